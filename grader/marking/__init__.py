@@ -1,0 +1,1 @@
+"""Marking for any assignment: intake, a limited child process, verdicts, marks. Knows no game."""

@@ -1,0 +1,1 @@
+"""The Pac-Man assignment: its rules, hidden cases, exact solver and checks."""

@@ -1,0 +1,122 @@
+"""The rules of the game, as the marker knows them. `solutions/` states them again, independently.
+
+A *turn* is one actor's move; a *round* is a turn by everyone, Pac-Man first.
+"""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from grader.student.layout import ACTORS, Cell, Layout
+
+PACMAN_MOVING_SCORE = -1
+EAT_FOOD_SCORE = 10
+PACMAN_WIN_SCORE = 500
+PACMAN_EATEN_SCORE = -500
+
+STAY = ""  # the "move" of a ghost that has no legal one
+
+
+class State(NamedTuple):
+    """A position. It holds no score, so equal positions are equal states."""
+
+    layout: Layout
+    pacman: Cell
+    ghosts: tuple[Cell, ...]
+    food: frozenset[Cell]
+    mover: int = 0  # whose turn it is, as an index into ACTORS
+    winner: str | None = None
+
+    @property
+    def actor(self) -> str:
+        return ACTORS[self.mover]
+
+    @property
+    def turns_per_round(self) -> int:
+        return len(self.ghosts) + 1
+
+    def moves(self) -> list[str]:
+        """The mover's legal moves, alphabetically; just STAY for a stuck ghost."""
+        if self.mover == 0:
+            return list(self.layout.exits[self.pacman])
+        exits = self.layout.exits[self.ghosts[self.mover - 1]]
+        return [move for move, cell in exits.items() if cell not in self.ghosts] or [STAY]
+
+    def after(self, move: str) -> "State":
+        layout, pacman, ghosts, food, mover, _ = self
+        if mover == 0:
+            pacman = layout.exits[pacman][move]
+            if pacman in food and pacman not in ghosts:
+                food = food - {pacman}
+        elif move != STAY:
+            ghosts = (*ghosts[: mover - 1], layout.exits[ghosts[mover - 1]][move], *ghosts[mover:])
+        winner = "Ghost" if pacman in ghosts else None if food else "Pacman"
+        return State(layout, pacman, ghosts, food, (mover + 1) % (len(ghosts) + 1), winner)
+
+    def draw(self) -> str:
+        return self.layout.draw(self.pacman, self.ghosts, self.food)
+
+
+class Turn(NamedTuple):
+    before: State
+    move: str
+    after: State
+
+    @property
+    def points(self) -> int:
+        points = PACMAN_MOVING_SCORE if self.before.mover == 0 else 0
+        points += EAT_FOOD_SCORE * (len(self.before.food) - len(self.after.food))
+        return points + {"Pacman": PACMAN_WIN_SCORE, "Ghost": PACMAN_EATEN_SCORE, None: 0}[self.after.winner]
+
+
+Player = Callable[[State], str]
+
+
+def start(layout: Layout) -> State:
+    return State(layout, layout.pacman, layout.ghosts, layout.food)
+
+
+def play(layout: Layout, pacman: Player, ghosts: Player, max_rounds: int) -> Iterator[Turn]:
+    state = start(layout)
+    for _ in range(max_rounds * state.turns_per_round):
+        move = (ghosts if state.mover else pacman)(state)
+        turn = Turn(state, move, state.after(move))
+        yield turn
+        state = turn.after
+        if state.winner:
+            return
+
+
+def replay(layout: Layout, moves: Iterable[str]) -> Iterator[Turn]:
+    """The turns of a game whose moves are known to be legal."""
+    state = start(layout)
+    for move in moves:
+        turn = Turn(state, move, state.after(move))
+        yield turn
+        state = turn.after
+
+
+def random_player(rng: random.Random) -> Player:
+    """A forced move uses a random number; a stuck ghost does not."""
+
+    def choose(state: State) -> str:
+        moves = state.moves()
+        return STAY if moves == [STAY] else rng.choice(moves)
+
+    return choose
+
+
+def seeded_game(layout: Layout, max_rounds: int) -> list[Turn]:
+    """The game of P1 and P3: everyone moves at random, from the layout's seed."""
+    everyone = random_player(random.Random(layout.seed))
+    return list(play(layout, everyone, everyone, max_rounds))
+
+
+def transcript(layout: Layout, turns: Iterable[Turn]) -> str:
+    lines = [f"seed: {layout.seed}", "0", *layout.rows]
+    score, winner = 0, None
+    for number, turn in enumerate(turns, 1):
+        score += turn.points
+        winner = turn.after.winner
+        lines += [f"{number}: {turn.before.actor} moving {turn.move}", turn.after.draw(), f"score: {score}"]
+    return "\n".join([*lines, f"WIN: {winner or 'Draw'}"])
