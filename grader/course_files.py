@@ -1,0 +1,14 @@
+"""Where the model answer and the public cases are: inside an installed package, or beside a checkout's."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+COURSE = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent
+SOLUTIONS = COURSE / "solutions"
+TEST_CASES = COURSE / "test_cases"
+
+SUBMITTED_FILES = ("parse.py", "p1.py", "p2.py", "p3.py", "p4.py", "p5.py", "p6.py")
+
+
+def model_answer() -> dict[str, str]:
+    return {name: (SOLUTIONS / name).read_text(encoding="utf-8") for name in SUBMITTED_FILES}
