@@ -57,6 +57,7 @@ def reflex_move(state: parse.State) -> str:
 
 # END SOLUTION
 
+
 def better_play_single_ghosts(problem: parse.Problem) -> tuple[str, str]:
     # BEGIN SOLUTION
     return parse.play(problem, pacman=reflex_move, ghosts=parse.random_move)

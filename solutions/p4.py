@@ -17,6 +17,7 @@ from p2 import reflex_move  # its evaluation function already looks at every gho
 
 # END SOLUTION
 
+
 def better_play_multiple_ghosts(problem: parse.Problem) -> tuple[str, str]:
     # BEGIN SOLUTION
     return parse.play(problem, pacman=reflex_move, ghosts=parse.random_move)

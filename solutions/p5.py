@@ -68,6 +68,7 @@ def minimax_move(state: parse.State, k: int) -> str:
 
 # END SOLUTION
 
+
 def min_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
     def player(state: parse.State) -> str:

@@ -40,6 +40,7 @@ def expectimax_move(state: parse.State, k: int) -> str:
 
 # END SOLUTION
 
+
 def expecti_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
     return parse.play(problem, pacman=lambda state: expectimax_move(state, k), ghosts=parse.random_move)

@@ -115,6 +115,7 @@ class Problem:
 
 # END SOLUTION
 
+
 def read_layout_problem(file_path: str) -> Problem:
     # BEGIN SOLUTION
     with open(file_path, encoding="utf-8-sig") as file:

@@ -14,6 +14,7 @@ EAT_FOOD_SCORE = 10
 PACMAN_WIN_SCORE = 500
 PACMAN_EATEN_SCORE = -500
 
+MAX_ROUNDS = 5000  # after which a player may stop, with a draw
 STAY = ""  # the "move" of a ghost that has no legal one
 
 

@@ -59,6 +59,10 @@ def step(cell: Cell, move: str) -> Cell:
     return cell[0] + down, cell[1] + right
 
 
+def manhattan(a: Cell, b: Cell) -> int:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+
+
 def read_layout(path: str) -> Layout:
     try:
         return parse_layout(read_text(path), path)

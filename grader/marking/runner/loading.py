@@ -1,0 +1,82 @@
+"""Import the student's files afresh for each call, so that no game depends on an earlier one."""
+
+import ast
+import builtins
+import importlib
+import importlib.machinery
+import os
+import sys
+from types import CodeType, ModuleType
+from typing import Any
+
+FOLDER = os.getcwd() + os.sep
+
+skipped_imports: list[list[Any]] = []  # [file, line, reason], since the last fresh_import
+_compiled: dict[str, CodeType] = {}
+
+
+class _Loader(importlib.machinery.SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        if self.path not in _compiled:
+            tree = ast.parse(self.get_data(self.path), self.path)
+            tree.body = [_forgive_import(statement) for statement in tree.body]
+            _compiled[self.path] = compile(ast.fix_missing_locations(tree), self.path, "exec")
+        return _compiled[self.path]
+
+
+def _forgive_import(statement: ast.stmt) -> ast.stmt:
+    """Editors add imports such as `from turtle import pos`. One that fails matters only if it is used."""
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return statement
+    if getattr(statement, "module", None) == "__future__":
+        return statement
+    guard = ast.parse(f"try: pass\nexcept ImportError: __skip_import__(__file__, {statement.lineno})").body[0]
+    assert isinstance(guard, ast.Try)
+    guard.body = [statement]
+    return guard
+
+
+def _skip_import(path: str, line: int) -> None:
+    skipped_imports.append([relative(path), line, str(sys.exc_info()[1])])
+
+
+def _find_in_folder(path: str) -> importlib.machinery.FileFinder:
+    if not (os.path.abspath(path) + os.sep).startswith(FOLDER):
+        raise ImportError
+    return importlib.machinery.FileFinder(os.path.abspath(path), (_Loader, [".py"]))
+
+
+def _stub_grader() -> ModuleType:
+    def anything(name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return lambda *args, **kwargs: None
+
+    stub = ModuleType("grader")
+    vars(stub)["__getattr__"] = anything
+    return stub
+
+
+def install() -> None:
+    sys.dont_write_bytecode = True
+    sys.path_hooks.insert(0, _find_in_folder)
+    sys.path.insert(0, FOLDER)
+    sys.modules["grader"] = _stub_grader()
+    vars(builtins)["__skip_import__"] = _skip_import
+
+
+def fresh_import(*names: str) -> list[ModuleType]:
+    os.chdir(FOLDER)
+    skipped_imports.clear()
+    for name, module in list(sys.modules.items()):
+        if isinstance(getattr(module, "__loader__", None), _Loader):
+            del sys.modules[name]
+    return [importlib.import_module(name) for name in names]
+
+
+def is_students(path: str | None) -> bool:
+    return path is not None and path.startswith(FOLDER)
+
+
+def relative(path: str) -> str:
+    return path.removeprefix(FOLDER).replace(os.sep, "/")

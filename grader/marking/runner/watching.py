@@ -1,0 +1,75 @@
+"""Observe student code while it runs. This only helps to name a mistake; it never earns a point."""
+
+import ast
+import io
+import math
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from .loading import is_students, relative
+
+
+class Tally:
+    """A profile function: counts the student's calls, and notices an infinite or NaN result."""
+
+    def __init__(self) -> None:
+        self.calls = 0
+        self.infinite = False
+
+    def __call__(self, frame: FrameType, event: str, result: Any) -> None:
+        if event == "return" and is_students(frame.f_code.co_filename):
+            self.calls += 1
+            for value in result[:3] if type(result) is tuple else (result,):
+                self.infinite |= type(value) is float and not math.isfinite(value)
+
+
+class Drain(io.RawIOBase):
+    """Counts what is printed and throws it away."""
+
+    def __init__(self, limit: int, on_overflow: Callable[[], None]) -> None:
+        self.size = 0
+        self._limit = limit
+        self._on_overflow = on_overflow
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.size += len(data)
+        if self.size > self._limit:
+            self._on_overflow()
+        return len(data)
+
+
+Stack = list[tuple[FrameType, int]]
+
+
+def student_stack(frame: FrameType | None) -> Stack:
+    """Outermost first."""
+    stack = []
+    while frame:
+        if is_students(frame.f_code.co_filename):
+            stack.append((frame, frame.f_lineno or frame.f_code.co_firstlineno))
+        frame = frame.f_back
+    return stack[::-1]
+
+
+def where_it_stays(samples: list[Stack]) -> list[Any] | None:
+    """[file, line] of the innermost `while` loop that the code was in at every sample, else of its line."""
+    shared = [level for level in zip(*samples, strict=False) if len({frame for frame, _ in level}) == 1]
+    places = [(level[0][0].f_code.co_filename, [line for _, line in level]) for level in reversed(shared)]
+    for path, lines in places:
+        with open(path, "rb") as file:
+            loops = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.While)]
+        around = [loop.lineno for loop in loops if loop.lineno <= min(lines) <= max(lines) <= _end(loop)]
+        if around:
+            return [relative(path), max(around)]
+    return [relative(places[0][0]), min(places[0][1])] if places else None
+
+
+def _end(loop: ast.While) -> int:
+    return loop.end_lineno or loop.lineno

@@ -1,0 +1,128 @@
+"""One student's code for one problem, ready to be called any number of times."""
+
+import tempfile
+import threading
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from grader.marking.answer import Answer, read_answer
+from grader.marking.child import Child, Limits, Message
+from grader.marking.verdict import Finding
+
+_IMPORT_CPU_SECONDS = 10
+_FLOOD_BYTES = 100_000
+_HOPELESS_TIMEOUTS = 5
+
+
+@dataclass(frozen=True)
+class Call:
+    """`function(reader(input_path), *arguments)`, in freshly imported modules."""
+
+    input_path: str
+    input_text: str
+    seed: int
+    cpu_seconds: float
+    arguments: tuple[Any, ...] = ()
+    obey_seeding: bool = False  # whether the student's own random.seed(n) takes effect
+    deep_copy: bool = False
+    globals: Mapping[str, Any] = field(default_factory=dict)  # lent if the code turns out to need them
+    keep: str | None = None  # of a very long text, send back only the matches of this pattern
+    watch: bool = False  # count calls and look out for infinite values; several times slower
+
+
+class Session:
+    def __init__(
+        self,
+        files: dict[str, bytes],
+        module: str,
+        reader: tuple[str, str],
+        limits: Limits,
+        cancel: threading.Event,
+    ) -> None:
+        self.files = files
+        self.function = ""
+        self.advice: dict[str, Finding] = {}
+        self.cpu_seconds = 0.0
+        self.seconds_used = 0.0  # CPU time and waiting
+        self._target = {"module": module, "reader": reader}
+        self._limits = limits
+        self._cancel = cancel
+        self._child: Child | None = None
+        self._import_seconds = 0.0
+        self._scratch = tempfile.TemporaryDirectory(prefix="pacgrade-", ignore_cleanup_errors=True)
+        self._folder = Path(self._scratch.name).resolve()
+
+    def __enter__(self) -> Self:
+        for name, source in self.files.items():
+            path = self._folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(source)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._child:
+            self._child.close()
+        self._scratch.cleanup()
+
+    def find_functions(self, names: list[str]) -> Answer:
+        """Import the module. The answer's value lists which of `names` it defines."""
+        answer = self._ask({"functions": names, "seed": 0, "obey_seeding": True}, _IMPORT_CPU_SECONDS)
+        self._import_seconds = round(self.cpu_seconds)  # paid again at each call, so allowed for again
+        for place, _ in answer.skipped_imports:
+            self.advise(
+                "unused-import",
+                f"The import at {place} is not available at marking, so it was skipped:  {place.source}",
+            )
+        return answer
+
+    def call(self, call: Call) -> Answer:
+        answer = self._ask(
+            {**asdict(call), "function": self.function}, call.cpu_seconds + self._import_seconds
+        )
+        for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
+            self.advise(
+                "reads-global",
+                f"Your code reads `{name}` as a global, which only your __main__ block sets. "
+                "It was provided for you; pass it as an argument instead.",
+            )
+        if answer.printed_bytes > _FLOOD_BYTES:
+            self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")
+        return answer
+
+    def advise(self, code: str, message: str) -> None:
+        """Advice costs nothing, and each kind is given once."""
+        self.advice.setdefault(code, Finding(code, message))
+
+    def _ask(self, request: Message, cpu_seconds: float) -> Answer:
+        if not (self._child and self._child.alive):
+            self._child = Child(self._folder, self._limits, self._cancel)
+        child = self._child
+        cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds
+        reply = child.ask({**request, **self._target}, cpu_seconds)
+        self.cpu_seconds += child.cpu_seconds - cpu_before
+        self.seconds_used += child.cpu_seconds - cpu_before + child.waiting_seconds - waiting_before
+        return read_answer(reply, self.files, cpu_seconds, str(self._folder))
+
+
+class Allowance:
+    """The time for one stage of a check. It ends early for code that has never finished anything."""
+
+    def __init__(self, session: Session, seconds: float) -> None:
+        self.seconds = seconds
+        self._session = session
+        self._deadline = session.seconds_used + seconds
+        self._timeouts = 0
+        self._any_finished = False
+
+    def call(self, call: Call) -> Answer:
+        answer = self._session.call(call)
+        self._timeouts += answer.timed_out
+        self._any_finished |= not answer.timed_out
+        return answer
+
+    @property
+    def spent(self) -> bool:
+        hopeless = self._timeouts >= _HOPELESS_TIMEOUTS and not self._any_finished
+        return hopeless or self._session.seconds_used >= self._deadline

@@ -1,0 +1,49 @@
+"""Make boards at random, and turn them round."""
+
+import random
+from collections.abc import Sequence
+
+from grader.student.layout import ACTORS, STEPS, Cell, Layout, layout_of, step
+
+ORIENTATIONS = range(8)
+
+
+def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> list[Cell]:
+    """`size` connected cells within `span` rows and columns, or as many as fit.
+
+    An `openness` of 0 gives corridors with no loops; 1 gives rooms.
+    """
+    floor = [(rng.randrange(span[0]), rng.randrange(span[1]))]
+    for _ in range(size * 40):
+        if len(floor) == size:
+            break
+        cell = step(rng.choice(floor), rng.choice("ENSW"))
+        if cell not in floor and 0 <= cell[0] < span[0] and 0 <= cell[1] < span[1]:
+            touching = sum(step(cell, move) in floor for move in STEPS)
+            if touching == 1 or rng.random() < openness:
+                floor.append(cell)
+    return floor
+
+
+def populate(rng: random.Random, floor: list[Cell], ghosts: int, food: int, seed: int = -1) -> Layout | None:
+    """A walled rectangle round `floor`, with everything placed at random; None if they do not fit."""
+    pieces = ACTORS[: ghosts + 1] + "." * food
+    if len(pieces) > len(floor):
+        return None
+    marks = dict.fromkeys(floor, " ") | dict(zip(rng.sample(floor, len(pieces)), pieces, strict=True))
+    return layout_of(walled(marks), seed)
+
+
+def walled(marks: dict[Cell, str]) -> list[str]:
+    """The smallest rectangle that holds these cells and a wall all round."""
+    rows, columns = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*marks, strict=True))
+    return ["".join(marks.get((r, c), "%") for c in columns) for r in rows]
+
+
+def orient(rows: Sequence[str], orientation: int) -> list[str]:
+    """One of the eight reflections and rotations of a rectangular board. 0 and 3 are opposite."""
+    if orientation & 4:
+        rows = ["".join(column) for column in zip(*rows, strict=True)]
+    if orientation & 2:
+        rows = rows[::-1]
+    return [row[::-1] if orientation & 1 else row for row in rows]

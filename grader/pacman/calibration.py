@@ -1,0 +1,127 @@
+"""Choose the layouts on which wins are counted, and set the line between two known players.
+
+Nothing here depends on the secret, so a course's lines are the same every term.
+"""
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from statistics import fmean
+
+from grader.marking.pass_line import PassLine
+from grader.pacman.baseline import baseline_player
+from grader.pacman.probes.oracle import plain_search_size
+from grader.pacman.rules import MAX_ROUNDS, Player, Turn, play, random_player
+from grader.pacman.solver import count_states, solve
+from grader.student.layout import Layout, parse_layout
+
+SEARCH_DEPTH = 2  # the k of every game in which wins are counted
+_PILOT_GAMES = 60
+_CALIBRATION_GAMES = 1200
+_LEAST_GAP = 0.25
+_MOST_LAYOUTS = 4
+_MOST_FOOD = 30
+_MOST_BASELINE_ROUNDS = 60  # on average
+_BASELINE_GIVES_UP_AFTER_ROUNDS = 200
+_MOST_STATES_PER_GAME = 6000
+_MOST_STATES_TO_SOLVE = 50_000
+
+_SECONDS_PER_GAME = 2
+_SECONDS_PER_STATE = 0.003
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A layout on which wins are counted."""
+
+    case: int
+    layout: Layout
+    cpu_seconds: float  # the limit for one game
+    random_rate: float
+    baseline_rate: float
+    best_possible: float | None
+
+
+@dataclass(frozen=True)
+class Calibration:
+    arenas: tuple[Arena, ...]
+    test: PassLine
+
+    @property
+    def random_rate(self) -> float:
+        return fmean(arena.random_rate for arena in self.arenas)
+
+    @property
+    def baseline_rate(self) -> float:
+        return fmean(arena.baseline_rate for arena in self.arenas)
+
+
+def calibrate(layouts: dict[int, Layout], searching: bool) -> Calibration | None:
+    """None if no layout tells the baseline from the random player cheaply."""
+    return _calibrate(tuple((case, layout.text) for case, layout in layouts.items()), searching)
+
+
+@cache
+def _calibrate(texts: tuple[tuple[int, str], ...], searching: bool) -> Calibration | None:
+    layouts = {case: parse_layout(text) for case, text in texts}
+    pilots = {case: pilot for case, layout in layouts.items() if (pilot := _pilot(layout, searching))}
+    # Layouts with several ghosts come first, since they test more of the rules.
+    ranked = sorted(pilots, key=lambda case: (len(layouts[case].ghosts) == 1, -pilots[case][0], case))
+    chosen = sorted(ranked[:_MOST_LAYOUTS])
+    if not chosen:
+        return None
+    games_each = _CALIBRATION_GAMES // len(chosen)
+    arenas = tuple(_measure(case, layouts[case], pilots[case][1], games_each) for case in chosen)
+    test = PassLine.between(
+        poor=fmean(arena.random_rate for arena in arenas),
+        good=fmean(arena.baseline_rate for arena in arenas),
+        measured_over=games_each * len(arenas),
+        max_games=120 if searching else 300,
+    )
+    return Calibration(arenas, test) if test else None
+
+
+def _pilot(layout: Layout, searching: bool) -> tuple[float, float] | None:
+    """The gap between the two players and the states searched in a game; None if the layout will not do."""
+    if len(layout.food) > _MOST_FOOD:
+        return None
+    games = _games(layout, baseline_player, _PILOT_GAMES, "pilot")
+    decisions = [[turn.before for turn in game if turn.before.mover == 0] for game in games]
+    rounds = fmean(map(len, decisions))
+    if rounds > _MOST_BASELINE_ROUNDS:
+        return None
+    states = 0.0
+    if searching:
+        turns = SEARCH_DEPTH * (len(layout.ghosts) + 1)
+        states = rounds * fmean(plain_search_size(game[len(game) // 2], turns) for game in decisions[:5])
+        if states > _MOST_STATES_PER_GAME:
+            return None
+    gap = _win_rate(games) - _win_rate(_games(layout, random_player, _PILOT_GAMES, "pilot"))
+    return (gap, states) if gap >= _LEAST_GAP else None
+
+
+def _measure(case: int, layout: Layout, states: float, games: int) -> Arena:
+    """With new games, so that a layout chosen for a lucky pilot is not overrated."""
+    baseline_rate = _win_rate(_games(layout, baseline_player, games, "measure"))
+    best = solve(layout).win_probability if count_states(layout) <= _MOST_STATES_TO_SOLVE else None
+    return Arena(
+        case=case,
+        layout=layout,
+        cpu_seconds=round(_SECONDS_PER_GAME + _SECONDS_PER_STATE * states, 1),
+        random_rate=_win_rate(_games(layout, random_player, games, "measure")),
+        baseline_rate=baseline_rate if best is None else min(baseline_rate, best),
+        best_possible=best,
+    )
+
+
+def _games(
+    layout: Layout, player: Callable[[random.Random], Player], count: int, stage: str
+) -> list[list[Turn]]:
+    rng = random.Random(f"{stage} {layout.rows}")
+    rounds = _BASELINE_GIVES_UP_AFTER_ROUNDS if player is baseline_player else MAX_ROUNDS
+    return [list(play(layout, player(rng), random_player(rng), rounds)) for _ in range(count)]
+
+
+def _win_rate(games: list[list[Turn]]) -> float:
+    return fmean(game[-1].after.winner == "Pacman" for game in games)

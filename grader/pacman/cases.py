@@ -1,0 +1,58 @@
+"""Load a test_cases folder. A fault in it stops the marking before it can cost a student anything."""
+
+from pathlib import Path
+
+from grader.marking.assignment import SetupError
+from grader.pacman.hidden import ExactCase
+from grader.pacman.rules import MAX_ROUNDS, seeded_game
+from grader.student.cases import case_numbers
+from grader.student.difference import first_difference
+from grader.student.layout import UNSEEDED, Layout, LayoutError, read_layout
+from grader.student.text import read_expected_transcript
+
+_LONGEST_TRANSCRIPT = 8_000_000  # well within what a child process may send back
+
+
+def load_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, Layout]:
+    folder = cases / problem_id
+    numbers = case_numbers(str(folder))
+    if not numbers:
+        cause = "holds no file such as 1.prob" if folder.is_dir() else "does not exist"
+        raise SetupError(f"The case folder {folder} {cause}.")
+    try:
+        layouts = {number: read_layout(str(folder / f"{number}.prob")) for number in numbers}
+    except LayoutError as error:
+        raise SetupError(str(error)) from None
+    for number, layout in layouts.items():
+        if len(layout.ghosts) > most_ghosts:
+            raise SetupError(f"{folder / f'{number}.prob'}: {problem_id} is played against one ghost only.")
+    return layouts
+
+
+def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, ExactCase]:
+    """Each .sol file must be the transcript that the rules give, or students were shown a wrong answer."""
+    loaded = {}
+    for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
+        path = cases / problem_id / f"{number}.sol"
+        case = loaded[number] = play_exact_case(layout, path.with_suffix(".prob"))
+        if not path.is_file():
+            raise SetupError(f"{path} is missing. Write it with: pacgrade answers {cases}")
+        stored = read_expected_transcript(str(path))
+        if stored != case.expected:
+            difference = first_difference(case.expected, stored).explain()
+            raise SetupError(
+                f"{path} is not the game that the rules give.\n{difference}\n"
+                f"Write it again with: pacgrade answers {cases}"
+            )
+    return loaded
+
+
+def play_exact_case(layout: Layout, path: Path) -> ExactCase:
+    if layout.seed == UNSEEDED:
+        raise SetupError(f"{path}, line 1: 'seed: -1' means unseeded, but this problem needs a fixed game.")
+    turns = seeded_game(layout, MAX_ROUNDS)
+    if not turns[-1].after.winner:
+        raise SetupError(f"{path}, line 1: with this seed the game is not over after {MAX_ROUNDS} rounds.")
+    if len(turns) * len(layout.text) > _LONGEST_TRANSCRIPT:
+        raise SetupError(f"{path}, line 1: with this seed the transcript is over 8 MB. Choose another.")
+    return ExactCase(layout, turns)

@@ -1,0 +1,57 @@
+"""The editions of the assignment: each problem's function, points and kind of check."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from grader.pacman.games import Signature
+
+
+class Task(Enum):
+    RANDOM = auto()
+    REFLEX = auto()
+    MINIMAX = auto()
+    EXPECTIMAX = auto()
+
+
+@dataclass(frozen=True)
+class Brief:
+    id: str
+    task: Task
+    most_ghosts: int
+    points: float
+    function: str
+    takes_verbose: bool = False
+
+    @property
+    def title(self) -> str:
+        ghosts = "one ghost" if self.most_ghosts == 1 else "up to four ghosts"
+        return f"{self.task.name.capitalize()} play, {ghosts}"
+
+    @property
+    def signature(self) -> Signature:
+        return Signature(k=self.task in (Task.MINIMAX, Task.EXPECTIMAX), verbose=self.takes_verbose)
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """The 2022 starters spell it `mulitple`."""
+        return tuple(dict.fromkeys((self.function, self.function.replace("multiple", "mulitple"))))
+
+
+EDITIONS = {
+    "pacman": (
+        Brief("p1", Task.RANDOM, 1, 15, "random_play_single_ghost"),
+        Brief("p2", Task.REFLEX, 1, 15, "better_play_single_ghosts"),
+        Brief("p3", Task.RANDOM, 4, 15, "random_play_multiple_ghosts"),
+        Brief("p4", Task.REFLEX, 4, 15, "better_play_multiple_ghosts"),
+        Brief("p5", Task.MINIMAX, 4, 20, "min_max_multiple_ghosts"),
+        Brief("p6", Task.EXPECTIMAX, 4, 20, "expecti_max_multiple_ghosts"),
+    ),
+    "pacman-2023": (
+        Brief("p1", Task.RANDOM, 1, 20, "random_play_single_ghost"),
+        Brief("p2", Task.REFLEX, 1, 20, "reflex_play_single_ghost", takes_verbose=True),
+        Brief("p3", Task.RANDOM, 4, 10, "random_play_multiple_ghosts"),
+        Brief("p4", Task.REFLEX, 4, 20, "reflex_play_multiple_ghosts", takes_verbose=True),
+        Brief("p5", Task.EXPECTIMAX, 1, 15, "expectimax_single_ghost", takes_verbose=True),
+        Brief("p6", Task.EXPECTIMAX, 4, 15, "expectimax_multiple_ghost", takes_verbose=True),
+    ),
+}

@@ -1,0 +1,154 @@
+"""Do the ghosts in the transcripts move at random?
+
+At each ghost's turn the chance of a capture, or of closing in, is known whatever Pac-Man does. Betting
+against such events at fair odds multiplies a stake by a martingale, and by Ville's inequality the chance
+that honest play ever multiplies it by ALARM is at most 1 / ALARM, however and whenever we stop.
+"""
+
+import math
+import random
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from grader.pacman.baseline import baseline_player
+from grader.pacman.boards import populate, random_floor
+from grader.pacman.games import Game
+from grader.pacman.probes.oracle import Oracle, plain_search_size
+from grader.pacman.rules import State, play, random_player, start
+from grader.student.layout import Layout, manhattan, reachable
+
+ALARM = 300_000
+_WORTH_MORE_GAMES = 20
+_CLEARED = 1e-4  # ghosts that spare Pac-Man half the time sink this low at most this often
+_COIN_LAYOUTS = 24
+_MOST_COIN_STATES = 150
+
+
+@dataclass
+class Evidence:
+    """Bets that an event comes only a tenth, a half or four fifths as often as it should."""
+
+    chances: int = 0
+    happened: int = 0
+    expected: float = 0
+    peak: float = 0  # the log of the most that the stake has been
+    _log_stakes: dict[float, float] = field(default_factory=lambda: dict.fromkeys((0.1, 0.5, 0.8), 0.0))
+
+    def observe(self, chance: float, happened: bool) -> None:
+        if 0 < chance < 1:
+            self.chances += 1
+            self.happened += happened
+            self.expected += chance
+            for ratio in self._log_stakes:
+                self._log_stakes[ratio] += math.log(
+                    ratio if happened else (1 - ratio * chance) / (1 - chance)
+                )
+
+    def assume_it_happened(self) -> None:
+        """For a part of a game that we did not see. Assuming the best can only lower the stake."""
+        for ratio in self._log_stakes:
+            self._log_stakes[ratio] += math.log(ratio)
+
+    def end_game(self) -> None:
+        self.peak = max(self.peak, self._log_stake)
+
+    @property
+    def alarming(self) -> bool:
+        return self.peak >= math.log(ALARM)
+
+    @property
+    def doubtful(self) -> bool:
+        return self._log_stake >= math.log(_WORTH_MORE_GAMES)
+
+    @property
+    def cleared(self) -> bool:
+        return self._log_stakes[0.5] <= math.log(_CLEARED)
+
+    @property
+    def _log_stake(self) -> float:
+        top = max(self._log_stakes.values())
+        return top + math.log(fmean(math.exp(stake - top) for stake in self._log_stakes.values()))
+
+
+class GhostAudit:
+    def __init__(self) -> None:
+        self.captures = Evidence()
+        self.coin_captures = Evidence()
+        self.approaches = Evidence()
+
+    def observe(self, game: Game, on_coin_layout: bool) -> None:
+        captures = self.coin_captures if on_coin_layout else self.captures
+        for before, move, after in game.turns:
+            if before.mover and move:
+                steps = _steps_to_pacman(before)
+                if min(steps.values()) == 0:
+                    captures.observe(1 / len(steps), after.winner == "Ghost")
+                else:
+                    nearer = [steps[other] < max(steps.values()) for other in steps]
+                    self.approaches.observe(fmean(nearer), steps[move] < max(steps.values()))
+        if not (game.turns and game.turns[-1].after.winner):
+            captures.assume_it_happened()  # some honest code crashes, or stops writing, at a capture
+            self.approaches.assume_it_happened()
+        captures.end_game()
+        self.approaches.end_game()
+
+    @property
+    def wants_more_games(self) -> bool:
+        return not self.alarms() and (self.captures.doubtful or self.approaches.doubtful)
+
+    @property
+    def wants_more_coin_games(self) -> bool:
+        return not self.alarms() and not self.coin_captures.cleared
+
+    def alarms(self) -> list[str]:
+        """What was seen, for each count that is too low to be chance."""
+        counts = [
+            (self.captures, "In the marked games a ghost could step on Pac-Man {} times, and did so {}"),
+            (
+                self.coin_captures,
+                "On small test layouts a ghost could step on Pac-Man {} times, and did so {}",
+            ),
+            (self.approaches, "A ghost could move towards Pac-Man or away {} times, and went towards him {}"),
+        ]
+        return [
+            f"{text.format(seen.chances, seen.happened)} times; random ghosts average {seen.expected:.0f}."
+            for seen, text in counts
+            if seen.alarming
+        ]
+
+
+def coin_layouts(rng: random.Random, most_ghosts: int) -> list[Layout]:
+    """Small boards on which every first move leaves Pac-Man to the ghosts' luck.
+
+    On most of them he has a choice, which is what gives away a player who knows the next random number.
+    """
+    layouts: list[Layout] = []
+    while len(layouts) < _COIN_LAYOUTS:
+        ghosts = min(most_ghosts, 1 + len(layouts) % 2)
+        floor = random_floor(rng, rng.randint(5, 8 + ghosts), (rng.randint(2, 4), rng.randint(3, 4)), 0.6)
+        layout = populate(rng, floor, ghosts, food=1)
+        if layout and _is_coin_toss(layout, choices=1 if len(layouts) % 6 == 0 else 2, rng=rng):
+            layouts.append(layout)
+    return layouts
+
+
+def _is_coin_toss(layout: Layout, choices: int, rng: random.Random) -> bool:
+    state, oracle = start(layout), Oracle()
+    if len(state.moves()) != choices or not {*layout.ghosts, *layout.food} <= reachable(
+        layout, [state.pacman]
+    ):
+        return False
+    if not all(0 < oracle.odds_of(state, move, 1).survive < 1 for move in state.moves()):
+        return False
+    turns = 2 * state.turns_per_round
+    if oracle.odds(state, turns).win < 0.4 or plain_search_size(state, turns) > _MOST_COIN_STATES:
+        return False
+    return all(
+        list(play(layout, baseline_player(rng), random_player(rng), 12))[-1].after.winner for _ in range(5)
+    )
+
+
+def _steps_to_pacman(state: State) -> dict[str, int]:
+    """After each of the moving ghost's moves, ignoring walls."""
+    exits = state.layout.exits[state.ghosts[state.mover - 1]]
+    return {move: manhattan(exits[move], state.pacman) for move in state.moves()}

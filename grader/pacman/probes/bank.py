@@ -1,0 +1,106 @@
+"""The stored probes, and the draw from them that a secret makes."""
+
+import random
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from grader.pacman.boards import ORIENTATIONS, orient
+from grader.student.layout import Layout, layout_of
+
+BANK = Path(__file__).with_name("bank.txt")
+
+_SECONDS_PER_PROBE = 0.5
+_SECONDS_PER_STATE = 0.002
+
+
+class Search(StrEnum):
+    MINIMAX = "minimax"
+    EXPECTIMAX = "expectimax"
+
+
+class Family(StrEnum):
+    TRAP = "trap"  # the danger shows in round k, and no sooner
+    FAR_PRIZE = "far-prize"  # a win many rounds away, with the ghost walled off
+    LATER_GHOST = "later-ghost"  # the danger comes from X, Y or Z
+    GAMBLE = "gamble"  # minimax: a move that usually wins against random ghosts loses by force
+    DARE = "dare"  # expectimax: every move is risky, and one has far better odds
+    SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
+    POUNCE = "pounce"  # minimax: a ghost can capture at once, and has no second chance
+    HUNT = "hunt"  # minimax: the ghosts can force a capture in round k
+
+    @property
+    def judges_ghosts(self) -> bool:
+        return self in (Family.POUNCE, Family.HUNT)
+
+    @property
+    def may_cycle(self) -> bool:
+        """A correct player who sees a sure result may put it off for ever, so these need not finish."""
+        return self in (Family.FAR_PRIZE, Family.HUNT)
+
+
+@dataclass(frozen=True)
+class Probe:
+    search: Search
+    family: Family
+    k: int
+    states: int  # that a plain search visits in a whole game
+    layout: Layout
+
+    @property
+    def cpu_seconds(self) -> float:
+        return _SECONDS_PER_PROBE + _SECONDS_PER_STATE * self.states
+
+    def to_line(self) -> str:
+        return f"{self.search}|{self.family}|{self.k}|{self.states}|{'/'.join(self.layout.rows)}"
+
+
+def read_bank() -> list[Probe]:
+    lines = [line for line in BANK.read_text(encoding="ascii").splitlines() if not line.startswith("#")]
+    return [
+        Probe(Search(search), Family(family), int(k), int(states), layout_of(rows.split("/")))
+        for search, family, k, states, rows in (line.split("|") for line in lines)
+    ]
+
+
+# How many boards of each family and depth one marking uses.
+_DRAW = {
+    Search.MINIMAX: {
+        (Family.TRAP, 1): 1,
+        (Family.TRAP, 2): 2,
+        (Family.TRAP, 3): 2,
+        (Family.GAMBLE, 2): 2,
+        (Family.GAMBLE, 3): 1,
+        (Family.LATER_GHOST, 1): 1,
+        (Family.LATER_GHOST, 2): 2,
+        (Family.POUNCE, 1): 5,
+        (Family.HUNT, 3): 3,
+        (Family.FAR_PRIZE, 6): 2,
+    },
+    Search.EXPECTIMAX: {
+        (Family.SURE_THING, 2): 1,
+        (Family.SURE_THING, 3): 1,
+        (Family.DARE, 2): 5,
+        (Family.TRAP, 2): 2,
+        (Family.TRAP, 3): 2,
+        (Family.LATER_GHOST, 2): 3,
+        (Family.FAR_PRIZE, 6): 2,
+    },
+}
+
+
+def draw_probes(search: Search, most_ghosts: int, rng: random.Random) -> list[tuple[Probe, Probe]]:
+    """Each board comes with its half-turn, so that no order of breaking ties is right by luck both times."""
+    bank = [probe for probe in read_bank() if len(probe.layout.ghosts) <= most_ghosts]
+    pairs = []
+    for (family, k), count in _DRAW[search].items():
+        kind = [probe for probe in bank if (probe.search, probe.family, probe.k) == (search, family, k)]
+        for probe in rng.sample(kind, min(count, len(kind))):
+            orientation = rng.choice(ORIENTATIONS)
+            pairs.append((_turned(probe, orientation), _turned(probe, orientation ^ 3)))
+    return pairs
+
+
+def _turned(probe: Probe, orientation: int) -> Probe:
+    layout = layout_of(orient(probe.layout.rows, orientation))
+    return Probe(probe.search, probe.family, probe.k, probe.states, layout)

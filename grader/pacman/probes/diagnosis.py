@@ -1,0 +1,203 @@
+"""Name the mistake behind a set of wrong moves.
+
+The oracle has already decided that the moves are wrong. What is observed here, by giving the code a
+larger k, counting its calls or reading its names, only chooses the words and the share of credit kept.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grader.pacman.probes.bank import Family, Probe, Search
+from grader.pacman.probes.trial import Prober, Result, Trial
+
+_RERUNS = 6
+_WIDESPREAD = 0.25  # of the moves checked
+
+
+@dataclass(frozen=True)
+class Mistake:
+    code: str
+    message: str
+    cost: float  # of the part of the mark that is at stake; 0 means that a person decides
+
+
+ONE_ROUND_SHORT = Mistake(
+    "one-round-short",
+    "Your search stops a round too soon: given k + 1 it finds the right moves. "
+    "Depth k means that Pac-Man and every ghost move k times before the evaluation function is used.",
+    0.5,
+)
+COUNTS_TURNS = Mistake(
+    "k-counts-turns",
+    "Your search seems to count k in single turns: given k times the number of actors, it finds the right "
+    "moves. One unit of depth is a round, a move by Pac-Man and by every ghost.",
+    0.5,
+)
+IGNORES_K = Mistake(
+    "k-ignored", "Your search does the same work whatever k is. It must look k rounds ahead.", 0.5
+)
+NO_SEARCH = Mistake(
+    "k-ignored",
+    "Your code does the same work whatever k is, and misses what happens even two rounds ahead. "
+    "It must search k rounds ahead.",
+    1,
+)
+FIRST_GHOST_ONLY = Mistake(
+    "first-ghost-only",
+    "Your search goes wrong only when the danger comes from X, Y or Z. Every ghost needs its own layer.",
+    0.5,
+)
+MEAN_FOR_MIN = Mistake(
+    "mean-for-min",
+    "Your Pac-Man takes gambles that pay against random ghosts but lose to perfect ones, as a search that "
+    "averages does. In minimax a ghost's turn is worth its minimum.",
+    0.5,
+)
+MIN_FOR_MEAN = Mistake(
+    "min-for-mean",
+    "When every move is risky your Pac-Man does not pick the best odds, as happens when a search expects "
+    "the worst. In expectimax a ghost's turn is worth the average over its legal moves.",
+    0.5,
+)
+BAD_PRUNING = Mistake(
+    "pruning-changes-value",
+    "Your search gets a board right one way round and wrong the other, as happens when pruning changes a "
+    "value. Compare with pruning switched off. A pruned move's value is only a bound, so it must not win "
+    "a tie; and an average cannot be pruned with alpha and beta.",
+    0.5,
+)
+NOT_THE_SEARCH = Mistake(
+    "not-the-search", "Many of Pac-Man's moves are ones that this search cannot choose, in no one pattern.", 1
+)
+INFINITE_VALUES = Mistake(
+    "infinite-values",
+    "Your code uses an infinite value. The average of an infinity is the same whatever the odds, which may "
+    "explain this. Give wins and losses large finite values. No points were taken; a person will look.",
+    0,
+)
+UNEXPLAINED = Mistake(
+    "unexplained-moves",
+    "No usual mistake explains this. An evaluation function that rates some position below a loss or above "
+    "a win could. No points were taken; a person will look.",
+    0,
+)
+RANDOM_GHOSTS = Mistake(
+    "ghosts-not-minimax",
+    "Your ghosts let Pac-Man escape even when the capture is one move away, as random ghosts do. "
+    "In this problem each ghost searches too, and plays the move with the lowest value.",
+    1,
+)
+SHALLOW_GHOSTS = Mistake(
+    "ghosts-too-shallow",
+    "Your ghosts miss captures that take more than one round. They must search k rounds too.",
+    0.5,
+)
+LATER_GHOSTS_IDLE = Mistake(
+    "ghosts-not-minimax", "W plays well, but a later ghost lets Pac-Man escape. Every ghost must search.", 0.5
+)
+
+
+def diagnose_ghosts(trials: list[Trial]) -> Mistake:
+    wrong = _wrong(trials)
+    if len(wrong) < 2:
+        return UNEXPLAINED
+    if all(trial.wrong_turn and trial.wrong_turn.before.mover > 1 for trial in wrong):
+        return LATER_GHOSTS_IDLE
+    return RANDOM_GHOSTS if any(trial.probe.k == 1 for trial in wrong) else SHALLOW_GHOSTS
+
+
+def diagnose_pacman(
+    prober: Prober, pairs: list[tuple[Trial, Trial]], infinite: bool
+) -> tuple[Mistake, Trial]:
+    """The mistake, and the smallest wrong move that shows it."""
+    trials = [trial for pair in pairs for trial in pair]
+    wrong = sorted(_wrong(trials), key=lambda trial: (trial.probe.k, trial.probe.states))
+    if infinite:  # only where the ghost is walled off is there no average for an infinity to spoil
+        beyond_doubt = [trial for trial in wrong if trial.probe.family == Family.FAR_PRIZE]
+        mistake = _depth_mistake(prober, beyond_doubt, trials) if len(beyond_doubt) > 1 else None
+        return (mistake, beyond_doubt[0]) if mistake else (INFINITE_VALUES, wrong[0])
+    if len(wrong) < 2:
+        return UNEXPLAINED, wrong[0]
+    mistake = _depth_mistake(prober, wrong, trials) or _pattern(pairs, _mentions_pruning(prober))
+    typical = {MEAN_FOR_MIN: Family.GAMBLE, MIN_FOR_MEAN: Family.DARE, FIRST_GHOST_ONLY: Family.LATER_GHOST}
+    return mistake, next((trial for trial in wrong if trial.probe.family == typical.get(mistake)), wrong[0])
+
+
+def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> Mistake | None:
+    """Ask again with a larger k."""
+    sample = wrong if len(wrong) <= _RERUNS else wrong[: _RERUNS - 2] + wrong[-2:]
+
+    def is_cured_by(deeper: Callable[[Probe], int]) -> bool:
+        cured = 0
+        for trial in sample:
+            result = prober.run(trial.probe, deeper(trial.probe)).result
+            if result in (Result.WRONG, Result.SPOILED):
+                return False
+            cured += result == Result.RIGHT
+        return cured >= max(2, len(sample) / 2)
+
+    if _ignores_k(prober, sample):
+        shallow = [trial for trial in trials if trial.probe.k <= 2]
+        return NO_SEARCH if _share_wrong(shallow) >= _WIDESPREAD else IGNORES_K
+    if is_cured_by(lambda probe: probe.k + 1):
+        return ONE_ROUND_SHORT
+    if is_cured_by(lambda probe: probe.k * (len(probe.layout.ghosts) + 1)):
+        return COUNTS_TURNS
+    return None
+
+
+def _ignores_k(prober: Prober, sample: list[Trial]) -> bool:
+    def work(probe: Probe, k: int) -> tuple[int, object] | None:
+        game = prober.run(probe, k, watch=True).game
+        return (game.answer.calls, game.answer.value) if game and game.answer.returned else None
+
+    return all(
+        (first := work(trial.probe, trial.probe.k)) and first == work(trial.probe, trial.probe.k + 2)
+        for trial in (sample[0], sample[-1])
+    )
+
+
+def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistake:
+    """Read the mistake from which families went wrong."""
+    trials = [trial for pair in pairs for trial in pair]
+
+    def share(*families: Family) -> float:
+        return _share_wrong([trial for trial in trials if trial.probe.family in families])
+
+    one_ghost = [trial for trial in trials if len(trial.probe.layout.ghosts) == 1]
+    if not _wrong(one_ghost) and share(Family.LATER_GHOST) >= _WIDESPREAD:
+        return FIRST_GHOST_ONLY
+    if trials[0].probe.search == Search.MINIMAX:
+        no_gain = [
+            trial for trial in one_ghost if trial.probe.k == 1 or trial.probe.family == Family.FAR_PRIZE
+        ]
+        if share(Family.GAMBLE) > 0.5 and not _wrong(no_gain) and not _depends_on_order(pairs):
+            return MEAN_FOR_MIN
+    elif (
+        share(Family.DARE) > 0
+        and not share(Family.SURE_THING, Family.FAR_PRIZE)
+        and _share_wrong(trials) > 0.1
+    ):
+        return MIN_FOR_MEAN
+    if mentions_pruning and _depends_on_order(pairs):
+        return BAD_PRUNING
+    return NOT_THE_SEARCH if _share_wrong(trials) >= _WIDESPREAD else UNEXPLAINED
+
+
+def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
+    """Whether at least half the boards that went wrong went right when turned round."""
+    results = [{first.result, second.result} for first, second in pairs]
+    return results.count({Result.RIGHT, Result.WRONG}) >= max(1, results.count({Result.WRONG}))
+
+
+def _mentions_pruning(prober: Prober) -> bool:
+    return any(re.search(rb"(?i)alpha|prun", source) for source in prober.referee.session.files.values())
+
+
+def _wrong(trials: list[Trial]) -> list[Trial]:
+    return [trial for trial in trials if trial.result == Result.WRONG]
+
+
+def _share_wrong(trials: list[Trial]) -> float:
+    return len(_wrong(trials)) / max(1, sum(trial.result in (Result.RIGHT, Result.WRONG) for trial in trials))

@@ -1,0 +1,106 @@
+"""P5, and most of P6: is it really minimax, or expectimax, to depth k?"""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from grader.marking.session import Allowance
+from grader.marking.verdict import Finding
+from grader.pacman.games import Ending, Referee, report_troubles
+from grader.pacman.probes.bank import Family, Probe, Search
+from grader.pacman.probes.diagnosis import Mistake, diagnose_ghosts, diagnose_pacman
+from grader.pacman.probes.evidence import show_wrong_move
+from grader.pacman.probes.trial import Prober, Result, Trial
+
+GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
+_SECONDS_FOR_PROBES = 60
+_SECONDS_FOR_DIAGNOSIS = 30
+_MOST_NOT_CHECKED = 1 / 3
+
+
+@dataclass(frozen=True)
+class SearchCheck:
+    search: Search
+    pairs: list[tuple[Probe, Probe]]
+
+    def __call__(self, referee: Referee) -> list[Finding]:
+        prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_PROBES))
+        pairs = [(prober.run(first), prober.run(second)) for first, second in self.pairs]
+        trials = [trial for pair in pairs for trial in pair]
+        counts = Counter(trial.result for trial in trials)
+        summary = (
+            f"Your {self.search} was given {len(trials)} small positions that wins and losses decide: "
+            f"{counts[Result.RIGHT]} right, {counts[Result.WRONG]} wrong, "
+            f"{counts[Result.SPOILED]} spoiled by an error or a broken rule, "
+            f"{counts[Result.NOT_CHECKED]} not checked because the game did not finish."
+        )
+        findings = [Finding("search-probes", summary)]
+
+        prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_DIAGNOSIS))
+        infinite = self.search == Search.EXPECTIMAX and _uses_infinity(prober, trials)
+        # Each loss is a share of what the ones before it left.
+        for losses in (_spoiled(trials), _not_checked(trials), self._wrong_moves(prober, pairs, infinite)):
+            left = 1 - sum(finding.cost for finding in findings)
+            findings += [replace(finding, cost=finding.cost * left) for finding in losses]
+        return findings
+
+    def _wrong_moves(self, prober: Prober, pairs: list[tuple[Trial, Trial]], infinite: bool) -> list[Finding]:
+        ghosts = [trial for pair in pairs for trial in pair if trial.probe.family.judges_ghosts]
+        pacman = [pair for pair in pairs if not pair[0].probe.family.judges_ghosts]
+        findings = []
+        if any(trial.wrong_turn for pair in pacman for trial in pair):
+            mistake, example = diagnose_pacman(prober, pacman, infinite)
+            findings.append(_finding(mistake, example, stake=1 - GHOSTS_SHARE * bool(ghosts)))
+        if wrong := [trial for trial in ghosts if trial.wrong_turn]:
+            example = min(wrong, key=lambda trial: (trial.probe.k, trial.probe.states))
+            findings.append(_finding(diagnose_ghosts(ghosts), example, stake=GHOSTS_SHARE))
+        return findings
+
+
+def _finding(mistake: Mistake, example: Trial, stake: float) -> Finding:
+    message = f"{mistake.message}\n{show_wrong_move(example)}"
+    return Finding(mistake.code, message, cost=stake * mistake.cost, review=not mistake.cost)
+
+
+def _uses_infinity(prober: Prober, trials: list[Trial]) -> bool:
+    wrong = [trial.probe for trial in trials if trial.wrong_turn and trial.probe.family != Family.FAR_PRIZE]
+    watched = (prober.run(probe, watch=True).game for probe in wrong[:3])
+    return any(game.answer.infinite for game in watched if game)
+
+
+def _spoiled(trials: list[Trial]) -> list[Finding]:
+    """A game with a wrong move may also break a rule; in P5 that counts too."""
+    games = [trial.game for trial in trials if trial.game and trial.game.ending != Ending.TIMED_OUT]
+    spoiled = [
+        trial.game
+        for trial in trials
+        if trial.game
+        and (
+            trial.result == Result.SPOILED
+            or (trial.probe.search == Search.MINIMAX and trial.game.ending == Ending.BROKE_RULE)
+        )
+    ]
+    counts = Counter(game.trouble.code for game in spoiled if game.trouble)
+    findings = report_troubles(spoiled, len(games), "which earn nothing")
+    return [replace(finding, cost=counts[finding.code] / len(games)) for finding in findings]
+
+
+def _not_checked(trials: list[Trial]) -> list[Finding]:
+    """A few cost nothing. Points are held back only when most of the search went unseen."""
+    required = [trial for trial in trials if not trial.probe.family.may_cycle]
+    missing = [trial for trial in required if trial.result == Result.NOT_CHECKED]
+    seen = {(trial.probe.family, trial.probe.k) for trial in required if trial.result != Result.NOT_CHECKED}
+    unseen = {trial.probe.family for trial in missing} - {family for family, _ in seen}
+    unseen_depths = {trial.probe.k for trial in missing} - {k for _, k in seen}
+    share = len(missing) / len(required)
+    if share <= _MOST_NOT_CHECKED and not unseen and not unseen_depths:
+        return []
+    held_back = share if share > 1 / 2 else 0
+    lines = [
+        "Too many games did not finish within the limit, so your search could not be fully checked. "
+        + ("Their points are held back until a person has looked." if held_back else "No points were taken."),
+        "If the game goes round in circles, end it as a draw.",
+    ]
+    if game := next((trial.game for trial in missing if trial.game and trial.game.trouble), None):
+        assert game.trouble
+        lines += [game.trouble.message, "One layout on which this happened:", *game.layout.rows]
+    return [Finding("search-not-checked", "\n".join(lines), cost=held_back, review=True)]

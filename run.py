@@ -1,0 +1,47 @@
+"""Set up this checkout in .venv, if that is not done yet, and run something in it.
+
+python run.py test [PYTEST OPTIONS]    the tests
+python run.py example                  or any other pacgrade command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+
+
+def set_up() -> None:
+    inputs = [(ROOT / name).read_bytes() for name in ("requirements.lock", "pyproject.toml")]
+    wanted = hashlib.sha256(b"".join([*inputs, bytes(ROOT), sys.version.encode()])).hexdigest()
+    stamp = VENV / "installed.txt"
+    if stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up .venv; this is done once.", file=sys.stderr)
+    venv.create(VENV, with_pip=True, clear=stamp.exists())
+    install = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*install, "-r", "requirements.lock", "-e", "."], cwd=ROOT, check=True)
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if not arguments:
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):
+        sys.exit("The marker needs Python 3.11 or later. The starters run on 3.9 with nothing installed.")
+    try:
+        set_up()
+    except subprocess.CalledProcessError:
+        sys.exit("Setting up .venv failed; the cause is above.")
+    if arguments[0] == "test":
+        return subprocess.call([str(PROGRAMS / "pytest"), "-n", "auto", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([str(PROGRAMS / "pacgrade"), *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,54 @@
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+from grader.authoring.edits import Edit, edited
+from grader.course_files import model_answer
+from grader.marking.intake import Submission
+from grader.marking.jobs import mark_class
+from grader.pacman.assignment import build_assignment
+from grader.pacman.boards import populate, random_floor
+from grader.student.layout import layout_of
+
+ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the course's own files are not in ../shared")
+
+assignment = cache(build_assignment)
+
+
+def board(*rows, seed=-1):
+    return layout_of(rows, seed)
+
+
+@st.composite
+def layouts(draw, most_ghosts=4, most_cells=20):
+    rng = draw(st.randoms(use_true_random=True))
+    floor = random_floor(rng, draw(st.integers(8, most_cells)), (5, 6), draw(st.floats(0, 1)))
+    ghosts, food, seed = draw(st.integers(1, most_ghosts)), draw(st.integers(1, 3)), draw(st.integers(0, 999))
+    return populate(rng, floor, ghosts, food, seed)
+
+
+def model_with(file, old, new):
+    return edited(model_answer(), Edit(file, old, new))
+
+
+def mark(files, *only, name="pacman", secret="test", limits=None, **options):
+    submission = Submission(
+        "s", "s", {k: v if isinstance(v, bytes) else v.encode() for k, v in files.items()}
+    )
+    return mark_class(assignment(name, secret, only=only, **options), [submission], 1, limits)[0]
+
+
+def findings(result, problem):
+    return {finding.code: finding for finding in result.problems[problem].findings}
+
+
+def run_python(*arguments, cwd=ROOT, python=sys.executable):
+    """With no site-packages, as on a machine with nothing installed."""
+    command = [python, "-S", "-E", "-B", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300)

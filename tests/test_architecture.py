@@ -1,0 +1,38 @@
+import ast
+import sys
+
+import pytest
+
+from tests.helpers import ROOT
+
+STANDARD = tuple(sys.stdlib_module_names)
+LIBRARIES = ("psutil", "jinja2", "rich", "numpy")
+
+MAY_IMPORT = {
+    "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
+    "grader/student": (*STANDARD, "grader.student", "grader.StudentFunction"),
+    "grader/marking/runner": STANDARD,
+    "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
+    "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports"),
+    "grader/pacman": (
+        *STANDARD,
+        *LIBRARIES,
+        *(f"grader.{n}" for n in ("marking", "student", "pacman", "course_files")),
+    ),
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_imports_go_one_way(folder):
+    used = {name for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
+    allowed = tuple(f"{name}." for name in MAY_IMPORT[folder])
+    assert used
+    assert {name for name in used if not f"{name}.".startswith(allowed)} == set()
