@@ -8,9 +8,9 @@ from functools import cache
 from benchmarks.catalogue.correct import CORRECT
 from benchmarks.catalogue.wrong import WRONG, Wrong
 from grader.marking.assignment import Assignment
-from grader.marking.intake import Submission
 from grader.marking.jobs import mark_class
 from grader.marking.results import StudentResult
+from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 
 _assignment = cache(build_assignment)

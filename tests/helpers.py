@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
-from grader.marking.intake import Submission
 from grader.marking.jobs import mark_class
+from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import populate, random_floor
 from grader.student.layout import layout_of

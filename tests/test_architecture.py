@@ -11,7 +11,7 @@ LIBRARIES = ("psutil", "jinja2", "rich", "numpy")
 MAY_IMPORT = {
     "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
     "grader/student": (*STANDARD, "grader.student", "grader.StudentFunction"),
-    "grader/marking/runner": STANDARD,
+    "grader/student/runner": STANDARD,
     "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
     "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports"),
     "grader/pacman": (

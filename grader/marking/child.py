@@ -24,6 +24,7 @@ _LAST_WORDS_SECONDS = 2
 _LONGEST_REPLY = 16 * _MEGABYTE
 _ORPHAN_CPU_SECONDS = 900  # above any problem's total; ends a child whose marker was killed
 
+_RUNNERS_FOLDER = str(Path(__file__).parent.with_name("student"))
 # The runner is imported as a package of its own, then taken off the path and out of sys.modules.
 _BOOT = """import sys
 sys.path.append(sys.argv.pop())
@@ -35,8 +36,9 @@ main()"""
 
 @dataclass(frozen=True)
 class Limits:
-    """Per call. CPU time depends on the case, so each call names its own."""
+    """Per call. Each call names its own CPU time, which `cpu_factor` scales."""
 
+    cpu_factor: float = 1
     waiting_seconds: float = 3  # wall time spent neither running nor queueing for a core
     memory_bytes: int = 1024 * _MEGABYTE
     output_bytes: int = 64 * _MEGABYTE
@@ -166,7 +168,7 @@ def _start(folder: Path) -> subprocess.Popen[bytes]:
     needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
     try:
         return subprocess.Popen(
-            [python, "-S", "-s", "-P", "-X", "utf8", "-c", _BOOT, str(Path(__file__).parent)],
+            [python, "-S", "-s", "-P", "-X", "utf8", "-c", _BOOT, _RUNNERS_FOLDER],
             cwd=folder,
             env={**needed, "PYTHONHASHSEED": "0"},
             stdin=subprocess.PIPE,

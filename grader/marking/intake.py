@@ -5,12 +5,13 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from grader.marking.answer import printable
 from grader.marking.assignment import SetupError
+from grader.marking.submission import Submission
 from grader.marking.verdict import Finding
 
 _MOST_SOURCE_BYTES = 20_000_000
@@ -18,14 +19,6 @@ _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz")
 _LITTER = ("__MACOSX", "__pycache__", "site-packages", "test_cases")
 
 Sources = dict[PurePosixPath, Callable[[], bytes]]  # each Python file, and how to read it
-
-
-@dataclass(frozen=True)
-class Submission:
-    id: str
-    name: str
-    files: dict[str, bytes] = field(default_factory=dict)  # Python files only; empty if it is unreadable
-    findings: tuple[Finding, ...] = ()  # about the submission as a whole
 
 
 class _Unreadable(Exception):

@@ -9,9 +9,9 @@ from dataclasses import replace
 from grader.marking.assignment import Assignment, Problem
 from grader.marking.child import Cancelled, Limits
 from grader.marking.failures import describe_failure
-from grader.marking.intake import Submission
 from grader.marking.results import StudentResult, student_result
 from grader.marking.session import Session
+from grader.marking.submission import Submission
 from grader.marking.verdict import Finding, Verdict
 
 

@@ -1,9 +1,10 @@
 """Turn verdicts into marks. These classes are the format of results.json."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from grader.marking.assignment import Problem
-from grader.marking.intake import Submission
+from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
 
 FORMAT = 1
@@ -14,6 +15,7 @@ class Explanation:
     code: str
     message: str
     points_lost: float
+    replay: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,10 @@ class ProblemResult:
 class StudentResult:
     id: str
     name: str
-    total: float | None
+    total: float | None  # None if the marker failed, or the policy gives this student no grade
     out_of: float
     review: list[ReviewItem]
-    findings: list[Explanation]  # about the submission as a whole
+    findings: list[Explanation]  # about the whole submission: repairs, a late penalty, an override
     problems: dict[str, ProblemResult]
 
 
@@ -50,6 +52,7 @@ class Results:
     partial: bool  # only some of the problems were marked
     notes: list[str]
     students: list[StudentResult]
+    containment: str = ""  # the level at which student code was run
 
 
 def student_result(submission: Submission, verdicts: list[tuple[Problem, Verdict]]) -> StudentResult:
@@ -77,7 +80,9 @@ def _problem_result(problem: Problem, verdict: Verdict) -> ProblemResult:
     for finding in verdict.findings:
         share_lost = min(1.0, share_lost + finding.cost)
         left = round(problem.points * (1 - share_lost), 2)
-        explanations.append(Explanation(finding.code, finding.message, round(points - left, 2)))
+        explanations.append(
+            Explanation(finding.code, finding.message, round(points - left, 2), finding.replay)
+        )
         points = left
     cpu_seconds = round(verdict.cpu_seconds, 2)
     return ProblemResult(

@@ -43,11 +43,12 @@ class Session:
     ) -> None:
         self.files = files
         self.function = ""
+        self.record: list[tuple[Call, str]] = []  # each call and its outcome, so that one can be made again
         self.advice: dict[str, Finding] = {}
         self.cpu_seconds = 0.0
         self.seconds_used = 0.0  # CPU time and waiting
         self._target = {"module": module, "reader": reader}
-        self._limits = limits
+        self.limits = limits
         self._cancel = cancel
         self._child: Child | None = None
         self._import_seconds = 0.0
@@ -81,6 +82,7 @@ class Session:
         answer = self._ask(
             {**asdict(call), "function": self.function}, call.cpu_seconds + self._import_seconds
         )
+        self.record.append((call, answer.outcome))
         for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
             self.advise(
                 "reads-global",
@@ -97,8 +99,9 @@ class Session:
 
     def _ask(self, request: Message, cpu_seconds: float) -> Answer:
         if not (self._child and self._child.alive):
-            self._child = Child(self._folder, self._limits, self._cancel)
+            self._child = Child(self._folder, self.limits, self._cancel)
         child = self._child
+        cpu_seconds *= self.limits.cpu_factor
         cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds
         reply = child.ask({**request, **self._target}, cpu_seconds)
         self.cpu_seconds += child.cpu_seconds - cpu_before
@@ -110,9 +113,8 @@ class Allowance:
     """The time for one stage of a check. It ends early for code that has never finished anything."""
 
     def __init__(self, session: Session, seconds: float) -> None:
-        self.seconds = seconds
         self._session = session
-        self._deadline = session.seconds_used + seconds
+        self._deadline = session.seconds_used + seconds * session.limits.cpu_factor
         self._timeouts = 0
         self._any_finished = False
 

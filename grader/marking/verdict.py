@@ -1,6 +1,7 @@
 """What a check concludes. Points are only ever lost through a finding, so each one is explained."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -9,6 +10,7 @@ class Finding:
     message: str
     cost: float = 0  # the share of the problem's points that it takes away
     review: bool = False  # whether a person should look at it
+    replay: dict[str, Any] | None = None  # plain data from which a page can show the game
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,11 @@ _WIDTH = 96
 _INDENT = " " * 9
 
 
+def feedback_files(results: Results, student: StudentResult) -> dict[str, str]:
+    """What the student is sent, by file name."""
+    return {"feedback.txt": feedback_text(results, student)}
+
+
 def feedback_text(results: Results, student: StudentResult) -> str:
     total = "no total yet" if student.total is None else f"{student.total:g} out of {student.out_of:g}"
     sections = [f"{student.name}: {total}", partial_notice(results)]

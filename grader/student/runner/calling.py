@@ -1,5 +1,7 @@
 """Carry out one request: import, read the input, call the function, reduce the result to plain data."""
 
+from __future__ import annotations
+
 import copy
 import os
 import re
@@ -32,9 +34,10 @@ def _call_lending_globals(request: Message, tally: Tally) -> Message:
         try:
             return {**_call(request, lent, tally), "lent_globals": lent}
         except NameError as error:
-            if error.name in lent or error.name not in ("problem", *request.get("globals", ())):
+            name = "".join(re.findall(r"name '(\w+)' is not defined", str(error))[:1])
+            if name in lent or name not in ("problem", *request.get("globals", ())):
                 raise
-            lent.append(str(error.name))
+            lent.append(name)
 
 
 def _call(request: Message, lent: list[str], tally: Tally) -> Message:
@@ -69,7 +72,7 @@ def _plain(value: object, keep: str | None, depth: int = 0) -> Any:
         if keep and len(value) > _LONG_TEXT:
             return "\n".join(match[0] for match in re.finditer(keep, value))
         return value
-    if isinstance(value, tuple | list) and depth < 2:
+    if isinstance(value, (tuple, list)) and depth < 2:
         return [_plain(item, keep, depth + 1) for item in value]
     return None if value is None else {"type": type(value).__name__}
 

@@ -1,5 +1,7 @@
 """Make every source of randomness in `random` follow the marker's seed."""
 
+from __future__ import annotations
+
 import random
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Answer requests, one line of JSON each, on a channel that is not the student's stdin or stdout."""
 
+from __future__ import annotations
+
 import contextlib
 import io
 import os

@@ -1,5 +1,7 @@
 """Observe student code while it runs. This only helps to name a mistake; it never earns a point."""
 
+from __future__ import annotations
+
 import ast
 import io
 import math
@@ -60,7 +62,7 @@ def student_stack(frame: FrameType | None) -> Stack:
 
 def where_it_stays(samples: list[Stack]) -> list[Any] | None:
     """[file, line] of the innermost `while` loop that the code was in at every sample, else of its line."""
-    shared = [level for level in zip(*samples, strict=False) if len({frame for frame, _ in level}) == 1]
+    shared = [level for level in zip(*samples) if len({frame for frame, _ in level}) == 1]
     places = [(level[0][0].f_code.co_filename, [line for _, line in level]) for level in reversed(shared)]
     for path, lines in places:
         with open(path, "rb") as file:

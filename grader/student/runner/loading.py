@@ -1,5 +1,7 @@
 """Import the student's files afresh for each call, so that no game depends on an earlier one."""
 
+from __future__ import annotations
+
 import ast
 import builtins
 import importlib
@@ -26,7 +28,7 @@ class _Loader(importlib.machinery.SourceFileLoader):
 
 def _forgive_import(statement: ast.stmt) -> ast.stmt:
     """Editors add imports such as `from turtle import pos`. One that fails matters only if it is used."""
-    if not isinstance(statement, ast.Import | ast.ImportFrom):
+    if not isinstance(statement, (ast.Import, ast.ImportFrom)):
         return statement
     if getattr(statement, "module", None) == "__future__":
         return statement

@@ -1,0 +1,1 @@
+"""The subcommands of `pacgrade`: arguments in, one call out."""

@@ -1,0 +1,23 @@
+"""End a command with a message, not a traceback."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
+from grader.marking.assignment import SetupError
+from grader.pacman import solver
+from grader.student.layout import LayoutError
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name that the console cannot show must not be fatal
+    try:
+        yield
+    except (SetupError, LayoutError, solver.TooLarge, OSError) as error:
+        typer.echo(f"pacgrade: {error}", err=True)
+        raise typer.Exit(2) from None

@@ -1,0 +1,22 @@
+"""One student's work, as intake hands it to the marker."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from grader.marking.verdict import Finding
+
+
+class Status(StrEnum):
+    SUBMITTED = "submitted"
+    DRAFT = "draft"
+    MISSING = "missing"  # on the class list, but sent nothing
+
+
+@dataclass(frozen=True)
+class Submission:
+    id: str
+    name: str
+    files: dict[str, bytes] = field(default_factory=dict)  # Python files only; empty if it is unreadable
+    findings: tuple[Finding, ...] = ()  # about the submission as a whole
+    status: Status = Status.SUBMITTED
+    seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time
