@@ -15,6 +15,8 @@ from typing import Any
 
 import psutil
 
+from grader.marking.containment import Level
+
 Message = dict[str, Any]
 
 _MEGABYTE = 2**20
@@ -43,6 +45,7 @@ class Limits:
     memory_bytes: int = 1024 * _MEGABYTE
     output_bytes: int = 64 * _MEGABYTE
     file_bytes: int = 128 * _MEGABYTE
+    containment: Level | None = None  # None: the strongest that works here
 
 
 class MarkerFault(Exception):

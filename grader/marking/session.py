@@ -30,6 +30,7 @@ class Call:
     globals: Mapping[str, Any] = field(default_factory=dict)  # lent if the code turns out to need them
     keep: str | None = None  # of a very long text, send back only the matches of this pattern
     watch: bool = False  # count calls and look out for infinite values; several times slower
+    hidden: bool = False  # nothing that the code learns from this call may reach the student
 
 
 class Session:
