@@ -13,7 +13,7 @@ MAY_IMPORT = {
     "grader/student": (*STANDARD, "grader.student", "grader.StudentFunction"),
     "grader/student/runner": STANDARD,
     "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
-    "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports"),
+    "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
     "grader/pacman": (
         *STANDARD,
         *LIBRARIES,

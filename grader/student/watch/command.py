@@ -1,0 +1,107 @@
+"""The command line of `python -m grader watch`."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import re
+import sys
+
+from grader.student.watch import terminal
+from grader.student.watch.frames import read_game
+from grader.student.watch.page import replay_page
+from grader.student.watch.recording import record
+from grader.student.watch.sources import NothingToWatch, Showing, from_case, from_file
+
+DEFAULT_SPEED = 8.0
+_DEFAULT_K = 2
+_EXAMPLES = """examples:
+  python -m grader watch p1 3                   your P1 on case 3, beside the expected game if they differ
+  python -m grader watch p4 9 --page game.html  one game of your P4, as a page to open in a browser
+  python -m grader watch p5 1 3                 your P5 on case 1 with k = 3
+  python -m grader watch game.txt               a transcript, such as the saved output of p2.py 1 1 1"""
+
+
+def main(argv: list[str]) -> int:
+    parser = _parser()
+    options = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        show(_showing(parser, options), options.page, options.start, options.speed, options.step)
+    except NothingToWatch as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
+def show(showing: Showing, page: str | None, start: int | None, speed: float, step: bool) -> None:
+    """Write the page if one is named, else play in the terminal."""
+    if not speed >= 0.1:
+        raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
+    if start is not None and start < 0:
+        raise NothingToWatch("--from is a turn, and must be 0 or more.")
+    if not read_game(showing.expected or showing.actual).has_board:
+        raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
+    try:
+        if page is None:
+            terminal.replay(showing.actual, showing.expected, start, speed, step)
+        else:
+            _write_page(showing, page, start)
+        if showing.note:
+            print(showing.note)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `watch game.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _write_page(showing: Showing, path: str, start: int | None) -> None:
+    if not path.lower().endswith((".html", ".htm")):  # also keeps a slip from overwriting p1.py
+        raise NothingToWatch(f"The page's name must end in .html, and {path} does not.")
+    recording = record(showing.actual, showing.expected, start)
+    assert recording is not None
+    try:
+        with open(path, "w", encoding="utf-8", errors="replace", newline="\n") as file:
+            file.write(replay_page(recording, showing.title))
+    except OSError as error:
+        raise NothingToWatch(f"Cannot write {path}: {error.strerror}.") from None
+    print(f"Wrote {os.path.abspath(path)}. Open it in a browser.")
+
+
+def _showing(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Showing:
+    problem = re.fullmatch(r"p?([1-6])(\.py)?", options.what, re.IGNORECASE)
+    if not problem or (options.case is None and not problem[2] and os.path.isfile(options.what)):
+        if options.case is not None:
+            parser.error(f"{options.what} is not a problem; the problems are p1 to p6")
+        return from_file(options.what, options.game, options.expected)
+    if options.case is None:
+        parser.error(f"say which case, as in: watch p{problem[1]} 1")
+    if options.game is not None or options.expected:
+        parser.error("--game and --expected are for a transcript file")
+    if options.k is not None and (options.k < 1 or problem[1] not in "56"):
+        parser.error("K is for p5 and p6, and must be 1 or more")
+    return from_case(int(problem[1]), options.case, options.k or _DEFAULT_K)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m grader watch",
+        usage="%(prog)s (FILE | PROBLEM CASE [K]) [options]",
+        description="Replay a game, in the terminal or as a page.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("what", metavar="FILE or PROBLEM", help="a saved transcript, or p1 to p6 to run your own code")
+    add("case", metavar="CASE", type=int, nargs="?", help="a case of that problem")
+    add("k", metavar="K", type=int, nargs="?", help=f"the depth, for p5 and p6 (default {_DEFAULT_K})")
+    add("--page", metavar="FILE.html", help="write a page, in place of playing in the terminal")
+    add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
+    add(
+        "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
+    )
+    add("--step", action="store_true", help="wait for Enter after each turn")
+    add("--game", metavar="N", type=int, help="which game, if the file holds several")
+    add("--expected", metavar="FILE", help="a transcript to show beside the one in FILE")
+    return parser
