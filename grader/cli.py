@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import authoring, mark, watch
+from grader.commands import authoring, mark, similarity, watch
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment.",
@@ -15,6 +15,7 @@ app = typer.Typer(
 _marking = app.command(rich_help_panel="Marking")
 _marking(mark.mark)
 _marking(mark.example)
+_marking(similarity.similarity)
 _marking(watch.watch)
 
 _preparing = app.command(rich_help_panel="Preparing the course")

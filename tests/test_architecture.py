@@ -14,6 +14,7 @@ MAY_IMPORT = {
     "grader/student/runner": STANDARD,
     "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
     "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
+    "grader/similarity": (*STANDARD, *LIBRARIES, "charset_normalizer", "grader.marking", "grader.similarity"),
     "grader/pacman": (
         *STANDARD,
         *LIBRARIES,
