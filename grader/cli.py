@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import authoring, mark, similarity, watch
+from grader.commands import appeals, authoring, mark, similarity, watch
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment.",
@@ -14,7 +14,14 @@ app = typer.Typer(
 
 _marking = app.command(rich_help_panel="Marking")
 _marking(mark.mark)
+_marking(mark.settings)
 _marking(mark.example)
+
+_afterwards = app.command(rich_help_panel="Review and appeals")
+_afterwards(appeals.review)
+_afterwards(appeals.override)
+_afterwards(appeals.remark)
+_afterwards(appeals.game)
 _marking(similarity.similarity)
 _marking(watch.watch)
 

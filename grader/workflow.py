@@ -1,15 +1,29 @@
-"""The instructor's main job, from the submissions to the results folder."""
+"""The instructor's main job, from the download to the files to upload."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES
-from grader.marking.folder import prepare_folder
-from grader.marking.intake import collect
-from grader.marking.jobs import mark_class
-from grader.marking.results import FORMAT, Results
+from grader.lms import read_class, write_uploads
+from grader.marking.assignment import Heading
+from grader.marking.class_run import results_of, update_verdicts
+from grader.marking.folder import course_secret
+from grader.marking.jobs import Progress
+from grader.marking.ledger import Ledger, Marking
+from grader.marking.overrides import read_overrides
+from grader.marking.results import Results
+from grader.marking.settings import Settings
+from grader.marking.store import Store
 from grader.pacman.assignment import build_assignment
+from grader.pacman.editions import default_points
 from grader.reports.files import write_reports
+
+
+@dataclass(frozen=True)
+class Published:
+    results: Results
+    upload_steps: list[str]
 
 
 def mark(
@@ -17,16 +31,55 @@ def mark(
     out: Path,
     *,
     assignment: str = "pacman",
-    cases: Path = TEST_CASES,
+    cases: Path | None = None,
+    settings: Settings | None = None,
     secret: str | None = None,
+    worksheet: Path | None = None,
+    gradebook: Path | None = None,
     only: Collection[str] = (),
     jobs: int = 1,
-    progress: Callable[[float], None] = lambda fraction: None,
-) -> Results:
-    """Raises SetupError, before any student's code has run, if the set-up is wrong."""
-    submissions, notes = collect(source, SUBMITTED_FILES, ignore=out)
-    built = build_assignment(assignment, prepare_folder(out, secret), cases, only)
-    students = mark_class(built, submissions, jobs, progress=progress)
-    results = Results(FORMAT, built.name, built.partial, [*built.notes, *notes], students)
+    progress: Progress = lambda fraction: None,
+) -> Published:
+    """A fault in the set-up raises SetupError before any student's code has run."""
+    settings = settings or Settings()
+    points, limits = settings.points(default_points(assignment)), settings.limits()
+    intake = read_class(source, SUBMITTED_FILES, out, worksheet, gradebook)
+    with Store(out, create=True) as store:
+        ledger = Ledger(store)
+        read_overrides(out)  # a slip in them is better found now than after the marking
+        built = build_assignment(assignment, course_secret(out, secret), cases or TEST_CASES, only)
+        marking = Marking(
+            assignment=assignment,
+            cases=str(cases.resolve()) if cases else None,
+            settings=settings,
+            containment=str(limits.containment),
+            problems=[Heading(problem.id, problem.title, points[problem.id]) for problem in built.problems],
+            partial=built.partial,
+            entries=update_verdicts(ledger, built, intake.submissions, limits, jobs, progress),
+            notes=[*built.notes, *intake.notes],
+            uploads=intake.uploads,
+        )
+        changes = _changes_since(ledger.marking(), marking)
+        ledger.keep_marking(marking)
+        return publish(ledger, replace(marking, notes=[*marking.notes, *changes]), out)
+
+
+def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
+    results = results_of(ledger, marking, read_overrides(out))
     write_reports(results, out)
-    return results
+    return Published(results, write_uploads(marking.uploads, results, out))
+
+
+def _changes_since(earlier: Marking | None, marking: Marking) -> list[str]:
+    """What an instructor may have left off the command by mistake."""
+    if not earlier:
+        return []
+    gone = {entry.submission.id for entry in earlier.entries} - {e.submission.id for e in marking.entries}
+    changes = {
+        f"{len(gone)} who were in this folder's last marking are not in this one.": gone,
+        "This folder's last marking had --settings; this one uses the defaults.": (
+            marking.settings == Settings() != earlier.settings
+        ),
+        "This folder's last marking had --cases; this one does not.": earlier.cases and not marking.cases,
+    }
+    return [change for change, applies in changes.items() if applies]

@@ -21,3 +21,6 @@ def plain_errors() -> Iterator[None]:
     except (SetupError, LayoutError, solver.TooLarge, OSError) as error:
         typer.echo(f"pacgrade: {error}", err=True)
         raise typer.Exit(2) from None
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Any finished marking is kept, and the same command resumes.", err=True)
+        raise typer.Exit(130) from None

@@ -9,44 +9,65 @@ import typer
 from grader import workflow
 from grader.authoring.example import write_example_class
 from grader.commands.errors import plain_errors
-from grader.course_files import TEST_CASES
+from grader.marking.assignment import SetupError
+from grader.marking.folder import write_atomically
+from grader.marking.settings import default_settings_text, read_settings
+from grader.pacman.editions import default_points
 from grader.reports.terminal import print_summary, progress_bar
+
+Edition = Annotated[str, typer.Option(metavar="NAME", help="pacman or pacman-2023.")]
 
 
 def mark(
-    source: Annotated[Path, typer.Argument(help="One submission (folder or zip), or a folder of them.")],
+    source: Annotated[
+        Path, typer.Argument(help="A folder or zip: one submission, many, or an LMS download.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
-    assignment: Annotated[str, typer.Option(metavar="NAME", help="pacman or pacman-2023.")] = "pacman",
-    cases: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")
+    worksheet: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Moodle's grading worksheet.")
     ] = None,
+    gradebook: Annotated[Path | None, typer.Option(metavar="FILE", help="Canvas's gradebook export.")] = None,
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights, limits, late rule.")] = None,
+    assignment: Edition = "pacman",
+    cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
-        str | None,
-        typer.Option(help="Seeds the hidden cases and games. By default made once and kept in DIR."),
+        str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in DIR.")
     ] = None,
     only: Annotated[str, typer.Option(metavar="p1,p3", help="Mark these problems alone.")] = "",
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="How many at a time. By default one per core.")
+        int | None, typer.Option(min=1, help="How many at a time; by default, one a core.")
     ] = None,
 ) -> None:
-    """Mark submissions, and write grades and feedback."""
+    """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
     with plain_errors(), progress_bar("Marking") as progress:
-        results = workflow.mark(
+        published = workflow.mark(
             source,
             out,
             assignment=assignment,
-            cases=cases or TEST_CASES,
+            cases=cases,
+            settings=read_settings(settings),
             secret=secret,
+            worksheet=worksheet,
+            gradebook=gradebook,
             only=only.lower().replace(",", " ").split(),
             jobs=jobs or os.cpu_count() or 1,
             progress=progress,
         )
-    print_summary(results, out)
-    if any(student.total is None for student in results.students):
-        typer.echo(
-            "The marker itself failed on some problems, which have no mark. See the review list.", err=True
-        )
+    print_summary(published.results, out, published.upload_steps)
+    if any(item.code == "marker-fault" for student in published.results.students for item in student.review):
+        typer.echo("The marker itself failed on some problems. They have no mark; try again.", err=True)
         raise typer.Exit(1)
+
+
+def settings(
+    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("settings.toml"), assignment: Edition = "pacman"
+) -> None:
+    """Write the default settings, with comments."""
+    with plain_errors():
+        if out.exists():
+            raise SetupError(f"{out} is already there. Choose another --out.")
+        write_atomically(out, default_settings_text(default_points(assignment)))
+    typer.echo(f"Wrote {out}. Use it with: pacgrade mark ... --settings {out}")
 
 
 def example(out: Annotated[Path, typer.Option(metavar="DIR")] = Path("example")) -> None:

@@ -12,10 +12,15 @@ class SetupError(Exception):
 
 
 @dataclass(frozen=True)
-class Problem:
+class Heading:
     id: str  # also the name of the student's module
     title: str
     points: float
+
+
+@dataclass(frozen=True)
+class Problem(Heading):
+    fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
     functions: tuple[str, ...]  # the function's name, then other spellings that are accepted
     judge: Callable[[Session], list[Finding]]
     other_editions: Mapping[str, str] = field(default_factory=dict)  # function name -> assignment name

@@ -1,9 +1,9 @@
 """Turn verdicts into marks. These classes are the format of results.json."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking.assignment import Problem
+from grader.marking.assignment import Heading
 from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
 
@@ -55,9 +55,8 @@ class Results:
     containment: str = ""  # the level at which student code was run
 
 
-def student_result(submission: Submission, verdicts: list[tuple[Problem, Verdict]]) -> StudentResult:
+def student_result(submission: Submission, verdicts: list[tuple[Heading, Verdict]]) -> StudentResult:
     problems = {problem.id: _problem_result(problem, verdict) for problem, verdict in verdicts}
-    points = [result.points for result in problems.values() if result.points is not None]
     findings = [
         (None, submission.findings),
         *((problem.id, verdict.findings) for problem, verdict in verdicts),
@@ -65,7 +64,7 @@ def student_result(submission: Submission, verdicts: list[tuple[Problem, Verdict
     return StudentResult(
         id=submission.id,
         name=submission.name,
-        total=round(sum(points), 2) if len(points) == len(problems) else None,
+        total=total_of(problems),
         out_of=sum(result.out_of for result in problems.values()),
         review=[ReviewItem(where, f.code, f.message) for where, some in findings for f in some if f.review],
         findings=[Explanation(finding.code, finding.message, 0) for finding in submission.findings],
@@ -73,7 +72,25 @@ def student_result(submission: Submission, verdicts: list[tuple[Problem, Verdict
     )
 
 
-def _problem_result(problem: Problem, verdict: Verdict) -> ProblemResult:
+def total_of(problems: dict[str, ProblemResult]) -> float | None:
+    points = [result.points for result in problems.values() if result.points is not None]
+    return round(sum(points), 2) if len(points) == len(problems) else None
+
+
+def with_total(
+    result: StudentResult, total: float | None, code: str, message: str, review: bool = False
+) -> StudentResult:
+    """Change a total, and say why."""
+    lost = 0 if total is None or result.total is None else round(result.total - total, 2)
+    return replace(
+        result,
+        total=total,
+        findings=[*result.findings, Explanation(code, message, lost)],
+        review=[*result.review, *[ReviewItem(None, code, message)] * review],
+    )
+
+
+def _problem_result(problem: Heading, verdict: Verdict) -> ProblemResult:
     """The running total is what is rounded, so the losses shown add up to the mark exactly."""
     explanations = []
     share_lost, points = 0.0, problem.points

@@ -4,14 +4,15 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course_files import SUBMITTED_FILES, TEST_CASES
+from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
 from grader.marking.assignment import Assignment, Problem, SetupError
 from grader.marking.seeds import derive_rng
 from grader.marking.session import Session
+from grader.marking.store import digest
 from grader.marking.verdict import Finding
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts
-from grader.pacman.editions import EDITIONS, Brief, Task
+from grader.pacman.editions import EDITIONS, Brief, Task, edition
 from grader.pacman.exact_check import exact_check
 from grader.pacman.games import Referee
 from grader.pacman.ghost_audit import coin_layouts
@@ -41,22 +42,32 @@ class GameJudge:
 def build_assignment(
     name: str, secret: str, cases: Path = TEST_CASES, only: Collection[str] = ()
 ) -> Assignment:
-    if name not in EDITIONS:
-        raise SetupError(f"There is no assignment '{name}'. Choose from: {', '.join(EDITIONS)}.")
-    briefs = EDITIONS[name]
+    briefs = edition(name)
     known = [brief.id for brief in briefs]
     if unknown := sorted(set(only) - set(known)):
         raise SetupError(f"There is no problem '{unknown[0]}'. Choose from: {', '.join(known)}.")
     notes: list[str] = []
     problems = tuple(
-        Problem(b.id, b.title, b.points, b.spellings, _judge(b, secret, cases, notes), _other_editions(b))
-        for b in briefs
-        if not only or b.id in only
+        Problem(
+            id=brief.id,
+            title=brief.title,
+            points=brief.points,
+            fingerprint=digest(name, brief.id, secret, _case_files(cases / brief.id), marker_fingerprint()),
+            functions=brief.spellings,
+            judge=_judge(brief, secret, cases, notes),
+            other_editions=_other_editions(brief),
+        )
+        for brief in briefs
+        if not only or brief.id in only
     )
     is_partial = len(problems) < len(briefs)
     return Assignment(
         name, SUBMITTED_FILES, ("parse", "read_layout_problem"), problems, is_partial, tuple(notes)
     )
+
+
+def _case_files(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in folder.glob("*.prob") if path.is_file()}
 
 
 def _judge(brief: Brief, secret: str, cases: Path, notes: list[str]) -> Callable[[Session], list[Finding]]:
@@ -103,8 +114,8 @@ def _calibrate(brief: Brief, cases: Path, notes: list[str]) -> Calibration:
 
 def _other_editions(brief: Brief) -> dict[str, str]:
     return {
-        function: edition
-        for edition, briefs in EDITIONS.items()
+        function: name
+        for name, briefs in EDITIONS.items()
         for other in briefs
         for function in other.spellings
         if other.id == brief.id and function not in brief.spellings

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from grader.marking.assignment import SetupError
 from grader.pacman.games import Signature
 
 
@@ -55,3 +56,13 @@ EDITIONS = {
         Brief("p6", Task.EXPECTIMAX, 4, 15, "expectimax_multiple_ghost", takes_verbose=True),
     ),
 }
+
+
+def edition(name: str) -> tuple[Brief, ...]:
+    if name not in EDITIONS:
+        raise SetupError(f"There is no assignment '{name}'. Choose from: {', '.join(EDITIONS)}.")
+    return EDITIONS[name]
+
+
+def default_points(name: str) -> dict[str, float]:
+    return {brief.id: brief.points for brief in edition(name)}

@@ -1,15 +1,23 @@
 """The progress bar and the closing table."""
 
+import shlex
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 from rich.table import Column, Table
 
-from grader.marking.results import Results
+from grader.marking.answer import Answer, printable
+from grader.marking.containment import Level, describe
+from grader.marking.failures import describe_failure
+from grader.marking.ledger import Calls
+from grader.marking.results import Results, StudentResult
+from grader.marking.store import digest
 from grader.reports.wording import number, partial_notice
 
 
@@ -30,18 +38,80 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield update
 
 
-def print_summary(results: Results, folder: Path) -> None:
-    console = Console(markup=False, highlight=False, emoji=False)
+def print_summary(results: Results, folder: Path, upload_steps: list[str], only: str | None = None) -> None:
+    """The closing table, of everyone or of `only` one id, and what to do next."""
     headings = [*map(str.upper, results.students[0].problems), "Total"]
     marks = [Column(heading, justify="right", no_wrap=True) for heading in headings]
     table = Table(Column("Student", overflow="fold"), *marks, "Review", box=SIMPLE_HEAD, pad_edge=False)
     for student in results.students:
-        points = [*(problem.points for problem in student.problems.values()), student.total]
-        review = dict.fromkeys(item.problem or "files" for item in student.review)
-        table.add_row(student.id, *map(number, points), " ".join(review))
-    console.print(table)
+        if only in (None, student.id):
+            points = [*(problem.points for problem in student.problems.values()), student.total]
+            review = dict.fromkeys(item.problem or "all" for item in student.review)
+            cells = ["-" if value is None else f"{value:g}" for value in points]
+            table.add_row(_label(student), *cells, " ".join(review))
+    _console().print(table)
+
     waiting = sum(bool(student.review) for student in results.students)
-    summary = f"Marked {len(results.students)}, out of {results.students[0].out_of:g}; {waiting} for review."
-    where = f"Marks, feedback and the review list: {folder / 'index.html'}"
-    for line in filter(None, [*results.notes, partial_notice(results), summary, where]):
-        console.print(line, soft_wrap=True)
+    _print_lines(
+        *results.notes,
+        partial_notice(results),
+        "" if only else describe(Level(results.containment)),
+        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}.",
+        f"Marks and feedback: {folder / 'index.html'}",
+        f"{waiting} to review: pacgrade review {shlex.quote(str(folder))}"
+        if waiting
+        else "Nothing to review.",
+        *upload_steps,
+    )
+
+
+def print_review(results: Results, folder: Path) -> None:
+    waiting = [student for student in results.students if student.review]
+    for student in waiting:
+        _print_lines(f"\n{_label(student)}: {number(student.total)}")
+        for item in student.review:
+            problem = student.problems.get(item.problem or "")
+            stake = (
+                f"{item.problem}, {number(problem.points)} of {problem.out_of:g}" if problem else "submission"
+            )
+            _print_lines(f"  {stake}: {item.code}", textwrap.indent(item.message, " " * 6))
+    command = f"pacgrade override {shlex.quote(str(folder))} ID [--problem pN]"
+    _print_lines(
+        *results.notes,
+        f"\n{len(waiting)} to review. Settle each with one of:" if waiting else "Nothing to review.",
+        *[f'  {command} {choice} --reason "..."' for choice in ("--keep", "--points N") if waiting],
+    )
+
+
+def print_games(calls: Calls) -> None:
+    table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
+    for count, record in enumerate(calls, 1):
+        call = record["call"]
+        summary = call["input_text"].replace("\n", "/")
+        table.add_row(str(count), " ".join(map(str, call["arguments"])), record["outcome"], summary[:48])
+    _console().print(table)
+
+
+def print_game(record: dict[str, Any], answer: Answer) -> None:
+    """The transcript alone goes to stdout, so that it can be saved and watched."""
+    value = answer.value[0] if isinstance(answer.value, list) and answer.value else answer.value
+    if answer.returned:
+        _print_lines("\n".join(printable(line) for line in str(value).split("\n")))
+    else:
+        _print_lines(record["call"]["input_text"], describe_failure(answer).message)
+    same = "the same as" if digest(answer.value) == record["digest"] else "NOT the same as"
+    _console(stderr=True).print(f"This is {same} the result on record ({record['outcome']}).")
+
+
+def _label(student: StudentResult) -> str:
+    return student.id if student.name == student.id else f"{student.id} {student.name}"
+
+
+def _print_lines(*lines: str) -> None:
+    for line in filter(None, lines):
+        _console().print(line, soft_wrap=True)
+
+
+def _console(stderr: bool = False) -> Console:
+    """Students' text is never read as rich's markup."""
+    return Console(markup=False, highlight=False, emoji=False, stderr=stderr)

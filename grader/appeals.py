@@ -1,0 +1,108 @@
+"""What happens after the marking: review, overrides, marking one student again, playing a game again."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.course_files import SUBMITTED_FILES, TEST_CASES
+from grader.lms import read_class
+from grader.marking.answer import Answer
+from grader.marking.assignment import Assignment, SetupError
+from grader.marking.class_run import update_verdicts
+from grader.marking.folder import course_secret
+from grader.marking.jobs import Progress
+from grader.marking.judging import call_again
+from grader.marking.ledger import Calls, Entry, Ledger, Marking, Resubmission
+from grader.marking.overrides import Override, add_override, read_overrides
+from grader.marking.store import Store
+from grader.pacman.assignment import build_assignment
+from grader.workflow import Published, publish
+
+
+@contextmanager
+def open_results(folder: Path) -> Iterator["MarkedClass"]:
+    with Store(folder) as store:
+        ledger = Ledger(store)
+        marking = ledger.marking()
+        if not marking:
+            raise SetupError(f"The marking in {folder} has not finished. Give its command again to resume.")
+        yield MarkedClass(folder, ledger, marking)
+
+
+@dataclass
+class MarkedClass:
+    folder: Path
+    ledger: Ledger
+    marking: Marking
+
+    def publish(self) -> Published:
+        return publish(self.ledger, self.marking, self.folder)
+
+    def find(self, student: str) -> Entry:
+        """By id, or by a name that only one student has."""
+        entries = self.marking.entries
+        found = [entry for entry in entries if entry.submission.id == student]
+        found = found or [e for e in entries if e.submission.name.casefold() == student.casefold()]
+        if not found:
+            raise SetupError(f"There is no student '{student}'. The ids are in {self.folder / 'grades.csv'}.")
+        if found[1:]:
+            ids = ", ".join(entry.submission.id for entry in found)
+            raise SetupError(f"Several students are called '{student}'. Give one of their ids: {ids}.")
+        return found[0]
+
+    def override(self, entry: Entry, problem: str | None, points: float | None, reason: str) -> None:
+        if not reason.strip():
+            raise SetupError("An override needs a reason, which the student will see.")
+        if not problem and points is not None and self.marking.partial:
+            raise SetupError("Only some problems were marked, so there is no total to set. Name a --problem.")
+        out_of = self._points_for(problem) if problem else sum(p.points for p in self.marking.problems)
+        if points is not None and not 0 <= points <= out_of:
+            raise SetupError(f"--points must be between 0 and {out_of:g}.")
+        read_overrides(self.folder)  # so that nothing is added to a file that cannot be read
+        scale = None if points is None else out_of or None
+        student = entry.submission.id
+        decision = Override(
+            student=student, problem=problem, points=points, out_of=scale, reason=reason, work=entry.work
+        )
+        add_override(self.folder, decision)
+
+    def remark(self, entry: Entry, new_files: Path | None, jobs: int, progress: Progress) -> None:
+        """Run one student's code again, whatever is stored: the files last marked, or new ones."""
+        assignment, limits = self._assignment(), self.marking.settings.limits()
+        if new_files:
+            resubmitted, *others = read_class(new_files, SUBMITTED_FILES, self.folder).submissions
+            if others or not resubmitted.files:
+                cause = "It holds several submissions." if others else resubmitted.findings[0].message
+                raise SetupError(f"{new_files}: {cause}")
+            work = self.ledger.keep_files(resubmitted.files)
+            resubmission = Resubmission(work, entry.downloaded, resubmitted.findings)
+            self.ledger.keep_resubmission(entry.submission.id, resubmission)
+        submission = replace(entry.original, files=self.ledger.files(entry.downloaded))
+        (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, again=True)
+        entries = [fresh if each is entry else each for each in self.marking.entries]
+        self.marking = replace(self.marking, entries=entries)
+        self.ledger.keep_marking(self.marking)
+
+    def games(self, entry: Entry, problem: str) -> Calls:
+        self._points_for(problem)
+        return self.ledger.calls(entry.jobs.get(problem, ""))
+
+    def play_again(self, entry: Entry, problem: str, number: int) -> Answer:
+        calls = self.games(entry, problem)
+        if not 1 <= number <= len(calls):
+            raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
+        files, limits = self.ledger.files(entry.work), self.marking.settings.limits()
+        return call_again(calls[number - 1], files, limits, threading.Event())
+
+    def _points_for(self, problem: str) -> float:
+        points = {each.id: each.points for each in self.marking.problems}
+        if problem not in points:
+            raise SetupError(f"No problem '{problem}' was marked. Choose from: {', '.join(points)}.")
+        return points[problem]
+
+    def _assignment(self) -> Assignment:
+        cases = Path(self.marking.cases) if self.marking.cases else TEST_CASES
+        only = [problem.id for problem in self.marking.problems]
+        return build_assignment(self.marking.assignment, course_secret(self.folder, None), cases, only)

@@ -1,0 +1,70 @@
+"""`pacgrade review`, `override`, `remark` and `game`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.appeals import open_results
+from grader.commands.errors import plain_errors
+from grader.marking.assignment import SetupError
+from grader.reports import terminal
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
+Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
+
+
+def review(folder: Folder) -> None:
+    """List what needs a person, and bring the results up to date with overrides.toml."""
+    with plain_errors(), open_results(folder) as marked:
+        terminal.print_review(marked.publish().results, folder)
+
+
+def override(
+    folder: Folder,
+    student: Student,
+    reason: Annotated[str, typer.Option(help="Why. The student sees this.")],
+    problem: Annotated[str | None, typer.Option(metavar="pN", help="Without it, the total.")] = None,
+    points: Annotated[float | None, typer.Option(help="The new mark.")] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Keep the mark, and close the review.")] = False,
+) -> None:
+    """Set or confirm a mark. The decision survives re-marking."""
+    with plain_errors(), open_results(folder) as marked:
+        if keep == (points is not None):
+            raise SetupError("Give either --points or --keep.")
+        entry = marked.find(student)
+        marked.override(entry, problem and problem.lower(), points, reason)
+        published = marked.publish()
+        terminal.print_summary(published.results, folder, published.upload_steps, entry.submission.id)
+
+
+def remark(
+    folder: Folder,
+    student: Student,
+    files: Annotated[Path | None, typer.Option(metavar="PATH", help="A resubmission: folder or zip.")] = None,
+) -> None:
+    """Run one student's code again, or mark their resubmission."""
+    with plain_errors(), open_results(folder) as marked:
+        entry = marked.find(student)
+        with terminal.progress_bar("Marking") as progress:
+            marked.remark(entry, files, os.cpu_count() or 1, progress)
+        published = marked.publish()
+        terminal.print_summary(published.results, folder, published.upload_steps, entry.submission.id)
+
+
+def game(
+    folder: Folder,
+    student: Student,
+    problem: Annotated[str, typer.Argument(help="p1 to p6.")],
+    number: Annotated[int | None, typer.Argument(help="Without it, the games are listed.")] = None,
+) -> None:
+    """Play one game of a marking again, and print its transcript."""
+    with plain_errors(), open_results(folder) as marked:
+        entry, problem = marked.find(student), problem.lower()
+        calls = marked.games(entry, problem)
+        if number is None:
+            terminal.print_games(calls)
+        else:
+            answer = marked.play_again(entry, problem, number)
+            terminal.print_game(calls[number - 1], answer)

@@ -1,0 +1,77 @@
+"""Bring the stored verdicts of a class up to date, and turn them into results."""
+
+import sys
+from dataclasses import asdict, replace
+
+from grader.marking.assignment import Assignment, Problem
+from grader.marking.child import Limits
+from grader.marking.jobs import Progress, run_jobs
+from grader.marking.ledger import Entry, Ledger, Marking
+from grader.marking.overrides import FILE as OVERRIDES_FILE
+from grader.marking.overrides import Overrides, override_problems, override_total
+from grader.marking.policy import apply_policy
+from grader.marking.results import FORMAT, Results, StudentResult, student_result
+from grader.marking.store import digest
+from grader.marking.submission import Status, Submission
+from grader.marking.verdict import Finding, Verdict
+
+_NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
+
+
+def update_verdicts(
+    ledger: Ledger,
+    assignment: Assignment,
+    submissions: list[Submission],
+    limits: Limits,
+    workers: int,
+    progress: Progress,
+    again: bool = False,
+) -> list[Entry]:
+    """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job."""
+    entries = []
+    todo: dict[str, tuple[Problem, dict[str, bytes]]] = {}
+    for original in submissions:
+        downloaded = ledger.keep_files(original.files)
+        work, submission = _with_resubmission(ledger, original, downloaded)
+        keys = {}
+        for problem in assignment.problems if submission.status != Status.MISSING else ():
+            key = keys[problem.id] = digest(work, problem.fingerprint, asdict(limits), sys.version_info[:2])
+            verdict = ledger.verdict(key)
+            if again or not (verdict and verdict.marked):
+                todo[key] = problem, submission.files
+        entries.append(
+            Entry(replace(submission, files={}), work, replace(original, files={}), downloaded, keys)
+        )
+    run_jobs(assignment, todo, limits, workers, ledger.keep_job, progress)
+    return entries
+
+
+def _with_resubmission(ledger: Ledger, submission: Submission, downloaded: str) -> tuple[str, Submission]:
+    """Files given to `pacgrade remark` stand in for the download's, until the download's change."""
+    resubmission = ledger.resubmission(submission.id)
+    if not resubmission or resubmission.replaces != downloaded or resubmission.work == downloaded:
+        return downloaded, submission
+    note = Finding("resubmission", "These marks are for files that were handed in again.")
+    files = ledger.files(resubmission.work)
+    findings = (note, *resubmission.findings)
+    return resubmission.work, replace(submission, files=files, findings=findings, status=Status.SUBMITTED)
+
+
+def results_of(ledger: Ledger, marking: Marking, overrides: Overrides) -> Results:
+    """Weights, policy and overrides are applied here, which is why changing them runs nothing."""
+
+    def result(entry: Entry) -> StudentResult:
+        verdicts = [(p, ledger.verdict(entry.jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
+        marks = override_problems(student_result(entry.submission, verdicts), overrides, entry.work)
+        marks = apply_policy(marks, entry.submission, marking.settings)
+        return override_total(marks, overrides, entry.work, marking.partial)
+
+    students = [result(entry) for entry in marking.entries]
+    ids, problems = {student.id for student in students}, {None, *(p.id for p in marking.problems)}
+    unused = [
+        f"{OVERRIDES_FILE}: the entry for {student} ({problem or 'total'}) matches nothing that was marked."
+        for student, problem in overrides
+        if student not in ids or (problem not in problems and not marking.partial)
+    ]
+    notes = [*marking.notes, *unused]
+    return Results(FORMAT, marking.assignment, marking.partial, notes, students, marking.containment)

@@ -1,0 +1,90 @@
+"""One job: one student's files, judged on one problem."""
+
+import shutil
+import tempfile
+import threading
+import traceback
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import Any
+
+from grader.marking.answer import Answer
+from grader.marking.assignment import Assignment, Problem
+from grader.marking.child import Cancelled, Limits, MarkerFault
+from grader.marking.failures import describe_failure
+from grader.marking.ledger import Calls
+from grader.marking.session import Call, Session
+from grader.marking.store import digest
+from grader.marking.verdict import Finding, Verdict
+
+_LEAST_FREE_BYTES = 2**20
+
+
+class _RecordedSession(Session):
+    """Notes each call, so that it can be made again on appeal and compared."""
+
+    @cached_property
+    def calls(self) -> Calls:
+        return []
+
+    def call(self, call: Call) -> Answer:
+        answer = super().call(call)
+        self.calls.append({"call": asdict(call), "outcome": answer.outcome, "digest": digest(answer.value)})
+        return answer
+
+
+def mark_problem(
+    assignment: Assignment, problem: Problem, files: dict[str, bytes], limits: Limits, cancel: threading.Event
+) -> tuple[Verdict, Calls]:
+    for file in (f"{problem.id}.py", f"{assignment.reader[0]}.py"):
+        if file not in files:
+            return Verdict([Finding("missing-file", f"No {file} was found in the submission.", cost=1)]), []
+    try:
+        with _RecordedSession(files, problem.id, assignment.reader, limits, cancel) as session:
+            obstacle = _find_function(session, problem, assignment.name)
+            findings = [replace(obstacle, cost=1)] if obstacle else problem.judge(session)
+        if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
+            raise MarkerFault("the disk for temporary files is full")  # honest code may have failed on that
+    except Cancelled:
+        raise
+    except Exception as error:
+        cause = "".join(traceback.format_exception_only(error)).strip()
+        message = f"This problem has no mark yet, through a fault of the marker's, not yours: {cause}"
+        return Verdict([Finding("marker-fault", message, review=True)], marked=False), []
+    target = {"module": problem.id, "reader": assignment.reader, "function": session.function}
+    calls = [target | record for record in session.calls]
+    return Verdict([*findings, *session.advice.values()], session.cpu_seconds), calls
+
+
+def call_again(
+    record: dict[str, Any], files: dict[str, bytes], limits: Limits, cancel: threading.Event
+) -> Answer:
+    """Each call starts from fresh modules and its own seed, so it can be repeated alone."""
+    with Session(files, record["module"], tuple(record["reader"]), limits, cancel) as session:
+        session.find_functions([record["function"]])
+        session.function = record["function"]
+        return session.call(Call(**record["call"]))
+
+
+def _find_function(session: Session, problem: Problem, assignment_name: str) -> Finding | None:
+    """Point the session at the student's function, or say why that cannot be done."""
+    answer = session.find_functions([*problem.functions, *problem.other_editions])
+    if not answer.returned:
+        return describe_failure(answer)
+    defined = answer.value if isinstance(answer.value, list) else []
+    wanted = problem.functions[0]
+    for name in problem.functions:
+        if name in defined:
+            session.function = name
+            if name != wanted:
+                session.advise("other-spelling", f"Your {name} was accepted as {wanted}.")
+            return None
+    for name, edition in problem.other_editions.items():
+        if name in defined:
+            message = (
+                f"{problem.id}.py defines {name}, so it was written for the edition '{edition}'. "
+                f"It was marked as '{assignment_name}', which asks for {wanted}. "
+                f"To mark it as its own edition, use --assignment {edition}."
+            )
+            return Finding("other-edition", message, review=True)
+    return Finding("missing-function", f"{problem.id}.py does not define the function {wanted}.")

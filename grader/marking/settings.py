@@ -1,0 +1,135 @@
+"""The instructor's settings file."""
+
+import difflib
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from grader.marking.assignment import SetupError
+from grader.marking.child import Limits
+from grader.marking.containment import Level, choose_level
+from grader.student.text import read_text
+
+_MEGABYTE = 2**20
+_DEFAULT = Limits()
+
+Points = Annotated[float, Field(ge=0, le=10_000)]
+Percent = Annotated[float, Field(ge=0, le=100)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+class LimitSettings(Section):
+    cpu_factor: Annotated[float, Field(ge=0.1, le=100)] = _DEFAULT.cpu_factor
+    waiting_seconds: Annotated[float, Field(ge=0.1, le=600)] = _DEFAULT.waiting_seconds
+    memory_mb: Annotated[int, Field(ge=128, le=1_000_000)] = _DEFAULT.memory_bytes // _MEGABYTE
+    output_mb: Annotated[int, Field(ge=1, le=100_000)] = _DEFAULT.output_bytes // _MEGABYTE
+    require_containment: Literal["limits", "landlock", "bubblewrap"] = "limits"
+
+
+class LatePolicy(Section):
+    percent_per_day: Percent = 0
+    grace_minutes: Annotated[int, Field(ge=0)] = 0
+    most_days: Annotated[int, Field(ge=0)] | None = None
+
+
+class Policy(Section):
+    drafts: Literal["review", "mark", "zero", "no-grade"] = "review"
+    no_submission: Literal["no-grade", "zero"] = "no-grade"
+
+
+class Settings(Section):
+    format: Literal[1] = 1
+    weights: dict[str, Points] = {}
+    limit: LimitSettings = Field(LimitSettings(), alias="limits")
+    late: LatePolicy = LatePolicy()
+    policy: Policy = Policy()
+
+    def limits(self) -> Limits:
+        return Limits(
+            cpu_factor=float(self.limit.cpu_factor),
+            waiting_seconds=float(self.limit.waiting_seconds),
+            memory_bytes=self.limit.memory_mb * _MEGABYTE,
+            output_bytes=self.limit.output_mb * _MEGABYTE,
+            containment=choose_level(Level(self.limit.require_containment)),
+        )
+
+    def points(self, defaults: dict[str, float]) -> dict[str, float]:
+        """Each problem's points, given the assignment's own."""
+        if unknown := sorted(self.weights.keys() - defaults.keys()):
+            raise SetupError(f"Settings: weights.{unknown[0]} is not a problem. Use: {', '.join(defaults)}.")
+        points = defaults | self.weights
+        if not any(points.values()):
+            raise SetupError("Settings: every weight is 0.")
+        return points
+
+
+def read_settings(path: Path | None) -> Settings:
+    return read_toml(path, Settings) if path else Settings()
+
+
+Model = TypeVar("Model", bound=Section)
+
+
+def read_toml(path: Path, model: type[Model]) -> Model:
+    """A file that an instructor has typed. Every fault in it is named."""
+    try:
+        text = read_text(str(path))
+        return model.model_validate(tomllib.loads(text))
+    except OSError as error:
+        raise SetupError(f"{path}: cannot be read: {error.strerror}.") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = 'Write one `key = value` a line, with text in straight quotes (") and decimals with a point.'
+        raise SetupError(f"{path}: {error}. {hint}") from None
+    except ValidationError as error:
+        faults = (f"{path}: {_describe(model, dict(fault))}" for fault in error.errors())
+        raise SetupError("\n".join(faults)) from None
+
+
+def _describe(model: type[Section], fault: dict[str, Any]) -> str:
+    key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    if fault["type"] == "missing":
+        return f"{key} is missing."
+    if fault["type"] != "extra_forbidden":
+        return f"{key} = {fault['input']!r}: {fault['msg']}."
+    schema = model.model_json_schema()
+    known = {name for part in (schema, *schema.get("$defs", {}).values()) for name in part["properties"]}
+    if fault["loc"][-1] in known:
+        return f"{key} is in the wrong section."
+    guesses = difflib.get_close_matches(fault["loc"][-1].lower(), known, n=1)
+    return f"{key} is not a known key." + "".join(f" Did you mean {guess}?" for guess in guesses)
+
+
+def default_settings_text(points: dict[str, float]) -> str:
+    limits, late, policy = LimitSettings(), LatePolicy(), Policy()
+    weights = "\n".join(f"{problem} = {weight:g}" for problem, weight in points.items())
+    return f"""\
+# Settings for `pacgrade mark --settings FILE`. These are the defaults; any line can be left out.
+format = 1
+
+[weights]  # Points for each problem. Changing them runs no code again.
+{weights}
+
+[limits]  # Changing these runs everything again.
+cpu_factor = {limits.cpu_factor:g}  # multiplies every CPU limit; raise it on a slow machine
+waiting_seconds = {limits.waiting_seconds:g}  # asleep or blocked, in one game
+memory_mb = {limits.memory_mb}
+output_mb = {limits.output_mb}  # printed in one game
+# Refuse to mark with less than this: "limits", "landlock" or "bubblewrap". See `pacgrade doctor`.
+require_containment = "{limits.require_containment}"
+
+[late]  # Lateness comes from --worksheet, and allows for extensions.
+percent_per_day = {late.percent_per_day:g}  # of the mark earned, for each day or part of a day
+grace_minutes = {late.grace_minutes}  # taken off the lateness first
+# most_days = 3  # any later, and the mark is 0
+
+[policy]
+# Uploaded, but never submitted: "review" (mark it, and ask a person), "mark", "zero" or "no-grade".
+drafts = "{policy.drafts}"
+# On the worksheet, but sent nothing: "no-grade" or "zero".
+no_submission = "{policy.no_submission}"
+"""
