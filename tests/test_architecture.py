@@ -6,7 +6,7 @@ import pytest
 from tests.helpers import ROOT
 
 STANDARD = tuple(sys.stdlib_module_names)
-LIBRARIES = ("psutil", "jinja2", "rich", "numpy")
+LIBRARIES = ("psutil", "landlockpy", "jinja2", "rich", "numpy")
 
 MAY_IMPORT = {
     "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
