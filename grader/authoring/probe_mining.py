@@ -16,6 +16,8 @@ _SPARES = 2  # found as well, so that the weakest can be dropped
 _PATIENCE = 300  # changes tried without a gain, before a climb is over
 _TEMPERATURE = 0.1
 _MOST_CELLS = 13
+# Hunts are too rare to stumble on. Here W must go north, though west is as near as the crow flies.
+_A_HUNT = (".  ", "%% ", "P  ", "%% ", "% W")
 
 Marks = dict[Cell, str]  # the cells that are not walls
 
@@ -59,6 +61,8 @@ def _climb(kind: Kind, rng: random.Random) -> tuple[float, Marks]:
     floor = random_floor(rng, rng.randint(8, 12), (4, 5), rng.random())
     pieces = actors + "." * rng.randint(1, 3)
     marks = dict.fromkeys(floor, " ") | dict(zip(rng.sample(floor, len(floor)), pieces, strict=False))
+    if kind.family == Family.HUNT:
+        marks = {(r, c): mark for r, row in enumerate(_A_HUNT) for c, mark in enumerate(row) if mark != "%"}
     best, height, tries = (0.0, marks), 0.0, 0
     while tries < _PATIENCE and height < USABLE + 1:
         changed = _change(_change(marks, rng), rng) if rng.random() < 0.5 else _change(marks, rng)

@@ -41,7 +41,9 @@ class Kind:
             match self.family:
                 case Family.POUNCE:
                     return replace(searcher, evaluate=lambda state, turns_left: 0)  # moves at random
-                case Family.TRAP | Family.HUNT:
+                case Family.HUNT:
+                    return replace(searcher, turns=per_round)
+                case Family.TRAP:
                     return replace(searcher, turns=searcher.turns - per_round)
                 case Family.FAR_PRIZE:
                     return replace(searcher, turns=searcher.turns - 2 * per_round)
