@@ -64,7 +64,7 @@ def compare(
         most_holders=limits[0],
         pairs=[_pair(match, everyone, own) for match in matches[:top]],
         next_overlap=matches[top].overlap if len(matches) > top else None,
-        typical_overlap=statistics.median(best[0].overlap if best else 0 for best in closest),
+        typical_overlap=statistics.median([best[0].overlap for best in closest if best] or [0]),
         without_code=[student for i, student in enumerate(students) if not written[i].size],
         mostly_common=[student for i, student in enumerate(students) if _mostly_common(written[i], own[i])],
     )
@@ -77,7 +77,7 @@ def _mostly_common(written: Fingerprints, own: Fingerprints) -> bool:
 def _without(fingerprints: Fingerprints, unwanted: Fingerprints) -> Fingerprints:
     """Both are sorted. A search for each is far quicker than `setdiff1d` when `unwanted` is large."""
     absent = np.searchsorted(unwanted, fingerprints) == np.searchsorted(unwanted, fingerprints, "right")
-    return fingerprints[absent]
+    return np.compress(absent, fingerprints)
 
 
 def _pair(match: ranking.Match, everyone: list[Submission], own: list[Fingerprints]) -> Pair:

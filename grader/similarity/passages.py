@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from grader.similarity.fingerprints import RUN, File
 
 _LONGEST_GAP = 40  # tokens: matches on both sides of a short edit are one passage
+_PART_LINES = 20
 _MOST_CANDIDATES = 50  # places tried for one fingerprint, so that a table of data cannot take for ever
 
 
@@ -23,7 +25,7 @@ class Excerpt:
     lines: list[Line]
 
 
-Passage = tuple[Excerpt, Excerpt]
+Passage = list[tuple[Excerpt, Excerpt]]  # in short parts, so that the two sides stay level on the page
 
 
 class _Span(NamedTuple):
@@ -32,6 +34,9 @@ class _Span(NamedTuple):
     file: File
     start: int
     stop: int
+
+    def token_lines(self) -> list[int]:
+        return self.file.token_lines[self.start : self.stop + RUN - 1]
 
     def leads_to(self, other: "_Span") -> bool:
         return self.file is other.file and abs(other.start - (self.stop + RUN)) <= _LONGEST_GAP
@@ -46,7 +51,7 @@ def passages(first: list[File], second: list[File], shared: set[int]) -> list[Pa
         else:
             groups.append([spans])
     groups.sort(key=lambda group: -sum(span.stop - span.start for span, _ in group))
-    return [(_excerpt([a for a, _ in group]), _excerpt([b for _, b in group])) for group in groups]
+    return list(map(_passage, groups))
 
 
 def _matching_spans(first: list[File], second: list[File], shared: set[int]) -> Iterator[tuple[_Span, _Span]]:
@@ -75,8 +80,21 @@ def _extend(file: File, start: int, other: File, other_start: int, shared: set[i
     return _Span(file, start, start + length), _Span(other, other_start, other_start + length)
 
 
-def _excerpt(spans: list[_Span]) -> Excerpt:
-    file = spans[0].file
-    matching = {line for span in spans for line in file.token_lines[span.start : span.stop + RUN - 1]}
-    shown = range(min(matching), max(matching) + 1)
-    return Excerpt(file.name, [Line(line + 1, file.lines[line], line in matching) for line in shown])
+def _passage(group: list[tuple[_Span, _Span]]) -> Passage:
+    level = sorted({lines for a, b in group for lines in zip(a.token_lines(), b.token_lines(), strict=True)})
+    cuts = [(level[0][0], min(there for _, there in level))]
+    for here, there in level:
+        if here >= cuts[-1][0] + _PART_LINES and there > cuts[-1][1]:
+            cuts.append((here, there))
+    first, second = (
+        _excerpts(group[0][side].file, {lines[side] for lines in level}, [cut[side] for cut in cuts])
+        for side in (0, 1)
+    )
+    return list(zip(first, second, strict=True))
+
+
+def _excerpts(file: File, matching: set[int], starts: list[int]) -> list[Excerpt]:
+    return [
+        Excerpt(file.name, [Line(line + 1, file.lines[line], line in matching) for line in range(*part)])
+        for part in pairwise([*starts, max(matching) + 1])
+    ]

@@ -66,7 +66,7 @@ def _summary(comparison: Comparison) -> str:
         summary += f"{' and' if size > 1 else ''} with {comparison.others} from elsewhere"
     if not comparison.pairs:
         return f"{summary}. No pair overlaps by {_percent(LEAST_OVERLAP)} or more."
-    if size < 5:  # too few for anything to be typical
+    if size - len(comparison.without_code) < 10:  # too few for anything to be typical
         return f"{summary}."
     return f"{summary}. The median overlap with the closest match is {_percent(comparison.typical_overlap)}."
 

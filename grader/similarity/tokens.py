@@ -21,7 +21,7 @@ _TOKEN = re.compile(
           # The marker never runs a main block, and it is where editions of the starters differ.
           | ^if[ (]*__name__[ ]*==.*(?:\n(?:[ \t\#].*|$))*+)
       | (?P<string>[rRbBuUfF]{0,2}(?:\"\"\"[\s\S]*?\"\"\"|'''[\s\S]*?'''
-          | "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+'))
+          | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.)*+'?))  # one left open ends with its line
       | (?P<number>\d[\w.]*)
       | (?P<name>\w+)
       | (?P<symbol>[-+*/%<>=!&|^~@]+|[.\[\]{}])
