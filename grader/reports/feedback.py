@@ -1,38 +1,55 @@
-"""One student's feedback, as plain text."""
+"""One student's feedback, as plain text and as a page. Neither holds anything meant for the staff."""
 
 import textwrap
 
 from grader.marking.results import Explanation, Results, StudentResult
-from grader.reports.wording import number, partial_notice
+from grader.reports.message import blocks
+from grader.reports.rendering import render
+from grader.reports.wording import change, number, partial_notice, total
+from grader.student.watch import page as replay_page
 
 _WIDTH = 96
 _INDENT = " " * 9
+_UNDER_REVIEW = "Some of this has been passed to the teaching staff to look at, so the mark may change."
 
 
 def feedback_files(results: Results, student: StudentResult) -> dict[str, str]:
     """What the student is sent, by file name."""
-    return {"feedback.txt": feedback_text(results, student)}
+    return {"feedback.html": feedback_page(results, student), "feedback.txt": feedback_text(results, student)}
+
+
+def feedback_page(results: Results, student: StudentResult) -> str:
+    findings = [*student.findings, *(f for problem in student.problems.values() for f in problem.findings)]
+    return render(
+        "feedback.html",
+        assignment=results.assignment,
+        student=student,
+        total=total(student),
+        notices=_notices(results, student),
+        first_replay=next((finding for finding in findings if finding.replay), None),
+        player=replay_page,
+    )
 
 
 def feedback_text(results: Results, student: StudentResult) -> str:
-    total = "no total yet" if student.total is None else f"{student.total:g} out of {student.out_of:g}"
-    sections = [f"{student.name}: {total}", partial_notice(results)]
-    if student.review:
-        sections.append(
-            "Some of this has been passed to the teaching staff to look at, so the mark may change."
-        )
+    sections = [f"{student.name}: {total(student)}", *_notices(results, student)]
     sections += map(_explanation, student.findings)
     for problem_id, problem in student.problems.items():
-        heading = f"{problem_id.upper()}  {problem.title}: {number(problem.points)} out of {problem.out_of:g}"
+        points = number(problem.points) + f" out of {problem.out_of:g}" * (problem.points is not None)
+        heading = f"{problem_id.upper()}  {problem.title}: {points}"
         sections += [f"{heading}\n{'-' * len(heading)}", *map(_explanation, problem.findings)]
-    return "\n\n".join(filter(None, sections)) + "\n"
+    return "\n\n".join(sections) + "\n"
+
+
+def _notices(results: Results, student: StudentResult) -> list[str]:
+    return [notice for notice in (partial_notice(results), _UNDER_REVIEW * bool(student.review)) if notice]
 
 
 def _explanation(finding: Explanation) -> str:
-    """Prose is wrapped. Boards and side-by-side turns are not."""
+    room = _WIDTH - len(_INDENT)
     lines = []
-    for line in finding.message.split("\n"):
-        is_picture = "%%" in line or "   " in line or len(line) <= _WIDTH - len(_INDENT)
-        lines += [line] if is_picture else textwrap.wrap(line, _WIDTH - len(_INDENT))
-    cost = f"-{finding.points_lost:g}" if finding.points_lost else "*"
+    for block in blocks(finding.message):
+        for line in block.lines:
+            lines += [line] if block.is_picture or len(line) <= room else textwrap.wrap(line, room)
+    cost = change(finding.points_lost) if finding.points_lost else "*"
     return f"{cost:>7}  " + f"\n{_INDENT}".join(lines)

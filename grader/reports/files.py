@@ -2,49 +2,55 @@
 
 import json
 import re
-from dataclasses import asdict
+import unicodedata
 from pathlib import Path
-
-import jinja2
 
 from grader.marking.folder import write_atomically
 from grader.marking.results import Results
-from grader.reports.feedback import feedback_text
+from grader.reports.class_page import class_page
+from grader.reports.feedback import feedback_files
 from grader.reports.grades import grades_csv
-from grader.reports.wording import number, partial_notice
+from grader.reports.rendering import SIGNATURE
 
-_PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader("grader.reports"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
+_NOT_IN_A_FILE_NAME = re.compile(
+    r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE
 )
-_PAGES.filters["number"] = number
 
 
 def write_reports(results: Results, folder: Path) -> None:
-    write_atomically(
-        folder / "results.json", json.dumps(asdict(results), indent=2, ensure_ascii=False) + "\n"
-    )
-    write_atomically(folder / "grades.csv", grades_csv(results))
-    names = _file_names([student.id for student in results.students])
+    _update(folder / "results.json", json.dumps(results, default=vars, indent=2, ensure_ascii=False) + "\n")
+    _update(folder / "grades.csv", grades_csv(results))
+    stems = _file_stems([student.id for student in results.students])
+    _remove_stale_feedback(folder / "feedback", set(stems.values()))
     for student in results.students:
-        write_atomically(folder / "feedback" / names[student.id], feedback_text(results, student))
-    page = _PAGES.get_template("index.html").render(
-        results=results, files=names, notice=partial_notice(results)
-    )
-    write_atomically(folder / "index.html", page)
+        for name, text in feedback_files(results, student).items():
+            _update(folder / "feedback" / (stems[student.id] + Path(name).suffix), text)
+    _update(folder / "index.html", class_page(results, folder, stems))
 
 
-def _file_names(ids: list[str]) -> dict[str, str]:
-    """Valid on every system, and distinct even where case is ignored."""
-    names: dict[str, str] = {}
+def _update(path: Path, text: str) -> None:
+    """A file that would not change is left alone, so its date shows whose feedback did."""
+    content = text.encode("utf-8", "backslashreplace")
+    if not path.is_file() or path.read_bytes() != content:
+        write_atomically(path, content)
+
+
+def _remove_stale_feedback(folder: Path, current_stems: set[str]) -> None:
+    """Only pages that pacgrade wrote, and their text twins: an instructor may keep other files here."""
+    for page in list(folder.glob("*.html")):
+        if page.stem not in current_stems and page.is_file() and SIGNATURE.encode() in page.read_bytes():
+            page.with_suffix(".txt").unlink(missing_ok=True)
+            page.unlink()
+
+
+def _file_stems(ids: list[str]) -> dict[str, str]:
+    """Valid on every system, and distinct even where case and the encoding of accents are ignored."""
+    stems: dict[str, str] = {}
     taken: set[str] = set()
     for student_id in ids:
-        stem = re.sub(r'[<>:"/\\|?*]', "_", student_id).encode()[:200].decode(errors="ignore")
-        while stem.casefold() in taken:
+        stem = _NOT_IN_A_FILE_NAME.sub("_", student_id).encode()[:200].decode(errors="ignore") or "_"
+        while (key := unicodedata.normalize("NFC", stem).casefold()) in taken:
             stem += "_"
-        taken.add(stem.casefold())
-        names[student_id] = f"{stem}.txt"
-    return names
+        taken.add(key)
+        stems[student_id] = stem
+    return stems

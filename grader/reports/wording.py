@@ -1,6 +1,9 @@
 """Phrases that every report shares."""
 
-from grader.marking.results import Results
+from grader.marking.results import Results, StudentResult
+
+# Every other code reads well enough as words.
+_TITLES = {"override": "Changed by the teaching staff", "late": "Late submission", "draft": "Left as a draft"}
 
 
 def number(points: float | None) -> str:
@@ -12,3 +15,21 @@ def partial_notice(results: Results) -> str:
     if not results.partial:
         return ""
     return f"Partial marking: only {', '.join(results.students[0].problems)}. This is not the final mark."
+
+
+def total(student: StudentResult) -> str:
+    return "no grade" if student.total is None else f"{student.total:g} out of {student.out_of:g}"
+
+
+def change(points_lost: float) -> str:
+    """An override that raises a mark is a negative loss."""
+    return f"{-points_lost:+g}"
+
+
+def count(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
+
+
+def finding_title(code: str) -> str:
+    words = code.replace("-", " ").replace("pacman", "Pac-Man")
+    return _TITLES.get(code) or words[:1].upper() + words[1:]

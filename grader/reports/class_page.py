@@ -1,0 +1,75 @@
+"""index.html: the whole class on one page."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from grader.marking.results import Results, StudentResult
+from grader.reports.overview import Overview, overview
+from grader.reports.rendering import render
+from grader.reports.review_queue import review_queue
+from grader.reports.wording import finding_title, partial_notice
+
+_STATUS_BY_CODE = {"late": "Late", "draft": "Draft", "no-submission": "No submission", "override": "Override"}
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students to whom the table can be narrowed."""
+
+    key: str
+    label: str
+    students: list[StudentResult]
+
+
+def class_page(results: Results, folder: Path, file_stems: dict[str, str]) -> str:
+    figures = overview(results.students)
+    statuses = {student.id: _statuses(student) for student in results.students}
+    filters = _filters(results.students, statuses, figures)
+    keys = defaultdict(list)
+    for group in (group for groups in filters.values() for group in groups):
+        for student in group.students:
+            keys[student.id].append(group.key)
+    queue = review_queue(results.students, folder)
+    return render(
+        "index.html",
+        results=results,
+        partial_notice=partial_notice(results),
+        overview=figures,
+        queue=queue,
+        first_in_queue={item.student.id: place for place, item in reversed(list(enumerate(queue, 1)))},
+        statuses=statuses,
+        filters=filters,
+        group_keys=keys,
+        links={id: f"feedback/{quote(stem)}.html" for id, stem in file_stems.items()},
+    )
+
+
+def _statuses(student: StudentResult) -> list[str]:
+    findings = [*student.findings, *(f for problem in student.problems.values() for f in problem.findings)]
+    codes = {finding.code for finding in findings}
+    return [status for code, status in _STATUS_BY_CODE.items() if code in codes]
+
+
+def _filters(
+    students: list[StudentResult], statuses: dict[str, list[str]], figures: Overview
+) -> dict[str, list[Group]]:
+    by_status = [
+        Group("review", "To review", [student for student in students if student.review]),
+        Group("ungraded", "No grade", [student for student in students if student.total is None]),
+        *(
+            Group(code, status, [student for student in students if status in statuses[student.id]])
+            for code, status in _STATUS_BY_CODE.items()
+        ),
+    ]
+    by_total = [
+        Group(f"b{index}", f"Total {band.low:g} to {band.high:g}", band.students)
+        for index, band in enumerate(figures.bands)
+    ]
+    by_mistake = [
+        Group(f"m{index}", f"{mistake.problem.upper()}: {finding_title(mistake.code)}", mistake.students)
+        for index, mistake in enumerate(figures.mistakes)
+    ]
+    sections = {"Status": by_status, "Total": by_total, "Lost points for": by_mistake}
+    return {name: [group for group in groups if group.students] for name, groups in sections.items()}

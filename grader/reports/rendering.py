@@ -1,0 +1,29 @@
+"""Fill in a page. Every value is escaped, so names and program output stay text."""
+
+import jinja2
+
+from grader.reports import message, wording
+
+_PAGES = jinja2.Environment(
+    loader=jinja2.PackageLoader("grader.reports"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_PAGES.filters.update(
+    blocks=message.blocks,
+    phrases=message.phrases,
+    number=wording.number,
+    change=wording.change,
+    counted=wording.count,
+    finding_title=wording.finding_title,
+)
+
+# In the head of every page, so that pacgrade can tell its own files from anyone else's.
+SIGNATURE = '<meta name="generator" content="pacgrade">'
+
+
+def render(template: str, **values: object) -> str:
+    return _PAGES.get_template(template).render(signature=SIGNATURE, **values)
