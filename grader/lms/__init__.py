@@ -1,19 +1,26 @@
 """From a learning platform's download to the files that it takes back."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from grader.marking.intake import collect
+from grader.lms import canvas
+from grader.lms.download import Download, Platform, find_download
+from grader.lms.moodle import joining as moodle_joining
+from grader.lms.moodle import uploads as moodle_uploads
+from grader.lms.roll import UPLOADS_FORMAT, Intake, for_review
+from grader.marking.assignment import SetupError
+from grader.marking.intake.plain import collect, hand_in, not_marked, with_distinct_ids
+from grader.marking.intake.reading import read_all
+from grader.marking.intake.tree import may_be_submission
 from grader.marking.results import Results
-from grader.marking.submission import Submission
 
+__all__ = ["Intake", "read_class", "write_uploads"]
 
-@dataclass(frozen=True)
-class Intake:
-    submissions: list[Submission]
-    notes: list[str]
-    uploads: dict[str, Any] = field(default_factory=dict)
+_UPLOAD_FILES = {
+    Platform.MOODLE: ("moodle/worksheet.csv", "moodle/feedback.zip"),
+    Platform.CANVAS: ("canvas/gradebook.csv",),
+}
 
 
 def read_class(
@@ -23,8 +30,54 @@ def read_class(
     worksheet: Path | None = None,
     gradebook: Path | None = None,
 ) -> Intake:
-    return Intake(*collect(source, expected, ignore), {"format": 1, "platform": None})
+    """`source` is a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
+    with find_download(source, ignore) as download:
+        platform = download.platform if download else None
+        for option, given, needs, example in (
+            ("--worksheet", worksheet, Platform.MOODLE, "Alex Example_48201_assignsubmission_file"),
+            ("--gradebook", gradebook, Platform.CANVAS, "examplealex_123_4567_a1.zip"),
+        ):
+            if given and platform != needs:
+                raise SetupError(
+                    f"{option} goes with a download from {needs}, and {source} is not one, or is damaged: "
+                    f'no names like "{example}" were found in it.'
+                )
+        if download:
+            return _read_download(download, expected, worksheet or gradebook)
+    return Intake(*collect(source, expected, ignore), {"format": UPLOADS_FORMAT, "platform": None})
 
 
 def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> list[str]:
+    """Returns the lines that tell the instructor what to do with the files."""
+    if uploads.get("format") != UPLOADS_FORMAT:
+        raise SetupError(f"{folder} was marked by another version of pacgrade. Mark the download again.")
+    for platform, names in _UPLOAD_FILES.items():
+        for name in names if platform != uploads["platform"] else ():
+            (folder / name).unlink(missing_ok=True)  # an earlier marking's, which no longer match the results
+    match uploads["platform"]:
+        case Platform.MOODLE:
+            recipients = [moodle_uploads.Recipient(**each) for each in uploads["data"]["recipients"]]
+            data = uploads["data"] | {"recipients": recipients}
+            return moodle_uploads.write(moodle_uploads.Uploads(**data), results, folder)
+        case Platform.CANVAS:
+            return canvas.write(canvas.Gradebook(**uploads["data"]), results, folder)
     return []
+
+
+def _read_download(download: Download, expected: tuple[str, ...], class_list: Path | None) -> Intake:
+    labels = [label for label, _ in download.senders]
+    strays = [hand_in(node) for node in download.strays if may_be_submission(node)]
+    works = read_all([*(each for _, each in download.senders), *strays], expected)
+    join = moodle_joining.join if download.platform == Platform.MOODLE else canvas.join
+    submissions, notes, data = join(list(zip(labels, works, strict=False)), class_list)
+
+    message = f"{download.platform} did not name this item, so its owner is unknown and no grade is uploaded."
+    others = [for_review(work, "stray-submission", message) for work in works[len(labels) :]]
+    # A stray named 48201.zip must not take that participant's place, or make their id ambiguous.
+    others = [replace(work, id=f"stray {work.id}") for work in others]
+    loose = [node for node in download.strays if not (class_list and node.name == class_list.name)]
+    return Intake(
+        with_distinct_ids([*submissions, *others]),
+        [*notes, *not_marked(loose)],
+        {"format": UPLOADS_FORMAT, "platform": download.platform.value, "data": asdict(data)},
+    )

@@ -1,0 +1,141 @@
+"""Canvas: join its bulk download to the gradebook's export, and write a gradebook to import."""
+
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.lms.download import ANONYMOUS, Label
+from grader.lms.roll import better_name, cautions, for_review, graded, not_in_download
+from grader.lms.sheet import Sheet, csv_text, number, parse_sheet, read_file, scaled
+from grader.marking.answer import printable
+from grader.marking.assignment import SetupError
+from grader.marking.folder import write_atomically
+from grader.marking.results import Results
+from grader.marking.submission import Status, Submission
+
+_IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
+_ASSIGNMENT_ID = re.compile(r"\([0-9]+\)$")
+_POINTS_POSSIBLE = "Points Possible"
+_EXCUSED = "EX"
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    header: list[str]  # the columns that identify a student; the name and the id come first
+    rows: dict[str, list[str]]  # by user id
+    assignment: str | None = None  # its column's header; None if no export was given
+    maximum: float | None = None
+    excused: list[str] = field(default_factory=list)
+
+
+def join(
+    sent: list[tuple[Label, Submission]], export: Path | None
+) -> tuple[list[Submission], list[str], Gradebook]:
+    if export:
+        book, notes = _read_gradebook(export, [label.id for label, _ in sent]), []
+    else:
+        rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(ANONYMOUS)}
+        book = Gradebook(list(_IDENTITY), rows)
+        notes = ["Read as a Canvas download. Without --gradebook, students who sent nothing are not known."]
+    submissions = [_listed(label, work, book) for label, work in sent]
+
+    # A group's files carry its name and one member's id, and the export does not say who the rest are.
+    groups = any(
+        label.id not in book.rows or _letters(label.name) != _letters(book.rows[label.id][0])
+        for label, _ in sent
+    )
+    present = {work.id for _, work in sent}
+    for id, (name, *_) in book.rows.items():
+        if id not in present and groups:
+            reason = "Some files are not named after a student, so this student's work may be among them"
+            submissions.append(not_in_download(id, printable(name), reason))
+        elif id not in present:
+            submissions.append(Submission(id, printable(name), status=Status.MISSING))
+    return submissions, notes, book
+
+
+def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
+    students = graded(results)
+    maximum = book.maximum or results.students[0].out_of
+    rows = {
+        id: [*row, scaled(students[id].total or 0, students[id].out_of, maximum)]
+        for id, row in book.rows.items()
+        if id in students and id not in book.excused
+    }
+    header = [*book.header, book.assignment or results.assignment]
+    points = [_POINTS_POSSIBLE, *[""] * (len(book.header) - 1), scaled(1, 1, maximum)]
+    path = folder / "canvas" / "gradebook.csv"
+    write_atomically(path, csv_text([header, points, *rows.values()]))
+    steps = [f"In Canvas, under Grades, Import: {path} ({len(rows)} graded, out of {maximum:g})."]
+    if not book.assignment:
+        steps.append(f'Canvas will take "{header[-1]}" for a new assignment. To avoid that, use --gradebook.')
+    return [*cautions(results, rows), *steps, "The import carries no comments: send the feedback separately."]
+
+
+def parse_gradebook(data: bytes) -> Gradebook:
+    sheet = parse_sheet(data, _find_header)
+    if not sheet:
+        raise SetupError('It has no columns "Student" and "ID". Use the file from Grades, Export.')
+    identity = [column for column in map(sheet.column, _IDENTITY) if column is not None]
+    name, id, assignment = *identity[:2], _assignment_column(sheet)
+    points = [row[assignment] for row in sheet.rows if row[name].casefold() == _POINTS_POSSIBLE.casefold()]
+    maximum = number(points[0]) if points else None
+    if not maximum:
+        raise SetupError(f'It has no "{_POINTS_POSSIBLE}" above zero for the assignment.')
+    students = [row for row in sheet.rows if row[id]]
+    if odd := next((row for row in students if not row[id].isdecimal()), None):
+        raise SetupError(f'The ID of {printable(odd[name])} is "{printable(odd[id])}", not a whole number.')
+    return Gradebook(
+        header=[column for column in _IDENTITY if sheet.column(column) is not None],
+        rows={row[id]: [row[column] for column in identity] for row in students},
+        assignment=sheet.header[assignment],
+        maximum=maximum,
+        excused=[row[id] for row in students if row[assignment].upper() == _EXCUSED],
+    )
+
+
+def _read_gradebook(path: Path, senders: list[str]) -> Gradebook:
+    data = read_file(path)
+    try:
+        book = parse_gradebook(data)
+    except SetupError as error:
+        raise SetupError(f"The gradebook {path} cannot be used. {error}") from None
+    if not book.rows.keys() & senders:
+        raise SetupError(
+            f"Nobody in the download is in the gradebook {path}. "
+            "Both must be from one course, and the download must not be anonymous."
+        )
+    return book
+
+
+def _find_header(rows: list[list[str]]) -> int | None:
+    return next((i for i, row in enumerate(rows) if {"student", "id"} <= set(map(str.casefold, row))), None)
+
+
+def _assignment_column(sheet: Sheet) -> int:
+    """The download does not say which assignment it is from, and a guess could overwrite another's grades."""
+    columns = [column for column, name in enumerate(sheet.header) if _ASSIGNMENT_ID.search(name[-30:])]
+    if not columns:
+        raise SetupError('It has no column for an assignment, such as "Pac-Man (1234)".')
+    if len(columns) > 1:
+        titles = ", ".join(f'"{printable(sheet.header[column], 40)}"' for column in columns[:3])
+        raise SetupError(
+            f"It has {len(columns)} assignments, among them {titles}. Delete the columns of all but this one."
+        )
+    return columns[0]
+
+
+def _listed(label: Label, work: Submission, book: Gradebook) -> Submission:
+    work = replace(work, seconds_late=None if label.late else 0)
+    if work.id in book.rows:
+        return replace(work, name=better_name(book.rows[work.id][0], work.name))
+    if book.assignment:
+        return for_review(
+            work, "not-in-gradebook", "This work has no row in the gradebook, so gets no grade."
+        )
+    return work
+
+
+def _letters(name: str) -> list[str]:
+    """Sorted, and ASCII only: the two files order a name's parts differently, and may drop its accents."""
+    return sorted(re.findall("[a-z]", name.lower()))

@@ -1,0 +1,1 @@
+"""Moodle: "Download all submissions" and the grading worksheet in, the worksheet and feedback zip out."""

@@ -1,0 +1,154 @@
+"""Join Moodle's download to its worksheet: students by participant id, groups by name."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from grader.lms.download import Label
+from grader.lms.moodle.status import Standing, read_status
+from grader.lms.moodle.uploads import Recipient, Uploads
+from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, read_worksheet
+from grader.lms.roll import better_name, for_review, named, not_in_download
+from grader.marking.answer import printable
+from grader.marking.assignment import SetupError
+from grader.marking.submission import Status, Submission
+
+_DROPPED_FROM_NAMES = re.compile(r"""[\x00-\x1f\x7f`&<>"'|:\\/]""")
+
+Sent = tuple[Label, Submission]
+
+
+def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], list[str], Uploads]:
+    if worksheet is None:
+        return _without_worksheet(sent)
+    sheet = read_worksheet(worksheet, [label.name for label, _ in sent])
+    members = _members(sent, sheet)
+    if not any(members):
+        raise SetupError(
+            f"Nobody in the download is on the worksheet {worksheet}: the download has {sent[0][1].name} "
+            f"({sent[0][1].id}), and the worksheet {next(iter(sheet.rows))}. Moodle numbers students afresh "
+            "in each assignment, so download both from the same one."
+        )
+    standings = {id: read_status(sheet.cell(id, sheet.columns.status)) for id in sheet.rows}
+    usual = Counter(standings[id].phrase for ids in members for id in ids).most_common(1)[0][0]
+
+    submissions, recipients = [], []
+    for (label, work), ids in zip(sent, members, strict=True):
+        if not ids:
+            submissions.append(_not_on_worksheet(work, sheet))
+            continue
+        recipients.append(Recipient(label.id, label.name, ids))
+        submissions += [_with_standing(_own_copy(work, label, id, sheet), standings[id], usual) for id in ids]
+    present = {id for ids in members for id in ids}
+    for id in (id for id in sheet.rows if id not in present):
+        name = _name(sheet, id, "")
+        submissions.append(_absent(id, name, standings[id], usual))
+        if sheet.columns.group is None:
+            recipients.append(Recipient(id, name, [id]))
+    columns = sheet.columns
+    uploads = Uploads(sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients)
+    return submissions, _notes(sheet, usual), uploads
+
+
+def as_in_file_names(name: str) -> str:
+    """A student's or group's name as Moodle writes it into a download."""
+    return " ".join(_DROPPED_FROM_NAMES.sub("", unicodedata.normalize("NFC", name)).replace("_", " ").split())
+
+
+def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:
+    """For each sender, the participants whose work it is."""
+    if sheet.columns.group is None:
+        return [[label.id] if label.id in sheet.rows else [] for label, _ in sent]
+    groups = defaultdict(list)
+    for id in sheet.rows:
+        groups[as_in_file_names(sheet.cell(id, sheet.columns.group))].append(id)
+    names = [as_in_file_names(label.name) for label, _ in sent]
+    senders = Counter(names)
+    members = []
+    for name in names:
+        # Team_A and "Team A" have one name in the download, and nothing tells whose work is whose.
+        spellings = {sheet.cell(id, sheet.columns.group) for id in groups[name]}
+        members.append(groups[name] if senders[name] == len(spellings) == 1 else [])
+    return members
+
+
+def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet) -> Submission:
+    sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
+    own = replace(work, id=id, name=_name(sheet, id, sent_as))
+    if label.id:
+        return own
+    message = (
+        f'You are in no group. Moodle keeps one submission, "{work.name}", for all such students, so this '
+        "may not be your work. It can take no feedback file, so the feedback is in the comment."
+    )
+    return for_review(own, "default-group", message)
+
+
+def _name(sheet: Worksheet, id: str, sent_as: str) -> str:
+    listed = sheet.cell(id, sheet.columns.name)
+    return better_name(listed, sent_as) or printable(sheet.cell(id, sheet.columns.identifier))
+
+
+def _with_standing(work: Submission, standing: Standing, usual: str) -> Submission:
+    """In another language, the status that most senders have is taken to mean "submitted"."""
+    if standing.status in (Status.SUBMITTED, Status.DRAFT):
+        return replace(work, status=standing.status, seconds_late=standing.seconds_late)
+    if standing.status is None and standing.phrase == usual:
+        return replace(work, seconds_late=standing.seconds_late)
+    doubt = "It may be older than the download" if standing.status else "That may mean a draft"
+    message = (
+        f'The worksheet says "{printable(standing.phrase)}". {doubt}. The files were marked as submitted.'
+    )
+    return for_review(replace(work, seconds_late=None), "unclear-status", message)
+
+
+def _absent(id: str, name: str, standing: Standing, usual: str) -> Submission:
+    in_english = read_status(usual).status is not None
+    if standing.status == Status.MISSING or not (in_english or standing.status or standing.phrase == usual):
+        return Submission(id, name, status=Status.MISSING)
+    return not_in_download(id, name, f'The worksheet says "{printable(standing.phrase)}" for this student')
+
+
+def _not_on_worksheet(work: Submission, sheet: Worksheet) -> Submission:
+    if sheet.columns.group is None:
+        message = "This work has no row on the worksheet, so no grade is uploaded for it."
+    else:
+        message = "No one group on the worksheet has this name, so no grade is uploaded for this work."
+        work = replace(work, id=f"group {work.id}")  # a group's number can equal a participant's
+    return for_review(replace(work, seconds_late=None), "not-on-worksheet", message)
+
+
+def _notes(sheet: Worksheet, usual: str) -> list[str]:
+    columns = sheet.columns
+    locked = [_name(sheet, id, "") for id in sheet.rows if sheet.cell(id, columns.changeable).lower() == "no"]
+    filled = sum(bool(sheet.cell(id, columns.grade) or sheet.cell(id, columns.comments)) for id in sheet.rows)
+    notes = {
+        f"Moodle will ignore a grade that is locked or overridden in its gradebook: {named(locked)}.": locked,
+        f"The upload replaces the grade or comment that {filled} on the worksheet already have.": filled,
+        'The worksheet has no column for comments. To send them, turn on "Feedback comments" and download '
+        "it again.": columns.comments is None,
+        "The worksheet has no Status column, so drafts and late work cannot be told.": columns.status is None,
+        f'"{printable(usual)}" on the worksheet was taken to mean "submitted". For drafts and lateness to be '
+        "read, download it with Moodle set to English.": usual and read_status(usual).status is None,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def _without_worksheet(sent: list[Sent]) -> tuple[list[Submission], list[str], Uploads]:
+    """The ids are enough for the feedback zip, and for a worksheet that an English Moodle takes."""
+    submissions = []
+    for label, work in sent:
+        if not label.id:
+            message = "This is the one submission of all who are in no group. Nothing is uploaded for it."
+            work = for_review(work, "default-group", message)
+        submissions.append(replace(work, seconds_late=None))
+    groups = any(not label.id for label, _ in sent)
+    rows = {work.id: [f"Participant {work.id}", "", "-", ""] for _, work in sent if not groups}
+    recipients = [Recipient(label.id, label.name, [work.id]) for label, work in sent]
+    note = (
+        "No --worksheet was given, so drafts, late work, the members of groups, the maximum grade "
+        "and students who sent nothing are not known."
+    )
+    return submissions, [note], Uploads([IDENTIFIER, GRADE, MODIFIED, COMMENTS], rows, 1, 3, None, recipients)

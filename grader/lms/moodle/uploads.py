@@ -1,0 +1,126 @@
+"""Write the two files that Moodle takes back."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader.lms.packing import zip_bytes
+from grader.lms.roll import cautions, graded, named
+from grader.lms.sheet import csv_text, scaled
+from grader.marking.folder import write_atomically
+from grader.marking.results import Results, StudentResult
+from grader.reports.feedback import feedback_files, feedback_text
+from grader.reports.wording import number, partial_notice
+
+_LONGEST_COMMENT = 50_000
+_UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f_<>:"/\\|?*]')  # Moodle splits the name at underscores
+_ALLOW_UPDATING = (
+    "Allow updating records that have been modified more recently in Moodle than in the spreadsheet"
+)
+
+
+@dataclass(frozen=True)
+class Recipient:
+    """A student or a group, to whom Moodle can send files."""
+
+    id: str  # empty for the Default group, which can take none
+    name: str
+    members: list[str]
+
+
+@dataclass(frozen=True)
+class Uploads:
+    header: list[str]
+    rows: dict[str, list[str]]
+    grade: int  # a column
+    comments: int | None
+    maximum: float | None  # None if no worksheet was given, and the rows are made from the download
+    recipients: list[Recipient]
+
+
+def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
+    students = graded(results)
+    files, served = {}, set()
+    for recipient, result in _shared_results(uploads.recipients, students):
+        name = _UNSAFE_IN_NAMES.sub(" ", recipient.name[:60]).strip(".~ ") or "Participant"
+        for file, content in feedback_files(results, result).items():
+            files[f"{name}_{recipient.id}_assignsubmission_file/{file}"] = content
+        served.update(recipient.members)
+    rows = {
+        id: _filled(row, uploads, results, students[id], has_file=id in served)
+        for id, row in uploads.rows.items()
+        if id in students
+    }
+    worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
+    write_atomically(feedback, zip_bytes(files))
+    if not uploads.rows:
+        worksheet.unlink(missing_ok=True)
+        return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
+    write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
+    return [
+        *cautions(results, rows),
+        *_doubts(uploads, results, [students[id] for id in rows]),
+        "In Moodle, on the assignment's Submissions page, in this order (the other way round loses grades):",
+        f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of '
+        f'{uploads.maximum or results.students[0].out_of:g}). Tick "{_ALLOW_UPDATING}" '
+        "if you have uploaded before or opened anyone's grading form.",
+        f'2. "Upload feedback files in a zip": {feedback}',
+    ]
+
+
+def _shared_results(
+    recipients: list[Recipient], students: dict[str, StudentResult]
+) -> Iterator[tuple[Recipient, StudentResult]]:
+    """Every member of a group gets its file, so there is one only if it is true of them all."""
+    for recipient in recipients:
+        if recipient.id and all(id in students for id in recipient.members):
+            first, *others = (students[id] for id in recipient.members)
+            if all(replace(other, id=first.id, name=first.name) == first for other in others):
+                yield recipient, replace(first, id=recipient.id, name=recipient.name) if others else first
+
+
+def _filled(
+    row: list[str], uploads: Uploads, results: Results, student: StudentResult, has_file: bool
+) -> list[str]:
+    cells = list(row)
+    total = min(student.total or 0, student.out_of)  # Moodle silently skips a grade above the maximum
+    cells[uploads.grade] = scaled(total, student.out_of, uploads.maximum or student.out_of)
+    if uploads.comments is not None:
+        cells[uploads.comments] = _summary(results, student) if has_file else _in_full(results, student)
+    return [cell.replace("\\", "&#92;") for cell in cells]  # one before a quote makes Moodle refuse the file
+
+
+def _summary(results: Results, student: StudentResult) -> str:
+    """Comments are HTML. The mark comes first, because students see only the start until they expand it."""
+    marks = ", ".join(f"{id.upper()} {number(p.points)}/{p.out_of:g}" for id, p in student.problems.items())
+    paragraphs = [
+        partial_notice(results),
+        f"{number(student.total)} out of {student.out_of:g} ({marks})." if marks else "",
+        *(finding.message for finding in student.findings),
+        "The feedback files have the details.",
+    ]
+    return " ".join(f"<p>{_html(text)}</p>" for text in paragraphs if text)
+
+
+def _in_full(results: Results, student: StudentResult) -> str:
+    text = feedback_text(results, student).strip()
+    if len(text) > _LONGEST_COMMENT:
+        text = text[:_LONGEST_COMMENT] + "\n... Ask the teaching staff for the rest."
+    return f"<pre>{_html(text)}</pre>"
+
+
+def _html(text: str) -> str:
+    return "<br>".join(html.escape(line, quote=False) for line in text.splitlines())
+
+
+def _doubts(uploads: Uploads, results: Results, students: list[StudentResult]) -> Iterator[str]:
+    if above := [student.name for student in students if (student.total or 0) > student.out_of]:
+        yield f"Moodle takes no grade above the maximum, so that is what is uploaded for {named(above)}."
+    if uploads.maximum is None:
+        yield (
+            "Mark again with --worksheet, which runs nothing twice. The worksheet below is right only if "
+            f"Moodle is in English, the maximum grade is {results.students[0].out_of:g}, "
+            "and students did not submit in groups."
+        )

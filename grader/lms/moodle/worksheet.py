@@ -1,0 +1,178 @@
+"""Read the grading worksheet, in any language, as downloaded or as a spreadsheet saved it."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.lms.sheet import Sheet, number, parse_sheet, read_file
+from grader.marking.answer import printable
+from grader.marking.assignment import SetupError
+
+IDENTIFIER, GRADE, MODIFIED, COMMENTS = "Identifier", "Grade", "Last modified (grade)", "Feedback comments"
+
+_PARTICIPANT = re.compile(r"([^\d@,;\t\n]{2,40}?)([0-9]{1,18})")
+_BRACKETS = re.compile(r"[^(\uff08]+[(\uff08].+[)\uff09]")
+_THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
+_DOWNLOAD_AGAIN = 'Use the file from "Download grading worksheet", with all its columns.'
+
+
+@dataclass(frozen=True)
+class Columns:
+    identifier: int
+    grade: int
+    maximum: int
+    status: int | None
+    name: int | None
+    group: int | None
+    changeable: int | None
+    comments: int | None
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    header: list[str]
+    rows: dict[str, list[str]]  # by participant id
+    columns: Columns
+    maximum: float
+
+    def cell(self, id: str, column: int | None) -> str:
+        return "" if column is None else self.rows[id][column]
+
+
+def read_worksheet(path: Path, names: Collection[str] = ()) -> Worksheet:
+    data = read_file(path)
+    try:
+        return parse_worksheet(data, names)
+    except SetupError as error:
+        raise SetupError(f"The worksheet {path} cannot be used. {error}") from None
+
+
+def parse_worksheet(data: bytes, names: Collection[str] = ()) -> Worksheet:
+    """`names` are those in the download, which settle the encoding if it is not UTF-8."""
+    sheet = parse_sheet(data, _find_header, [*names, "geändert"])
+    if not sheet or not sheet.rows:
+        raise SetupError(
+            f'It has no header with rows such as "Participant 48201" below it. {_DOWNLOAD_AGAIN}'
+        )
+    english = sheet.column(IDENTIFIER) is not None and sheet.column("Status", "Maximum grade") is not None
+    sheet = _student_rows(sheet, sheet.column(IDENTIFIER) or 0)
+    columns = _english_columns(sheet) if english else _columns_by_position(sheet)
+    # Moodle insists on its own spelling of these.
+    spellings = {name.casefold(): name for name in (IDENTIFIER, GRADE, MODIFIED, COMMENTS) if english}
+    header = [spellings.get(name.casefold(), name) for name in sheet.header]
+    return Worksheet(header, _by_id(sheet, columns.identifier), columns, _maximum(sheet, columns.maximum))
+
+
+def _find_header(rows: list[list[str]]) -> int | None:
+    """The row that says Identifier, else the one above the first participant."""
+    for index, row in enumerate(rows):
+        filled = [cell for cell in row if cell]
+        if len(filled) > 1 and IDENTIFIER.casefold() in map(str.casefold, filled):
+            return index
+    for index, row in enumerate(rows[1:]):
+        if (
+            len(row) > 3
+            and sum(map(bool, rows[index])) > 3
+            and _PARTICIPANT.fullmatch(next(filter(None, row)))
+        ):
+            return index
+    return None
+
+
+def _student_rows(sheet: Sheet, identifier: int) -> Sheet:
+    """Without a repeated header, or a total or remark that someone added."""
+    rows = []
+    for row in sheet.rows:
+        if _PARTICIPANT.fullmatch(row[identifier]):
+            rows.append(row)
+        elif row != sheet.header and sum(map(bool, row)) > 3:
+            raise SetupError(
+                f'The row "{printable(", ".join(row), 60)}" has "{printable(row[identifier], 40)}" where '
+                f'Moodle needs an identifier such as "Participant 48201". {_DOWNLOAD_AGAIN}'
+            )
+    if not rows:
+        raise SetupError(f"It lists no student. {_DOWNLOAD_AGAIN}")
+    return Sheet(sheet.header, rows)
+
+
+def _english_columns(sheet: Sheet) -> Columns:
+    def required(name: str) -> int:
+        column = sheet.column(name)
+        if column is None:
+            raise SetupError(f'It has no column "{name}". {_DOWNLOAD_AGAIN}')
+        if sum(each.casefold() == name.casefold() for each in sheet.header) > 1:
+            raise SetupError(f'It has more than one column "{name}". {_DOWNLOAD_AGAIN}')
+        return column
+
+    if sheet.column("Scale") is not None:
+        raise SetupError("The assignment is graded on a scale. Set its grade type to Point.")
+    required(MODIFIED)
+    return Columns(
+        identifier=required(IDENTIFIER),
+        grade=required(GRADE),
+        maximum=required("Maximum grade"),
+        status=sheet.column("Status"),
+        name=sheet.column("Full name"),
+        group=sheet.column("Group"),
+        changeable=sheet.column("Grade can be changed"),
+        comments=sheet.column(COMMENTS),
+    )
+
+
+def _columns_by_position(sheet: Sheet) -> Columns:
+    """In every language Moodle writes the same columns in the same order."""
+    width = len(sheet.header)
+    maxima = [column for column in range(3, width - 1) if _is_maximum(sheet, column)]
+    maxima = [column for column in maxima if column + 1 not in maxima]  # everyone may have the same grade
+    dates = [column for column in range(width) if _BRACKETS.fullmatch(sheet.header[column][:200])]
+    if len(maxima) != 1 or not dates or dates[-1] < maxima[0]:
+        raise SetupError(
+            "Its headers are not in English, and their order does not show which columns hold the grade, the "
+            f"maximum grade and the date of the grade. {_DOWNLOAD_AGAIN} Or switch Moodle to English first."
+        )
+    grade = maxima[0] - 1
+    ragged = (c for c in range(1, grade) if all(" -" in cell for cell in sheet.cells(c)))
+    status = next(ragged, sheet.column("Status") or grade - 1)
+    return Columns(
+        identifier=0,
+        grade=grade,
+        maximum=maxima[0],
+        status=status,
+        name=1 if status > 1 else None,
+        group=status + 1 if status + 1 < grade else None,
+        changeable=None,
+        comments=dates[-1] + 1 if dates[-1] + 1 < width else None,
+    )
+
+
+def _is_maximum(sheet: Sheet, column: int) -> bool:
+    """One number all the way down, with grades or nothing to its left."""
+    values = set(map(number, sheet.cells(column)))
+    graded = all(not cell or number(cell) is not None for cell in sheet.cells(column - 1))
+    return len(values) == 1 and all(values) and graded
+
+
+def _by_id(sheet: Sheet, identifier: int) -> dict[str, list[str]]:
+    rows: dict[str, list[str]] = {}
+    for row in sheet.rows:
+        match = _PARTICIPANT.fullmatch(row[identifier])
+        assert match
+        if match[1].strip().casefold() == "participant":
+            row[identifier] = f"Participant {match[2]}" if sheet.column(IDENTIFIER) is not None else match[0]
+        if rows.setdefault(match[2], row) != row:
+            raise SetupError(f"It has two different rows for {printable(match[0])}. Delete one.")
+    return rows
+
+
+def _maximum(sheet: Sheet, column: int) -> float:
+    cells = sorted(set(sheet.cells(column)))
+    values = set(map(number, cells))
+    maximum = values.pop()
+    if values or not maximum or _THOUSANDS_OR_DECIMALS.fullmatch(cells[0]):
+        shown = " and ".join(f'"{printable(cell, 20)}"' for cell in cells[:3])
+        raise SetupError(
+            f'Its column "{printable(sheet.header[column], 40)}" has {shown}. '
+            "Every row needs the same plain number there, such as 100."
+        )
+    return maximum

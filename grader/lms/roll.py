@@ -1,0 +1,68 @@
+"""What a platform's download and class list come to, once joined."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grader.marking.answer import printable
+from grader.marking.results import Results, StudentResult
+from grader.marking.submission import Submission
+from grader.marking.verdict import Finding
+
+UPLOADS_FORMAT = 1
+
+_NOT_IN_DOWNLOAD = "not-in-download"
+_MOST_NAMED = 8
+
+
+@dataclass(frozen=True)
+class Intake:
+    submissions: list[Submission]
+    notes: list[str]  # for the instructor
+    uploads: dict[str, Any]  # plain data from which the upload files can be written without the download
+
+
+def for_review(submission: Submission, code: str, message: str) -> Submission:
+    return replace(submission, findings=(*submission.findings, Finding(code, message, review=True)))
+
+
+def not_in_download(id: str, name: str, reason: str) -> Submission:
+    """Someone who may well have submitted, and so must not be sent a zero."""
+    message = f"{reason}, but the download has none of their files. No grade is uploaded for them."
+    return for_review(Submission(id, name), _NOT_IN_DOWNLOAD, message)
+
+
+def graded(results: Results) -> dict[str, StudentResult]:
+    """By id, those with a grade to upload."""
+    return {
+        student.id: student
+        for student in results.students
+        if student.total or (student.total == 0 and all(r.code != _NOT_IN_DOWNLOAD for r in student.review))
+    }
+
+
+def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:
+    """What to know before uploading. `uploaded` are the ids that have a grade in the file."""
+    ids = set(uploaded)
+    left_out = [student.name for student in results.students if student.id not in ids]
+    unsettled = sum(bool(student.review) for student in results.students if student.id in ids)
+    lines = []
+    if results.partial:
+        lines.append(
+            "Do not upload yet: only some problems were marked, and the grades stand for those alone."
+        )
+    if unsettled:
+        lines.append(f"Settle the review list first: it affects {unsettled} of the grades to upload.")
+    if left_out:
+        lines.append(f"No grade is uploaded for {named(left_out)}.")
+    return lines
+
+
+def named(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return "; ".join(map(printable, names[:_MOST_NAMED])) + more
+
+
+def better_name(listed: str, sent: str) -> str:
+    """The class list's spelling, unless a spreadsheet has lost some of its letters."""
+    return printable(listed) if listed and not (sent and {"?", "\ufffd"} & set(listed)) else sent

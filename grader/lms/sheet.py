@@ -1,0 +1,143 @@
+"""Read a CSV file however a spreadsheet saved it, and write one that no spreadsheet will run."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+
+from grader.marking.answer import printable
+from grader.marking.assignment import SetupError
+
+_MOST_BYTES = 20_000_000
+_MOST_COLUMNS = 2000
+_SEPARATORS = ",;\t|"
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_CODE_PAGES = ("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp850")
+_WIDE_CODE_PAGES = ("gb18030", "cp950", "cp932", "cp949")
+_NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?")
+
+csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online text
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Every row is as long as the header. Cells have no space around them."""
+
+    header: list[str]
+    rows: list[list[str]]
+
+    def column(self, *names: str) -> int | None:
+        wanted = {name.casefold() for name in names}
+        return next((index for index, name in enumerate(self.header) if name.casefold() in wanted), None)
+
+    def cells(self, column: int) -> list[str]:
+        return [row[column] for row in self.rows]
+
+
+# Given a file's rows, the place of the header among them, or None if there is none.
+FindHeader = Callable[[list[list[str]]], int | None]
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
+    if len(data) > _MOST_BYTES:
+        raise SetupError(f"{path} is over {_MOST_BYTES // 10**6} MB, too large for a list of grades.")
+    return data
+
+
+def parse_sheet(data: bytes, find_header: FindHeader, names: Collection[str] = ()) -> Sheet | None:
+    """None if no header is found. `names` are words likely to be in it, which settle its encoding."""
+    if data.startswith(_WORKBOOKS):
+        raise SetupError('It is a workbook or a zip, not a CSV file. Save it as "CSV UTF-8".')
+    text = _decode(data, names).replace("\0", "")
+    sheets = []
+    for separator in _SEPARATORS:
+        rows = _rows(text, separator)
+        if all(
+            not any(row[1:]) for row in rows
+        ):  # a spreadsheet took each line for one cell, and saved it so
+            rows = _rows("\n".join(row[0] for row in rows), ",")
+        if (start := find_header(rows)) is not None:
+            sheets.append(rows[start:])
+    return _squared(max(sheets, key=lambda rows: len(rows[0]))) if sheets else None
+
+
+def number(cell: str) -> float | None:
+    """With a decimal point or comma. Neither platform writes a thousands separator."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def scaled(total: float, out_of: float, maximum: float) -> str:
+    """A plain number: Moodle reads `87,5` as 87 and `1e-05` as it pleases. It keeps five decimals."""
+    whole, _, decimals = f"{max(0, total / out_of * maximum if out_of else 0):.5f}".partition(".")
+    return f"{whole}.{decimals.rstrip('0'):0<2}"
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    """With a BOM, without which Excel misreads accents."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_as_text, row) for row in rows)
+    return "\ufeff" + text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run these as formulas. A lone dash is Moodle's "no date"."""
+    return "'" + cell if cell != "-" and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _decode(data: bytes, names: Collection[str]) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace").lstrip("\ufeff")
+    if data[:200].count(0) > 20:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    with suppress(UnicodeDecodeError):
+        return data.decode().lstrip("\ufeff")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    telling = [name for name in names if not name.isascii()]
+    readings = (data.decode(page, "replace") for page in ("utf-8", *_CODE_PAGES, *_WIDE_CODE_PAGES))
+    matches, text = max(
+        ((sum(map(each.__contains__, telling)), each) for each in readings), key=lambda m: m[0]
+    )
+    if matches:
+        return text
+    # Only the header must be right to the letter, and a guess from a few accents is worse than Western.
+    if sum(byte > 127 for byte in data.partition(b"\n")[0]) > 20:
+        guess = charset_normalizer.from_bytes(data, cp_isolation=[*_CODE_PAGES, *_WIDE_CODE_PAGES]).best()
+        if guess:
+            return str(guess)
+    return data.decode("cp1252", "replace")
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    return [row for row in (list(map(_trimmed, row)) for row in reader) if any(row)]
+
+
+def _trimmed(cell: str) -> str:
+    """Moodle's Status ends in a dash and a space, and goes back as it came."""
+    return cell if cell.endswith(" - ") else cell.strip()
+
+
+def _squared(rows: list[list[str]]) -> Sheet:
+    header, *rest = rows
+    named = [index for index, name in enumerate(header) if name]
+    if len(named) > _MOST_COLUMNS or len(named) * len(rest) > _MOST_BYTES // 4:
+        raise SetupError(f"It has {len(named):,} columns and {len(rest):,} rows, too many for a class.")
+    for row in rest:
+        if any(row[len(header) :]):
+            raise SetupError(
+                f"The row that starts {printable(', '.join(row[:2]), 60)} has more cells than the header. "
+                "A quote may be missing, or a decimal comma may have split a number."
+            )
+    cells = [[row[index] if index < len(row) else "" for index in named] for row in rest]
+    return Sheet([header[index] for index in named], cells)

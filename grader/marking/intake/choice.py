@@ -1,0 +1,143 @@
+"""Decide which of a submission's Python files are marked, and under which names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from grader.marking.answer import printable
+from grader.marking.intake.limits import Unreadable
+from grader.marking.intake.search import Found, Place, Source
+from grader.marking.verdict import Finding
+
+# What browsers, Finder, Explorer, Notepad and Canvas add to a name.
+_DECORATION = re.compile(r"(?: ?\(\d{1,3}\)|[ -]\d{1,2}| (?:- )?copy){0,3}(?:\.py){1,2}(?:\.txt)?")
+_PORTABLE_PATH = re.compile(r'(?:[^<>:"|?*./\x00-\x1f]{1,60}/){0,8}\w{1,60}\.py')
+_MOST_LISTED = 5
+
+Copies = dict[str, list[Source]]  # an expected name -> the files that could be it, best first
+
+
+def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, bytes], list[Finding]]:
+    """The files to mark, and what was done to get them. Raises Unreadable if there are none."""
+    folders = _ranked_folders(found.sources, expected)
+    if not folders:
+        holds = f" It holds {', '.join(found.examples)}" if found.examples else " It is empty"
+        raise Unreadable(_refusals(found) or f"it has none of {', '.join(expected)}.{holds}")
+    home = next(iter(folders))
+    copies = {name: [each for some in folders.values() for each in some.get(name, [])] for name in expected}
+    chosen = {name: some[0] for name, some in copies.items() if some}
+
+    files = {name: source.data for name, source in chosen.items()}
+    taken = {source for some in copies.values() for source in some}
+    for path, source in _helpers(found.sources, home):
+        if source not in taken or _is_imported(source.name, files.values()):
+            files.setdefault(path, source.data)
+    return files, [*_doubts(found, copies, home), *_repairs(found, chosen, home)]
+
+
+def stands_for(name: str, expected: tuple[str, ...]) -> str | None:
+    """The expected file that `P1.PY` or `p3 (1).py` is meant to be."""
+    lower = name.lower()
+    for wanted in expected:
+        stem = wanted.removesuffix(".py")
+        if lower.startswith(stem) and _DECORATION.fullmatch(lower, len(stem)):
+            return wanted
+    return None
+
+
+def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Place, Copies]:
+    """Every folder with an expected file, best first. docs/moodle.md states the rule."""
+    folders: dict[Place, Copies] = defaultdict(lambda: defaultdict(list))
+    newest: dict[object, tuple[int, ...]] = defaultdict(tuple)  # by folder, and by outermost zip
+    for source in sorted(sources, key=_name_rank, reverse=True):
+        if name := stands_for(source.name, expected):
+            folders[source.place][name].append(source)
+            for scope in (source.place, _outer_zip(source.place)):
+                newest[scope] = max(newest[scope], source.saved)
+
+    def rank(place: Place) -> tuple[object, ...]:
+        by_zip = (-len(place.archives), newest[_outer_zip(place)])
+        names = [part.removesuffix(".zip") for part in place.parts]
+        return len(folders[place]), by_zip, -len(place.parts), newest[place], names
+
+    return {place: folders[place] for place in sorted(folders, key=rank, reverse=True)}
+
+
+def _name_rank(source: Source) -> tuple[object, ...]:
+    stem = source.name.removesuffix(".py")
+    return stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
+
+
+def _outer_zip(place: Place) -> tuple[str, ...]:
+    return place.parts[: place.archives[0] + 1] if place.archives else ()
+
+
+def _helpers(sources: list[Source], home: Place) -> Iterator[tuple[str, Source]]:
+    """The files in and under `home` that could be imported, and written on any system."""
+    for source in sources:
+        if source.place.archives == home.archives and source.place.parts[: len(home.parts)] == home.parts:
+            path = "/".join((*source.place.parts[len(home.parts) :], source.name))
+            if _PORTABLE_PATH.fullmatch(path) and path.isprintable() and not path.startswith("grader/"):
+                yield path, source
+
+
+def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
+    """`from P1 import ...` must still work once P1.py is marked as p1.py."""
+    module = re.escape(name.removesuffix(".py").encode())
+    statement = re.compile(rb"(?:from|import|,) {0,9}\b" + module + rb"\b")
+    return name != name.lower() and any(statement.search(source) for source in sources)
+
+
+def _doubts(found: Found, copies: Copies, home: Place) -> Iterator[Finding]:
+    if found.refused:
+        yield Finding(
+            "refused-file", f"Part of the submission was not used: {_refusals(found)}.", review=True
+        )
+    rivals = [other for some in copies.values() for other in some[1:] if other.data != some[0].data]
+    if rivals:
+        others = _listed(str(each) if each.place == home else _folder(each.place) for each in rivals)
+        used = _listed(str(some[0]) for some in copies.values() if any(each in rivals for each in some[1:]))
+        if all(each.place != home for each in rivals):
+            used = f"the files in {_folder(home)}"
+        message = f"There are copies that differ. Marked: {used}. Not marked: {others}."
+        yield Finding("several-copies", message, review=True)
+    if borrowed := [str(some[0]) for some in copies.values() if some and some[0].place != home]:
+        message = (
+            f"The files are in several places. Marked with those in {_folder(home)}: {_listed(borrowed)}."
+        )
+        yield Finding("scattered-files", message, review=True)
+    for name in (name for name, some in copies.items() if not some):
+        word = re.compile(rf"(?<![a-z]){re.escape(name.removesuffix('.py'))}(?![a-z\d])")
+        if alike := [str(source) for source in found.sources if word.search(source.name.lower())]:
+            message = f"There is no {name}. {_listed(alike)} has a similar name, but was not marked as it."
+            yield Finding("similar-name", message, review=True)
+
+
+def _repairs(found: Found, chosen: dict[str, Source], home: Place) -> Iterator[Finding]:
+    if len(home.archives) > 1:
+        yield Finding("zip-in-zip", f"Your files were found in a zip within a zip: {_folder(home)}.")
+    elif len(home.parts) > len(home.archives):
+        yield Finding("enclosing-folder", f"Your files were found in the folder {_folder(home)}.")
+    for name, source in chosen.items():
+        if source.name != name:
+            yield Finding("renamed-file", f"{printable(source.name)} was marked as {name}.")
+    if found.course_files:
+        names = " and ".join(sorted(found.course_files))
+        yield Finding("course-files", f"The course's own {names} took the place of yours.")
+
+
+def _refusals(found: Found) -> str:
+    """Causes that a zip's files share are given once."""
+    paths = defaultdict(list)
+    for path, cause in found.refused.items():
+        paths[cause].append(path)
+    return "; ".join(f"{cause} ({_listed(some, 2)})" for cause, some in paths.items())
+
+
+def _folder(place: Place) -> str:
+    return place.shown().removesuffix("/") or "the top folder"
+
+
+def _listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:most]) + (" and others" if len(distinct) > most else "")

@@ -1,0 +1,60 @@
+"""How much one submission may hold. docs/moodle.md states these figures."""
+
+from dataclasses import dataclass
+
+MB = 1_000_000
+
+MOST_ENTRIES = 100_000  # a virtual environment with the scientific libraries has about 20,000
+MOST_INDEX_BYTES = 20 * MB  # a zip's list of its entries, which is read whole
+MOST_UNPACKED_BYTES = 500 * MB  # only zips and Python files are ever unpacked
+MOST_ARCHIVES = 50
+MOST_NESTED_ARCHIVES = 4
+MOST_FOLDER_DEPTH = 40
+MOST_SOURCE_FILES = 1000
+MOST_SOURCE_BYTES = 5 * MB
+
+# The whole class is held in memory, so submissions above the ordinary size share one allowance.
+ORDINARY_SOURCE_BYTES = 250_000
+MOST_OUTSIZE_BYTES = 50 * MB
+
+
+class Unreadable(Exception):
+    """The message is the cause, worded to follow "could not be read:"."""
+
+
+class OverLimit(Unreadable):
+    """Ends the reading of the whole submission, where other faults cost only the file at hand."""
+
+
+@dataclass
+class Allowance:
+    most: int
+    complaint: str
+    used: int = 0
+
+    def spend(self, amount: int) -> None:
+        self.used += amount
+        if self.used > self.most:
+            raise OverLimit(self.complaint)
+
+
+class Budget:
+    """One submission's allowances. All its zips share them, so nesting multiplies nothing."""
+
+    def __init__(self) -> None:
+        too_many = f"it holds more than {MOST_ENTRIES:,} files and folders"
+        self.listed = Allowance(MOST_ENTRIES, too_many)
+        self.visited = Allowance(MOST_ENTRIES, too_many)
+        self.index_bytes = Allowance(
+            MOST_INDEX_BYTES, f"its list of files is longer than {MOST_INDEX_BYTES // MB} MB"
+        )
+        self.unpacked_bytes = Allowance(
+            MOST_UNPACKED_BYTES, f"it unpacks to more than {MOST_UNPACKED_BYTES // MB} MB"
+        )
+        self.archives = Allowance(MOST_ARCHIVES, f"it holds more than {MOST_ARCHIVES} archives")
+        self.source_files = Allowance(
+            MOST_SOURCE_FILES, f"it holds more than {MOST_SOURCE_FILES:,} Python files"
+        )
+        self.source_bytes = Allowance(
+            MOST_SOURCE_BYTES, f"its Python files come to more than {MOST_SOURCE_BYTES // MB} MB"
+        )

@@ -1,0 +1,176 @@
+"""A source without a platform's names: one submission, or a folder or zip for each student."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from grader.marking.answer import printable
+from grader.marking.assignment import SetupError
+from grader.marking.intake.choice import stands_for
+from grader.marking.intake.limits import Budget, Unreadable
+from grader.marking.intake.reading import HandIn, read_all
+from grader.marking.intake.tree import (
+    File,
+    Folder,
+    Node,
+    contents,
+    is_archive,
+    is_environment,
+    may_be_submission,
+    on_disk,
+    renamed,
+)
+from grader.marking.intake.zips import open_zip
+from grader.marking.submission import Submission
+from grader.marking.verdict import Finding
+
+_MOST_WRAPPERS = 4
+
+
+def collect(source: Path, expected: tuple[str, ...], ignore: Path) -> tuple[list[Submission], list[str]]:
+    """The submissions in order of id, and notes on what else was there. `ignore` is the results folder."""
+    whole = source_node(source, ignore)
+    notes = []
+    try:
+        with top_level(source, ignore) as nodes:
+            students = _students(nodes, expected) if source.is_dir() else _zipped_students(nodes, expected)
+            if students is not None:
+                return _read_class(source, students, expected)
+            if source.is_dir():
+                _refuse_stray_files_in_class(source, nodes, expected)
+    except Unreadable:
+        notes.append(
+            f"{source.name} could not be opened. If it is a whole class, unpack it or fetch it again."
+        )
+    return read_all([hand_in(whole)], expected), notes
+
+
+def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
+    if not source.exists():
+        raise SetupError(f"{source} does not exist.")
+    name = Path(os.path.abspath(source)).name
+    node = renamed(on_disk(source.resolve(), ignore.resolve(), follow_links), name)
+    if not may_be_submission(node):
+        raise SetupError(f"{source} is neither a folder nor a zip.")
+    return node
+
+
+@contextmanager
+def top_level(source: Path, ignore: Path) -> Iterator[list[Node]]:
+    """What is directly in a folder or zip. Raises Unreadable for a zip that cannot be opened."""
+    with opened(source_node(source, ignore, follow_links=True)) as nodes:
+        yield nodes
+
+
+@contextmanager
+def opened(node: Node) -> Iterator[list[Node]]:
+    if isinstance(node, Folder):
+        yield contents(node)
+    else:
+        with node.open() as stream:
+            yield contents(open_zip(node.name, stream, Budget()))
+
+
+def unwrapped(nodes: list[Node]) -> Iterator[list[Node]]:
+    """`nodes`, then the contents of each lone folder that wraps the rest."""
+    for _ in range(_MOST_WRAPPERS):
+        yield nodes
+        inner = [node for node in nodes if may_be_submission(node)]
+        if len(inner) != 1 or not isinstance(inner[0], Folder):
+            return
+        nodes = _listing(inner[0])
+
+
+def hand_in(node: Node) -> HandIn:
+    """Named after the folder or zip."""
+    if isinstance(node, Folder):
+        return HandIn(printable(node.name), printable(node.name), node)
+    name = printable(Path(node.name).stem.removesuffix(".tar"))
+    return HandIn(name, name, Folder(name, lambda: [node]))
+
+
+def not_marked(nodes: list[Node]) -> list[str]:
+    others = [node.name for node in nodes if not may_be_submission(node)]
+    return [f"Not marked, being neither a folder nor a zip: {printable(name)}" for name in others]
+
+
+def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
+    """In order of id. `alex/` and `alex.zip` are both marked, and both go to review."""
+    counts = Counter(submission.id for submission in submissions)
+    numbers = {id: count(1) for id in counts}
+    distinct = []
+    for submission in submissions:
+        if counts[submission.id] > 1:
+            message = f"More than one submission is called {submission.id}. Each was marked."
+            findings = (*submission.findings, Finding("same-name", message, review=True))
+            numbered = (f"{submission.id} ({number})" for number in numbers[submission.id])
+            submission = replace(
+                submission, id=next(id for id in numbered if id not in counts), findings=findings
+            )
+        distinct.append(submission)
+    return sorted(distinct, key=lambda submission: submission.id)
+
+
+def _read_class(
+    source: Path, nodes: list[Node], expected: tuple[str, ...]
+) -> tuple[list[Submission], list[str]]:
+    submissions = read_all([hand_in(node) for node in nodes if may_be_submission(node)], expected)
+    if not submissions:
+        raise SetupError(f"{source} holds no submission: no {expected[0]}, no folder and no zip.")
+    notes = [] if source.is_dir() else [f"{source.name} was read as a class of {len(submissions)}."]
+    return with_distinct_ids(submissions), notes + not_marked(nodes)
+
+
+def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
+    """None if these are one student's files."""
+    if _expected_in(nodes, expected):
+        return None
+    return [node for node in nodes if not _is_bare_environment(node, expected)]
+
+
+def _zipped_students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
+    """A zip is a class only if two or more things in it each look like a whole submission."""
+    for level in unwrapped(nodes):
+        students = _students(level, expected)
+        if students is None or sum(_looks_whole(node, expected) for node in students) > 1:
+            return students
+    return None
+
+
+def _looks_whole(node: Node, expected: tuple[str, ...], depth: int = _MOST_WRAPPERS) -> bool:
+    if isinstance(node, File) or not depth:
+        return is_archive(node)
+    inside = _listing(node)
+    return 2 * len(_expected_in(inside, expected)) > len(expected) or any(
+        _looks_whole(child, expected, depth - 1) for child in inside
+    )
+
+
+def _is_bare_environment(node: Node, expected: tuple[str, ...]) -> bool:
+    return node.name.endswith("env") and is_environment(_listing(node)) and not _looks_whole(node, expected)
+
+
+def _refuse_stray_files_in_class(source: Path, nodes: list[Node], expected: tuple[str, ...]) -> None:
+    """One stray p1.py must not turn a whole class into a single student."""
+    loose = _expected_in(nodes, expected)
+    nested = [node for node in nodes if _looks_whole(node, expected)]
+    if len(nested) > 2 or (nested and len(loose) == 1):
+        raise SetupError(
+            f"{source} holds both {min(loose)} and what look like submissions, such as "
+            f"{printable(nested[0].name)}. Move the loose files into a folder of their own."
+        )
+
+
+def _expected_in(nodes: list[Node], expected: tuple[str, ...]) -> set[str]:
+    return {name for node in nodes if isinstance(node, File) and (name := stands_for(node.name, expected))}
+
+
+def _listing(node: Node) -> list[Node]:
+    """A folder that cannot be listed is reported later, as that student's fault alone."""
+    with suppress(OSError):
+        return contents(node) if isinstance(node, Folder) else []
+    return []

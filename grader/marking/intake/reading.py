@@ -1,0 +1,56 @@
+"""Turn what each student handed in into a submission, keeping the class small enough to hold in memory."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from grader.marking.intake.choice import choose_files
+from grader.marking.intake.limits import MB, MOST_OUTSIZE_BYTES, ORDINARY_SOURCE_BYTES, Unreadable
+from grader.marking.intake.search import search
+from grader.marking.intake.tree import Folder, contents
+from grader.marking.intake.zips import plain_causes
+from grader.marking.submission import Submission
+from grader.marking.verdict import Finding
+
+_BYTES_TO_HOLD_A_FILE = 300
+
+
+@dataclass(frozen=True)
+class HandIn:
+    id: str
+    name: str
+    folder: Folder
+
+
+def read_all(hand_ins: Iterable[HandIn], expected: tuple[str, ...]) -> list[Submission]:
+    """One submission for each, in the same order, however bad its files are."""
+    submissions: list[Submission] = []
+    outsize: dict[int, int] = {}  # place in the list -> bytes
+    for index, hand_in in enumerate(hand_ins):
+        submissions.append(_read(hand_in, expected))
+        size = sum(len(data) + _BYTES_TO_HOLD_A_FILE for data in submissions[index].files.values())
+        if size > ORDINARY_SOURCE_BYTES:
+            outsize[index] = size
+        # The largest goes first, so that nobody can crowd out a smaller submission than their own.
+        while sum(outsize.values()) > MOST_OUTSIZE_BYTES:
+            largest = max(outsize, key=outsize.__getitem__)
+            cause = (
+                f"its Python files come to {outsize.pop(largest) / MB:.1f} MB, "
+                "and the class has too many of that size to mark together. Mark it by itself"
+            )
+            submissions[largest] = _unreadable(submissions[largest].id, submissions[largest].name, cause)
+    return submissions
+
+
+def _read(hand_in: HandIn, expected: tuple[str, ...]) -> Submission:
+    try:
+        with plain_causes():
+            nodes = contents(hand_in.folder)
+        files, findings = choose_files(search(nodes), expected)
+    except Unreadable as cause:
+        return _unreadable(hand_in.id, hand_in.name, str(cause))
+    return Submission(hand_in.id, hand_in.name, files, tuple(findings))
+
+
+def _unreadable(id: str, name: str, cause: str) -> Submission:
+    finding = Finding("unreadable-submission", f"The submission could not be read: {cause}.", review=True)
+    return Submission(id, name, findings=(finding,))

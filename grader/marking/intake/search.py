@@ -1,0 +1,131 @@
+"""Find the Python files in one submission, through folders and zips, within the limits."""
+
+import shutil
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+
+from grader.marking.answer import printable
+from grader.marking.intake.limits import (
+    MB,
+    MOST_FOLDER_DEPTH,
+    MOST_NESTED_ARCHIVES,
+    Budget,
+    OverLimit,
+    Unreadable,
+)
+from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
+from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
+
+_SOURCES = (".py", ".py.txt")
+_COURSE_FILES = ("grader.py", "test_cases")  # the marker brings its own
+_ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "libs", "include", "share", "library", "tools")
+_MOST_EXAMPLES = 6
+
+
+@dataclass(frozen=True)
+class Place:
+    parts: tuple[str, ...] = ()  # the folders and zips that lead here
+    archives: tuple[int, ...] = ()  # which of the parts are zips
+
+    def inside(self, name: str, archive: bool = False) -> "Place":
+        return Place((*self.parts, name), (*self.archives, len(self.parts)) if archive else self.archives)
+
+    def shown(self, name: str = "") -> str:
+        return printable("/".join((*self.parts, name)), 120)
+
+
+@dataclass(frozen=True)
+class Source:
+    place: Place
+    name: str
+    data: bytes
+    saved: tuple[int, ...]  # only from the student's own zips: any other date is that of a download or copy
+
+    def __str__(self) -> str:
+        return self.place.shown(self.name)
+
+
+@dataclass
+class Found:
+    sources: list[Source] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)  # path -> cause
+    course_files: set[str] = field(default_factory=set)
+    examples: list[str] = field(default_factory=list)  # of what it holds, should that not be the assignment
+
+
+def search(nodes: list[Node]) -> Found:
+    """Raises OverLimit."""
+    walk = _Walk()
+    walk.visit(nodes, Place())
+    return walk.found
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.found = Found()
+        self._budget = Budget()
+
+    def visit(self, nodes: list[Node], place: Place) -> None:
+        if len(place.parts) > MOST_FOLDER_DEPTH:
+            raise OverLimit(f"its folders are nested more than {MOST_FOLDER_DEPTH} deep")
+        self._budget.visited.spend(len(nodes))
+        if is_environment(nodes):  # which may have been made right beside the student's files
+            nodes = [node for node in nodes if node.name.lower() not in _ENVIRONMENT_FOLDERS]
+        copies = Counter(node.name for node in nodes if isinstance(node, File))
+        for node in nodes:
+            try:
+                with plain_causes():
+                    self._take(node, place, copies[node.name])
+            except OverLimit:
+                raise
+            except Unreadable as cause:
+                if len(self.found.refused) < _MOST_EXAMPLES:
+                    self.found.refused[place.shown(node.name)] = str(cause)
+
+    def _take(self, node: Node, place: Place, copies: int) -> None:
+        if node.name == OUTSIDE:
+            raise Unreadable("its path leads outside the submission")
+        if node.name in _COURSE_FILES or _is_kit(node):
+            self.found.course_files.add(node.name)
+        elif isinstance(node, Folder):
+            self.visit(contents(node), place.inside(node.name))
+        elif node.fault:
+            raise Unreadable(node.fault)
+        elif is_archive(node) or node.name.lower().endswith(_SOURCES):
+            if copies > 1:
+                raise Unreadable("more than one file has that name")
+            (self._take_archive if is_archive(node) else self._take_source)(node, place)
+        if isinstance(node, File) and not is_archive(node) and len(self.found.examples) < _MOST_EXAMPLES:
+            self.found.examples.append(printable(node.name, 60))
+
+    def _take_source(self, file: File, place: Place) -> None:
+        self._budget.source_files.spend(1)
+        self._budget.source_bytes.spend(file.size)
+        with file.open() as stream:
+            data = stream.read(file.size + 1)  # asking for more than is there makes zipfile check the CRC
+        self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
+
+    def _take_archive(self, file: File, place: Place) -> None:
+        if len(place.archives) == MOST_NESTED_ARCHIVES:
+            raise OverLimit(f"its zips are nested more than {MOST_NESTED_ARCHIVES} deep")
+        self._budget.archives.spend(1)
+        self._budget.unpacked_bytes.spend(file.size)
+        with ExitStack() as stack:
+            stream = stack.enter_context(file.open())
+            if file.saved:  # inside a zip, where every backward seek would unpack it again
+                copy = stack.enter_context(tempfile.SpooledTemporaryFile(2 * MB))
+                shutil.copyfileobj(stream, copy)
+                stream = copy
+            folder = open_zip(file.name, stream, self._budget)
+            self.visit(contents(folder), place.inside(file.name, archive=True))
+
+
+def _is_kit(node: Node) -> bool:
+    """The kit's `grader` package, as against an enclosing folder that happens to have its name."""
+    return (
+        isinstance(node, Folder)
+        and node.name == "grader"
+        and any(child.name == "__init__.py" for child in node.children())
+    )

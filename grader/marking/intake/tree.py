@@ -1,0 +1,82 @@
+"""Files and folders, seen alike whether they are on disk or in a zip."""
+
+import os
+import stat
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO
+
+LINK = "it is a link"
+
+_ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
+_LITTER = ("__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini")
+_SIGNS_OF_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    size: int
+    open: Callable[[], IO[bytes]]
+    saved: tuple[int, ...] = ()  # the date that a zip records
+    fault: str = ""  # why it must not be opened
+
+
+@dataclass(frozen=True, slots=True)
+class Folder:
+    name: str
+    children: Callable[[], "list[Node]"]
+
+
+Node = File | Folder
+
+
+def on_disk(path: Path, ignore: Path, follow_links: bool = False) -> Node:
+    """`follow_links` is for the instructor's own links, directly in `path`, never a student's."""
+    name = unicodedata.normalize("NFC", path.name)  # macOS stores accents apart from their letters
+    status = path.lstat()
+    if stat.S_ISDIR(status.st_mode):
+        return Folder(name, partial(_disk_children, path, ignore, follow_links))
+    fault = "" if stat.S_ISREG(status.st_mode) else LINK if path.is_symlink() else "it is no ordinary file"
+    return File(name, status.st_size, lambda: path.open("rb"), fault=fault)
+
+
+def _disk_children(folder: Path, ignore: Path, follow_links: bool) -> list[Node]:
+    children = []
+    for name in sorted(os.listdir(folder)):
+        path = folder / name
+        if follow_links and path.is_symlink() and path.exists():
+            path = path.resolve()
+        if path != ignore:
+            children.append(renamed(on_disk(path, ignore), unicodedata.normalize("NFC", name)))
+    return children
+
+
+def renamed(node: Node, name: str) -> Node:
+    if isinstance(node, Folder):
+        return Folder(name, node.children)
+    return File(name, node.size, node.open, node.saved, node.fault)
+
+
+def is_archive(node: Node) -> bool:
+    return isinstance(node, File) and node.name.lower().endswith(_ARCHIVES)
+
+
+def may_be_submission(node: Node) -> bool:
+    return isinstance(node, Folder) or is_archive(node)
+
+
+def is_litter(name: str) -> bool:
+    return (name.startswith(".") and name != "..") or name in _LITTER
+
+
+def is_environment(children: list[Node]) -> bool:
+    """Whether these are the contents of a virtual environment."""
+    return any(child.name in _SIGNS_OF_ENVIRONMENT for child in children)
+
+
+def contents(folder: Folder) -> list[Node]:
+    return [child for child in folder.children() if not is_litter(child.name)]
