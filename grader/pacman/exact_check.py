@@ -85,6 +85,7 @@ class ExactCheck:
             seed=derive_seed("unseeded", case.layout.text),  # for code that forgets to seed
             cpu_seconds=seconds_for_case(expected),
             obey_seeding=True,
+            hidden=hidden,
             globals={"problem_id": int(self.problem_id[1:]), "test_case_id": 1},
         )
         answer = allowance.call(call)
