@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, mark, similarity, watch
+from grader.commands import appeals, authoring, gradescope, mark, similarity, watch
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment.",
@@ -29,3 +29,4 @@ _preparing = app.command(rich_help_panel="Preparing the course")
 _preparing(authoring.solve)
 _preparing(authoring.answers)
 _preparing(authoring.starters)
+_preparing(gradescope.gradescope)

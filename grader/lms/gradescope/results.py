@@ -1,0 +1,64 @@
+"""Turn one student's results.json into Gradescope's. run_autograder runs this module."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from grader.marking.folder import write_atomically
+from grader.marking.results import Explanation, Results, StudentResult
+from grader.reports.wording import change
+
+
+def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any]:
+    """All of it is plain text, so nothing that a student prints becomes markup."""
+    problems = [
+        {
+            "name": f"{id.upper()} {problem.title}",
+            "score": problem.points,
+            "max_score": problem.out_of,
+            "output": _text(problem.findings),
+            "visibility": visibility,
+        }
+        for id, problem in student.problems.items()
+    ]
+    return {
+        "score": student.total,
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": [_receipt(student), *problems],
+        "extra_data": {"review": [vars(item) for item in student.review]},
+    }
+
+
+def _receipt(student: StudentResult) -> dict[str, Any]:
+    """Always visible: a student can put a bad upload right while there is time."""
+    missing = [f for p in student.problems.values() for f in p.findings if f.code == "missing-file"]
+    messages = dict.fromkeys(finding.message for finding in (*student.findings, *missing))
+    in_doubt = missing or any(item.problem is None for item in student.review)
+    return {
+        "name": "Your files",
+        "status": "failed" if in_doubt else "passed",
+        "output": "\n".join(messages) or "Every file was found.",
+        "visibility": "visible",
+    }
+
+
+def _text(findings: list[Explanation]) -> str:
+    return "\n\n".join(f"({change(f.points_lost)}) " * bool(f.points_lost) + f.message for f in findings)
+
+
+def main(marked: str, out: str, visibility: str) -> None:
+    students = TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students
+    if len(students) != 1 or students[0].total is None:
+        sys.exit("The marker gave no single mark for this upload.")
+    for item in students[0].review:
+        print(f"To review, {item.problem or 'all'}: {item.message}")
+    write_atomically(Path(out), json.dumps(gradescope_results(students[0], visibility), indent=2))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

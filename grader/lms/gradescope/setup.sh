@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, when it builds the image.
+set -euo pipefail
+cd "${AUTOGRADER:-/autograder}/source"
+
+find_python() {
+  for python in python3 python3.13 python3.12 python3.11; do
+    "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+  done
+  return 1
+}
+
+if ! find_python; then
+  export DEBIAN_FRONTEND=noninteractive
+  apt-get update
+  apt-get install --yes python3-venv
+  find_python || apt-get install --yes python3.11-venv  # Ubuntu 22.04's own Python is 3.10
+  find_python
+fi
+if ! command -v bwrap >/dev/null; then
+  { apt-get update && apt-get install --yes bubblewrap; } || echo "Going on without bubblewrap."
+fi
+
+"$python" -m venv venv
+venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -c constraints.txt
