@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, gradescope, mark, similarity, watch
+from grader.commands import appeals, authoring, gradescope, kit, mark, similarity, watch
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment.",
@@ -26,6 +26,7 @@ _marking(similarity.similarity)
 _marking(watch.watch)
 
 _preparing = app.command(rich_help_panel="Preparing the course")
+_preparing(kit.kit)
 _preparing(authoring.solve)
 _preparing(authoring.answers)
 _preparing(authoring.starters)

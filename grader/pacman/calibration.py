@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
-from grader.marking.pass_line import PassLine
 from grader.pacman.baseline import baseline_player
 from grader.pacman.probes.oracle import plain_search_size
 from grader.pacman.rules import MAX_ROUNDS, Player, Turn, play, random_player
 from grader.pacman.solver import count_states, solve
 from grader.student.layout import Layout, parse_layout
+from grader.student.pass_line import PassLine
 
 SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 _PILOT_GAMES = 60

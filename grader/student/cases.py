@@ -6,7 +6,7 @@ import os
 
 from grader.student.arguments import UsageError
 
-_BESIDE_THE_GRADER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+KIT_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
 def case_numbers(folder: str) -> list[int]:
@@ -15,10 +15,14 @@ def case_numbers(folder: str) -> list[int]:
     return sorted(int(name[:-5]) for name in names if name.endswith(".prob") and name[:-5].isdecimal())
 
 
+def test_cases_for(folder: str) -> str:
+    """The folder's own test_cases if it has one, else the one that came with the grader."""
+    own = os.path.join(folder, "test_cases")
+    return own if os.path.isdir(own) else os.path.join(KIT_FOLDER, "test_cases")
+
+
 def case_path(problem_id: int, case: int, extension: str = ".prob") -> str:
-    """In the current folder's test_cases if it has one, else in the one that came with the grader."""
-    root = "test_cases" if os.path.isdir("test_cases") else os.path.join(_BESIDE_THE_GRADER, "test_cases")
-    folder = os.path.join(root, f"p{problem_id}")
+    folder = os.path.join(test_cases_for(""), f"p{problem_id}")
     path = os.path.join(folder, f"{case}{extension}")
     if os.path.isfile(path):
         return path

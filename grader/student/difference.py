@@ -6,8 +6,10 @@ import re
 from dataclasses import dataclass
 from itertools import zip_longest
 
-_TURN_LINE = re.compile(r"\d+: [PWXYZ] moving")
+TURN_LINE = re.compile(r"(?P<number>[0-9]+): (?P<actor>[PWXYZ]) moving")
 _WIDEST_LINE = 60
+_WIDEST_TABLE = 100
+_MOST_ROWS = 20
 _NOTHING = "(nothing)"
 
 
@@ -19,6 +21,15 @@ class Difference:
     actual: list[str]
     line: int  # the first of them that differs
     board_before: list[str]
+    score_before: int
+
+    @property
+    def wrong_lines(self) -> tuple[str | None, str | None]:
+        """The first expected line that differs, and the actual one. None is past the end of a transcript."""
+        wanted, given = (
+            lines[self.line] if lines[self.line :] else None for lines in (self.expected, self.actual)
+        )
+        return wanted, given
 
     def headline(self) -> str:
         if self.part == "ending":
@@ -38,7 +49,10 @@ class Difference:
         if self.board_before:
             columns.insert(0, ["before", "", *self.board_before])
         rows = side_by_side(columns)
+        if max(map(len, rows)) > _WIDEST_TABLE and self.board_before:
+            rows = side_by_side(columns[1:])
         marked = [("> " if number == self.line + 1 else "  ") + row for number, row in enumerate(rows)]
+        marked = _shorten(marked, keep=self.line + 1)
         key = ["(~ stands for a space at the end of a line)"] if "~" in "".join(expected + actual) else []
         return "\n".join([self.headline(), *(row.rstrip() for row in marked), *key])
 
@@ -48,14 +62,18 @@ def first_difference(expected: str, actual: str) -> Difference:
     wanted = expected.split("\n")
     given = actual.split("\n", len(wanted) + 1)
     wrong = next(i for i, (a, b) in enumerate(zip_longest(wanted, given)) if a != b)
-    starts = [0, *(i for i, line in enumerate(wanted) if _TURN_LINE.match(line))]
+    starts = [0, *(i for i, line in enumerate(wanted) if TURN_LINE.match(line))]
     turn = sum(start <= wrong for start in starts) - 1
     begin = starts[turn]
     end = starts[turn + 1] if turn + 1 < len(starts) else len(wanted) + 1
     before = wanted[starts[turn - 1] : begin] if turn else []
     board_before = before[2:] if turn == 1 else before[1:-1]
     part = _part_at(wanted, wrong)
-    return Difference(turn, part, wanted[begin:end], given[begin:end], wrong - begin, board_before)
+    score = re.fullmatch(r"score: (-?[0-9]+)", before[-1]) if before else None
+    score_before = int(score[1]) if score else 0
+    return Difference(
+        turn, part, wanted[begin:end], given[begin:end], wrong - begin, board_before, score_before
+    )
 
 
 def side_by_side(columns: list[list[str]]) -> list[str]:
@@ -66,12 +84,22 @@ def side_by_side(columns: list[list[str]]) -> list[str]:
     ]
 
 
+def _shorten(rows: list[str], keep: int) -> list[str]:
+    """Of a tall board: the headings, the move line, and the rows round the one to keep."""
+    if len(rows) <= _MOST_ROWS:
+        return rows
+    window = _MOST_ROWS - 4
+    begin = max(2, min(keep - window // 2, len(rows) - window))
+    end = begin + window
+    return [*rows[:2], *["  ..."] * (begin > 2), *rows[begin:end], *["  ..."] * (end < len(rows))]
+
+
 def _part_at(lines: list[str], index: int) -> str:
     if index < 2:
         return "header"
     if index >= len(lines):
         return "ending"
-    if _TURN_LINE.match(lines[index]):
+    if TURN_LINE.match(lines[index]):
         return "move"
     return {"score": "score", "WIN": "result"}.get(lines[index].split(":")[0], "board")
 

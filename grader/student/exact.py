@@ -1,33 +1,41 @@
-"""`python p1.py` and `python p3.py`: compare transcripts with the expected ones."""
+"""`python p1.py` and `python p3.py`: compare transcripts with the expected ones.
+
+What explains a failure is imported only after one, which keeps a passing run quick.
+"""
 
 from __future__ import annotations
 
 from grader import StudentFunction
 from grader.student.cases import case_path
-from grader.student.failure import describe_value, explain_exception, print_verdict
+from grader.student.console import prepare_console, print_verdict
+from grader.student.failure import exit_after_interrupt, explain_exception
 from grader.student.text import read_expected_transcript
 
 
 def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: StudentFunction) -> None:
+    prepare_console()
     cases = range(1, 1 - test_case_id) if test_case_id < 0 else [test_case_id]
     paths = {case: (case_path(problem_id, case), case_path(problem_id, case, ".sol")) for case in cases}
     print(f"Grading Problem {problem_id} :")
+    tutor = None
     for case, (layout_path, expected_path) in paths.items():
-        fault = _find_fault(play, parse, layout_path, read_expected_transcript(expected_path))
-        print_verdict(case, "FAILED" if fault else "PASSED")
-        if fault:
-            print(fault)
+        expected = read_expected_transcript(expected_path)
+        returned, crash = None, ""
+        try:
+            try:
+                returned = play(parse(layout_path))
+            except (Exception, SystemExit) as error:
+                crash = explain_exception(error)
+            passed = isinstance(returned, str) and returned == expected
+            print_verdict(case, passed)
+            if not passed:
+                from grader.student.tutor import Tutor
 
-
-def _find_fault(play: StudentFunction, parse: StudentFunction, layout_path: str, expected: str) -> str | None:
-    try:
-        actual = play(parse(layout_path))
-    except Exception as error:
-        return explain_exception(error)
-    if not isinstance(actual, str):
-        return f"Your function returned {describe_value(actual)}. It must return the transcript as a string."
-    if actual == expected:
-        return None
-    from grader.student.difference import first_difference
-
-    return first_difference(expected, actual).explain()
+                tutor = tutor or Tutor(problem_id, lambda path: play(parse(path)))
+                print(
+                    tutor.on_crash(case, crash)
+                    if crash
+                    else tutor.on_wrong(case, layout_path, expected, returned)
+                )
+        except KeyboardInterrupt as error:
+            raise exit_after_interrupt(error, f"case {case}") from None

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.student.layout import ACTORS, STEPS, Layout
+from grader.student.layout import ACTORS, STEPS, Cell, Layout
 
 # `7: P moving E`, and the near misses that students write: `Pacman moves East`, `Ghost X moved N`.
 # It starts with a set of single letters because `re` can then skip the boards quickly.
@@ -35,6 +35,8 @@ class CheckedGame:
     moves: tuple[str, ...]  # the legal ones, one per turn; '' for a stuck ghost
     winner: str | None  # None if the moves stop before the game ends
     rule_break: RuleBreak | None
+    cells: tuple[Cell, ...]  # where everyone stands after the legal moves, in turn order
+    food: frozenset[Cell]
 
 
 def read_moves(transcript: str) -> Iterator[tuple[str, str]]:
@@ -55,9 +57,12 @@ def check_moves(layout: Layout, transcript: str) -> CheckedGame:
         taken = [] if name == "P" else [cells[ghost] for ghost in names[1:]]
         return [move for move, cell in layout.exits[cells[name]].items() if cell not in taken]
 
+    def result(winner: str | None, rule_break: RuleBreak | None = None) -> CheckedGame:
+        return CheckedGame(tuple(moves), winner, rule_break, tuple(cells.values()), frozenset(food))
+
     def broken(cause: str) -> CheckedGame:
         board = layout.draw(cells["P"], [cells[ghost] for ghost in names[1:]], food)
-        return CheckedGame(tuple(moves), winner, RuleBreak(len(moves) + 1, cause, board))
+        return result(winner, RuleBreak(len(moves) + 1, cause, board))
 
     for actor, move in read_moves(transcript):
         if winner:  # what follows a win is ignored, so this is a loss
@@ -80,8 +85,8 @@ def check_moves(layout: Layout, transcript: str) -> CheckedGame:
             continue
         food.discard(cells["P"])
         if not food:
-            return CheckedGame(tuple(moves), "Pacman", None)
-    return CheckedGame(tuple(moves), winner, None)
+            return result("Pacman")
+    return result(winner)
 
 
 def _describe_illegal(move: str, blocked_by_wall: bool) -> str:

@@ -1,4 +1,7 @@
-"""`python p2.py` and `python p4.py` to `p6.py`: play a case many times and print the win rate."""
+"""`python p2.py` and `python p4.py` to `p6.py`: play a case many times and print the win rate.
+
+What goes to stdout is fixed by the assignment. Progress and warnings go to stderr.
+"""
 
 from __future__ import annotations
 
@@ -8,10 +11,16 @@ import time
 from grader import StudentFunction
 from grader.student.arguments import read_arguments
 from grader.student.cases import case_path
-from grader.student.failure import describe_value, explain_exception, print_verdict
+from grader.student.console import prepare_console, print_verdict, warn
+from grader.student.failure import describe_value, exit_after_interrupt, explain_exception
+from grader.student.progress import Progress
+from grader.student.trial_review import TrialReview
+
+_MINIMAX_PROBLEM = 5
 
 
 def run(problem_id: int, play: StudentFunction, parse: StudentFunction, takes_k: bool) -> None:
+    prepare_console()
     if takes_k:
         case, *depth, trials, verbose = read_arguments("CASE", "K", "TRIALS", "VERBOSE", example="1 4 10 0")
     else:
@@ -23,31 +32,43 @@ def run(problem_id: int, play: StudentFunction, parse: StudentFunction, takes_k:
     print("num_trials:", trials)
     print("verbose:", bool(verbose), flush=True)
 
+    review = TrialReview(path, random_ghosts=problem_id != _MINIMAX_PROBLEM)
     try:
-        fault = _play_trials(play, parse(path), depth, trials, bool(verbose))
+        fault = _play_trials(play, parse(path), depth, trials, bool(verbose), review)
     except BrokenPipeError:  # as in `python p2.py 1 10 1 | head`: not the student's doing
         return
-    except Exception as error:
+    except KeyboardInterrupt as error:
+        raise exit_after_interrupt(error, f"game {review.games + 1} of {trials}") from None
+    except (Exception, SystemExit) as error:
         fault = explain_exception(error)
     if fault:
-        print_verdict(case, "FAILED")
+        print_verdict(case, passed=False)
         print(fault)
+    for message in review.warnings():
+        warn(message)
 
 
 def _play_trials(
-    play: StudentFunction, problem: object, depth: list[int], trials: int, verbose: bool
+    play: StudentFunction, problem: object, depth: list[int], trials: int, verbose: bool, review: TrialReview
 ) -> str | None:
     """Print the time and the win rate, or return what stood in the way."""
-    started = time.perf_counter()
-    wins = 0
-    for _ in range(trials):
-        result = play(copy.deepcopy(problem), *depth)
-        if not isinstance(result, (tuple, list)) or len(result) != 2:
-            return f"Your function returned {describe_value(result)}. It must return (transcript, winner)."
-        transcript, winner = result
-        wins += winner == "Pacman"
-        if verbose:
-            print(transcript)
-    print("time: ", time.perf_counter() - started)
+    seconds, wins = 0.0, 0
+    with Progress() as progress:
+        for number in range(1, trials + 1):
+            progress.status = f"playing game {number} of {trials}, {wins} won so far"
+            started = time.perf_counter()
+            result = play(copy.deepcopy(problem), *depth)
+            seconds += time.perf_counter() - started
+            if not isinstance(result, (tuple, list)) or len(result) != 2:
+                return (
+                    f"Your function returned {describe_value(result)}. It must return (transcript, winner)."
+                )
+            transcript, winner = result
+            wins += winner == "Pacman"
+            review.add(transcript, winner)
+            if verbose:
+                progress.clear()
+                print(transcript)
+    print("time: ", seconds)
     print("win %", 100 * wins / trials)
     return None

@@ -1,8 +1,9 @@
 """A sequential test of a win rate, with error rates that are computed exactly."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, replace
-from typing import Self
 
 LINE_POSITION = 0.6  # of the way from the poor player's rate to the good player's
 FLOOR_POSITION = 0.1
@@ -29,7 +30,7 @@ class PassLine:
     max_games: int
 
     @classmethod
-    def between(cls, poor: float, good: float, measured_over: int, max_games: int) -> Self | None:
+    def between(cls, poor: float, good: float, measured_over: int, max_games: int) -> PassLine | None:
         """A test that tells the two players apart, with more games if need be; None if there is none."""
         test = cls(
             line=round(poor + LINE_POSITION * (good - poor), 2),
@@ -44,7 +45,7 @@ class PassLine:
             test = replace(test, max_games=test.max_games * 3 // 2)
         return None
 
-    def share(self, wins: int, games: int) -> float:
+    def share(self, wins: float, games: int) -> float:
         """Of the points: in a straight line from none at the floor to all at the line."""
         return min(1.0, max(0.0, (wins / games - self.floor) / (self.line - self.floor)))
 

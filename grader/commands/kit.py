@@ -1,0 +1,35 @@
+"""`pacgrade kit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.authoring.check_plan import EDITION
+from grader.authoring.kit import kit_files, zip_bytes
+from grader.commands.errors import plain_errors
+from grader.course_files import TEST_CASES
+from grader.marking.assignment import SetupError
+from grader.marking.folder import write_atomically
+from grader.marking.settings import read_settings
+
+
+def kit(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where the kit goes.")],
+    assignment: Annotated[str, typer.Option(metavar="NAME", help="Only pacman has a kit.")] = EDITION,
+    cases: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")
+    ] = None,
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The file that you will mark with.")
+    ] = None,
+) -> None:
+    """Build the zip to hand out: starters, public cases, handout and the student's tools."""
+    with plain_errors():
+        if out.suffix.lower() != ".zip" or out.is_dir():
+            raise SetupError(
+                f"--out must name a .zip file, such as {out / 'kit.zip' if out.is_dir() else 'kit.zip'}."
+            )
+        files = kit_files(read_settings(settings), assignment, cases or TEST_CASES)
+        write_atomically(out, zip_bytes(files))
+    typer.echo(f"Wrote {out}: {len(files)} files. Students start with handout.html.")

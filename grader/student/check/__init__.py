@@ -1,0 +1,1 @@
+"""`python -m grader check` and `pack`: the public part of the marking, run at home."""

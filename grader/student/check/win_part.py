@@ -1,0 +1,40 @@
+"""P2, P4 and part of P6: the win rate, on the marker's layouts and by the marker's test."""
+
+from __future__ import annotations
+
+from grader.student.check.calls import Caller
+from grader.student.check.part import Part, Played, describe_troubles
+from grader.student.check.plan import WinPlan
+from grader.student.layout import parse_layout
+from grader.student.outcome import Ending
+from grader.student.pass_line import wilson_interval
+
+
+def check_wins(caller: Caller, plan: WinPlan) -> Part:
+    test, layouts = plan.test, [parse_layout(arena.layout) for arena in plan.arenas]
+    games: list[Played] = []
+    wins = 0
+    while not games or not (test.is_decided(wins, len(games)) or caller.out_of_time):
+        index = len(games) % len(layouts)
+        outcome = caller.play(layouts[index], plan.k, plan.arenas[index].seconds, seed=len(games))
+        games.append((layouts[index], outcome))
+        wins += outcome.ending == Ending.WON
+
+    summary = f"won {wins}/{len(games)} ({wins / len(games):.0%}; full marks at {test.line:.0%})"
+    details = describe_troubles(games, len(games))
+    if not test.is_decided(wins, len(games)):
+        details.append(f"Time ran out after {len(games)} games. At marking the mark would rest on as few.")
+    if test.share(wins, len(games)) == 1:
+        return Part(True, summary, plan.share, plan.share, details)
+
+    if any(outcome.moves for _, outcome in games):
+        endings = [[outcome.ending for on, outcome in games if on is layout] for layout in layouts]
+        by_case = (
+            f"case {arena.case}: {some.count(Ending.WON)}/{len(some)}"
+            for arena, some in zip(plan.arenas, endings)
+        )
+        details.insert(0, f"Wins on {'; '.join(by_case)}. Marks start above {test.floor:.0%}.")
+    # The marker plays other games, so its count will differ by chance.
+    rates = wilson_interval(wins, len(games)) if wins else (0, 0)
+    least, most = (plan.share * test.share(rate, 1) for rate in rates)
+    return Part(False, summary, least, most, details)

@@ -1,0 +1,34 @@
+"""Print safely on any console, in colour where that is wanted."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+GREEN, RED, YELLOW = 32, 31, 33
+
+
+def prepare_console() -> None:
+    """A character that the console lacks, in a path or a student's message, must not end the program."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
+            stream.reconfigure(errors="backslashreplace")
+
+
+def paint(text: str, colour: int, on_stderr: bool = False) -> str:
+    stream = sys.stderr if on_stderr else sys.stdout
+    # The old Windows console prints the codes as text. Its successors set one of these.
+    understood = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
+    wanted = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return f"\x1b[{colour}m{text}\x1b[0m" if understood and wanted and stream.isatty() else text
+
+
+def print_verdict(case: int, passed: bool) -> None:
+    verdict = paint("PASSED", GREEN) if passed else paint("FAILED", RED)
+    print(f"----------> Test case {case} {verdict} <----------", flush=True)
+
+
+def warn(message: str) -> None:
+    sys.stdout.flush()
+    print(paint("warning:", YELLOW, on_stderr=True), message, file=sys.stderr)

@@ -1,0 +1,87 @@
+"""A failed case, and the diagnosis of it that the student's commands and the marker both give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from grader.student.diagnosis.draws import Game, explain_draws, read_choices
+from grader.student.diagnosis.mistakes import Mistake
+from grader.student.diagnosis.slips import explain_slip
+from grader.student.difference import TURN_LINE, Difference, first_difference
+from grader.student.failure import describe_value
+from grader.student.layout import ACTORS
+from grader.student.moves import read_moves
+
+_RERUNS = 3
+_MOST_TURNS_READ = 200
+
+
+@dataclass(frozen=True)
+class Attempt:
+    expected: str
+    returned: object  # anything but `expected`
+    printed: Callable[[], bool]  # whether the code printed anything
+    rerun: Callable[[int], object]  # plays the case again, with `random` left in another state each time
+
+    @cached_property
+    def difference(self) -> Difference | None:
+        """None if what was returned is not text."""
+        return first_difference(self.expected, self.returned) if isinstance(self.returned, str) else None
+
+    def what_differs(self) -> str:
+        if self.difference:
+            return self.difference.explain()
+        return f"Your function returned {describe_value(self.returned)}, not the transcript as a string."
+
+    @cached_property
+    def slip(self) -> Mistake | None:
+        """A mistake that this case shows by itself."""
+        if self.returned in (None, ""):
+            return Mistake.PRINTED if self.printed() else None
+        if isinstance(self.returned, (tuple, list)):
+            if len(self.returned) == 2 and self.returned[1] in ("Pacman", "Ghost"):
+                return Mistake.RETURNS_PAIR
+            return Mistake.RETURNS_LINES if all(isinstance(line, str) for line in self.returned) else None
+        return explain_slip(self.difference) if self.difference else None
+
+    @cached_property
+    def wrong_draws(self) -> Game | None:
+        """The student's game, if it first goes wrong by the right actor making another move."""
+        difference = self.difference
+        if self.slip or not difference or difference.part != "move":
+            return None
+        right, theirs = (TURN_LINE.match(line or "") for line in difference.wrong_lines)
+        seed = self.expected.split("\n", 1)[0].removeprefix("seed: ")
+        if not (right and theirs and right[0] == theirs[0] and seed.lstrip("-").isdecimal()):
+            return None
+        return Game(
+            int(seed), list(islice(read_choices(str(self.returned)), _MOST_TURNS_READ)), difference.turn
+        )
+
+    @cached_property
+    def varies(self) -> bool:
+        moves = list(read_moves(str(self.returned)))
+        reruns = map(self.rerun, range(_RERUNS))
+        return any(isinstance(again, str) and list(read_moves(again)) != moves for again in reruns)
+
+
+def diagnose(attempts: Sequence[Attempt]) -> list[Mistake | None]:
+    """A mistake for each attempt. Wrong moves are judged together, since one short game proves little."""
+    with_wrong_draws = [attempt for attempt in attempts if attempt.wrong_draws]
+    shared = _explain_moves(with_wrong_draws) if with_wrong_draws else None
+    return [shared if attempt.wrong_draws else attempt.slip for attempt in attempts]
+
+
+def _explain_moves(attempts: list[Attempt]) -> Mistake | None:
+    games = [attempt.wrong_draws for attempt in attempts if attempt.wrong_draws]
+    if habit := explain_draws(games):
+        return habit
+    if any(attempt.varies for attempt in attempts[:2]):
+        return Mistake.NOT_SEEDED
+    choices = (choice for game in games for choice in game.choices if choice.actor != "P")
+    if any(choice.beside.get(choice.move, " ") in ACTORS[1:] for choice in choices):
+        return Mistake.GHOSTS_OVERLAP
+    return None

@@ -1,0 +1,51 @@
+"""Say on stderr how a long run is going. A short run says nothing."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+
+_QUIET_SECONDS = 2
+_SECONDS_BETWEEN_UPDATES = 0.5
+_SECONDS_BETWEEN_LOG_LINES = 15
+
+
+class Progress:
+    """Set `status` at any time. A thread shows it, so a single long game shows signs of life too."""
+
+    def __init__(self) -> None:
+        self.status = ""
+        self._stream = sys.stderr
+        self._width_shown = 0
+        self._started = time.monotonic()
+        self._done = threading.Event()
+        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def __enter__(self) -> Progress:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._done.set()
+        self._thread.join()
+        self.clear()
+
+    def clear(self) -> None:
+        with self._lock:
+            if self._width_shown:
+                print(f"\r{' ' * self._width_shown}\r", end="", file=self._stream, flush=True)
+            self._width_shown = 0
+
+    def _run(self) -> None:
+        pause: float = _QUIET_SECONDS
+        while not self._done.wait(pause):
+            line = f"{self.status} ({time.monotonic() - self._started:.0f} s)"
+            with self._lock:
+                if self._stream.isatty():
+                    print(f"\r{line:<{self._width_shown}}", end="", file=self._stream, flush=True)
+                    self._width_shown, pause = len(line), _SECONDS_BETWEEN_UPDATES
+                else:
+                    print(line, file=self._stream, flush=True)
+                    pause = _SECONDS_BETWEEN_LOG_LINES
