@@ -1,13 +1,32 @@
 """What came of one call of student code. Every field is checked here, because the child sent it."""
 
 import builtins
+import importlib.util
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from grader.marking.child import Message
+from grader.marking.channel import Message
+from grader.student.text import decode_text
 
-_OUTCOMES = ("returned", "raised", "out-of-time", "waiting", "out-of-memory", "too-much-output", "died")
+_OUTCOMES = (
+    "returned",
+    "raised",
+    "out-of-time",
+    "waiting",
+    "out-of-memory",
+    "too-much-output",
+    "too-much-written",
+    "too-many-processes",
+    "too-large",
+    "died",
+)
+_EXCEPTIONS = {
+    name
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, BaseException)
+}
+_LONGEST_DETAIL = 1000
 
 
 @dataclass(frozen=True)
@@ -31,6 +50,7 @@ class Answer:
     skipped_imports: tuple[tuple[Place, str], ...] = ()
     lent_globals: tuple[str, ...] = ()
     printed_bytes: int = 0
+    left_running: bool = False
     calls: int = 0  # this and the next only for a watched call
     infinite: bool = False
 
@@ -47,33 +67,57 @@ def read_answer(reply: Message, files: dict[str, bytes], cpu_limit: float, scrat
     def of_type(name: str, kind: type) -> Any:
         return reply[name] if isinstance(reply.get(name), kind) else kind()
 
-    def place(where: object) -> Place | None:
-        match where:
-            case [str(file), int(line), *_] if file in files:
-                lines = files[file].splitlines()
-                source = lines[line - 1].decode("utf-8", "replace") if 0 < line <= len(lines) else ""
-                return Place(file, line, printable(source.strip().lstrip("\ufeff")))
-        return None
-
     def tidy(text: object) -> str:
         """Without what differs from run to run."""
-        return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", str(text).replace(scratch, ".")))
+        text = text[:_LONGEST_DETAIL] if isinstance(text, str) else ""
+        return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(scratch, ".")))
 
-    skipped = ((place(entry), entry) for entry in of_type("skipped_imports", list)[:5])
-    error = of_type("error", str)
+    skipped = ((_place(entry, files), entry) for entry in of_type("skipped_imports", list)[:5])
     return Answer(
         outcome=reply["outcome"] if reply["outcome"] in _OUTCOMES else "unreadable",
         cpu_limit=cpu_limit,
-        value=reply.get("value"),
-        error=error if hasattr(builtins, error) else "",
-        detail=tidy(of_type("detail", str)),
-        place=place(reply.get("where")),
+        value=_plain(reply.get("value")),
+        error=reply["error"] if of_type("error", str) in _EXCEPTIONS else "",
+        detail=tidy(reply.get("detail")),
+        place=_place(reply.get("where"), files),
         skipped_imports=tuple((where, tidy(entry[-1])) for where, entry in skipped if where),
-        lent_globals=tuple(name for name in of_type("lent_globals", list) if isinstance(name, str)),
+        lent_globals=tuple(tidy(name) for name in of_type("lent_globals", list)[:20]),
         printed_bytes=of_type("printed", int),
+        left_running=of_type("left_running", bool),
         calls=of_type("calls", int),
         infinite=of_type("infinite", bool),
     )
+
+
+def _plain(value: object, depth: int = 0) -> Any:
+    """Only the shapes that the runner sends, and only text that can be written to a file."""
+    match value:
+        case None:
+            return None
+        case str():
+            return value if value.isascii() else value.encode("utf-8", "replace").decode()
+        case list() if depth < 2:
+            return [_plain(item, depth + 1) for item in value]
+        case {"type": str(name)}:
+            return {"type": printable(name, 40)}
+    return {"type": type(value).__name__}
+
+
+def _place(where: object, files: dict[str, bytes]) -> Place | None:
+    match where:
+        case [str(file), int(line), *_] if file in files:
+            lines = _decode(files[file]).split("\n")
+            if 0 < line <= len(lines):
+                return Place(printable(file), int(line), printable(lines[line - 1].strip()))
+    return None
+
+
+def _decode(source: bytes) -> str:
+    """In the encoding that the file declares, if that is true."""
+    try:
+        return importlib.util.decode_source(source)
+    except (SyntaxError, ValueError, LookupError):
+        return decode_text(source)
 
 
 def printable(text: str, longest: int = 200) -> str:

@@ -1,19 +1,20 @@
 """One student's code for one problem, ready to be called any number of times."""
 
-import tempfile
+import sys
 import threading
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
-from grader.marking.answer import Answer, read_answer
-from grader.marking.child import Child, Limits, Message
+from grader.marking.answer import Answer, Place, read_answer
+from grader.marking.channel import Message
+from grader.marking.child import Child, Limits
 from grader.marking.verdict import Finding
 
 _IMPORT_CPU_SECONDS = 10
 _FLOOD_BYTES = 100_000
 _HOPELESS_TIMEOUTS = 5
+_MOST_HIDDEN_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,14 @@ class Session:
         self._cancel = cancel
         self._child: Child | None = None
         self._import_seconds = 0.0
-        self._scratch = tempfile.TemporaryDirectory(prefix="pacgrade-", ignore_cleanup_errors=True)
-        self._folder = Path(self._scratch.name).resolve()
+        self._child_saw_hidden = False
+        self._hidden_places: set[Place] = set()
 
     def __enter__(self) -> Self:
-        for name, source in self.files.items():
-            path = self._folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(source)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._child:
-            self._child.close()
-        self._scratch.cleanup()
+        self._end_child()
 
     def find_functions(self, names: list[str]) -> Answer:
         """Import the module. The answer's value lists which of `names` it defines."""
@@ -77,9 +72,19 @@ class Session:
                 "unused-import",
                 f"The import at {place} is not available at marking, so it was skipped:  {place.source}",
             )
+        for name in sorted(self.files):
+            if name.removesuffix(".py") in sys.stdlib_module_names:
+                self.advise(
+                    "standard-module-name",
+                    f"Your {name} has the name of a standard module, so an import may get the wrong one "
+                    "of the two. Rename it.",
+                )
         return answer
 
     def call(self, call: Call) -> Answer:
+        if self._child_saw_hidden and not call.hidden:
+            self._end_child()  # with its memory and its scratch folder, where a case could have been kept
+        self._child_saw_hidden = call.hidden
         answer = self._ask(
             {**asdict(call), "function": self.function}, call.cpu_seconds + self._import_seconds
         )
@@ -92,22 +97,35 @@ class Session:
             )
         if answer.printed_bytes > _FLOOD_BYTES:
             self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")
-        return answer
+        if answer.left_running:
+            self.advise("left-running", "Your code left a thread or a process running, which was stopped.")
+        return self._withhold(answer) if call.hidden else answer
 
     def advise(self, code: str, message: str) -> None:
         """Advice costs nothing, and each kind is given once."""
         self.advice.setdefault(code, Finding(code, message))
 
+    def _withhold(self, answer: Answer) -> Answer:
+        """Without the code's own words. Few places are named: a run of line numbers can spell anything."""
+        if answer.place and len(self._hidden_places) < _MOST_HIDDEN_PLACES:
+            self._hidden_places.add(answer.place)
+        place = answer.place if answer.place in self._hidden_places else None
+        return replace(answer, detail="", skipped_imports=(), place=place)
+
+    def _end_child(self) -> None:
+        if self._child:
+            self._child.close()
+
     def _ask(self, request: Message, cpu_seconds: float) -> Answer:
         if not (self._child and self._child.alive):
-            self._child = Child(self._folder, self.limits, self._cancel)
+            self._child = Child(self.files, self.limits, self._cancel)
         child = self._child
         cpu_seconds *= self.limits.cpu_factor
         cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds
         reply = child.ask({**request, **self._target}, cpu_seconds)
         self.cpu_seconds += child.cpu_seconds - cpu_before
         self.seconds_used += child.cpu_seconds - cpu_before + child.waiting_seconds - waiting_before
-        return read_answer(reply, self.files, cpu_seconds, str(self._folder))
+        return read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
 
 
 class Allowance:

@@ -1,5 +1,6 @@
 """Load a test_cases folder. A fault in it stops the marking before it can cost a student anything."""
 
+import re
 from pathlib import Path
 
 from grader.marking.assignment import SetupError
@@ -7,14 +8,17 @@ from grader.pacman.hidden import ExactCase
 from grader.pacman.rules import MAX_ROUNDS, seeded_game
 from grader.student.cases import case_numbers
 from grader.student.difference import first_difference
-from grader.student.layout import UNSEEDED, Layout, LayoutError, read_layout
-from grader.student.text import read_expected_transcript
+from grader.student.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
+from grader.student.text import read_expected_transcript, read_text
 
 _LONGEST_TRANSCRIPT = 8_000_000  # well within what a child process may send back
+_CASE_NAME = re.compile(r"(0|[1-9][0-9]*)\.prob")
+_MEANT_AS_A_CASE = re.compile(r"\w.*\.prob(\.txt)?", re.IGNORECASE)  # Windows hides the .txt that it adds
 
 
 def load_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, Layout]:
     folder = cases / problem_id
+    _refuse_misnamed_cases(folder)
     numbers = case_numbers(str(folder))
     if not numbers:
         cause = "holds no file such as 1.prob" if folder.is_dir() else "does not exist"
@@ -25,8 +29,17 @@ def load_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, La
         raise SetupError(str(error)) from None
     for number, layout in layouts.items():
         if len(layout.ghosts) > most_ghosts:
-            raise SetupError(f"{folder / f'{number}.prob'}: {problem_id} is played against one ghost only.")
+            path = str(folder / f"{number}.prob")
+            place = locate(read_text(path), path, layout.ghosts[most_ghosts])
+            raise SetupError(f"{place}: {problem_id} is played against one ghost only.")
     return layouts
+
+
+def _refuse_misnamed_cases(folder: Path) -> None:
+    """Such a case would otherwise be left out without a word."""
+    for path in sorted(folder.glob("*")):
+        if _MEANT_AS_A_CASE.fullmatch(path.name) and not _CASE_NAME.fullmatch(path.name):
+            raise SetupError(f"{path} would not be used. Name the cases 1.prob, 2.prob and so on.")
 
 
 def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, ExactCase]:
@@ -48,11 +61,14 @@ def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int
 
 
 def play_exact_case(layout: Layout, path: Path) -> ExactCase:
+    def refuse(cause: str) -> SetupError:
+        return SetupError(f"{locate(read_text(str(path)), str(path))}: {cause}")
+
     if layout.seed == UNSEEDED:
-        raise SetupError(f"{path}, line 1: 'seed: -1' means unseeded, but this problem needs a fixed game.")
+        raise refuse("'seed: -1' means unseeded, but this problem needs a fixed game.")
     turns = seeded_game(layout, MAX_ROUNDS)
     if not turns[-1].after.winner:
-        raise SetupError(f"{path}, line 1: with this seed the game is not over after {MAX_ROUNDS} rounds.")
+        raise refuse(f"with this seed the game is not over after {MAX_ROUNDS} rounds.")
     if len(turns) * len(layout.text) > _LONGEST_TRANSCRIPT:
-        raise SetupError(f"{path}, line 1: with this seed the transcript is over 8 MB. Choose another.")
+        raise refuse("with this seed the transcript is over 8 MB. Choose another.")
     return ExactCase(layout, turns)

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader.student.text import read_text
+from grader.student.text import parse_seed_line, read_text
 
 Cell = tuple[int, int]  # row, column
 ACTORS = "PWXYZ"  # in turn order
 STEPS = {"E": (0, 1), "N": (-1, 0), "S": (1, 0), "W": (0, -1)}
 UNSEEDED = -1
-
-_SEED_LINE = re.compile(r"seed\s*:\s*([-+]?[0-9]{1,100})", re.IGNORECASE)
 
 
 class LayoutError(ValueError):
@@ -76,16 +73,18 @@ def layout_of(rows: Iterable[str], seed: int = UNSEEDED) -> Layout:
 
 def parse_layout(text: str, source: str = "layout") -> Layout:
     """Blank lines and trailing spaces are ignored. Raises LayoutError if no game can be played."""
-    lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = _numbered_lines(text)
     if not lines:
         raise LayoutError(f"{source}: the file is empty")
-    seed = _SEED_LINE.fullmatch(lines[0][1].strip())
-    if not seed:
-        raise LayoutError(f"{source}, line {lines[0][0]}: expected 'seed: N', found {lines[0][1][:40]!r}")
+    seed = parse_seed_line(lines[0][1])
+    if seed is None:
+        raise LayoutError(f"{locate(text, source)}: expected 'seed: N', found {lines[0][1][:40]!r}")
+    if len(lines) == 1:
+        raise LayoutError(f"{locate(text, source)}: no board follows this line")
     rows = tuple(line for _, line in lines[1:])
 
     def refuse(cell: Cell, cause: str) -> LayoutError:
-        return LayoutError(f"{source}, line {lines[cell[0] + 1][0]}, column {cell[1] + 1}: {cause}")
+        return LayoutError(f"{locate(text, source, cell)}: {cause}")
 
     actors: dict[str, Cell] = {}
     food = set()
@@ -104,10 +103,10 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
             raise refuse(actors[later], f"ghost {later} without ghost {earlier}; use W, WX, WXY or WXYZ")
     for present, what in (("P" in actors, "Pac-Man (P)"), ("W" in actors, "ghost (W)"), (food, "food (.)")):
         if not present:
-            raise LayoutError(f"{source}: the board has no {what}")
+            raise refuse((0, 0), f"the board that starts here has no {what}")
 
     ghosts = tuple(actors[name] for name in ACTORS[1:] if name in actors)
-    layout = Layout(int(seed[1]), rows, actors["P"], ghosts, frozenset(food))
+    layout = Layout(seed, rows, actors["P"], ghosts, frozenset(food))
     for r, c in sorted(reachable(layout, actors.values())):
         neighbours = (step((r, c), move) for move in STEPS)
         if not all(0 <= row < len(rows) and 0 <= column < len(rows[row]) for row, column in neighbours):
@@ -115,6 +114,15 @@ def parse_layout(text: str, source: str = "layout") -> Layout:
     if not layout.exits[layout.pacman]:
         raise refuse(layout.pacman, "Pac-Man is walled in and has no move")
     return layout
+
+
+def locate(text: str, source: str, cell: Cell = (-1, 0)) -> str:
+    """The file, line and column of a cell; by default, of the seed line."""
+    return f"{source}, line {_numbered_lines(text)[cell[0] + 1][0]}, column {cell[1] + 1}"
+
+
+def _numbered_lines(text: str) -> list[tuple[int, str]]:
+    return [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
 
 
 def reachable(layout: Layout, starts: Iterable[Cell]) -> set[Cell]:

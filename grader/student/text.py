@@ -3,23 +3,52 @@
 from __future__ import annotations
 
 import codecs
+import re
+
+# With the full-width colon and the true minus sign that input methods and word processors put in.
+_SEED_LINE = re.compile(r"seed\s*[:\uff1a]\s*([-+\u2212]?[0-9]{1,100})", re.IGNORECASE)
+_END_OF_FILE_MARK = "\x1a"  # which Windows's `copy` appends
 
 
 def read_text(path: str) -> str:
-    """The file's text with LF line ends, whether it is UTF-8, UTF-16 or a Windows code page."""
     with open(path, "rb") as file:
-        data = file.read()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8").lstrip("\ufeff")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        return decode_text(file.read())
+
+
+def decode_text(data: bytes) -> str:
+    """The text with LF line ends, whether it is UTF-8, UTF-16, UTF-32 or a Windows code page."""
+    wide = _wide_encoding(data)
+    try:
+        text = data.decode(wide, "replace") if wide else data.decode("utf-8")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    text = text.lstrip("\ufeff").removesuffix(_END_OF_FILE_MARK)
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    """By the byte order mark or, without one, by the zero half of a first character that is ASCII."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
+        return "utf-16-le"
+    if data.startswith(codecs.BOM_UTF16_BE) or data[:1] == b"\0":
+        return "utf-16-be"
+    return None
+
+
+def parse_seed_line(line: str) -> int | None:
+    match = _SEED_LINE.fullmatch(line.strip())
+    return int(match[1].replace("\u2212", "-")) if match else None
 
 
 def read_expected_transcript(path: str) -> str:
-    """A .sol file, with the blank lines and trailing spaces that editors add or remove put right."""
-    lines = [line.rstrip() for line in read_text(path).split("\n")]
-    return "\n".join(line + " " if line.endswith(" moving") else line for line in lines if line)
+    return tidy_transcript(read_text(path))
+
+
+def tidy_transcript(text: str) -> str:
+    """With the seed line, and the blank lines and trailing spaces that editors add or remove, put right."""
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    if lines and (seed := parse_seed_line(lines[0])) is not None:
+        lines[0] = f"seed: {seed}"
+    return "\n".join(line + " " if line.endswith(" moving") else line for line in lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import mmap
 import os
 import re
 import sys
@@ -16,12 +17,15 @@ from .watching import Tally
 Message = dict[str, Any]
 
 _LONG_TEXT = 1_000_000
+_MANY_LINES = 10_000
+_RESERVE_BYTES = 2**22
 
 
 def answer(request: Message) -> Message:
     tally = Tally()
     try:
-        reply = _call_lending_globals(request, tally)
+        with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
+            reply = _call_lending_globals(request, tally)
     except BaseException as error:
         reply = _describe(error)
     return {**reply, **vars(tally), "skipped_imports": loading.skipped_imports[:5]}
@@ -73,6 +77,8 @@ def _plain(value: object, keep: str | None, depth: int = 0) -> Any:
             return "\n".join(match[0] for match in re.finditer(keep, value))
         return value
     if isinstance(value, (tuple, list)) and depth < 2:
+        if depth and len(value) > _MANY_LINES and all(isinstance(line, str) for line in value):
+            return [_plain("\n".join(value), keep)]
         return [_plain(item, keep, depth + 1) for item in value]
     return None if value is None else {"type": type(value).__name__}
 
@@ -83,9 +89,9 @@ def _describe(error: BaseException) -> Message:
     where = [loading.relative(places[-1][0].co_filename), places[-1][1]] if places else None
     try:
         detail = str(error)
-    except Exception:
+    except BaseException:
         detail = ""
     if isinstance(error, SyntaxError) and loading.is_students(error.filename):
         where, detail = [loading.relative(str(error.filename)), error.lineno or 1], error.msg
     kind = next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    return {"outcome": "raised", "error": kind, "detail": detail[:300], "where": where}
+    return {"outcome": "raised", "error": kind, "detail": str(detail)[:300], "where": where}

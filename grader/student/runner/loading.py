@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import codecs
 import importlib
 import importlib.machinery
 import os
@@ -20,10 +21,18 @@ _compiled: dict[str, CodeType] = {}
 class _Loader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         if self.path not in _compiled:
-            tree = ast.parse(self.get_data(self.path), self.path)
+            tree = parse_file(self.path)
             tree.body = [_forgive_import(statement) for statement in tree.body]
             _compiled[self.path] = compile(ast.fix_missing_locations(tree), self.path, "exec")
         return _compiled[self.path]
+
+
+def parse_file(path: str) -> ast.Module:
+    """Python itself reads every encoding but UTF-16, which Notepad and PowerShell can write."""
+    with open(path, "rb") as file:
+        source = file.read()
+    is_utf16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return ast.parse(source.decode("utf-16") if is_utf16 else source, path)
 
 
 def _forgive_import(statement: ast.stmt) -> ast.stmt:

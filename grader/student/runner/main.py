@@ -13,17 +13,19 @@ from types import FrameType
 
 from . import loading
 from .calling import Message, answer
-from .watching import Drain, Stack, student_stack, where_it_stays
+from .watching import Drain, Outlet, Stack, anything_left_running, student_stack, where_it_stays
 
 _SAMPLES = 12
 _SECONDS_BETWEEN_SAMPLES = 0.007
+_MOST_OPEN_FILES = 1024
 
 
 def main() -> None:
     requests, replies = _take_over_pipes()
+    limits = loads(requests.readline())
 
     def send(message: Message) -> None:
-        replies.write(dumps(message).encode() + b"\n")
+        replies.write(_encode(message, limits.get("reply", sys.maxsize)))
         replies.flush()
 
     def give_up(outcome: str, samples: list[Stack]) -> None:
@@ -41,20 +43,41 @@ def main() -> None:
             give_up("stopped", samples)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_SAMPLES)
 
-    limits = loads(requests.readline())
     _limit_resources(limits)
-    if hasattr(signal, "SIGALRM"):
-        signal.signal(signal.SIGALRM, on_stop_signal)
     site.setquit()
     loading.install()
     send({"outcome": "ready"})
 
+    recursion_limit = sys.getrecursionlimit()
     for line in requests:
+        # Each call finds the interpreter as the first did.
+        sys.setrecursionlimit(recursion_limit)
+        if hasattr(signal, "SIGALRM"):
+            signal.signal(signal.SIGALRM, on_stop_signal)
         drain = Drain(limits["output"], lambda: give_up("too-much-output", [student_stack(sys._getframe())]))
-        sys.stdout = sys.stderr = io.TextIOWrapper(io.BufferedWriter(drain), "utf-8", "replace")
+        _replace_standard_streams(drain)
         reply = answer(loads(line))
-        send({**reply, "printed": drain.size})
+        send({**reply, "printed": drain.size, "left_running": anything_left_running()})
     os._exit(0)  # without waiting for the student's threads
+
+
+def _encode(message: Message, longest: int) -> bytes:
+    with contextlib.suppress(MemoryError):
+        line = dumps(message).encode() + b"\n"
+        if len(line) <= longest:
+            return line
+    return b'{"outcome": "too-large"}\n'
+
+
+def _replace_standard_streams(drain: Drain) -> None:
+    """Under both names, as in any Python: the second keeps a stream open when the code wraps its buffer."""
+    streams = {
+        "stdin": io.TextIOWrapper(io.BytesIO(), "utf-8"),
+        "stdout": io.TextIOWrapper(io.BufferedWriter(Outlet(drain, 1)), "utf-8", "replace"),
+        "stderr": io.TextIOWrapper(io.BufferedWriter(Outlet(drain, 2)), "utf-8", "replace"),
+    }
+    for name, stream in streams.items():
+        vars(sys).update({name: stream, f"__{name}__": stream})
 
 
 def _take_over_pipes() -> tuple[io.BufferedReader, io.BufferedWriter]:
@@ -62,6 +85,15 @@ def _take_over_pipes() -> tuple[io.BufferedReader, io.BufferedWriter]:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard_stream in (0, 1, 2):
         os.dup2(nowhere, standard_stream)
+
+    def let_go() -> None:
+        """A forked copy of the runner must not answer too."""
+        with contextlib.suppress(OSError, ValueError):
+            for pipe in (requests, replies):
+                os.dup2(nowhere, pipe.fileno())
+
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=let_go)
     return requests, replies
 
 
@@ -75,6 +107,7 @@ def _limit_resources(limits: Message) -> None:
         (resource.RLIMIT_AS, limits["memory"]),
         (resource.RLIMIT_FSIZE, limits["file"]),
         (resource.RLIMIT_CPU, limits["cpu"]),
+        (resource.RLIMIT_NOFILE, _MOST_OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ):
         with contextlib.suppress(ValueError, OSError):  # macOS refuses some; a lower limit may be in force

@@ -5,11 +5,13 @@ from __future__ import annotations
 import ast
 import io
 import math
+import os
+import sys
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from .loading import is_students, relative
+from .loading import is_students, parse_file, relative
 
 
 class Tally:
@@ -26,7 +28,7 @@ class Tally:
                 self.infinite |= type(value) is float and not math.isfinite(value)
 
 
-class Drain(io.RawIOBase):
+class Drain:
     """Counts what is printed and throws it away."""
 
     def __init__(self, limit: int, on_overflow: Callable[[], None]) -> None:
@@ -34,17 +36,37 @@ class Drain(io.RawIOBase):
         self._limit = limit
         self._on_overflow = on_overflow
 
+    def take(self, size: int) -> None:
+        self.size += size
+        if self.size > self._limit:
+            self._on_overflow()
+
+
+class Outlet(io.RawIOBase):
+    """One way into the drain, which can be closed without closing the other."""
+
+    def __init__(self, drain: Drain, descriptor: int) -> None:
+        self._drain = drain
+        self._descriptor = descriptor
+
     def writable(self) -> bool:
         return True
 
     def fileno(self) -> int:
-        return 1
+        return self._descriptor
 
     def write(self, data: Any) -> int:
-        self.size += len(data)
-        if self.size > self._limit:
-            self._on_overflow()
+        self._drain.take(len(data))
         return len(data)
+
+
+def anything_left_running() -> bool:
+    if hasattr(sys.modules.get("threading"), "active_count") and sys.modules["threading"].active_count() > 1:
+        return True
+    try:
+        return sys.platform != "win32" and os.waitpid(-1, os.WNOHANG) == (0, 0)
+    except ChildProcessError:
+        return False
 
 
 Stack = list[tuple[FrameType, int]]
@@ -65,8 +87,7 @@ def where_it_stays(samples: list[Stack]) -> list[Any] | None:
     shared = [level for level in zip(*samples) if len({frame for frame, _ in level}) == 1]
     places = [(level[0][0].f_code.co_filename, [line for _, line in level]) for level in reversed(shared)]
     for path, lines in places:
-        with open(path, "rb") as file:
-            loops = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.While)]
+        loops = [node for node in ast.walk(parse_file(path)) if isinstance(node, ast.While)]
         around = [loop.lineno for loop in loops if loop.lineno <= min(lines) <= max(lines) <= _end(loop)]
         if around:
             return [relative(path), max(around)]

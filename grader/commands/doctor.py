@@ -1,0 +1,39 @@
+"""`pacgrade doctor`."""
+
+import platform
+import textwrap
+
+import typer
+
+from grader.commands.errors import plain_errors
+from grader.marking.containment import Level, choose_level, describe
+from grader.marking.containment.choice import obstacle, remedy
+
+_WIDTH = 79
+
+
+def doctor() -> None:
+    """Show how well this machine contains student code, and how to get more."""
+    with plain_errors():
+        chosen = choose_level()
+        obstacles = {level: obstacle(level) for level in reversed(Level)}
+    typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
+    for level, cause in obstacles.items():
+        _say(f"not available: {cause}" if cause else "works", label=f"  {level:<12}")
+    typer.echo()
+    if obstacles[chosen]:
+        _say(f"Student code cannot be run here. {remedy(chosen)}")
+        raise typer.Exit(1)
+    _say(f"Marking will use {chosen}. {describe(chosen)}")
+    stronger: dict[str, list[Level]] = {}
+    for level in obstacles:
+        if level.strength > chosen.strength:
+            stronger.setdefault(remedy(level), []).append(level)
+    for steps, levels in stronger.items():
+        typer.echo()
+        _say(f"To get {' or '.join(levels)}: {steps}")
+
+
+def _say(text: str, label: str = "") -> None:
+    indent = " " * len(label)
+    typer.echo(textwrap.fill(text, _WIDTH, initial_indent=label, subsequent_indent=indent))

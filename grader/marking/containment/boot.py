@@ -1,0 +1,139 @@
+"""The script that a child starts with: leave a keeper behind, give up all rights, become the runner.
+
+    python boot.py FOLDER_THAT_HOLDS_THE_RUNNER PLAN_AS_JSON
+
+It runs without site-packages, so it uses the standard library alone.
+"""
+
+import contextlib
+import json
+import os
+import signal
+import struct
+import sys
+from typing import Any, NoReturn
+
+_SECONDS_BETWEEN_LOOKS_AT_THE_MARKER = 0.1
+_SWEEPS = 20
+_PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 22, 36, 38
+_SECCOMP_MODE_FILTER = 2
+_LANDLOCK_RESTRICT_SELF = 446
+_NO_CAPABILITIES = struct.pack("Ii", 0x20080522, 0), bytes(24)
+
+
+def boot(runners_folder: str, plan: dict[str, Any]) -> None:
+    # The runner is imported as a package of its own, then taken off the path and out of sys.modules.
+    sys.path.append(runners_folder)
+    run = __import__("runner.main").main.main
+    sys.path.pop()
+    for name in [name for name in sys.modules if name.split(".")[0] == "runner"]:
+        del sys.modules[name]
+    del sys.argv[1:]
+
+    _tie_to_marker()
+    if plan:
+        _confine(plan)
+        _check_confinement(plan["canary"])
+        _keep_semaphores_in_memory()
+    os.cpu_count = lambda: 2  # a pool of workers must fit the limits on any machine
+    run()
+
+
+def _tie_to_marker() -> None:
+    marker = os.getppid()
+    if sys.platform == "win32":
+        import _thread
+        import _winapi
+
+        def follow(handle: int) -> None:
+            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+            os._exit(1)
+
+        _thread.start_new_thread(follow, (_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, marker),))
+        return
+    if sys.platform == "linux":
+        with contextlib.suppress(ImportError, OSError):
+            _call_c("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans then stay below the keeper
+    if runner := os.fork():
+        _keep(marker, runner)
+
+
+def _keep(marker: int, runner: int) -> NoReturn:
+    """Wait, outside the confinement, until the runner or the marker has gone. Then end all that is left."""
+
+    def look_at_marker(*_: object) -> None:
+        if os.getppid() != marker:
+            _end_everything()
+
+    signal.signal(signal.SIGALRM, look_at_marker)
+    signal.setitimer(signal.ITIMER_REAL, *[_SECONDS_BETWEEN_LOOKS_AT_THE_MARKER] * 2)
+    while os.wait()[0] != runner:
+        pass
+    _end_everything()
+
+
+def _end_everything() -> NoReturn:
+    signal.setitimer(signal.ITIMER_REAL, 0)
+    if os.getpid() != 1:  # under bubblewrap it is 1, and the kernel does this
+        with contextlib.suppress(OSError):
+            for _ in range(_SWEEPS):
+                with open(f"/proc/self/task/{os.getpid()}/children") as listing:
+                    children = [int(child) for child in listing.read().split()]
+                for child in children:
+                    os.kill(child, signal.SIGKILL)
+                for child in children:
+                    os.waitpid(child, 0)
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
+def _confine(plan: dict[str, Any]) -> None:
+    import ctypes
+
+    _call_c("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+    _call_c("capset", *_NO_CAPABILITIES)  # root could otherwise raise its own limits
+    if "ruleset" in plan:
+        _call_c("syscall", _LANDLOCK_RESTRICT_SELF, plan["ruleset"], 0)
+        os.close(plan["ruleset"])
+    if code := bytes.fromhex(plan["filter"]):
+        buffer = ctypes.create_string_buffer(code)
+        program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
+        _call_c("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0)
+
+
+def _check_confinement(canary: str) -> None:
+    """Before any student's code has run, so that a failure here is the marker's."""
+    with contextlib.suppress(OSError), open(canary):
+        sys.exit(f"{canary} can still be read")
+    open(json.__file__).close()
+
+
+def _keep_semaphores_in_memory() -> None:
+    """Let multiprocessing work without /dev/shm, which all students and the instructor would share."""
+    with contextlib.suppress(ImportError):
+        import _multiprocessing  # type: ignore[import-not-found]
+        import ctypes
+        import mmap
+
+        pages = []
+
+        class SemLock(_multiprocessing.SemLock):  # type: ignore[misc]
+            def __new__(cls, kind: int, value: int, most: int, *_: object) -> Any:
+                pages.append(page := mmap.mmap(-1, mmap.PAGESIZE))  # shared with forked children
+                address = ctypes.addressof(ctypes.c_char.from_buffer(page))
+                _call_c("sem_init", address, 1, value)
+                return cls._rebuild(address, kind, most, None)
+
+        vars(_multiprocessing)["SemLock"] = SemLock
+
+
+def _call_c(function: str, *arguments: int | bytes) -> None:
+    import ctypes
+
+    words = (ctypes.c_ulong(value) if isinstance(value, int) else value for value in arguments)
+    if getattr(ctypes.CDLL(None, use_errno=True), function)(*words):
+        raise OSError(f"{function}: {os.strerror(ctypes.get_errno())}")
+
+
+if __name__ == "__main__":
+    boot(sys.argv[1], json.loads(sys.argv[2]))
