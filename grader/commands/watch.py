@@ -19,9 +19,7 @@ def watch(
     expected: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A transcript to show beside it.")
     ] = None,
-    game: Annotated[
-        int | None, typer.Option(metavar="N", min=1, help="Which game, if the file holds several.")
-    ] = None,
+    game: Annotated[int, typer.Option(metavar="N", help="Which game, if the file holds several.")] = 1,
     start: Annotated[int | None, typer.Option("--from", metavar="TURN", help="Start at this turn.")] = None,
     speed: Annotated[float, typer.Option(metavar="N", help="Turns a second.")] = DEFAULT_SPEED,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each turn.")] = False,

@@ -3,7 +3,27 @@
 from grader.marking.results import Results, StudentResult
 
 # Every other code reads well enough as words.
-_TITLES = {"override": "Changed by the teaching staff", "late": "Late submission", "draft": "Left as a draft"}
+_TITLES = {
+    "draft": "Left as a draft",
+    "late": "Late submission",
+    "override": "Decision of the teaching staff",
+    "marker-fault": "A fault in the marker",
+    "k-counts-turns": "Depth counted in turns, not rounds",
+    "k-ignored": "Depth ignored",
+    "one-round-short": "Search stops a round too soon",
+    "first-ghost-only": "Search sees only the first ghost",
+    "mean-for-min": "Average taken in place of the minimum",
+    "min-for-mean": "Minimum taken in place of the average",
+    "not-the-search": "Moves that this search cannot choose",
+    "search-probes": "Search positions",
+    "not-sorted": "Moves not sorted",
+    "not-seeded": "Game not seeded",
+    "opening": "Wrong opening lines",
+    "printed": "Transcript printed, not returned",
+    "plays-on": "Play goes on after the game ends",
+    "stuck-line": "Wrong line for a stuck ghost",
+    "win-line": "Wrong WIN line",
+}
 
 
 def number(points: float | None) -> str:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import argparse
-import io
 import os
 import re
 import sys
 
+from grader.student.console import prepare_console
 from grader.student.watch import terminal
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
-from grader.student.watch.sources import NothingToWatch, Showing, from_case, from_file
+from grader.student.watch.sources import DEFAULT_K, NothingToWatch, Showing, from_case, from_file
 
 DEFAULT_SPEED = 8.0
-_DEFAULT_K = 2
+_MOST_BYTES_A_GAME = 5_000_000  # a page of its own has room for any real game, uncut
 _EXAMPLES = """examples:
   python -m grader watch p1 3                   your P1 on case 3, beside the expected game if they differ
   python -m grader watch p4 9 --page game.html  one game of your P4, as a page to open in a browser
@@ -26,8 +26,7 @@ _EXAMPLES = """examples:
 def main(argv: list[str]) -> int:
     parser = _parser()
     options = parser.parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    prepare_console()
     try:
         show(_showing(parser, options), options.page, options.start, options.speed, options.step)
     except NothingToWatch as error:
@@ -42,7 +41,7 @@ def show(showing: Showing, page: str | None, start: int | None, speed: float, st
         raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
     if start is not None and start < 0:
         raise NothingToWatch("--from is a turn, and must be 0 or more.")
-    if not read_game(showing.expected or showing.actual).has_board:
+    if not any(read_game(text).has_board for text in (showing.expected or "", showing.actual)):
         raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
     try:
         if page is None:
@@ -59,7 +58,7 @@ def show(showing: Showing, page: str | None, start: int | None, speed: float, st
 def _write_page(showing: Showing, path: str, start: int | None) -> None:
     if not path.lower().endswith((".html", ".htm")):  # also keeps a slip from overwriting p1.py
         raise NothingToWatch(f"The page's name must end in .html, and {path} does not.")
-    recording = record(showing.actual, showing.expected, start)
+    recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
     assert recording is not None
     try:
         with open(path, "w", encoding="utf-8", errors="replace", newline="\n") as file:
@@ -77,11 +76,9 @@ def _showing(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Sh
         return from_file(options.what, options.game, options.expected)
     if options.case is None:
         parser.error(f"say which case, as in: watch p{problem[1]} 1")
-    if options.game is not None or options.expected:
+    if options.game != 1 or options.expected:
         parser.error("--game and --expected are for a transcript file")
-    if options.k is not None and (options.k < 1 or problem[1] not in "56"):
-        parser.error("K is for p5 and p6, and must be 1 or more")
-    return from_case(int(problem[1]), options.case, options.k or _DEFAULT_K)
+    return from_case(int(problem[1]), options.case, options.k)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -95,13 +92,13 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("what", metavar="FILE or PROBLEM", help="a saved transcript, or p1 to p6 to run your own code")
     add("case", metavar="CASE", type=int, nargs="?", help="a case of that problem")
-    add("k", metavar="K", type=int, nargs="?", help=f"the depth, for p5 and p6 (default {_DEFAULT_K})")
+    add("k", metavar="K", type=int, nargs="?", help=f"the depth, for p5 and p6 (default {DEFAULT_K})")
     add("--page", metavar="FILE.html", help="write a page, in place of playing in the terminal")
     add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
     add(
         "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
     )
     add("--step", action="store_true", help="wait for Enter after each turn")
-    add("--game", metavar="N", type=int, help="which game, if the file holds several")
+    add("--game", metavar="N", type=int, default=1, help="which game, if the file holds several")
     add("--expected", metavar="FILE", help="a transcript to show beside the one in FILE")
     return parser

@@ -22,7 +22,8 @@ _PIECE = re.compile(
     r"|(?P<ending>[ \t]{0,9}(?i:win(?:ner)?) ?:.*))",
     re.MULTILINE,
 )
-_CONTROL_CHARACTER = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control characters would act on a terminal, and those beyond U+FFFF count as two in JavaScript.
+_UNSHOWABLE = re.compile("[^\n -~\xa0-\u2027\u202f-\u2065\u206a-\ud7ff\ue000-\uffff]")
 
 
 @dataclass
@@ -58,8 +59,8 @@ def read_game(transcript: str) -> Game:
 
 
 def split_games(output: str) -> list[str]:
-    """The transcripts in what `python p2.py 1 10 1` prints. A seed line starts one, a WIN line ends one."""
-    marked = re.sub(r"(?m)^(?=seed ?:)|^(WIN:.*)", "\\1\0", output.replace("\0", ""))
+    """The transcripts in what `python p2.py 1 10 1` prints. Any one of the opening lines or WIN divides them."""
+    marked = re.sub(r"(?m)^(WIN:.*)|^(seed ?:.*(?:\n+0$)?|0$)", "\\1\0\\2", output)
     return [text for text in marked.split("\0") if any(kind == "board" for kind, _ in _pieces(text))]
 
 
@@ -72,4 +73,4 @@ def _pieces(transcript: str) -> Iterator[tuple[str, str]]:
             text = text.strip()[:_WIDEST_LINE]
         elif "\n\n" in text or max(map(len, text.split("\n"))) > _WIDEST_LINE:
             text = "\n".join(row[:_WIDEST_LINE] for row in text.split("\n") if row)
-        yield kind, text if text.replace("\n", "").isprintable() else _CONTROL_CHARACTER.sub("?", text)
+        yield kind, _UNSHOWABLE.sub("?", text)

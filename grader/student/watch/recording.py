@@ -31,8 +31,13 @@ _TURNS_EITHER_SIDE = 150
 _USUAL_HEADING = re.compile(r"([1-9][0-9]*): ([PWXYZ]) moving(?: ([ENSW]))?")
 
 
-def record(actual: str, expected: str | None = None, turn: int | None = None) -> dict[str, Any] | None:
-    """None if neither text draws a board. The page opens at the first difference, or else at `turn`."""
+def record(
+    actual: str, expected: str | None = None, turn: int | None = None, most_bytes: int = _WHOLE_GAME_BYTES
+) -> dict[str, Any] | None:
+    """None if neither text draws a board. The page opens at the first difference, or else at `turn`.
+
+    A game that packs into more than `most_bytes` is cut down to clips.
+    """
     games = {"actual": read_game(actual)}
     if expected is not None and expected != actual:
         games["expected"] = read_game(expected)
@@ -42,25 +47,18 @@ def record(actual: str, expected: str | None = None, turn: int | None = None) ->
     if expected is not None and "expected" in games:
         turn, recording["difference"] = describe_difference(expected, actual)
     recording["turn"] = min(max(turn or 0, 0), max(game.turns for game in games.values()))
-    return {**recording, **{name: _pack(game, recording["turn"]) for name, game in games.items()}}
+    return {**recording, **{name: _pack(game, recording["turn"], most_bytes) for name, game in games.items()}}
 
 
 def describe_difference(expected: str, actual: str) -> tuple[int, dict[str, str]]:
     """The first turn that differs, and its two lines, quoted so that invisible characters show."""
     difference = first_difference(expected, actual)
-
-    def quoted(lines: list[str]) -> str:
-        return ascii(lines[difference.line][:80]) if difference.line < len(lines) else "nothing"
-
-    return difference.turn, {
-        "headline": difference.headline(),
-        "expected": quoted(difference.expected),
-        "actual": quoted(difference.actual),
-    }
+    wanted, given = ("nothing" if line is None else ascii(line[:80]) for line in difference.wrong_lines)
+    return difference.turn, {"headline": difference.headline(), "expected": wanted, "actual": given}
 
 
-def _pack(game: Game, turn_of_interest: int) -> dict[str, Any]:
-    whole = _within(_WHOLE_GAME_BYTES, _lines(game, 0))
+def _pack(game: Game, turn_of_interest: int, most_bytes: int) -> dict[str, Any]:
+    whole = _within(most_bytes, _lines(game, 0))
     clips = {0: whole}
     if len(whole) < len(game.frames):
         clips = {}
@@ -86,10 +84,11 @@ def _clip_around(game: Game, turn: int, not_before: int) -> tuple[int, list[str]
 
 
 def _within(budget: int, lines: Iterable[str]) -> list[str]:
-    kept = []
+    """The first line is kept whatever its size, which the limits on a board bound."""
+    kept: list[str] = []
     for line in lines:
         budget -= len(to_json(line))
-        if budget < 0:
+        if budget < 0 and kept:
             break
         kept.append(line)
     return kept

@@ -4,25 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import importlib
-import io
 import os
 import re
 import sys
 from dataclasses import dataclass
 
+from grader import StudentFunction
 from grader.student.cases import case_path
-from grader.student.failure import describe_value, explain_exception
+from grader.student.check.plan import ProblemPlan, read_plan
+from grader.student.failure import describe_value, exit_after_interrupt, explain_exception
 from grader.student.text import read_expected_transcript, read_text
 from grader.student.watch.frames import split_games
 
-_FUNCTIONS = {
-    1: "random_play_single_ghost",
-    2: "better_play_single_ghosts",
-    3: "random_play_multiple_ghosts",
-    4: "better_play_multiple_ghosts",
-    5: "min_max_multiple_ghosts",
-    6: "expecti_max_multiple_ghosts",
-}
+DEFAULT_K = 2
 _COLOUR_CODE = re.compile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 
@@ -38,7 +32,7 @@ class Showing:
     note: str = ""
 
 
-def from_file(path: str, game: int | None = None, expected_path: str | None = None) -> Showing:
+def from_file(path: str, game: int, expected_path: str | None) -> Showing:
     try:
         games = split_games(_COLOUR_CODE.sub("", read_text(path)))
         expected = read_expected_transcript(expected_path) if expected_path else None
@@ -48,38 +42,60 @@ def from_file(path: str, game: int | None = None, expected_path: str | None = No
         raise NothingToWatch(
             f"There is no board in {path}. To save a game, run with VERBOSE 1: python p2.py 1 1 1 > game.txt"
         )
-    if not 1 <= (game or 1) <= len(games):
+    if not 1 <= game <= len(games):
         raise NothingToWatch(f"There is no game {game} in {path}, which holds {len(games)}.")
-    name, transcript = os.path.basename(path), games[(game or 1) - 1]
-    if len(games) == 1:
-        return Showing(name, transcript, expected)
-    note = "" if game else f"{path} holds {len(games)} games. This is the first; --game 2 shows the next."
-    return Showing(f"{name}, game {game or 1} of {len(games)}", transcript, expected, note)
+    name, transcript = os.path.basename(path), games[game - 1]
+    note = "The two games are the same." if transcript == expected else ""
+    if len(games) > 1:
+        name += f", game {game} of {len(games)}"
+        note = note or f"{name}. --game N shows another."
+    return Showing(name, transcript, expected, note)
 
 
-def from_case(problem: int, case: int, k: int) -> Showing:
-    title = f"Problem {problem}, case {case}"
-    layout_path = case_path(problem, case)
-    if problem not in (1, 3):
-        depth = [k] if problem >= 5 else []
-        return Showing(title + f", k = {k}" * len(depth), _play(problem, layout_path, depth))
-    expected = read_expected_transcript(case_path(problem, case, ".sol"))
-    actual = _play(problem, layout_path, [])
+def from_case(number: int, case: int, k: int | None) -> Showing:
+    problem = next(problem for problem in read_plan().problems if problem.id == f"p{number}")
+    if k is not None and not (problem.takes_k and k >= 1):
+        raise NothingToWatch("K is for the problems that search, and must be 1 or more.")
+    title = f"Problem {number}, case {case}"
+    layout_path = case_path(number, case)
+    if problem.takes_k:
+        return Showing(f"{title}, k = {k or DEFAULT_K}", _play(problem, layout_path, k or DEFAULT_K))
+    if not problem.exact:
+        return Showing(title, _play(problem, layout_path))
+    expected = read_expected_transcript(case_path(number, case, ".sol"))
+    actual = _play(problem, layout_path)
     return Showing(title, actual, expected, f"{title} passes." if actual == expected else "")
 
 
-def _play(problem: int, layout_path: str, depth: list[int]) -> str:
+def _play(problem: ProblemPlan, layout_path: str, *depth: int) -> str:
     """What the student's code prints is dropped, since it would land in the middle of the picture."""
-    sys.path.insert(0, os.getcwd())
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            module = importlib.import_module(f"p{problem}")
-            name = _FUNCTIONS[problem]
-            play = getattr(module, name.replace("multiple", "mulitple"), None) or getattr(module, name)
-            result = play(importlib.import_module("parse").read_layout_problem(layout_path), *depth)
-    except Exception as error:
+        with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
+            play = _function(problem.id, problem.functions)
+            result = play(_function("parse", ["read_layout_problem"])(layout_path), *depth)
+    except NothingToWatch:
+        raise
+    except KeyboardInterrupt as interrupt:
+        raise exit_after_interrupt(interrupt, "the game") from None
+    except (Exception, SystemExit) as error:
         raise NothingToWatch(explain_exception(error)) from None
-    transcript = result[0] if isinstance(result, (tuple, list)) and result else result
+    transcript = result[0] if not problem.exact and isinstance(result, (tuple, list)) and result else result
     if not isinstance(transcript, str):
         raise NothingToWatch(f"Your function returned {describe_value(transcript)} as its transcript.")
     return transcript
+
+
+def _function(module_name: str, spellings: list[str]) -> StudentFunction:
+    folder = os.getcwd()
+    if not os.path.isfile(f"{module_name}.py"):
+        raise NothingToWatch(
+            f"There is no {module_name}.py in {folder}. Run this in the folder with your files."
+        )
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
+    module = importlib.import_module(module_name)
+    for name in spellings:
+        if hasattr(module, name):
+            function: StudentFunction = getattr(module, name)
+            return function
+    raise NothingToWatch(f"{module_name}.py does not define the function {spellings[0]}.")

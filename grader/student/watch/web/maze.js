@@ -15,8 +15,6 @@ class Maze {
   // `progress` runs from 0 to 1 as the actors glide from where they stood in `before`.
   draw({ frame, before, progress, rival, size: [columns, rows] }) {
     const { canvas } = this;
-    canvas.style.setProperty("--columns", columns);
-    canvas.style.setProperty("--rows", rows);
     const scale = Math.max(2, Math.round((canvas.clientWidth * devicePixelRatio) / columns));
     if (canvas.width !== columns * scale || canvas.height !== rows * scale) {
       Object.assign(canvas, { width: columns * scale, height: rows * scale });

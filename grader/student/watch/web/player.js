@@ -187,6 +187,8 @@ class Player {
     const boards = this.panes.flatMap((pane) => [pane.openingBoard, pane.frameAt(turn)?.board ?? ""]);
     const grids = boards.map((board) => board.split("\n"));
     const size = [Math.max(1, ...grids.flat().map((row) => row.length)), Math.max(...grids.map((g) => g.length))];
+    this.root.style.setProperty("--columns", size[0]);
+    this.root.style.setProperty("--rows", size[1]);
     this.panes.forEach((pane, side) => {
       const rival = this.playing ? null : this.panes[1 - side]?.frameAt(turn);
       pane.maze.draw({ frame: pane.frameAt(turn), before: pane.frameAt(turn - 1), progress, rival, size });

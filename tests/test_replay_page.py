@@ -1,0 +1,120 @@
+import pytest
+
+from grader.student.watch.frames import read_game
+from grader.student.watch.page import replay_page
+from grader.student.watch.recording import record
+from tests.browser import PHONE, fits_sideways
+from tests.sample_results import MARKUP, SMALL_GAME, long_game
+
+pytest_plugins = ["tests.browser_fixtures"]
+
+YELLOW, RED = [255, 225, 77], [255, 75, 75]
+
+
+@pytest.fixture
+def watch(visit, tmp_path):
+    def open_replay(recording, title="game", **device):
+        (tmp_path / "game.html").write_text(replay_page(recording, title), encoding="utf-8")
+        tab = visit(tmp_path / "game.html", **device)
+        tab.wait_for_selector("canvas")
+        return tab
+
+    return open_replay
+
+
+def turn(tab):
+    return int(tab.text_content(".turn").split()[1])
+
+
+def boards(tab):
+    labels = [canvas.get_attribute("aria-label") for canvas in tab.locator("canvas").all()]
+    return [label.removeprefix("Board:\n") for label in labels]
+
+
+def colour_at(tab, row, column):
+    """Of the four-column board, left of the cell's centre: clear of eyes, letters and an eastward mouth."""
+    script = """(canvas, [row, column]) => {
+        const cell = canvas.width / 4;
+        return [...canvas.getContext("2d").getImageData((column + .2) * cell, (row + .7) * cell, 1, 1).data];
+    }"""
+    return tab.locator("canvas").evaluate(script, [row, column])[:3]
+
+
+def test_the_picture_follows_the_game(watch):
+    tab = watch(record(SMALL_GAME))
+    assert (colour_at(tab, 3, 1), colour_at(tab, 2, 1)) == (YELLOW, RED)
+    tab.keyboard.press("ArrowRight")
+    assert (colour_at(tab, 3, 1), colour_at(tab, 3, 2)) == ([0, 0, 0], YELLOW)
+    assert (tab.text_content(".move"), tab.text_content(".score")) == ("1: P moving E", "score -1")
+
+
+def test_keys_buttons_and_the_slider_move_through_the_game(watch):
+    tab = watch(record(long_game(5000)))
+    for key, expected in (("End", 5000), ("ArrowRight", 5000), ("Shift+ArrowLeft", 4990), ("Home", 0)):
+        tab.keyboard.press(key)
+        assert turn(tab) == expected
+    for button, expected in (("Next turn", 1), ("End", 5000), ("Previous turn", 4999), ("Start", 0)):
+        tab.get_by_label(button, exact=True).click()
+        assert turn(tab) == expected
+    tab.get_by_role("slider").click()
+    assert 2450 < turn(tab) < 2550
+    assert boards(tab) == [read_game(long_game(5000)).frames[turn(tab)].board]
+
+
+def test_it_plays_pauses_and_stops_at_the_end(watch):
+    tab = watch(record(long_game(5000)))
+    tab.keyboard.press("Space")
+    tab.wait_for_selector(".turn:text-matches('Turn [1-9]')")
+    tab.get_by_label("Pause").click()
+    paused_at = turn(tab)
+    tab.evaluate("async () => { for (let n = 0; n < 6; n++) await new Promise(requestAnimationFrame); }")
+    assert turn(tab) == paused_at
+    tab.get_by_role("slider").fill("4990")
+    tab.keyboard.press("+")
+    assert tab.input_value("select") == "60"
+    tab.keyboard.press("Space")
+    tab.get_by_text("WIN: Draw").wait_for()
+    tab.get_by_label("Play", exact=True).wait_for()
+    assert turn(tab) == 5000
+
+
+def test_a_failed_case_opens_at_the_first_difference_side_by_side(watch):
+    tab = watch(record(SMALL_GAME.replace("%X %\n% W%\n% P%", "%X.%\n% W%\n% P%"), SMALL_GAME), **PHONE)
+    assert turn(tab) == 3
+    assert boards(tab) == ["%%%%\n%X %\n% W%\n% P%\n%%%%", "%%%%\n%X.%\n% W%\n% P%\n%%%%"]
+    left, right = (canvas.bounding_box() for canvas in tab.locator("canvas").all())
+    assert left["y"] == right["y"]
+    assert fits_sideways(tab)
+    tab.get_by_label("Start", exact=True).tap()
+    tab.get_by_role("button", name="First difference").tap()
+    assert turn(tab) == 3
+
+
+def test_the_page_unpacks_exactly_what_the_student_drew(watch):
+    turns = ["%%%%\n%PP%\n%%%%", "%%%%\n%7P%\n%%%%", "%%%\n%%7P%\n%%%%", "%%%%\n%\xe9\U0001f47b%\n%%%%", ""]
+    odd = "".join(f"{n}: P moves East\n{board}\nscore: {n % 2 or ''}\n" for n, board in enumerate(turns))
+    script = """game => [...unpackGame(game).frames.values()]
+        .map((frame) => [frame.heading.trim(), frame.drawn ? frame.board : "", frame.score])"""
+    tab = watch(record(odd))
+    for text in (odd, long_game(500)):
+        drawn = [[frame.heading, frame.board, frame.score] for frame in read_game(text).frames]
+        assert tab.evaluate(script, record(text)["actual"]) == drawn
+
+
+def test_a_game_that_was_cut_says_so_and_keeps_its_turn_numbers(watch):
+    tab = watch(record(long_game(5000), turn=2500, most_bytes=10_000))
+    assert (turn(tab), boards(tab)) == (2500, [read_game(long_game(5000)).frames[2500].board])
+    assert tab.get_by_text("skips some turns").is_visible()
+
+
+def test_an_empty_answer_is_shown_beside_the_expected_game(watch):
+    tab = watch(record("", SMALL_GAME))
+    assert tab.get_by_text("No board drawn").is_visible()
+    tab.keyboard.press("End")
+    assert tab.locator(".move").all_text_contents() == ["4: P moving N", "ended at turn 0"]
+
+
+def test_markup_in_a_transcript_stays_text(watch):
+    tab = watch(record(SMALL_GAME.replace("moving E", f"moving E {MARKUP}"), SMALL_GAME), title=MARKUP)
+    assert tab.locator(".move").last.text_content() == f"1: P moving E {MARKUP}"
+    assert (tab.text_content("h1"), tab.locator("img").count()) == (MARKUP, 0)
