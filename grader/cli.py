@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, gradescope, kit, mark, similarity, watch
+from grader.commands import appeals, authoring, doctor, gradescope, kit, mark, similarity, watch
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment.",
@@ -16,6 +16,7 @@ _marking = app.command(rich_help_panel="Marking")
 _marking(mark.mark)
 _marking(mark.settings)
 _marking(mark.example)
+_marking(doctor.doctor)
 
 _afterwards = app.command(rich_help_panel="Review and appeals")
 _afterwards(appeals.review)
