@@ -1,15 +1,16 @@
 """`visit` opens a file in Chromium. A page that logs an error, or fetches anything, fails its test."""
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.browser import chromium_path, launch
+from benchmarks.browser import chromium_path, launch
 
 
 @pytest.fixture(scope="module")
 def chromium():
     if not chromium_path():
         pytest.skip("there is no chromium on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+    with sync_playwright() as playwright:
         browser = launch(playwright)
         yield browser
         browser.close()

@@ -1,9 +1,9 @@
 import pytest
 
+from benchmarks.browser import PHONE, fits_sideways
+from benchmarks.page_samples import MARKUP, SMALL_GAME, large_class, long_game, lost, marked, student
 from grader.reports.files import write_reports
 from grader.student.watch.recording import record
-from tests.browser import PHONE, fits_sideways
-from tests.sample_results import MARKUP, SMALL_GAME, large_class, long_game, lost, marked, student
 
 pytest_plugins = ["tests.browser_fixtures"]
 

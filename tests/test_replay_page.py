@@ -1,10 +1,10 @@
 import pytest
 
+from benchmarks.browser import PHONE, fits_sideways
+from benchmarks.page_samples import MARKUP, SMALL_GAME, long_game
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
-from tests.browser import PHONE, fits_sideways
-from tests.sample_results import MARKUP, SMALL_GAME, long_game
 
 pytest_plugins = ["tests.browser_fixtures"]
 

@@ -4,13 +4,13 @@ from dataclasses import asdict, replace
 
 import pytest
 
+from benchmarks.page_samples import SMALL_GAME, lost, marked, student
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
 from grader.reports.message import blocks, phrases
 from grader.reports.overview import overview
 from grader.reports.review_queue import review_queue
 from grader.student.watch.recording import record
-from tests.sample_results import SMALL_GAME, lost, marked, student
 
 
 def names_in(folder):
@@ -91,10 +91,8 @@ def test_a_transcript_in_a_message_is_one_picture_and_a_command_is_code():
         (True, SMALL_GAME),
         (False, "Try again."),
     ]
-    code = [
-        text for text, is_code in phrases("Use `sorted`, then python p1.py -6. Python is fine.") if is_code
-    ]
-    assert code == ["sorted", "python p1.py -6"]
+    marked_up = [phrase for phrase in phrases("Try: `sorted`, then python p1.py -6. Done.") if phrase[1]]
+    assert marked_up == [("Try:", "b"), ("sorted", "code"), ("python p1.py -6", "code")]
 
 
 def test_every_id_gets_its_own_files_inside_the_feedback_folder(tmp_path):

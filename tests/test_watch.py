@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from benchmarks.page_samples import SMALL_GAME, long_game
 from grader.cli import app
 from grader.course_files import TEST_CASES, model_answer
 from grader.student.watch import main
@@ -17,7 +18,6 @@ from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
 from grader.student.watch.terminal import draw
 from tests.helpers import ROOT, model_with, run_python
-from tests.sample_results import SMALL_GAME, long_game
 
 SAVED_RUN = f"test_case_id: 1\nnum_trials: 1\nverbose: True\n{SMALL_GAME}\ntime:  0.01\nwin % 0.0\n"
 WRONG_SCORE = SMALL_GAME.replace("score: -502", "score: -501")

@@ -2,13 +2,16 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import cycle, groupby
 
 # Boards, columns, indented code, and the other lines of a transcript.
 _PICTURE_LINE = re.compile(r"^(?:[ \t%]|> |seed: |score: |WIN: |\d+$|\d+: \w moving)|%%|   ")
-_CODE = re.compile(
-    r"`([^`]+)`|(python (?:-m )?[\w.]+(?<!\.)(?: (?:watch|check|pack|p\d|-?\d+|--page \S+html)\b)+)"
+_PHRASE = re.compile(
+    r"^(The rule:|Likely cause:|Try:)"
+    r"|`([^`]+)`"
+    r"|(python (?:-m )?[\w.]+(?<!\.)(?: (?:watch|check|pack|p\d|-?\d+|--page \S+html)\b)+)"
 )
+_ELEMENTS = ("", "b", "code", "code")  # for the text between matches, then for each group
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,6 @@ def blocks(message: str) -> list[Block]:
     return [Block(is_picture, list(lines)) for is_picture, lines in runs]
 
 
-def phrases(line: str) -> list[tuple[str, bool]]:
-    """(text, whether it is code): what stands in backticks is, and so is a command to type."""
-    return [(text, index % 3 > 0) for index, text in enumerate(_CODE.split(line)) if text]
+def phrases(line: str) -> list[tuple[str, str]]:
+    """(text, its HTML element or ''): labels are bold, and commands and text in backticks are code."""
+    return [(text, element) for text, element in zip(_PHRASE.split(line), cycle(_ELEMENTS)) if text]

@@ -59,7 +59,7 @@ def read_game(transcript: str) -> Game:
 
 
 def split_games(output: str) -> list[str]:
-    """The transcripts in what `python p2.py 1 10 1` prints. Any one of the opening lines or WIN divides them."""
+    """The transcripts in what `python p2.py 1 10 1` prints, divided at opening lines and WIN lines."""
     marked = re.sub(r"(?m)^(WIN:.*)|^(seed ?:.*(?:\n+0$)?|0$)", "\\1\0\\2", output)
     return [text for text in marked.split("\0") if any(kind == "board" for kind, _ in _pieces(text))]
 

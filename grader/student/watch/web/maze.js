@@ -32,7 +32,7 @@ class Maze {
     drawFood(pen, cells.filter(({ mark }) => mark === "."));
     cells.filter(({ mark }) => mark !== "." && !ACTOR_COLOURS[mark]).forEach((cell) => drawStray(pen, cell));
     drawActors(pen, cells, frame, before, progress);
-    if (rival && frame.board && rival.board) drawDifferences(pen, grid, gridOf(rival.board));
+    if (rival && frame.board && rival.board) drawDifferences(pen, grid, gridOf(rival.board), scale);
   }
 
   // Walls rarely change, and are slow to draw.
@@ -142,11 +142,11 @@ function drawGhost(pen, mark, [dx, dy]) {
   letter(pen, mark, 0, 0.19, 0.32, FLOOR);
 }
 
-function drawDifferences(pen, grid, rivalGrid) {
-  Object.assign(pen, { strokeStyle: "#fff", lineWidth: 0.05 });
-  pen.setLineDash([0.16, 0.1]);
+function drawDifferences(pen, grid, rivalGrid, scale) {
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: Math.max(0.035, 1 / scale) });
+  pen.setLineDash([0.15, 0.1]);
   for (const { x, y, mark } of cellsOf(grid)) {
-    if (mark !== rivalGrid[y]?.[x]) pen.strokeRect(x - 0.52, y - 0.52, 1.04, 1.04);
+    if (mark !== rivalGrid[y]?.[x]) pen.strokeRect(x - 0.5, y - 0.5, 1, 1);
   }
   pen.setLineDash([]);
 }

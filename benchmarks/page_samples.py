@@ -1,11 +1,13 @@
-"""Games and marked classes for testing the pages, made without running any student's code."""
+"""Games and marked classes for testing and timing the pages, made without running any student's code."""
 
 import random
+from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from grader.course_files import TEST_CASES
 from grader.marking.results import FORMAT, Explanation, ProblemResult, Results, ReviewItem, StudentResult
-from grader.pacman.rules import play, random_player, transcript
+from grader.pacman.rules import State, play, random_player, transcript
 from grader.student.layout import read_layout
 
 SMALL_GAME = (TEST_CASES / "p3/1.sol").read_text()
@@ -13,12 +15,12 @@ MARKUP = '</script><img src=x onerror="throw 1"><!--'
 
 
 @cache
-def long_game(turns, seed=0):
+def long_game(turns: int, seed: int = 0) -> str:
     """On the big maze, with everyone moving at random but nobody stepping into a capture."""
     layout = read_layout(str(TEST_CASES / "p4/9.prob"))
     rng = random.Random(seed)
 
-    def harmless(state):
+    def harmless(state: State) -> str:
         moves = [move for move in state.moves() if not state.after(move).winner]
         return rng.choice(moves) if moves else random_player(rng)(state)
 
@@ -28,11 +30,21 @@ def long_game(turns, seed=0):
             return transcript(layout, game)
 
 
-def lost(code, points, message="It went wrong.", replay=None):
+def lost(
+    code: str, points: float, message: str = "It went wrong.", replay: dict[str, Any] | None = None
+) -> Explanation:
     return Explanation(code, message, points, replay)
 
 
-def student(id, name=None, p1=(), p4=(), findings=(), review=(), graded=True):
+def student(
+    id: str,
+    name: str = "",
+    p1: Sequence[Explanation] = (),
+    p4: Sequence[Explanation] = (),
+    findings: Sequence[Explanation] = (),
+    review: Sequence[tuple[str | None, str]] = (),
+    graded: bool = True,
+) -> StudentResult:
     """P1 is out of 40 and P4 out of 60. `review` holds (problem, code) pairs."""
     problems = {
         key: ProblemResult(title, out_of - sum(f.points_lost for f in some), out_of, 0.1, list(some))
@@ -43,14 +55,14 @@ def student(id, name=None, p1=(), p4=(), findings=(), review=(), graded=True):
     return StudentResult(id, name or id, total if graded else None, 100, items, list(findings), problems)
 
 
-def marked(*students, notes=()):
+def marked(*students: StudentResult, notes: Sequence[str] = ()) -> Results:
     return Results(FORMAT, "pacman", False, list(notes), list(students), "bubblewrap")
 
 
-def large_class(size):
+def large_class(size: int) -> Results:
     rng = random.Random(size)
 
-    def mistakes(most):
+    def mistakes(most: int) -> list[Explanation]:
         return [lost(f"mistake-{rng.randrange(12)}", rng.randint(1, most)) for _ in range(rng.randrange(3))]
 
     return marked(
