@@ -1,10 +1,10 @@
 """Fresh P1 and P3 cases, made so that each rule is put to the test several times."""
 
 import random
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 
 from grader.pacman.boards import populate, random_floor
 from grader.pacman.rules import Turn, seeded_game, transcript
@@ -13,8 +13,17 @@ from grader.student.layout import Layout
 
 HIDDEN_CASES = 30
 _EXAMPLES = 40
+_LONG_GAME_TURNS = 40
+_MOST_TRIES = 500  # then what is wanted is dropped: with few rules allowed it may be out of reach
 
-Goal = Callable[[list[Turn]], bool]
+
+class Trait(Enum):
+    HIDES_ALL_FOOD = auto()
+    LONG = auto()
+    MOST_GHOSTS = auto()
+
+
+Feature = Rule | Trait
 
 
 @dataclass(frozen=True)
@@ -27,24 +36,28 @@ class ExactCase:
         return transcript(self.layout, self.turns)
 
 
+@dataclass(frozen=True)
+class _Scale:
+    seeds: range
+    cells: range
+    turns: range
+
+
+# The seeds do not overlap, so no example is a hidden case.
+_HIDDEN = _Scale(seeds=range(1000, 1_000_000), cells=range(8, 27), turns=range(8, 100))
+_SMALL = _Scale(seeds=range(1000), cells=range(5, 10), turns=range(4, 17))
+
+
 def hidden_cases(rng: random.Random, most_ghosts: int, allowed: frozenset[Rule]) -> list[ExactCase]:
-    """No case uses an avoidable rule that is not `allowed`. Their seeds differ from the examples'."""
-    goals = [
-        *_goals(allowed),
-        lambda turns: len(turns) >= 60,
-        lambda turns: len(turns[0].before.ghosts) == most_ghosts,
-    ]
+    """No case uses an avoidable rule that is not `allowed`.
+
+    The rarer features come only in the cases made for them, so a slip costs much the same under any secret.
+    """
+    wishes = [*_features_to_show(allowed), Trait.LONG, Trait.MOST_GHOSTS]
+    rare: set[Feature] = {Rule.STUCK_GHOST, Trait.HIDES_ALL_FOOD}
     return [
-        _search(
-            rng,
-            goal,
-            most_ghosts,
-            allowed,
-            seeds=range(1000, 1_000_000),
-            cells=range(8, 31),
-            turns=range(8, 200),
-        )
-        for goal in islice(cycle(goals), HIDDEN_CASES)
+        _search(rng, _HIDDEN, most_ghosts, wanted, unwanted=_forbidden(allowed) | rare - {wanted})
+        for wanted in islice(cycle(wishes), HIDDEN_CASES)
     ]
 
 
@@ -53,37 +66,43 @@ def example_cases(most_ghosts: int, allowed: frozenset[Rule]) -> list[ExactCase]
     """Small cases, the same for every secret, on which feedback shows what a hidden case found."""
     rng = random.Random(most_ghosts)
     cases = [
-        _search(rng, goal, most_ghosts, allowed, seeds=range(1000), cells=range(5, 10), turns=range(4, 17))
-        for goal in islice(cycle(_goals(allowed)), _EXAMPLES)
+        _search(rng, _SMALL, most_ghosts, wanted, _forbidden(allowed))
+        for wanted in islice(cycle(_features_to_show(allowed)), _EXAMPLES)
     ]
     return sorted(cases, key=lambda case: len(case.turns))
 
 
-def _goals(allowed: frozenset[Rule]) -> list[Goal]:
-    def shows(rule: Rule) -> Goal:
-        return lambda turns: rule in rules_in_game(turns)
+def _features_to_show(allowed: frozenset[Rule]) -> list[Feature]:
+    rules: list[Feature] = [rule for rule in Rule if rule in allowed | ENDINGS | {Rule.EATING}]
+    return [*rules, Trait.HIDES_ALL_FOOD] if Rule.GHOST_ON_FOOD in allowed else rules
 
-    goals = [shows(rule) for rule in Rule if rule in allowed | ENDINGS | {Rule.EATING}]
-    if Rule.GHOST_ON_FOOD in allowed:
-        goals.append(lambda turns: any(map(hides_all_food, turns)))
-    return goals
+
+def _forbidden(allowed: frozenset[Rule]) -> set[Feature]:
+    return {*(AVOIDABLE_RULES - allowed), Rule.GHOST_GUARDS_FOOD}
 
 
 def _search(
-    rng: random.Random,
-    goal: Goal,
-    most_ghosts: int,
-    allowed: Iterable[Rule],
-    seeds: range,
-    cells: range,
-    turns: range,
+    rng: random.Random, scale: _Scale, most_ghosts: int, wanted: Feature, unwanted: set[Feature]
 ) -> ExactCase:
-    forbidden = AVOIDABLE_RULES.difference(allowed) | {Rule.GHOST_GUARDS_FOOD}
+    tries = count()
     while True:
-        floor = random_floor(rng, rng.choice(cells), (rng.randint(2, 6), rng.randint(2, 8)), rng.random())
-        food = rng.randint(1, 1 + len(floor) // 4)
-        layout = populate(rng, floor, rng.randint(1, most_ghosts), food, rng.choice(seeds))
-        game = seeded_game(layout, max_rounds=turns.stop // 2) if layout else []
-        is_usable = len(game) in turns and game[-1].after.winner and forbidden.isdisjoint(rules_in_game(game))
-        if layout and is_usable and goal(game):
-            return ExactCase(layout, game)
+        insist = next(tries) < _MOST_TRIES
+        floor = random_floor(
+            rng, rng.choice(scale.cells), (rng.randint(2, 6), rng.randint(2, 8)), rng.random()
+        )
+        ghosts = most_ghosts if insist and wanted == Trait.MOST_GHOSTS else rng.randint(1, most_ghosts)
+        layout = populate(rng, floor, ghosts, rng.randint(1, 1 + len(floor) // 4), rng.choice(scale.seeds))
+        turns = seeded_game(layout, scale.turns.stop // (ghosts + 1)) if layout else []
+        if layout and len(turns) in scale.turns and turns[-1].after.winner:
+            features = _features(turns, most_ghosts)
+            if (wanted in features or not insist) and features.isdisjoint(unwanted):
+                return ExactCase(layout, turns)
+
+
+def _features(turns: list[Turn], most_ghosts: int) -> set[Feature]:
+    traits = {
+        Trait.HIDES_ALL_FOOD: any(map(hides_all_food, turns)),
+        Trait.LONG: len(turns) >= _LONG_GAME_TURNS,
+        Trait.MOST_GHOSTS: len(turns[0].before.ghosts) == most_ghosts,
+    }
+    return {*rules_in_game(turns), *(trait for trait, holds in traits.items() if holds)}

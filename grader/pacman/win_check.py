@@ -11,6 +11,7 @@ from grader.student.layout import Layout
 from grader.student.pass_line import FEWEST_GAMES, wilson_interval
 
 _GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
+_MOST_BROKEN = 0.15  # of the games, before full marks are shown to a person
 _MOST_COIN_GAMES = 600
 _SECONDS_PER_COIN_GAME = 2
 _SECONDS_FOR_COIN_GAMES = 30
@@ -45,6 +46,10 @@ class WinCheck:
                 f"The time limit ended this problem after {len(games)} games, and the mark rests on those."
             )
             findings.append(Finding("decided-by-limit", message, review=len(games) < FEWEST_GAMES))
+        broken = sum(game.ending == Ending.BROKE_RULE for game in games)
+        if share == 1 and broken > _MOST_BROKEN * len(games):
+            message = f"The wins earn full marks, yet {broken} of {len(games)} games broke a rule."
+            findings.append(Finding("often-breaks-rules", message, review=True))
         if not share:
             return findings
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from grader.pacman.probes.bank import Family, Probe, Search
+from grader.pacman.probes.oracle import Oracle
 from grader.pacman.probes.trial import Prober, Result, Trial
 
 _RERUNS = 6
@@ -174,15 +175,16 @@ def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistak
         ]
         if share(Family.GAMBLE) > 0.5 and not _wrong(no_gain) and not _depends_on_order(pairs):
             return MEAN_FOR_MIN
-    elif (
-        share(Family.DARE) > 0
-        and not share(Family.SURE_THING, Family.FAR_PRIZE)
-        and _share_wrong(trials) > 0.1
-    ):
+    elif _share_wrong(trials) > 0.1 and all(map(_minimax_might_play, _wrong(trials))):
         return MIN_FOR_MEAN
     if mentions_pruning and _depends_on_order(pairs):
         return BAD_PRUNING
     return NOT_THE_SEARCH if _share_wrong(trials) >= _WIDESPREAD else UNEXPLAINED
+
+
+def _minimax_might_play(trial: Trial) -> bool:
+    assert trial.wrong_turn
+    return trial.wrong_turn.move not in Oracle().wrong_for_minimax(trial.wrong_turn.before, trial.probe.k)
 
 
 def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:

@@ -32,12 +32,10 @@ def _explain_minimax(oracle: Oracle, state: State, move: str, k: int) -> list[st
 def _explain_expectimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
     odds = {other: oracle.odds_of(state, other, k) for other in state.moves()}
     better = max(odds, key=odds.__getitem__)
-    lines = [f"Within {_rounds(k)}, playing on as well as possible:"]
-    lines += [
-        f"  after {other} he can win {odds[other].win:.0%} of games, "
-        f"and is caught in at least {1 - odds[other].survive:.0%}"
-        for other in (move, better)
-    ]
+    lines = [f"Within {_rounds(k)}, if he plays on as well as possible:"]
+    for other in (move, better):
+        wins = f" and wins {odds[other].win:.0%}" if odds[better].win else ""
+        lines.append(f"  after {other} he is caught in {1 - odds[other].survive:.0%} of games{wins}")
     if odds[move].survive < 1:
         lines.append(f"A losing line: {_spell(_likeliest_loss(oracle, state, move, k))}.")
     return lines
