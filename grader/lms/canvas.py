@@ -10,6 +10,7 @@ from grader.lms.sheet import Sheet, csv_text, number, parse_sheet, read_file, sc
 from grader.marking.answer import printable
 from grader.marking.assignment import SetupError
 from grader.marking.folder import write_atomically
+from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 
@@ -48,9 +49,9 @@ def join(
     for id, (name, *_) in book.rows.items():
         if id not in present and groups:
             reason = "Some files are not named after a student, so this student's work may be among them"
-            submissions.append(not_in_download(id, printable(name), reason))
+            submissions.append(not_in_download(id, shown_name(name), reason))
         elif id not in present:
-            submissions.append(Submission(id, printable(name), status=Status.MISSING))
+            submissions.append(Submission(id, shown_name(name), status=Status.MISSING))
     return submissions, notes, book
 
 

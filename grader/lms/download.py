@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from grader.marking.answer import printable
 from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.plain import opened, source_node, unwrapped
-from grader.marking.intake.reading import HandIn
+from grader.marking.intake.reading import HandIn, shown_name
 from grader.marking.intake.tree import File, Folder, Node, is_archive, may_be_submission, renamed
 
 _LONGEST_NAME = 1000
@@ -122,4 +121,4 @@ def _hand_in(id: str, items: list[tuple[Label, Node]]) -> HandIn:
                 nodes.append(renamed(node, label.file or node.name))
         return nodes
 
-    return HandIn(printable(id), printable(items[0][0].name or id), Folder(id, files))
+    return HandIn(shown_name(id), shown_name(items[0][0].name or id), Folder(id, files))

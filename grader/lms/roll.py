@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking.answer import printable
+from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results, StudentResult
 from grader.marking.submission import Submission
 from grader.marking.verdict import Finding
@@ -60,9 +60,9 @@ def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:
 
 def named(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return "; ".join(map(printable, names[:_MOST_NAMED])) + more
+    return "; ".join(names[:_MOST_NAMED]) + more
 
 
 def better_name(listed: str, sent: str) -> str:
     """The class list's spelling, unless a spreadsheet has lost some of its letters."""
-    return printable(listed) if listed and not (sent and {"?", "\ufffd"} & set(listed)) else sent
+    return shown_name(listed) if listed and not (sent and {"?", "\ufffd"} & set(listed)) else sent

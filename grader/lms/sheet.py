@@ -69,7 +69,7 @@ def parse_sheet(data: bytes, find_header: FindHeader, names: Collection[str] = (
             rows = _rows("\n".join(row[0] for row in rows), ",")
         if (start := find_header(rows)) is not None:
             sheets.append(rows[start:])
-    return _squared(max(sheets, key=lambda rows: len(rows[0]))) if sheets else None
+    return _squared(max(sheets, key=_fit)) if sheets else None
 
 
 def number(cell: str) -> float | None:
@@ -126,6 +126,11 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 def _trimmed(cell: str) -> str:
     """Moodle's Status ends in a dash and a space, and goes back as it came."""
     return cell if cell.endswith(" - ") else cell.strip()
+
+
+def _fit(rows: list[list[str]]) -> tuple[int, int]:
+    """The right separator cuts the header, and then the rest, into most cells."""
+    return len(rows[0]), sum(map(len, rows))
 
 
 def _squared(rows: list[list[str]]) -> Sheet:

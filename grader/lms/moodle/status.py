@@ -25,6 +25,7 @@ class Standing:
 
 
 def read_status(cell: str) -> Standing:
+    cell = cell.replace("\u2013", "-")  # a spreadsheet's autocorrection
     phrase, *parts = (part.strip() for part in f"{' '.join(cell.split())} ".split(" - "))
     seconds_late: int | None = 0
     for part in (part.lower().strip("- ") for part in parts):

@@ -57,6 +57,8 @@ def parse_worksheet(data: bytes, names: Collection[str] = ()) -> Worksheet:
         )
     english = sheet.column(IDENTIFIER) is not None and sheet.column("Status", "Maximum grade") is not None
     sheet = _student_rows(sheet, sheet.column(IDENTIFIER) or 0)
+    if sheet.column(COMMENTS) == 0:  # where Moodle silently skips them
+        sheet = Sheet([*sheet.header[1:], sheet.header[0]], [[*row[1:], row[0]] for row in sheet.rows])
     columns = _english_columns(sheet) if english else _columns_by_position(sheet)
     # Moodle insists on its own spelling of these.
     spellings = {name.casefold(): name for name in (IDENTIFIER, GRADE, MODIFIED, COMMENTS) if english}
@@ -155,11 +157,12 @@ def _is_maximum(sheet: Sheet, column: int) -> bool:
 
 def _by_id(sheet: Sheet, identifier: int) -> dict[str, list[str]]:
     rows: dict[str, list[str]] = {}
+    respell = sheet.column(IDENTIFIER) is not None
     for row in sheet.rows:
         match = _PARTICIPANT.fullmatch(row[identifier])
         assert match
-        if match[1].strip().casefold() == "participant":
-            row[identifier] = f"Participant {match[2]}" if sheet.column(IDENTIFIER) is not None else match[0]
+        if respell and match[1].strip().casefold() == "participant":
+            row[identifier] = f"Participant {match[2]}"
         if rows.setdefault(match[2], row) != row:
             raise SetupError(f"It has two different rows for {printable(match[0])}. Delete one.")
     return rows

@@ -30,7 +30,7 @@ def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, byt
     files = {name: source.data for name, source in chosen.items()}
     taken = {source for some in copies.values() for source in some}
     for path, source in _helpers(found.sources, home):
-        if source not in taken or _is_imported(source.name, files.values()):
+        if source not in taken or (source.place == home and _is_imported(source.name, files.values())):
             files.setdefault(path, source.data)
     return files, [*_doubts(found, copies, home), *_repairs(found, chosen, home)]
 
@@ -93,13 +93,19 @@ def _doubts(found: Found, copies: Copies, home: Place) -> Iterator[Finding]:
         yield Finding(
             "refused-file", f"Part of the submission was not used: {_refusals(found)}.", review=True
         )
-    rivals = [other for some in copies.values() for other in some[1:] if other.data != some[0].data]
+    # Equal files in another folder are rivals too, because the helpers beside them may differ.
+    rivals = [
+        other
+        for some in copies.values()
+        for other in some[1:]
+        if other.place != some[0].place or other.data != some[0].data
+    ]
     if rivals:
         others = _listed(str(each) if each.place == home else _folder(each.place) for each in rivals)
         used = _listed(str(some[0]) for some in copies.values() if any(each in rivals for each in some[1:]))
         if all(each.place != home for each in rivals):
             used = f"the files in {_folder(home)}"
-        message = f"There are copies that differ. Marked: {used}. Not marked: {others}."
+        message = f"There is more than one copy. Marked: {used}. Not marked: {others}."
         yield Finding("several-copies", message, review=True)
     if borrowed := [str(some[0]) for some in copies.values() if some and some[0].place != home]:
         message = (

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 MB = 1_000_000
 
-MOST_ENTRIES = 100_000  # a virtual environment with the scientific libraries has about 20,000
-MOST_INDEX_BYTES = 20 * MB  # a zip's list of its entries, which is read whole
+MOST_ENTRIES = 100_000  # room for several virtual environments
+MOST_INDEX_BYTES = 15 * MB  # a zip's list of its entries, which is read whole
 MOST_UNPACKED_BYTES = 500 * MB  # only zips and Python files are ever unpacked
 MOST_ARCHIVES = 50
 MOST_NESTED_ARCHIVES = 4
@@ -15,7 +15,7 @@ MOST_SOURCE_BYTES = 5 * MB
 
 # The whole class is held in memory, so submissions above the ordinary size share one allowance.
 ORDINARY_SOURCE_BYTES = 250_000
-MOST_OUTSIZE_BYTES = 50 * MB
+MOST_OUTSIZE_BYTES = 30 * MB
 
 
 class Unreadable(Exception):

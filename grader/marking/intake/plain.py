@@ -12,7 +12,7 @@ from grader.marking.answer import printable
 from grader.marking.assignment import SetupError
 from grader.marking.intake.choice import stands_for
 from grader.marking.intake.limits import Budget, Unreadable
-from grader.marking.intake.reading import HandIn, read_all
+from grader.marking.intake.reading import HandIn, read_all, shown_name
 from grader.marking.intake.tree import (
     File,
     Folder,
@@ -88,8 +88,8 @@ def unwrapped(nodes: list[Node]) -> Iterator[list[Node]]:
 def hand_in(node: Node) -> HandIn:
     """Named after the folder or zip."""
     if isinstance(node, Folder):
-        return HandIn(printable(node.name), printable(node.name), node)
-    name = printable(Path(node.name).stem.removesuffix(".tar"))
+        return HandIn(shown_name(node.name), shown_name(node.name), node)
+    name = shown_name(Path(node.name).stem.removesuffix(".tar"))
     return HandIn(name, name, Folder(name, lambda: [node]))
 
 

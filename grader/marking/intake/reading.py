@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from grader.marking.answer import printable
 from grader.marking.intake.choice import choose_files
 from grader.marking.intake.limits import MB, MOST_OUTSIZE_BYTES, ORDINARY_SOURCE_BYTES, Unreadable
 from grader.marking.intake.search import search
@@ -12,6 +13,8 @@ from grader.marking.submission import Submission
 from grader.marking.verdict import Finding
 
 _BYTES_TO_HOLD_A_FILE = 300
+_LONGEST_NAME = 200
+_PART_OF_NAMES = "\u00a0\u3000\u200c\u200d"
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,11 @@ class HandIn:
     id: str
     name: str
     folder: Folder
+
+
+def shown_name(name: str) -> str:
+    """With control characters escaped, but not the spaces and joiners that Japanese or Persian names have."""
+    return "".join(char if char in _PART_OF_NAMES else printable(char) for char in name[:_LONGEST_NAME])
 
 
 def read_all(hand_ins: Iterable[HandIn], expected: tuple[str, ...]) -> list[Submission]:
