@@ -13,19 +13,19 @@ from grader.reports.files import write_reports
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
 
-_FRAMES_A_SECOND = """async () => {
-    const start = await new Promise(requestAnimationFrame);
-    let frames = 1;
-    while (await new Promise(requestAnimationFrame) - start < 3000) frames++;
-    return frames / 3;
-}"""
-# Reading offsetHeight makes the browser lay the table out, so that is timed too.
-_SORT_MILLISECONDS = """() => {
-    const start = performance.now();
-    document.querySelector("[data-numbers]").click();
-    document.body.offsetHeight;
-    return performance.now() - start;
-}"""
+_FRAMES = 200
+_WAIT = "async (frames) => { while (frames--) await new Promise(requestAnimationFrame); }"
+
+
+def browser_milliseconds(tab: Page, work: Callable[[], object], frames: int = 2) -> float:
+    """CPU time of the page's main thread, for `work` and the frames after it."""
+    session = tab.context.new_cdp_session(tab)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    work()
+    tab.evaluate(_WAIT, frames)
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    session.detach()
+    return 1000 * next(float(metric["value"]) for metric in metrics if metric["name"] == "TaskDuration")
 
 
 def cpu_seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -40,13 +40,11 @@ def measure_replay(tab: Page, folder: Path, label: str, *games: str) -> None:
     path = folder / "replay.html"
     path.write_text(replay_page(recording, label), encoding="utf-8")
     tab.goto(path.as_uri())
-    paused = tab.evaluate(_FRAMES_A_SECOND)
     tab.select_option("select", "120")
-    tab.click("[data-do=play]")
-    playing = tab.evaluate(_FRAMES_A_SECOND)
+    playing = browser_milliseconds(tab, lambda: tab.dispatch_event("[data-do=play]", "click"), _FRAMES)
     print(
         f"{label}: {sum(map(len, games)) / 1000:,.0f} KB of text, {path.stat().st_size / 1000:.0f} KB page, "
-        f"{playing:.0f} frames a second playing and {paused:.0f} paused"
+        f"{playing / _FRAMES:.1f} CPU ms a frame"
     )
 
 
@@ -54,10 +52,11 @@ def measure_class(tab: Page, folder: Path, size: int) -> None:
     results = large_class(size)
     first, again = (cpu_seconds(write_reports, results, folder) for _ in range(2))
     tab.goto((folder / "index.html").as_uri())
-    loading = tab.evaluate("performance.getEntriesByType('navigation')[0].domComplete")
+    tab.evaluate(_WAIT, 2)
+    sorting = browser_milliseconds(tab, lambda: tab.dispatch_event("[data-numbers]", "click"))
     print(
         f"{size} students: written in {first:.2f} CPU seconds and again in {again:.2f}; "
-        f"opens in {loading:.0f} ms, sorts in {tab.evaluate(_SORT_MILLISECONDS):.0f} ms"
+        f"sorted in {sorting:.0f} CPU ms"
     )
 
 

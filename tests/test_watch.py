@@ -139,7 +139,7 @@ def test_two_big_mazes_fit_a_small_terminal_with_pacman_in_view():
     game = read_game(long_game(5000))
     for turn in (0, 2500, 5000):
         lines = draw({"expected": game, "yours": game}, turn, screen=(80, 24))
-        assert len(lines) <= 22
+        assert len(lines) <= 20
         assert max(map(len, lines)) <= 80
         assert any(line.startswith("%") and "P" in line for line in lines)
 

@@ -14,7 +14,7 @@ from grader.student.watch.recording import describe_difference
 _LEAD_IN_TURNS = 8
 _GAP = 4
 _CAPTION_WIDTH = 20
-_OTHER_LINES = 6  # name, heading, score and ending, the prompt, and the line that the cursor is on
+_OTHER_LINES = 8  # name, heading, score and ending; three for a difference; one for the prompt
 _COLOURS = {"%": "34;44", "P": "1;30;103", "W": "1;97;41", "X": "1;30;105", "Y": "1;30;106", "Z": "1;30;43"}
 _CLEAR, _HOME, _CLEAR_RIGHT, _CLEAR_BELOW = "\x1b[2J", "\x1b[H", "\x1b[K", "\x1b[J"
 
@@ -68,7 +68,7 @@ def draw(
     cell_width = 2 if screen and len(games) * (2 * widest + _GAP) <= screen[0] else 1
     width = max(cell_width * widest, _CAPTION_WIDTH) + _GAP
     if screen:
-        window = _rows_in_view(boards[-1] or boards[0], screen[1] - _OTHER_LINES)
+        window = _rows_in_view(list(games.values())[-1], turn, screen[1] - _OTHER_LINES)
         boards = [board[window] for board in boards]
     columns = []
     for (name, game), frame, board in zip(games.items(), frames, boards):
@@ -84,11 +84,12 @@ def _captions(name: str, game: Game, frame: Frame, turn: int) -> tuple[list[str]
     return [*filter(None, [name]), heading], [score, *filter(None, [game.ending] * (turn >= game.turns))]
 
 
-def _rows_in_view(board: list[str], height: int) -> slice:
-    """Pac-Man's row is in the middle. Once he is caught, and not drawn, a ghost's row is."""
+def _rows_in_view(game: Game, turn: int, height: int) -> slice:
+    """Round the row in which Pac-Man was last seen: once he is caught, he is not drawn."""
     height = max(height, 3)
-    centre = next((r for mark in "PWXYZ" for r, row in enumerate(board) if mark in row), 0)
-    top = max(0, min(centre - height // 2, len(board) - height))
+    board = next((frame.board for frame in game.frames[turn::-1] if "P" in frame.board), "")
+    row, rows = board.partition("P")[0].count("\n"), board.count("\n") + 1
+    top = max(0, min(row - height // 2, rows - height))
     return slice(top, top + height)
 
 
