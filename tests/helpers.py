@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from functools import cache
@@ -5,8 +6,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
 from grader.authoring.edits import Edit, edited
+from grader.cli import app
 from grader.course_files import model_answer
 from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
@@ -52,3 +55,14 @@ def run_python(*arguments, cwd=ROOT, python=sys.executable):
     """With no site-packages, as on a machine with nothing installed."""
     command = [python, "-S", "-E", "-B", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300)
+
+
+def pacgrade(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def students(out):
+    return {
+        student["id"]: student
+        for student in json.loads((out / "results.json").read_text("utf-8"))["students"]
+    }

@@ -1,22 +1,11 @@
 import csv
-import json
 import shutil
 
 import pytest
-from typer.testing import CliRunner
 
 from grader.authoring.edits import write_submission
-from grader.cli import app
 from grader.course_files import SOLUTIONS, TEST_CASES, model_answer
-from tests.helpers import SHARED, model_with, needs_shared
-
-
-def pacgrade(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-
-
-def students(out):
-    return {student["id"]: student for student in json.loads((out / "results.json").read_text())["students"]}
+from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
 
 
 def test_the_example_class(tmp_path):

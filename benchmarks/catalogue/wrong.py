@@ -235,7 +235,17 @@ def _depth_mistakes(problem: str) -> list[Wrong]:
 
 _SEARCHES = [
     *_depth_mistakes("p5"),
-    Wrong("mean for min", "p5", "mean-for-min", _plain(_PAC_ONLY, "average=True)[1], ghost)")),
+    Wrong(
+        "mean for min",
+        "p5",
+        "mean-for-min",
+        _model(
+            "p5.py",
+            "return minimax_move(state, k)",
+            "from p6 import expectimax_move\n        return (minimax_move if state.mover else expectimax_move)(state, k)",
+        ),
+    ),
+    Wrong("mean for min, no move limit", "p5", "mean-for-min", _plain(_PAC_ONLY, "average=True)[1], ghost)")),
     Wrong(
         "random ghosts",
         "p5",

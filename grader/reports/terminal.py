@@ -41,8 +41,8 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 def print_summary(results: Results, folder: Path, upload_steps: list[str], only: str | None = None) -> None:
     """The closing table, of everyone or of `only` one id, and what to do next."""
     headings = [*map(str.upper, results.students[0].problems), "Total"]
-    marks = [Column(heading, justify="right", no_wrap=True) for heading in headings]
-    table = Table(Column("Student", overflow="fold"), *marks, "Review", box=SIMPLE_HEAD, pad_edge=False)
+    marks = [Column(heading, justify="right", no_wrap=True, min_width=5) for heading in headings]
+    table = Table(Column("Student", overflow="fold"), *marks, "Review", box=SIMPLE_HEAD, padding=0)
     for student in results.students:
         if only in (None, student.id):
             points = [*(problem.points for problem in student.problems.values()), student.total]
@@ -114,4 +114,7 @@ def _print_lines(*lines: str) -> None:
 
 def _console(stderr: bool = False) -> Console:
     """Students' text is never read as rich's markup."""
-    return Console(markup=False, highlight=False, emoji=False, stderr=stderr)
+    console = Console(markup=False, highlight=False, emoji=False, stderr=stderr)
+    if not console.is_terminal:
+        console.width = 200  # a log file need not fold a long name
+    return console

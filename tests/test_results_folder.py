@@ -1,0 +1,189 @@
+"""Resuming, re-marking, overrides and appeals."""
+
+import json
+import random
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+
+import pytest
+
+from grader.authoring.edits import write_submission
+from grader.course_files import TEST_CASES, model_answer
+from grader.marking import jobs
+from grader.marking.store import Store
+from grader.pacman import assignment
+from tests.helpers import ROOT, model_with, pacgrade, students
+
+SLIP = model_with("parse.py", "PACMAN_WIN_SCORE = 500", "PACMAN_WIN_SCORE = 499")
+STUB = model_with("p2.py", "    return parse.play(", "    return '', 'Pacman'\n    return parse.play(")
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    """A marked class of two. `run()` gives the command again, and returns how many jobs that took."""
+    monkeypatch.chdir(tmp_path)
+    write_submission(tmp_path / "class/a", model_answer())
+    write_submission(tmp_path / "class/b", SLIP)
+    ran = []
+    mark_problem = jobs.mark_problem
+    monkeypatch.setattr(jobs, "mark_problem", lambda *job: ran.append(job) or mark_problem(*job))
+
+    def run(*options, settings=None, only="p1"):
+        ran.clear()
+        if settings:
+            (tmp_path / "settings.toml").write_text(settings)
+            options += ("--settings", "settings.toml")
+        outcome = pacgrade("mark", "class", "--out", "out", "--only", only, "--secret", "test", *options)
+        assert outcome.exit_code == 0, outcome.stderr
+        return len(ran)
+
+    assert run() == 2
+    return run
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+def test_only_what_changed_is_run_again(course, tmp_path, out, monkeypatch):
+    before = (out / "results.json").read_bytes()
+    assert course() == 0
+    assert (out / "results.json").read_bytes() == before
+    assert course(settings="weights.p1 = 30") == 0
+    assert students(out)["a"]["total"] == 30
+    write_submission(tmp_path / "class/b", {"p1.py": SLIP["p1.py"] + "\n"})
+    assert course() == 1
+    assert course(settings="limits.cpu_factor = 2") == 2
+    shutil.copytree(TEST_CASES, tmp_path / "cases", ignore=shutil.ignore_patterns("3.*"))
+    assert course("--cases", "cases") == 2
+    monkeypatch.setattr(assignment, "marker_fingerprint", lambda: "another version")
+    assert course() == 2
+
+
+def test_an_override_survives_remarking_and_scales_with_the_weight(course, out):
+    reason = 'Seen in the lab: "ok" \\ 好'
+    pacgrade("override", out, "b", "--problem", "P1", "--points", 12, "--reason", reason)
+    course(settings="weights.p1 = 30")
+    problem = students(out)["b"]["problems"]["p1"]
+    assert problem["points"] == 24
+    assert sum(finding["points_lost"] for finding in problem["findings"]) == pytest.approx(6)
+    assert reason in (out / "feedback/b.txt").read_text(encoding="utf-8")
+
+
+def test_keeping_a_mark_closes_its_review_until_the_files_change(course, tmp_path, out):
+    write_submission(tmp_path / "class/b", STUB)
+    course(only="p2")
+    assert "p2, 0 of 15: could-not-verify" in pacgrade("review", out).stdout
+    pacgrade("override", out, "b", "--keep", "--reason", "No moves.")
+    assert (students(out)["b"]["total"], pacgrade("review", out).stdout) == (0, "Nothing to review.\n")
+    write_submission(tmp_path / "class/b", {"extra.py": ""})
+    course(only="p2")
+    assert {item["code"] for item in students(out)["b"]["review"]} == {
+        "could-not-verify",
+        "override-is-older",
+    }
+
+
+def test_overrides_typed_by_hand(course, out):
+    text = '[[override]] \r\n\r\nstudent = "b"\r\nproblem = "p1"\r\npoints = 3.5\r\nreason = "Typed."\r\n'
+    (out / "overrides.toml").write_bytes((text + text.replace('"b"', "404")).encode("utf-16"))
+    assert "the entry for 404 (p1) matches nothing" in pacgrade("review", out).stdout
+    assert students(out)["b"]["total"] == 3.5
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["z", "--keep"], "no student 'z'"),
+        (["b"], "either --points or --keep"),
+        (["b", "--problem", "p1", "--points", 16], "between 0 and 15"),
+        (["b", "--problem", "p2", "--points", 1], "No problem 'p2' was marked"),
+        (["b", "--points", 1], "no total to set"),
+    ],
+)
+def test_a_wrong_override_is_refused(course, out, arguments, message):
+    assert message in pacgrade("override", out, *arguments, "--reason", "x").stderr
+    assert not (out / "overrides.toml").exists()
+
+
+def test_a_resubmission_stands_until_the_download_changes(course, tmp_path, out):
+    write_submission(tmp_path / "again", model_answer())
+    pacgrade("remark", out, "b", "--files", "again")
+    assert students(out)["b"]["total"] == 15
+    assert (course(), students(out)["b"]["total"]) == (0, 15)
+    write_submission(tmp_path / "class/b", {"extra.py": ""})
+    assert (course(), students(out)["b"]["total"] < 15) == (1, True)
+
+
+def test_any_game_can_be_played_again_without_the_download(course, tmp_path, out):
+    course(only="p2")
+    shutil.rmtree(tmp_path / "class")
+    assert "seed: -1/%%%%%/% . %" in pacgrade("game", out, "a", "p2").stdout
+    games = [pacgrade("game", out, "a", "p2", number) for number in (2, 6)]
+    assert games[0].stdout != games[1].stdout
+    for game in games:
+        assert game.stdout.startswith("seed: -1\n0\n%%%%%\n% . %")
+        assert game.stderr.startswith("This is the same as the result on record")
+
+
+def test_a_second_run_at_the_same_time_is_refused(course, out):
+    with Store(out):
+        assert "Another pacgrade is working" in pacgrade("mark", "class", "--out", out).stderr
+
+
+def test_a_newer_format_is_refused(course, out):
+    database = sqlite3.connect(out / "store.sqlite")
+    database.execute("PRAGMA user_version = 99")
+    database.close()
+    assert "newer pacgrade" in pacgrade("review", out).stderr
+
+
+def test_a_full_disk_loses_nothing(course, tmp_path, out, monkeypatch):
+    before = (out / "results.json").read_bytes()
+    write_submission(
+        tmp_path / "class/c", model_answer() | {"big.py": f"# {random.Random(0).randbytes(50_000).hex()}"}
+    )
+    with monkeypatch.context() as patch:
+        enter = Store.__enter__
+        patch.setattr(
+            Store, "__enter__", lambda store: enter(store)._execute("PRAGMA max_page_count = 1") and store
+        )
+        assert "disk is full" in pacgrade("mark", "class", "--out", out, "--only", "p1").stderr
+    assert (out / "results.json").read_bytes() == before
+    assert course() == 1
+
+
+def without_timings(folder):
+    results = json.loads((folder / "results.json").read_text(encoding="utf-8"))
+    for student in results["students"]:
+        for problem in student["problems"].values():
+            del problem["cpu_seconds"]
+    return results
+
+
+def test_a_run_stopped_at_random_moments_ends_like_an_unbroken_one(tmp_path):
+    for number in range(6):
+        write_submission(
+            tmp_path / f"class/{number}", (SLIP if number % 2 else model_answer()) | {"id.py": f"#{number}"}
+        )
+
+    def start(folder):
+        command = ["mark", tmp_path / "class", "--out", tmp_path / folder, "--only", "p1", "--secret", "test"]
+        program = [sys.executable, "-c", "from grader.cli import app; app()"]
+        return subprocess.Popen([*program, *command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.DEVNULL)
+
+    began = time.monotonic()
+    assert start("unbroken").wait() == 0
+    duration, rng = time.monotonic() - began, random.Random(0)
+    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGKILL):
+        run = start("broken")
+        time.sleep(duration * rng.uniform(0.35, 0.6))
+        run.send_signal(how)
+        run.wait()
+    assert start("broken").wait() == 0
+    assert without_timings(tmp_path / "broken") == without_timings(tmp_path / "unbroken")
