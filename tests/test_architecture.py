@@ -15,6 +15,12 @@ MAY_IMPORT = {
     "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
     "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
     "grader/similarity": (*STANDARD, *LIBRARIES, "charset_normalizer", "grader.marking", "grader.similarity"),
+    "grader/lms": (
+        *STANDARD,
+        "charset_normalizer",
+        "pydantic",
+        *(f"grader.{n}" for n in ("lms", "marking", "reports", "course_files")),
+    ),
     "grader/pacman": (
         *STANDARD,
         *LIBRARIES,
