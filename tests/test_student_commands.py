@@ -1,12 +1,16 @@
+import io
 import re
 import shutil
 import subprocess
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 
 from benchmarks.catalogue.correct import PLAIN
 from grader.authoring.edits import write_submission
+from grader.student import console, progress
 from tests.helpers import ROOT, SHARED, model_with, needs_shared, run_python
 
 TIME_AND_WINS = r"time:  \d\S*\nwin % \d+\.\d+\n"
@@ -90,14 +94,89 @@ def test_a_failed_case_shows_the_first_wrong_turn_only(kit):
     stdout = run_python("p1.py", 2, cwd=kit).stdout
     assert "Test case 2 FAILED <----------\nThe first difference is at turn 1, in the score." in stdout
     assert re.search(r"> +score: 9 +score: 8", stdout)
-    assert len(stdout.splitlines()) < 15
+    assert len(stdout.splitlines()) < 25
 
 
 def test_a_crash_shows_the_students_line_and_not_the_graders(kit):
     write_submission(kit, model_with("p1.py", "return transcript\n", "return 1 / 0\n"))
     stdout = run_python("p1.py", -2, cwd=kit).stdout
-    assert stdout.count("return 1 / 0") == 2
+    assert stdout.count("return 1 / 0") == 1
+    assert stdout.endswith("Test case 2 FAILED <----------\nThe same error as in case 1.\n")
     assert "exact.py" not in stdout
+
+
+def test_a_traceback_leaves_out_pythons_own_frames(kit):
+    write_submission(kit, model_with("parse.py", "random.choice(moves)", "random.choice([])"))
+    stdout = run_python("p2.py", 1, 1, 0, cwd=kit).stdout
+    assert "IndexError" in stdout
+    files = {Path(path).name for path in re.findall(r'File "(.+)"', stdout)}
+    assert files == {"p2.py", "parse.py"}
+
+
+@pytest.mark.parametrize("command", ["p1.py -2", "p2.py 1 10 0"])
+def test_ctrl_c_says_where_the_code_was(kit, command):
+    interrupt = "import signal; signal.raise_signal(signal.SIGINT)\n    state = problem.start"
+    write_submission(kit, model_with("parse.py", "state = problem.start", interrupt))
+    run = run_python(*command.split(), cwd=kit)
+    assert run.returncode == 130
+    assert re.search(
+        r'Stopped by Ctrl-C during (case 1|game 1 of 10).*parse.py", line \d+, in play', run.stderr, re.S
+    )
+    assert "grader" not in run.stderr.replace("grader.run", "")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "warning"),
+    [
+        ("if problem.seed != -1:", "if True:", "Every trial was the same game. `seed: -1` means do not"),
+        ("]), winner", "]), 'Ghost'", "named the wrong winner"),
+        ("None if food else", "None if len(food) > 1 else", "a win was reported with 1 food left"),
+        ("{actor} moving {move}", "{actor} moving S", "20 of 20 games broke a rule"),
+        ("{actor} moving {move}", "", "could not be replayed"),
+    ],
+)
+def test_trials_warn_on_stderr_and_keep_their_stdout(kit, old, new, warning):
+    write_submission(kit, model_with("parse.py", old, new))
+    run = run_python("p2.py", 1, 20, 0, cwd=kit)
+    assert re.fullmatch("test_case_id: 1\nnum_trials: 20\nverbose: False\n" + TIME_AND_WINS, run.stdout)
+    assert warning in run.stderr
+
+
+def test_honest_trials_get_no_warning():
+    assert "warning" not in run_python("solutions/p4.py", 3, 20, 0).stderr
+
+
+def test_a_long_run_shows_progress(monkeypatch):
+    shown = threading.Event()
+
+    class Stderr(io.StringIO):
+        def flush(self):
+            shown.set()
+
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys, "stderr", Stderr())
+    meter = progress.Progress()
+    meter.status = "playing game 3 of 10"
+    with meter:
+        assert shown.wait(60)
+    assert sys.stderr.getvalue().startswith("playing game 3 of 10 (")
+
+
+@pytest.mark.parametrize(
+    ("is_terminal", "no_colour", "coloured"), [(True, "", True), (True, "1", False), (False, "", False)]
+)
+def test_colour_only_on_a_terminal_that_wants_it(monkeypatch, is_terminal, no_colour, coloured):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    for name, value in {"NO_COLOR": no_colour, "TERM": "xterm", "WT_SESSION": "1"}.items():
+        monkeypatch.setenv(name, value)
+    assert (console.paint("PASSED", console.GREEN) != "PASSED") == coloured
+
+
+def test_a_passing_run_imports_nothing_slow():
+    stderr = run_python("-X", "importtime", "solutions/p1.py", -6).stderr
+    imported = {line.split("|")[-1].strip() for line in stderr.splitlines()}
+    assert "grader.student.exact" in imported
+    assert not imported & {"typing", "dataclasses", "pathlib", "traceback"}
 
 
 @needs_shared

@@ -117,7 +117,7 @@ def _shortest(cases: dict[int, ExactCase]) -> _WorkedGame:
 
 def _in_columns(transcript: str) -> str:
     opening, *turns = (block.split("\n") for block in re.split(r"\n(?=\d+: )", transcript))
-    blocks = [[" / ".join(opening[:2]), *opening[2:]], *turns]
+    blocks = [opening[1:], *turns]
     across = max(1, _PAGE_COLUMNS // (4 + max(len(line) for block in blocks for line in block)))
     rows = (side_by_side(blocks[start : start + across]) for start in range(0, len(blocks), across))
     return "\n\n".join(map("\n".join, rows))

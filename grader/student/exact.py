@@ -5,6 +5,8 @@ What explains a failure is imported only after one, which keeps a passing run qu
 
 from __future__ import annotations
 
+import os
+
 from grader import StudentFunction
 from grader.student.cases import case_path
 from grader.student.console import prepare_console, print_verdict
@@ -20,22 +22,27 @@ def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: Stud
     tutor = None
     for case, (layout_path, expected_path) in paths.items():
         expected = read_expected_transcript(expected_path)
-        returned, crash = None, ""
-        try:
-            try:
-                returned = play(parse(layout_path))
-            except (Exception, SystemExit) as error:
-                crash = explain_exception(error)
-            passed = isinstance(returned, str) and returned == expected
-            print_verdict(case, passed)
-            if not passed:
-                from grader.student.tutor import Tutor
+        returned, crash = _run(play, parse, layout_path)
+        passed = isinstance(returned, str) and returned == expected
+        print_verdict(case, passed)
+        if not passed:
+            from grader.student.tutor import Tutor
 
-                tutor = tutor or Tutor(problem_id, lambda path: play(parse(path)))
-                print(
-                    tutor.on_crash(case, crash)
-                    if crash
-                    else tutor.on_wrong(case, layout_path, expected, returned)
-                )
-        except KeyboardInterrupt as error:
-            raise exit_after_interrupt(error, f"case {case}") from None
+            tutor = tutor or Tutor(problem_id, lambda path: _run(play, parse, path)[0])
+            print(
+                tutor.on_crash(case, crash)
+                if crash
+                else tutor.on_wrong(case, layout_path, expected, returned)
+            )
+
+
+def _run(play: StudentFunction, parse: StudentFunction, layout_path: str) -> tuple[object, str]:
+    """What the student's function returned, or else why it did not."""
+    try:
+        return play(parse(layout_path)), ""
+    except KeyboardInterrupt as error:
+        raise exit_after_interrupt(
+            error, f"case {os.path.basename(layout_path).removesuffix('.prob')}"
+        ) from None
+    except (Exception, SystemExit) as error:
+        return None, explain_exception(error)

@@ -7,6 +7,7 @@ import io
 from collections.abc import Callable
 
 from grader.student.diagnosis.attempt import Attempt, diagnose
+from grader.student.diagnosis.mistakes import Mistake
 
 
 class Tutor:
@@ -30,25 +31,24 @@ class Tutor:
         self._attempts.append(attempt)
         mistake, difference = diagnose(self._attempts)[-1], attempt.difference
         first = self._first_case_with.setdefault(mistake or (difference and difference.part), case)
-        if first != case and (mistake or not difference):
-            turn = f", at turn {difference.turn}" if difference and difference.turn else ""
-            return f"The same mistake as in case {first}{turn}."
-        if first != case and difference:
+        if first == case:
+            return self._whole_story(case, attempt, mistake)
+        if difference and not mistake:
             return f"{difference.headline()} To see it: python p{self._problem_id}.py {case}"
+        turn = f", at turn {difference.turn}" if difference and difference.turn else ""
+        return f"The same mistake as in case {first}{turn}."
+
+    def _whole_story(self, case: int, attempt: Attempt, mistake: Mistake | None) -> str:
         lines = [attempt.what_differs()]
         if mistake:
             lines.append(mistake.explain())
-        elif attempt.wrong_draws and difference and attempt.wrong_draws.choices[difference.turn - 1 :]:
-            legal = attempt.wrong_draws.choices[difference.turn - 1].legal
-            lines.append(f"The legal moves at that turn are {legal}.")
-        if difference and difference.turn:
+        elif (game := attempt.wrong_draws) and len(game.choices) >= game.first_wrong_turn:
+            lines.append(f"The legal moves at that turn are {game.choices[game.first_wrong_turn - 1].legal}.")
+        if attempt.difference and attempt.difference.turn:
             lines.append(f"Watch both games: python -m grader watch p{self._problem_id} {case}")
         return "\n".join(lines)
 
     def _run_quietly(self, layout_path: str) -> tuple[object, str]:
         """What the code returns and prints this time. Its prints have been shown once already."""
-        printed, returned = io.StringIO(), None
-        quiet_errors = contextlib.redirect_stderr(io.StringIO())
-        with contextlib.redirect_stdout(printed), quiet_errors, contextlib.suppress(Exception, SystemExit):
-            returned = self._run_case(layout_path)
-        return returned, printed.getvalue()
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            return self._run_case(layout_path), printed.getvalue()

@@ -32,9 +32,10 @@ def check_exact(caller: Caller, plan: ExactPlan, test_cases: str) -> Part:
 
     public_passed, extra_passed = (sum(case not in faults for case in some) for some in (marked, extra))
     public_share = PUBLIC_SHARE * bool(marked)
-    share = public_share * public_passed / max(1, len(marked)) + (1 - public_share) * extra_passed / len(
-        extra
-    )
+    earned = public_share * public_passed / max(1, len(marked))
+    # A rough range: a hidden case may have two chances to meet the slip, or two to escape it.
+    rate = extra_passed / len(extra)
+    least, most = (earned + (1 - public_share) * hidden for hidden in (rate**2, 1 - (1 - rate) ** 2))
     summary = f"{public_passed}/{len(marked)} public, {extra_passed}/{len(extra)} extra cases"
     details = _explain(caller.problem.id, faults)
     details += [
@@ -42,7 +43,7 @@ def check_exact(caller: Caller, plan: ExactPlan, test_cases: str) -> Part:
         for case in public
         if case in faults and case not in marked
     ]
-    return Part(public_passed + extra_passed == len(marked) + len(extra), summary, share, share, details)
+    return Part(public_passed + extra_passed == len(marked) + len(extra), summary, least, most, details)
 
 
 def _public_cases(folder: str) -> list[_Case]:

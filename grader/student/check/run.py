@@ -20,7 +20,8 @@ _MARKER_ONLY = """\
 Only the marker checks:
   - p1, p3: hidden cases, with the same rules on other layouts and seeds
   - p2, p4, p6: that your ghosts really move at random; and it plays other games than these
-  - p5, p6: other positions of the same kinds; it also names the mistake, which settles a range"""
+  - p5, p6: other positions of the same kinds
+So an estimate below full marks is a rough one."""
 
 Checked = dict[str, list[Part]]  # by problem
 

@@ -10,6 +10,7 @@ from grader.student.check.part import Part, describe_troubles
 from grader.student.check.plan import Probe, SearchPlan
 from grader.student.layout import Layout, parse_layout
 from grader.student.outcome import Ending, Outcome
+from grader.student.pass_line import wilson_interval
 
 _MOST_UNFINISHED = 1 / 3
 
@@ -31,8 +32,10 @@ def check_search(caller: Caller, plan: SearchPlan) -> Part:
     required = sum(not probe.may_cycle for probe in plan.probes)
     unseen = sum(not trial.probe.may_cycle for trial in timed_out) / required
 
-    most = plan.share * (1 - len(spoiled) / max(1, len(trials) - len(timed_out)))
-    least = most * (1 - unseen if unseen > _MOST_UNFINISHED else 1)
+    finished = len(trials) - len(timed_out)
+    # The marker draws other positions, so its share of spoiled games will differ by chance.
+    least, most = wilson_interval(finished - len(spoiled), finished) if spoiled else (1, 1)
+    least *= 1 - unseen if unseen > _MOST_UNFINISHED else 1
     details = describe_troubles([(trial.layout, trial.outcome) for trial in spoiled], len(trials))
     least_lost = most_lost = 0.0
     for judges_ghosts, stake in ((False, 1 - plan.ghosts_share), (True, plan.ghosts_share)):
@@ -49,7 +52,9 @@ def check_search(caller: Caller, plan: SearchPlan) -> Part:
     right = sum(not (trial.wrong_move or trial.spoiled) for trial in trials) - len(timed_out)
     passed = not wrong and not spoiled and unseen <= _MOST_UNFINISHED
     summary = f"{right}/{len(trials)} positions right"
-    return Part(passed, summary, least * (1 - most_lost), most * (1 - least_lost), details)
+    return Part(
+        passed, summary, plan.share * least * (1 - most_lost), plan.share * most * (1 - least_lost), details
+    )
 
 
 def _run(caller: Caller, probe: Probe, ghosts_search: bool) -> _Trial:
@@ -72,15 +77,12 @@ def _explain(wrong: list[_Trial], probes: list[Probe], problem_id: str) -> str:
     out_of = Counter(probe.tests for probe in probes)
     tallies = Counter(trial.probe.tests for trial in wrong)
     example = min(wrong, key=lambda trial: (trial.probe.k, trial.probe.seconds))
-    return "\n".join(
-        [
-            *(
-                f"Wrong in {count} of {out_of[tests]} positions that test {tests}."
-                for tests, count in tallies.items()
-            ),
-            example.wrong_move,
-            f"To try it, save these lines as test_cases/{problem_id}/99.prob and run: "
-            f"python {problem_id}.py 99 {example.probe.k} 1 1",
-            example.probe.layout,
-        ]
-    )
+    lines = [
+        f"Wrong in {count} of {out_of[tests]} positions that test {tests}."
+        for tests, count in tallies.items()
+    ]
+    is_shown = "\n".join(example.layout.rows) in example.wrong_move
+    what = "a line `seed: -1` and that board" if is_shown else "the lines below"
+    lines += [example.wrong_move, f"To try it, save {what} as test_cases/{problem_id}/99.prob."]
+    lines.append(f"Then run: python {problem_id}.py 99 {example.probe.k} 1 1")
+    return "\n".join(lines if is_shown else [*lines, example.probe.layout])

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
 from grader.student.check.plan import Plan
+from grader.student.runner.loading import parse_file
 
 # In the standard library, but only on Windows or with a screen.
 _NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
@@ -31,7 +32,7 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
             yield f"{name} is missing from {folder}."
             continue
         try:
-            tree = ast.parse(files[name], name)
+            tree = parse_file(os.path.join(folder, name))
         except (SyntaxError, ValueError) as error:
             yield f"Python cannot read {name}: {error}"
             continue

@@ -5,7 +5,7 @@ from __future__ import annotations
 from grader.student.check.calls import Caller
 from grader.student.check.part import Part, Played, describe_troubles
 from grader.student.check.plan import WinPlan
-from grader.student.layout import parse_layout
+from grader.student.layout import Layout, parse_layout
 from grader.student.outcome import Ending
 from grader.student.pass_line import wilson_interval
 
@@ -24,17 +24,19 @@ def check_wins(caller: Caller, plan: WinPlan) -> Part:
     details = describe_troubles(games, len(games))
     if not test.is_decided(wins, len(games)):
         details.append(f"Time ran out after {len(games)} games. At marking the mark would rest on as few.")
-    if test.share(wins, len(games)) == 1:
-        return Part(True, summary, plan.share, plan.share, details)
-
-    if any(outcome.moves for _, outcome in games):
-        endings = [[outcome.ending for on, outcome in games if on is layout] for layout in layouts]
-        by_case = (
-            f"case {arena.case}: {some.count(Ending.WON)}/{len(some)}"
-            for arena, some in zip(plan.arenas, endings)
-        )
-        details.insert(0, f"Wins on {'; '.join(by_case)}. Marks start above {test.floor:.0%}.")
+    passed = test.share(wins, len(games)) == 1
+    if not passed and any(outcome.moves for _, outcome in games):
+        details.insert(0, f"Wins on {_by_case(plan, layouts, games)}. Marks start above {test.floor:.0%}.")
     # The marker plays other games, so its count will differ by chance.
     rates = wilson_interval(wins, len(games)) if wins else (0, 0)
     least, most = (plan.share * test.share(rate, 1) for rate in rates)
-    return Part(False, summary, least, most, details)
+    is_beyond_doubt = passed and len(games) < test.max_games and test.is_decided(wins, len(games))
+    return Part(passed, summary, most if is_beyond_doubt else least, most, details)
+
+
+def _by_case(plan: WinPlan, layouts: list[Layout], games: list[Played]) -> str:
+    tallies = []
+    for arena, layout in zip(plan.arenas, layouts):
+        endings = [outcome.ending for played_on, outcome in games if played_on is layout]
+        tallies.append(f"case {arena.case}: {endings.count(Ending.WON)}/{len(endings)}")
+    return "; ".join(tallies)

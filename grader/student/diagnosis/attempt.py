@@ -81,7 +81,7 @@ def _explain_moves(attempts: list[Attempt]) -> Mistake | None:
         return habit
     if any(attempt.varies for attempt in attempts[:2]):
         return Mistake.NOT_SEEDED
-    choices = (choice for game in games for choice in game.choices if choice.actor != "P")
-    if any(choice.beside.get(choice.move, " ") in ACTORS[1:] for choice in choices):
-        return Mistake.GHOSTS_OVERLAP
-    return None
+    choices = [choice for game in games for choice in game.choices if choice.actor != "P"]
+    entered = {choice.beside.get(choice.move) for choice in choices}
+    # Ghosts that enter walls too have their directions muddled, and may not overlap at all.
+    return Mistake.GHOSTS_OVERLAP if entered & set(ACTORS[1:]) and "%" not in entered else None

@@ -17,6 +17,7 @@ from grader.student.layout import ACTORS, STEPS, step
 
 # A habit is named only if chance alone would fit one of that mistake's habits less often than this.
 _COINCIDENCE = 1 / 100
+_FLIP = str.maketrans("NS", "SN")
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,7 @@ _HABITS = (
     ),
     _Habit(Mistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [""])),
     _Habit(Mistake.OTHER_RANDOM_FUNCTION, lambda rng, c: rng.choices(c.legal)[0] if c.legal else ""),
+    _Habit(Mistake.UPSIDE_DOWN, lambda rng, c: _pick(rng, sorted("".join(c.legal).translate(_FLIP)))),
     _draws_again(lambda choice: list(STEPS)),
     _draws_again(lambda choice: choice.open_moves("%")),
     _blocked(Mistake.GHOSTS_OVERLAP, "%", "%"),

@@ -118,8 +118,8 @@ class Mistake(Enum):
 
     # The end of the game
     WINS_WITH_HIDDEN_FOOD = (
-        "the game is won when no dot is on show, though a ghost stands on food.",
-        "Count the food that is left, not the dots on the board.",
+        "the game is won while a ghost stands on food.",
+        "Food under a ghost still counts. Keep it, and count the food, not the dots on show.",
     )
     PLAYS_ON = (
         "the game goes on after it is over.",

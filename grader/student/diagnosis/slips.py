@@ -57,7 +57,8 @@ def _in_move(difference: Difference, wanted: str, given: str) -> Mistake | None:
     is_stuck = wanted.endswith(_STUCK_LINE_END)
     if theirs["actor"] != right["actor"]:
         if is_stuck:
-            return Mistake.STUCK_TURN_SKIPPED
+            # In the first round, a wrong order would look the same.
+            return Mistake.STUCK_TURN_SKIPPED if difference.turn > len(ACTORS) else None
         return Mistake.GHOSTS_OUT_OF_ORDER if {theirs["actor"], right["actor"]} <= _GHOSTS else None
     if theirs["number"] != right["number"]:
         return Mistake.NUMBERING
