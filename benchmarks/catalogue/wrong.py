@@ -242,7 +242,8 @@ _SEARCHES = [
         _model(
             "p5.py",
             "return minimax_move(state, k)",
-            "from p6 import expectimax_move\n        return (minimax_move if state.mover else expectimax_move)(state, k)",
+            "from p6 import expectimax_move\n"
+            "        return (minimax_move if state.mover else expectimax_move)(state, k)",
         ),
     ),
     Wrong("mean for min, no move limit", "p5", "mean-for-min", _plain(_PAC_ONLY, "average=True)[1], ghost)")),

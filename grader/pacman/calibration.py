@@ -20,6 +20,7 @@ SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 _PILOT_GAMES = 60
 _CALIBRATION_GAMES = 1200
 _LEAST_GAP = 0.25
+_LEAST_SHARE_OF_WIDEST_GAP = 0.6  # a duller layout would only blur the pooled evidence
 _MOST_LAYOUTS = 4
 _MOST_FOOD = 30
 _MOST_BASELINE_ROUNDS = 60  # on average
@@ -66,11 +67,13 @@ def calibrate(layouts: dict[int, Layout], searching: bool) -> Calibration | None
 def _calibrate(texts: tuple[tuple[int, str], ...], searching: bool) -> Calibration | None:
     layouts = {case: parse_layout(text) for case, text in texts}
     pilots = {case: pilot for case, layout in layouts.items() if (pilot := _pilot(layout, searching))}
-    # Layouts with several ghosts come first, since they test more of the rules.
-    ranked = sorted(pilots, key=lambda case: (len(layouts[case].ghosts) == 1, -pilots[case][0], case))
-    chosen = sorted(ranked[:_MOST_LAYOUTS])
-    if not chosen:
+    if not pilots:
         return None
+    widest = max(gap for gap, _ in pilots.values())
+    telling = [case for case, (gap, _) in pilots.items() if gap >= _LEAST_SHARE_OF_WIDEST_GAP * widest]
+    # Layouts with several ghosts come first, since they test more of the rules.
+    ranked = sorted(telling, key=lambda case: (len(layouts[case].ghosts) == 1, -pilots[case][0], case))
+    chosen = sorted(ranked[:_MOST_LAYOUTS])
     games_each = _CALIBRATION_GAMES // len(chosen)
     arenas = tuple(_measure(case, layouts[case], pilots[case][1], games_each) for case in chosen)
     test = PassLine.between(
