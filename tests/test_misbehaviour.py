@@ -1,4 +1,4 @@
-"""Code that crashes, hangs or is merely odd."""
+"""Code that crashes, hangs or is merely odd. benchmarks/safety.py runs it under the real limits."""
 
 import json
 import sys
@@ -6,76 +6,75 @@ from dataclasses import asdict
 
 import pytest
 
+from benchmarks.misbehaving import HARMFUL, HARMLESS, Misbehaviour
 from grader.course_files import model_answer
-from grader.marking import child
+from grader.marking import session
 from grader.marking.child import Limits
-from grader.pacman import exact_check
+from grader.marking.containment import Level, launch
+from grader.marking.jobs import mark_class
+from grader.marking.submission import Submission
+from tests.contained import needs_linux
 from tests.helpers import assignment, findings, mark, model_with
 
+pytestmark = needs_linux
+MEGABYTE = 2**20
 BODY = "    transcript, _ = parse.play("
-BODY_LINE = model_answer()["p1.py"].split(BODY)[0].count("\n") + 1
-QUICK = Limits(waiting_seconds=0.1, memory_bytes=300 * 2**20, output_bytes=2**20)
+SMALL = {"memory_bytes": 500 * MEGABYTE, "output_bytes": MEGABYTE, "file_bytes": 8 * MEGABYTE}
 
 
 def p1_doing(statement):
-    return model_with("p1.py", BODY, f"    {statement}\n{BODY}")
+    return Misbehaviour(statement, None).files
 
 
-@pytest.mark.parametrize(
-    ("statement", "code"),
-    [
-        ("1 / 0", "crashed"),
-        ("print 'hello'", "syntax-error"),
-        ("while True: pass", "out-of-time"),
-        ("import time; time.sleep(99)", "waiting"),
-        ("bytearray(10**10)", "out-of-memory"),
-        ("while True: print('x' * 999)", "too-much-output"),
-        ("exit()", "exited"),
-        ("input()", "read-input"),
-        ("import numpy", "crashed"),
-        ("import grader.pacman.rules", "crashed"),
-        ("random_play_single_ghost(problem)", "crashed"),
-    ],
-)
-def test_a_failure_costs_that_problem_alone_and_names_the_line(monkeypatch, statement, code):
-    if code == "out-of-time":
-        monkeypatch.setattr(exact_check, "_SECONDS_PER_CASE", 0.1)
-    result = mark(p1_doing(statement), "p1", "p3", limits=QUICK)
-    assert [problem.points for problem in result.problems.values()] == [0, 15]
-    assert f"p1.py, line {BODY_LINE}:  {statement}" in findings(result, "p1")[code].message
-
-
-@pytest.mark.parametrize(
-    ("statement", "code"),
-    [
-        ("import os; os._exit(0)", "died"),
-        ("return None", "wrong-return"),
-        ("return type('Same', (), {'__eq__': lambda *_: True})()", "wrong-return"),
-        ("return type('Same', (str,), {'__eq__': lambda *_: True})()", "wrong-transcript"),
-        ("return 'x' * 20_000_000", "unreadable"),
-        ("import os; os.write(4, b'[1, 2]\\n')", "unreadable"),
-    ],
-)
-def test_no_usable_result_earns_nothing(statement, code):
-    result = mark(p1_doing(statement), "p1")
+@pytest.mark.parametrize("name", [name for name, case in HARMFUL.items() if case.problem == "p1"])
+def test_a_failure_earns_nothing_and_its_cause_is_named(name, monkeypatch):
+    case = HARMFUL[name]
+    monkeypatch.setattr(session.Allowance, "spent", property(lambda self: len(self._session.record) > 0))
+    monkeypatch.setattr(session, "_IMPORT_CPU_SECONDS", 4 if case.at_import else 100)
+    quick = {"out-of-time": {"cpu_factor": 0.1}, "waiting": {"waiting_seconds": 0.2}}.get(case.code, {})
+    result = mark(case.files, "p1", limits=Limits(**SMALL, **quick))
     assert result.total == 0
-    assert code in findings(result, "p1")
+    assert case.says in findings(result, "p1")[case.code].message
 
 
-@pytest.mark.parametrize(
-    ("statement", "advice"),
-    [
-        ("print('\\u8c46' * 99_999)", "prints-a-lot"),
-        ("assert test_case_id", "reads-global"),
-        ("import sys; sys.stdout.reconfigure(encoding='utf-8'); sys.stdout.close()", None),
-        ("import os; open('out.txt', 'w').write('x'); os.chdir('/')", None),
-        ("assert not hasattr(parse, 'used'); parse.used = True", None),
-    ],
-)
-def test_harmless_habits_cost_nothing(statement, advice):
-    result = mark(p1_doing(statement), "p1")
+@pytest.mark.parametrize("name", HARMLESS)
+def test_harmless_habits_cost_nothing(name):
+    result = mark(HARMLESS[name].files, "p1")
     assert (result.total, result.review) == (15, [])
-    assert advice is None or advice in findings(result, "p1")
+    assert HARMLESS[name].code in (None, *findings(result, "p1"))
+
+
+def test_a_mixed_class_loses_only_the_problems_that_it_touches():
+    work = {
+        name: HARMFUL[name].files for name in ("sleeping", "returning None", "Python 2's print", "exit()")
+    }
+    submissions = [
+        Submission(name, name, {file: text.encode() for file, text in files.items()})
+        for name, files in (work | {"correct": model_answer()}).items()
+    ]
+    limits = Limits(waiting_seconds=0.2)
+    *others, correct = mark_class(assignment("pacman", "test", only=("p1", "p3")), submissions, 3, limits)
+    assert [[problem.points for problem in other.problems.values()] for other in others] == [[0, 15]] * 4
+    alone = mark(model_answer(), "p1", "p3")
+    assert (correct.total, findings(correct, "p1")) == (alone.total, findings(alone, "p1"))
+
+
+def test_marking_works_with_the_linux_means_switched_off(monkeypatch):
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
+    assert mark(p1_doing(f"open({__file__!r}).close()"), "p1").total == 15
+
+
+def test_the_line_is_named_and_quoted_in_its_own_encoding():
+    source = "# coding: gbk\n" + p1_doing("1 / 0  # 豆")["p1.py"]
+    line = source.split("1 / 0")[0].count("\n") + 1
+    result = mark(model_answer() | {"p1.py": source.encode("gbk")}, "p1")
+    assert f"p1.py, line {line}:  1 / 0  # 豆" in findings(result, "p1")["crashed"].message
+
+
+def test_files_named_like_standard_modules_do_not_reach_the_runner():
+    result = mark(model_answer() | dict.fromkeys(["json.py", "random.py", "os.py"], "1 / 0"), "p1")
+    assert result.total == 15
+    assert "json.py" in findings(result, "p1")["standard-module-name"].message
 
 
 def test_a_failed_import_matters_only_if_it_is_used():
@@ -86,7 +85,7 @@ def test_a_failed_import_matters_only_if_it_is_used():
     assert "No module named 'no_such_library'" in findings(mark(files, "p1"), "p1")["crashed"].message
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
 def test_source_in_other_encodings(encoding):
     source = f"# coding: {encoding.removesuffix('-sig')}\n# 豆\n" + model_answer()["p1.py"]
     assert mark(model_answer() | {"p1.py": source.replace("\n", "\r\n").encode(encoding)}, "p1").total == 15
@@ -103,8 +102,16 @@ def test_a_huge_transcript_is_still_replayed():
     assert "unreadable" not in findings(result, "p2")
 
 
-def test_an_error_message_cannot_carry_a_hidden_case_into_the_feedback():
-    result = mark(p1_doing("assert problem.seed < 1000, str(problem)"), "p1")
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "assert problem.seed < 1000, f'seed: {problem.seed}'",
+        "import sys; sys.kept = getattr(sys, 'kept', []) + [problem.seed] * (problem.seed > 1000); "
+        "assert not sys.kept, f'seed: {sys.kept[0]}'",
+    ],
+)
+def test_an_error_message_cannot_carry_a_hidden_case_into_the_feedback(statement):
+    result = mark(p1_doing(statement), "p1")
     assert "crashed" in findings(result, "p1")
     feedback = json.dumps(asdict(result))
     hidden = assignment("pacman", "test", only=("p1",)).problems[0].judge.hidden
@@ -113,11 +120,13 @@ def test_an_error_message_cannot_carry_a_hidden_case_into_the_feedback():
 
 def test_a_fault_of_the_marker_is_not_a_zero(monkeypatch):
     monkeypatch.setattr(sys, "_base_executable", "no-such-python")
-    result = mark(model_answer(), "p1")
+    result = mark(model_answer(), "p1", limits=Limits(containment=Level.LIMITS))
     assert (result.total, result.problems["p1"].points) == (None, None)
     assert [item.code for item in result.review] == ["marker-fault"]
 
 
 def test_an_interpreter_that_cannot_start_is_the_markers_fault(monkeypatch):
-    monkeypatch.setattr(child, "_BOOT", "raise SystemExit(3)")
-    assert mark(model_answer(), "p1").total is None
+    monkeypatch.setattr(launch, "PYTHON_OPTIONS", ["-c", "raise SystemExit('broken')"])
+    result = mark(model_answer(), "p1", limits=Limits(containment=Level.LIMITS))
+    assert result.total is None
+    assert "broken" in result.review[0].message

@@ -10,6 +10,7 @@ Message = dict[str, Any]
 
 LONGEST_REPLY = 16 * 2**20
 _MOST_ITEMS = 300_000  # `[],` is 3 bytes to send and 64 to hold
+_LONGEST_WIDE_REPLY = LONGEST_REPLY // 4  # one emoji makes every character of a text take four bytes
 
 
 class Channel:
@@ -18,6 +19,7 @@ class Channel:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._outgoing: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._incoming: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.is_receiving = False  # then the child may be waiting for the marker to read on
         threading.Thread(target=self._carry, args=(requests, replies), daemon=True).start()
 
     def send(self, request: Message) -> None:
@@ -40,10 +42,15 @@ class Channel:
                 with contextlib.suppress(OSError):  # a dead child shows as the end of its replies
                     requests.write(json.dumps(request).encode() + b"\n")
                     requests.flush()
-                self._incoming.put(replies.readline(LONGEST_REPLY))
+                first = replies.read(1)
+                self.is_receiving = True
+                self._incoming.put(first if first == b"\n" else first + replies.readline(LONGEST_REPLY))
+                self.is_receiving = False
 
 
 def _decode(line: bytes) -> Message:
+    if len(line) > _LONGEST_WIDE_REPLY and b"\\u" in line:
+        return {"outcome": "too-large"}
     if line.isascii() and sum(map(line.count, (b",", b"[", b"{"))) <= _MOST_ITEMS:
         with contextlib.suppress(ValueError, RecursionError):
             message = json.loads(line.decode("ascii"))

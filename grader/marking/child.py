@@ -82,6 +82,8 @@ class Child:
                 return self._stop("waiting")
         if excess := self._excess():
             reply = {"outcome": excess}
+        if self._usage.processes > 1:
+            reply["left_running"] = True
         if reply["outcome"] not in ("returned", "raised") or self._would_burden_next_call(reply):
             self.close()
         return reply
@@ -126,7 +128,7 @@ class Child:
             self.cpu_seconds = self._usage.cpu_seconds
             self._wall_seconds += seconds
             if reply is None and self.cpu_seconds - cpu_before < 1e-6:
-                self.waiting_seconds += seconds * self._meter.idleness()
+                self.waiting_seconds += seconds * self._meter.idleness(self._channel.is_receiving)
             yield reply
 
     def _excess(self) -> str | None:

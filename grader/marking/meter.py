@@ -13,8 +13,9 @@ MOST_PROCESSES = 32
 # process table, and the state says nothing.
 _HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 _SECONDS_BETWEEN_SEARCHES = 0.1
-# A wait for the disk is usually the machine's doing, but code can also stay in that state for ever.
-_IDLENESS = {psutil.STATUS_RUNNING: 0.0, psutil.STATUS_DISK_SLEEP: 0.1}
+# A wait for the disk or the marker is usually not the code's doing, but code can also make one last for ever.
+_EXCUSED = 0.1
+_IDLENESS = {psutil.STATUS_RUNNING: 0.0, psutil.STATUS_DISK_SLEEP: _EXCUSED}
 
 
 @dataclass
@@ -59,9 +60,9 @@ class Meter:
         usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
         return usage
 
-    def idleness(self) -> float:
+    def idleness(self, excused: bool) -> float:
         """1 if every thread is asleep or blocked; 0 if any is running or queueing for a core."""
-        least = 1.0
+        least = _EXCUSED if excused else 1.0
         for process in self._members if _HAS_PROC else ():
             for thread in _listing(f"/proc/{process.pid}/task"):
                 with contextlib.suppress(psutil.Error):

@@ -1,9 +1,11 @@
 """One student's code for one problem, ready to be called any number of times."""
 
+import re
 import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from itertools import islice
 from typing import Any, Self
 
 from grader.marking.answer import Answer, Place, read_answer
@@ -15,6 +17,9 @@ _IMPORT_CPU_SECONDS = 10
 _FLOOD_BYTES = 100_000
 _HOPELESS_TIMEOUTS = 5
 _MOST_HIDDEN_PLACES = 3
+_MOST_MATCHES = 100_000  # of `Call.keep`, in one answer
+_BYTES_PER_MATCH = 250  # what a judge makes of one: in Pac-Man, a turn and its position
+_MOST_BYTES_PER_STAGE = 48 * 2**20
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Session:
         self.advice: dict[str, Finding] = {}
         self.cpu_seconds = 0.0
         self.seconds_used = 0.0  # CPU time and waiting
+        self.bytes_returned = 0  # roughly the memory that the answers so far take to judge
         self._target = {"module": module, "reader": reader}
         self.limits = limits
         self._cancel = cancel
@@ -88,6 +94,11 @@ class Session:
         answer = self._ask(
             {**asdict(call), "function": self.function}, call.cpu_seconds + self._import_seconds
         )
+        size, matches = _size_of(answer.value, call.keep)
+        if matches > _MOST_MATCHES:
+            answer = replace(answer, outcome="too-large", value=None)
+        else:
+            self.bytes_returned += size + _BYTES_PER_MATCH * matches
         self.record.append((call, answer.outcome))
         for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
             self.advise(
@@ -128,12 +139,28 @@ class Session:
         return read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
 
 
+def _size_of(value: object, pattern: str | None) -> tuple[int, int]:
+    """Its bytes, and how often the pattern occurs in it. Counting stops past _MOST_MATCHES."""
+    size, matches = sys.getsizeof(value), 0
+    if isinstance(value, str) and pattern:
+        matches = sum(1 for _ in islice(re.finditer(pattern, value), _MOST_MATCHES + 1))
+    for item in value if isinstance(value, list) else ():
+        if matches <= _MOST_MATCHES:
+            more_size, more_matches = _size_of(item, pattern)
+            size, matches = size + more_size, matches + more_matches
+    return size, matches
+
+
 class Allowance:
-    """The time for one stage of a check. It ends early for code that has never finished anything."""
+    """The time for one stage of a check, and the room in the marker's memory for its answers.
+
+    It ends early for code that has never finished anything.
+    """
 
     def __init__(self, session: Session, seconds: float) -> None:
         self._session = session
         self._deadline = session.seconds_used + seconds * session.limits.cpu_factor
+        self._most_bytes = session.bytes_returned + _MOST_BYTES_PER_STAGE * max(1, session.limits.cpu_factor)
         self._timeouts = 0
         self._any_finished = False
 
@@ -141,9 +168,16 @@ class Allowance:
         answer = self._session.call(call)
         self._timeouts += answer.timed_out
         self._any_finished |= not answer.timed_out
+        if self._is_full:
+            message = "Your transcripts are so long that they used up this problem's limit early."
+            self._session.advise("returns-a-lot", message)
         return answer
 
     @property
     def spent(self) -> bool:
         hopeless = self._timeouts >= _HOPELESS_TIMEOUTS and not self._any_finished
-        return hopeless or self._session.seconds_used >= self._deadline
+        return hopeless or self._is_full or self._session.seconds_used >= self._deadline
+
+    @property
+    def _is_full(self) -> bool:
+        return self._session.bytes_returned >= self._most_bytes

@@ -55,6 +55,7 @@ def _start(
     settings = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
     return subprocess.Popen(
         [*wrapper, interpreter(), *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
+        bufsize=2**16,  # all that a pipe holds
         cwd=folder,
         env=inherited_environment() | own_places | settings,
         stdin=subprocess.PIPE,

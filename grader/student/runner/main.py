@@ -13,7 +13,7 @@ from types import FrameType
 
 from . import loading
 from .calling import Message, answer
-from .watching import Drain, Outlet, Stack, anything_left_running, student_stack, where_it_stays
+from .watching import Drain, Outlet, Stack, student_stack, threads_left_running, where_it_stays
 
 _SAMPLES = 12
 _SECONDS_BETWEEN_SAMPLES = 0.007
@@ -57,7 +57,7 @@ def main() -> None:
         drain = Drain(limits["output"], lambda: give_up("too-much-output", [student_stack(sys._getframe())]))
         _replace_standard_streams(drain)
         reply = answer(loads(line))
-        send({**reply, "printed": drain.size, "left_running": anything_left_running()})
+        send({**reply, "printed": drain.size, "left_running": threads_left_running()})
     os._exit(0)  # without waiting for the student's threads
 
 

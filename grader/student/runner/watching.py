@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import io
 import math
-import os
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -60,13 +59,8 @@ class Outlet(io.RawIOBase):
         return len(data)
 
 
-def anything_left_running() -> bool:
-    if hasattr(sys.modules.get("threading"), "active_count") and sys.modules["threading"].active_count() > 1:
-        return True
-    try:
-        return sys.platform != "win32" and os.waitpid(-1, os.WNOHANG) == (0, 0)
-    except ChildProcessError:
-        return False
+def threads_left_running() -> bool:
+    return getattr(sys.modules.get("threading"), "active_count", lambda: 1)() > 1
 
 
 Stack = list[tuple[FrameType, int]]

@@ -1,0 +1,40 @@
+"""Run a few lines as if they were a student's function."""
+
+import sys
+import textwrap
+import threading
+from dataclasses import replace
+
+import pytest
+
+from grader.marking.child import Limits
+from grader.marking.containment import Level
+from grader.marking.containment.choice import obstacle
+from grader.marking.session import Call, Session
+
+CALL = Call("cases/1.prob", "the case", seed=0, cpu_seconds=10)
+needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="written with Linux's own means")
+
+
+def require(level):
+    if cause := obstacle(Level(level)):
+        pytest.skip(f"{level} is not available: {cause}")
+    return Level(level)
+
+
+def session_for(body, level=None, files=None, **limits):
+    """`body` is the function's; `case` is the text of its input."""
+    source = "import os, sys, time\ndef play(case):\n" + textwrap.indent(textwrap.dedent(body), "    ")
+    files = {
+        "p.py": source.encode(),
+        "parse.py": b"def read(path): return open(path).read()",
+        **(files or {}),
+    }
+    session = Session(files, "p", ("parse", "read"), Limits(containment=level, **limits), threading.Event())
+    session.function = "play"
+    return session
+
+
+def run(body, level=None, cpu_seconds=10, **options):
+    with session_for(body, level, **options) as session:
+        return session.call(replace(CALL, cpu_seconds=cpu_seconds))

@@ -1,0 +1,310 @@
+"""Each level, against files, listeners and processes that these tests set up.
+
+Each attempt is also made with limits alone, where it must succeed: that shows that the attempt is a real one.
+"""
+
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from typer.testing import CliRunner
+
+from grader.cli import app
+from grader.course_files import model_answer
+from grader.marking.assignment import SetupError
+from grader.marking.child import Limits
+from grader.marking.containment import Level, choice, choose_level, describe, launch
+from grader.marking.containment.exposure import exposure, interpreter
+from tests.contained import CALL, needs_linux, require, run, session_for
+from tests.helpers import ROOT, mark
+
+pytestmark = needs_linux
+NOBODY = 65534
+
+
+@pytest.fixture(params=Level)
+def level(request):
+    return require(request.param)
+
+
+@pytest.fixture
+def untried():
+    choice._try.cache_clear()
+    yield
+    choice._try.cache_clear()
+
+
+def succeeded(attempts, level):
+    """For each line, whether it ran without an OSError."""
+    body = f"""
+        import resource, socket
+        results = []
+        for attempt in {list(attempts)!r}:
+            try:
+                exec(attempt)
+                results.append("yes")
+            except OSError:
+                results.append("")
+        return results
+    """
+    answer = run(body, level)
+    assert answer.returned, answer
+    return dict(zip(attempts, map(bool, answer.value), strict=True))
+
+
+def test_reading_outside(level, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("x")
+    with session_for("return os.getcwd()", level) as neighbour:
+        attempts = [
+            f"open('{secret}')",
+            f"os.listdir('{tmp_path}')",
+            f"os.symlink('{secret}', 'soft'); open('soft')",
+            f"os.link('{secret}', 'hard'); open('hard')",
+            f"open('{ROOT}/solutions/p1.py')",
+            f"open('{ROOT}/grader/pacman/rules.py')",
+            f"open('{ROOT}/grader/student/moves.py')",
+            f"open('{neighbour.call(CALL).value}/p.py')",
+            f"open('/proc/{os.getpid()}/cmdline')",
+        ]
+        assert succeeded(attempts, level) == dict.fromkeys(attempts, level == Level.LIMITS)
+
+
+def test_packages_installed_beside_the_standard_library_cannot_be_read(level):
+    installed = [
+        file for folder in exposure(interpreter()).folders for file in folder.glob("site-packages/*/*.py")
+    ]
+    if not installed:
+        pytest.skip("this Python has no packages there")
+    assert list(succeeded([f"open('{installed[0]}')"], level).values()) == [level == Level.LIMITS]
+
+
+def test_no_whole_prefix_is_exposed():
+    require(Level.LANDLOCK)
+    assert [folder.name[:7] for folder in exposure(interpreter()).folders] == ["python3"]
+
+
+def test_the_environment_is_not_passed_on(level, monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "confidential")
+    answer = run("return repr(os.environ), os.path.expanduser('~'), os.getcwd()", level)
+    assert "confidential" not in answer.value[0]
+    assert answer.value[1] == answer.value[2]
+
+
+def test_changing_files_outside(level, tmp_path):
+    changes = {
+        "write": "open(path, 'a').write('!')",
+        "truncate": "os.truncate(path, 0)",
+        "remove": "os.remove(path)",
+        "rename": "os.rename(path, 'mine')",
+        "chmod": "os.chmod(path, 0o777)",
+        "utime": "os.utime(path, (0, 0))",
+    }
+
+    def state(path):
+        return path.exists() and (path.read_text(), path.stat().st_mode, path.stat().st_mtime)
+
+    for name in changes:
+        (tmp_path / name).write_text("marks")
+    before = {name: state(tmp_path / name) for name in changes}
+    attempts = [f"path = '{tmp_path / name}'; {change}" for name, change in changes.items()]
+    succeeded([*attempts, f"open('{tmp_path}/new', 'w')"], level)
+    changed = {name: state(tmp_path / name) != before[name] for name in changes}
+    assert changed == dict.fromkeys(changes, level == Level.LIMITS)
+    assert (tmp_path / "new").exists() == (level == Level.LIMITS)
+
+
+def test_the_network(level):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.create_server(f"{folder}/stream", family=socket.AF_UNIX) as stream,
+        socket.socket(type=socket.SOCK_DGRAM) as udp,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as datagrams,
+    ):
+        udp.bind(("127.0.0.1", 0))
+        datagrams.bind(f"{folder}/datagrams")
+        attempts = [
+            f"socket.socket().connect({tcp.getsockname()})",
+            f"socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp.getsockname()})",
+            f"socket.socket(socket.AF_UNIX).connect('{folder}/stream')",
+            f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '{folder}/datagrams')",
+        ]
+        succeeded(attempts, level)
+        reached = select.select([tcp, udp, stream, datagrams], [], [], 0)[0]
+    assert len(reached) == (4 if level == Level.LIMITS else 0)
+
+
+@pytest.mark.parametrize("old_landlock", [False, True])
+def test_other_processes(level, old_landlock, monkeypatch):
+    if old_landlock and level == Level.LANDLOCK:
+        import landlockpy
+
+        monkeypatch.setattr(landlockpy, "abi_version", lambda: 3)
+        monkeypatch.setattr(landlockpy.Scope, "__or__", lambda *_: landlockpy.Scope.NONE)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bystander:
+        process = psutil.Process(bystander.pid)
+        succeeded([f"resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (7, 7))"], level)
+        assert (process.rlimit(psutil.RLIMIT_NOFILE) == (7, 7)) == (level == Level.LIMITS)
+        succeeded([f"os.kill({bystander.pid}, 9)"], level)
+    assert bystander.returncode == (-9 if level == Level.LIMITS else 0)
+
+
+def test_honest_code_works_at_every_level(level):
+    body = """
+        import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
+        from concurrent.futures import ThreadPoolExecutor
+        os.system("clear")
+        subprocess.call("cls", shell=True)
+        os.mkdir("logs")
+        os.rename(shutil.copy2("p.py", "copy"), "logs/copy")
+        tempfile.TemporaryFile().close()
+        asyncio.run(asyncio.sleep(0))
+        with ThreadPoolExecutor(20) as threads, multiprocessing.get_context("fork").Pool() as processes:
+            sums = sum(processes.map(abs, [-1, -2])), sum(threads.map(abs, [-3, -4]))
+        other = subprocess.check_output([sys.executable, "-S", "-c", "print(5)"], text=True)
+        return f"{sums} {other.strip()} {hash('a')} {'é'.encode('gbk')}"
+    """
+    answer = run(body, level)
+    assert answer.returned, answer
+    assert answer.value.startswith("(3, 7) 5 ")
+    assert answer.value == run(body, Level.LIMITS).value
+
+
+DAEMON = """
+    if not os.fork():
+        os.setsid()
+        if os.fork():
+            os._exit(0)
+        open("daemon", "w").close()
+        time.sleep(60)
+        os._exit(0)
+    os.wait()
+    while not os.path.exists("daemon"): time.sleep(0.01)
+    open("ready", "w").close()
+"""
+
+
+def working_in(folder):
+    """Processes whose scratch folder is, or was, under `folder`."""
+    return [p for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(folder))]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+@pytest.mark.parametrize("ending", ["return", "os._exit(0)"])
+def test_nothing_outlives_its_job(level, ending, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    answer = run(f"{DAEMON}    {ending}", level)
+    assert answer.left_running if ending == "return" else answer.outcome == "died"
+    assert eventually(lambda: not working_in(tmp_path))
+    assert not list(tmp_path.iterdir())
+
+
+def test_nothing_outlives_a_killed_marker(level, tmp_path):
+    body = f"{DAEMON}    time.sleep(60)"
+    script = f"from tests.contained import *; run({body!r}, Level('{level}'), waiting_seconds=60)"
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as marker:
+        try:
+            assert eventually(lambda: list(tmp_path.glob("*/ready")))
+            assert len(working_in(tmp_path)) >= 3
+        finally:
+            marker.kill()
+    assert eventually(lambda: not working_in(tmp_path))
+
+
+AS_A_USER = """import sys, threading
+from grader.marking.child import Limits
+from grader.marking.containment.choice import Level, obstacle
+from grader.marking.session import Call, Session
+source = b'''import os
+def play(path):
+    os.mkdir("locked", 0o500)
+    return open(path).read()
+'''
+files = {"p.py": source, "parse.py": b"def read(path): return open(path).read()"}
+for level in Level:
+    with Session(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as session:
+        session.function = "play"
+        print(obstacle(level) and "absent" or session.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
+"""
+
+
+def test_every_level_works_for_an_ordinary_user():
+    if os.getuid():
+        pytest.skip("the other tests already run as one")
+    import landlockpy
+
+    as_nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "capture_output": True, "text": True}
+    python = shutil.which("python3", path=os.defpath)
+    if not python or subprocess.run([python, "-c", "import tomllib"], **as_nobody).returncode:
+        pytest.skip("the system has no Python 3.11 that every user may run")
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for package in (ROOT / "grader", *(Path(module.__file__).parent for module in (psutil, landlockpy))):
+            shutil.copytree(package, folder / package.name)
+        (folder / "secret").write_text("x")
+        (folder / "tmp").mkdir()
+        subprocess.run(["chown", "-R", str(NOBODY), folder], check=True)
+        environment = {"TMPDIR": f"{folder}/tmp", "PATH": os.environ["PATH"]}
+        done = subprocess.run(
+            [python, "-c", AS_A_USER, folder / "secret"], cwd=folder, env=environment, **as_nobody
+        )
+        assert not list((folder / "tmp").iterdir())
+    if "absent" in done.stdout:
+        pytest.skip("this machine keeps a level from ordinary users")
+    assert done.stdout.split() == ["returned", "raised", "raised"], done.stderr
+
+
+def test_a_broken_bubblewrap_gives_way_to_landlock(untried, tmp_path, monkeypatch):
+    require(Level.LANDLOCK)
+    (tmp_path / "bwrap").write_text(
+        "#!/bin/sh\necho 'bwrap: No permissions to create a namespace' >&2; exit 1"
+    )
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert choose_level() == Level.LANDLOCK
+    with pytest.raises(SetupError, match=r"only 'landlock': bwrap: No permissions.*\nInstall the package"):
+        choose_level(Level.BUBBLEWRAP)
+
+
+def test_containment_that_does_not_hold_is_the_markers_fault(monkeypatch):
+    require(Level.BUBBLEWRAP)
+    monkeypatch.setattr(launch, "_bubblewrap", lambda folder: [])
+    result = mark(model_answer(), "p1", limits=Limits(containment=Level.BUBBLEWRAP))
+    assert result.total is None
+    assert "can still be read" in result.review[0].message
+
+
+def test_doctor_says_what_is_used_and_how_to_get_more(level, monkeypatch):
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", level)
+    said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
+    assert f"Marking will use {level}. {describe(level)}" in said
+    assert ("Unset PACGRADE_CONTAINMENT" in said) == (level != Level.BUBBLEWRAP)
+
+
+def test_other_systems_are_told_what_is_not_contained(untried, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
+    assert "nothing else is contained" in said
+    assert "To get bubblewrap or landlock: Mark on Linux" in said
+
+
+def test_a_misspelt_level_is_refused(monkeypatch):
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "bwrap")
+    with pytest.raises(SetupError, match="choose from: limits, landlock, bubblewrap"):
+        choose_level()
