@@ -38,8 +38,8 @@ ADDITIONS: dict[str, tuple[int, Callable[[], bytes]]] = {
     "nothing": (0, bytes),
     "a zip bomb": (1, bomb),
     "300,000 entries": (1, lambda: empty_files("{}", 300_000)),
-    "99,000 entries with long names": (1, lambda: empty_files("\U0001f600" + "n" * 95 + "{}", 99_000)),
-    "99,000 entries 39 folders deep": (1, lambda: empty_files("d/" * 39 + "{}", 99_000)),
+    "59,000 entries with long names": (1, lambda: empty_files("\U0001f600" + "n" * 110 + "{}", 59_000)),
+    "59,000 entries 39 folders deep": (1, lambda: empty_files("d/" * 39 + "{}", 59_000)),
     "100 with 4.9 MB of Python each": (100, lambda: zipped([("p1.py", bytes(4_900_000))])),
 }
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 MB = 1_000_000
 
-MOST_ENTRIES = 100_000  # room for several virtual environments
-MOST_INDEX_BYTES = 15 * MB  # a zip's list of its entries, which is read whole
+MOST_ENTRIES = 60_000  # room for several virtual environments
+MOST_INDEX_BYTES = 10 * MB  # a zip's list of its entries, which is read whole
 MOST_UNPACKED_BYTES = 500 * MB  # only zips and Python files are ever unpacked
 MOST_ARCHIVES = 50
 MOST_NESTED_ARCHIVES = 4

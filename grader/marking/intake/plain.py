@@ -33,20 +33,13 @@ _MOST_WRAPPERS = 4
 
 def collect(source: Path, expected: tuple[str, ...], ignore: Path) -> tuple[list[Submission], list[str]]:
     """The submissions in order of id, and notes on what else was there. `ignore` is the results folder."""
-    whole = source_node(source, ignore)
     notes = []
     try:
-        with top_level(source, ignore) as nodes:
-            students = _students(nodes, expected) if source.is_dir() else _zipped_students(nodes, expected)
-            if students is not None:
-                return _read_class(source, students, expected)
-            if source.is_dir():
-                _refuse_stray_files_in_class(source, nodes, expected)
+        if whole_class := _as_class(source, expected, ignore):
+            return whole_class
     except Unreadable:
-        notes.append(
-            f"{source.name} could not be opened. If it is a whole class, unpack it or fetch it again."
-        )
-    return read_all([hand_in(whole)], expected), notes
+        notes.append(f"{source.name} could not be opened. If it is a whole class, unpack it or get it again.")
+    return read_all([hand_in(source_node(source, ignore))], expected), notes
 
 
 def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
@@ -60,14 +53,8 @@ def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
 
 
 @contextmanager
-def top_level(source: Path, ignore: Path) -> Iterator[list[Node]]:
-    """What is directly in a folder or zip. Raises Unreadable for a zip that cannot be opened."""
-    with opened(source_node(source, ignore, follow_links=True)) as nodes:
-        yield nodes
-
-
-@contextmanager
 def opened(node: Node) -> Iterator[list[Node]]:
+    """What is directly in a folder or zip. Raises Unreadable for a zip that cannot be opened."""
     if isinstance(node, Folder):
         yield contents(node)
     else:
@@ -115,14 +102,21 @@ def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
     return sorted(distinct, key=lambda submission: submission.id)
 
 
-def _read_class(
-    source: Path, nodes: list[Node], expected: tuple[str, ...]
-) -> tuple[list[Submission], list[str]]:
-    submissions = read_all([hand_in(node) for node in nodes if may_be_submission(node)], expected)
+def _as_class(
+    source: Path, expected: tuple[str, ...], ignore: Path
+) -> tuple[list[Submission], list[str]] | None:
+    """None if it is one student's work."""
+    with opened(source_node(source, ignore, follow_links=True)) as nodes:
+        students = _students(nodes, expected) if source.is_dir() else _zipped_students(nodes, expected)
+        if students is None:
+            if source.is_dir():
+                _refuse_stray_files_in_class(source, nodes, expected)
+            return None
+        submissions = read_all([hand_in(node) for node in students if may_be_submission(node)], expected)
     if not submissions:
         raise SetupError(f"{source} holds no submission: no {expected[0]}, no folder and no zip.")
     notes = [] if source.is_dir() else [f"{source.name} was read as a class of {len(submissions)}."]
-    return with_distinct_ids(submissions), notes + not_marked(nodes)
+    return with_distinct_ids(submissions), notes + not_marked(students)
 
 
 def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
