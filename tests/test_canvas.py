@@ -1,5 +1,6 @@
 import pytest
 
+from grader.lms.canvas import parse_gradebook
 from grader.marking.assignment import SetupError
 from grader.marking.submission import Status
 from tests.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
@@ -35,6 +36,12 @@ def test_the_download_is_joined_to_the_gradebook(tmp_path):
         ("13", "Placeholder, Cy", None, Status.SUBMITTED, 0),
         ("14", "=Placeholder, Di", None, Status.MISSING, 0),
     ]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_comma_in_a_name_is_no_separator(separator):
+    book = parse_gradebook(as_csv(EXPORT, delimiter=separator).encode())
+    assert book.rows["11"] == EXPORT[3][:4]
 
 
 def test_grades_are_scaled_and_an_excused_student_stays_excused(tmp_path):

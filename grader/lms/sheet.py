@@ -60,15 +60,8 @@ def parse_sheet(data: bytes, find_header: FindHeader, names: Collection[str] = (
     if data.startswith(_WORKBOOKS):
         raise SetupError('It is a workbook or a zip, not a CSV file. Save it as "CSV UTF-8".')
     text = _decode(data, names).replace("\0", "")
-    sheets = []
-    for separator in _SEPARATORS:
-        rows = _rows(text, separator)
-        if all(
-            not any(row[1:]) for row in rows
-        ):  # a spreadsheet took each line for one cell, and saved it so
-            rows = _rows("\n".join(row[0] for row in rows), ",")
-        if (start := find_header(rows)) is not None:
-            sheets.append(rows[start:])
+    readings = [*(_rows(text, separator) for separator in _SEPARATORS), _rows(_unquoted_lines(text), ",")]
+    sheets = [rows[start:] for rows in readings if (start := find_header(rows)) is not None]
     return _squared(max(sheets, key=_fit)) if sheets else None
 
 
@@ -121,6 +114,15 @@ def _decode(data: bytes, names: Collection[str]) -> str:
 def _rows(text: str, separator: str) -> list[list[str]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     return [row for row in (list(map(_trimmed, row)) for row in reader) if any(row)]
+
+
+def _unquoted_lines(text: str) -> str:
+    """A spreadsheet that expects semicolons takes each line for one cell, and saves it so. Else empty."""
+    with suppress(csv.Error):
+        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=";", strict=True))
+        if not any(any(row[1:]) for row in rows):
+            return "\n".join(row[0] for row in rows if row)
+    return ""
 
 
 def _trimmed(cell: str) -> str:
