@@ -163,6 +163,7 @@ def test_honest_code_works_at_every_level(level):
         from concurrent.futures import ThreadPoolExecutor
         os.system("clear")
         subprocess.call("cls", shell=True)
+        shutil.which("clear") and subprocess.call("clear")
         os.mkdir("logs")
         os.rename(shutil.copy2("p.py", "copy"), "logs/copy")
         tempfile.TemporaryFile().close()

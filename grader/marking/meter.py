@@ -97,7 +97,7 @@ def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
     """Parents first. The search stops once it is well past MOST_PROCESSES."""
     if not _HAS_PROC:
         with contextlib.suppress(psutil.Error):
-            return ancestor.children(recursive=True)
+            return [child for child in ancestor.children(recursive=True) if not _is_console_host(child)]
         return []
     found = [ancestor]
     for parent in found:
@@ -107,6 +107,11 @@ def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
             if len(found) > 2 * MOST_PROCESSES:
                 return found[1:]
     return found[1:]
+
+
+def _is_console_host(process: psutil.Process) -> bool:
+    """Windows gives one to a program that is started without a console."""
+    return psutil.WINDOWS and process.name() == "conhost.exe"
 
 
 def _children(pid: int) -> list[int]:

@@ -16,8 +16,8 @@ INSTALLED_PACKAGES = ("site-packages", "dist-packages")
 # -S and -s keep installed packages out; -I would too, but it ignores PYTHONHASHSEED.
 PYTHON_OPTIONS = ("-S", "-s", "-P", "-X", "utf8")
 
-# The shell is for os.system("clear"), which then finds no such program and does nothing.
-_ALSO_NEEDED = ("/etc/ld.so.cache", "/bin/sh")
+# The two programs are for code that clears the screen between moves.
+_ALSO_NEEDED = ("/etc/ld.so.cache", "/bin/sh", "/usr/bin/clear")
 # Loads every extension module, then lists the libraries by the names under which the linker found them.
 _SURVEY = """import contextlib, ctypes, glob, json, os, sys
 modules = [path for folder in sys.path for path in glob.glob(os.path.join(glob.escape(folder), "*.so"))]
