@@ -1,5 +1,7 @@
 from hypothesis import HealthCheck, settings
 
+from tests.browser_fixtures import chromium, desktop_tab, visit  # noqa: F401
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )

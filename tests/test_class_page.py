@@ -5,8 +5,6 @@ from benchmarks.page_samples import MARKUP, SMALL_GAME, large_class, long_game, 
 from grader.reports.files import write_reports
 from grader.student.watch.recording import record
 
-pytest_plugins = ["tests.browser_fixtures"]
-
 ZOE, ALEX, SAM, KIM = "Zo\xeb Example", "Alex Example", "Sam Sample", "Kim Sample"
 WRONG_SCORE = record(SMALL_GAME.replace("-502", "-501"), SMALL_GAME)
 CLASS = marked(

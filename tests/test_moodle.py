@@ -133,7 +133,8 @@ def test_names_and_output_stay_text(joined, tmp_path):
 def test_someone_who_submitted_after_the_download_is_not_sent_a_zero(joined, tmp_path):
     intake = joined(senders=SENDERS[1:])
     assert codes(intake.submissions[0]) == {"not-in-download": True}
-    upload(intake, results_for(intake, {"11": 0, "12": 0}), tmp_path)
+    assert intake.submissions[0].status == Status.NOT_RECEIVED  # for which the policy gives no total
+    upload(intake, results_for(intake, {"11": None, "12": 0}), tmp_path)
     assert (list(rows(tmp_path)), recipients(tmp_path)) == (["Participant 12"], {"Same Name_12"})
 
 
@@ -164,7 +165,7 @@ def test_in_another_language_a_rare_status_goes_to_review(joined):
         (Status.SUBMITTED, None, {}),
         (Status.SUBMITTED, None, {"unclear-status": True}),
         (Status.MISSING, 0, {}),
-        (Status.SUBMITTED, 0, {"not-in-download": True}),
+        (Status.NOT_RECEIVED, 0, {"not-in-download": True}),
     ]
 
 

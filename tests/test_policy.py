@@ -79,6 +79,7 @@ def test_unknown_lateness_goes_to_review_only_if_it_would_matter(settings_from):
         (Status.DRAFT, "drafts = 'zero'", 0, 0),
         (Status.DRAFT, "drafts = 'no-grade'", None, 0),
         (Status.MISSING, "", None, 0),
+        (Status.NOT_RECEIVED, "no_submission = 'zero'", None, 0),
         (Status.MISSING, "no_submission = 'zero'", 0, 0),
     ],
 )

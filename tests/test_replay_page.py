@@ -6,8 +6,6 @@ from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
 
-pytest_plugins = ["tests.browser_fixtures"]
-
 YELLOW, RED = [255, 225, 77], [255, 75, 75]
 
 

@@ -1,5 +1,4 @@
 import inspect
-import shutil
 import textwrap
 import zipfile
 
@@ -171,23 +170,18 @@ def test_nothing_to_compare_is_explained(tmp_path):
     assert "would match themselves" in twice.output
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_page_by_keyboard_and_on_a_phone(tmp_path):
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_by_keyboard_and_on_a_phone(tmp_path, visit):
     markup = "<img src=x onerror=alert(1)>"
     marked_up = {"parse.py": PLAIN["parse.py"].replace(":\n", f":  # {markup}\n")}
     similarity(tmp_path, **{"a": PLAIN, "b &amp; c": marked_up})
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto((tmp_path / "out" / "similarity.html").as_uri())
-        first, second = (page.locator("figure").nth(n) for n in (0, 1))
-        assert not first.is_visible()
-        page.keyboard.press("Tab")
-        page.keyboard.press("Enter")
-        assert first.bounding_box()["y"] == second.bounding_box()["y"]
-        assert markup in second.inner_text()
-        assert "b &amp; c" in second.inner_text()
-        page.set_viewport_size({"width": 360, "height": 700})
-        assert first.bounding_box()["x"] == second.bounding_box()["x"]
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page = visit(tmp_path / "out" / "similarity.html", viewport={"width": 1280, "height": 720})
+    first, second = (page.locator("figure").nth(n) for n in (0, 1))
+    assert not first.is_visible()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert first.bounding_box()["y"] == second.bounding_box()["y"]
+    assert markup in second.inner_text()
+    assert "b &amp; c" in second.inner_text()
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert first.bounding_box()["x"] == second.bounding_box()["x"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from grader.lms.download import ANONYMOUS, Label
 from grader.lms.roll import better_name, cautions, for_review, graded, not_in_download
-from grader.lms.sheet import Sheet, csv_text, number, parse_sheet, read_file, scaled
+from grader.lms.sheet import Sheet, number, parse_sheet, read_file, scaled
 from grader.marking.answer import printable
 from grader.marking.assignment import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
+from grader.reports.spreadsheet import csv_text
 
 _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _ASSIGNMENT_ID = re.compile(r"\([0-9]+\)$")

@@ -6,12 +6,11 @@ from typing import Any
 
 from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results, StudentResult
-from grader.marking.submission import Submission
+from grader.marking.submission import Status, Submission
 from grader.marking.verdict import Finding
 
 UPLOADS_FORMAT = 1
 
-_NOT_IN_DOWNLOAD = "not-in-download"
 _MOST_NAMED = 8
 
 
@@ -29,16 +28,12 @@ def for_review(submission: Submission, code: str, message: str) -> Submission:
 def not_in_download(id: str, name: str, reason: str) -> Submission:
     """Someone who may well have submitted, and so must not be sent a zero."""
     message = f"{reason}, but the download has none of their files. No grade is uploaded for them."
-    return for_review(Submission(id, name), _NOT_IN_DOWNLOAD, message)
+    return for_review(Submission(id, name, status=Status.NOT_RECEIVED), "not-in-download", message)
 
 
 def graded(results: Results) -> dict[str, StudentResult]:
     """By id, those with a grade to upload."""
-    return {
-        student.id: student
-        for student in results.students
-        if student.total or (student.total == 0 and all(r.code != _NOT_IN_DOWNLOAD for r in student.review))
-    }
+    return {student.id: student for student in results.students if student.total is not None}
 
 
 def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:

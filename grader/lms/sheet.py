@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -74,18 +74,6 @@ def scaled(total: float, out_of: float, maximum: float) -> str:
     """A plain number: Moodle reads `87,5` as 87 and `1e-05` as it pleases. It keeps five decimals."""
     whole, _, decimals = f"{max(0, total / out_of * maximum if out_of else 0):.5f}".partition(".")
     return f"{whole}.{decimals.rstrip('0'):0<2}"
-
-
-def csv_text(rows: Iterable[Iterable[str]]) -> str:
-    """With a BOM, without which Excel misreads accents."""
-    text = io.StringIO()
-    csv.writer(text).writerows(map(_as_text, row) for row in rows)
-    return "\ufeff" + text.getvalue()
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run these as formulas. A lone dash is Moodle's "no date"."""
-    return "'" + cell if cell != "-" and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def _decode(data: bytes, names: Collection[str]) -> str:

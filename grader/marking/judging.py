@@ -87,4 +87,4 @@ def _find_function(session: Session, problem: Problem, assignment_name: str) -> 
                 f"To mark it as its own edition, use --assignment {edition}."
             )
             return Finding("other-edition", message, review=True)
-    return Finding("missing-function", f"{problem.id}.py does not define the function {wanted}.")
+    return Finding("missing-function", f"{problem.id}.py does not define the function {wanted}.", review=True)

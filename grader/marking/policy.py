@@ -1,6 +1,7 @@
 """Late work, drafts and students who sent nothing."""
 
 import math
+from dataclasses import replace
 
 from grader.marking.results import StudentResult, with_total
 from grader.marking.settings import LatePolicy, Settings
@@ -14,6 +15,8 @@ def apply_policy(result: StudentResult, submission: Submission, settings: Settin
     if submission.status == Status.MISSING:
         total = 0 if settings.policy.no_submission == "zero" else None
         return with_total(result, total, "no-submission", "Nothing was submitted.")
+    if submission.status == Status.NOT_RECEIVED:
+        return replace(result, total=None)
     if submission.status == Status.DRAFT:
         match settings.policy.drafts:
             case "no-grade":

@@ -10,6 +10,7 @@ class Status(StrEnum):
     SUBMITTED = "submitted"
     DRAFT = "draft"
     MISSING = "missing"  # on the class list, but sent nothing
+    NOT_RECEIVED = "not-received"  # may well have submitted, but is not in the download
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,19 @@ import jinja2
 
 from grader.reports import message, wording
 
-_PAGES = jinja2.Environment(
-    loader=jinja2.PackageLoader("grader.reports"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
-)
+
+def templates_of(package: str) -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.PackageLoader(package),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+
+
+_PAGES = templates_of("grader.reports")
 _PAGES.filters.update(
     blocks=message.blocks,
     phrases=message.phrases,

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-import jinja2
 from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
 from grader.marking.folder import write_atomically
 from grader.marking.submission import Submission
+from grader.reports.rendering import templates_of
 from grader.similarity.comparison import Comparison
 from grader.similarity.ranking import LEAST_OVERLAP
 
@@ -18,13 +18,7 @@ _NAMES_IN_TERMINAL = 5
 
 
 def write_page(comparison: Comparison, notes: list[str], path: Path) -> None:
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader("grader.similarity"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    pages = templates_of("grader.similarity")
     pages.filters.update(label=label, percent=_percent)
     page = pages.get_template("similarity.html").render(
         comparison=comparison,

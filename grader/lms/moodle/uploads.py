@@ -8,10 +8,11 @@ from pathlib import Path
 
 from grader.lms.packing import zip_bytes
 from grader.lms.roll import cautions, graded, named
-from grader.lms.sheet import csv_text, scaled
+from grader.lms.sheet import scaled
 from grader.marking.folder import write_atomically
 from grader.marking.results import Results, StudentResult
 from grader.reports.feedback import feedback_files, feedback_text
+from grader.reports.spreadsheet import csv_text
 from grader.reports.wording import number, partial_notice
 
 _LONGEST_COMMENT = 50_000
