@@ -31,6 +31,8 @@ def main(argv: list[str]) -> int:
     except KeyboardInterrupt:
         print("\nStopped by Ctrl-C.", file=sys.stderr)
         return INTERRUPTED
+    except BrokenPipeError:  # as in `check | head`
+        return 1
     except (LayoutError, OSError) as error:
         print(f"grader {argv[0]}: {error}", file=sys.stderr)
         return 2

@@ -139,7 +139,7 @@ def test_a_wrong_command_is_explained(command, words, message):
 
 def test_a_damaged_layout_is_named(command):
     result = command(
-        model_answer() | {"test_cases/p1/1.prob": "seed: x", "test_cases/p1/1.sol": ""}, "check", "p1"
+        model_answer() | {"test_cases/p1/1.prob": "seed: x", "test_cases/p1/1.sol": "seed: 1"}, "check", "p1"
     )
     assert result.returncode == 2
     assert "1.prob, line 1" in result.stderr

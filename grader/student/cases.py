@@ -24,6 +24,8 @@ def test_cases_for(folder: str) -> str:
 def case_path(problem_id: int, case: int, extension: str = ".prob") -> str:
     folder = os.path.join(test_cases_for(""), f"p{problem_id}")
     path = os.path.join(folder, f"{case}{extension}")
+    if os.path.isfile(path) and not os.path.getsize(path):
+        raise UsageError(f"{path} is empty. Copy it from the kit again.")
     if os.path.isfile(path):
         return path
     known = case_numbers(folder)

@@ -31,11 +31,13 @@ def check_exact(caller: Caller, plan: ExactPlan, test_cases: str) -> Part:
     marked = [case for case in public if case.layout.text not in plan.unmarked]
 
     public_passed, extra_passed = (sum(case not in faults for case in some) for some in (marked, extra))
+    public_rate, extra_rate = public_passed / max(1, len(marked)), extra_passed / len(extra)
     public_share = PUBLIC_SHARE * bool(marked)
-    earned = public_share * public_passed / max(1, len(marked))
-    # A rough range: a hidden case may have two chances to meet the slip, or two to escape it.
-    rate = extra_passed / len(extra)
-    least, most = (earned + (1 - public_share) * hidden for hidden in (rate**2, 1 - (1 - rate) ** 2))
+    # The extra cases are made to provoke slips, and the public ones are few, so hidden cases usually
+    # fall between them. The squares widen that range, except where every case passes or none does.
+    worse, better = sorted((public_rate if marked and extra_rate else extra_rate, extra_rate))
+    hidden_rates = worse**2, 1 - (1 - better) ** 2
+    least, most = (public_share * public_rate + (1 - public_share) * rate for rate in hidden_rates)
     summary = f"{public_passed}/{len(marked)} public, {extra_passed}/{len(extra)} extra cases"
     details = _explain(caller.problem.id, faults)
     details += [
@@ -47,12 +49,12 @@ def check_exact(caller: Caller, plan: ExactPlan, test_cases: str) -> Part:
 
 
 def _public_cases(folder: str) -> list[_Case]:
-    """A layout with no .sol file beside it is the student's own."""
+    """A layout with no .sol file beside it, or an empty one, is the student's own."""
     stems = {number: os.path.join(folder, str(number)) for number in case_numbers(folder)}
     return [
         _Case(number, read_layout(f"{stem}.prob"), read_expected_transcript(f"{stem}.sol"))
         for number, stem in stems.items()
-        if os.path.isfile(f"{stem}.sol")
+        if os.path.isfile(f"{stem}.sol") and os.path.getsize(f"{stem}.sol")
     ]
 
 
