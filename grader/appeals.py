@@ -9,8 +9,9 @@ from pathlib import Path
 from grader.course_files import SUBMITTED_FILES, TEST_CASES
 from grader.lms import read_class
 from grader.marking.answer import Answer
-from grader.marking.assignment import Assignment, SetupError
+from grader.marking.assignment import Assignment
 from grader.marking.class_run import update_verdicts
+from grader.marking.errors import SetupError
 from grader.marking.folder import course_secret
 from grader.marking.jobs import Progress
 from grader.marking.judging import call_again

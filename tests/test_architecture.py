@@ -6,7 +6,7 @@ import pytest
 from tests.helpers import ROOT
 
 STANDARD = tuple(sys.stdlib_module_names)
-LIBRARIES = ("psutil", "landlockpy", "jinja2", "rich", "numpy")
+LIBRARIES = ("psutil", "landlockpy", "jinja2", "rich", "numpy", "pydantic")
 
 MAY_IMPORT = {
     "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
@@ -14,7 +14,14 @@ MAY_IMPORT = {
     "grader/student/runner": STANDARD,
     "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
     "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
-    "grader/similarity": (*STANDARD, *LIBRARIES, "charset_normalizer", "grader.marking", "grader.similarity"),
+    "grader/similarity": (
+        *STANDARD,
+        *LIBRARIES,
+        "charset_normalizer",
+        "grader.marking",
+        "grader.reports",
+        "grader.similarity",
+    ),
     "grader/lms": (
         *STANDARD,
         "charset_normalizer",

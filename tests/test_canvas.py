@@ -1,7 +1,7 @@
 import pytest
 
 from grader.lms.canvas import parse_gradebook
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.submission import Status
 from tests.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
 

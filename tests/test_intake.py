@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from tests.downloads import codes, read, work, write, zipped
 
 PLACEHOLDER = b"# placeholder\n"

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.pacman.cases import load_exact_cases
 from grader.pacman.rules import start
 from grader.student.difference import first_difference

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.results import Explanation
 from grader.marking.submission import Status
 from tests.downloads import (

@@ -1,6 +1,7 @@
 import pytest
 
-from grader.marking.assignment import Heading, SetupError
+from grader.marking.assignment import Heading
+from grader.marking.errors import SetupError
 from grader.marking.policy import apply_policy
 from grader.marking.results import student_result
 from grader.marking.settings import Settings, default_settings_text, read_settings

@@ -13,7 +13,7 @@ from grader.lms.moodle.joining import as_in_file_names
 from grader.lms.moodle.status import read_status
 from grader.lms.moodle.worksheet import parse_worksheet
 from grader.lms.sheet import scaled
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.submission import Status
 from tests.downloads import HEADER, SUBMITTED, as_csv, worksheet_rows
 

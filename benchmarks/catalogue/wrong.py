@@ -26,8 +26,8 @@ def _plain(old: str, new: str) -> dict[str, str]:
     return edited(PLAIN, Edit("parse.py", old, new))
 
 
-def _transcript(name: str, problem: str, rule: Rule, old: str, new: str) -> Wrong:
-    return Wrong(name, problem, "wrong-transcript", _model("parse.py", old, new), rule.value)
+def _transcript(name: str, problem: str, code: str, rule: Rule, old: str, new: str) -> Wrong:
+    return Wrong(name, problem, code, _model("parse.py", old, new), rule.value)
 
 
 _ANSWERS = {path.read_text(): path.with_suffix(".sol").read_text() for path in TEST_CASES.glob("p1/*.prob")}
@@ -40,35 +40,60 @@ _EXACT = [
         "only-public-cases-pass",
         _model("p1.py", "return transcript\n", f"return {_ANSWERS!r}.get(str(problem), '')\n"),
     ),
-    _transcript("moves not sorted", "p1", Rule.CHOICE, "random.choice(moves)", "random.choice(moves[::-1])"),
-    _transcript("not seeded", "p1", Rule.CHOICE, "if problem.seed != -1:", "if False:"),
+    _transcript(
+        "moves not sorted",
+        "p1",
+        "not-sorted",
+        Rule.CHOICE,
+        "random.choice(moves)",
+        "random.choice(moves[::-1])",
+    ),
+    _transcript("not seeded", "p1", "not-seeded", Rule.CHOICE, "if problem.seed != -1:", "if False:"),
     _transcript(
         "no draw on a forced move",
         "p1",
+        "no-draw-when-forced",
         Rule.CHOICE,
         _DRAW,
         "return random.choice(moves) if moves[1:] else moves[0]",
     ),
-    _transcript("a draw for a stuck ghost", "p3", Rule.CHOICE, _DRAW, "return random.choice(moves)"),
-    _transcript("ghosts overlap", "p3", Rule.BLOCKED_GHOST, " if cell not in self.ghosts]", "]"),
     _transcript(
-        "stuck ghost's line trimmed", "p3", Rule.STUCK_GHOST, 'moving {move}"', 'moving {move}".strip()'
+        "a draw for a stuck ghost", "p3", "draw-when-stuck", Rule.CHOICE, _DRAW, "return random.choice(moves)"
+    ),
+    _transcript(
+        "ghosts overlap", "p3", "ghosts-overlap", Rule.BLOCKED_GHOST, " if cell not in self.ghosts]", "]"
+    ),
+    _transcript(
+        "stuck ghost's line trimmed",
+        "p3",
+        "stuck-line",
+        Rule.STUCK_GHOST,
+        'moving {move}"',
+        'moving {move}".strip()',
     ),
     _transcript(
         "Pac-Man drawn over a ghost",
         "p1",
+        "pacman-over-ghost",
         Rule.CAUGHT,
         "in zip(ACTORS, self.cells):",
         "in [*zip(ACTORS, self.cells)][::-1]:",
     ),
     _transcript(
-        "last food gives no +10", "p1", Rule.WINNING, "else EAT_FOOD_SCORE + PACMAN_WIN", "else PACMAN_WIN"
+        "last food gives no +10",
+        "p1",
+        "last-food-not-scored",
+        Rule.WINNING,
+        "else EAT_FOOD_SCORE + PACMAN_WIN",
+        "else PACMAN_WIN",
     ),
-    _transcript("final newline", "p3", Rule.ENDING, 'f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'),
+    _transcript(
+        "final newline", "p3", "final-newline", Rule.ENDING, 'f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'
+    ),
     Wrong(
         "wins when a ghost hides the last food",
         "p1",
-        "wrong-transcript",
+        "wins-with-hidden-food",
         edited(MODEL, example.COUNTS_DOTS_ON_SHOW),
         Rule.GHOST_ON_FOOD.value,
     ),

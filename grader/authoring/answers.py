@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.pacman.cases import load_layouts, play_exact_case
 from grader.pacman.situations import Rule, rules_in_game
 

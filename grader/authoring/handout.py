@@ -80,8 +80,8 @@ def _markdown(plan: Plan, settings: Settings, cases: Path) -> str:
             hidden_cases=HIDDEN_CASES,
             fewest_games=FEWEST_GAMES,
             named_mistake_cost=ONE_ROUND_SHORT.cost,
-            games_worth_of_time=win_check._GAMES_WORTH_OF_TIME,
-            seconds_for_probes=search_check._SECONDS_FOR_PROBES,
+            games_worth_of_time=win_check.GAMES_WORTH_OF_TIME,
+            seconds_for_probes=search_check.SECONDS_FOR_PROBES,
         )
     )
 

@@ -9,7 +9,7 @@ from grader.authoring.check_plan import EDITION, build_plan
 from grader.authoring.handout import handout_files
 from grader.authoring.starters import starters
 from grader.course_files import TEST_CASES
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.editions import edition

@@ -8,7 +8,7 @@ import typer
 
 from grader.appeals import open_results
 from grader.commands.errors import plain_errors
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.reports import terminal
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]

@@ -8,7 +8,7 @@ import typer
 from grader.authoring.answers import expected_transcripts
 from grader.authoring.starters import starters as cut_starters
 from grader.commands.errors import plain_errors
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.pacman import solver
 from grader.reports.terminal import progress_bar

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import typer
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.pacman import solver
 from grader.student.layout import LayoutError
 

@@ -9,7 +9,7 @@ from grader.authoring.check_plan import EDITION
 from grader.authoring.kit import kit_files, zip_bytes
 from grader.commands.errors import plain_errors
 from grader.course_files import TEST_CASES
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.settings import read_settings
 

@@ -9,7 +9,7 @@ import typer
 from grader import workflow
 from grader.authoring.example import write_example_class
 from grader.commands.errors import plain_errors
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.settings import default_settings_text, read_settings
 from grader.pacman.editions import default_points

@@ -12,7 +12,7 @@ from grader.commands.errors import plain_errors
 from grader.course_files import SUBMITTED_FILES, model_answer
 from grader.lms import read_class
 from grader.marking.answer import printable
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.submission import Submission
 from grader.reports.terminal import progress_bar
 from grader.similarity.comparison import compare

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.commands.errors import plain_errors
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.student.watch.command import DEFAULT_SPEED, show
 from grader.student.watch.sources import NothingToWatch, from_file
 

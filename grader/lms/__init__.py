@@ -9,7 +9,7 @@ from grader.lms.download import Download, Platform, find_download
 from grader.lms.moodle import joining as moodle_joining
 from grader.lms.moodle import uploads as moodle_uploads
 from grader.lms.roll import UPLOADS_FORMAT, Intake, for_review
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.intake.plain import collect, hand_in, not_marked, with_distinct_ids
 from grader.marking.intake.reading import read_all
 from grader.marking.intake.tree import may_be_submission

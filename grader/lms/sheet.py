@@ -12,7 +12,7 @@ from pathlib import Path
 import charset_normalizer
 
 from grader.marking.answer import printable
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 
 _MOST_BYTES = 20_000_000
 _MOST_COLUMNS = 2000

@@ -7,10 +7,6 @@ from grader.marking.session import Session
 from grader.marking.verdict import Finding
 
 
-class SetupError(Exception):
-    """Marking cannot start. The message tells the instructor what to put right."""
-
-
 @dataclass(frozen=True)
 class Heading:
     id: str  # also the name of the student's module

@@ -16,6 +16,7 @@ from grader.marking.channel import LONGEST_REPLY, Channel, Message
 from grader.marking.containment import Level, choose_level
 from grader.marking.containment.exposure import last_line
 from grader.marking.containment.launch import launch
+from grader.marking.errors import MarkerFault
 from grader.marking.meter import MOST_PROCESSES, Meter, Usage
 from grader.marking.scratch import Scratch
 
@@ -39,10 +40,6 @@ class Limits:
     output_bytes: int = 64 * _MEGABYTE
     file_bytes: int = 128 * _MEGABYTE  # all that is written, together
     containment: Level | None = None  # None: the strongest that works here
-
-
-class MarkerFault(Exception):
-    """Something went wrong that is not the student's doing."""
 
 
 class Cancelled(Exception):

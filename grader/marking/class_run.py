@@ -5,13 +5,13 @@ from dataclasses import asdict, replace
 
 from grader.marking.assignment import Assignment, Problem
 from grader.marking.child import Limits
+from grader.marking.digest import digest
 from grader.marking.jobs import Progress, run_jobs
 from grader.marking.ledger import Entry, Ledger, Marking
 from grader.marking.overrides import FILE as OVERRIDES_FILE
 from grader.marking.overrides import Overrides, override_problems, override_total
 from grader.marking.policy import apply_policy
 from grader.marking.results import FORMAT, Results, StudentResult, student_result
-from grader.marking.store import digest
 from grader.marking.submission import Status, Submission
 from grader.marking.verdict import Finding, Verdict
 

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.student.text import read_text
 
 _SECRET_FILE = "secret.txt"

@@ -4,33 +4,19 @@ import shutil
 import tempfile
 import threading
 import traceback
-from dataclasses import asdict, replace
-from functools import cached_property
+from dataclasses import replace
 from typing import Any
 
 from grader.marking.answer import Answer
 from grader.marking.assignment import Assignment, Problem
-from grader.marking.child import Cancelled, Limits, MarkerFault
+from grader.marking.child import Cancelled, Limits
+from grader.marking.errors import MarkerFault
 from grader.marking.failures import describe_failure
 from grader.marking.ledger import Calls
 from grader.marking.session import Call, Session
-from grader.marking.store import digest
 from grader.marking.verdict import Finding, Verdict
 
 _LEAST_FREE_BYTES = 2**20
-
-
-class _RecordedSession(Session):
-    """Notes each call, so that it can be made again on appeal and compared."""
-
-    @cached_property
-    def calls(self) -> Calls:
-        return []
-
-    def call(self, call: Call) -> Answer:
-        answer = super().call(call)
-        self.calls.append({"call": asdict(call), "outcome": answer.outcome, "digest": digest(answer.value)})
-        return answer
 
 
 def mark_problem(
@@ -40,7 +26,7 @@ def mark_problem(
         if file not in files:
             return Verdict([Finding("missing-file", f"No {file} was found in the submission.", cost=1)]), []
     try:
-        with _RecordedSession(files, problem.id, assignment.reader, limits, cancel) as session:
+        with Session(files, problem.id, assignment.reader, limits, cancel) as session:
             obstacle = _find_function(session, problem, assignment.name)
             findings = [replace(obstacle, cost=1)] if obstacle else problem.judge(session)
         if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
@@ -52,7 +38,7 @@ def mark_problem(
         message = f"This problem has no mark yet, through a fault of the marker's, not yours: {cause}"
         return Verdict([Finding("marker-fault", message, review=True)], marked=False), []
     target = {"module": problem.id, "reader": assignment.reader, "function": session.function}
-    calls = [target | record for record in session.calls]
+    calls = [target | record for record in session.record]
     return Verdict([*findings, *session.advice.values()], session.cpu_seconds), calls
 
 

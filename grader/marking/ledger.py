@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grader.marking.assignment import Heading
+from grader.marking.digest import digest
 from grader.marking.settings import Settings
-from grader.marking.store import Store, digest
+from grader.marking.store import Store
 from grader.marking.submission import Submission
 from grader.marking.verdict import Finding, Verdict
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.results import Explanation, ReviewItem, StudentResult, total_of, with_total
 from grader.marking.settings import Points, Section, read_toml

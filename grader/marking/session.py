@@ -11,6 +11,7 @@ from typing import Any, Self
 from grader.marking.answer import Answer, Place, read_answer
 from grader.marking.channel import Message
 from grader.marking.child import Child, Limits
+from grader.marking.digest import digest
 from grader.marking.verdict import Finding
 
 _IMPORT_CPU_SECONDS = 10
@@ -50,7 +51,7 @@ class Session:
     ) -> None:
         self.files = files
         self.function = ""
-        self.record: list[tuple[Call, str]] = []  # each call and its outcome, so that one can be made again
+        self.record: list[dict[str, Any]] = []  # of each call, so that it can be made again and compared
         self.advice: dict[str, Finding] = {}
         self.cpu_seconds = 0.0
         self.seconds_used = 0.0  # CPU time and waiting
@@ -99,7 +100,7 @@ class Session:
             answer = replace(answer, outcome="too-large", value=None)
         else:
             self.bytes_returned += size + _BYTES_PER_MATCH * matches
-        self.record.append((call, answer.outcome))
+        self.record.append({"call": asdict(call), "outcome": answer.outcome, "digest": digest(answer.value)})
         for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
             self.advise(
                 "reads-global",

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from grader.marking.assignment import SetupError
 from grader.marking.child import Limits
 from grader.marking.containment import Level, choose_level
+from grader.marking.errors import SetupError
 from grader.student.text import read_text
 
 _MEGABYTE = 2**20

@@ -1,6 +1,5 @@
 """Everything a results folder remembers, in one SQLite file. Each write is whole or absent."""
 
-import hashlib
 import json
 import sqlite3
 import threading
@@ -10,19 +9,13 @@ from typing import Any, Self, TypeVar
 
 from pydantic import TypeAdapter
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.folder import remove_drafts
 
 FORMAT = 1
 FILE = "store.sqlite"
 
 Value = TypeVar("Value")
-
-
-def digest(*parts: object) -> str:
-    """A short name for some plain data; bytes count by their content."""
-    text = json.dumps(parts, sort_keys=True, default=lambda data: hashlib.sha256(data).hexdigest())
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
 class Store:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, Problem, SetupError
+from grader.marking.assignment import Assignment, Problem
+from grader.marking.digest import digest
+from grader.marking.errors import SetupError
 from grader.marking.seeds import derive_rng
 from grader.marking.session import Session
-from grader.marking.store import digest
 from grader.marking.verdict import Finding
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts

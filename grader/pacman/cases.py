@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.pacman.hidden import ExactCase
 from grader.pacman.rules import MAX_ROUNDS, seeded_game
 from grader.student.cases import case_numbers

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.pacman.games import Signature
 
 

@@ -15,7 +15,7 @@ from grader.student.diagnosis.mistakes import Mistake
 from grader.student.exact_marks import PUBLIC_SHARE, SECONDS_PER_PROBLEM, seconds_for_case
 from grader.student.watch.recording import record
 
-Cause = tuple[str, object]  # a finding's code, and the mistake, the rule or the place in the student's code
+Cause = tuple[str, object]  # a finding's code, and the rule or the place in the student's code
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ def _name_mistakes(faults: list[_Fault | None]) -> list[_Fault | None]:
         if not mistake:
             return fault
         message = f"{fault.message}\n{mistake.explain()}".lstrip()
-        return replace(fault, cause=(fault.cause[0], mistake), message=message)
+        return replace(fault, cause=(mistake.name.lower().replace("_", "-"), None), message=message)
 
     return [named(fault, next(mistakes)) if fault and fault.attempt else fault for fault in faults]
 

@@ -12,7 +12,7 @@ from grader.pacman.probes.evidence import show_wrong_move
 from grader.pacman.probes.trial import Prober, Result, Trial
 
 GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
-_SECONDS_FOR_PROBES = 60
+SECONDS_FOR_PROBES = 60
 _SECONDS_FOR_DIAGNOSIS = 30
 _MOST_NOT_CHECKED = 1 / 3
 
@@ -23,7 +23,7 @@ class SearchCheck:
     pairs: list[tuple[Probe, Probe]]
 
     def __call__(self, referee: Referee) -> list[Finding]:
-        prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_PROBES))
+        prober = Prober(referee, Allowance(referee.session, SECONDS_FOR_PROBES))
         pairs = [(prober.run(first), prober.run(second)) for first, second in self.pairs]
         trials = [trial for pair in pairs for trial in pair]
         counts = Counter(trial.result for trial in trials)

@@ -11,7 +11,7 @@ from grader.pacman.rules import start
 from grader.student.layout import Layout
 from grader.student.pass_line import FEWEST_GAMES, wilson_interval
 
-_GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
+GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
 _MOST_COIN_GAMES = 600
 _SECONDS_PER_COIN_GAME = 2
 _SECONDS_FOR_COIN_GAMES = 30
@@ -24,7 +24,7 @@ class WinCheck:
 
     def __call__(self, referee: Referee) -> list[Finding]:
         arenas, test = self.calibration.arenas, self.calibration.test
-        allowance = Allowance(referee.session, _GAMES_WORTH_OF_TIME * max(a.cpu_seconds for a in arenas))
+        allowance = Allowance(referee.session, GAMES_WORTH_OF_TIME * max(a.cpu_seconds for a in arenas))
         audit = GhostAudit()
 
         def play(index: int) -> Game:

@@ -14,10 +14,10 @@ from rich.table import Column, Table
 
 from grader.marking.answer import Answer, printable
 from grader.marking.containment import Level, describe
+from grader.marking.digest import digest
 from grader.marking.failures import describe_failure
 from grader.marking.ledger import Calls
 from grader.marking.results import Results, StudentResult
-from grader.marking.store import digest
 from grader.reports.wording import number, partial_notice
 
 

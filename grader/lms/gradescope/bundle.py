@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.course_files import COURSE, TEST_CASES
 from grader.lms.packing import zip_bytes
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 
 _HERE = Path(__file__).resolve().parent
 _PACKAGE = _HERE.parent.parent

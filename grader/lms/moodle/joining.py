@@ -12,7 +12,7 @@ from grader.lms.moodle.uploads import Recipient, Uploads
 from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, read_worksheet
 from grader.lms.roll import better_name, for_review, named, not_in_download
 from grader.marking.answer import printable
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
 
 _DROPPED_FROM_NAMES = re.compile(r"""[\x00-\x1f\x7f`&<>"'|:\\/]""")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.lms.sheet import Sheet, number, parse_sheet, read_file
 from grader.marking.answer import printable
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 
 IDENTIFIER, GRADE, MODIFIED, COMMENTS = "Identifier", "Grade", "Last modified (grade)", "Feedback comments"
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from grader.marking.containment.exposure import last_line
 from grader.marking.containment.launch import launch
 from grader.marking.containment.levels import Level
+from grader.marking.errors import SetupError
 
 CEILING = "PACGRADE_CONTAINMENT"  # names the strongest level that may be used
 
@@ -31,7 +32,7 @@ def choose_level(required: Level | None = None) -> Level:
     """The strongest level that works. Raises SetupError if that is weaker than `required`."""
     level = next((level for level in (Level.BUBBLEWRAP, Level.LANDLOCK) if not obstacle(level)), Level.LIMITS)
     if required and level.strength < required.strength:
-        raise _setup_error(
+        raise SetupError(
             f"Containment '{required}' is required, but this machine gives only '{level}': "
             f"{obstacle(required)}.\n{remedy(required)}"
         )
@@ -59,7 +60,7 @@ def _is_switched_off(level: Level) -> bool:
 def _ceiling() -> Level:
     name = os.environ.get(CEILING, "").strip().lower() or Level.BUBBLEWRAP
     if name not in list(Level):
-        raise _setup_error(f"{CEILING} is '{name}'. Unset it, or choose from: {', '.join(Level)}.")
+        raise SetupError(f"{CEILING} is '{name}'. Unset it, or choose from: {', '.join(Level)}.")
     return Level(name)
 
 
@@ -75,9 +76,3 @@ def _try(level: Level) -> str | None:
     except (OSError, ImportError, subprocess.TimeoutExpired) as error:
         return str(error)
     return None if b"ready" in said else last_line(errors.decode(errors="replace")).rstrip(".")
-
-
-def _setup_error(message: str) -> Exception:
-    from grader.marking.assignment import SetupError  # not at the top: that module imports this one
-
-    return SetupError(message)

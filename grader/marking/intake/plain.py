@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from grader.marking.answer import printable
-from grader.marking.assignment import SetupError
+from grader.marking.errors import SetupError
 from grader.marking.intake.choice import stands_for
 from grader.marking.intake.limits import Budget, Unreadable
 from grader.marking.intake.reading import HandIn, read_all, shown_name
