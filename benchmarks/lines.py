@@ -34,8 +34,9 @@ def optimum(layout: Layout) -> str:
 def main() -> None:
     cases = Path(sys.argv[1]) if sys.argv[1:] else TEST_CASES
     print(
-        "| | Cases | Random % | Baseline %, by case | Best possible % | Floor % | Line % | Baseline loses marks "
-        f"| Random gets full marks | Baseline passed, of {MARKINGS:,} | Mean games |\n|" + "---|" * 11
+        "| | Cases | Random % | Baseline %, by case | Best possible % | Floor % | Line % "
+        "| Baseline loses marks | Random gets full marks "
+        f"| Baseline passed, of {MARKINGS:,} | Mean games |\n|" + "---|" * 11
     )
     for problem in ("p2", "p4", "p6"):
         calibration = calibrate(load_layouts(cases, problem, 4), searching=problem == "p6")
