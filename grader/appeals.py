@@ -71,7 +71,7 @@ class MarkedClass:
 
     def remark(self, entry: Entry, new_files: Path | None, jobs: int, progress: Progress) -> None:
         """Run one student's code again, whatever is stored: the files last marked, or new ones."""
-        assignment, limits = self._assignment(), self.marking.settings.limits()
+        assignment, limits = self._assignment(), self.marking.settings.job_limits()
         if new_files:
             resubmitted, *others = read_class(new_files, SUBMITTED_FILES, self.folder).submissions
             if others or not resubmitted.files:
@@ -94,7 +94,7 @@ class MarkedClass:
         calls = self.games(entry, problem)
         if not 1 <= number <= len(calls):
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
-        files, limits = self.ledger.files(entry.work), self.marking.settings.limits()
+        files, limits = self.ledger.files(entry.work), self.marking.settings.job_limits()
         return call_again(calls[number - 1], files, limits, threading.Event())
 
     def _points_for(self, problem: str) -> float:

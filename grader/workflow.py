@@ -42,7 +42,7 @@ def mark(
 ) -> Published:
     """A fault in the set-up raises SetupError before any student's code has run."""
     settings = settings or Settings()
-    points, limits = settings.points(default_points(assignment)), settings.limits()
+    points, limits = settings.points(default_points(assignment)), settings.job_limits()
     intake = read_class(source, SUBMITTED_FILES, out, worksheet, gradebook)
     with Store(out, create=True) as store:
         ledger = Ledger(store)

@@ -37,7 +37,7 @@ _WHAT_IT_TESTS = {
 def build_plan(settings: Settings, cases: Path = TEST_CASES) -> Plan:
     assignment = build_assignment(EDITION, _PUBLIC_DRAW, cases)
     points = settings.points({problem.id: problem.points for problem in assignment.problems})
-    limits = settings.limits()
+    limits = settings.job_limits()
     return Plan(
         files=list(assignment.files),
         cpu_factor=limits.cpu_factor,

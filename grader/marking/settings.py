@@ -45,17 +45,17 @@ class Policy(Section):
 class Settings(Section):
     format: Literal[1] = 1
     weights: dict[str, Points] = {}
-    limit: LimitSettings = Field(LimitSettings(), alias="limits")
+    limits: LimitSettings = LimitSettings()
     late: LatePolicy = LatePolicy()
     policy: Policy = Policy()
 
-    def limits(self) -> Limits:
+    def job_limits(self) -> Limits:
         return Limits(
-            cpu_factor=float(self.limit.cpu_factor),
-            waiting_seconds=float(self.limit.waiting_seconds),
-            memory_bytes=self.limit.memory_mb * _MEGABYTE,
-            output_bytes=self.limit.output_mb * _MEGABYTE,
-            containment=choose_level(Level(self.limit.require_containment)),
+            cpu_factor=float(self.limits.cpu_factor),
+            waiting_seconds=float(self.limits.waiting_seconds),
+            memory_bytes=self.limits.memory_mb * _MEGABYTE,
+            output_bytes=self.limits.output_mb * _MEGABYTE,
+            containment=choose_level(Level(self.limits.require_containment)),
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:

@@ -57,7 +57,7 @@ class Store:
 
     def put(self, kind: str, key: str, shape: TypeAdapter[Value], value: Value) -> None:
         # Through the standard json, which can write the lone surrogates that students' strings may hold.
-        data = zlib.compress(json.dumps(shape.dump_python(value, by_alias=True), default=dict).encode())
+        data = zlib.compress(json.dumps(shape.dump_python(value), default=dict).encode())
         self._execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", kind, key, data)
 
     def has(self, kind: str, key: str) -> bool:
