@@ -8,17 +8,21 @@ from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES
 from grader.lms import read_class
+from grader.lms.roll import named
 from grader.marking.answer import Answer
 from grader.marking.assignment import Assignment
-from grader.marking.class_run import update_verdicts
+from grader.marking.class_run import result_of, update_verdicts
 from grader.marking.errors import SetupError
-from grader.marking.folder import course_secret
 from grader.marking.jobs import Progress
 from grader.marking.judging import call_again
 from grader.marking.ledger import Calls, Entry, Ledger, Marking, Resubmission
-from grader.marking.overrides import Override, add_override, read_overrides
+from grader.marking.overrides import Override, add_override, label, read_overrides
+from grader.marking.results import StudentResult, total_of
+from grader.marking.secret import course_secret
 from grader.marking.store import Store
+from grader.marking.verdict import Finding
 from grader.pacman.assignment import build_assignment
+from grader.reports.wording import total
 from grader.workflow import Published, publish
 
 
@@ -53,38 +57,41 @@ class MarkedClass:
             raise SetupError(f"Several students are called '{student}'. Give one of their ids: {ids}.")
         return found[0]
 
-    def override(self, entry: Entry, problem: str | None, points: float | None, reason: str) -> None:
-        if not reason.strip():
+    def override(self, entry: Entry, problem: str | None, points: float | None, reason: str) -> list[str]:
+        """`points` None keeps the mark as it now stands. Returns what the instructor should know."""
+        reason = reason.encode("utf-8", "replace").decode().strip()
+        if not reason:
             raise SetupError("An override needs a reason, which the student will see.")
         if not problem and points is not None and self.marking.partial:
             raise SetupError("Only some problems were marked, so there is no total to set. Name a --problem.")
         out_of = self._points_for(problem) if problem else sum(p.points for p in self.marking.problems)
         if points is not None and not 0 <= points <= out_of:
             raise SetupError(f"--points must be between 0 and {out_of:g}.")
-        read_overrides(self.folder)  # so that nothing is added to a file that cannot be read
-        scale = None if points is None else out_of or None
-        student = entry.submission.id
-        decision = Override(
-            student=student, problem=problem, points=points, out_of=scale, reason=reason, work=entry.work
-        )
-        add_override(self.folder, decision)
 
-    def remark(self, entry: Entry, new_files: Path | None, jobs: int, progress: Progress) -> None:
+        student, overrides = entry.submission.id, read_overrides(self.folder)
+        before = self._result(entry)
+        earlier = overrides.pop((student, problem), None)
+        if points is None and earlier:
+            points = earlier.points_out_of(out_of)
+        scale = None if points is None else out_of or None
+        decision = Override(student=student, problem=problem, points=points, out_of=scale, reason=reason)
+        seen = filter(decision.covers, result_of(self.ledger, self.marking, entry, overrides).review)
+        settles = sorted(set(map(label, seen)))
+        add_override(self.folder, decision.model_copy(update={"work": entry.work, "settles": settles}))
+        return self._cautions(entry, before, self._result(entry))
+
+    def remark(self, entry: Entry, new_files: Path | None, jobs: int, progress: Progress) -> list[str]:
         """Run one student's code again, whatever is stored: the files last marked, or new ones."""
         assignment, limits = self._assignment(), self.marking.settings.job_limits()
+        before = self._result(entry)
         if new_files:
-            resubmitted, *others = read_class(new_files, SUBMITTED_FILES, self.folder).submissions
-            if others or not resubmitted.files:
-                cause = "It holds several submissions." if others else resubmitted.findings[0].message
-                raise SetupError(f"{new_files}: {cause}")
-            work = self.ledger.keep_files(resubmitted.files)
-            resubmission = Resubmission(work, entry.downloaded, resubmitted.findings)
-            self.ledger.keep_resubmission(entry.submission.id, resubmission)
+            self._take_resubmission(entry, new_files)
         submission = replace(entry.original, files=self.ledger.files(entry.downloaded))
         (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, again=True)
         entries = [fresh if each is entry else each for each in self.marking.entries]
         self.marking = replace(self.marking, entries=entries)
         self.ledger.keep_marking(self.marking)
+        return self._cautions(fresh, before, self._result(fresh))
 
     def games(self, entry: Entry, problem: str) -> Calls:
         self._points_for(problem)
@@ -97,6 +104,34 @@ class MarkedClass:
         files, limits = self.ledger.files(entry.work), self.marking.settings.job_limits()
         return call_again(calls[number - 1], files, limits, threading.Event())
 
+    def _take_resubmission(self, entry: Entry, path: Path) -> None:
+        """It may hold only the files that were corrected."""
+        new, *others = read_class(path, SUBMITTED_FILES, self.folder).submissions
+        if others or not new.files:
+            raise SetupError(
+                f"{path}: {'It holds several submissions.' if others else new.findings[0].message}"
+            )
+        earlier, findings = self.ledger.files(entry.work), new.findings
+        if kept := [name for name in SUBMITTED_FILES if name in earlier and name not in new.files]:
+            findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
+        work = self.ledger.keep_files(earlier | new.files if kept else new.files)
+        self.ledger.keep_resubmission(entry.submission.id, Resubmission(work, entry.downloaded, findings))
+
+    def _result(self, entry: Entry) -> StudentResult:
+        return result_of(self.ledger, self.marking, entry, read_overrides(self.folder))
+
+    def _cautions(self, entry: Entry, before: StudentResult, after: StudentResult) -> list[str]:
+        lines = [f"Total before: {total(before)}. Now: {total(after)}."]
+        if before.total == after.total and total_of(before.problems) != total_of(after.problems):
+            lines.append("The policy or an override fixes this total. To change it, override the total.")
+        others = [other for other in self.marking.entries if other.submission.id != entry.submission.id]
+        if mates := [o.submission.id for o in others if o.downloaded == entry.downloaded]:
+            is_work = bool(self.ledger.files(entry.downloaded))
+            lines += [
+                f"The same files were handed in for {named(mates)}, whose marks are unchanged."
+            ] * is_work
+        return lines
+
     def _points_for(self, problem: str) -> float:
         points = {each.id: each.points for each in self.marking.problems}
         if problem not in points:
@@ -106,4 +141,6 @@ class MarkedClass:
     def _assignment(self) -> Assignment:
         cases = Path(self.marking.cases) if self.marking.cases else TEST_CASES
         only = [problem.id for problem in self.marking.problems]
-        return build_assignment(self.marking.assignment, course_secret(self.folder, None), cases, only)
+        return build_assignment(
+            self.marking.assignment, course_secret(self.ledger, self.folder, None), cases, only
+        )

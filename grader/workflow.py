@@ -8,11 +8,12 @@ from grader.course_files import SUBMITTED_FILES, TEST_CASES
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import Heading
 from grader.marking.class_run import results_of, update_verdicts
-from grader.marking.folder import course_secret
+from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress
 from grader.marking.ledger import Ledger, Marking
 from grader.marking.overrides import read_overrides
 from grader.marking.results import Results
+from grader.marking.secret import course_secret
 from grader.marking.settings import Settings
 from grader.marking.store import Store
 from grader.pacman.assignment import build_assignment
@@ -43,11 +44,13 @@ def mark(
     """A fault in the set-up raises SetupError before any student's code has run."""
     settings = settings or Settings()
     points, limits = settings.points(default_points(assignment)), settings.job_limits()
+    if source.resolve() == out.resolve():
+        raise SetupError("--out must not be the folder of submissions itself.")
     intake = read_class(source, SUBMITTED_FILES, out, worksheet, gradebook)
     with Store(out, create=True) as store:
         ledger = Ledger(store)
         read_overrides(out)  # a slip in them is better found now than after the marking
-        built = build_assignment(assignment, course_secret(out, secret), cases or TEST_CASES, only)
+        built = build_assignment(assignment, course_secret(ledger, out, secret), cases or TEST_CASES, only)
         marking = Marking(
             assignment=assignment,
             cases=str(cases.resolve()) if cases else None,
@@ -59,9 +62,9 @@ def mark(
             notes=[*built.notes, *intake.notes],
             uploads=intake.uploads,
         )
-        changes = _changes_since(ledger.marking(), marking)
+        marking = replace(marking, notes=[*marking.notes, *_changes_since(ledger.marking(), marking)])
         ledger.keep_marking(marking)
-        return publish(ledger, replace(marking, notes=[*marking.notes, *changes]), out)
+        return publish(ledger, marking, out)
 
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
@@ -75,11 +78,12 @@ def _changes_since(earlier: Marking | None, marking: Marking) -> list[str]:
     if not earlier:
         return []
     gone = {entry.submission.id for entry in earlier.entries} - {e.submission.id for e in marking.entries}
-    changes = {
-        f"{len(gone)} who were in this folder's last marking are not in this one.": gone,
-        "This folder's last marking had --settings; this one uses the defaults.": (
-            marking.settings == Settings() != earlier.settings
-        ),
-        "This folder's last marking had --cases; this one does not.": earlier.cases and not marking.cases,
-    }
-    return [change for change, applies in changes.items() if applies]
+    notes = [f"{len(gone)} who were in this folder's last marking are not in this one."] if gone else []
+    for option, was_given, is_given in (
+        ("--settings", earlier.settings != Settings(), marking.settings != Settings()),
+        ("--cases", earlier.cases, marking.cases),
+    ):
+        note = f"This folder was once marked with {option}. These marks were made WITHOUT it."
+        if not is_given and (was_given or note in earlier.notes):
+            notes.append(note)
+    return notes

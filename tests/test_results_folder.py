@@ -79,7 +79,9 @@ def test_keeping_a_mark_closes_its_review_until_the_files_change(course, tmp_pat
     write_submission(tmp_path / "class/b", STUB)
     course(only="p2")
     assert "p2, 0 of 15: could-not-verify" in pacgrade("review", out).stdout
-    pacgrade("override", out, "b", "--keep", "--reason", "No moves.")
+    pacgrade("override", out, "b", "--keep", "--reason", "This is not about any one problem.")
+    assert students(out)["b"]["review"]
+    pacgrade("override", out, "b", "--problem", "p2", "--keep", "--reason", "No moves.")
     assert (students(out)["b"]["total"], pacgrade("review", out).stdout) == (0, "Nothing to review.\n")
     write_submission(tmp_path / "class/b", {"extra.py": ""})
     course(only="p2")
@@ -87,6 +89,33 @@ def test_keeping_a_mark_closes_its_review_until_the_files_change(course, tmp_pat
         "could-not-verify",
         "override-is-older",
     }
+
+
+def test_keeping_a_mark_keeps_an_earlier_override(course, out):
+    pacgrade("override", out, "b", "--problem", "p1", "--points", 2, "--reason", "First.")
+    pacgrade("override", out, "b", "--problem", "p1", "--keep", "--reason", "It stands. \udcff")
+    assert students(out)["b"]["total"] == 2
+
+
+def test_a_lost_secret_file_changes_nothing(course, out):
+    (out / "secret.txt").unlink()
+    pacgrade("remark", out, "b")
+    assert (course(), (out / "secret.txt").read_text()) == (0, "test\n")
+
+
+def test_forgetting_the_settings_is_pointed_out_until_they_are_back(course, out):
+    course(settings="weights.p1 = 30")
+    course()
+    course()
+    assert "WITHOUT" in pacgrade("review", out).stdout
+    course(settings="weights.p1 = 30")
+    assert "WITHOUT" not in pacgrade("review", out).stdout
+
+
+def test_an_earlier_results_folder_is_not_a_student(course, tmp_path, out):
+    shutil.copytree(out, tmp_path / "class/old results")
+    course()
+    assert list(students(out)) == ["a", "b"]
 
 
 def test_overrides_typed_by_hand(course, out):
@@ -112,7 +141,7 @@ def test_a_wrong_override_is_refused(course, out, arguments, message):
 
 
 def test_a_resubmission_stands_until_the_download_changes(course, tmp_path, out):
-    write_submission(tmp_path / "again", model_answer())
+    write_submission(tmp_path / "again", {"parse.py": model_answer()["parse.py"]})
     pacgrade("remark", out, "b", "--files", "again")
     assert students(out)["b"]["total"] == 15
     assert (course(), students(out)["b"]["total"]) == (0, 15)

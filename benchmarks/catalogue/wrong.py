@@ -250,6 +250,24 @@ def _depth_mistakes(problem: str) -> list[Wrong]:
             edited(PLAIN, Edit(file, "x(problem, k)\n", "x(problem, max(1, k - 1))\n")),
         ),
         Wrong(
+            "last ghost's last move left out",
+            problem,
+            "one-round-short",
+            _model(file, _TURNS, _TURNS + " - 1"),
+        ),
+        Wrong(
+            "two turns a round, however many ghosts",
+            problem,
+            "one-round-short",
+            _model(file, _TURNS, "turns = 2 * k"),
+        ),
+        Wrong(
+            "depth capped at 3, hangs above it",
+            problem,
+            "search-not-checked",
+            _model(file, _TURNS, "while k > 3: pass\n    " + _TURNS),
+        ),
+        Wrong(
             "only the first ghost searched",
             problem,
             "first-ghost-only",
@@ -316,6 +334,12 @@ _SEARCHES = [
         "p5",
         "search-not-checked",
         _model("p5.py", _TURNS, "while k > 1: pass\n    " + _TURNS),
+    ),
+    Wrong(
+        "a stuck ghost's turn is worth infinity",
+        "p5",
+        "stuck-ghost-in-search",
+        _model("p5.py", "    for move in state.moves():\n", "    for move in filter(None, state.moves()):\n"),
     ),
     *_depth_mistakes("p6"),
     Wrong("min for mean", "p6", "min-for-mean", edited(MODEL, example.EXPECTIMAX_TAKES_MINIMUM)),

@@ -26,6 +26,8 @@ _WHAT_IT_TESTS = {
     bank.Family.TRAP: "whether the search sees all k rounds",
     bank.Family.FAR_PRIZE: "whether a large k is obeyed",
     bank.Family.LATER_GHOST: "whether X, Y and Z are searched too",
+    bank.Family.LAST_TURN: "whether the last ghost's last move is searched",
+    bank.Family.STUCK_GHOST: "whether the search goes on past a stuck ghost",
     bank.Family.GAMBLE: "whether a ghost's turn is worth its minimum",
     bank.Family.DARE: "whether a ghost's turn is worth its average",
     bank.Family.SURE_THING: "whether a sure win beats a risky one",

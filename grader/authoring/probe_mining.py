@@ -40,6 +40,9 @@ KINDS = [
     Kind(Search.EXPECTIMAX, Family.TRAP, 3, (1,)),
     Kind(Search.EXPECTIMAX, Family.LATER_GHOST, 2, (2, 3)),
     Kind(Search.EXPECTIMAX, Family.FAR_PRIZE, 6, (1,)),
+    Kind(Search.MINIMAX, Family.LAST_TURN, 2, (2, 3)),
+    Kind(Search.MINIMAX, Family.STUCK_GHOST, 2, (2, 3)),
+    Kind(Search.EXPECTIMAX, Family.LAST_TURN, 1, (1, 2, 3)),
 ]
 
 

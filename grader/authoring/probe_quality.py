@@ -11,7 +11,7 @@ from statistics import fmean
 
 from grader.authoring.searchers import EVALUATIONS, Backup, Searcher, games, mean
 from grader.pacman.probes.bank import Family, Search
-from grader.pacman.probes.oracle import LOSS, Oracle, plain_search_size
+from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost, plain_search_size
 from grader.pacman.rules import State, Turn, start
 from grader.student.layout import Layout
 
@@ -49,6 +49,10 @@ class Kind:
                     return replace(searcher, turns=searcher.turns - 2 * per_round)
                 case Family.LATER_GHOST:
                     return replace(searcher, first_ghost_only=True)
+                case Family.LAST_TURN:
+                    return replace(searcher, turns=searcher.turns - 1)
+                case Family.STUCK_GHOST:
+                    return replace(searcher, stuck_is_best=True)
                 case Family.GAMBLE:
                     return replace(searcher, backup=mean)
                 case Family.DARE:
@@ -68,7 +72,7 @@ def quality(kind: Kind, layout: Layout) -> float:
     wrong = _wrong_moves(kind, state, oracle)
     if not wrong or any(state.after(move).winner for move in wrong):
         return 0.5 if oracle.forced(state, kind.k * state.turns_per_round) == LOSS and state.mover else 0.2
-    if wrong != _wrong_moves(kind, state, Oracle(_last_food_beats_ghost)):
+    if wrong != _wrong_moves(kind, state, Oracle(last_food_beats_ghost)):
         return 0
     choices = (searcher.best_moves(state) for searcher in kind.mistaken(layout))
     caught = fmean(len(wrong.intersection(moves)) / len(moves) for moves in choices)
@@ -108,11 +112,6 @@ def _wrong_moves(kind: Kind, state: State, oracle: Oracle) -> set[str]:
     if kind.search == Search.MINIMAX:
         return oracle.wrong_for_minimax(state, kind.k)
     return oracle.wrong_for_expectimax(state, kind.k)
-
-
-def _last_food_beats_ghost(state: State) -> str | None:
-    """The other reading of the rule that the original assignment leaves open."""
-    return "Pacman" if state.mover == 1 and state.food == {state.pacman} else state.winner
 
 
 def _share_ending(kind: Kind, layout: Layout, searchers: list[Searcher]) -> float:

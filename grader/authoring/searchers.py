@@ -1,12 +1,13 @@
 """Simulated students, right and wrong, on whom candidate probes are tried."""
 
+import math
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
 
-from grader.pacman.rules import State, Turn, play, random_player
+from grader.pacman.rules import STAY, State, Turn, play, random_player
 from grader.student.layout import Layout, manhattan
 
 Backup = Callable[[Sequence[float]], float]
@@ -45,6 +46,7 @@ class Searcher:
     turns: int
     backup: Backup  # over a ghost's moves
     first_ghost_only: bool = False
+    stuck_is_best: bool = False  # as when the minimum over no moves is left at infinity
 
     def best_moves(self, state: State) -> list[str]:
         values = {move: round(self._value(state.after(move), self.turns - 1), 6) for move in state.moves()}
@@ -57,7 +59,9 @@ class Searcher:
         def value(state: State, turns: int) -> float:
             if state.winner or turns <= 0:
                 return self.evaluate(state, turns)
-            moves = [""] if self.first_ghost_only and state.mover > 1 else state.moves()
+            if self.stuck_is_best and state.moves() == [STAY]:
+                return math.inf
+            moves = [STAY] if self.first_ghost_only and state.mover > 1 else state.moves()
             values = [value(state.after(move), turns - 1) for move in moves]
             return self.backup(values) if state.mover else max(values)
 

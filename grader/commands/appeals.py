@@ -25,7 +25,9 @@ def override(
     folder: Folder,
     student: Student,
     reason: Annotated[str, typer.Option(help="Why. The student sees this.")],
-    problem: Annotated[str | None, typer.Option(metavar="pN", help="Without it, the total.")] = None,
+    problem: Annotated[
+        str | None, typer.Option(metavar="pN", help="Without it, the whole submission.")
+    ] = None,
     points: Annotated[float | None, typer.Option(help="The new mark.")] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep the mark, and close the review.")] = False,
 ) -> None:
@@ -34,9 +36,11 @@ def override(
         if keep == (points is not None):
             raise SetupError("Give either --points or --keep.")
         entry = marked.find(student)
-        marked.override(entry, problem and problem.lower(), points, reason)
+        cautions = marked.override(entry, problem and problem.lower(), points, reason)
         published = marked.publish()
-        terminal.print_summary(published.results, folder, published.upload_steps, entry.submission.id)
+        terminal.print_summary(
+            published.results, folder, [*cautions, *published.upload_steps], entry.submission.id
+        )
 
 
 def remark(
@@ -48,9 +52,11 @@ def remark(
     with plain_errors(), open_results(folder) as marked:
         entry = marked.find(student)
         with terminal.progress_bar("Marking") as progress:
-            marked.remark(entry, files, os.cpu_count() or 1, progress)
+            cautions = marked.remark(entry, files, os.cpu_count() or 1, progress)
         published = marked.publish()
-        terminal.print_summary(published.results, folder, published.upload_steps, entry.submission.id)
+        terminal.print_summary(
+            published.results, folder, [*cautions, *published.upload_steps], entry.submission.id
+        )
 
 
 def game(

@@ -54,19 +54,21 @@ def _with_resubmission(ledger: Ledger, submission: Submission, downloaded: str) 
     note = Finding("resubmission", "These marks are for files that were handed in again.")
     files = ledger.files(resubmission.work)
     findings = (note, *resubmission.findings)
-    return resubmission.work, replace(submission, files=files, findings=findings, status=Status.SUBMITTED)
+    seconds_late = submission.seconds_late if submission.status == Status.SUBMITTED else None
+    handed_in = Submission(submission.id, submission.name, files, findings, Status.SUBMITTED, seconds_late)
+    return resubmission.work, handed_in
+
+
+def result_of(ledger: Ledger, marking: Marking, entry: Entry, overrides: Overrides) -> StudentResult:
+    """Weights, policy and overrides are applied here, which is why changing them runs nothing."""
+    verdicts = [(p, ledger.verdict(entry.jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
+    result = override_problems(student_result(entry.submission, verdicts), overrides, entry.work)
+    result = apply_policy(result, entry.submission, marking.settings)
+    return override_total(result, overrides, entry.work, marking.partial)
 
 
 def results_of(ledger: Ledger, marking: Marking, overrides: Overrides) -> Results:
-    """Weights, policy and overrides are applied here, which is why changing them runs nothing."""
-
-    def result(entry: Entry) -> StudentResult:
-        verdicts = [(p, ledger.verdict(entry.jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
-        marks = override_problems(student_result(entry.submission, verdicts), overrides, entry.work)
-        marks = apply_policy(marks, entry.submission, marking.settings)
-        return override_total(marks, overrides, entry.work, marking.partial)
-
-    students = [result(entry) for entry in marking.entries]
+    students = [result_of(ledger, marking, entry, overrides) for entry in marking.entries]
     ids, problems = {student.id for student in students}, {None, *(p.id for p in marking.problems)}
     unused = [
         f"{OVERRIDES_FILE}: the entry for {student} ({problem or 'total'}) matches nothing that was marked."

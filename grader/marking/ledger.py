@@ -46,6 +46,7 @@ class Resubmission:
     findings: tuple[Finding, ...]
 
 
+_TEXT = TypeAdapter(str)
 _FILES = TypeAdapter(dict[str, str])
 _VERDICT = TypeAdapter(Verdict)
 _CALLS = TypeAdapter(Calls)
@@ -56,6 +57,12 @@ _RESUBMISSION = TypeAdapter(Resubmission)
 class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
+
+    def keep_secret(self, secret: str) -> None:
+        self._store.put("secret", "", _TEXT, secret)
+
+    def secret(self) -> str | None:
+        return self._store.get("secret", "", _TEXT)
 
     def keep_files(self, files: dict[str, bytes]) -> str:
         work = digest(files)

@@ -29,6 +29,14 @@ class Override(Section):
     out_of: Annotated[float, Field(gt=0)] | None = None  # at the time; the points scale with the weight
     reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     work: str | None = None  # which files the person looked at
+    settles: list[str] | None = None  # the review items that they saw; None for all that it covers
+
+    def covers(self, item: ReviewItem) -> bool:
+        """A new total covers everything. Keeping the total covers only what is about no one problem."""
+        if self.points is None and item.code == "marker-fault":
+            return False  # there is no mark to keep
+        problem = self.problem and self.problem.lower()
+        return item.problem == problem or (problem is None and self.points is not None)
 
     def points_out_of(self, out_of: float) -> float | None:
         if self.points is None:
@@ -45,6 +53,10 @@ class _File(Section):
 
 
 Overrides = dict[tuple[str, str | None], Override]  # by student and problem
+
+
+def label(item: ReviewItem) -> str:
+    return f"{item.problem or 'all'} {item.code}"
 
 
 def read_overrides(folder: Path) -> Overrides:
@@ -101,7 +113,6 @@ def _settle(result: StudentResult, override: Override, work: str) -> StudentResu
         return replace(result, review=[*result.review, ReviewItem(problem, "override-is-older", message)])
 
     def is_settled(item: ReviewItem) -> bool:
-        has_mark = item.code != "marker-fault" or override.points is not None
-        return problem in (None, item.problem) and has_mark
+        return override.covers(item) and (override.settles is None or label(item) in override.settles)
 
     return replace(result, review=[item for item in result.review if not is_settled(item)])

@@ -28,6 +28,8 @@ class Store:
             raise SetupError(f"{folder} is not a results folder. Give the --out of `pacgrade mark`.")
         try:
             folder.mkdir(parents=True, exist_ok=True)
+            if not (folder / FILE).exists():
+                (folder / FILE).touch(0o600)  # it holds the secret and everyone's work
             self._database = sqlite3.connect(folder / FILE, 0, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise SetupError(f"Cannot write the results to {folder}: {error}.") from None

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from grader.marking.session import Allowance
 from grader.marking.verdict import Finding
 from grader.pacman.games import Ending, Referee, report_troubles
-from grader.pacman.probes.bank import Family, Probe, Search
-from grader.pacman.probes.diagnosis import Mistake, diagnose_ghosts, diagnose_pacman
+from grader.pacman.probes.bank import Family, Probe, Search, turned
+from grader.pacman.probes.diagnosis import UNEXPLAINED, Mistake, diagnose_ghosts, diagnose_pacman
 from grader.pacman.probes.evidence import show_wrong_move
-from grader.pacman.probes.trial import Prober, Result, Trial
+from grader.pacman.probes.trial import Prober, Result, Trial, later_wrong_move
 
 GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
 SECONDS_FOR_PROBES = 60
 _SECONDS_FOR_DIAGNOSIS = 30
+_SECOND_CHANCES = 8
 _MOST_NOT_CHECKED = 1 / 3
 
 
@@ -26,6 +27,7 @@ class SearchCheck:
         prober = Prober(referee, Allowance(referee.session, SECONDS_FOR_PROBES))
         pairs = [(prober.run(first), prober.run(second)) for first, second in self.pairs]
         trials = [trial for pair in pairs for trial in pair]
+        trials += _second_chances(prober, trials)
         counts = Counter(trial.result for trial in trials)
         summary = (
             f"Your {self.search} was given {len(trials)} small positions that wins and losses decide: "
@@ -37,8 +39,9 @@ class SearchCheck:
 
         prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_DIAGNOSIS))
         infinite = self.search == Search.EXPECTIMAX and _uses_infinity(prober, trials)
+        wrong_moves = self._wrong_moves(prober, pairs, infinite)
         # Each loss is a share of what the ones before it left.
-        for losses in (_spoiled(trials), _not_checked(trials), self._wrong_moves(prober, pairs, infinite)):
+        for losses in (_spoiled(trials), _not_checked(trials), wrong_moves or _stray_moves(trials)):
             left = 1 - sum(finding.cost for finding in findings)
             findings += [replace(finding, cost=finding.cost * left) for finding in losses]
         return findings
@@ -54,6 +57,25 @@ class SearchCheck:
             example = min(wrong, key=lambda trial: (trial.probe.k, trial.probe.states))
             findings.append(_finding(diagnose_ghosts(ghosts), example, stake=GHOSTS_SHARE))
         return findings
+
+
+def _second_chances(prober: Prober, trials: list[Trial]) -> list[Trial]:
+    """Whether a correct player dawdles depends on how he breaks ties, so turn an unseen family's boards."""
+    extra = []
+    for family in (family for family in Family if family.may_cycle):
+        tried = [trial for trial in trials if trial.probe.family == family]
+        if all(trial.result == Result.NOT_CHECKED for trial in tried):
+            for probe in [turned(trial.probe, way) for way in (1, 4) for trial in tried][:_SECOND_CHANCES]:
+                extra.append(prober.run(probe))
+                if extra[-1].result != Result.NOT_CHECKED:
+                    break
+    return extra
+
+
+def _stray_moves(trials: list[Trial]) -> list[Finding]:
+    """Wrong moves beyond those that the probes were made for. They fit no pattern, so a person decides."""
+    stray = list(filter(None, map(later_wrong_move, trials)))
+    return [_finding(UNEXPLAINED, min(stray, key=lambda trial: trial.probe.k), stake=0)] if stray else []
 
 
 def _finding(mistake: Mistake, example: Trial, stake: float) -> Finding:
@@ -88,11 +110,10 @@ def _not_checked(trials: list[Trial]) -> list[Finding]:
     """A few cost nothing. Points are held back only when most of the search went unseen."""
     required = [trial for trial in trials if not trial.probe.family.may_cycle]
     missing = [trial for trial in required if trial.result == Result.NOT_CHECKED]
-    seen = {(trial.probe.family, trial.probe.k) for trial in required if trial.result != Result.NOT_CHECKED}
-    unseen = {trial.probe.family for trial in missing} - {family for family, _ in seen}
-    unseen_depths = {trial.probe.k for trial in missing} - {k for _, k in seen}
+    kinds = {(trial.probe.family, trial.probe.k) for trial in trials}
+    unseen = kinds - {(t.probe.family, t.probe.k) for t in trials if t.result != Result.NOT_CHECKED}
     share = len(missing) / len(required)
-    if share <= _MOST_NOT_CHECKED and not unseen and not unseen_depths:
+    if share <= _MOST_NOT_CHECKED and not unseen:
         return []
     held_back = share if share > 1 / 2 else 0
     lines = [
@@ -100,7 +121,8 @@ def _not_checked(trials: list[Trial]) -> list[Finding]:
         + ("Their points are held back until a person has looked." if held_back else "No points were taken."),
         "If the game goes round in circles, end it as a draw.",
     ]
-    if game := next((trial.game for trial in missing if trial.game and trial.game.trouble), None):
+    unfinished = (trial.game for trial in trials if trial.result == Result.NOT_CHECKED)
+    if game := next((game for game in unfinished if game and game.trouble), None):
         assert game.trouble
         lines += [game.trouble.message, "One layout on which this happened:", *game.layout.rows]
     return [Finding("search-not-checked", "\n".join(lines), cost=held_back, review=True)]

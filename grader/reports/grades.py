@@ -1,5 +1,6 @@
 """grades.csv: one row per student."""
 
+from grader.marking.overrides import label
 from grader.marking.results import Results, StudentResult
 from grader.reports.spreadsheet import csv_text
 from grader.reports.wording import partial_notice
@@ -13,5 +14,5 @@ def grades_csv(results: Results) -> str:
 def _cells(student: StudentResult) -> list[str]:
     """No mark is an empty cell."""
     points = [*(problem.points for problem in student.problems.values()), student.total, student.out_of]
-    review = dict.fromkeys(f"{item.problem or 'all'} {item.code}" for item in student.review)
+    review = dict.fromkeys(map(label, student.review))
     return [student.id, student.name, *("" if p is None else f"{p:g}" for p in points), "; ".join(review)]

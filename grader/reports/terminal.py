@@ -38,7 +38,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield update
 
 
-def print_summary(results: Results, folder: Path, upload_steps: list[str], only: str | None = None) -> None:
+def print_summary(results: Results, folder: Path, last_lines: list[str], only: str | None = None) -> None:
     """The closing table, of everyone or of `only` one id, and what to do next."""
     headings = [*map(str.upper, results.students[0].problems), "Total"]
     marks = [Column(heading, justify="right", no_wrap=True, min_width=5) for heading in headings]
@@ -61,7 +61,7 @@ def print_summary(results: Results, folder: Path, upload_steps: list[str], only:
         f"{waiting} to review: pacgrade review {shlex.quote(str(folder))}"
         if waiting
         else "Nothing to review.",
-        *upload_steps,
+        *last_lines,
     )
 
 

@@ -50,9 +50,13 @@ def _disk_children(folder: Path, ignore: Path, follow_links: bool) -> list[Node]
         path = folder / name
         if follow_links and path.is_symlink() and path.exists():
             path = path.resolve()
-        if path != ignore:
+        if path != ignore and not _is_results_folder(path):
             children.append(renamed(on_disk(path, ignore), unicodedata.normalize("NFC", name)))
     return children
+
+
+def _is_results_folder(path: Path) -> bool:
+    return all(os.path.isfile(path / name) for name in ("store.sqlite", "results.json", "grades.csv"))
 
 
 def renamed(node: Node, name: str) -> Node:

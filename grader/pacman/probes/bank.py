@@ -23,6 +23,8 @@ class Family(StrEnum):
     TRAP = "trap"  # the danger shows in round k, and no sooner
     FAR_PRIZE = "far-prize"  # a win many rounds away, with the ghost walled off
     LATER_GHOST = "later-ghost"  # the danger comes from X, Y or Z
+    LAST_TURN = "last-turn"  # the danger shows only with the last ghost's move in round k
+    STUCK_GHOST = "stuck-ghost"  # a ghost is stuck somewhere in the search
     GAMBLE = "gamble"  # minimax: a move that usually wins against random ghosts loses by force
     DARE = "dare"  # expectimax: every move is risky, and one has far better odds
     SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
@@ -73,6 +75,8 @@ _DRAW = {
         (Family.GAMBLE, 3): 1,
         (Family.LATER_GHOST, 1): 1,
         (Family.LATER_GHOST, 2): 2,
+        (Family.LAST_TURN, 2): 2,
+        (Family.STUCK_GHOST, 2): 2,
         (Family.POUNCE, 1): 5,
         (Family.HUNT, 3): 3,
         (Family.FAR_PRIZE, 6): 2,
@@ -80,6 +84,7 @@ _DRAW = {
     Search.EXPECTIMAX: {
         (Family.SURE_THING, 2): 1,
         (Family.SURE_THING, 3): 1,
+        (Family.LAST_TURN, 1): 4,
         (Family.DARE, 2): 5,
         (Family.TRAP, 2): 2,
         (Family.TRAP, 3): 2,
@@ -97,10 +102,10 @@ def draw_probes(search: Search, most_ghosts: int, rng: random.Random) -> list[tu
         kind = [probe for probe in bank if (probe.search, probe.family, probe.k) == (search, family, k)]
         for probe in rng.sample(kind, min(count, len(kind))):
             orientation = rng.choice(ORIENTATIONS)
-            pairs.append((_turned(probe, orientation), _turned(probe, orientation ^ 3)))
+            pairs.append((turned(probe, orientation), turned(probe, orientation ^ 3)))
     return pairs
 
 
-def _turned(probe: Probe, orientation: int) -> Probe:
+def turned(probe: Probe, orientation: int) -> Probe:
     layout = layout_of(orient(probe.layout.rows, orientation))
     return Probe(probe.search, probe.family, probe.k, probe.states, layout)

@@ -25,8 +25,9 @@ class Mistake:
 
 ONE_ROUND_SHORT = Mistake(
     "one-round-short",
-    "Your search stops a round too soon: given k + 1 it finds the right moves. "
-    "Depth k means that Pac-Man and every ghost move k times before the evaluation function is used.",
+    "Your search stops too soon, by up to a round: given k + 1 it finds the right moves. "
+    "Depth k means that Pac-Man and every ghost, the last one too, move k times before the evaluation "
+    "function is used: k times the number of actors turns, counting the move that is being chosen.",
     0.5,
 )
 COUNTS_TURNS = Mistake(
@@ -46,7 +47,14 @@ NO_SEARCH = Mistake(
 )
 FIRST_GHOST_ONLY = Mistake(
     "first-ghost-only",
-    "Your search goes wrong only when the danger comes from X, Y or Z. Every ghost needs its own layer.",
+    "Your search goes wrong only when there are several ghosts. Every ghost needs its own layer, "
+    "in which a stuck ghost has one move: staying.",
+    0.5,
+)
+STOPS_AT_STUCK_GHOST = Mistake(
+    "stuck-ghost-in-search",
+    "Your search goes wrong where a ghost is stuck. The minimum over no moves is not infinity: a stuck "
+    "ghost has one move, staying, and the search goes on to the next actor.",
     0.5,
 )
 MEAN_FOR_MIN = Mistake(
@@ -121,7 +129,12 @@ def diagnose_pacman(
     if len(wrong) < 2:
         return UNEXPLAINED, wrong[0]
     mistake = _depth_mistake(prober, wrong, trials) or _pattern(pairs, _mentions_pruning(prober))
-    typical = {MEAN_FOR_MIN: Family.GAMBLE, MIN_FOR_MEAN: Family.DARE, FIRST_GHOST_ONLY: Family.LATER_GHOST}
+    typical = {
+        MEAN_FOR_MIN: Family.GAMBLE,
+        MIN_FOR_MEAN: Family.DARE,
+        FIRST_GHOST_ONLY: Family.LATER_GHOST,
+        STOPS_AT_STUCK_GHOST: Family.STUCK_GHOST,
+    }
     return mistake, next((trial for trial in wrong if trial.probe.family == typical.get(mistake)), wrong[0])
 
 
@@ -167,6 +180,8 @@ def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistak
         return _share_wrong([trial for trial in trials if trial.probe.family in families])
 
     one_ghost = [trial for trial in trials if len(trial.probe.layout.ghosts) == 1]
+    if not _wrong(one_ghost) and share(Family.STUCK_GHOST) >= 0.5 > share(Family.LATER_GHOST):
+        return STOPS_AT_STUCK_GHOST
     if not _wrong(one_ghost) and share(Family.LATER_GHOST) >= _WIDESPREAD:
         return FIRST_GHOST_ONLY
     if trials[0].probe.search == Search.MINIMAX:
@@ -194,7 +209,9 @@ def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
 
 
 def _mentions_pruning(prober: Prober) -> bool:
-    return any(re.search(rb"(?i)alpha|prun", source) for source in prober.referee.session.files.values())
+    return any(
+        re.search(rb"(?i)alpha(?!bet[^a])|prun", source) for source in prober.referee.session.files.values()
+    )
 
 
 def _wrong(trials: list[Trial]) -> list[Trial]:

@@ -107,6 +107,11 @@ class Oracle:
         return Odds(sum(wins) / len(wins), sum(survivals) / len(survivals))
 
 
+def last_food_beats_ghost(state: State) -> str | None:
+    """The other reading of the rule that the original assignment leaves open."""
+    return "Pacman" if state.mover == 1 and state.food == {state.pacman} else state.winner
+
+
 def plain_search_size(state: State, turns: int) -> int:
     """How many states a search with no pruning and no memory visits. Time limits are set by this."""
 

@@ -1,13 +1,14 @@
 """Play one probe with the student's code, and judge the first round."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from grader.marking.session import Allowance
 from grader.pacman.games import Ending, Game, Referee
 from grader.pacman.probes.bank import Probe, Search
-from grader.pacman.probes.oracle import Oracle
-from grader.pacman.rules import Turn
+from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
+from grader.pacman.rules import State, Turn
 
 _WATCHING_SLOWDOWN = 5
 
@@ -43,10 +44,7 @@ class Prober:
 
         first_round = game.turns[: len(probe.layout.ghosts) + 1]
         judged = first_round[1:] if probe.family.judges_ghosts else first_round[:1]
-        oracle = Oracle()
-        wrong_moves = (
-            oracle.wrong_for_minimax if probe.search == Search.MINIMAX else oracle.wrong_for_expectimax
-        )
+        wrong_moves = _judge_of(probe, Oracle())
         for turn in judged:
             if turn.move in wrong_moves(turn.before, probe.k):
                 return Trial(probe, Result.WRONG, game, turn)
@@ -57,3 +55,26 @@ class Prober:
             return Trial(probe, Result.SPOILED, game)
         was_seen = any(wrong_moves(turn.before, probe.k) for turn in judged)
         return Trial(probe, Result.RIGHT if was_seen else Result.NOT_CHECKED, game)
+
+
+def later_wrong_move(trial: Trial) -> Trial | None:
+    """The trial with the first wrong move anywhere in its game, under either reading of the open rule.
+
+    Judging stops once Pac-Man is back where he was: from there an honest player may be breaking a loop.
+    """
+    judges = [_judge_of(trial.probe, oracle) for oracle in (Oracle(), Oracle(last_food_beats_ghost))]
+    visited = set()
+    for turn in trial.game.turns if trial.game else ():
+        state = turn.before
+        if state.mover == 0:
+            if (state.pacman, state.food) in visited:
+                break
+            visited.add((state.pacman, state.food))
+        searches = state.mover == 0 or trial.probe.search == Search.MINIMAX
+        if searches and all(turn.move in judge(state, trial.probe.k) for judge in judges):
+            return replace(trial, wrong_turn=turn)
+    return None
+
+
+def _judge_of(probe: Probe, oracle: Oracle) -> Callable[[State, int], set[str]]:
+    return oracle.wrong_for_minimax if probe.search == Search.MINIMAX else oracle.wrong_for_expectimax

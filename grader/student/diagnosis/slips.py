@@ -29,7 +29,7 @@ def explain_slip(difference: Difference) -> Mistake | None:
     if slip := _in_spacing(difference, wanted, given):
         return slip
     if difference.part == "header":
-        return Mistake.OPENING
+        return Mistake.OPENING if difference.actual[1:] else None  # one line is no transcript at all
     return by_part[difference.part](difference, wanted, given or "")
 
 
