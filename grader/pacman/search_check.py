@@ -40,8 +40,9 @@ class SearchCheck:
         prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_DIAGNOSIS))
         infinite = self.search == Search.EXPECTIMAX and _uses_infinity(prober, trials)
         wrong_moves = self._wrong_moves(prober, pairs, infinite)
+        not_checked = _not_checked(trials, is_known_wrong=any(finding.cost for finding in wrong_moves))
         # Each loss is a share of what the ones before it left.
-        for losses in (_spoiled(trials), _not_checked(trials), wrong_moves or _stray_moves(trials)):
+        for losses in (_spoiled(trials), not_checked, wrong_moves or _stray_moves(trials)):
             left = 1 - sum(finding.cost for finding in findings)
             findings += [replace(finding, cost=finding.cost * left) for finding in losses]
         return findings
@@ -106,14 +107,14 @@ def _spoiled(trials: list[Trial]) -> list[Finding]:
     return [replace(finding, cost=counts[finding.code] / len(games)) for finding in findings]
 
 
-def _not_checked(trials: list[Trial]) -> list[Finding]:
+def _not_checked(trials: list[Trial], is_known_wrong: bool) -> list[Finding]:
     """A few cost nothing. Points are held back only when most of the search went unseen."""
     required = [trial for trial in trials if not trial.probe.family.may_cycle]
     missing = [trial for trial in required if trial.result == Result.NOT_CHECKED]
     kinds = {(trial.probe.family, trial.probe.k) for trial in trials}
     unseen = kinds - {(t.probe.family, t.probe.k) for t in trials if t.result != Result.NOT_CHECKED}
     share = len(missing) / len(required)
-    if share <= _MOST_NOT_CHECKED and not unseen:
+    if share <= _MOST_NOT_CHECKED and (is_known_wrong or not unseen):
         return []
     held_back = share if share > 1 / 2 else 0
     lines = [

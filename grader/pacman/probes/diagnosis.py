@@ -151,7 +151,12 @@ def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> M
             cured += result == Result.RIGHT
         return cured >= max(2, len(sample) / 2)
 
-    if _ignores_k(prober, sample):
+    # On a cramped board any search ends early, so the largest that finished is asked as well.
+    finished = (
+        trial for trial in trials if trial.result in (Result.RIGHT, Result.WRONG) and trial.probe.k <= 3
+    )
+    largest = max(finished, key=lambda trial: trial.probe.states, default=sample[-1])
+    if _ignores_k(prober, [sample[0], sample[-1], largest]):
         shallow = [trial for trial in trials if trial.probe.k <= 2]
         return NO_SEARCH if _share_wrong(shallow) >= _WIDESPREAD else IGNORES_K
     if is_cured_by(lambda probe: probe.k + 1):
@@ -168,7 +173,7 @@ def _ignores_k(prober: Prober, sample: list[Trial]) -> bool:
 
     return all(
         (first := work(trial.probe, trial.probe.k)) and first == work(trial.probe, trial.probe.k + 2)
-        for trial in (sample[0], sample[-1])
+        for trial in sample
     )
 
 
