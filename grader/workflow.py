@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.course_files import SUBMITTED_FILES, TEST_CASES
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import Heading
-from grader.marking.class_run import results_of, update_verdicts
+from grader.marking.class_run import results_of, set_up_notes, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress
 from grader.marking.ledger import Ledger, Marking
@@ -51,6 +51,7 @@ def mark(
         ledger = Ledger(store)
         read_overrides(out)  # a slip in them is better found now than after the marking
         built = build_assignment(assignment, course_secret(ledger, out, secret), cases or TEST_CASES, only)
+        notes = set_up_notes(ledger, built)
         marking = Marking(
             assignment=assignment,
             cases=str(cases.resolve()) if cases else None,
@@ -59,7 +60,7 @@ def mark(
             problems=[Heading(problem.id, problem.title, points[problem.id]) for problem in built.problems],
             partial=built.partial,
             entries=update_verdicts(ledger, built, intake.submissions, limits, jobs, progress),
-            notes=[*built.notes, *intake.notes],
+            notes=[*notes, *intake.notes],
             uploads=intake.uploads,
         )
         marking = replace(marking, notes=[*marking.notes, *_changes_since(ledger.marking(), marking)])

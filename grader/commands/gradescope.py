@@ -32,7 +32,7 @@ def gradescope(
         # A fault in the settings or cases is better found here than at a student's first upload.
         points = read_settings(settings).points(default_points(assignment))
         if cases:
-            build_assignment(assignment, secret, cases)
+            build_assignment(assignment, secret, cases).prepare()
         write_atomically(out, autograder_zip(secret, assignment, visibility, cases, settings), mode=0o600)
     typer.echo(
         f"Wrote {out}. It holds the secret: keep it from students.\n"

@@ -2,9 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from grader.marking.session import Session
 from grader.marking.verdict import Finding
+
+Judge = Callable[[Session], list[Finding]]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    judge: Judge
+    notes: tuple[str, ...] = ()  # for the instructor, about the set-up
 
 
 @dataclass(frozen=True)
@@ -18,8 +27,17 @@ class Heading:
 class Problem(Heading):
     fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
     functions: tuple[str, ...]  # the function's name, then other spellings that are accepted
-    judge: Callable[[Session], list[Finding]]
+    prepare: Callable[[], Prepared]  # the slow part: cases, lines, probes. It may raise SetupError
     other_editions: Mapping[str, str] = field(default_factory=dict)  # function name -> assignment name
+
+    @cached_property
+    def prepared(self) -> Prepared:
+        """Made once for the class, and not at all if every verdict is already stored."""
+        return self.prepare()
+
+    @property
+    def judge(self) -> Judge:
+        return self.prepared.judge
 
 
 @dataclass(frozen=True)
@@ -29,4 +47,7 @@ class Assignment:
     reader: tuple[str, str]  # the student's module and function that read a case
     problems: tuple[Problem, ...]
     partial: bool = False  # some problems are left out
-    notes: tuple[str, ...] = ()  # for the instructor, about the set-up
+
+    def prepare(self) -> list[str]:
+        """Prepare every problem now, which finds any fault in the set-up. Returns the notes."""
+        return [note for problem in self.problems for note in problem.prepared.notes]

@@ -18,6 +18,14 @@ from grader.marking.verdict import Finding, Verdict
 _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
 
 
+def set_up_notes(ledger: Ledger, assignment: Assignment) -> list[str]:
+    """A problem that this folder has not seen is prepared, so a fault in it is found before any marking."""
+    for problem in assignment.problems:
+        if ledger.notes(problem.fingerprint) is None:
+            ledger.keep_notes(problem.fingerprint, list(problem.prepared.notes))
+    return [note for problem in assignment.problems for note in ledger.notes(problem.fingerprint) or ()]
+
+
 def update_verdicts(
     ledger: Ledger,
     assignment: Assignment,

@@ -27,6 +27,8 @@ def run_jobs(
 ) -> None:
     """`keep` is called the moment that a job ends. Threads are enough: the work is in child processes."""
     cancel = threading.Event()
+    for job in jobs.values():
+        _ = job[0].prepared  # here, so that no two threads both do it
 
     def run(key: Key) -> None:
         keep(key, *mark_problem(assignment, *jobs[key], limits, cancel))
@@ -34,8 +36,8 @@ def run_jobs(
     longest_first = sorted(jobs, key=lambda key: jobs[key][0].id, reverse=True)
     with ThreadPoolExecutor(workers) as pool:
         try:
-            for done, job in enumerate(as_completed(pool.submit(run, key) for key in longest_first), 1):
-                job.result()
+            for done, future in enumerate(as_completed(pool.submit(run, key) for key in longest_first), 1):
+                future.result()
                 progress(done / len(jobs))
         finally:
             cancel.set()

@@ -47,6 +47,7 @@ class Resubmission:
 
 
 _TEXT = TypeAdapter(str)
+_NOTES = TypeAdapter(list[str])
 _FILES = TypeAdapter(dict[str, str])
 _VERDICT = TypeAdapter(Verdict)
 _CALLS = TypeAdapter(Calls)
@@ -75,6 +76,12 @@ class Ledger:
     def files(self, work: str) -> dict[str, bytes]:
         texts = self._store.get("files", work, _FILES) or {}
         return {name: text.encode("latin-1") for name, text in texts.items()}
+
+    def keep_notes(self, fingerprint: str, notes: list[str]) -> None:
+        self._store.put("notes", fingerprint, _NOTES, notes)
+
+    def notes(self, fingerprint: str) -> list[str] | None:
+        return self._store.get("notes", fingerprint, _NOTES)
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
         """The verdict goes last: a job counts as done once it is there."""

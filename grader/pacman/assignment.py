@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, Problem
+from grader.marking.assignment import Assignment, Judge, Prepared, Problem
 from grader.marking.digest import digest
 from grader.marking.errors import SetupError
 from grader.marking.seeds import derive_rng
@@ -47,7 +48,6 @@ def build_assignment(
     known = [brief.id for brief in briefs]
     if unknown := sorted(set(only) - set(known)):
         raise SetupError(f"There is no problem '{unknown[0]}'. Choose from: {', '.join(known)}.")
-    notes: list[str] = []
     problems = tuple(
         Problem(
             id=brief.id,
@@ -55,23 +55,27 @@ def build_assignment(
             points=brief.points,
             fingerprint=digest(name, brief.id, secret, _case_files(cases / brief.id), marker_fingerprint()),
             functions=brief.spellings,
-            judge=_judge(brief, secret, cases, notes),
+            prepare=partial(_prepare, brief, secret, cases),
             other_editions=_other_editions(brief),
         )
         for brief in briefs
         if not only or brief.id in only
     )
     is_partial = len(problems) < len(briefs)
-    return Assignment(
-        name, SUBMITTED_FILES, ("parse", "read_layout_problem"), problems, is_partial, tuple(notes)
-    )
+    return Assignment(name, SUBMITTED_FILES, ("parse", "read_layout_problem"), problems, is_partial)
 
 
 def _case_files(folder: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in folder.glob("*.prob") if path.is_file()}
+    paths = (path for pattern in ("*.prob", "*.sol") for path in folder.glob(pattern))
+    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def _judge(brief: Brief, secret: str, cases: Path, notes: list[str]) -> Callable[[Session], list[Finding]]:
+def _prepare(brief: Brief, secret: str, cases: Path) -> Prepared:
+    notes: list[str] = []
+    return Prepared(_judge(brief, secret, cases, notes), tuple(notes))
+
+
+def _judge(brief: Brief, secret: str, cases: Path, notes: list[str]) -> Judge:
     if brief.task == Task.RANDOM:
         public = load_exact_cases(cases, brief.id, brief.most_ghosts)
         # A lone ghost is stuck only in a sealed cell, which the original P1 never shows. P3 marks the rule.
