@@ -53,7 +53,7 @@ class Child:
         self._limits = limits
         self._cancel = cancel
         self.alive = True
-        self.cpu_seconds = self.waiting_seconds = self._wall_seconds = 0.0
+        self.cpu_seconds = self.waiting_seconds = self._wall_seconds = self._measured_at = 0.0
         self._usage = Usage()
         self._bytes_written = 0
         with contextlib.ExitStack() as undo:
@@ -63,13 +63,16 @@ class Child:
                 raise MarkerFault(f"Python could not be started: {error}") from error
             self._undo = undo.pop_all()
 
-    def ask(self, request: Message, cpu_seconds: float) -> Message:
-        """The reply; or, if there is none within the limits, an outcome that says which limit it was."""
+    def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
+        """The reply; or, if there is none within the limits, an outcome that says which limit it was.
+
+        Requests made `mid_game` are many and small, and the next needs what this one leaves in memory.
+        """
         cpu_limit = self.cpu_seconds + cpu_seconds
         waiting_limit = self.waiting_seconds + self._limits.waiting_seconds
         wall_limit = self._wall_seconds + _SLOWEST_MACHINE * (cpu_seconds + self._limits.waiting_seconds)
         self._channel.send(request)
-        replies = self._poll()
+        replies = self._poll(sparingly=mid_game)
         while (reply := next(replies)) is None:
             if excess := self._excess():
                 return self._stop(excess)
@@ -81,7 +84,8 @@ class Child:
             reply = {"outcome": excess}
         if self._usage.processes > 1:
             reply["left_running"] = True
-        if reply["outcome"] not in ("returned", "raised") or self._would_burden_next_call(reply):
+        is_burden = not mid_game and self._would_burden_next_call(reply)
+        if is_burden or reply["outcome"] not in ("returned", "raised"):
             self.close()
         return reply
 
@@ -111,7 +115,7 @@ class Child:
         self._meter = Meter(process.pid)
         undo.callback(self._kill_students_processes)
 
-    def _poll(self) -> Iterator[Message | None]:
+    def _poll(self, sparingly: bool = False) -> Iterator[Message | None]:
         """The reply or None, every few milliseconds, with the measurements brought up to date."""
         while True:
             cpu_before, started = self.cpu_seconds, time.monotonic()
@@ -120,13 +124,18 @@ class Child:
                 raise Cancelled
             # Capped, so that a laptop's suspend is not counted against the student.
             seconds = min(time.monotonic() - started, 2 * _POLL_SECONDS)
-            self._usage = self._meter.read()
-            self._bytes_written = self.scratch.bytes_written() + self._meter.unlinked_bytes()
-            self.cpu_seconds = self._usage.cpu_seconds
+            if not (sparingly and reply and time.monotonic() - self._measured_at < _POLL_SECONDS):
+                self._measure()
             self._wall_seconds += seconds
             if reply is None and self.cpu_seconds - cpu_before < 1e-6:
                 self.waiting_seconds += seconds * self._meter.idleness(self._channel.is_receiving)
             yield reply
+
+    def _measure(self) -> None:
+        self._usage = self._meter.read()
+        self._bytes_written = self.scratch.bytes_written() + self._meter.unlinked_bytes()
+        self.cpu_seconds = self._usage.cpu_seconds
+        self._measured_at = time.monotonic()
 
     def _excess(self) -> str | None:
         if self._usage.processes > MOST_PROCESSES or self._usage.extra_threads > _MOST_THREADS:
