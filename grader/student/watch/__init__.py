@@ -1,4 +1,4 @@
-"""Replay a transcript, in the terminal or as a page. It shows what the text says and knows no rule."""
+"""Replay a transcript or a scene, in the terminal or as a page. It knows no rule of any game."""
 
 from __future__ import annotations
 

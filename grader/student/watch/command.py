@@ -6,9 +6,12 @@ import argparse
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from grader.student.console import prepare_console
-from grader.student.watch import terminal
+from grader.student.watch import scene_terminal, terminal
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
@@ -37,32 +40,71 @@ def main(argv: list[str]) -> int:
 
 def show(showing: Showing, page: str | None, start: int | None, speed: float, step: bool) -> None:
     """Write the page if one is named, else play in the terminal."""
+    _check_options(start, speed)
+    if not any(read_game(text).has_board for text in (showing.expected or "", showing.actual)):
+        raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
+    with _until_the_pipe_closes():
+        if page is None:
+            terminal.replay(showing.actual, showing.expected, start, speed, step)
+        else:
+            recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
+            assert recording is not None
+            _write_page(recording, showing.title, page)
+        if showing.note:
+            print(showing.note)
+
+
+def show_scene(
+    recording: dict[str, Any],
+    title: str,
+    page: str | None = None,
+    start: int | None = None,
+    speed: float = DEFAULT_SPEED,
+    step: bool = False,
+) -> None:
+    """The same, for what `record_scene` returns."""
+    _check_options(start, speed)
+    with _until_the_pipe_closes():
+        if page is None:
+            scene_terminal.replay(recording, start, speed, step)
+        elif start is None or "difference" in recording:
+            _write_page(recording, title, page)
+        else:
+            _write_page({**recording, "turn": min(start, recording["actual"]["turns"])}, title, page)
+
+
+def add_viewing_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--page", metavar="FILE.html", help="write a page, in place of playing in the terminal")
+    add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
+    add(
+        "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
+    )
+    add("--step", action="store_true", help="wait for Enter after each turn")
+
+
+def _check_options(start: int | None, speed: float) -> None:
     if not speed >= 0.1:
         raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
     if start is not None and start < 0:
         raise NothingToWatch("--from is a turn, and must be 0 or more.")
-    if not any(read_game(text).has_board for text in (showing.expected or "", showing.actual)):
-        raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
+
+
+@contextmanager
+def _until_the_pipe_closes() -> Iterator[None]:
     try:
-        if page is None:
-            terminal.replay(showing.actual, showing.expected, start, speed, step)
-        else:
-            _write_page(showing, page, start)
-        if showing.note:
-            print(showing.note)
+        yield
         sys.stdout.flush()
     except BrokenPipeError:  # as in `watch game.txt | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _write_page(showing: Showing, path: str, start: int | None) -> None:
+def _write_page(recording: dict[str, Any], title: str, path: str) -> None:
     if not path.lower().endswith((".html", ".htm")):  # also keeps a slip from overwriting p1.py
         raise NothingToWatch(f"The page's name must end in .html, and {path} does not.")
-    recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
-    assert recording is not None
     try:
         with open(path, "w", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(replay_page(recording, showing.title))
+            file.write(replay_page(recording, title))
     except OSError as error:
         raise NothingToWatch(f"Cannot write {path}: {error.strerror}.") from None
     print(f"Wrote {os.path.abspath(path)}. Open it in a browser.")
@@ -93,12 +135,7 @@ def _parser() -> argparse.ArgumentParser:
     add("what", metavar="FILE or PROBLEM", help="a saved transcript, or p1 to p6 to run your own code")
     add("case", metavar="CASE", type=int, nargs="?", help="a case of that problem")
     add("k", metavar="K", type=int, nargs="?", help=f"the depth, for p5 and p6 (default {DEFAULT_K})")
-    add("--page", metavar="FILE.html", help="write a page, in place of playing in the terminal")
-    add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
-    add(
-        "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
-    )
-    add("--step", action="store_true", help="wait for Enter after each turn")
+    add_viewing_options(parser)
     add("--game", metavar="N", type=int, default=1, help="which game, if the file holds several")
     add("--expected", metavar="FILE", help="a transcript to show beside the one in FILE")
     return parser

@@ -11,6 +11,7 @@ from typing import Any
 from grader.student.watch.recording import to_json
 
 _WEB = Path(__file__).parent / "web"
+_SCRIPTS = ("shapes.js", "board.js", "recording.js", "scene.js", "pane.js", "player.js")
 
 
 def replay_page(recording: dict[str, Any], title: str) -> str:
@@ -33,7 +34,7 @@ def player_style() -> str:
 
 def player_script() -> str:
     """Belongs after the last replay on the page."""
-    return "\n".join(['"use strict";', *map(_read, ("recording.js", "maze.js", "player.js"))])
+    return "\n".join(['"use strict";', *map(_read, _SCRIPTS)])
 
 
 @cache

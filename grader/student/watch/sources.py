@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import importlib
 import os
-import re
 import sys
 from dataclasses import dataclass
 
@@ -15,9 +14,9 @@ from grader.student.check.plan import ProblemPlan, read_plan
 from grader.student.failure import describe_value, exit_after_interrupt, explain_exception
 from grader.student.text import read_expected_transcript, read_text
 from grader.student.watch.frames import split_games
+from grader.student.watch.screen import ESCAPE_CODE
 
 DEFAULT_K = 2
-_COLOUR_CODE = re.compile("\x1b\\[[0-9;?]*[A-Za-z]")
 
 
 class NothingToWatch(Exception):
@@ -34,7 +33,7 @@ class Showing:
 
 def from_file(path: str, game: int, expected_path: str | None) -> Showing:
     try:
-        games = split_games(_COLOUR_CODE.sub("", read_text(path)))
+        games = split_games(ESCAPE_CODE.sub("", read_text(path)))
         expected = read_expected_transcript(expected_path) if expected_path else None
     except OSError as error:
         raise NothingToWatch(f"Cannot read {error.filename}: {error.strerror}.") from None

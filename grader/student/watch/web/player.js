@@ -1,4 +1,4 @@
-// Turn each .replay element into a player. A transcript's text is only ever set as textContent.
+// Turn each .replay element into a player. A recording's text is only ever set as textContent.
 const SPEEDS = [2, 4, 8, 15, 30, 60, 120]; // turns a second
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
@@ -15,83 +15,45 @@ const iconButton = (name, label) =>
 const PLAYER_HTML = `
   <div class="difference" hidden><p></p>
     <dl><div><dt>Expected</dt><dd></dd></div><div><dt>Yours</dt><dd></dd></div></dl></div>
-  <div class="games"></div>
+  <div class="view"><div class="games"></div>
+    <div class="aside" hidden><div class="switches" role="group" aria-label="Overlays"></div>
+      <ul class="legend" aria-label="Legend"></ul></div></div>
   <div class="timeline"><input type="range" min="0" aria-label="Turn"><i hidden></i></div>
   <div class="controls">
     <span class="turn"></span>
     <span class="buttons">${iconButton("first", "Start")}${iconButton("back", "Previous turn")}
       ${iconButton("play", "Play")}${iconButton("forward", "Next turn")}${iconButton("last", "End")}</span>
     <span class="options"><button type="button" data-do="mark" hidden></button>
-      <select aria-label="Speed">${SPEEDS.map((n) => `<option value="${n}">${n} turns/s`).join("")}</select></span>
+      <select aria-label="Speed">${SPEEDS.map((n) => `<option value="${n}">${n} a second`).join("")}</select></span>
   </div>
   <p class="cut" hidden>This game is too long to keep whole. The replay skips some turns.</p>
   <p class="keys"><span><kbd>Space</kbd> play</span> <span><kbd>&larr;</kbd><kbd>&rarr;</kbd> step</span>
-    <span><kbd>Shift</kbd> ten turns</span> <span><kbd>Home</kbd><kbd>End</kbd> jump</span>
-    <span><kbd>&minus;</kbd><kbd>+</kbd> speed</span> <span hidden><kbd>D</kbd> first difference</span></p>`;
-const PANE_HTML = `
-  <figcaption><b></b><span class="move"></span><span class="score"></span></figcaption>
-  <div class="stage"><canvas role="img"></canvas><p class="banner" hidden></p></div>`;
-
-// One game's board, move and score.
-class Pane {
-  constructor(parent, name, game) {
-    this.game = game;
-    this.element = parent.appendChild(document.createElement("figure"));
-    this.element.innerHTML = PANE_HTML;
-    this.element.querySelector("b").textContent = name;
-    this.maze = new Maze(this.element.querySelector("canvas"));
-    this.openingBoard = [...game.frames.values()].find((frame) => frame.board)?.board ?? "";
-  }
-
-  frameAt(turn) {
-    return this.game.frames.get(Math.min(turn, this.game.turns));
-  }
-
-  write(turn, rival) {
-    const frame = this.frameAt(turn);
-    const set = (selector, text, differs = false) => {
-      const element = this.element.querySelector(selector);
-      element.textContent = text;
-      element.classList.toggle("differs", differs);
-      return element;
-    };
-    const heading = turn > this.game.turns ? `ended at turn ${this.game.turns}` : frame?.heading;
-    const differs = (part) => Boolean(frame && rival && frame[part] !== rival[part]);
-    set(".move", heading || (turn ? "" : "start"), differs("heading"));
-    set(".score", frame?.score ? `score ${frame.score}` : "", differs("score"));
-    const banner = this.bannerAt(turn);
-    set(".banner", banner).hidden = !banner;
-    this.maze.canvas.setAttribute("aria-label", frame?.drawn ? `Board:\n${frame.board}` : "No board");
-  }
-
-  bannerAt(turn) {
-    const frame = this.frameAt(turn);
-    if (!frame) return "Turn not kept";
-    if (turn >= this.game.turns && this.game.ending) return this.game.ending;
-    if (!frame.drawn) return "No board drawn";
-    return turn && turn >= this.game.turns ? "No WIN line" : "";
-  }
-}
+    <span><kbd>Shift</kbd> ten steps</span> <span><kbd>Home</kbd><kbd>End</kbd> jump</span>
+    <span><kbd>&minus;</kbd><kbd>+</kbd> speed</span> <span class="key-d" hidden><kbd>D</kbd> first difference</span>
+    <span class="key-digits" hidden><kbd>1</kbd>&ndash;<kbd>9</kbd> overlays</span></p>`;
 
 class Player {
-  constructor(root, recording) {
-    this.root = root;
+  // `games` are unpacked, as [name, game]. Each has a Map of frames by turn.
+  constructor(root, recording, scene, games) {
+    Object.assign(this, { root, scene });
     root.innerHTML = PLAYER_HTML;
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Game replay" });
     root.classList.toggle("pair", Boolean(recording.expected));
-    const games = recording.expected
-      ? { Expected: recording.expected, Yours: recording.actual }
-      : { "": recording.actual };
-    this.panes = Object.entries(games).map(([name, game]) => new Pane(this.find(".games"), name, unpackGame(game)));
+    root.classList.toggle("scene", Boolean(recording.scene));
+    this.unit = scene.unit[0].toUpperCase() + scene.unit.slice(1);
+    this.shown = new Set(scene.layers.filter((layer) => layer.shown).map((layer) => layer.name));
+    this.panes = games.map(([name, game]) => new Pane(this.find(".games"), name, game, scene, this.shown));
     this.turns = [...new Set(this.panes.flatMap(({ game }) => [...game.frames.keys()]))].sort((a, b) => a - b);
     this.lastTurn = Math.max(...this.panes.map(({ game }) => game.turns));
     this.end = this.turns.length - 1;
     this.marked = Math.max(0, this.turns.indexOf(recording.turn));
     this.glides = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.slider = Object.assign(this.find("input"), { max: this.end });
-    this.speed = Object.assign(this.find("select"), { value: this.end > 1000 ? 30 : this.end > 60 ? 8 : 4 });
+    this.speed = Object.assign(this.find("select"), { value: this.end > 1000 && !recording.scene ? 30 : this.end > 60 ? 8 : 4 });
     this.find(".cut").hidden = this.end === this.lastTurn;
     this.showMark(recording);
+    this.showSwitches();
+    this.showLegend();
     this.listen();
     this.go(this.marked);
   }
@@ -101,17 +63,41 @@ class Player {
   }
 
   showMark({ difference, turn }) {
-    if (!difference && !turn) return;
-    const label = difference ? "First difference" : `Turn ${turn}`;
+    if (!difference && (!turn || turn !== this.turns[this.marked])) return;
+    const label = difference ? "First difference" : `${this.unit} ${turn}`;
     Object.assign(this.find("[data-do=mark]"), { hidden: false, textContent: label });
     this.find(".timeline i").hidden = false;
     this.find(".timeline").style.setProperty("--mark", this.marked / (this.end || 1));
     if (!difference) return;
-    this.find(".difference").hidden = this.find(".keys [hidden]").hidden = false;
+    this.find(".difference").hidden = this.find(".key-d").hidden = false;
     this.find(".difference p").textContent = difference.headline;
     const [expected, actual] = this.root.querySelectorAll(".difference dd");
     expected.textContent = difference.expected;
     actual.textContent = difference.actual;
+    this.find(".difference dl").hidden = !difference.expected && !difference.actual;
+  }
+
+  showSwitches() {
+    this.switches = this.scene.layers.map(({ name, colour, shown }) => {
+      const button = addElement(this.find(".switches"), "button", name);
+      Object.assign(button, { type: "button", ariaPressed: shown });
+      button.style.setProperty("--colour", COLOURS[colour]);
+      button.onclick = () => {
+        if (!this.shown.delete(name)) this.shown.add(name);
+        button.ariaPressed = this.shown.has(name);
+        this.write();
+        this.draw();
+      };
+      return button;
+    });
+    this.find(".key-digits").hidden = !this.switches.length;
+    this.find(".key-digits kbd + kbd").textContent = Math.min(9, this.switches.length);
+    if (this.switches.length === 1) this.find(".key-digits").innerHTML = "<kbd>1</kbd> overlay";
+  }
+
+  showLegend() {
+    for (const [text, look] of this.scene.legend) addElement(this.find(".legend"), "li", text).prepend(iconOf(look));
+    this.find(".aside").hidden = !this.scene.legend.length && !this.switches.length;
   }
 
   listen() {
@@ -136,9 +122,10 @@ class Player {
     // Among other content, a player takes the keys only while it has the focus.
     (this.root.closest("[data-replay-page]") ? document : this.root).addEventListener("keydown", (event) => {
       const isTheControlsOwn = event.target === this.speed || (event.key === " " && event.target.matches("button"));
-      if (!keys[event.key] || isTheControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
+      const action = actions[keys[event.key]] ?? this.switches[event.key - 1]?.onclick;
+      if (!action || isTheControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      actions[keys[event.key]](event.shiftKey ? 10 : 1);
+      action(event.shiftKey ? 10 : 1);
     });
     new ResizeObserver(() => this.draw()).observe(this.find("canvas"));
   }
@@ -175,24 +162,40 @@ class Player {
     const turn = this.turns[index];
     if (index !== this.index) {
       this.index = this.slider.value = index;
-      this.slider.ariaValueText = this.find(".turn").textContent = `Turn ${turn} of ${this.lastTurn}`;
+      this.slider.ariaValueText = this.find(".turn").textContent = `${this.unit} ${turn} of ${this.lastTurn}`;
       this.find(".timeline").style.setProperty("--done", index / (this.end || 1));
-      this.panes.forEach((pane, side) => pane.write(turn, this.panes[1 - side]?.frameAt(turn)));
+      this.write();
     }
     this.draw(progress);
   }
 
+  write() {
+    this.panes.forEach((pane, side) => pane.write(this.turns[this.index], this.panes[1 - side]));
+  }
+
   draw(progress = 1) {
     const turn = this.turns[this.index];
-    const boards = this.panes.flatMap((pane) => [pane.openingBoard, pane.frameAt(turn)?.board ?? ""]);
-    const grids = boards.map((board) => board.split("\n"));
-    const size = [Math.max(1, ...grids.flat().map((row) => row.length)), Math.max(...grids.map((g) => g.length))];
+    const tiles = this.panes.flatMap((pane) => [pane.openingTiles, pane.pictureAt(turn)?.tiles ?? []]);
+    const size = [widthOf(tiles.flat()), Math.max(1, ...tiles.map((rows) => rows.length))];
     this.root.style.setProperty("--columns", size[0]);
     this.root.style.setProperty("--rows", size[1]);
-    this.panes.forEach((pane, side) => {
-      const rival = this.playing ? null : this.panes[1 - side]?.frameAt(turn);
-      pane.maze.draw({ frame: pane.frameAt(turn), before: pane.frameAt(turn - 1), progress, rival, size });
-    });
+    this.panes.forEach((pane, side) => pane.draw(turn, progress, size, this.playing ? null : this.panes[1 - side]));
+  }
+}
+
+async function startPlayer(root) {
+  const recording = JSON.parse(root.querySelector("script").textContent);
+  const { scene, expected, actual } = recording;
+  if (recording.format !== (scene ? SCENE_FORMAT : RECORDING_FORMAT)) {
+    root.textContent = "This replay was made by another version of the grader.";
+  } else if (scene && !window.DecompressionStream) {
+    root.textContent = "This replay needs a browser from 2023 or later.";
+  } else {
+    const unpack = scene ? unpackScene : unpackGame;
+    const games = expected
+      ? [["Expected", await unpack(expected)], ["Yours", await unpack(actual)]]
+      : [["", await unpack(actual)]];
+    new Player(root, recording, scene ?? TRANSCRIPT_SCENE, games);
   }
 }
 
@@ -200,9 +203,7 @@ class Player {
 const replayStarter = new IntersectionObserver((entries) => {
   for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
     replayStarter.unobserve(target);
-    const recording = JSON.parse(target.querySelector("script").textContent);
-    if (recording.format === RECORDING_FORMAT) new Player(target, recording);
-    else target.textContent = "This replay was made by another version of the grader.";
+    startPlayer(target);
   }
 }, { rootMargin: "100000px" });
 document.querySelectorAll(".replay").forEach((element) => replayStarter.observe(element));

@@ -1,0 +1,127 @@
+"""Frames as plain data, and a run of them as one short string.
+
+The string is base64 of zlib of a JSON list. Each item is a JSON merge patch (RFC 7396) that turns one plain
+frame into the next, starting from {}. A plain frame has:
+
+    tiles     {row number: text}
+    pieces    {name: the other fields of a Piece}, and `order`, their names from the bottom up
+    status    [[name, text]]
+    caption   text
+    shading   {layer: text}. For each shaded cell in reading order, the number of cells skipped (if any) and a
+              letter: `a` for a heat of 1, each later letter for half as much, or `t` for the flat tint
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+import re
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from grader.student.watch.scene import Cell, Frame, Look, Piece, Shading
+
+Plain = dict[str, Any]
+
+_HEATS = "abcdefgh"
+_FAINTEST = 2 ** (0.5 - len(_HEATS))
+_TINT = "t"
+
+
+def pack(frames: Sequence[Plain]) -> str:
+    patches = [_patch(before, after) for before, after in zip([{}, *frames], frames)]
+    return base64.b64encode(zlib.compress(json.dumps(patches, separators=(",", ":")).encode())).decode()
+
+
+def unpack(text: str) -> Iterator[Plain]:
+    frame: Plain = {}
+    for patch in json.loads(zlib.decompress(base64.b64decode(text))):
+        frame = _patched(frame, patch)
+        yield frame
+
+
+def to_plain(frame: Frame) -> Plain:
+    size = len(frame.tiles), max(map(len, frame.tiles))
+    return {
+        "tiles": {str(number): row for number, row in enumerate(frame.tiles)},
+        "pieces": {str(piece.name): _plain_piece(piece) for piece in frame.pieces},
+        "order": [str(piece.name) for piece in frame.pieces],
+        "status": [[name, str(value)] for name, value in frame.status.items()],
+        "caption": frame.caption,
+        "shading": {layer: _shading_text(cells, *size) for layer, cells in frame.shading.items()},
+    }
+
+
+def from_plain(plain: Plain) -> Frame:
+    tiles = [plain["tiles"][str(number)] for number in range(len(plain["tiles"]))]
+    pieces = [_piece(name, plain["pieces"][name]) for name in plain["order"]]
+    columns = max(map(len, tiles))
+    shading = {layer: _shading(text, columns) for layer, text in plain["shading"].items()}
+    return Frame(tiles, pieces, dict(plain["status"]), plain["caption"], shading)
+
+
+def _plain_piece(piece: Piece) -> Plain:
+    return {
+        "cell": list(piece.cell),
+        "look": vars(piece.look),
+        "facing": piece.facing,
+        "trail": [list(cell) for cell in piece.trail],
+        "faint": bool(piece.faint),
+        "notes": {layer: str(note) for layer, note in piece.notes.items()},
+        "layer": piece.layer,
+    }
+
+
+def _piece(name: str, plain: Plain) -> Piece:
+    trail = tuple(map(tuple, plain["trail"]))
+    return Piece(
+        name, **{**plain, "cell": tuple(plain["cell"]), "look": Look(**plain["look"]), "trail": trail}
+    )
+
+
+def _shading_text(cells: Shading, rows: int, columns: int) -> str:
+    """Heat may be a student's answer, so what cannot be drawn is left out, and is no error."""
+    if isinstance(cells, Mapping):
+        letters = {
+            cell: _HEATS[round(-math.log2(min(heat, 1)))] for cell, heat in cells.items() if heat > _FAINTEST
+        }
+    else:
+        letters = dict.fromkeys(cells, _TINT)
+    parts, next_place = [], 0
+    for (row, column), letter in sorted(letters.items()):
+        if 0 <= row < rows and 0 <= column < columns:
+            place = row * columns + column
+            parts.append(f"{place - next_place or ''}{letter}")
+            next_place = place + 1
+    return "".join(parts)
+
+
+def _shading(text: str, columns: int) -> Shading:
+    letters: dict[Cell, str] = {}
+    place = -1
+    for skipped, letter in re.findall(r"(\d*)(\D)", text):
+        place += int(skipped or 0) + 1
+        letters[divmod(place, columns)] = letter
+    if _TINT in text:
+        return set(letters)
+    return {cell: 0.5 ** _HEATS.index(letter) for cell, letter in letters.items()}
+
+
+def _patch(before: Plain, after: Plain) -> Plain:
+    patch: Plain = {key: None for key in before if key not in after}
+    for key, value in after.items():
+        if value != before.get(key):
+            patch[key] = _patch(before.get(key, {}), value) if isinstance(value, dict) else value
+    return patch
+
+
+def _patched(before: Plain, patch: Plain) -> Plain:
+    after = dict(before)
+    for key, value in patch.items():
+        if value is None:
+            del after[key]
+        else:
+            after[key] = _patched(before.get(key, {}), value) if isinstance(value, dict) else value
+    return after
