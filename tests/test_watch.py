@@ -138,7 +138,7 @@ def test_the_terminal_stops_at_the_first_difference_with_both_games_side_by_side
 def test_two_big_mazes_fit_a_small_terminal_with_pacman_in_view():
     game = read_game(long_game(5000))
     for turn in (0, 2500, 5000):
-        lines = draw({"expected": game, "yours": game}, turn, screen=(80, 24))
+        lines = draw({"expected": game, "yours": game}, turn, size=(80, 24))
         assert len(lines) <= 20
         assert max(map(len, lines)) <= 80
         assert any(line.startswith("%") and "P" in line for line in lines)

@@ -43,25 +43,38 @@ def record_scene(
 
     A game that packs into more than `most_bytes` keeps the turns round that one, or else its end.
     """
-    games = {"actual": _game(scene, frames, ending)}
-    if expected is not None and (wanted := _game(scene, expected, expected_ending)) != games["actual"]:
-        games["expected"] = wanted
-    last = max(game.turns for game in games.values())
-    turn = None if turn is None else min(max(turn, 0), last)
-    recording: dict[str, Any] = {"format": FORMAT, "scene": _plain_scene(scene)}
-    if "expected" in games:
-        if turn is None:
-            turn = next(n for n in range(last + 1) if games["expected"].at(n) != games["actual"].at(n))
-        recording["difference"] = _difference(games["expected"], games["actual"], turn, scene.unit)
-    for name, game in games.items():
-        recording[name] = _pack(game, last if turn is None else turn, most_bytes)
-    return {**recording, "turn": turn or 0}
+    wanted = None if expected is None else _game(scene, expected, expected_ending)
+    return _record(_plain_scene(scene), _game(scene, frames, ending), wanted, turn, most_bytes)
+
+
+def compare(expected: dict[str, Any], actual: dict[str, Any]) -> dict[str, Any]:
+    """Two recordings of one game each, side by side. If either was cut, the actual one alone."""
+    games = [recording["actual"] for recording in (actual, expected)]
+    given, wanted = (_Game(list(unpack(game["frames"])), game["ending"]) for game in games)
+    if [given.turns, wanted.turns] != [game["turns"] for game in games]:
+        return actual
+    return actual if given == wanted else _record(actual["scene"], given, wanted, None, _MOST_BYTES)
 
 
 def read_frames(recording: dict[str, Any], side: str = "actual") -> dict[int, Frame]:
     """By turn. Status values come back as text, and heat as the nearest power of a half."""
     game = recording[side]
     return dict(enumerate(map(from_plain, unpack(game["frames"])), start=game["from"]))
+
+
+def _record(scene: Plain, actual: _Game, expected: _Game | None, turn: int | None, most_bytes: int) -> Plain:
+    games = {"actual": actual}
+    recording: Plain = {"format": FORMAT, "scene": scene}
+    last = max(actual.turns, (expected or actual).turns)
+    turn = None if turn is None else min(max(turn, 0), last)
+    if expected and expected != actual:
+        games["expected"] = expected
+        if turn is None:
+            turn = next(n for n in range(last + 1) if expected.at(n) != actual.at(n))
+        recording["difference"] = _difference(expected, actual, turn, scene["unit"])
+    for name, game in games.items():
+        recording[name] = _pack(game, last if turn is None else turn, most_bytes)
+    return {**recording, "turn": turn or 0}
 
 
 def _game(scene: Scene, frames: Iterable[Frame], ending: str) -> _Game:
@@ -109,7 +122,8 @@ def _facts(game: _Game, turn: int) -> Iterator[str]:
         yield "the game is over"
         return
     frame = from_plain(plain)
-    yield frame.caption or "nothing"
+    if frame.caption:
+        yield frame.caption
     yield from (_describe(piece) for piece in frame.pieces)
     yield from (f"{piece.name}: {note}" for piece in frame.pieces for note in piece.notes.values())
     yield from (f"{name} {value}" for name, value in frame.status.items())
