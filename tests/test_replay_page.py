@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.browser import PHONE, fits_sideways
@@ -5,8 +7,11 @@ from benchmarks.page_samples import MARKUP, SMALL_GAME, long_game
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
+from grader.student.watch.scene import COLOURS, SHAPES, Frame, Layer, Look, Piece, Scene
+from grader.student.watch.scene_recording import record_scene
+from tests.test_scene import BOARD, GHOST, SCENE, SNAKE, walk
 
-YELLOW, RED = [255, 225, 77], [255, 75, 75]
+YELLOW, RED, CYAN, NOTHING = [255, 225, 77], [255, 75, 75], [63, 224, 240], [0, 0, 0]
 
 
 @pytest.fixture
@@ -35,14 +40,14 @@ def colour_at(tab, row, column):
         const cell = canvas.width / 4;
         return [...canvas.getContext("2d").getImageData((column + .2) * cell, (row + .7) * cell, 1, 1).data];
     }"""
-    return tab.locator("canvas").evaluate(script, [row, column])[:3]
+    return tab.locator(".board canvas").evaluate(script, [row, column])[:3]
 
 
 def test_the_picture_follows_the_game(watch):
     tab = watch(record(SMALL_GAME))
     assert (colour_at(tab, 3, 1), colour_at(tab, 2, 1)) == (YELLOW, RED)
     tab.keyboard.press("ArrowRight")
-    assert (colour_at(tab, 3, 1), colour_at(tab, 3, 2)) == ([0, 0, 0], YELLOW)
+    assert (colour_at(tab, 3, 1), colour_at(tab, 3, 2)) == (NOTHING, YELLOW)
     assert (tab.text_content(".move"), tab.text_content(".score")) == ("1: P moving E", "score -1")
 
 
@@ -116,3 +121,58 @@ def test_markup_in_a_transcript_stays_text(watch):
     tab = watch(record(SMALL_GAME.replace("moving E", f"moving E {MARKUP}"), SMALL_GAME), title=MARKUP)
     assert tab.locator(".move").last.text_content() == f"1: P moving E {MARKUP}"
     assert (tab.text_content("h1"), tab.locator("img").count()) == (MARKUP, 0)
+
+
+def test_a_scene_plays_and_its_overlays_switch_by_key_and_by_click(watch):
+    pieces = [Piece("W", (1, 1), GHOST, notes={"Belief": "hunt"}), Piece("X", (2, 3), GHOST, layer="Truth")]
+    frames = [*walk(0), Frame(BOARD, pieces, {"Score": 9}, "W moves", {"Belief": {(2, 1): 1}})]
+    tab = watch(record_scene(replace(SCENE, style="maze"), frames, ending="W wins"))
+    assert (colour_at(tab, 1, 0), colour_at(tab, 1, 1)) == (RED, NOTHING)
+    tab.keyboard.press("End")
+    words = tab.locator(".move, .score, .note, .banner, .legend, .turn").all_text_contents()
+    assert words == ["W moves", "Score 9", "hunt", "W wins", "a ghost", "Tick 1 of 1"]
+    assert (colour_at(tab, 1, 1), colour_at(tab, 2, 3)) == (RED, NOTHING)
+    assert colour_at(tab, 2, 1) == pytest.approx(CYAN, abs=2)
+    tab.keyboard.press("1")
+    tab.get_by_role("button", name="Truth", pressed=False).click()
+    assert (colour_at(tab, 2, 1), colour_at(tab, 2, 3), tab.locator(".note").count()) == (NOTHING, RED, 0)
+    assert "X: red ghost, row 2, column 3" in tab.get_attribute(".board canvas", "aria-label")
+
+
+def test_a_trail_crosses_the_edge_and_not_the_board(watch):
+    frame = Frame(BOARD, [Piece("A", (2, 0), SNAKE, trail=[(2, 3), (2, 2)])])
+    tab = watch(record_scene(SCENE, [frame]))
+    red, green, _ = colour_at(tab, 2, 3)
+    assert green > 2 * red > 0
+    assert colour_at(tab, 2, 1) == colour_at(tab, 1, 0)
+
+
+def test_the_page_draws_every_shape_and_knows_every_colour(watch):
+    legend = {shape: Look(shape, "green", "A") for shape in SHAPES}
+    tab = watch(record_scene(Scene(legend=legend), [Frame(BOARD)]))
+    icons = tab.locator(".legend canvas").evaluate_all("icons => icons.map((icon) => icon.toDataURL())")
+    assert len(set(icons)) == len(SHAPES)
+    assert tab.evaluate("Object.keys(COLOURS)") == list(COLOURS)
+
+
+def test_two_scenes_fit_a_phone_with_notes_apart_and_markup_as_text(watch):
+    pieces = [Piece(name, (1, 3), GHOST, notes={MARKUP: "hunt"}) for name in ("__proto__", MARKUP)]
+    odd = Frame(BOARD, pieces, {MARKUP: MARKUP}, MARKUP)
+    scene = Scene(style="maze", unit=MARKUP, layers=[Layer(MARKUP)], legend={MARKUP: GHOST})
+    tab = watch(record_scene(scene, [*walk(0), odd], ending=MARKUP, expected=walk(0, 1, 2)), **PHONE)
+    assert tab.locator(".move, .banner").all_text_contents() == ["", "", MARKUP, MARKUP]
+    assert tab.locator("img").count() == 0
+    upper, lower = sorted(
+        (note.bounding_box() for note in tab.locator(".note").all()), key=lambda box: box["y"]
+    )
+    assert upper["y"] + upper["height"] <= lower["y"] + 1
+    assert tab.evaluate("document.querySelector('.games').scrollWidth") <= PHONE["viewport"]["width"]
+
+
+def test_a_scene_from_another_version_says_so(visit, tmp_path):
+    (tmp_path / "game.html").write_text(
+        replay_page({**record_scene(SCENE, walk(0)), "format": 2}, "game"), "utf-8"
+    )
+    tab = visit(tmp_path / "game.html")
+    tab.get_by_text("another version").wait_for()
+    assert tab.locator("canvas").count() == 0

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from grader.student.watch.command import show_scene
 from grader.student.watch.scene import COLOURS, SHAPES, Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import compare, read_frames, record_scene
+from tests.helpers import ROOT
 
 GHOST, SNAKE = Look("ghost", "red", "W"), Look("snake", "green", "A")
 SCENE = Scene(
@@ -75,6 +76,7 @@ def test_heat_is_rounded_and_what_cannot_be_drawn_is_left_out():
         (walk(0, 1, 0), "", 2, "W at (1, 2)", "W at (1, 0)"),
         (walk(0, 1), "", 2, "W at (1, 2)", "the game is over"),
         (walk(0, 1, 2), "W wins", 2, "the game goes on", "W wins"),
+        (walk(0, 1, 2, shading={"Belief": {(2, 2): 0.3}}), "", 0, "nothing", "Belief at (2, 2): about 25%"),
         ([*walk(0), walk(1)[0]], "", 1, "Score 1", "Score 0"),
     ],
 )
@@ -142,3 +144,11 @@ def test_the_terminal_stops_at_the_first_difference(capsys):
     assert "expected tick 1 yours tick 1 %%%%%%%% %%%%%%%% . W . . . . . W" in shown
     assert shown.endswith("differ at tick 1. expected W at (1, 1) yours W at (1, 3)")
     assert "tick 2" not in shown
+
+
+def test_the_manuals_example_runs_and_its_vocabulary_is_whole(tmp_path, monkeypatch):
+    manual = (ROOT / "docs/watch.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec(manual.split("```python")[1].split("```")[0], {})
+    assert "Caught" in (tmp_path / "chase.html").read_text(encoding="utf-8")
+    assert [name for name in (*SHAPES, *COLOURS) if f"`{name}`" not in manual] == []

@@ -6,11 +6,11 @@ A game is {"turns", "ending", "from": the first turn kept, "frames": as scene_pa
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from grader.student.watch.scene import Frame, Look, Piece, Scene
+from grader.student.watch.scene import Frame, Piece, Scene
 from grader.student.watch.scene_packing import Plain, from_plain, pack, to_plain, unpack
 
 FORMAT = 1
@@ -129,13 +129,12 @@ def _facts(game: _Game, turn: int) -> Iterator[str]:
     yield from (f"{name} {value}" for name, value in frame.status.items())
     yield from (f"row {number}: {row!r}" for number, row in enumerate(frame.tiles))
     yield ending or "the game goes on"
-    yield from (f"{_kind(piece.look)} {piece.name}" for piece in frame.pieces)
+    yield from (f"{piece.name} as a {piece.look.colour} {piece.look.shape}" for piece in frame.pieces)
+    for layer, cells in frame.shading.items():
+        for cell in sorted(cells):
+            yield f"{layer} at {cell}" + (f": about {cells[cell]:.0%}" if isinstance(cells, Mapping) else "")
 
 
 def _describe(piece: Piece) -> str:
     row, column = piece.cell
     return f"{piece.name} at ({row:g}, {column:g})" + (f", facing {piece.facing}" if piece.facing else "")
-
-
-def _kind(look: Look) -> str:
-    return f"{look.colour} {look.shape}"

@@ -28,7 +28,8 @@ class Board {
     const tiles = this.tilePlaces(picture.tiles);
     pen.drawImage(this.backdropOf(tiles, scale), 0, 0);
     pen.setTransform(scale, 0, 0, scale, scale / 2, scale / 2);
-    this.drawShading(picture);
+    if (before) this.drawShading(before, 1 - progress);
+    this.drawShading(picture, before ? progress : 1);
     for (const [look, places] of tiles) {
       if (look.shape !== "wall") places.forEach(([x, y]) => drawLook(pen, look, x, y));
     }
@@ -65,18 +66,16 @@ class Board {
     return this.backdrop;
   }
 
-  // Light adds up, so that one layer does not hide another.
-  drawShading({ tiles, shading }) {
+  // Light adds up, so that one layer does not hide another, and one frame fades into the next without flicker.
+  drawShading({ tiles, shading }, strength) {
     const { pen } = this;
     pen.save();
     pen.globalCompositeOperation = "lighter";
     for (const { name, colour } of this.scene.layers.filter((layer) => this.shown.has(layer.name))) {
       pen.fillStyle = COLOURS[colour];
       for (const { x, y, heat } of shadedCells(shading[name] ?? "", widthOf(tiles))) {
-        const strength = heat ** 0.25; // a hundredth must still show
-        pen.globalAlpha = heat ? 0.75 * strength : 0.2;
-        if (heat) disc(pen, x, y, 0.56 * this.pieceSize * strength);
-        else pen.fillRect(x - 0.5, y - 0.5, 1, 1);
+        pen.globalAlpha = strength * (heat ? 0.85 * heat ** 0.4 : 0.22); // a hundredth must still show
+        pen.fillRect(x - 0.5, y - 0.5, 1, 1);
       }
     }
     pen.restore();
@@ -122,12 +121,14 @@ class Board {
     const { pen, size: [columns, rows] } = this;
     const other = (at, side) => (at < 0 ? at + side : at > side - 1 ? at - side : at);
     const twin = [other(x, columns), other(y, rows)];
-    pen.save();
-    if (faint) pen.globalAlpha = 0.42;
-    for (const place of twin[0] === x && twin[1] === y ? [twin] : [twin, [x, y]]) {
-      drawLook(pen, look, ...place, { size: this.pieceSize, facing, progress });
+    const places = twin[0] === x && twin[1] === y ? [twin] : [twin, [x, y]];
+    // A faint piece first rubs out what is under it, which would otherwise show through.
+    for (const ink of faint ? [{ globalCompositeOperation: "destination-out" }, { globalAlpha: 0.55 }] : [{}]) {
+      pen.save();
+      Object.assign(pen, ink);
+      for (const place of places) drawLook(pen, look, ...place, { size: this.pieceSize, facing, progress });
+      pen.restore();
     }
-    pen.restore();
   }
 
   drawDifferences(picture, rival, scale) {

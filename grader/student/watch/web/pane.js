@@ -16,7 +16,6 @@ class Pane {
     this.board = new Board(this.find("canvas"), scene, shown);
     const frames = [...game.frames.values()];
     this.openingTiles = game.pictureOf(frames.find((frame) => frame.drawn) ?? frames[0]).tiles;
-    this.find(".move").hidden = !game.noEnding && !frames.some((frame) => frame.heading);
   }
 
   find(selector) {
@@ -77,18 +76,19 @@ class Pane {
       if (!text) return [];
       const element = Object.assign(addElement(layer, "span", text), { className: "note" });
       element.style.setProperty("--colour", COLOURS[look.colour]);
+      if (this.scene.style === "grid") element.style.maxWidth = `${Math.floor(cell) - 1}px`;
       return [{ element, place }];
     });
     const boxes = notes.map(({ element: { offsetWidth: width, offsetHeight: height }, place: [x, y] }) => ({
       width, height,
       left: Math.max(0, Math.min(columns * cell - width, (x + 0.5) * cell - width / 2)),
-      top: this.scene.style === "maze" ? (y - 0.3) * cell - height : y * cell - height / 4,
+      top: this.scene.style === "maze" ? (y - 0.3) * cell - height : y * cell - 3,
     }));
     boxes.forEach((box, index) => {
-      const overlaps = (other) => Math.abs(other.top - box.top) < box.height - 0.5
+      const overlaps = (other) => box.top + 0.5 < other.top + other.height && other.top + 0.5 < box.top + box.height
         && box.left < other.left + other.width && other.left < box.left + box.width;
-      const step = box.top < 3 * box.height ? box.height : -box.height;
-      while (box.height && boxes.slice(0, index).some(overlaps)) box.top += step;
+      const step = box.top < 3 * box.height ? 2 : -2;
+      while (boxes.slice(0, index).some(overlaps)) box.top += step;
       Object.assign(notes[index].element.style, { left: `${box.left}px`, top: `${box.top}px` });
     });
   }

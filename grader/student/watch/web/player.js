@@ -51,6 +51,8 @@ class Player {
     this.slider = Object.assign(this.find("input"), { max: this.end });
     this.speed = Object.assign(this.find("select"), { value: this.end > 1000 && !recording.scene ? 30 : this.end > 60 ? 8 : 4 });
     this.find(".cut").hidden = this.end === this.lastTurn;
+    const captions = games.flatMap(([, game]) => [...game.frames.values()].map((frame) => frame.heading.length));
+    root.style.setProperty("--longest-caption", captions.reduce((most, length) => Math.max(most, length)));
     this.showMark(recording);
     this.showSwitches();
     this.showLegend();
