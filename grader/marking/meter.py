@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import psutil
 
+from grader.marking.lone_runner import read_lone_runner
+
 MOST_PROCESSES = 32
 
 # Linux lists each thread's children and state. Elsewhere, finding children means reading the whole
@@ -42,23 +44,12 @@ class Meter:
         self._start_up_seconds = self.read().cpu_seconds
 
     def read(self) -> Usage:
-        if _HAS_PROC or time.monotonic() - self._searched_at > _SECONDS_BETWEEN_SEARCHES:
-            self._search()
-        usage, with_reaped = Usage(processes=len(self._members)), 0.0
-        for process in self._members:
-            with contextlib.suppress(psutil.Error), process.oneshot():
-                times = process.cpu_times()
-                self._own_seconds[process] = times.user + times.system
-                with_reaped += sum(times[:4])
-                usage.memory_bytes += process.memory_info().rss
-                if process is self.runner:
-                    usage.extra_threads = process.num_threads() - self._threads_at_start
-        with contextlib.suppress(psutil.Error):
-            with_reaped += sum(self._keeper.cpu_times()[2:4]) if self._keeper else 0
-        # One sum misses children that vanish unreaped, the other those too brief to see. Neither overstates.
-        self._cpu_seconds = max(self._cpu_seconds, with_reaped, sum(self._own_seconds.values()))
-        usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
-        return usage
+        alone = read_lone_runner(self.runner.pid, self._keeper.pid) if _HAS_PROC and self._keeper else None
+        if not alone or len(self._own_seconds) > 1:
+            return self._read_everyone()
+        self._members = [self.runner]
+        self._cpu_seconds = max(self._cpu_seconds, alone.cpu_seconds)
+        return Usage(self._cpu_seconds - self._start_up_seconds, alone.memory_bytes, processes=1)
 
     def idleness(self, excused: bool) -> float:
         """1 if every thread is asleep or blocked; 0 if any is running or queueing for a core."""
@@ -86,6 +77,25 @@ class Meter:
             with contextlib.suppress(psutil.Error):
                 process.kill()
         return len(self._members)
+
+    def _read_everyone(self) -> Usage:
+        if _HAS_PROC or time.monotonic() - self._searched_at > _SECONDS_BETWEEN_SEARCHES:
+            self._search()
+        usage, with_reaped = Usage(processes=len(self._members)), 0.0
+        for process in self._members:
+            with contextlib.suppress(psutil.Error), process.oneshot():
+                times = process.cpu_times()
+                self._own_seconds[process] = times.user + times.system
+                with_reaped += sum(times[:4])
+                usage.memory_bytes += process.memory_info().rss
+                if process is self.runner:
+                    usage.extra_threads = process.num_threads() - self._threads_at_start
+        with contextlib.suppress(psutil.Error):
+            with_reaped += sum(self._keeper.cpu_times()[2:4]) if self._keeper else 0
+        # One sum misses children that vanish unreaped, the other those too brief to see. Neither overstates.
+        self._cpu_seconds = max(self._cpu_seconds, with_reaped, sum(self._own_seconds.values()))
+        usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
+        return usage
 
     def _search(self) -> None:
         found = _descendants(self._keeper or self.runner)

@@ -21,6 +21,7 @@ from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.probes.bank import Search, draw_probes
 from grader.pacman.search_check import SearchCheck
 from grader.pacman.situations import Rule
+from grader.pacman.stored_lines import stored_calibration
 from grader.pacman.win_check import WinCheck
 
 EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
@@ -103,7 +104,8 @@ def _calibrate(brief: Brief, cases: Path, notes: list[str]) -> Calibration:
         playable = {
             case: layout for case, layout in layouts.items() if len(layout.ghosts) <= brief.most_ghosts
         }
-        return calibrate(playable, searching=brief.task == Task.EXPECTIMAX)
+        searching = brief.task == Task.EXPECTIMAX
+        return stored_calibration(playable, searching) or calibrate(playable, searching)
 
     if calibration := on(cases, brief.id):
         return calibration

@@ -15,7 +15,7 @@ def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> 
     """
     floor = [(rng.randrange(span[0]), rng.randrange(span[1]))]
     for _ in range(size * 40):
-        if len(floor) == size:
+        if len(floor) == min(size, span[0] * span[1]):
             break
         cell = step(rng.choice(floor), rng.choice("ENSW"))
         if cell not in floor and 0 <= cell[0] < span[0] and 0 <= cell[1] < span[1]:
@@ -27,11 +27,14 @@ def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> 
 
 def populate(rng: random.Random, floor: list[Cell], ghosts: int, food: int, seed: int = -1) -> Layout | None:
     """A walled rectangle round `floor`, with everything placed at random; None if they do not fit."""
-    pieces = ACTORS[: ghosts + 1] + "." * food
+    marks = scatter(rng, floor, ACTORS[: ghosts + 1] + "." * food)
+    return layout_of(walled(marks), seed) if marks else None
+
+
+def scatter(rng: random.Random, floor: list[Cell], pieces: str) -> dict[Cell, str] | None:
     if len(pieces) > len(floor):
         return None
-    marks = dict.fromkeys(floor, " ") | dict(zip(rng.sample(floor, len(pieces)), pieces, strict=True))
-    return layout_of(walled(marks), seed)
+    return dict.fromkeys(floor, " ") | dict(zip(rng.sample(floor, len(pieces)), pieces, strict=True))
 
 
 def walled(marks: dict[Cell, str]) -> list[str]:

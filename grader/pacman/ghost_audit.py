@@ -7,21 +7,25 @@ that honest play ever multiplies it by ALARM is at most 1 / ALARM, however and w
 
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
 from statistics import fmean
 
 from grader.pacman.baseline import baseline_player
-from grader.pacman.boards import populate, random_floor
+from grader.pacman.boards import random_floor, scatter, walled
 from grader.pacman.games import Game
 from grader.pacman.probes.oracle import Oracle, plain_search_size
-from grader.pacman.rules import State, play, random_player, start
-from grader.student.layout import Layout, manhattan, reachable
+from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, start
+from grader.student.layout import ACTORS, Cell, Layout, layout_of, manhattan
 
 ALARM = 300_000
 _WORTH_MORE_GAMES = 20
 _CLEARED = 1e-4  # ghosts that spare Pac-Man half the time sink this low at most this often
 _COIN_LAYOUTS = 24
 _MOST_COIN_STATES = 150
+_PLACINGS_PER_FLOOR = 8
 
 
 @dataclass
@@ -34,15 +38,14 @@ class Evidence:
     peak: float = 0  # the log of the most that the stake has been
     _log_stakes: dict[float, float] = field(default_factory=lambda: dict.fromkeys((0.1, 0.5, 0.8), 0.0))
 
-    def observe(self, chance: float, happened: bool) -> None:
+    def observe(self, chance: float, happened: bool, times: int = 1) -> None:
         if 0 < chance < 1:
-            self.chances += 1
-            self.happened += happened
-            self.expected += chance
+            self.chances += times
+            self.happened += times * happened
+            self.expected += times * chance
             for ratio in self._log_stakes:
-                self._log_stakes[ratio] += math.log(
-                    ratio if happened else (1 - ratio * chance) / (1 - chance)
-                )
+                gain = ratio if happened else (1 - ratio * chance) / (1 - chance)
+                self._log_stakes[ratio] += times * math.log(gain)
 
     def assume_it_happened(self) -> None:
         """For a part of a game that we did not see. Assuming the best can only lower the stake."""
@@ -78,14 +81,9 @@ class GhostAudit:
 
     def observe(self, game: Game, on_coin_layout: bool) -> None:
         captures = self.coin_captures if on_coin_layout else self.captures
-        for before, move, after in game.turns:
-            if before.mover and move:
-                steps = _steps_to_pacman(before)
-                if min(steps.values()) == 0:
-                    captures.observe(1 / len(steps), after.winner == "Ghost")
-                else:
-                    nearer = [steps[other] < max(steps.values()) for other in steps]
-                    self.approaches.observe(fmean(nearer), steps[move] < max(steps.values()))
+        bets = Counter(_bet_on(turn) for turn in game.turns if turn.before.mover and turn.move)
+        for (is_on_capture, chance, happened), times in bets.items():
+            (captures if is_on_capture else self.approaches).observe(chance, happened, times)
         if not (game.turns and game.turns[-1].after.winner):
             captures.assume_it_happened()  # some honest code crashes, or stops writing, at a capture
             self.approaches.assume_it_happened()
@@ -126,18 +124,23 @@ def coin_layouts(rng: random.Random, most_ghosts: int) -> list[Layout]:
     while len(layouts) < _COIN_LAYOUTS:
         ghosts = min(most_ghosts, 1 + len(layouts) % 2)
         floor = random_floor(rng, rng.randint(5, 8 + ghosts), (rng.randint(2, 4), rng.randint(3, 4)), 0.6)
-        layout = populate(rng, floor, ghosts, food=1)
-        if layout and _is_coin_toss(layout, choices=1 if len(layouts) % 6 == 0 else 2, rng=rng):
-            layouts.append(layout)
+        choices = 1 if len(layouts) % 6 == 0 else 2
+        placings = (scatter(rng, floor, ACTORS[: ghosts + 1] + ".") for _ in range(_PLACINGS_PER_FLOOR))
+        likely = (layout_of(walled(marks)) for marks in placings if marks and _is_beset(marks, choices))
+        layouts += islice((layout for layout in likely if _is_coin_toss(layout, rng)), 1)
     return layouts
 
 
-def _is_coin_toss(layout: Layout, choices: int, rng: random.Random) -> bool:
+def _is_beset(marks: dict[Cell, str], choices: int) -> bool:
+    """Whether Pac-Man has that many moves, each to a cell beside a ghost. A quick sieve."""
+    (pacman,) = (cell for cell, mark in marks.items() if mark == "P")
+    ghosts = [cell for cell, mark in marks.items() if mark in ACTORS[1:]]
+    exits = [cell for cell in marks if manhattan(cell, pacman) == 1]
+    return len(exits) == choices and all(min(manhattan(e, ghost) for ghost in ghosts) == 1 for e in exits)
+
+
+def _is_coin_toss(layout: Layout, rng: random.Random) -> bool:
     state, oracle = start(layout), Oracle()
-    if len(state.moves()) != choices or not {*layout.ghosts, *layout.food} <= reachable(
-        layout, [state.pacman]
-    ):
-        return False
     if not all(0 < oracle.odds_of(state, move, 1).survive < 1 for move in state.moves()):
         return False
     turns = 2 * state.turns_per_round
@@ -146,6 +149,16 @@ def _is_coin_toss(layout: Layout, choices: int, rng: random.Random) -> bool:
     return all(
         list(play(layout, baseline_player(rng), random_player(rng), 12))[-1].after.winner for _ in range(5)
     )
+
+
+@lru_cache(POSITIONS_REMEMBERED)
+def _bet_on(turn: Turn) -> tuple[bool, float, bool]:
+    """Whether the ghost could capture; the chance of that, or else of its closing in; and whether it did."""
+    steps = _steps_to_pacman(turn.before)
+    if min(steps.values()) == 0:
+        return True, 1 / len(steps), turn.after.winner == "Ghost"
+    farthest = max(steps.values())
+    return False, fmean(left < farthest for left in steps.values()), steps[turn.move] < farthest
 
 
 def _steps_to_pacman(state: State) -> dict[str, int]:

@@ -5,6 +5,7 @@ A *turn* is one actor's move; a *round* is a turn by everyone, Pac-Man first.
 
 import random
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from grader.student.layout import ACTORS, Cell, Layout
@@ -16,6 +17,7 @@ PACMAN_EATEN_SCORE = -500
 
 MAX_ROUNDS = 5000  # after which a player may stop, with a draw
 STAY = ""  # the "move" of a ghost that has no legal one
+POSITIONS_REMEMBERED = 20_000  # games on a small board pass through the same few again and again
 
 
 class State(NamedTuple):
@@ -92,9 +94,14 @@ def replay(layout: Layout, moves: Iterable[str]) -> Iterator[Turn]:
     """The turns of a game whose moves are known to be legal."""
     state = start(layout)
     for move in moves:
-        turn = Turn(state, move, state.after(move))
+        turn = _take_turn(state, move)
         yield turn
         state = turn.after
+
+
+@lru_cache(POSITIONS_REMEMBERED)
+def _take_turn(state: State, move: str) -> Turn:
+    return Turn(state, move, state.after(move))
 
 
 def random_player(rng: random.Random) -> Player:

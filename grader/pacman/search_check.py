@@ -27,7 +27,14 @@ class SearchCheck:
         prober = Prober(referee, Allowance(referee.session, SECONDS_FOR_PROBES))
         pairs = [(prober.run(first), prober.run(second)) for first, second in self.pairs]
         trials = [trial for pair in pairs for trial in pair]
-        trials += _second_chances(prober, trials)
+
+        diagnoser = Prober(referee, Allowance(referee.session, _SECONDS_FOR_DIAGNOSIS))
+        infinite = self.search == Search.EXPECTIMAX and _uses_infinity(diagnoser, trials)
+        wrong_moves = self._wrong_moves(diagnoser, pairs, infinite)
+        is_known_wrong = any(finding.cost for finding in wrong_moves)
+        if not is_known_wrong:
+            trials += _second_chances(prober, trials)
+
         counts = Counter(trial.result for trial in trials)
         summary = (
             f"Your {self.search} was given {len(trials)} small positions that wins and losses decide: "
@@ -36,11 +43,7 @@ class SearchCheck:
             f"{counts[Result.NOT_CHECKED]} not checked because the game did not finish."
         )
         findings = [Finding("search-probes", summary)]
-
-        prober = Prober(referee, Allowance(referee.session, _SECONDS_FOR_DIAGNOSIS))
-        infinite = self.search == Search.EXPECTIMAX and _uses_infinity(prober, trials)
-        wrong_moves = self._wrong_moves(prober, pairs, infinite)
-        not_checked = _not_checked(trials, is_known_wrong=any(finding.cost for finding in wrong_moves))
+        not_checked = _not_checked(trials, is_known_wrong)
         # Each loss is a share of what the ones before it left.
         for losses in (_spoiled(trials), not_checked, wrong_moves or _stray_moves(trials)):
             left = 1 - sum(finding.cost for finding in findings)

@@ -17,6 +17,7 @@ MOVE_PATTERN = (
     r"([PWXYZpGg])(?<![A-Za-z].)(?i:ac-?man|host)?[ \t]{0,9}(?i:mov(?:ing|es|ed|e))"
     r"[ \t:(\[']{0,9}(?:to )?([A-Za-z]{0,9})"
 )
+_ACTORS = {**{name: name for name in ACTORS}, "p": "P", "G": "W", "g": "W"}
 _DIRECTIONS = {word: word[0] for word in (*STEPS, "EAST", "NORTH", "SOUTH", "WEST")}
 
 
@@ -42,8 +43,7 @@ class CheckedGame:
 def read_moves(transcript: str) -> Iterator[tuple[str, str]]:
     """(actor, move) for each move line. The move is '' if the line names no direction."""
     for match in re.finditer(MOVE_PATTERN, transcript):
-        actor = "W" if match[1] in "Gg" else match[1].upper()
-        yield actor, _DIRECTIONS.get(match[2].upper(), "")
+        yield _ACTORS[match[1]], _DIRECTIONS.get(match[2].upper(), "")
 
 
 def check_moves(layout: Layout, transcript: str) -> CheckedGame:
@@ -71,16 +71,18 @@ def check_moves(layout: Layout, transcript: str) -> CheckedGame:
         while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
             moves.append("")
             due = names[len(moves) % len(names)]
-        options = open_moves(due)
         if actor != due:
             return broken(f"it was {due}'s turn, but {actor} moved. The order is {', '.join(names)}.")
-        if move not in (options or [""]):
-            deed = _describe_illegal(move, blocked_by_wall=move not in layout.exits[cells[due]])
-            return broken(f"{due} {deed} Its legal moves were: {', '.join(options) or 'none'}.")
+        target = layout.exits[cells[due]].get(move)
+        is_taken = target in cells.values()
+        if not target or is_taken:
+            options = open_moves(due)
+            if move not in (options or [""]):
+                deed = _describe_illegal(move, blocked_by_wall=not target)
+                return broken(f"{due} {deed} Its legal moves were: {', '.join(options) or 'none'}.")
         moves.append(move)
-        if move:
-            cells[due] = layout.exits[cells[due]][move]
-        if list(cells.values()).count(cells["P"]) > 1:
+        cells[due] = target or cells[due]
+        if is_taken:  # and the move is legal, so Pac-Man and a ghost have met
             winner = "Ghost"
             continue
         food.discard(cells["P"])

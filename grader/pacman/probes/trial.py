@@ -1,16 +1,19 @@
 """Play one probe with the student's code, and judge the first round."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import lru_cache
 
 from grader.marking.session import Allowance
 from grader.pacman.games import Ending, Game, Referee
 from grader.pacman.probes.bank import Probe, Search
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
-from grader.pacman.rules import State, Turn
+from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn
+from grader.student.layout import Layout
 
 _WATCHING_SLOWDOWN = 5
+_FAULTS_TO_LOSE_PATIENCE = 2
+_IMPATIENT_SHARE = 1 / 3  # of the limit; the rest is a margin for correct work
 
 
 class Result(Enum):
@@ -28,32 +31,42 @@ class Trial:
     wrong_turn: Turn | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Prober:
     referee: Referee
     allowance: Allowance
+    _faults: int = 0
+    _has_timed_out: bool = False
 
     def run(self, probe: Probe, k: int | None = None, watch: bool = False) -> Trial:
         """The student's function is given `k`, if that is named; the move is judged at the probe's own."""
         if self.allowance.spent:
             return Trial(probe, Result.NOT_CHECKED)
         seconds = probe.cpu_seconds * (_WATCHING_SLOWDOWN if watch else 1)
+        if self._has_timed_out and self._faults >= _FAULTS_TO_LOSE_PATIENCE and not k:
+            seconds *= _IMPATIENT_SHARE
         game = self.referee.play(self.allowance, probe.layout, k or probe.k, "probe", seconds, watch)
+        trial = self._judge(probe, game)
+        self._faults += trial.result in (Result.WRONG, Result.SPOILED)
+        self._has_timed_out |= game.ending == Ending.TIMED_OUT
+        return trial
+
+    @staticmethod
+    def _judge(probe: Probe, game: Game) -> Trial:
         if game.ending == Ending.TIMED_OUT:
             return Trial(probe, Result.NOT_CHECKED, game)
 
         first_round = game.turns[: len(probe.layout.ghosts) + 1]
         judged = first_round[1:] if probe.family.judges_ghosts else first_round[:1]
-        wrong_moves = _judge_of(probe, Oracle())
         for turn in judged:
-            if turn.move in wrong_moves(turn.before, probe.k):
+            if turn.move in _wrong_moves(probe.search, turn.before, probe.k):
                 return Trial(probe, Result.WRONG, game, turn)
         # In P6 a later broken rule is paid for in the win rate. P5 has no other check.
         if game.ending == Ending.BROKE_RULE and (probe.search == Search.MINIMAX or not judged):
             return Trial(probe, Result.SPOILED, game)
         if game.ending == Ending.FAILED:
             return Trial(probe, Result.SPOILED, game)
-        was_seen = any(wrong_moves(turn.before, probe.k) for turn in judged)
+        was_seen = any(_wrong_moves(probe.search, turn.before, probe.k) for turn in judged)
         return Trial(probe, Result.RIGHT if was_seen else Result.NOT_CHECKED, game)
 
 
@@ -62,7 +75,7 @@ def later_wrong_move(trial: Trial) -> Trial | None:
 
     Judging stops once Pac-Man is back where he was: from there an honest player may be breaking a loop.
     """
-    judges = [_judge_of(trial.probe, oracle) for oracle in (Oracle(), Oracle(last_food_beats_ghost))]
+    search, k = trial.probe.search, trial.probe.k
     visited = set()
     for turn in trial.game.turns if trial.game else ():
         state = turn.before
@@ -70,11 +83,20 @@ def later_wrong_move(trial: Trial) -> Trial | None:
             if (state.pacman, state.food) in visited:
                 break
             visited.add((state.pacman, state.food))
-        searches = state.mover == 0 or trial.probe.search == Search.MINIMAX
-        if searches and all(turn.move in judge(state, trial.probe.k) for judge in judges):
+        searches = state.mover == 0 or search == Search.MINIMAX
+        if searches and all(turn.move in _wrong_moves(search, state, k, other) for other in (False, True)):
             return replace(trial, wrong_turn=turn)
     return None
 
 
-def _judge_of(probe: Probe, oracle: Oracle) -> Callable[[State, int], set[str]]:
-    return oracle.wrong_for_minimax if probe.search == Search.MINIMAX else oracle.wrong_for_expectimax
+@lru_cache(POSITIONS_REMEMBERED)
+def _wrong_moves(search: Search, state: State, k: int, other_reading: bool = False) -> frozenset[str]:
+    """Remembered, since a class meets the same few positions."""
+    oracle = _oracle_for(state.layout, other_reading)
+    judge = oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax
+    return frozenset(judge(state, k))
+
+
+@lru_cache(4)
+def _oracle_for(layout: Layout, other_reading: bool) -> Oracle:
+    return Oracle(last_food_beats_ghost) if other_reading else Oracle()
