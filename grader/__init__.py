@@ -46,3 +46,10 @@ def show_problem(parse: StudentFunction) -> None:
     from grader.student import parsing
 
     parsing.show(parse)
+
+
+def run_lab(path: str) -> None:
+    """`python p2.py [CHECK] [NUMBER]`, in a lab. `path` is that file."""
+    from grader.student.lab import running
+
+    raise SystemExit(running.run(path))

@@ -6,22 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course_files import SUBMITTED_FILES, TEST_CASES
+from grader.assignments import build_assignment
 from grader.lms import read_class
 from grader.lms.roll import named
-from grader.marking.answer import Answer
-from grader.marking.assignment import Assignment
+from grader.marking.assignment import Assignment, Rerun
 from grader.marking.class_run import result_of, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress
-from grader.marking.judging import call_again
+from grader.marking.judging import call_again, open_session
 from grader.marking.ledger import Calls, Entry, Ledger, Marking, Resubmission
 from grader.marking.overrides import Override, add_override, label, read_overrides
 from grader.marking.results import StudentResult, total_of
 from grader.marking.secret import course_secret
 from grader.marking.store import Store
 from grader.marking.verdict import Finding
-from grader.pacman.assignment import build_assignment
 from grader.reports.wording import total
 from grader.workflow import Published, publish
 
@@ -85,7 +83,7 @@ class MarkedClass:
         assignment, limits = self._assignment(), self.marking.settings.job_limits()
         before = self._result(entry)
         if new_files:
-            self._take_resubmission(entry, new_files)
+            self._take_resubmission(entry, new_files, assignment.files)
         submission = replace(entry.original, files=self.ledger.files(entry.downloaded))
         (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, again=True)
         entries = [fresh if each is entry else each for each in self.marking.entries]
@@ -97,22 +95,29 @@ class MarkedClass:
         self._points_for(problem)
         return self.ledger.calls(entry.jobs.get(problem, ""))
 
-    def play_again(self, entry: Entry, problem: str, number: int) -> Answer:
+    def play_again(self, entry: Entry, problem: str, number: int) -> Rerun:
         calls = self.games(entry, problem)
         if not 1 <= number <= len(calls):
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
-        files, limits = self.ledger.files(entry.work), self.marking.settings.job_limits()
-        return call_again(calls[number - 1], files, limits, threading.Event())
+        record, files = calls[number - 1], self.ledger.files(entry.work)
+        limits, cancel = self.marking.settings.job_limits(), threading.Event()
+        if "call" in record:
+            return call_again(record, files, limits, cancel)
+        assignment = self._assignment()
+        declared = next(each for each in assignment.problems if each.id == problem)
+        assert declared.prepared.again
+        with open_session(assignment, declared, files, limits, cancel) as session:
+            return declared.prepared.again(session, record)
 
-    def _take_resubmission(self, entry: Entry, path: Path) -> None:
+    def _take_resubmission(self, entry: Entry, path: Path, expected: tuple[str, ...]) -> None:
         """It may hold only the files that were corrected."""
-        new, *others = read_class(path, SUBMITTED_FILES, self.folder).submissions
+        new, *others = read_class(path, expected, self.folder).submissions
         if others or not new.files:
             raise SetupError(
                 f"{path}: {'It holds several submissions.' if others else new.findings[0].message}"
             )
         earlier, findings = self.ledger.files(entry.work), new.findings
-        if kept := [name for name in SUBMITTED_FILES if name in earlier and name not in new.files]:
+        if kept := [name for name in expected if name in earlier and name not in new.files]:
             findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
         work = self.ledger.keep_files(earlier | new.files if kept else new.files)
         self.ledger.keep_resubmission(entry.submission.id, Resubmission(work, entry.downloaded, findings))
@@ -139,7 +144,7 @@ class MarkedClass:
         return points[problem]
 
     def _assignment(self) -> Assignment:
-        cases = Path(self.marking.cases) if self.marking.cases else TEST_CASES
+        cases = Path(self.marking.cases) if self.marking.cases else None
         only = [problem.id for problem in self.marking.problems]
         return build_assignment(
             self.marking.assignment, course_secret(self.ledger, self.folder, None), cases, only

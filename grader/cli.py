@@ -5,7 +5,7 @@ import typer
 from grader.commands import appeals, authoring, doctor, gradescope, kit, mark, similarity, watch
 
 app = typer.Typer(
-    help="Mark the Pac-Man assignment.",
+    help="Mark the Pac-Man assignment and the labs that follow it.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -31,4 +31,5 @@ _preparing(kit.kit)
 _preparing(authoring.solve)
 _preparing(authoring.answers)
 _preparing(authoring.starters)
+_preparing(authoring.refresh)
 _preparing(gradescope.gradescope)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.course_files import SUBMITTED_FILES, TEST_CASES
+from grader.assignments import find_assignment
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import Heading
 from grader.marking.class_run import results_of, set_up_notes, update_verdicts
@@ -16,8 +16,6 @@ from grader.marking.results import Results
 from grader.marking.secret import course_secret
 from grader.marking.settings import Settings
 from grader.marking.store import Store
-from grader.pacman.assignment import build_assignment
-from grader.pacman.editions import default_points
 from grader.reports.files import write_reports
 
 
@@ -43,17 +41,18 @@ def mark(
 ) -> Published:
     """A fault in the set-up raises SetupError before any student's code has run."""
     settings = settings or Settings()
-    points, limits = settings.points(default_points(assignment)), settings.job_limits()
+    offering = find_assignment(assignment)
+    points, limits = settings.points(offering.points), settings.job_limits()
     if source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
-    intake = read_class(source, SUBMITTED_FILES, out, worksheet, gradebook)
+    intake = read_class(source, offering.files, out, worksheet, gradebook)
     with Store(out, create=True) as store:
         ledger = Ledger(store)
         read_overrides(out)  # a slip in them is better found now than after the marking
-        built = build_assignment(assignment, course_secret(ledger, out, secret), cases or TEST_CASES, only)
+        built = offering.build(course_secret(ledger, out, secret), cases, only)
         notes = set_up_notes(ledger, built)
         marking = Marking(
-            assignment=assignment,
+            assignment=offering.key,
             cases=str(cases.resolve()) if cases else None,
             settings=settings,
             containment=str(limits.containment),
@@ -70,6 +69,7 @@ def mark(
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
     results = results_of(ledger, marking, read_overrides(out))
+    results = replace(results, assignment=Path(marking.assignment).name)  # not the path of a lab's folder
     write_reports(results, out)
     return Published(results, write_uploads(marking.uploads, results, out))
 

@@ -12,7 +12,13 @@ MAY_IMPORT = {
     "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
     "grader/student": (*STANDARD, "grader.student", "grader.StudentFunction"),
     "grader/student/runner": STANDARD,
-    "grader/marking": (*STANDARD, *LIBRARIES, "grader.marking", "grader.student.text"),
+    "grader/marking": (
+        *STANDARD,
+        *LIBRARIES,
+        "grader.marking",
+        "grader.student.text",
+        "grader.student.finding",
+    ),
     "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
     "grader/similarity": (
         *STANDARD,

@@ -10,8 +10,9 @@ from grader.authoring.starters import starters
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
 from grader.student.check import run
 from grader.student.check.plan import read_plan
-from grader.student.check.sources import read_files, source_warnings
+from grader.student.check.sources import source_warnings
 from grader.student.diagnosis.mistakes import Mistake
+from grader.student.text import read_files
 from tests.helpers import ROOT, mark, model_with, run_python
 from tests.mistaken import submission_with
 

@@ -42,7 +42,7 @@ def unpack(files, folder):
 
 def test_derived_files_are_in_step():
     stale = [path.name for path, text in derived_files().items() if path.read_text(encoding="utf-8") != text]
-    assert not stale, "run: python -m grader.authoring.refresh"
+    assert not stale, "run: pacgrade refresh"
 
 
 def test_another_process_builds_the_same_bytes(files, tmp_path):

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
-from markdown_it import MarkdownIt
 
 from grader.authoring import search_tree
+from grader.authoring.handout_page import HTML, MARKDOWN, handout_page
 from grader.marking.settings import Settings
 from grader.pacman import rules, search_check, win_check
 from grader.pacman.cases import load_exact_cases, load_layouts
@@ -23,7 +23,7 @@ from grader.student.difference import first_difference, side_by_side
 from grader.student.layout import Layout
 from grader.student.pass_line import FEWEST_GAMES
 
-MARKDOWN, HTML, TREE = "handout.md", "handout.html", "handout-tree.svg"
+TREE = "handout-tree.svg"
 _PAGE_COLUMNS = 80
 
 
@@ -38,13 +38,8 @@ def handout_files(plan: Plan, settings: Settings, cases: Path) -> dict[str, str]
     markdown, tree = _markdown(plan, settings, cases), search_tree.tree_svg()
     # The picture is embedded, so that the page can be posted by itself.
     embedded = "data:image/svg+xml;base64," + base64.b64encode(tree.encode()).decode()
-    body = MarkdownIt("js-default").render(markdown).replace(f'src="{TREE}"', f'src="{embedded}"')
-    title = markdown.split("\n")[0].removeprefix("# ")
-    return {
-        MARKDOWN: markdown,
-        HTML: _templates(plan).get_template(HTML).render(title=title, body=body),
-        TREE: tree,
-    }
+    page = handout_page(markdown).replace(f'src="{TREE}"', f'src="{embedded}"')
+    return {MARKDOWN: markdown, HTML: page, TREE: tree}
 
 
 def _markdown(plan: Plan, settings: Settings, cases: Path) -> str:

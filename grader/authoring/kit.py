@@ -29,9 +29,8 @@ def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_
             f"only for '{EDITION}'. Hand out the edition's own files."
         )
     plan = build_plan(settings, cases)
-    return (
-        starters() | _public_cases(plan, cases) | handout_files(plan, settings, cases) | _student_side(plan)
-    )
+    files = starters() | _public_cases(plan, cases) | handout_files(plan, settings, cases) | student_side()
+    return files | {Path(PLAN_PATH).resolve().relative_to(_PACKAGE.parent).as_posix(): plan.to_json()}
 
 
 def zip_bytes(files: dict[str, str]) -> bytes:
@@ -58,8 +57,8 @@ def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
     return files
 
 
-def _student_side(plan: Plan) -> dict[str, str]:
+def student_side() -> dict[str, str]:
+    """The part of `grader` that is in every kit."""
     paths = [_PACKAGE / "__init__.py", _PACKAGE / "__main__.py", *(_PACKAGE / "student").rglob("*")]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
-    files[Path(PLAN_PATH).resolve()] = plan.to_json()
     return {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}

@@ -1,11 +1,11 @@
-"""`python -m grader.authoring.refresh`: rewrite the checkout's files that are derived from the marker."""
+"""The files of the Pac-Man assignment that are derived from its marker."""
 
 from pathlib import Path
 
 from grader.authoring.check_plan import build_plan
-from grader.authoring.handout import MARKDOWN, TREE, handout_files
+from grader.authoring.handout import TREE, handout_files
+from grader.authoring.handout_page import MARKDOWN
 from grader.course_files import COURSE, TEST_CASES
-from grader.marking.folder import write_atomically
 from grader.marking.settings import read_settings
 from grader.student.check.plan import PLAN_PATH
 
@@ -18,9 +18,3 @@ def derived_files() -> dict[Path, str]:
         Path(PLAN_PATH): plan.to_json(),
         **{COURSE / "docs" / name: handout[name] for name in (MARKDOWN, TREE)},
     }
-
-
-if __name__ == "__main__":
-    for path, text in derived_files().items():
-        write_atomically(path, text)
-        print(f"Wrote {path}")

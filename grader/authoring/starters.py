@@ -1,5 +1,6 @@
 """Cut the starters from the model answer."""
 
+import ast
 import re
 
 from grader.course_files import model_answer
@@ -8,15 +9,27 @@ _MARKED = re.compile(r"^( *)# BEGIN SOLUTION\n.*?^\1# END SOLUTION\n", re.MULTIL
 
 
 def starters() -> dict[str, str]:
-    return {name: cut_starter(source) for name, source in model_answer().items()}
+    """Those of the Pac-Man assignment, where the type of a problem is the student's own choice."""
+    files = {}
+    for name, source in model_answer().items():
+        source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(source))
+        files[name] = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)
+    return files
 
 
 def cut_starter(source: str) -> str:
-    """A marked function body becomes `raise NotImplementedError`; any other marked block goes."""
-    source = _MARKED.sub(lambda block: f"{block[1]}raise NotImplementedError\n" if block[1] else "", source)
-    if "SOLUTION" in source:
+    """A marked block in a function becomes `raise NotImplementedError`; any other goes."""
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+
+    def replacement(block: re.Match[str]) -> str:
+        line, indent = source.count("\n", 0, block.start()) + 1, block[1]
+        is_inside = any(
+            f.lineno < line <= (f.end_lineno or 0) and f.col_offset < len(indent) for f in functions
+        )
+        return f"{indent}raise NotImplementedError\n" if is_inside else ""
+
+    starter = _MARKED.sub(replacement, source)
+    if re.search(r"(BEGIN|END) SOLUTION", starter):
         raise ValueError("a '# BEGIN SOLUTION' or '# END SOLUTION' line has no partner")
-    # The type of a problem is the student's own choice.
-    source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", source)
-    source = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)
-    return re.sub(r"\n+(?=\ndef |\nif __name__)", "\n\n", source)
+    starter = re.sub(r"\n{3,}", "\n\n", starter)
+    return re.sub(r"\n\n(?=(?:#.*\n)*(?:def |class |@|if __name__))", "\n\n\n", starter)

@@ -10,6 +10,7 @@ from grader.appeals import open_results
 from grader.commands.errors import plain_errors
 from grader.marking.errors import SetupError
 from grader.reports import terminal
+from grader.student.watch.command import show_scene
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
@@ -62,15 +63,21 @@ def remark(
 def game(
     folder: Folder,
     student: Student,
-    problem: Annotated[str, typer.Argument(help="p1 to p6.")],
+    problem: Annotated[str, typer.Argument(help="Such as p2.")],
     number: Annotated[int | None, typer.Argument(help="Without it, the games are listed.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Replay a lab's game in the terminal.")] = False,
+    page: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Or write it as a page.")] = None,
 ) -> None:
-    """Play one game of a marking again, and print its transcript."""
+    """Play one game or case of a marking again, and print it."""
     with plain_errors(), open_results(folder) as marked:
         entry, problem = marked.find(student), problem.lower()
         calls = marked.games(entry, problem)
         if number is None:
             terminal.print_games(calls)
-        else:
-            answer = marked.play_again(entry, problem, number)
-            terminal.print_game(calls[number - 1], answer)
+            return
+        rerun = marked.play_again(entry, problem, number)
+        terminal.print_game(calls[number - 1], rerun)
+        if watch or page:
+            if not rerun.replay:
+                raise SetupError("This has no replay. For a transcript, save it and use `pacgrade watch`.")
+            show_scene(rerun.replay, f"{student}, {problem}, game {number}", str(page) if page else None)

@@ -1,13 +1,13 @@
-"""Commands for whoever prepares the course: `solve`, `answers` and `starters`."""
+"""Commands for whoever prepares the course: `solve`, `answers`, `starters` and `refresh`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.authoring.answers import expected_transcripts
-from grader.authoring.starters import starters as cut_starters
+from grader.assignments import find_assignment
 from grader.commands.errors import plain_errors
+from grader.commands.options import ASSIGNMENT_HELP, AssignmentName
 from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.pacman import solver
@@ -23,23 +23,42 @@ def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None
     typer.echo(f"Pac-Man can force a win against perfect ghosts: {'yes' if solution.can_force_win else 'no'}")
 
 
-def answers(cases: Annotated[Path, typer.Argument(help="A test_cases folder.")] = Path("test_cases")) -> None:
-    """Write the .sol files for P1 and P3."""
+def answers(
+    cases: Annotated[
+        Path | None, typer.Argument(help="A test_cases folder. By default ./test_cases, or the lab's own.")
+    ] = None,
+    assignment: AssignmentName = "pacman",
+) -> None:
+    """Write the answers to the public cases: for Pac-Man, the .sol files of P1 and P3."""
     with plain_errors():
-        _write(expected_transcripts(cases))
+        _write(find_assignment(assignment).answers(cases))
+
+
+def refresh(
+    assignment: Annotated[str, typer.Argument(metavar="NAME", help=ASSIGNMENT_HELP)] = "pacman",
+) -> None:
+    """After editing an assignment, write its starters, stored answers and handout again."""
+    with plain_errors():
+        files = find_assignment(assignment).derived_files()
+        _write({path: text for path, text in files.items() if not _holds(path, text)})
 
 
 def starters(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path(),
     force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
+    assignment: AssignmentName = "pacman",
 ) -> None:
     """Cut the starters from the model answer."""
-    files = {out / name: source for name, source in cut_starters().items()}
     with plain_errors():
+        files = {out / name: source for name, source in find_assignment(assignment).starters().items()}
         for path, source in files.items():
-            if not force and path.exists() and path.read_bytes() != source.encode():
+            if not force and path.exists() and not _holds(path, source):
                 raise SetupError(f"{path} is already there and differs. Add --force to replace it.")
         _write(files)
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
 
 
 def _write(files: dict[Path, str]) -> None:

@@ -5,19 +5,18 @@ from typing import Annotated
 
 import typer
 
+from grader.assignments import find_assignment
 from grader.commands.errors import plain_errors
-from grader.commands.mark import Edition
+from grader.commands.options import AssignmentName
 from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secret
 from grader.marking.folder import write_atomically
 from grader.marking.settings import read_settings
-from grader.pacman.assignment import build_assignment
-from grader.pacman.editions import default_points
 
 
 def gradescope(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip to write.")],
     settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights and limits.")] = None,
-    assignment: Edition = "pacman",
+    assignment: AssignmentName = "pacman",
     cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
         str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in the zip.")
@@ -30,10 +29,12 @@ def gradescope(
     with plain_errors():
         secret = choose_secret(secret, out)
         # A fault in the settings or cases is better found here than at a student's first upload.
-        points = read_settings(settings).points(default_points(assignment))
+        offering = find_assignment(assignment)
+        points = read_settings(settings).points(offering.points)
         if cases:
-            build_assignment(assignment, secret, cases).prepare()
-        write_atomically(out, autograder_zip(secret, assignment, visibility, cases, settings), mode=0o600)
+            offering.build(secret, cases, ()).prepare()
+        name, files = Path(offering.key).name, offering.marker_files()
+        write_atomically(out, autograder_zip(secret, name, files, visibility, cases, settings), mode=0o600)
     typer.echo(
         f"Wrote {out}. It holds the secret: keep it from students.\n"
         f"In Gradescope, set the autograder's points to {sum(points.values()):g} and upload it under "

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from grader.authoring.check_plan import EDITION
-from grader.authoring.kit import kit_files, zip_bytes
+from grader.assignments import find_assignment
+from grader.authoring.kit import zip_bytes
 from grader.commands.errors import plain_errors
-from grader.course_files import TEST_CASES
+from grader.commands.options import AssignmentName
 from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.settings import read_settings
@@ -16,7 +16,7 @@ from grader.marking.settings import read_settings
 
 def kit(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where the kit goes.")],
-    assignment: Annotated[str, typer.Option(metavar="NAME", help="Only pacman has a kit.")] = EDITION,
+    assignment: AssignmentName = "pacman",
     cases: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")
     ] = None,
@@ -30,6 +30,6 @@ def kit(
             raise SetupError(
                 f"--out must name a .zip file, such as {out / 'kit.zip' if out.is_dir() else 'kit.zip'}."
             )
-        files = kit_files(read_settings(settings), assignment, cases or TEST_CASES)
+        files = find_assignment(assignment).kit_files(read_settings(settings), cases)
         write_atomically(out, zip_bytes(files))
     typer.echo(f"Wrote {out}: {len(files)} files. Students start with handout.html.")

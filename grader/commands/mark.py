@@ -7,15 +7,14 @@ from typing import Annotated
 import typer
 
 from grader import workflow
+from grader.assignments import find_assignment
 from grader.authoring.example import write_example_class
 from grader.commands.errors import plain_errors
+from grader.commands.options import AssignmentName
 from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
 from grader.marking.settings import default_settings_text, read_settings
-from grader.pacman.editions import default_points
 from grader.reports.terminal import print_summary, progress_bar
-
-Edition = Annotated[str, typer.Option(metavar="NAME", help="pacman or pacman-2023.")]
 
 
 def mark(
@@ -28,7 +27,7 @@ def mark(
     ] = None,
     gradebook: Annotated[Path | None, typer.Option(metavar="FILE", help="Canvas's gradebook export.")] = None,
     settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights, limits, late rule.")] = None,
-    assignment: Edition = "pacman",
+    assignment: AssignmentName = "pacman",
     cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
         str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in DIR.")
@@ -60,13 +59,14 @@ def mark(
 
 
 def settings(
-    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("settings.toml"), assignment: Edition = "pacman"
+    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("settings.toml"),
+    assignment: AssignmentName = "pacman",
 ) -> None:
     """Write the default settings, with comments."""
     with plain_errors():
         if out.exists():
             raise SetupError(f"{out} is already there. Choose another --out.")
-        write_atomically(out, default_settings_text(default_points(assignment)))
+        write_atomically(out, default_settings_text(find_assignment(assignment).points))
     typer.echo(f"Wrote {out}. Use it with: pacgrade mark ... --settings {out}")
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from grader.authoring.starters import starters
+from grader.assignments import find_assignment
 from grader.commands.errors import plain_errors
-from grader.course_files import SUBMITTED_FILES, model_answer
+from grader.commands.options import AssignmentName
 from grader.lms import read_class
 from grader.marking.answer import printable
 from grader.marking.errors import SetupError
@@ -38,16 +38,18 @@ def similarity(
             help="Leave out code in more than N submissions. By default set by class size.",
         ),
     ] = None,
+    assignment: AssignmentName = "pacman",
 ) -> None:
     """List the submissions whose code is most alike. Changes no mark."""
     page = out / "similarity.html"
     with plain_errors():
         _refuse_repeats([source, *(against or [])])
-        intake = read_class(source, SUBMITTED_FILES, ignore=out)
+        offering = find_assignment(assignment)
+        intake = read_class(source, offering.files, ignore=out)
         notes = list(intake.notes)
-        others = [_read_other(folder, out, notes) for folder in against or []]
+        others = [_read_other(folder, offering.files, out, notes) for folder in against or []]
         if solutions:
-            files = {name: text.encode() for name, text in model_answer().items()}
+            files = {name: text.encode() for name, text in offering.model_answer().items()}
             others.append([Submission("model answer", "the model answer", files)])
         if len(intake.submissions) < 2 and not others:
             raise SetupError(
@@ -56,7 +58,12 @@ def similarity(
             )
         with progress_bar("Comparing") as progress:
             comparison = compare(
-                intake.submissions, others, starters(), top=top, most_holders=common_above, progress=progress
+                intake.submissions,
+                others,
+                offering.starters(),
+                top=top,
+                most_holders=common_above,
+                progress=progress,
             )
         write_page(comparison, notes, page)
         print_table(comparison, notes, page)
@@ -71,9 +78,9 @@ def _refuse_repeats(folders: list[Path]) -> None:
             )
 
 
-def _read_other(folder: Path, out: Path, notes: list[str]) -> list[Submission]:
+def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
     """Each is named with its folder, as ids recur from term to term. Adds to `notes` what was not read."""
-    intake = read_class(folder, SUBMITTED_FILES, ignore=out)
+    intake = read_class(folder, files, ignore=out)
     where = printable(str(folder))
     notes += [f"{where}: {note}" for note in intake.notes]
     if unread := [label(submission) for submission in intake.submissions if not submission.files]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from grader.marking.channel import Message
 from grader.student.text import decode_text
+from grader.student.text import printable as printable
 
 _OUTCOMES = (
     "returned",
@@ -118,9 +119,3 @@ def _decode(source: bytes) -> str:
         return importlib.util.decode_source(source)
     except (SyntaxError, ValueError, LookupError):
         return decode_text(source)
-
-
-def printable(text: str, longest: int = 200) -> str:
-    """One line of someone else's text, with control characters escaped."""
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:longest])
-    return shown + ("..." if len(text) > longest else "")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from grader.marking.session import Session
 from grader.marking.verdict import Finding
@@ -11,9 +12,19 @@ Judge = Callable[[Session], list[Finding]]
 
 
 @dataclass(frozen=True)
+class Rerun:
+    """One case or game of a marking, run again for an appeal."""
+
+    text: str
+    is_same: bool  # as the result on record
+    replay: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
 class Prepared:
     judge: Judge
     notes: tuple[str, ...] = ()  # for the instructor, about the set-up
+    again: Callable[[Session, dict[str, Any]], Rerun] | None = None  # if the judge keeps its own record
 
 
 @dataclass(frozen=True)
@@ -26,7 +37,7 @@ class Heading:
 @dataclass(frozen=True)
 class Problem(Heading):
     fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
-    functions: tuple[str, ...]  # the function's name, then other spellings that are accepted
+    functions: tuple[str, ...]  # the function's name, then other spellings; none if the judge finds its own
     prepare: Callable[[], Prepared]  # the slow part: cases, lines, probes. It may raise SetupError
     other_editions: Mapping[str, str] = field(default_factory=dict)  # function name -> assignment name
 
@@ -44,9 +55,10 @@ class Problem(Heading):
 class Assignment:
     name: str
     files: tuple[str, ...]
-    reader: tuple[str, str]  # the student's module and function that read a case
+    reader: tuple[str, str] | None  # the student's module and function that read a case, if they write one
     problems: tuple[Problem, ...]
     partial: bool = False  # some problems are left out
+    supplied: Mapping[str, bytes] = field(default_factory=dict)  # files that are put beside the student's
 
     def prepare(self) -> list[str]:
         """Prepare every problem now, which finds any fault in the set-up. Returns the notes."""

@@ -31,7 +31,7 @@ _HINTS = {
     r"^ModuleNotFoundError": "Only the standard library and the files that you submit can be imported.",
     r"^RecursionError": "A function calls itself without end, or too deeply. Check where it should stop.",
     r"^PermissionError|Read-only file system": _KEPT_IN,
-    r"^FileNotFoundError": "At marking, your folder holds only your Python files and the layout at hand.",
+    r"^FileNotFoundError": "At marking, your folder holds only your Python files and the case at hand.",
     r"operation on closed file": "A file was used after it was closed. Do not close sys.stdout.",
 }
 

@@ -7,9 +7,9 @@ import traceback
 from dataclasses import replace
 from typing import Any
 
-from grader.marking.answer import Answer
-from grader.marking.assignment import Assignment, Problem
+from grader.marking.assignment import Assignment, Problem, Rerun
 from grader.marking.child import Cancelled, Limits
+from grader.marking.digest import digest
 from grader.marking.errors import MarkerFault
 from grader.marking.failures import describe_failure
 from grader.marking.ledger import Calls
@@ -22,12 +22,12 @@ _LEAST_FREE_BYTES = 2**20
 def mark_problem(
     assignment: Assignment, problem: Problem, files: dict[str, bytes], limits: Limits, cancel: threading.Event
 ) -> tuple[Verdict, Calls]:
-    for file in (f"{problem.id}.py", f"{assignment.reader[0]}.py"):
+    for file in (f"{module}.py" for module in (problem.id, *(assignment.reader or ())[:1])):
         if file not in files:
             return Verdict([Finding("missing-file", f"No {file} was found in the submission.", cost=1)]), []
     try:
-        with Session(files, problem.id, assignment.reader, limits, cancel) as session:
-            obstacle = _find_function(session, problem, assignment.name)
+        with open_session(assignment, problem, files, limits, cancel) as session:
+            obstacle = _find_function(session, problem, assignment.name) if problem.functions else None
             findings = [replace(obstacle, cost=1)] if obstacle else problem.judge(session)
         if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
             raise MarkerFault("the disk for temporary files is full")  # honest code may have failed on that
@@ -37,19 +37,26 @@ def mark_problem(
         cause = "".join(traceback.format_exception_only(error)).strip()
         message = f"This problem has no mark yet, through a fault of the marker's, not yours: {cause}"
         return Verdict([Finding("marker-fault", message, review=True)], marked=False), []
-    target = {"module": problem.id, "reader": assignment.reader, "function": session.function}
-    calls = [target | record for record in session.record]
-    return Verdict([*findings, *session.advice.values()], session.cpu_seconds), calls
+    return Verdict([*findings, *session.advice.values()], session.cpu_seconds), session.record
+
+
+def open_session(
+    assignment: Assignment, problem: Problem, files: dict[str, bytes], limits: Limits, cancel: threading.Event
+) -> Session:
+    return Session(files, problem.id, assignment.reader, limits, cancel, assignment.supplied)
 
 
 def call_again(
     record: dict[str, Any], files: dict[str, bytes], limits: Limits, cancel: threading.Event
-) -> Answer:
+) -> Rerun:
     """Each call starts from fresh modules and its own seed, so it can be repeated alone."""
     with Session(files, record["module"], tuple(record["reader"]), limits, cancel) as session:
         session.find_functions([record["function"]])
         session.function = record["function"]
-        return session.call(Call(**record["call"]))
+        answer = session.call(Call(**record["call"]))
+    value = answer.value[0] if isinstance(answer.value, list) and answer.value else answer.value
+    failure = "" if answer.returned else f"{record['call']['input_text']}\n{describe_failure(answer).message}"
+    return Rerun(failure or str(value), digest(answer.value) == record["digest"])
 
 
 def _find_function(session: Session, problem: Problem, assignment_name: str) -> Finding | None:

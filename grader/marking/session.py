@@ -4,7 +4,7 @@ import re
 import sys
 import threading
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, Self
 
@@ -45,11 +45,13 @@ class Session:
         self,
         files: dict[str, bytes],
         module: str,
-        reader: tuple[str, str],
+        reader: tuple[str, str] | None,
         limits: Limits,
         cancel: threading.Event,
+        supplied: Mapping[str, bytes] | None = None,
     ) -> None:
         self.files = files
+        self._supplied = supplied or {}
         self.function = ""
         self.record: list[dict[str, Any]] = []  # of each call, so that it can be made again and compared
         self.advice: dict[str, Finding] = {}
@@ -68,12 +70,51 @@ class Session:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._end_child()
+        self.end_child()
 
     def find_functions(self, names: list[str]) -> Answer:
         """Import the module. The answer's value lists which of `names` it defines."""
-        answer = self._ask({"functions": names, "seed": 0, "obey_seeding": True}, _IMPORT_CPU_SECONDS)
+        request = {"functions": names, "seed": 0, "obey_seeding": True, **self._target}
+        answer = self._ask(request, _IMPORT_CPU_SECONDS)
         self._import_seconds = round(self.cpu_seconds)  # paid again at each call, so allowed for again
+        self._advise_on_imports(answer)
+        return answer
+
+    def call(self, call: Call) -> Answer:
+        request = {**vars(call), "function": self.function, **self._target}
+        answer = self._ask(request, call.cpu_seconds + self._import_seconds, call.hidden)
+        size, matches = _size_of(answer.value, call.keep)
+        if matches > _MOST_MATCHES:
+            answer = replace(answer, outcome="too-large", value=None)
+        else:
+            self.bytes_returned += size + _BYTES_PER_MATCH * matches
+        outcome = {"call": vars(call), "outcome": answer.outcome, "digest": digest(answer.value)}
+        self.record.append({**self._target, "function": self.function, **outcome})
+        for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
+            self.advise(
+                "reads-global",
+                f"Your code reads `{name}` as a global, which only your __main__ block sets. "
+                "It was provided for you; pass it as an argument instead.",
+            )
+        return answer
+
+    def converse(self, request: Message, cpu_seconds: float, hidden: bool, mid_game: bool) -> Answer:
+        """For a judge that words its own requests, and keeps its own record."""
+        answer = self._ask(request, cpu_seconds, hidden, mid_game)
+        if not mid_game:
+            self._advise_on_imports(answer)
+        return answer
+
+    def advise(self, code: str, message: str) -> None:
+        """Advice costs nothing, and each kind is given once."""
+        self.advice.setdefault(code, Finding(code, message))
+
+    def end_child(self) -> None:
+        """The next request starts another."""
+        if self._child:
+            self._child.close()
+
+    def _advise_on_imports(self, answer: Answer) -> None:
         for place, _ in answer.skipped_imports:
             self.advise(
                 "unused-import",
@@ -86,36 +127,6 @@ class Session:
                     f"Your {name} has the name of a standard module, so an import may get the wrong one "
                     "of the two. Rename it.",
                 )
-        return answer
-
-    def call(self, call: Call) -> Answer:
-        if self._child_saw_hidden and not call.hidden:
-            self._end_child()  # with its memory and its scratch folder, where a case could have been kept
-        self._child_saw_hidden = call.hidden
-        answer = self._ask(
-            {**asdict(call), "function": self.function}, call.cpu_seconds + self._import_seconds
-        )
-        size, matches = _size_of(answer.value, call.keep)
-        if matches > _MOST_MATCHES:
-            answer = replace(answer, outcome="too-large", value=None)
-        else:
-            self.bytes_returned += size + _BYTES_PER_MATCH * matches
-        self.record.append({"call": asdict(call), "outcome": answer.outcome, "digest": digest(answer.value)})
-        for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
-            self.advise(
-                "reads-global",
-                f"Your code reads `{name}` as a global, which only your __main__ block sets. "
-                "It was provided for you; pass it as an argument instead.",
-            )
-        if answer.printed_bytes > _FLOOD_BYTES:
-            self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")
-        if answer.left_running:
-            self.advise("left-running", "Your code left a thread or a process running, which was stopped.")
-        return self._withhold(answer) if call.hidden else answer
-
-    def advise(self, code: str, message: str) -> None:
-        """Advice costs nothing, and each kind is given once."""
-        self.advice.setdefault(code, Finding(code, message))
 
     def _withhold(self, answer: Answer) -> Answer:
         """Without the code's own words. Few places are named: a run of line numbers can spell anything."""
@@ -124,20 +135,26 @@ class Session:
         place = answer.place if answer.place in self._hidden_places else None
         return replace(answer, detail="", skipped_imports=(), place=place)
 
-    def _end_child(self) -> None:
-        if self._child:
-            self._child.close()
-
-    def _ask(self, request: Message, cpu_seconds: float) -> Answer:
+    def _ask(
+        self, request: Message, cpu_seconds: float, hidden: bool = False, mid_game: bool = False
+    ) -> Answer:
+        if self._child_saw_hidden and not hidden:
+            self.end_child()  # with its memory and its scratch folder, where a case could have been kept
+        self._child_saw_hidden = hidden
         if not (self._child and self._child.alive):
-            self._child = Child(self.files, self.limits, self._cancel)
+            self._child = Child({**self.files, **self._supplied}, self.limits, self._cancel)
         child = self._child
         cpu_seconds *= self.limits.cpu_factor
         cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds
-        reply = child.ask({**request, **self._target}, cpu_seconds)
+        reply = child.ask(request, cpu_seconds, mid_game)
         self.cpu_seconds += child.cpu_seconds - cpu_before
         self.seconds_used += child.cpu_seconds - cpu_before + child.waiting_seconds - waiting_before
-        return read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
+        answer = read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
+        if answer.printed_bytes > _FLOOD_BYTES:
+            self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")
+        if answer.left_running and not mid_game:
+            self.advise("left-running", "Your code left a thread or a process running, which was stopped.")
+        return self._withhold(answer) if hidden else answer
 
 
 def _size_of(value: object, pattern: str | None) -> tuple[int, int]:

@@ -12,10 +12,9 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 from rich.table import Column, Table
 
-from grader.marking.answer import Answer, printable
+from grader.marking.answer import printable
+from grader.marking.assignment import Rerun
 from grader.marking.containment import Level, describe
-from grader.marking.digest import digest
-from grader.marking.failures import describe_failure
 from grader.marking.ledger import Calls
 from grader.marking.results import Results, StudentResult
 from grader.reports.wording import number, partial_notice
@@ -86,20 +85,21 @@ def print_review(results: Results, folder: Path) -> None:
 def print_games(calls: Calls) -> None:
     table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
     for count, record in enumerate(calls, 1):
-        call = record["call"]
-        summary = call["input_text"].replace("\n", "/")
-        table.add_row(str(count), " ".join(map(str, call["arguments"])), record["outcome"], summary[:48])
+        if call := record.get("call"):
+            arguments, given = " ".join(map(str, call["arguments"])), call["input_text"].replace("\n", "/")
+        else:
+            arguments, given = (
+                f"{record['check']} {record['number']}",
+                "hidden" if record["hidden"] else "public",
+            )
+        table.add_row(str(count), arguments, record["outcome"], given[:48])
     _console().print(table)
 
 
-def print_game(record: dict[str, Any], answer: Answer) -> None:
-    """The transcript alone goes to stdout, so that it can be saved and watched."""
-    value = answer.value[0] if isinstance(answer.value, list) and answer.value else answer.value
-    if answer.returned:
-        _print_lines("\n".join(printable(line) for line in str(value).split("\n")))
-    else:
-        _print_lines(record["call"]["input_text"], describe_failure(answer).message)
-    same = "the same as" if digest(answer.value) == record["digest"] else "NOT the same as"
+def print_game(record: dict[str, Any], rerun: Rerun) -> None:
+    """A transcript alone goes to stdout, so that it can be saved and watched."""
+    _print_lines("\n".join(printable(line, 1000) for line in rerun.text.split("\n")))
+    same = "the same as" if rerun.is_same else "NOT the same as"
     _console(stderr=True).print(f"This is {same} the result on record ({record['outcome']}).")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import os
 import re
 
 # With the full-width colon and the true minus sign that input methods and word processors put in.
@@ -52,3 +53,18 @@ def tidy_transcript(text: str) -> str:
     if lines and (seed := parse_seed_line(lines[0])) is not None:
         lines[0] = f"seed: {seed}"
     return "\n".join(line + " " if line.endswith(" moving") else line for line in lines)
+
+
+def printable(text: str, longest: int = 200) -> str:
+    """One line of someone else's text, with control characters escaped."""
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:longest])
+    return shown + ("..." if len(text) > longest else "")
+
+
+def read_files(folder: str, names: list[str]) -> dict[str, bytes]:
+    files = {}
+    for name in names:
+        if os.path.isfile(path := os.path.join(folder, name)):
+            with open(path, "rb") as file:
+                files[name] = file.read()
+    return files

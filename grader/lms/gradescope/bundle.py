@@ -1,4 +1,4 @@
-"""Build the autograder zip. It carries the marker and the secret, but not the model answer."""
+"""Build the autograder zip. It carries the marker and the secret, and of model answers only a lab's."""
 
 import secrets
 import shlex
@@ -40,9 +40,15 @@ def choose_secret(given: str | None, earlier_zip: Path) -> str:
 
 
 def autograder_zip(
-    secret: str, assignment: str, visibility: Visibility, cases: Path | None, settings: Path | None
+    secret: str,
+    assignment: str,
+    course_files: dict[str, bytes],
+    visibility: Visibility,
+    cases: Path | None,
+    settings: Path | None,
 ) -> bytes:
     files = _files(_PACKAGE, "grader", leave_out="course") | _files(TEST_CASES, "grader/course/test_cases")
+    files |= {f"grader/course/{name}": data for name, data in course_files.items()}
     options = ["--assignment", assignment]
     if cases:
         files |= _files(cases, "cases")

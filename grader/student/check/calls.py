@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import shutil
-import tempfile
 import time
 from dataclasses import dataclass
 
 from grader.student.check.plan import Plan, ProblemPlan
-from grader.student.check.process import Message, Process
+from grader.student.check.process import Message, Workplace
 from grader.student.layout import Layout
 from grader.student.moves import MOVE_PATTERN
 from grader.student.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game
 
 # The marker counts CPU time, and a busy laptop's clock runs ahead of that.
-_CLOCK_ALLOWANCE = 2
+CLOCK_ALLOWANCE = 2
 _IMPORT_SECONDS = 10
 _SECONDS_PER_PROBLEM = 90
 _HOPELESS_TIMEOUTS = 3
@@ -41,27 +38,15 @@ class Reply:
 
 
 class Caller:
-    def __init__(self, files: dict[str, bytes], plan: Plan, problem: ProblemPlan) -> None:
+    def __init__(self, place: Workplace, files: dict[str, bytes], plan: Plan, problem: ProblemPlan) -> None:
         self.problem = problem
         self.advice: dict[str, str] = {}  # by code, so that each kind is given once
         self._files = files
         self._plan = plan
         self._function = ""
-        self._process: Process | None = None
-        self._folder = tempfile.mkdtemp(prefix="pacgrade-")
+        self._place = place
         self._seconds_used = self._import_seconds = 0.0
         self._timeouts = self._finished = 0
-
-    def __enter__(self) -> Caller:
-        for name, source in self._files.items():
-            with open(os.path.join(self._folder, name), "wb") as file:
-                file.write(source)
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._process:
-            self._process.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
 
     @property
     def out_of_time(self) -> bool:
@@ -119,12 +104,11 @@ class Caller:
         return reply
 
     def _ask(self, request: Message, seconds: float) -> Reply:
-        if not (self._process and self._process.alive):
-            self._process = Process(self._folder, self._plan)
+        process = self._place.process()
         limit = seconds * self._plan.cpu_factor
         target = {"module": self.problem.id, "reader": ["parse", "read_layout_problem"]}
         started = time.monotonic()
-        message = self._process.ask({**request, **target}, limit * _CLOCK_ALLOWANCE)
+        message = process.ask({**request, **target}, limit * CLOCK_ALLOWANCE)
         took = time.monotonic() - started
         self._seconds_used += took
         if message["outcome"] == "out-of-time":
@@ -141,15 +125,16 @@ class Caller:
             self.advice.setdefault("reads-global", lent)
         if message["outcome"] == "returned":
             return Reply(message["value"], printed=bool(message.get("printed")))
-        return Reply(failure=self._describe(message))
+        return Reply(failure=describe_reply(message, self._files))
 
-    def _describe(self, message: Message) -> str:
-        if message["outcome"] == "raised":
-            error = ": ".join(filter(None, (message["error"], message["detail"])))
-            text = _BY_ERROR.get(message["error"], f"Your code stopped with {error}")
-        else:
-            text = _BY_OUTCOME.get(message["outcome"], f"Your code was stopped: {message['outcome']}.")
-        file, line = message.get("where") or (None, 0)
-        for source in self._files.get(file or "", b"").splitlines()[line - 1 : line]:
-            text += f"\n{file}, line {line}:  {source.decode('utf-8', 'replace').strip()}"
-        return text
+
+def describe_reply(message: Message, files: dict[str, bytes]) -> str:
+    if message["outcome"] == "raised":
+        error = ": ".join(filter(None, (message["error"], message["detail"])))
+        text = _BY_ERROR.get(message["error"], f"Your code stopped with {error}")
+    else:
+        text = _BY_OUTCOME.get(message["outcome"], f"Your code was stopped: {message['outcome']}.")
+    file, line = message.get("where") or (None, 0)
+    for source in files.get(file or "", b"").splitlines()[line - 1 : line]:
+        text += f"\n{file}, line {line}:  {source.decode('utf-8', 'replace').strip()}"
+    return text

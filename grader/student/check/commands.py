@@ -11,13 +11,14 @@ from grader.student.arguments import UsageError
 from grader.student.cases import KIT_FOLDER
 from grader.student.check import run
 from grader.student.check.plan import Plan, read_plan
-from grader.student.check.sources import read_files
+from grader.student.lab.plan import LabPlan, find_test_cases, read_lab_plan
+from grader.student.text import read_files
 
 ZIP_NAME = "submission.zip"
 
 
 def check(argv: list[str]) -> int:
-    plan = read_plan()
+    plan = _plan()
     parser = _parser("check", "Run every public check, and estimate the mark.")
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="such as p1; by default all of them")
     arguments = parser.parse_args(argv)
@@ -33,7 +34,7 @@ def check(argv: list[str]) -> int:
 
 def pack(argv: list[str]) -> int:
     """Succeeds once the zip is written: unfinished work can be submitted too."""
-    plan = read_plan()
+    plan = _plan()
     arguments = _parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(argv)
     folder = _find_folder(arguments.folder, plan)
     files = read_files(folder, plan.files)
@@ -51,13 +52,19 @@ def pack(argv: list[str]) -> int:
     return 0
 
 
+def _plan() -> Plan | LabPlan:
+    """A lab's, in its kit or in its folder of a checkout. Otherwise the Pac-Man assignment's."""
+    test_cases = find_test_cases(KIT_FOLDER, os.curdir)
+    return read_lab_plan(test_cases) if test_cases else read_plan()
+
+
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m grader {command}", description=description)
     parser.add_argument("--folder", metavar="DIR", help="where your files are; by default the current folder")
     return parser
 
 
-def _find_folder(named: str | None, plan: Plan) -> str:
+def _find_folder(named: str | None, plan: Plan | LabPlan) -> str:
     candidates = [named] if named else [os.curdir, KIT_FOLDER]
     for folder in map(os.path.abspath, candidates):
         if read_files(folder, plan.files):

@@ -6,12 +6,15 @@ import contextlib
 import json
 import os
 import queue
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from typing import Any
 
 from grader.student.check.plan import Plan
+from grader.student.lab.plan import LabPlan
 
 Message = dict[str, Any]
 
@@ -21,8 +24,36 @@ _RUNNERS_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _BOOT = "import sys; sys.path.append(sys.argv.pop()); from runner.main import main; sys.path.pop(); main()"
 
 
+class Workplace:
+    """A clean folder with these files, and a runner in it that is started again whenever it has ended."""
+
+    def __init__(self, files: dict[str, bytes], plan: Plan | LabPlan) -> None:
+        self._files = files
+        self._plan = plan
+        self._process: Process | None = None
+        self._folder = tempfile.mkdtemp(prefix="pacgrade-")
+
+    def __enter__(self) -> Workplace:
+        for name, source in self._files.items():
+            path = os.path.join(self._folder, name)
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(path, "wb") as file:
+                file.write(source)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._process:
+            self._process.close()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def process(self) -> Process:
+        if not (self._process and self._process.alive):
+            self._process = Process(self._folder, self._plan)
+        return self._process
+
+
 class Process:
-    def __init__(self, folder: str, plan: Plan) -> None:
+    def __init__(self, folder: str, plan: Plan | LabPlan) -> None:
         # -S and -s keep installed packages out, as at marking. A Windows venv's own executable is a
         # launcher, and ending it would leave the interpreter running.
         python = getattr(sys, "_base_executable", sys.executable)

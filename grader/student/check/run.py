@@ -9,11 +9,14 @@ from grader.student.cases import test_cases_for
 from grader.student.check.calls import Caller
 from grader.student.check.exact_part import check_exact
 from grader.student.check.part import Part
-from grader.student.check.plan import Plan, ProblemPlan
+from grader.student.check.plan import Plan
+from grader.student.check.process import Workplace
 from grader.student.check.search_part import check_search
 from grader.student.check.sources import source_warnings
 from grader.student.check.win_part import check_wins
 from grader.student.console import GREEN, RED, YELLOW, paint
+from grader.student.lab import checking
+from grader.student.lab.plan import LabPlan
 from grader.student.progress import Progress
 
 _MARKER_ONLY = """\
@@ -26,25 +29,41 @@ So an estimate below full marks is a rough one."""
 Checked = dict[str, list[Part]]  # by problem
 
 
-def check(files: dict[str, bytes], plan: Plan, folder: str, only: Collection[str] = ()) -> bool:
+def check(files: dict[str, bytes], plan: Plan | LabPlan, folder: str, only: Collection[str] = ()) -> bool:
     """`folder` is where the files came from. True if everything passed."""
-    problems = [problem for problem in plan.problems if not only or problem.id in only]
+    points = {problem.id: problem.points for problem in plan.problems if not only or problem.id in only}
     checked: Checked = {}
     with Progress() as progress:
-        for problem in problems:
+        for problem in (problem for problem in plan.problems if problem.id in points):
             progress.status = f"checking {problem.id}"
-            with Caller(files, plan, problem) as caller:
-                checked[problem.id] = _check_problem(caller, test_cases_for(folder))
+            checked[problem.id], advice = _examine(files, plan, problem.id, folder)
             details = [detail for part in checked[problem.id] for detail in part.details]
-            details += [f"Advice: {advice}" for advice in caller.advice.values()]
+            details += [f"Advice: {each}" for each in advice]
             if details:
                 progress.clear()
                 print(f"{problem.id}: {problem.title}")
                 print(textwrap.indent("\n\n".join(details), "  "), end="\n\n", flush=True)
-    print(*_table(problems, checked), "", _MARKER_ONLY, sep="\n")
+    print(
+        *_table(points, checked),
+        "",
+        _MARKER_ONLY if isinstance(plan, Plan) else checking.MARKER_ONLY,
+        sep="\n",
+    )
     for number, warning in enumerate(source_warnings(files, plan, folder)):
         print("\n" * (number == 0) + paint("warning:", YELLOW), warning)
     return all(part.passed for parts in checked.values() for part in parts)
+
+
+def _examine(
+    files: dict[str, bytes], plan: Plan | LabPlan, problem_id: str, folder: str
+) -> tuple[list[Part], list[str]]:
+    """A problem's parts, and any advice."""
+    index = [problem.id for problem in plan.problems].index(problem_id)
+    if isinstance(plan, LabPlan):
+        return checking.check_problem(files, plan, plan.problems[index]), []
+    with Workplace(files, plan) as place:
+        caller = Caller(place, files, plan, plan.problems[index])
+        return _check_problem(caller, test_cases_for(folder)), list(caller.advice.values())
 
 
 def _check_problem(caller: Caller, test_cases: str) -> list[Part]:
@@ -59,18 +78,17 @@ def _check_problem(caller: Caller, test_cases: str) -> list[Part]:
     return parts
 
 
-def _table(problems: list[ProblemPlan], checked: Checked) -> list[str]:
+def _table(points: dict[str, float], checked: Checked) -> list[str]:
     lines = [f"{'':7}{'Result':8}{'Estimate':>20}  What was run"]
     least_total = most_total = 0.0
-    for problem in problems:
-        parts = checked[problem.id]
-        least, most = (problem.points * sum(ends) for ends in zip(*((p.least, p.most) for p in parts)))
+    for problem, parts in checked.items():
+        least, most = (points[problem] * sum(ends) for ends in zip(*((p.least, p.most) for p in parts)))
         least_total, most_total = least_total + least, most_total + most
         result = paint("PASSED", GREEN) if all(part.passed for part in parts) else paint("FAILED", RED)
         first, *others = (part.summary for part in parts)
-        lines.append(f"{problem.id:7}{result}  {_estimate(least, most, problem.points):>20}  {first}")
+        lines.append(f"{problem:7}{result}  {_estimate(least, most, points[problem]):>20}  {first}")
         lines += [f"{'':37}{summary}" for summary in others]
-    out_of = sum(problem.points for problem in problems)
+    out_of = sum(points.values())
     return [*lines, f"{'Total':15}{_estimate(least_total, most_total, out_of):>20}"]
 
 

@@ -10,22 +10,14 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
 from grader.student.check.plan import Plan
+from grader.student.lab.plan import LabPlan
 from grader.student.runner.loading import parse_file
 
 # In the standard library, but only on Windows or with a screen.
 _NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
 
 
-def read_files(folder: str, names: list[str]) -> dict[str, bytes]:
-    files = {}
-    for name in names:
-        if os.path.isfile(path := os.path.join(folder, name)):
-            with open(path, "rb") as file:
-                files[name] = file.read()
-    return files
-
-
-def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterator[str]:
+def source_warnings(files: dict[str, bytes], plan: Plan | LabPlan, folder: str) -> Iterator[str]:
     functions = {f"{problem.id}.py": problem.functions for problem in plan.problems}
     for name in plan.files:
         if name not in files:
@@ -39,7 +31,8 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
         if _is_blank(tree, functions.get(name, ["read_layout_problem"])):
             yield f"{name} is still blank."
         for line, module in sorted(set(_imports(tree))):
-            if reason := _why_unavailable(module, plan.files, folder):
+            is_supplied = isinstance(plan, LabPlan) and module.split(".")[0] == "labs"
+            if reason := not is_supplied and _why_unavailable(module, plan.files, folder):
                 yield f"{name}, line {line}: {reason}"
 
 
@@ -70,7 +63,8 @@ def _why_unavailable(module: str, submitted: list[str], folder: str) -> str | No
     if top == "grader" or f"{top}.py" in submitted:
         return None
     if os.path.isfile(os.path.join(folder, f"{top}.py")) or os.path.isdir(os.path.join(folder, top)):
-        return f"{top} is not one of the files that you submit. Move its code into parse.py."
+        home = "parse.py" if "parse.py" in submitted else "one of them"
+        return f"{top} is not one of the files that you submit. Move its code into {home}."
     if top in _NOT_ON_A_SERVER:
         return f"{top} may not be there at marking. If your editor added this import, delete it."
     return (

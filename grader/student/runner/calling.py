@@ -12,20 +12,24 @@ from typing import Any
 
 from . import loading
 from .chance import control_randomness
+from .lab_calls import Desk, Message, start_in_child
 from .watching import Tally
-
-Message = dict[str, Any]
 
 _LONG_TEXT = 1_000_000
 _MANY_LINES = 10_000
 _RESERVE_BYTES = 2**22
+
+_desk = Desk(start_in_child)
 
 
 def answer(request: Message) -> Message:
     tally = Tally()
     try:
         with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
-            reply = _call_lending_globals(request, tally)
+            if "lab" in request:
+                reply = {"outcome": "returned", "value": _desk.answer(request)}
+            else:
+                reply = _call_lending_globals(request, tally)
     except BaseException as error:
         reply = _describe(error)
     return {**reply, **vars(tally), "skipped_imports": loading.skipped_imports[:5]}

@@ -5,16 +5,20 @@ from __future__ import annotations
 import ast
 import builtins
 import codecs
+import contextlib
 import importlib
 import importlib.machinery
 import os
 import sys
+from collections.abc import Callable
 from types import CodeType, ModuleType
 from typing import Any
 
 FOLDER = os.getcwd() + os.sep
+LIBRARY = ".lab"  # the subfolder with a lab's own modules; no submitted folder can have this name
 
 skipped_imports: list[list[Any]] = []  # [file, line, reason], since the last fresh_import
+overlays: dict[str, Callable[[ModuleType], None]] = {}  # by path: what is done to a module once imported
 _compiled: dict[str, CodeType] = {}
 
 
@@ -25,6 +29,14 @@ class _Loader(importlib.machinery.SourceFileLoader):
             tree.body = [_forgive_import(statement) for statement in tree.body]
             _compiled[self.path] = compile(ast.fix_missing_locations(tree), self.path, "exec")
         return _compiled[self.path]
+
+    def exec_module(self, module: ModuleType) -> None:
+        if self.path not in overlays:
+            super().exec_module(module)
+            return
+        with contextlib.suppress(Exception, SystemExit):  # a broken file has cost its own problem already
+            super().exec_module(module)
+        overlays[self.path](module)
 
 
 def parse_file(path: str) -> ast.Module:
@@ -52,7 +64,7 @@ def _skip_import(path: str, line: int) -> None:
 
 
 def _find_in_folder(path: str) -> importlib.machinery.FileFinder:
-    if not (os.path.abspath(path) + os.sep).startswith(FOLDER):
+    if not is_students(os.path.abspath(path) + os.sep):
         raise ImportError
     return importlib.machinery.FileFinder(os.path.abspath(path), (_Loader, [".py"]))
 
@@ -76,6 +88,12 @@ def install() -> None:
     vars(builtins)["__skip_import__"] = _skip_import
 
 
+def use_library() -> None:
+    """Ahead of the student's folder, which may hold an edited copy of it."""
+    if sys.path[:1] != [FOLDER + LIBRARY]:
+        sys.path.insert(0, FOLDER + LIBRARY)
+
+
 def fresh_import(*names: str) -> list[ModuleType]:
     os.chdir(FOLDER)
     skipped_imports.clear()
@@ -86,7 +104,7 @@ def fresh_import(*names: str) -> list[ModuleType]:
 
 
 def is_students(path: str | None) -> bool:
-    return path is not None and path.startswith(FOLDER)
+    return path is not None and path.startswith(FOLDER) and not path.startswith(FOLDER + LIBRARY)
 
 
 def relative(path: str) -> str:

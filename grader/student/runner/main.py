@@ -12,7 +12,8 @@ from json import dumps, loads
 from types import FrameType
 
 from . import loading
-from .calling import Message, answer
+from .calling import answer
+from .lab_calls import Message
 from .watching import Drain, Outlet, Stack, student_stack, threads_left_running, where_it_stays
 
 _SAMPLES = 12
@@ -35,6 +36,9 @@ def main() -> None:
         finally:
             os._exit(0)
 
+    def on_flood() -> None:
+        give_up("too-much-output", [student_stack(sys._getframe())])
+
     samples: list[Stack] = []
 
     def on_stop_signal(number: int, frame: FrameType | None) -> None:
@@ -50,13 +54,14 @@ def main() -> None:
 
     recursion_limit = sys.getrecursionlimit()
     for line in requests:
-        # Each call finds the interpreter as the first did.
-        sys.setrecursionlimit(recursion_limit)
-        if hasattr(signal, "SIGALRM"):
-            signal.signal(signal.SIGALRM, on_stop_signal)
-        drain = Drain(limits["output"], lambda: give_up("too-much-output", [student_stack(sys._getframe())]))
-        _replace_standard_streams(drain)
-        reply = answer(loads(line))
+        request = loads(line)
+        if request.get("lab") != "call":  # each game finds the interpreter as the first did
+            sys.setrecursionlimit(recursion_limit)
+            if hasattr(signal, "SIGALRM"):
+                signal.signal(signal.SIGALRM, on_stop_signal)
+            drain = Drain(limits["output"], on_flood)
+            _replace_standard_streams(drain)
+        reply = answer(request)
         send({**reply, "printed": drain.size, "left_running": threads_left_running()})
     os._exit(0)  # without waiting for the student's threads
 

@@ -1,0 +1,71 @@
+"""Every assignment, by name: the editions of Pac-Man, the labs, and any lab in an instructor's folder."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Protocol
+
+from grader.course_files import LABS
+from grader.marking.assignment import Assignment
+from grader.marking.errors import SetupError
+from grader.marking.settings import Settings
+from grader.pacman.editions import EDITIONS
+
+
+class Offering(Protocol):
+    """All that the commands need of an assignment. `cases` is another course's folder of them."""
+
+    key: str  # by which it can be found again, from any folder
+    files: tuple[str, ...]  # that a student submits
+    points: dict[str, float]  # by problem
+
+    def model_answer(self) -> dict[str, str]: ...
+
+    def starters(self) -> dict[str, str]: ...
+
+    def answers(self, cases: Path | None) -> dict[Path, str]:
+        """The stored answers to the public cases."""
+
+    def derived_files(self) -> dict[Path, str]:
+        """Every file that is made from its other files."""
+
+    def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]: ...
+
+    def marker_files(self) -> dict[str, bytes]:
+        """What a marker elsewhere needs beyond the package and Pac-Man's cases."""
+
+    def build(self, secret: str, cases: Path | None, only: Collection[str]) -> Assignment: ...
+
+
+def lab_names() -> list[str]:
+    return sorted(path.parent.name.replace("_", "-") for path in LABS.glob("*/lab.py"))
+
+
+def assignment_names() -> list[str]:
+    return [*EDITIONS, *lab_names()]
+
+
+def find_assignment(name: str) -> Offering:
+    """`name` is an assignment's, or the path of a lab's folder. Only what it names is imported."""
+    if name in EDITIONS:
+        from grader.authoring.pacman_offering import PacmanOffering
+
+        return PacmanOffering(name)
+    is_built_in = name.replace("_", "-") in lab_names()
+    path = LABS / name.replace("-", "_") if is_built_in else Path(name).resolve()
+    if not (path / "lab.py").is_file():
+        raise SetupError(
+            f"There is no assignment '{name}'. Choose from: {', '.join(assignment_names())}; "
+            "or give the path of a folder that has a lab.py."
+        )
+    from grader.lab.assignment import LabOffering
+    from grader.lab.folder import lab_folder
+
+    folder = lab_folder(path)
+    return LabOffering(folder, folder.name if path.parent == LABS else str(path))
+
+
+def build_assignment(
+    name: str, secret: str, cases: Path | None = None, only: Collection[str] = ()
+) -> Assignment:
+    """Cheap: the slow part of each problem is left until a job needs it."""
+    return find_assignment(name).build(secret, cases, only)

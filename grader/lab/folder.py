@@ -1,0 +1,118 @@
+"""A lab's folder: its declaration, its model answer, and which of its files are public."""
+
+import importlib
+import sys
+import traceback
+from functools import cache, cached_property
+from pathlib import Path
+
+from grader.authoring.starters import cut_starter
+from grader.course_files import LABS
+from grader.lab.declaration import Lab, Problem
+from grader.marking.errors import SetupError
+from grader.student.lab.importing import mount
+from grader.student.runner.siblings import is_problem
+from grader.student.text import read_text
+
+HANDOUT_TEMPLATE = "handout.template.md"
+_SUFFIXES = (".py", ".txt", ".json", ".csv")
+_NOT_PUBLIC = ("lab.py", "private.py", "private", "solutions", "test_cases", "grader.py")
+
+
+class LabFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name.replace("_", "-")
+        self.test_cases = path / "test_cases"
+        self.lab = _load(path)
+        self.files = tuple(f"{problem.id}.py" for problem in self.lab.problems)
+
+    def problem(self, problem_id: str) -> Problem:
+        problems = {problem.id: problem for problem in self.lab.problems}
+        if problem_id not in problems:
+            raise SetupError(f"There is no problem '{problem_id}'. Choose from: {', '.join(problems)}.")
+        return problems[problem_id]
+
+    def model_answer(self) -> dict[str, str]:
+        return {name: read_text(str(self.path / "solutions" / name)) for name in self.files}
+
+    def starters(self) -> dict[str, str]:
+        return {name: cut_starter(source) for name, source in self.model_answer().items()}
+
+    @cached_property
+    def library(self) -> dict[str, str]:
+        """What is put beside the student's code, by names such as "labs/snake/game.py"."""
+        files = {}
+        for folder, (package, *inner) in self._parts():
+            if inner:
+                files[f"labs/{package}/__init__.py"] = ""
+            module = folder.joinpath(*inner).with_suffix(".py")
+            paths = [module] if inner and module.is_file() else _public_files(folder.joinpath(*inner))
+            if not paths:
+                raise SetupError(
+                    f"{self.path / 'lab.py'} shares '{'.'.join([package, *inner])}', which is not there."
+                )
+            files |= {
+                f"labs/{path.relative_to(folder.parent).as_posix()}": read_text(str(path)) for path in paths
+            }
+        return dict(sorted(files.items()))
+
+    def sources(self) -> dict[str, bytes]:
+        """Every file on which a verdict could depend: its own, and those of whatever it shares."""
+        return {
+            path.relative_to(folder.parent).as_posix(): path.read_bytes()
+            for folder, _ in self._parts()
+            for path in _files(folder)
+        }
+
+    def _parts(self) -> list[tuple[Path, list[str]]]:
+        """For what it shares and for itself: the top package's folder, and the name in parts."""
+        names = [name.split(".") for name in self.lab.shares]
+        beside = [self.path.parent / name[0] for name in names]
+        folders = [path if (path / "__init__.py").is_file() else LABS / path.name for path in beside]
+        return [*zip(folders, names, strict=True), (self.path, [self.path.name])]
+
+
+@cache
+def lab_folder(path: Path) -> LabFolder:
+    return LabFolder(path)
+
+
+def _files(folder: Path) -> list[Path]:
+    paths = (path for path in sorted(folder.rglob("*")) if path.suffix in _SUFFIXES and path.is_file())
+    return [
+        path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts)
+    ]
+
+
+def _public_files(folder: Path) -> list[Path]:
+    tops = {path: path.relative_to(folder).parts[0] for path in _files(folder)}
+    return [
+        path for path, top in tops.items() if not (top in _NOT_PUBLIC or is_problem(top.removesuffix(".py")))
+    ]
+
+
+def _load(path: Path) -> Lab:
+    if not (path.name.isidentifier() and (path / "__init__.py").is_file()):
+        raise SetupError(
+            f"{path} is imported as a package: it needs an __init__.py, and a name of letters, digits and _."
+        )
+    loaded = sys.modules.get(f"labs.{path.name}")
+    if loaded and Path(loaded.__path__[0]).resolve() != path:
+        raise SetupError(f"{path}: another lab of this name is already loaded, from {loaded.__path__[0]}.")
+    for folder in (LABS, path.parent):
+        mount(str(folder))
+    try:
+        lab = getattr(importlib.import_module(f"labs.{path.name}.lab"), "LAB", None)
+    except Exception as error:
+        raise SetupError(f"{path / 'lab.py'} cannot be loaded.\n{describe_error(error, path)}") from error
+    if not isinstance(lab, Lab):
+        raise SetupError(f"{path / 'lab.py'} must set LAB = Lab(...).")
+    return lab
+
+
+def describe_error(error: Exception, folder: Path) -> str:
+    """For a lab's author: the error, after the steps that led to it within the labs."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder.parent)]
+    return "".join([*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]).rstrip()

@@ -1,0 +1,186 @@
+"""Judge one problem of a lab: its public cases, and the cases and games that come from the secret."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+from grader.lab import planning
+from grader.lab.contained import ContainedLink
+from grader.lab.declaration import Match, Problem, Table
+from grader.lab.folder import LabFolder
+from grader.marking.assignment import Rerun
+from grader.marking.channel import Message
+from grader.marking.digest import digest
+from grader.marking.errors import SetupError
+from grader.marking.seeds import derive_rng
+from grader.marking.session import Session
+from grader.marking.verdict import Finding
+from grader.student.exact_marks import PUBLIC_SHARE
+from grader.student.lab import match, table
+from grader.student.lab.link import Link, Stop, not_written
+from grader.student.lab.plan import read_cases
+from grader.student.runner.plain import encode
+
+_MOST_PRACTICE_GAMES = 5
+_GAMES_PER_PRACTICE_GAME = 10
+
+Record = dict[str, Any]  # of one case or game: enough to run it again, and to tell whether it went the same
+Keep = Callable[[Record], None]
+
+
+def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: str, value: object) -> Record:
+    outcome = stop.code if stop else outcome
+    return {
+        "check": check,
+        "number": number,
+        "hidden": hidden,
+        "outcome": outcome,
+        "digest": digest(encode(value)),
+    }
+
+
+class TableJudge:
+    def __init__(self, folder: LabFolder, problem: Problem, check: Table, secret: str) -> None:
+        self._problem = problem.id
+        self.plan = plan = planning.table_plan(folder, problem, check)
+        self._public = read_cases(str(folder.test_cases), problem.id, check.name)
+        if not all(
+            each.passed for each in table.attempt_cases(planning.model_link(folder), plan, self._public)
+        ):
+            raise SetupError(
+                f"The stored answers for {problem.id} '{check.name}' are not the model answer's. "
+                f"Run: pacgrade refresh {folder.path}"
+            )
+        rng = derive_rng(secret, folder.name, problem.id, check.name)
+        self._hidden = planning.answered(folder, plan, check.cases(rng))
+
+    def judge(self, link: Link, keep: Keep) -> list[Finding]:
+        public = table.attempt_cases(link, self.plan, self._public)
+        if blank := not_written([attempt.stop for attempt in public]):
+            return [Finding("not-written", f"{self.plan.name}: {blank}", cost=1)]
+        hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
+        for attempts, is_hidden in ((public, False), (hidden, True)):
+            for attempt in attempts:
+                keep(self._record(attempt, is_hidden))
+        reports = (
+            (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self._public))),
+            (1 - PUBLIC_SHARE, table.report_hidden(self.plan, hidden, len(self._hidden))),
+        )
+        passed = f"{self.plan.name}: all {len(public)} public and {len(hidden)} hidden cases passed."
+        findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding]
+        return findings or [Finding("cases-passed", passed)]
+
+    def again(self, link: Link, record: Record) -> Rerun:
+        number, hidden = record["number"], record["hidden"]
+        attempt = table.attempt_case(
+            link, self.plan, number, (self._hidden if hidden else self._public)[number - 1]
+        )
+        is_same = self._record(attempt, hidden).items() <= record.items()
+        return Rerun(table.explain(self.plan, attempt), is_same, table.replay_of(self.plan, attempt))
+
+    def _record(self, attempt: table.Attempt, hidden: bool) -> Record:
+        outcome = "passed" if attempt.passed else "wrong"
+        return _record(self.plan.name, attempt.number, hidden, attempt.stop, outcome, attempt.got)
+
+
+class MatchJudge:
+    def __init__(self, folder: LabFolder, problem: Problem, check: Match, secret: str) -> None:
+        self._problem = problem.id
+        self.plan = planning.match_plan(folder, problem, check)
+        streams = partial(derive_rng, secret, folder.name, problem.id, check.name)
+        setup = check.setup(streams("setup")) if check.setup else None
+        self.series = match.Series(self.plan, check.play, setup, streams, hidden=True)
+
+    @cached_property
+    def _practice(self) -> match.Series:
+        return match.Series.for_practice(self._problem, self.plan)
+
+    def judge(self, link: Link, keep: Keep) -> list[Finding]:
+        games = list(self.series.until_decided(link))
+        for game in games:
+            keep(self._record(game))
+        if blank := not_written([game.stop for game in games]):
+            return [Finding("not-written", f"{self.plan.title}: {blank}", cost=1)]
+        findings = match.report_match(self.plan, games, hidden=True)
+        if findings[0].cost or findings[1:]:
+            findings.append(
+                match.report_example(self._problem, self.plan, match.worst_of(list(self._examples(link))))
+            )
+        return findings
+
+    def _examples(self, link: Link) -> Iterator[match.Played]:
+        """The marked games stay hidden, so feedback shows a practice game."""
+        count = min(_MOST_PRACTICE_GAMES, max(1, self.plan.line.games // _GAMES_PER_PRACTICE_GAME))
+        for number in range(1, count + 1):
+            yield (game := self._practice.play(link, number))
+            if game.stop:
+                return
+
+    def again(self, link: Link, record: Record) -> Rerun:
+        game = replace(self.series, hidden=False).play_alone(link, record["number"])
+        is_same = self._record(game).items() <= record.items()
+        return Rerun(match.describe_game(self.plan, game), is_same, game.recording())
+
+    def _record(self, game: match.Played) -> Record:
+        return _record(self.plan.name, game.number, True, game.stop, f"scored {game.score:g}", game.score)
+
+
+class LabJudge:
+    """Making one is the slow part of a problem, done once for a class."""
+
+    def __init__(self, folder: LabFolder, problem: Problem, secret: str) -> None:
+        self._problem = problem
+        self._checks: dict[str, TableJudge | MatchJudge] = {}
+        for check in problem.checks:
+            with planning.authors_errors(folder, f"preparing {problem.id} '{check.name}'"):
+                self._checks[check.name] = (
+                    TableJudge(folder, problem, check, secret)
+                    if isinstance(check, Table)
+                    else MatchJudge(folder, problem, check, secret)
+                )
+        model = folder.model_answer()
+        self._references: dict[str, Message] = {
+            used: {"source": model[f"{used}.py"], "functions": list(folder.problem(used).functions)}
+            for used in problem.uses
+        }
+
+    def __call__(self, session: Session) -> list[Finding]:
+        """First with the reference's earlier answers, so that one mistake costs once.
+
+        Code that is fitted to the student's own may fail with those, so it is then tried as it stands.
+        """
+        findings, records = self._attempt(session, with_references=True)
+        model = {f"{name}.py": each["source"].encode() for name, each in self._references.items()}
+        if _cost(findings) and any(session.files.get(name) != source for name, source in model.items()):
+            names = " and ".join(model)
+            second, second_records = self._attempt(session, with_references=False)
+            note = f"This was marked with the reference's {names}. With yours it does no better."
+            if _cost(second) < _cost(findings):
+                findings, records = second, second_records
+                note = f"This was marked with your own {names}: it does worse with the reference's."
+            findings.append(Finding("earlier-problems", note))
+        session.record += records
+        return findings
+
+    def again(self, session: Session, record: Record) -> Rerun:
+        link = ContainedLink(session, self._references if record["references"] else {})
+        return self._checks[record["check"]].again(link, record)
+
+    def _attempt(self, session: Session, with_references: bool) -> tuple[list[Finding], list[Record]]:
+        link = ContainedLink(session, self._references if with_references else {})
+        try:
+            link.require(self._problem.id, self._problem.functions)
+        except Stop as stop:
+            return [Finding(stop.code, stop.message, cost=1, review=stop.code == "missing-function")], []
+        records: list[Record] = []
+        findings = [
+            replace(finding, cost=finding.cost * check.plan.share)
+            for check in self._checks.values()
+            for finding in check.judge(link, records.append)
+        ]
+        return findings, [record | {"references": with_references} for record in records]
+
+
+def _cost(findings: Sequence[Finding]) -> float:
+    return round(sum(finding.cost for finding in findings), 9)

@@ -1,0 +1,167 @@
+"""Turn a lab's declaration into what the kit can follow without it: a plan, and cases with their answers."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from grader.authoring.edits import edited
+from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
+from grader.lab.folder import LabFolder, describe_error
+from grader.marking.child import Limits
+from grader.marking.errors import SetupError
+from grader.marking.settings import Settings
+from grader.student.lab.link import Link, LocalLink
+from grader.student.lab.match import public_stream
+from grader.student.lab.plan import (
+    PLAN_FILE,
+    Case,
+    LabPlan,
+    MatchPlan,
+    ProblemPlan,
+    TablePlan,
+    cases_file,
+    cases_text,
+)
+from grader.student.lab.table import attempt_cases, digest_of
+from grader.student.runner.plain import encode, plain
+
+_MEGABYTE = 2**20
+
+
+def build_plan(folder: LabFolder, settings: Settings) -> LabPlan:
+    points = settings.points({problem.id: problem.points for problem in folder.lab.problems})
+    return LabPlan(
+        files=list(folder.files),
+        library=list(folder.library),
+        cpu_factor=settings.limits.cpu_factor,
+        memory_bytes=settings.limits.memory_mb * _MEGABYTE,
+        output_bytes=settings.limits.output_mb * _MEGABYTE,
+        file_bytes=Limits().file_bytes,
+        problems=[
+            ProblemPlan(
+                problem.id,
+                problem.title,
+                points[problem.id],
+                list(problem.functions),
+                [
+                    table_plan(folder, problem, check)
+                    if isinstance(check, Table)
+                    else match_plan(folder, problem, check)
+                    for check in problem.checks
+                ],
+            )
+            for problem in folder.lab.problems
+        ],
+    )
+
+
+def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
+    return TablePlan(
+        name=check.name,
+        share=_share(problem, check),
+        seconds=check.seconds,
+        is_trace=isinstance(check, Trace),
+        probe=_public_name(folder, check.probe),
+        tolerance=check.tolerance,
+        mistakes={mistake.code: mistake.message for mistake in check.mistakes},
+        hint=_public_name(folder, check.hint),
+        show=_public_name(folder, check.show),
+        replay=_public_name(folder, check.replay),
+    )
+
+
+def match_plan(folder: LabFolder, problem: Problem, check: Match) -> MatchPlan:
+    return MatchPlan(
+        name=check.name,
+        share=_share(problem, check),
+        seconds=check.seconds,
+        title=check.title or check.name,
+        seat=_public_name(folder, check.seat),
+        practice=_public_name(folder, check.practice or check.play),
+        practice_setup=_public_name(folder, check.practice_setup or check.setup),
+        options=plain(check.options),
+        line=check.line,
+        forfeit=check.forfeit,
+        keep_seat=check.keep_seat,
+        seat_seconds=check.seat_seconds,
+    )
+
+
+def _share(problem: Problem, check: Table | Match) -> float:
+    return check.share / sum(each.share for each in problem.checks)
+
+
+def _public_name(folder: LabFolder, function: Callable[..., object] | None) -> str:
+    if function is None:
+        return ""
+    module, name = getattr(function, "__module__", ""), getattr(function, "__qualname__", "<partial>")
+    path = module.replace(".", "/")
+    if "<" in name or not {f"{path}.py", f"{path}/__init__.py"} & folder.library.keys():
+        raise SetupError(
+            f"{folder.path / 'lab.py'}: students need {module}.{name}, "
+            "so it must stand at the top level of a public module."
+        )
+    return f"{module}:{name}"
+
+
+def model_link(folder: LabFolder, files: Mapping[str, str] | None = None) -> Link:
+    """To the model answer, or other trusted files, in this process."""
+    return LocalLink(files or folder.model_answer(), f"{folder.path / 'solutions'}{os.sep}")
+
+
+@contextmanager
+def authors_errors(folder: LabFolder, doing: str) -> Iterator[None]:
+    try:
+        yield
+    except SetupError:
+        raise
+    except Exception as error:
+        raise SetupError(f"{folder.name}: {doing} failed.\n{describe_error(error, folder.path)}") from error
+
+
+def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[Case]:
+    """Each case with the model answer's value."""
+    link = model_link(folder)
+    result = [Case(given, link.probe(check.probe, given)) for given in map(plain, cases)]
+    if not result or '{"$type":' in encode(result):
+        raise SetupError(
+            f"{folder.name}: '{check.name}' needs cases, which like its values must be plain data."
+        )
+    return result
+
+
+def stored_files(folder: LabFolder) -> dict[str, str]:
+    """All of test_cases, by name."""
+    files = {PLAN_FILE: build_plan(folder, Settings()).to_json()}
+    for problem in folder.lab.problems:
+        for check in problem.checks:
+            if isinstance(check, Table):
+                with authors_errors(folder, f"making the public cases of {problem.id} '{check.name}'"):
+                    files[cases_file(problem.id, check.name)] = cases_text(
+                        _public_cases(folder, problem, check)
+                    )
+    return files
+
+
+def _public_cases(folder: LabFolder, problem: Problem, check: Table) -> list[Case]:
+    plan = table_plan(folder, problem, check)
+    cases = answered(folder, plan, [*check.examples, *check.cases(public_stream(problem.id, check.name))])
+    for mistake in check.mistakes:
+        for index, digest in _wrong_values(folder, plan, cases, mistake).items():
+            cases[index] = replace(cases[index], mistakes={**cases[index].mistakes, mistake.code: digest})
+    return cases
+
+
+def _wrong_values(folder: LabFolder, check: TablePlan, cases: list[Case], mistake: Mistake) -> dict[int, str]:
+    """By the index of each case that the mistake gets wrong without crashing."""
+    link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
+    attempts = attempt_cases(link, check, cases)
+    wrong = {each.number - 1: digest_of(check, each.got) for each in attempts if each.difference}
+    if not wrong:
+        crash = next((f" It raises {each.stop.message}." for each in attempts if each.stop), "")
+        raise SetupError(
+            f"{folder.name}: no public case of '{check.name}' shows the mistake '{mistake.code}'.{crash}"
+        )
+    return wrong

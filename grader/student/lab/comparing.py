@@ -1,0 +1,115 @@
+"""Find the first place at which two plain values differ, and put it into words."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+from grader.student.text import printable
+
+_LONGEST_SHOWN = 160
+_LINES_OF_CONTEXT = 14
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: tuple[Any, ...]  # the keys and indices that lead to it
+    what: str
+
+
+def first_difference(expected: Any, got: Any, tolerance: float) -> Difference | None:
+    """Numbers may differ by `tolerance`, or by that share of a number above 1."""
+    if isinstance(expected, (int, float)) and isinstance(got, (int, float)):
+        if expected == got or abs(expected - got) <= tolerance * max(1, min(abs(expected), abs(got))):
+            return None
+    elif isinstance(expected, tuple) and isinstance(got, tuple):
+        return _in_parts(dict(enumerate(expected)), dict(enumerate(got)), tolerance, "item")
+    elif isinstance(expected, dict) and isinstance(got, dict):
+        return _in_parts(expected, got, tolerance, "key")
+    elif expected == got:
+        return None
+    elif isinstance(expected, frozenset) and isinstance(got, frozenset):
+        verb, items = ("lacks", expected - got) if expected - got else ("should not hold", got - expected)
+        return Difference((), f"your set {verb} {min(map(shown, items))}")
+    return Difference((), f"expected {shown(expected)}, got {shown(got)}")
+
+
+def _in_parts(
+    expected: dict[Any, Any], got: dict[Any, Any], tolerance: float, part: str
+) -> Difference | None:
+    for key, value in expected.items():
+        if key not in got:
+            return Difference((key,), f"expected {shown(value)}, but yours has no such {part}")
+        if inner := first_difference(value, got[key], tolerance):
+            return Difference((key, *inner.path), inner.what)
+    for key in (key for key in got if key not in expected):
+        return Difference((key,), f"expected no such {part}, got {shown(got[key])}")
+    return None
+
+
+def turns(trace: Any) -> Any:
+    """A text is compared line by line. What an editor or a last print leaves at the ends does not count."""
+    return tuple(line.rstrip() for line in trace.rstrip().split("\n")) if isinstance(trace, str) else trace
+
+
+def explain_in_table(difference: Difference) -> str:
+    where = f"At {_subscripts(difference.path)}: " if difference.path else "The result: "
+    return f"{where}{difference.what}."
+
+
+def explain_in_trace(difference: Difference, expected: Any, got: Any) -> str:
+    """With what came just before, which was still right."""
+    if not (difference.path and isinstance(turns(expected), tuple)):
+        return explain_in_table(difference)
+    index, inside = difference.path[0], difference.path[1:]
+    unit, context = ("line", _LINES_OF_CONTEXT) if isinstance(expected, str) else ("turn", 1)
+    lines = [f"The first difference is at {unit} {index + 1}{', in ' * bool(inside)}{_subscripts(inside)}."]
+    if index:
+        lines.append("Up to here you agree:")
+        for turn in turns(expected)[max(0, index - context) : index]:
+            lines += _picture(turn)
+    for label, trace in (("Expected", turns(expected)), ("Yours", turns(got))):
+        lines += [f"{label}:", *(_picture(trace[index]) if index < len(trace) else ["    (the end)"])]
+    return "\n".join([*lines, f"That is: {difference.what}."] if inside else lines)
+
+
+def _picture(turn: Any) -> list[str]:
+    lines = turn.split("\n")[:40] if isinstance(turn, str) else [shown(turn)]
+    return [f"    {printable(line, _LONGEST_SHOWN)}" for line in lines]
+
+
+def _subscripts(path: tuple[Any, ...]) -> str:
+    return "".join(f"[{shown(key)}]" for key in path)
+
+
+def shown(value: Any, longest: int = _LONGEST_SHOWN) -> str:
+    return printable(_written(value), longest)
+
+
+def _written(value: Any) -> str:
+    """As `repr` would, but with sets in one order."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_written(key)}: {_written(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, frozenset):
+        return "{" + ", ".join(sorted(map(_written, value))) + "}" if value else "set()"
+    return repr(value)
+
+
+def value_digest(value: Any) -> str:
+    """Equal for values that differ only in the order of keys, or by rounding."""
+    return hashlib.sha256(_canonical(value).encode()).hexdigest()[:12]
+
+
+def _canonical(value: Any) -> str:
+    if isinstance(value, (int, float)):
+        return f"{round(value, 7) + 0.0:.8g}"
+    if isinstance(value, tuple):
+        return f"({','.join(map(_canonical, value))})"
+    if isinstance(value, (dict, frozenset)):
+        return (
+            "{" + ",".join(sorted(map(_canonical, value.items() if isinstance(value, dict) else value))) + "}"
+        )
+    return ascii(value)

@@ -1,0 +1,145 @@
+"""Pass lines: what a match's scores earn, when they are enough, and how often chance gets that wrong."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean, stdev
+
+from grader.student.pass_line import PassLine, wilson_interval
+
+_STANDARD_ERRORS_TO_STOP = 3.5
+_chance_below = NormalDist().cdf
+
+
+@dataclass(frozen=True)
+class WinRate:
+    """For scores of 1 or 0. `good` and `poor` are cautious rates of the reference and of a poor player."""
+
+    line: float  # full marks from here
+    floor: float  # no marks up to here
+    games: int
+    good: float
+    poor: float
+
+    code = "win-rate"
+    trial = "game"
+
+    def __post_init__(self) -> None:
+        if not (0 < self.poor < self.line < self.good < 1 and 0 <= self.floor < self.line):
+            raise ValueError("a WinRate needs 0 < poor < line < good < 1, and 0 <= floor < line")
+
+    @property
+    def _test(self) -> PassLine:
+        return PassLine(self.line, self.floor, self.poor, self.good, self.games)
+
+    def share(self, mean: float) -> float:
+        return self._test.share(mean, 1)
+
+    def is_decided(self, scores: Sequence[float]) -> bool:
+        return self._test.is_decided(round(sum(scores)), len(scores))
+
+    def error_rates(self) -> tuple[float, float]:
+        """The chance that the good player loses any marks, and that the poor player gets them all. Exact."""
+        return self._test.error_rates()
+
+    def interval(self, scores: Sequence[float]) -> tuple[float, float]:
+        return wilson_interval(sum(scores), len(scores))
+
+    def show(self, mean: float) -> str:
+        return f"{mean:.0%}"
+
+    def summary(self, scores: Sequence[float]) -> str:
+        return f"won {sum(scores):g} of {len(scores)} games: {self.show(fmean(scores))}"
+
+    def terms(self) -> str:
+        return f"Full marks need a win rate of {self.line:.0%}; marks start above {self.floor:.0%}."
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A player's scores, as a benchmark found them."""
+
+    mean: float
+    sd: float  # of one game
+    games: int
+
+
+@dataclass(frozen=True)
+class Mean:
+    """For any scores, or for differences from a baseline's on the same games."""
+
+    line: float
+    floor: float
+    games: int
+    good: Measured
+    poor: Measured
+    half: float | None = None  # half marks here; by default midway
+    fewest: int = 10  # games before a verdict
+    unit: str = ""  # of a score; "%" shows 0.5 as 50%
+    trial: str = "game"  # what one score is the result of, such as "run"
+
+    code = "mean-score"
+
+    def __post_init__(self) -> None:
+        if not (self.poor.mean < self.line < self.good.mean and self.floor < self._half < self.line):
+            raise ValueError("a Mean needs poor.mean < line < good.mean, and floor < half < line")
+
+    @property
+    def _half(self) -> float:
+        return (self.floor + self.line) / 2 if self.half is None else self.half
+
+    def share(self, mean: float) -> float:
+        if mean >= self._half:
+            return min(1.0, 0.5 + 0.5 * (mean - self._half) / (self.line - self._half))
+        return max(0.0, 0.5 * (mean - self.floor) / (self._half - self.floor))
+
+    def is_decided(self, scores: Sequence[float]) -> bool:
+        """Only full marks and no marks are given early, once the mean is well beyond doubt."""
+        games = len(scores)
+        if games < max(2, self.fewest) or games >= self.games:
+            return games >= self.games
+        margin = self._margin(games, stdev(scores))
+        return not self.floor - margin < fmean(scores) < self.line + margin
+
+    def _margin(self, games: int, sd: float = 0) -> float:
+        return _STANDARD_ERRORS_TO_STOP * max(self.good.sd, self.poor.sd, sd) / math.sqrt(games)
+
+    def error_rates(self) -> tuple[float, float]:
+        """The same two chances, as upper bounds: each sums over every game at which the match could end.
+
+        Means are taken to be normal, and the error in measuring the two players is allowed for.
+        """
+
+        def below(player: Measured, value: float, games: int) -> float:
+            error = player.sd * math.sqrt(1 / games + 1 / player.games)
+            return _chance_below((value - player.mean) / error) if error else float(player.mean < value)
+
+        early = range(max(2, self.fewest), self.games)
+        wronged = [below(self.good, self.floor - self._margin(games), games) for games in early]
+        flattered = [1 - below(self.poor, self.line + self._margin(games), games) for games in early]
+        return (
+            sum(wronged) + below(self.good, self.line, self.games),
+            sum(flattered) + 1 - below(self.poor, self.line, self.games),
+        )
+
+    def interval(self, scores: Sequence[float]) -> tuple[float, float]:
+        """A few games say little about their own spread, so then the reference's is used."""
+        sd = stdev(scores) if len(scores) >= 10 else self.good.sd
+        radius = 1.96 * sd / math.sqrt(len(scores))
+        return fmean(scores) - radius, fmean(scores) + radius
+
+    def show(self, mean: float) -> str:
+        if self.unit == "%":
+            return f"{mean:.1%}"
+        number = f"{mean:,.0f}" if abs(self.line - self.floor) >= 100 else f"{round(mean, 3) + 0:g}"
+        return f"{number} {self.unit}".rstrip()
+
+    def summary(self, scores: Sequence[float]) -> str:
+        return f"a mean of {self.show(fmean(scores))} over {len(scores)} {self.trial}s"
+
+    def terms(self) -> str:
+        half = "" if self.half is None else f", half marks {self.show(self.half)}"
+        line, floor = self.show(self.line), self.show(self.floor)
+        return f"Full marks need a mean of {line}{half}; marks start above {floor}."
