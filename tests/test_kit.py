@@ -100,6 +100,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
     assert not [module for _, module in imported if re.match(r"grader\.(?!student)", module)]
     assert {name for name, module in imported if module == "random"} == {
         "grader/student/runner/chance.py",  # seeds the student's generator
+        "grader/student/runner/lab_calls.py",  # hands a lab's player its generator
         "grader/student/diagnosis/draws.py",  # asks whether given moves fit a seed
     }
     recursive = {

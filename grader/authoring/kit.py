@@ -29,7 +29,12 @@ def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_
             f"only for '{EDITION}'. Hand out the edition's own files."
         )
     plan = build_plan(settings, cases)
-    files = starters() | _public_cases(plan, cases) | handout_files(plan, settings, cases) | student_side()
+    files = (
+        starters()
+        | _public_cases(plan, cases)
+        | handout_files(plan, settings, cases)
+        | student_side(for_lab=False)
+    )
     return files | {Path(PLAN_PATH).resolve().relative_to(_PACKAGE.parent).as_posix(): plan.to_json()}
 
 
@@ -57,8 +62,9 @@ def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
     return files
 
 
-def student_side() -> dict[str, str]:
-    """The part of `grader` that is in every kit."""
+def student_side(for_lab: bool) -> dict[str, str]:
+    """The part of `grader` that is in a kit."""
     paths = [_PACKAGE / "__init__.py", _PACKAGE / "__main__.py", *(_PACKAGE / "student").rglob("*")]
+    paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
     return {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}

@@ -39,7 +39,7 @@ class LabOffering:
 
     def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        return derived.kit_files(self.folder, settings) | student_side()
+        return derived.kit_files(self.folder, settings) | student_side(for_lab=True)
 
     def marker_files(self) -> dict[str, bytes]:
         return {f"labs/{name}": data for name, data in self.folder.sources().items()}

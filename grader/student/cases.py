@@ -7,6 +7,7 @@ import os
 from grader.student.arguments import UsageError
 
 KIT_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+PLAN_FILE = "plan.json"  # in a lab's test_cases
 
 
 def case_numbers(folder: str) -> list[int]:
@@ -19,6 +20,15 @@ def test_cases_for(folder: str) -> str:
     """The folder's own test_cases if it has one, else the one that came with the grader."""
     own = os.path.join(folder, "test_cases")
     return own if os.path.isdir(own) else os.path.join(KIT_FOLDER, "test_cases")
+
+
+def labs_test_cases(*folders: str) -> str | None:
+    """Of the first folder that is a lab, or a lab's solutions/."""
+    for folder in map(os.path.abspath, folders):
+        lab = os.path.dirname(folder) if os.path.basename(folder) == "solutions" else folder
+        if os.path.isfile(os.path.join(lab, "test_cases", PLAN_FILE)):
+            return os.path.join(lab, "test_cases")
+    return None
 
 
 def case_path(problem_id: int, case: int, extension: str = ".prob") -> str:

@@ -6,13 +6,16 @@ import argparse
 import io
 import os
 import zipfile
+from typing import TYPE_CHECKING
 
 from grader.student.arguments import UsageError
-from grader.student.cases import KIT_FOLDER
+from grader.student.cases import KIT_FOLDER, labs_test_cases
 from grader.student.check import run
 from grader.student.check.plan import Plan, read_plan
-from grader.student.lab.plan import LabPlan, find_test_cases, read_lab_plan
 from grader.student.text import read_files
+
+if TYPE_CHECKING:
+    from grader.student.lab.plan import LabPlan
 
 ZIP_NAME = "submission.zip"
 
@@ -54,8 +57,11 @@ def pack(argv: list[str]) -> int:
 
 def _plan() -> Plan | LabPlan:
     """A lab's, in its kit or in its folder of a checkout. Otherwise the Pac-Man assignment's."""
-    test_cases = find_test_cases(KIT_FOLDER, os.curdir)
-    return read_lab_plan(test_cases) if test_cases else read_plan()
+    if not (test_cases := labs_test_cases(KIT_FOLDER, os.curdir)):
+        return read_plan()
+    from grader.student.lab.plan import read_lab_plan  # which only a lab's kit has
+
+    return read_lab_plan(test_cases)
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

@@ -11,10 +11,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.student.check.plan import Plan
-from grader.student.lab.plan import LabPlan
+
+if TYPE_CHECKING:
+    from grader.student.lab.plan import LabPlan
 
 Message = dict[str, Any]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from grader.student.cases import test_cases_for
 from grader.student.check.calls import Caller
@@ -15,9 +16,10 @@ from grader.student.check.search_part import check_search
 from grader.student.check.sources import source_warnings
 from grader.student.check.win_part import check_wins
 from grader.student.console import GREEN, RED, YELLOW, paint
-from grader.student.lab import checking
-from grader.student.lab.plan import LabPlan
 from grader.student.progress import Progress
+
+if TYPE_CHECKING:
+    from grader.student.lab.plan import LabPlan
 
 _MARKER_ONLY = """\
 Only the marker checks:
@@ -25,6 +27,10 @@ Only the marker checks:
   - p2, p4, p6: that your ghosts really move at random; and it plays other games than these
   - p5, p6: other positions of the same kinds
 So an estimate below full marks is a rough one."""
+_MARKER_ONLY_IN_A_LAB = """\
+The marker adds hidden cases and plays other games, so an estimate below full marks is a rough one.
+Where a problem builds on an earlier one, the marker also tries it with the reference's, and the
+better mark counts."""
 
 Checked = dict[str, list[Part]]  # by problem
 
@@ -46,7 +52,7 @@ def check(files: dict[str, bytes], plan: Plan | LabPlan, folder: str, only: Coll
     print(
         *_table(points, checked),
         "",
-        _MARKER_ONLY if isinstance(plan, Plan) else checking.MARKER_ONLY,
+        _MARKER_ONLY if isinstance(plan, Plan) else _MARKER_ONLY_IN_A_LAB,
         sep="\n",
     )
     for number, warning in enumerate(source_warnings(files, plan, folder)):
@@ -59,8 +65,10 @@ def _examine(
 ) -> tuple[list[Part], list[str]]:
     """A problem's parts, and any advice."""
     index = [problem.id for problem in plan.problems].index(problem_id)
-    if isinstance(plan, LabPlan):
-        return checking.check_problem(files, plan, plan.problems[index]), []
+    if not isinstance(plan, Plan):
+        from grader.student.lab.checking import check_problem  # which only a lab's kit has
+
+        return check_problem(files, plan, plan.problems[index]), []
     with Workplace(files, plan) as place:
         caller = Caller(place, files, plan, plan.problems[index])
         return _check_problem(caller, test_cases_for(folder)), list(caller.advice.values())

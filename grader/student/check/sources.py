@@ -8,10 +8,13 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
+from typing import TYPE_CHECKING
 
 from grader.student.check.plan import Plan
-from grader.student.lab.plan import LabPlan
 from grader.student.runner.loading import parse_file
+
+if TYPE_CHECKING:
+    from grader.student.lab.plan import LabPlan
 
 # In the standard library, but only on Windows or with a screen.
 _NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
@@ -31,7 +34,7 @@ def source_warnings(files: dict[str, bytes], plan: Plan | LabPlan, folder: str) 
         if _is_blank(tree, functions.get(name, ["read_layout_problem"])):
             yield f"{name} is still blank."
         for line, module in sorted(set(_imports(tree))):
-            is_supplied = isinstance(plan, LabPlan) and module.split(".")[0] == "labs"
+            is_supplied = not isinstance(plan, Plan) and module.split(".")[0] == "labs"
             if reason := not is_supplied and _why_unavailable(module, plan.files, folder):
                 yield f"{name}, line {line}: {reason}"
 

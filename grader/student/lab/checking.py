@@ -14,11 +14,6 @@ from grader.student.lab.link import Link, Stop, not_written
 from grader.student.lab.plan import LabPlan, MatchPlan, ProblemPlan, TablePlan, read_cases
 from grader.student.runner.loading import LIBRARY
 
-MARKER_ONLY = """\
-The marker adds hidden cases and plays other games, so an estimate below full marks is a rough one.
-Where a problem builds on an earlier one, the marker also tries it with the reference's, and the
-better mark counts."""
-
 
 class _HomeLink(Link):
     def __init__(self, place: Workplace, files: dict[str, bytes], cpu_factor: float) -> None:

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from grader.student.cases import PLAN_FILE as PLAN_FILE
 from grader.student.lab.lines import Mean, Measured, WinRate
 from grader.student.runner.plain import encode, from_json
 from grader.student.text import read_text
 
 FORMAT = 1
-PLAN_FILE = "plan.json"
 
 
 @dataclass(frozen=True)
@@ -83,15 +83,6 @@ class LabPlan:
             if "options" in check:
                 check["options"] = json.loads(encode(check["options"]))
         return json.dumps({"format": FORMAT, **data}, indent=1) + "\n"
-
-
-def find_test_cases(*folders: str) -> str | None:
-    """Of the first folder that is a lab, or a lab's solutions/."""
-    for folder in map(os.path.abspath, folders):
-        lab = os.path.dirname(folder) if os.path.basename(folder) == "solutions" else folder
-        if os.path.isfile(os.path.join(lab, "test_cases", PLAN_FILE)):
-            return os.path.join(lab, "test_cases")
-    return None
 
 
 def read_lab_plan(test_cases: str) -> LabPlan:

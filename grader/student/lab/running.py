@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from grader.student.arguments import UsageError
+from grader.student.cases import labs_test_cases
 from grader.student.console import GREEN, RED, paint, prepare_console
 from grader.student.failure import exit_after_interrupt, explain_exception
 from grader.student.lab import match, table
@@ -17,7 +18,6 @@ from grader.student.lab.plan import (
     MatchPlan,
     ProblemPlan,
     TablePlan,
-    find_test_cases,
     read_cases,
     read_lab_plan,
 )
@@ -44,7 +44,7 @@ def run(path: str) -> int:
 
 
 def _run(folder: str, file: str) -> bool:
-    test_cases = find_test_cases(folder)
+    test_cases = labs_test_cases(folder)
     if not test_cases:
         raise UsageError(
             f"There is no test_cases/plan.json beside {file}. Keep your files in the kit's folder."
