@@ -15,6 +15,7 @@ Add --help after a command for more."""
 
 def main(argv: list[str]) -> int:
     from grader.student import watch
+    from grader.student.cases import KIT_FOLDER, labs_test_cases
     from grader.student.check import commands
     from grader.student.console import prepare_console
     from grader.student.failure import INTERRUPTED
@@ -26,6 +27,9 @@ def main(argv: list[str]) -> int:
         asked = argv[:1] in (["-h"], ["--help"], ["help"])
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
+    if command is watch.main and labs_test_cases(KIT_FOLDER, os.curdir):
+        print("In a lab, run a problem's file with --watch. For more: python p1.py --help", file=sys.stderr)
+        return 2
     try:
         return command(argv[1:])
     except KeyboardInterrupt:

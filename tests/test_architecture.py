@@ -34,6 +34,12 @@ MAY_IMPORT = {
         "pydantic",
         *(f"grader.{n}" for n in ("lms", "marking", "reports", "course_files")),
     ),
+    "grader/lab": (
+        *STANDARD,
+        "jinja2",
+        *(f"grader.{n}" for n in ("lab", "marking", "student", "assignments", "course_files")),
+        *(f"grader.authoring.{n}" for n in ("edits", "starters", "handout_page", "kit_parts")),
+    ),
     "grader/pacman": (
         *STANDARD,
         *LIBRARIES,

@@ -12,7 +12,8 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.authoring.edits import write_submission
-from grader.authoring.kit import kit_files, zip_bytes
+from grader.authoring.kit import kit_files
+from grader.authoring.kit_parts import zip_bytes
 from grader.authoring.refresh import derived_files
 from grader.authoring.starters import starters
 from grader.cli import app

@@ -10,15 +10,19 @@ from grader.commands.errors import plain_errors
 from grader.commands.options import ASSIGNMENT_HELP, AssignmentName
 from grader.marking.errors import SetupError
 from grader.marking.folder import write_atomically
-from grader.pacman import solver
 from grader.reports.terminal import progress_bar
 from grader.student.layout import read_layout
 
 
 def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None:
     """Work out how well a layout can possibly be played."""
+    from grader.pacman import solver  # here, so that the other commands start without numpy
+
     with plain_errors(), progress_bar("Solving") as progress:
-        solution = solver.solve(read_layout(str(layout)), progress)
+        try:
+            solution = solver.solve(read_layout(str(layout)), progress)
+        except solver.TooLarge as error:
+            raise SetupError(str(error)) from None
     typer.echo(f"Best possible win % against random ghosts: {100 * solution.win_probability:.2f}")
     typer.echo(f"Pac-Man can force a win against perfect ghosts: {'yes' if solution.can_force_win else 'no'}")
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 import typer
 
 from grader.marking.errors import SetupError
-from grader.pacman import solver
 from grader.student.layout import LayoutError
 from grader.student.watch.sources import NothingToWatch
 
@@ -19,7 +18,7 @@ def plain_errors() -> Iterator[None]:
         sys.stdout.reconfigure(errors="replace")  # a name that the console cannot show must not be fatal
     try:
         yield
-    except (SetupError, LayoutError, NothingToWatch, solver.TooLarge, OSError) as error:
+    except (SetupError, LayoutError, NothingToWatch, OSError) as error:
         typer.echo(f"pacgrade: {error}", err=True)
         raise typer.Exit(2) from None
     except KeyboardInterrupt:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from grader.assignments import find_assignment
-from grader.authoring.kit import zip_bytes
+from grader.authoring.kit_parts import zip_bytes
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
 from grader.marking.errors import SetupError

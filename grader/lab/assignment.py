@@ -4,7 +4,6 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
-from grader.authoring.kit import student_side
 from grader.course_files import marker_fingerprint
 from grader.lab import derived, planning
 from grader.lab.declaration import Problem as LabProblem
@@ -39,7 +38,7 @@ class LabOffering:
 
     def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        return derived.kit_files(self.folder, settings) | student_side(for_lab=True)
+        return derived.kit_files(self.folder, settings)
 
     def marker_files(self) -> dict[str, bytes]:
         return {f"labs/{name}": data for name, data in self.folder.sources().items()}

@@ -12,14 +12,12 @@ from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
 from grader.marking.channel import Message
 from grader.marking.digest import digest
-from grader.marking.errors import SetupError
 from grader.marking.seeds import derive_rng
 from grader.marking.session import Session
 from grader.marking.verdict import Finding
 from grader.student.exact_marks import PUBLIC_SHARE
 from grader.student.lab import match, table
 from grader.student.lab.link import Link, Stop, not_written
-from grader.student.lab.plan import read_cases
 from grader.student.runner.plain import encode
 
 _MOST_PRACTICE_GAMES = 5
@@ -44,14 +42,7 @@ class TableJudge:
     def __init__(self, folder: LabFolder, problem: Problem, check: Table, secret: str) -> None:
         self._problem = problem.id
         self.plan = plan = planning.table_plan(folder, problem, check)
-        self._public = read_cases(str(folder.test_cases), problem.id, check.name)
-        if not all(
-            each.passed for each in table.attempt_cases(planning.model_link(folder), plan, self._public)
-        ):
-            raise SetupError(
-                f"The stored answers for {problem.id} '{check.name}' are not the model answer's. "
-                f"Run: pacgrade refresh {folder.path}"
-            )
+        self._public = planning.stored_cases(folder, problem.id, plan)
         rng = derive_rng(secret, folder.name, problem.id, check.name)
         self._hidden = planning.answered(folder, plan, check.cases(rng))
 
@@ -104,15 +95,15 @@ class MatchJudge:
             return [Finding("not-written", f"{self.plan.title}: {blank}", cost=1)]
         findings = match.report_match(self.plan, games, hidden=True)
         if findings[0].cost or findings[1:]:
-            findings.append(
-                match.report_example(self._problem, self.plan, match.worst_of(list(self._examples(link))))
-            )
+            example = match.worst_of(list(self._examples(link, games)))
+            if findings[0].cost or example.stop:
+                findings.append(match.report_example(self._problem, self.plan, example))
         return findings
 
-    def _examples(self, link: Link) -> Iterator[match.Played]:
-        """The marked games stay hidden, so feedback shows a practice game."""
+    def _examples(self, link: Link, marked: Sequence[match.Played]) -> Iterator[match.Played]:
+        """The marked games stay hidden, so feedback shows a practice game: a forfeit, if there were any."""
         count = min(_MOST_PRACTICE_GAMES, max(1, self.plan.line.games // _GAMES_PER_PRACTICE_GAME))
-        for number in range(1, count + 1):
+        for number in range(1, 1 + (len(marked) if any(game.stop for game in marked) else count)):
             yield (game := self._practice.play(link, number))
             if game.stop:
                 return

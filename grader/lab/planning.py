@@ -1,6 +1,7 @@
 """Turn a lab's declaration into what the kit can follow without it: a plan, and cases with their answers."""
 
 import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,12 +18,14 @@ from grader.student.lab.match import public_stream
 from grader.student.lab.plan import (
     PLAN_FILE,
     Case,
+    DamagedFile,
     LabPlan,
     MatchPlan,
     ProblemPlan,
     TablePlan,
     cases_file,
     cases_text,
+    read_cases,
 )
 from grader.student.lab.table import attempt_cases, digest_of
 from grader.student.runner.plain import encode, plain
@@ -130,6 +133,18 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
             f"{folder.name}: '{check.name}' needs cases, which like its values must be plain data."
         )
     return result
+
+
+def stored_cases(folder: LabFolder, problem_id: str, check: TablePlan) -> list[Case]:
+    """The public cases, once it is certain that nobody will be held to a stale answer."""
+    try:
+        cases = read_cases(str(folder.test_cases), problem_id, check.name)
+        if all(attempt.passed for attempt in attempt_cases(model_link(folder), check, cases)):
+            return cases
+        fault = f"The stored answers for {problem_id} '{check.name}' are not the model answer's."
+    except DamagedFile as error:
+        fault = str(error)
+    raise SetupError(f"{fault} Run: pacgrade refresh {shlex.quote(str(folder.path))}")
 
 
 def stored_files(folder: LabFolder) -> dict[str, str]:

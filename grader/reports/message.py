@@ -9,7 +9,8 @@ _PICTURE_LINE = re.compile(r"^(?:[ \t%]|> |seed: |score: |WIN: |\d+$|\d+: \w mov
 _PHRASE = re.compile(
     r"^(The rule:|Likely cause:|Try:)"
     r"|`([^`]+)`"
-    r"|(python (?:-m )?[\w.]+(?<!\.)(?: (?:watch|check|pack|p\d|-?\d+|--page \S+html)\b)+)"
+    r"|(python (?:-m )?[\w.]+(?<!\.)"
+    r"(?: (?:watch|check|pack|p\d|-?\d+|--watch|--page \S+html|[\w-]+(?= \d+(?: --watch)?$))\b)+)"
 )
 _ELEMENTS = ("", "b", "code", "code")  # for the text between matches, then for each group
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,9 +20,9 @@ class Difference:
 
 
 def first_difference(expected: Any, got: Any, tolerance: float) -> Difference | None:
-    """Numbers may differ by `tolerance`, or by that share of a number above 1."""
-    if isinstance(expected, (int, float)) and isinstance(got, (int, float)):
-        if expected == got or abs(expected - got) <= tolerance * max(1, min(abs(expected), abs(got))):
+    """A float may be off by `tolerance`, or by that share of itself if it is above 1."""
+    if {type(expected), type(got)} in ({float}, {float, int}):
+        if math.isclose(expected, got, rel_tol=tolerance, abs_tol=tolerance):
             return None
     elif isinstance(expected, tuple) and isinstance(got, tuple):
         return _in_parts(dict(enumerate(expected)), dict(enumerate(got)), tolerance, "item")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import math
 import pickle
 import random
 from abc import ABC, abstractmethod
@@ -74,11 +75,12 @@ class Link(ABC):
         before = self.seconds_used
         missing = self._ask({"lab": "missing", "problem": problem, "names": names, "seed": 0})
         self._import_seconds = round(self.seconds_used - before)  # paid again in each case, so allowed again
-        if absent := [name for name in names if isinstance(missing, tuple) and name in missing]:
-            raise Stop("missing-function", f"{problem}.py does not define {', '.join(absent)}.")
+        if missing == tuple(names):  # with only some missing, the checks of the others still count
+            raise Stop("missing-function", f"{problem}.py does not define {', '.join(names)}.")
 
-    def probe(self, glue: str, case: object) -> Any:
-        return self._ask({"lab": "probe", "glue": glue, "seed": 0, "arguments": _packed((case,))})
+    def probe(self, glue: str, case: object, longest: float = math.inf) -> Any:
+        """`longest` bounds the encoded answer, for a caller that will keep it."""
+        return self._ask({"lab": "probe", "glue": glue, "seed": 0, "arguments": _packed((case,))}, longest)
 
     def seat(self, glue: str, seed: int, arguments: tuple[object, ...]) -> None:
         self._ask({"lab": "seat", "glue": glue, "seed": seed, "arguments": _packed(arguments)})
@@ -86,12 +88,14 @@ class Link(ABC):
     def call(self, method: str, arguments: tuple[object, ...]) -> Any:
         return self._ask({"lab": "call", "method": method, "arguments": _packed(arguments)})
 
-    def _ask(self, request: Message) -> Any:
+    def _ask(self, request: Message, longest: float = math.inf) -> Any:
         if request["lab"] != "call":
             self.seated = None
         if self.seconds_used > self._deadline:
             raise self._out_of_time()
         text = self._exchange(request, self._deadline - self.seconds_used)
+        if isinstance(text, str) and len(text) > longest:
+            raise Stop("too-large", "Your result is many times the size of the expected one.")
         try:
             return decode(text if isinstance(text, str) else "")
         except ValueError:

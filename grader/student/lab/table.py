@@ -13,10 +13,12 @@ from grader.student.lab import comparing
 from grader.student.lab.link import Link, Stop, is_hopeless
 from grader.student.lab.plan import Case, TablePlan
 from grader.student.runner.lab_calls import resolve
+from grader.student.runner.plain import encode
 from grader.student.text import printable
 from grader.student.watch.scene_recording import compare
 
 _LONGEST_CASE_SHOWN = 400
+_SPARE_CHARACTERS = 200_000  # beyond ten times the expected answer
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Attempt:
 def attempt_case(link: Link, check: TablePlan, number: int, case: Case, hidden: bool = False) -> Attempt:
     link.begin(check.seconds, hidden)
     try:
-        got = link.probe(check.probe, case.given)
+        got = link.probe(check.probe, case.given, _SPARE_CHARACTERS + 10 * len(encode(case.expected)))
     except Stop as stop:
         return Attempt(number, case, stop=stop)
     difference = comparing.first_difference(
@@ -128,7 +130,9 @@ def _tally(check: TablePlan, attempts: Sequence[Attempt], cases: int, kind: str)
 
 def _mistakes_in(check: TablePlan, attempt: Attempt) -> list[str]:
     digest = None if attempt.stop else digest_of(check, attempt.got)
-    return [code for code, wrong in attempt.case.mistakes.items() if wrong == digest]
+    return [
+        code for code, wrong in attempt.case.mistakes.items() if wrong == digest and code in check.mistakes
+    ]
 
 
 def _likeliest_mistake(check: TablePlan, failures: Sequence[Attempt]) -> str | None:

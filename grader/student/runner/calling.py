@@ -7,7 +7,6 @@ import mmap
 import os
 import re
 import sys
-import traceback
 from typing import Any
 
 from . import loading
@@ -88,9 +87,11 @@ def _plain(value: object, keep: str | None, depth: int = 0) -> Any:
 
 
 def _describe(error: BaseException) -> Message:
-    places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    places = [(code, line) for code, line in places if loading.is_students(code.co_filename)]
-    where = [loading.relative(places[-1][0].co_filename), places[-1][1]] if places else None
+    where, step = None, error.__traceback__
+    while step:
+        if loading.is_students(path := step.tb_frame.f_code.co_filename):
+            where = [loading.relative(path), step.tb_lineno]
+        step = step.tb_next
     try:
         detail = str(error)
     except BaseException:

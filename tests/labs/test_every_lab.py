@@ -1,0 +1,93 @@
+"""What must hold of any lab. Each lab that is found is tested, and so is the example."""
+
+import json
+import re
+import shutil
+import sys
+from functools import cache
+
+import pytest
+
+from grader.assignments import find_assignment, lab_names
+from grader.authoring.edits import write_submission
+from grader.lab import Match, Table
+from grader.lab.trying import folder_of, mark, model_answer, starters
+from grader.marking.settings import Settings
+from grader.student.lab.comparing import first_difference
+from grader.student.runner.plain import plain
+from tests.helpers import ROOT, run_python
+from tests.test_architecture import imports
+
+NIM = str(ROOT / "examples" / "nim")
+pytestmark = pytest.mark.parametrize("lab", [pytest.param(NIM, id="nim"), *lab_names()])
+
+
+@cache
+def kit(lab):
+    return find_assignment(lab).kit_files(Settings(), None)
+
+
+def test_derived_files_are_in_step(lab):
+    for path, text in find_assignment(lab).derived_files().items():
+        stored = path.read_text(encoding="utf-8")
+        if path.suffix == ".json":  # Python 3.12 changed the last digits of a sum
+            assert not first_difference(plain(json.loads(text)), plain(json.loads(stored)), 1e-12), path
+        else:
+            assert stored == text, f"{path} is stale. Run: pacgrade refresh {lab}"
+
+
+def passages(text):
+    """Every four lines in a row, whatever their indentation, that are too long to recur by chance."""
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
+    runs = ("\n".join(lines[start : start + 4]) for start in range(len(lines) - 3))
+    return {run for run in runs if len(run) > 140 and "import " not in run}
+
+
+def test_the_kit_holds_no_answer(lab):
+    others = [text for name, text in folder_of(lab).library.items() if "/solutions/" in name]
+    sources = "".join([*model_answer(lab).values(), *others])
+    blocks = re.findall(r"# BEGIN SOLUTION\n(.*?)# END SOLUTION", sources, re.DOTALL)
+    secret = set().union(*map(passages, blocks))
+    assert blocks
+    assert {name: found for name, text in kit(lab).items() if (found := passages(text) & secret)} == {}
+    assert not [name for name in kit(lab) if re.search(r"^labs/.*(/lab\.py|/private)", name)]
+
+
+def test_the_kit_imports_only_what_it_holds(lab, tmp_path):
+    files = {name: text for name, text in kit(lab).items() if re.fullmatch(r"(labs/.*|p\d)\.py", name)}
+    write_submission(tmp_path, files)
+    held = {name.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for name in kit(lab)}
+    for name in files:
+        for module in imports(tmp_path / name):
+            is_standard = module.split(".")[0] in sys.stdlib_module_names
+            assert is_standard or {module, module.rpartition(".")[0]} & held, f"{name} imports {module}"
+
+
+def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
+    """Every table. Whole matches are too slow, so the last one is only started, on a blank file."""
+    python = shutil.which("python3.9") or pytest.skip("python3.9 is not on PATH")
+    folder = folder_of(lab)
+    write_submission(tmp_path, kit(lab) | folder.library | model_answer(lab))
+    problems = folder.lab.problems
+    tables = [p.id for p in problems if all(isinstance(check, Table) for check in p.checks)]
+    checked = run_python("-m", "grader", "check", *tables, cwd=tmp_path, python=python)
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert "warning" not in checked.stdout
+
+    problem, match = [(p, check) for p in problems for check in p.checks if isinstance(check, Match)][-1]
+    write_submission(tmp_path, {f"{problem.id}.py": starters(lab)[f"{problem.id}.py"]})
+    played = run_python(f"{problem.id}.py", match.name, 1, cwd=tmp_path, python=python)
+    assert "isn't written yet" in played.stdout, played.stdout + played.stderr
+
+
+def test_the_starters_get_nothing_and_are_told_why(lab):
+    result = mark(lab, starters(lab), games=2)
+    assert (result.total, result.out_of, result.review) == (0, 100, [])
+    lost = {f.code for problem in result.problems.values() for f in problem.findings if f.points_lost}
+    assert lost == {"not-written"}
+
+
+def test_chance_decides_less_than_one_match_in_a_thousand(lab):
+    matches = [c for problem in folder_of(lab).lab.problems for c in problem.checks if isinstance(c, Match)]
+    rates = {match.name: match.line.error_rates() for match in matches}
+    assert max(map(max, rates.values())) < 1e-3, rates
