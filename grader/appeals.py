@@ -119,7 +119,7 @@ class MarkedClass:
         earlier, findings = self.ledger.files(entry.work), new.findings
         if kept := [name for name in expected if name in earlier and name not in new.files]:
             findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
-        work = self.ledger.keep_files(earlier | new.files if kept else new.files)
+        work = self.ledger.keep_files({**(earlier if kept else {}), **new.files})
         self.ledger.keep_resubmission(entry.submission.id, Resubmission(work, entry.downloaded, findings))
 
     def _result(self, entry: Entry) -> StudentResult:

@@ -1,15 +1,19 @@
 """The instructor's main job, from the download to the files to upload."""
 
 from collections.abc import Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignments import find_assignment
+from grader.cluster.client import connect, read_cases
+from grader.cluster.worker import Recipe
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import Heading
 from grader.marking.class_run import results_of, set_up_notes, update_verdicts
+from grader.marking.containment import Level
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Progress
+from grader.marking.jobs import Progress, Workers
 from grader.marking.ledger import Ledger, Marking
 from grader.marking.overrides import read_overrides
 from grader.marking.results import Results
@@ -36,21 +40,30 @@ def mark(
     worksheet: Path | None = None,
     gradebook: Path | None = None,
     only: Collection[str] = (),
-    jobs: int = 1,
+    jobs: Workers | int = 1,
+    scheduler: str | None = None,
     progress: Progress = lambda fraction: None,
 ) -> Published:
     """A fault in the set-up raises SetupError before any student's code has run."""
     settings = settings or Settings()
     offering = find_assignment(assignment)
-    points, limits = settings.points(offering.points), settings.job_limits()
+    points = settings.points(offering.points)
+    limits = settings.job_limits(Level.LIMITS if scheduler else None)
     if source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
     intake = read_class(source, offering.files, out, worksheet, gradebook)
-    with Store(out, create=True) as store:
+    with Store(out, create=True) as store, ExitStack() as stack:
         ledger = Ledger(store)
         read_overrides(out)  # a slip in them is better found now than after the marking
-        built = offering.build(course_secret(ledger, out, secret), cases, only)
+        secret = course_secret(ledger, out, secret)
+        built = offering.build(secret, cases, only)
         notes = set_up_notes(ledger, built)
+        if scheduler:
+            recipe = Recipe(offering.key, secret, read_cases(cases))
+            cluster = stack.enter_context(
+                connect(scheduler, recipe, Level(settings.limits.require_containment))
+            )
+            jobs, limits = cluster, settings.job_limits(cluster.containment)
         marking = Marking(
             assignment=offering.key,
             cases=str(cases.resolve()) if cases else None,

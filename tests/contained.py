@@ -3,8 +3,10 @@
 import sys
 import textwrap
 import threading
+import time
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from grader.marking.child import Limits
@@ -38,3 +40,15 @@ def session_for(body, level=None, files=None, **limits):
 def run(body, level=None, cpu_seconds=10, **options):
     with session_for(body, level, **options) as session:
         return session.call(replace(CALL, cpu_seconds=cpu_seconds))
+
+
+def working_in(folder):
+    """Processes whose scratch folder is, or was, under `folder`."""
+    return [p for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(folder))]
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 90
+    while not (result := condition()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return result

@@ -10,7 +10,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import psutil
@@ -18,7 +17,7 @@ import pytest
 
 from grader.marking.containment import Level
 from grader.marking.containment.exposure import exposure, interpreter
-from tests.contained import CALL, needs_linux, require, run, session_for
+from tests.contained import CALL, eventually, needs_linux, require, run, session_for, working_in
 from tests.helpers import ROOT
 
 pytestmark = needs_linux
@@ -179,18 +178,6 @@ DAEMON = """
     while not os.path.exists("daemon"): time.sleep(0.01)
     open("ready", "w").close()
 """
-
-
-def working_in(folder):
-    """Processes whose scratch folder is, or was, under `folder`."""
-    return [p for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(folder))]
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return condition()
 
 
 @pytest.mark.parametrize("ending", ["return", "os._exit(0)"])

@@ -50,6 +50,11 @@ def out(tmp_path):
     return tmp_path / "out"
 
 
+def test_nothing_is_prepared_when_every_verdict_is_stored(course, monkeypatch):
+    monkeypatch.setattr(assignment, "_prepare", lambda *_: pytest.fail("prepared again"))
+    assert course() == 0
+
+
 def test_only_what_changed_is_run_again(course, tmp_path, out, monkeypatch):
     before = (out / "results.json").read_bytes()
     assert course() == 0

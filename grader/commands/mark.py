@@ -36,6 +36,9 @@ def mark(
     jobs: Annotated[
         int | None, typer.Option(min=1, help="How many at a time; by default, one a core.")
     ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
+    ] = None,
 ) -> None:
     """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
     with plain_errors(), progress_bar("Marking") as progress:
@@ -50,6 +53,7 @@ def mark(
             gradebook=gradebook,
             only=only.lower().replace(",", " ").split(),
             jobs=jobs or os.cpu_count() or 1,
+            scheduler=scheduler,
             progress=progress,
         )
     print_summary(published.results, out, published.upload_steps)

@@ -3,18 +3,28 @@
 import io
 import stat
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from typing import IO
+
+from grader.marking.folder import encoded
 
 _UNIX = 3
 
 
 def zip_bytes(files: Mapping[str, str | bytes], executable: Collection[str] = ()) -> bytes:
     packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in sorted(files.items()):
+    write_zip(packed, sorted(files.items()), executable)
+    return packed.getvalue()
+
+
+def write_zip(
+    file: IO[bytes], files: Iterable[tuple[str, str | bytes]], executable: Collection[str] = ()
+) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in files:
             entry = zipfile.ZipInfo(name)  # dated 1980
             entry.create_system = _UNIX
             entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
-            data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+            archive.writestr(
+                entry, encoded(content) if isinstance(content, str) else content, zipfile.ZIP_DEFLATED
+            )

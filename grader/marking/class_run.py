@@ -3,15 +3,16 @@
 import sys
 from dataclasses import asdict, replace
 
-from grader.marking.assignment import Assignment, Problem
+from grader.marking.assignment import Assignment
 from grader.marking.child import Limits
 from grader.marking.digest import digest
-from grader.marking.jobs import Progress, run_jobs
+from grader.marking.jobs import Job, Progress, Workers, run_jobs
 from grader.marking.ledger import Entry, Ledger, Marking
 from grader.marking.overrides import FILE as OVERRIDES_FILE
 from grader.marking.overrides import Overrides, override_problems, override_total
 from grader.marking.policy import apply_policy
 from grader.marking.results import FORMAT, Results, StudentResult, student_result
+from grader.marking.spool import Spool, SpooledList
 from grader.marking.submission import Status, Submission
 from grader.marking.verdict import Finding, Verdict
 
@@ -31,25 +32,26 @@ def update_verdicts(
     assignment: Assignment,
     submissions: list[Submission],
     limits: Limits,
-    workers: int,
+    workers: Workers | int,
     progress: Progress,
     again: bool = False,
 ) -> list[Entry]:
     """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job."""
     entries = []
-    todo: dict[str, tuple[Problem, dict[str, bytes]]] = {}
+    todo: dict[str, Job] = {}
+    conditions = asdict(limits), sys.version_info[:2]
     for original in submissions:
-        downloaded = ledger.keep_files(original.files)
+        downloaded = ledger.keep_files(dict(original.files))
         work, submission = _with_resubmission(ledger, original, downloaded)
         keys = {}
         for problem in assignment.problems if submission.status != Status.MISSING else ():
-            key = keys[problem.id] = digest(work, problem.fingerprint, asdict(limits), sys.version_info[:2])
+            key = keys[problem.id] = digest(work, problem.fingerprint, *conditions)
             verdict = ledger.verdict(key)
             if again or not (verdict and verdict.marked):
-                todo[key] = problem, submission.files
-        entries.append(
-            Entry(replace(submission, files={}), work, replace(original, files={}), downloaded, keys)
-        )
+                todo[key] = Job(problem, work, submission.files)
+        as_sent = replace(original, files={})
+        as_marked = as_sent if submission is original else replace(submission, files={})
+        entries.append(Entry(as_marked, work, as_sent, downloaded, keys))
     run_jobs(assignment, todo, limits, workers, ledger.keep_job, progress)
     return entries
 
@@ -76,7 +78,8 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, overrides: Overrid
 
 
 def results_of(ledger: Ledger, marking: Marking, overrides: Overrides) -> Results:
-    students = [result_of(ledger, marking, entry, overrides) for entry in marking.entries]
+    spool = Spool()
+    students = [_spooled(result_of(ledger, marking, entry, overrides), spool) for entry in marking.entries]
     ids, problems = {student.id for student in students}, {None, *(p.id for p in marking.problems)}
     unused = [
         f"{OVERRIDES_FILE}: the entry for {student} ({problem or 'total'}) matches nothing that was marked."
@@ -85,3 +88,8 @@ def results_of(ledger: Ledger, marking: Marking, overrides: Overrides) -> Result
     ]
     notes = [*marking.notes, *unused]
     return Results(FORMAT, marking.assignment, marking.partial, notes, students, marking.containment)
+
+
+def _spooled(result: StudentResult, spool: Spool) -> StudentResult:
+    problems = {id: replace(p, findings=SpooledList(spool, p.findings)) for id, p in result.problems.items()}
+    return replace(result, problems=problems)

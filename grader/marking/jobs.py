@@ -1,9 +1,13 @@
 """Run jobs, one for each student and problem, several at a time."""
 
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import TypeVar
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple, Protocol, TypeVar
 
 from grader.marking.assignment import Assignment, Problem
 from grader.marking.child import Limits
@@ -13,35 +17,87 @@ from grader.marking.results import StudentResult, student_result
 from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
 
-Key = TypeVar("Key")
+Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[float], None]
+
+_SECONDS_BETWEEN_LOOKS = 1
+
+
+class Job(NamedTuple):
+    problem: Problem
+    work: str  # names the files
+    files: Mapping[str, bytes]
+
+
+Start = Callable[[Job], Future[tuple[Verdict, Calls]]]
+
+
+class Workers(Protocol):
+    """Somewhere to run jobs."""
+
+    def room(self) -> int:
+        """How many jobs to hand over at a time. Raises SetupError once none can ever finish."""
+
+    def working_on(self, assignment: Assignment, limits: Limits) -> AbstractContextManager[Start]:
+        """Whatever is still running when the block ends is abandoned."""
+
+
+@dataclass(frozen=True)
+class Threads:
+    """This machine. Threads are enough: the work is in child processes."""
+
+    count: int
+
+    def room(self) -> int:
+        return self.count + 1
+
+    @contextmanager
+    def working_on(self, assignment: Assignment, limits: Limits) -> Iterator[Start]:
+        cancel = threading.Event()
+
+        def start(job: Job) -> Future[tuple[Verdict, Calls]]:
+            _ = job.problem.prepared  # here, so that no two threads both do it
+            return pool.submit(mark_problem, assignment, job.problem, dict(job.files), limits, cancel)
+
+        with ThreadPoolExecutor(self.count) as pool:
+            try:
+                yield start
+            finally:
+                cancel.set()
+                pool.shutdown(cancel_futures=True)
 
 
 def run_jobs(
     assignment: Assignment,
-    jobs: Mapping[Key, tuple[Problem, dict[str, bytes]]],
+    jobs: Mapping[Key, Job],
     limits: Limits,
-    workers: int,
+    workers: Workers | int,
     keep: Callable[[Key, Verdict, Calls], None],
     progress: Progress = lambda fraction: None,
 ) -> None:
-    """`keep` is called the moment that a job ends. Threads are enough: the work is in child processes."""
-    cancel = threading.Event()
-    for job in jobs.values():
-        _ = job[0].prepared  # here, so that no two threads both do it
-
-    def run(key: Key) -> None:
-        keep(key, *mark_problem(assignment, *jobs[key], limits, cancel))
-
-    longest_first = sorted(jobs, key=lambda key: jobs[key][0].id, reverse=True)
-    with ThreadPoolExecutor(workers) as pool:
-        try:
-            for done, future in enumerate(as_completed(pool.submit(run, key) for key in longest_first), 1):
-                future.result()
+    """`keep` is called as each job ends. A number of workers means that many on this machine."""
+    workers = Threads(workers) if isinstance(workers, int) else workers
+    spent: Counter[str] = Counter()
+    waiting = _longest_first(assignment, jobs, spent)
+    running: dict[Future[tuple[Verdict, Calls]], Key] = {}
+    done = 0
+    with workers.working_on(assignment, limits) as start:
+        while done < len(jobs):
+            for key in islice(waiting, max(0, workers.room() - len(running))):
+                running[start(jobs[key])] = key
+            for future in wait(running, _SECONDS_BETWEEN_LOOKS, FIRST_COMPLETED).done:
+                key, (verdict, calls) = running.pop(future), future.result()
+                keep(key, verdict, calls)
+                spent[jobs[key].work] += round(verdict.cpu_seconds)
+                done += 1
                 progress(done / len(jobs))
-        finally:
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
+
+
+def _longest_first(assignment: Assignment, jobs: Mapping[Key, Job], spent: Counter[str]) -> Iterator[Key]:
+    """Later problems take longer. Within each, work that has been slow so far goes first."""
+    for problem in reversed(assignment.problems):
+        keys = (key for key, job in jobs.items() if job.problem is problem)
+        yield from sorted(keys, key=lambda key: -spent[jobs[key].work])
 
 
 def mark_class(
@@ -49,7 +105,7 @@ def mark_class(
 ) -> list[StudentResult]:
     """The marks alone: nothing is stored or reused, and no policy is applied."""
     verdicts: dict[tuple[str, str], Verdict] = {}
-    todo = {(s.id, problem.id): (problem, s.files) for s in submissions for problem in assignment.problems}
+    todo = {(s.id, p.id): Job(p, s.id, s.files) for s in submissions for p in assignment.problems}
     run_jobs(
         assignment, todo, limits or Limits(), jobs, lambda key, verdict, _: verdicts.update({key: verdict})
     )

@@ -34,10 +34,13 @@ def mark_problem(
     except Cancelled:
         raise
     except Exception as error:
-        cause = "".join(traceback.format_exception_only(error)).strip()
-        message = f"This problem has no mark yet, through a fault of the marker's, not yours: {cause}"
-        return Verdict([Finding("marker-fault", message, review=True)], marked=False), []
+        return marker_fault("".join(traceback.format_exception_only(error)).strip()), []
     return Verdict([*findings, *session.advice.values()], session.cpu_seconds), session.record
+
+
+def marker_fault(cause: str) -> Verdict:
+    message = f"This problem has no mark yet, through a fault of the marker's, not yours: {cause}"
+    return Verdict([Finding("marker-fault", message, review=True)], marked=False)
 
 
 def open_session(

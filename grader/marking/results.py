@@ -1,5 +1,6 @@
 """Turn verdicts into marks. These classes are the format of results.json."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -31,7 +32,7 @@ class ProblemResult:
     points: float | None  # None if the marker failed
     out_of: float
     cpu_seconds: float
-    findings: list[Explanation]
+    findings: Sequence[Explanation]
 
 
 @dataclass(frozen=True)

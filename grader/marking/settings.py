@@ -49,13 +49,14 @@ class Settings(Section):
     late: LatePolicy = LatePolicy()
     policy: Policy = Policy()
 
-    def job_limits(self) -> Limits:
+    def job_limits(self, containment: Level | None = None) -> Limits:
+        """`containment` is a cluster's; by default, this machine's."""
         return Limits(
             cpu_factor=float(self.limits.cpu_factor),
             waiting_seconds=float(self.limits.waiting_seconds),
             memory_bytes=self.limits.memory_mb * _MEGABYTE,
             output_bytes=self.limits.output_mb * _MEGABYTE,
-            containment=choose_level(Level(self.limits.require_containment)),
+            containment=containment or choose_level(Level(self.limits.require_containment)),
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:

@@ -1,5 +1,6 @@
 """One student's work, as intake hands it to the marker."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -17,7 +18,7 @@ class Status(StrEnum):
 class Submission:
     id: str
     name: str
-    files: dict[str, bytes] = field(default_factory=dict)  # Python files only; empty if it is unreadable
+    files: Mapping[str, bytes] = field(default_factory=dict)  # Python files only; empty if unreadable
     findings: tuple[Finding, ...] = ()  # about the submission as a whole
     status: Status = Status.SUBMITTED
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time

@@ -3,9 +3,10 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from grader.marking.folder import write_atomically
+from grader.marking.folder import encoded, replacing, write_atomically
 from grader.marking.results import Results
 from grader.reports.class_page import class_page
 from grader.reports.feedback import feedback_files
@@ -18,7 +19,8 @@ _NOT_IN_A_FILE_NAME = re.compile(
 
 
 def write_reports(results: Results, folder: Path) -> None:
-    _update(folder / "results.json", json.dumps(results, default=vars, indent=2, ensure_ascii=False) + "\n")
+    with replacing(folder / "results.json") as file:
+        file.writelines(map(encoded, _json_lines(results)))
     _update(folder / "grades.csv", grades_csv(results))
     stems = _file_stems([student.id for student in results.students])
     _remove_stale_feedback(folder / "feedback", set(stems.values()))
@@ -28,9 +30,24 @@ def write_reports(results: Results, folder: Path) -> None:
     _update(folder / "index.html", class_page(results, folder, stems))
 
 
+def _json_lines(results: Results) -> Iterator[str]:
+    """A line for each student, so that the whole is never in memory."""
+
+    def to_json(value: object) -> str:
+        return json.dumps(
+            value, default=lambda v: [*v] if isinstance(v, Sequence) else vars(v), ensure_ascii=False
+        )
+
+    heading = {key: value for key, value in vars(results).items() if key != "students"}
+    yield to_json(heading).removesuffix("}") + ', "students": ['
+    for place, student in enumerate(results.students):
+        yield f"{',' * bool(place)}\n{to_json(student)}"
+    yield "\n]}\n"
+
+
 def _update(path: Path, text: str) -> None:
     """A file that would not change is left alone, so its date shows whose feedback did."""
-    content = text.encode("utf-8", "backslashreplace")
+    content = encoded(text)
     if not path.is_file() or path.read_bytes() != content:
         write_atomically(path, content)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from grader.marking.results import Explanation, StudentResult
+from grader.marking.results import StudentResult
 
 _BANDS = 10
 
@@ -87,15 +87,17 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
 
 def _mistakes(students: list[StudentResult]) -> list[Mistake]:
     """An override is the staff's decision, and no mistake."""
-    found: dict[tuple[str, str], list[tuple[StudentResult, Explanation]]] = defaultdict(list)
+    found: dict[tuple[str, str], list[tuple[StudentResult, float]]] = defaultdict(list)
+    examples: dict[tuple[str, str], str] = {}
     for student in students:
         for problem_id, problem in student.problems.items():
             for finding in problem.findings:
                 if finding.points_lost > 0 and finding.code != "override":
-                    found[problem_id, finding.code].append((student, finding))
+                    found[problem_id, finding.code].append((student, finding.points_lost))
+                    examples.setdefault((problem_id, finding.code), finding.message)
     mistakes = []
     for (problem_id, code), cases in found.items():
         who = list({student.id: student for student, _ in cases}.values())
-        loss = sum(finding.points_lost for _, finding in cases) / len(who)
-        mistakes.append(Mistake(problem_id, code, who, round(loss, 2), cases[0][1].message))
+        loss = sum(lost for _, lost in cases) / len(who)
+        mistakes.append(Mistake(problem_id, code, who, round(loss, 2), examples[problem_id, code]))
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problem, m.code))

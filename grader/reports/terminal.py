@@ -19,6 +19,8 @@ from grader.marking.ledger import Calls
 from grader.marking.results import Results, StudentResult
 from grader.reports.wording import number, partial_notice
 
+_ROWS_PER_TABLE = 100  # then the headings come again
+
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
@@ -39,16 +41,9 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 def print_summary(results: Results, folder: Path, last_lines: list[str], only: str | None = None) -> None:
     """The closing table, of everyone or of `only` one id, and what to do next."""
-    headings = [*map(str.upper, results.students[0].problems), "Total"]
-    marks = [Column(heading, justify="right", no_wrap=True, min_width=5) for heading in headings]
-    table = Table(Column("Student", overflow="fold"), *marks, "Review", box=SIMPLE_HEAD, padding=0)
-    for student in results.students:
-        if only in (None, student.id):
-            points = [*(problem.points for problem in student.problems.values()), student.total]
-            review = dict.fromkeys(item.problem or "all" for item in student.review)
-            cells = ["-" if value is None else f"{value:g}" for value in points]
-            table.add_row(_label(student), *cells, " ".join(review))
-    _console().print(table)
+    shown = [student for student in results.students if only in (None, student.id)]
+    for first in range(0, len(shown), _ROWS_PER_TABLE):
+        _console().print(_table_of_marks(shown[first : first + _ROWS_PER_TABLE]))
 
     waiting = sum(bool(student.review) for student in results.students)
     _print_lines(
@@ -62,6 +57,18 @@ def print_summary(results: Results, folder: Path, last_lines: list[str], only: s
         else "Nothing to review.",
         *last_lines,
     )
+
+
+def _table_of_marks(students: list[StudentResult]) -> Table:
+    headings = [*map(str.upper, students[0].problems), "Total"]
+    marks = [Column(heading, justify="right", no_wrap=True, min_width=5) for heading in headings]
+    table = Table(Column("Student", overflow="fold"), *marks, "Review", box=SIMPLE_HEAD, padding=0)
+    for student in students:
+        points = [*(problem.points for problem in student.problems.values()), student.total]
+        review = dict.fromkeys(item.problem or "all" for item in student.review)
+        cells = ["-" if value is None else f"{value:g}" for value in points]
+        table.add_row(_label(student), *cells, " ".join(review))
+    return table
 
 
 def print_review(results: Results, folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,7 @@ def _receipt(student: StudentResult) -> dict[str, Any]:
     }
 
 
-def _text(findings: list[Explanation]) -> str:
+def _text(findings: Iterable[Explanation]) -> str:
     return "\n\n".join(f"({change(f.points_lost)}) " * bool(f.points_lost) + f.message for f in findings)
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.lms.packing import zip_bytes
+from grader.lms.packing import write_zip
 from grader.lms.roll import cautions, graded, named
 from grader.lms.sheet import scaled
-from grader.marking.folder import write_atomically
+from grader.marking.folder import replacing, write_atomically
 from grader.marking.results import Results, StudentResult
 from grader.reports.feedback import feedback_files, feedback_text
 from grader.reports.spreadsheet import csv_text
@@ -43,19 +43,16 @@ class Uploads:
 
 def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
     students = graded(results)
-    files, served = {}, set()
-    for recipient, result in _shared_results(uploads.recipients, students):
-        name = _UNSAFE_IN_NAMES.sub(" ", recipient.name[:60]).strip(".~ ") or "Participant"
-        for file, content in feedback_files(results, result).items():
-            files[f"{name}_{recipient.id}_assignsubmission_file/{file}"] = content
-        served.update(recipient.members)
+    shared = list(_shared_results(uploads.recipients, students))
+    served = {id for recipient, _ in shared for id in recipient.members}
     rows = {
         id: _filled(row, uploads, results, students[id], has_file=id in served)
         for id, row in uploads.rows.items()
         if id in students
     }
     worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
-    write_atomically(feedback, zip_bytes(files))
+    with replacing(feedback) as file:
+        write_zip(file, _feedback_entries(results, shared))
     if not uploads.rows:
         worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
@@ -69,6 +66,15 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
         "if you have uploaded before or opened anyone's grading form.",
         f'2. "Upload feedback files in a zip": {feedback}',
     ]
+
+
+def _feedback_entries(
+    results: Results, shared: list[tuple[Recipient, StudentResult]]
+) -> Iterator[tuple[str, str]]:
+    for recipient, result in shared:
+        name = _UNSAFE_IN_NAMES.sub(" ", recipient.name[:60]).strip(".~ ") or "Participant"
+        for file, content in feedback_files(results, result).items():
+            yield f"{name}_{recipient.id}_assignsubmission_file/{file}", content
 
 
 def _shared_results(

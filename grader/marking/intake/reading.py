@@ -1,7 +1,7 @@
-"""Turn what each student handed in into a submission, keeping the class small enough to hold in memory."""
+"""Turn what each student handed in into a submission."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.marking.answer import printable
 from grader.marking.intake.choice import choose_files
@@ -9,6 +9,7 @@ from grader.marking.intake.limits import MB, MOST_OUTSIZE_BYTES, ORDINARY_SOURCE
 from grader.marking.intake.search import search
 from grader.marking.intake.tree import Folder, contents
 from grader.marking.intake.zips import plain_causes
+from grader.marking.spool import Spool, SpooledFiles
 from grader.marking.submission import Submission
 from grader.marking.verdict import Finding
 
@@ -33,9 +34,11 @@ def read_all(hand_ins: Iterable[HandIn], expected: tuple[str, ...]) -> list[Subm
     """One submission for each, in the same order, however bad its files are."""
     submissions: list[Submission] = []
     outsize: dict[int, int] = {}  # place in the list -> bytes
+    spool = Spool()
     for index, hand_in in enumerate(hand_ins):
-        submissions.append(_read(hand_in, expected))
-        size = sum(len(data) + _BYTES_TO_HOLD_A_FILE for data in submissions[index].files.values())
+        read = _read(hand_in, expected)
+        submissions.append(replace(read, files=SpooledFiles(spool, read.files)))
+        size = sum(len(data) + _BYTES_TO_HOLD_A_FILE for data in read.files.values())
         if size > ORDINARY_SOURCE_BYTES:
             outsize[index] = size
         # The largest goes first, so that nobody can crowd out a smaller submission than their own.

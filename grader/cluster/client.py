@@ -1,0 +1,148 @@
+"""The marker's side: check the workers, hand them jobs, and notice when the cluster has gone."""
+
+import logging
+import time
+import uuid
+import warnings
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from grader.cluster import worker
+from grader.cluster.worker import Order, Profile, Recipe
+from grader.marking.assignment import Assignment
+from grader.marking.child import Limits
+from grader.marking.containment import Level
+from grader.marking.errors import SetupError
+from grader.marking.jobs import Job, Start
+from grader.marking.judging import marker_fault
+from grader.marking.ledger import Calls
+from grader.marking.verdict import Verdict
+
+SECONDS_TO_CONNECT = 10
+SECONDS_WITHOUT_WORKERS = 60
+_SECONDS_BETWEEN_COUNTS = 1
+_JOBS_PER_THREAD = 2  # so that the next is already on its way
+_RESUME = "Finished work is kept: give the same command again."
+
+
+@contextmanager
+def connect(address: str, recipe: Recipe, required: Level) -> Iterator["Cluster"]:
+    """Every worker must contain code as well as this machine does, and as well as `required`."""
+    try:
+        import distributed
+    except ImportError:
+        raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    marker = worker.profile()
+    marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
+            client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise SetupError(f"No Dask scheduler answers at {address}: {error}") from None
+    with client:
+        try:
+            yield Cluster(client, recipe, marker | {"containment": _inspect_workers(client, marker)})
+        except (CancelledError, distributed.comm.CommClosedError):
+            raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
+
+
+def read_cases(folder: Path | None) -> dict[str, bytes] | None:
+    if folder is None:
+        return None
+    paths = (path for pattern in ("p*/*.prob", "p*/*.sol") for path in folder.glob(pattern))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+
+
+@dataclass
+class Cluster:
+    client: Any
+    recipe: Recipe
+    marker: Profile
+    _threads: int = 0
+    _counted_at: float = -_SECONDS_BETWEEN_COUNTS
+    _staffed_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def containment(self) -> Level:
+        """The weakest of the workers'."""
+        return Level(self.marker["containment"])
+
+    def room(self) -> int:
+        now = time.monotonic()
+        if now - self._counted_at >= _SECONDS_BETWEEN_COUNTS:
+            if self.client.status != "running":
+                raise CancelledError
+            self._threads, self._counted_at = sum(self.client.nthreads().values()), now
+        if self._threads:
+            self._staffed_at = now
+        elif now - self._staffed_at > SECONDS_WITHOUT_WORKERS:
+            raise SetupError(f"The cluster has had no worker for {SECONDS_WITHOUT_WORKERS} s. {_RESUME}")
+        return _JOBS_PER_THREAD * max(1, self._threads)
+
+    @contextmanager
+    def working_on(self, assignment: Assignment, limits: Limits) -> Iterator[Start]:
+        run = uuid.uuid4().hex
+
+        def start(job: Job) -> Future[tuple[Verdict, Calls]]:
+            problem = job.problem
+            order = Order(
+                run, self.recipe, self.marker, problem.id, problem.fingerprint, {**job.files}, limits
+            )
+            return _followed(self.client.submit(worker.carry_out, order, pure=False))
+
+        try:
+            yield start
+        finally:
+            with suppress(Exception):  # the cluster may be what failed
+                self.client.run(worker.end_run, run, on_error="ignore")
+
+
+def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
+    """Dask gives a lost worker's job to another. A job that loses several has no mark."""
+    from distributed import KilledWorker
+
+    future: Future[tuple[Verdict, Calls]] = Future()
+
+    def finish(_: object) -> None:
+        try:
+            future.set_result(task.result())
+        except KilledWorker:
+            future.set_result((marker_fault("each worker that took it was lost"), []))
+        except BaseException as error:
+            future.set_exception(error)
+        task.release()
+
+    task.add_done_callback(finish)
+    return future
+
+
+def _inspect_workers(client: Any, marker: Profile) -> str:
+    """The weakest containment among them."""
+    with suppress(TimeoutError):
+        client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
+    profiles = client.run(worker.profile, on_error="return")
+    if not profiles:
+        raise SetupError(f"The scheduler has no worker. Start one: dask worker {client.scheduler.address}")
+    refusals = [
+        f"The worker at {address} is refused: {cause}."
+        for address, found in sorted(profiles.items())
+        if (cause := _objection(found, marker))
+    ]
+    if refusals:
+        raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
+    return str(_by_strength(*(found["containment"] for found in profiles.values()))[0])
+
+
+def _objection(found: object, marker: Profile) -> str | None:
+    if isinstance(found, dict):
+        return worker.objection(found, marker)
+    return f"pacgrade does not run there ({found})"
+
+
+def _by_strength(*levels: str) -> list[Level]:
+    return sorted(map(Level, levels), key=lambda level: level.strength)

@@ -1,0 +1,106 @@
+"""What runs on a worker. It imports nothing of Dask's."""
+
+import platform
+import sys
+import tempfile
+import threading
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from grader.assignments import build_assignment
+from grader.course_files import marker_fingerprint
+from grader.marking.assignment import Assignment
+from grader.marking.child import Limits
+from grader.marking.containment import Level, choose_level
+from grader.marking.errors import SetupError
+from grader.marking.judging import mark_problem
+from grader.marking.ledger import Calls
+from grader.marking.verdict import Verdict
+
+Profile = dict[str, str]  # plain data, which any version of pacgrade can read
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """From this a worker makes the marker's own cases, lines and probes, once for the class."""
+
+    assignment: str
+    secret: str
+    cases: dict[str, bytes] | None  # another course's, by path within their folder
+
+
+@dataclass(frozen=True)
+class Order:
+    run: str
+    recipe: Recipe
+    marker: Profile  # with the weakest containment that will do
+    problem: str
+    fingerprint: str
+    files: dict[str, bytes]
+    limits: Limits
+
+
+@dataclass
+class _Run:
+    cancel: threading.Event = field(default_factory=threading.Event)
+    preparing: threading.Lock = field(default_factory=threading.Lock)
+    assignment: Assignment | None = None
+    cases: tempfile.TemporaryDirectory[str] | None = None
+
+
+_runs: dict[str, _Run] = defaultdict(_Run)
+
+
+def profile() -> Profile:
+    python = f"{platform.python_implementation()} {sys.version_info.major}.{sys.version_info.minor}"
+    return {"python": python, "grader": marker_fingerprint()[:12], "containment": str(choose_level())}
+
+
+def objection(worker: Profile, marker: Profile) -> str | None:
+    """Why a worker's marks could differ from the marker's, or be less safe."""
+    if worker["python"] != marker["python"]:
+        return f"it runs {worker['python']}, and this machine {marker['python']}"
+    if worker["grader"] != marker["grader"]:
+        return f"it has another version of pacgrade ({worker['grader']}, not {marker['grader']})"
+    if Level(worker["containment"]).strength < Level(marker["containment"]).strength:
+        return f"its containment is '{worker['containment']}', and '{marker['containment']}' is required"
+    return None
+
+
+def carry_out(order: Order) -> tuple[Verdict, Calls]:
+    """The worker is checked again for each job, since it may have joined after the start."""
+    if cause := objection(profile(), order.marker):
+        raise SetupError(f"A worker on {platform.node()} is refused: {cause}.")
+    run = _runs[order.run]
+    with run.preparing:
+        assignment = run.assignment = run.assignment or _build(order.recipe, run)
+        problem = next((p for p in assignment.problems if p.fingerprint == order.fingerprint), None)
+        if not problem:
+            raise SetupError(
+                f"A worker on {platform.node()} is refused: its {order.problem} is not this one."
+            )
+        _ = problem.prepared
+    limits = replace(order.limits, containment=choose_level())
+    return mark_problem(assignment, problem, order.files, limits, run.cancel)
+
+
+def end_run(name: str) -> None:
+    """Stop its jobs, and forget its secret and hidden cases."""
+    run = _runs[name]
+    run.cancel.set()
+    with run.preparing:
+        run.assignment = None
+        if run.cases:
+            run.cases.cleanup()
+
+
+def _build(recipe: Recipe, run: _Run) -> Assignment:
+    if recipe.cases is None:
+        return build_assignment(recipe.assignment, recipe.secret)
+    run.cases = tempfile.TemporaryDirectory(prefix="pacgrade-cases-")
+    for name, data in recipe.cases.items():
+        path = Path(run.cases.name, name)
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+    return build_assignment(recipe.assignment, recipe.secret, Path(run.cases.name))

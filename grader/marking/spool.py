@@ -1,0 +1,77 @@
+"""Keep each student's bulky data in a temporary file, so that memory does not grow with the class."""
+
+import pickle
+import tempfile
+import threading
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+_BYTES_IN_MEMORY = 2**20  # a small class never touches the disk
+
+Item = TypeVar("Item")
+
+
+class Spool:
+    """The file has no name, and goes when the last thing kept in it does."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._turn = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def write(self, value: object) -> int:
+        """Returns the place from which to read it."""
+        with self._turn:
+            place = self._file.seek(0, 2)
+            self._file.write(pickle.dumps(value))
+            return place
+
+    def read(self, place: int) -> Any:
+        with self._turn:
+            self._file.seek(place)
+            return pickle.load(self._file)
+
+
+class SpooledList(Sequence[Item]):
+    __slots__ = ("_place", "_spool")
+
+    def __init__(self, spool: Spool, items: Iterable[Item]) -> None:
+        self._spool, self._place = spool, spool.write(list(items))
+
+    def __iter__(self) -> Iterator[Item]:
+        items: list[Item] = self._spool.read(self._place)
+        return iter(items)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._spool.read(self._place)[index]
+
+    def __len__(self) -> int:
+        return len(self._spool.read(self._place))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and [*self] == [*other]
+
+    def __repr__(self) -> str:
+        return repr([*self])
+
+
+class SpooledFiles(Mapping[str, bytes]):
+    __slots__ = ("_places", "_spool")
+
+    def __init__(self, spool: Spool, files: Mapping[str, bytes]) -> None:
+        self._spool = spool
+        self._places = {name: spool.write(data) for name, data in files.items()}
+
+    def __getitem__(self, name: str) -> bytes:
+        data: bytes = self._spool.read(self._places[name])
+        return data
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
