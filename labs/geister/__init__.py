@@ -1,0 +1,1 @@
+"""Lab 4: reading hidden pieces in Geister."""

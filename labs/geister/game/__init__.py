@@ -1,0 +1,1 @@
+"""The board, the rules and the bots."""

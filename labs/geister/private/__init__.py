@@ -1,0 +1,1 @@
+"""What only the marker and the instructor have. None of it is in the kit."""

@@ -1,0 +1,95 @@
+"""The two matches of Problem 4. At marking they run in the marker, which alone knows the kinds."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from grader.student.lab import Game as Match
+from grader.student.lab import Illegal, Player
+from grader.student.lab.link import Stop
+from labs.geister.game import bots
+from labs.geister.game.rules import Game, View
+from labs.geister.pictures import Guesses, record
+
+GUESS_AFTER_PLIES = 20
+_YOU = bots.RANDOM._replace(name="you")  # only to arrange your pieces
+
+
+class League(NamedTuple):
+    bots: Sequence[bots.Bot]
+    corpus: list[Game]
+
+
+def public_league(rng: random.Random) -> League:
+    return League(bots.BOTS, bots.corpus(rng))
+
+
+def guess(match: Match) -> float:
+    """The share of hidden pieces called rightly, ten turns into a new game between two bots.
+
+    A game is shown from one seat only: each seat's view holds the answer to the other's.
+    """
+    me, opponent = _pairing(match)
+    game = _unfinished_game(me, opponent, match.setup.bots, match.rng)
+    view = game.view(me)
+    guesses: Guesses = {}
+    match.replay = lambda: record(game, me, guesses, turn=GUESS_AFTER_PLIES)
+    answer = match.seat(match.setup.corpus).call("guess", view, opponent.name)
+    chances = guesses[GUESS_AFTER_PLIES] = _checked(answer, view)
+    return sum((chance > 0.5) == (piece in game.bad) for piece, chance in chances.items()) / len(chances)
+
+
+def play(match: Match) -> float:
+    """1 for a win; 0 for a draw or a loss."""
+    me, opponent = _pairing(match)
+    game = bots.new_game(*_seated(me, _YOU, opponent), match.rng)
+    player = match.seat(match.setup.corpus)
+    match.replay = lambda: record(game, me, _guesses_along(game, me, player))
+    while not game.over:
+        view = game.view(game.mover)
+        if game.mover == me:
+            game = game.after(player.choose(view.legal_moves(), "move", view, opponent.name))
+        else:
+            game = game.after(opponent.move(view, match.rng))
+    return float(game.winner == me)
+
+
+def _pairing(match: Match) -> tuple[int, bots.Bot]:
+    """Your seat and your opponent: each bot in turn, then each again from the other seat."""
+    rounds, place = divmod(match.number, len(match.setup.bots))
+    return rounds % 2, match.setup.bots[place]
+
+
+def _seated(me: int, mine: bots.Bot, opponent: bots.Bot) -> tuple[bots.Bot, bots.Bot]:
+    return (mine, opponent) if me == 0 else (opponent, mine)
+
+
+def _unfinished_game(me: int, opponent: bots.Bot, stand_ins: Sequence[bots.Bot], rng: random.Random) -> Game:
+    while True:
+        game = bots.play(*_seated(me, rng.choice(stand_ins), opponent), rng, GUESS_AFTER_PLIES)
+        if not game.over:
+            return game
+
+
+def _guesses_along(game: Game, me: int, player: Player) -> Guesses:
+    """For the replay alone. They are asked for afterwards, so they cannot change a score."""
+    guesses = {}
+    with suppress(Stop):
+        for plies in range(len(game.moves)):
+            view = game.until(plies).view(me)
+            guesses[plies] = _checked(player.call("guess_if_able", view, game.players[1 - me]), view)
+    return guesses
+
+
+def _checked(answer: Any, view: View) -> dict[int, float]:
+    if not isinstance(answer, dict):
+        raise Illegal("guess() must return a dict: {piece: the probability that it is bad}.")
+    for piece in view.hidden:
+        if piece not in answer:
+            raise Illegal(f"guess() left out piece {piece}. It must cover every piece in view.hidden.")
+        if not (isinstance(answer[piece], (int, float)) and 0 <= answer[piece] <= 1):
+            raise Illegal(f"guess() must give piece {piece} a number from 0 to 1.")
+    return {piece: answer[piece] for piece in view.hidden}
