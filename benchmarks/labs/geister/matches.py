@@ -1,0 +1,88 @@
+"""Problem 4's matches: against the public bots, and against the bots of many secrets."""
+
+from statistics import fmean, stdev
+
+from benchmarks.labs.figures import Bar, difference, mean, print_table, rate
+from benchmarks.labs.geister.answers import player
+from grader.lab import Match, planning
+from grader.lab.judge import MatchJudge
+from grader.lab.trying import folder_of
+from grader.student.lab.match import Played, Series
+
+_FOLDER = folder_of("geister")
+_PROBLEM = _FOLDER.problem("p4")
+_MATCHES = {check.name: check for check in _PROBLEM.checks if isinstance(check, Match)}
+# The model answer, then the best that is meant to fall short.
+_ACROSS_SECRETS = {"guesses": ("model answer", "pooled tree"), "wins": ("model answer", "runner")}
+
+
+def played(series: Series, files: dict[str, str], games: int) -> list[Played]:
+    link = planning.model_link(_FOLDER, files)
+    return [series.play(link, number) for number in range(1, games + 1)]
+
+
+def _scores(series: Series, name: str, games: int) -> list[float]:
+    return [game.score for game in played(series, player(name), games)]
+
+
+def public_series(match: str) -> Series:
+    return Series.for_practice("p4", planning.match_plan(_FOLDER, _PROBLEM, _MATCHES[match]))
+
+
+def win_bars(games: int) -> list[Bar]:
+    series, reference = public_series("wins"), "hunter with a tree per bot"
+    names = ("hunter", "runner", "hunter with the pooled tree", reference, "model answer")
+    wins = {name: _scores(series, name, games) for name in names}
+    print(f"Wins in {games} games against the public bots\n")
+    print_table(["Player", "Wins"], [[name, f"{rate(sum(wins[name]), games):.1%}"] for name in names])
+    return [
+        bar
+        for name in (reference, "model answer")
+        for bar in (
+            Bar(f"Wins: {name}", rate(sum(wins[name]), games), at_least=0.62, format=".1%"),
+            Bar(
+                f"Wins: {name} - hunter",
+                difference(wins[name], wins["hunter"], paired=True),
+                0.15,
+                format=".1%",
+            ),
+        )
+    ]
+
+
+def print_guesses(games: int) -> None:
+    series = public_series("guesses")
+    names = (
+        "the count alone",
+        "pooled tree",
+        "pooled tree and the count",
+        "a tree per bot, without the count",
+        "model answer",
+    )
+    print(f"Hidden pieces called rightly in {games} games of the public bots\n")
+    print_table(
+        ["Player", "Accuracy"], ([name, f"{mean(_scores(series, name, games)):.1%}"] for name in names)
+    )
+
+
+def print_secrets(secrets: int, most_games: int) -> None:
+    """Whole matches with no early stop, so the spread holds both the secret's effect and the games' luck."""
+    rows = []
+    for match, names in _ACROSS_SECRETS.items():
+        line = _MATCHES[match].line
+        results: dict[str, list[float]] = {name: [] for name in names}
+        for number in range(secrets):
+            series = MatchJudge(_FOLDER, _PROBLEM, _MATCHES[match], f"secret {number}").series
+            for name in names:
+                results[name].append(fmean(_scores(series, name, min(line.games, most_games))))
+        for name, means in results.items():
+            spread = stdev(means)
+            figures = (f"{mean(means):.1%}", f"{min(means):.1%} to {max(means):.1%}", f"{spread:.1%}")
+            distance = f"{(fmean(means) - line.line) / spread:+.1f}" if spread else ""
+            rows.append([match, name, *figures, distance, sum(each >= line.line for each in means)])
+    print(f"Across {secrets} secrets\n")
+    print_table(["Match", "Player", "Mean", "Range", "SD", "SDs from the line", "Reach it"], rows)
+    print_table(
+        ["Match", "The good player loses marks", "The poor player gets them all"],
+        [[name, *(f"{error:.1e}" for error in match.line.error_rates())] for name, match in _MATCHES.items()],
+    )
