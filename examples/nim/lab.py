@@ -15,9 +15,8 @@ def positions(rng: Random) -> list[Heaps]:
 
 ADDS = Mistake("adds-heaps", "The heaps are added. Combine them with ^.", [Edit("p1.py", "^=", "+=")])
 VERDICTS = Table("verdicts", glue.verdict, positions, mistakes=[ADDS])
-GAMES = Match(
-    "random", glue.Seat, referee.play, WinRate(line=0.85, floor=0.6, games=60, good=0.97, poor=0.55)
-)
+LINE = WinRate(line=0.85, floor=0.6, games=60, good=0.97, poor=0.55)
+GAMES = Match("random", glue.Seat, referee.play, LINE)
 
 LAB = Lab(
     "Nim",

@@ -149,6 +149,9 @@ class Session:
         reply = child.ask(request, cpu_seconds, mid_game)
         self.cpu_seconds += child.cpu_seconds - cpu_before
         self.seconds_used += child.cpu_seconds - cpu_before + child.waiting_seconds - waiting_before
+        is_quiet = mid_game and reply["outcome"] == "returned" and not reply.get("printed")
+        if is_quiet and isinstance(reply.get("value"), str):
+            return Answer("returned", cpu_seconds, reply["value"])  # the usual case, many thousands of times
         answer = read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
         if answer.printed_bytes > _FLOOD_BYTES:
             self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")

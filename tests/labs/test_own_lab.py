@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from grader.assignments import lab_names
 from grader.authoring.edits import Edit, edited, write_submission
 from grader.lab.trying import mark, model_answer
 from tests.helpers import ROOT, findings, pacgrade, run_python, students
@@ -85,9 +86,7 @@ def test_the_gradescope_zip_carries_the_lab(tmp_path):
 
 
 def test_code_that_never_ends_is_stopped_shown_its_line_and_not_waited_for(tmp_path):
-    lab = copy_of_nim(
-        tmp_path, Edit("lab.py", "glue.Seat, referee.play,", "glue.Seat, referee.play, seconds=0.05, line=")
-    )
+    lab = copy_of_nim(tmp_path, Edit("lab.py", "play, LINE", "play, LINE, seconds=0.05"))
     result = mark(
         str(lab), {"p2.py": "def choose_move(heaps, rng):\n    while True:\n        pass\n"}, ["p2"]
     )
@@ -99,9 +98,7 @@ def test_code_that_never_ends_is_stopped_shown_its_line_and_not_waited_for(tmp_p
 
 
 def test_a_kept_player_remembers_earlier_games(tmp_path):
-    lab = copy_of_nim(
-        tmp_path, Edit("lab.py", "glue.Seat, referee.play,", "glue.Seat, referee.play, keep_seat=True, line=")
-    )
+    lab = copy_of_nim(tmp_path, Edit("lab.py", "play, LINE", "play, LINE, keep_seat=True"))
     kept = "errors = [KeyError, NotImplementedError]\ndef choose_move(*_):\n    raise errors.pop(0)\n"
     assert "not-written" in findings(mark(str(lab), {"p2.py": kept}, ["p2"], games=4), "p2")
     assert "not-written" not in findings(mark(NIM, {"p2.py": kept}, ["p2"], games=4), "p2")
@@ -131,6 +128,12 @@ def test_a_fault_in_a_lab_is_named(tmp_path, edit, complaint):
 def test_a_mistake_that_no_public_case_shows_is_refused(tmp_path):
     lab = copy_of_nim(tmp_path, Edit("lab.py", '"^=", "+="', '"!= 0", "> 0"'))
     assert "no public case of 'verdicts' shows the mistake 'adds-heaps'" in pacgrade("refresh", lab).output
+
+
+def test_the_docs_quote_the_example_and_list_every_lab():
+    page = (ROOT / "docs" / "labs.md").read_text("utf-8")
+    assert page.split("```python\n")[1].split("```")[0] in (ROOT / NIM / "lab.py").read_text()
+    assert [name for name in lab_names() if f"[`{name}`]" not in page] == []
 
 
 def test_an_unknown_assignment_lists_the_known_ones(tmp_path):

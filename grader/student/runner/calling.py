@@ -24,6 +24,8 @@ _desk = Desk(start_in_child)
 def answer(request: Message) -> Message:
     tally = Tally()
     try:
+        if request.get("lab") == "call":  # one of many thousands, so with the least ado
+            return {"outcome": "returned", "value": _desk.answer(request)}
         with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
             if "lab" in request:
                 reply = {"outcome": "returned", "value": _desk.answer(request)}

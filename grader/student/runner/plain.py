@@ -8,6 +8,7 @@ from typing import Any
 
 _DEEPEST = 60
 _LARGEST_INTEGER = 2**256  # so that arithmetic with floats cannot overflow
+_ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
 class Opaque:
@@ -21,7 +22,7 @@ class Opaque:
 
 
 def encode(value: object) -> str:
-    return json.dumps(to_json(value), separators=(",", ":"))
+    return _ENCODER.encode(to_json(value))
 
 
 def decode(text: str) -> Any:
