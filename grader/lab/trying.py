@@ -1,7 +1,6 @@
 """For a lab's tests and benchmarks: mark edited copies of its model answer, or play its matches."""
 
 from collections.abc import Collection, Mapping
-from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -9,10 +8,11 @@ from grader.assignments import find_assignment
 from grader.authoring.edits import Edit, edited
 from grader.lab import planning
 from grader.lab.assignment import LabOffering
+from grader.lab.check_judges import MatchJudge
 from grader.lab.declaration import Match, Mistake, Table
 from grader.lab.folder import LabFolder
-from grader.lab.judge import MatchJudge
-from grader.marking.assignment import Assignment
+from grader.lab.judge import LabJudge
+from grader.marking.assignment import Assignment, Prepared, Problem
 from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_class
 from grader.marking.results import StudentResult
@@ -51,9 +51,11 @@ def mark(
     games: int | None = None,
 ) -> StudentResult:
     """Contained, as in a real marking. `games` cuts every match short."""
-    assignment = _assignment(lab, secret, games)
+    assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
-    problems = tuple(problem for problem in assignment.problems if not wanted or problem.id in wanted)
+    problems = tuple(
+        _shortened(each, games) for each in assignment.problems if not wanted or each.id in wanted
+    )
     submission = Submission("trial", "trial", {name: source.encode() for name, source in files.items()})
     return mark_class(replace(assignment, problems=problems), [submission], 1)[0]
 
@@ -78,13 +80,12 @@ def scores(
 
 
 @cache
-def _assignment(lab: str, secret: str, games: int | None) -> Assignment:
-    def shortened(check: Table | Match) -> Table | Match:
-        if isinstance(check, Table) or games is None:
-            return check
-        return replace(check, line=replace(check.line, games=min(games, check.line.games)))
+def _assignment(lab: str, secret: str) -> Assignment:
+    """Kept, and with it the hidden cases."""
+    return find_assignment(lab).build(secret, None, ())
 
-    folder = copy(folder_of(lab))
-    problems = [replace(each, checks=list(map(shortened, each.checks))) for each in folder.lab.problems]
-    folder.lab = replace(folder.lab, problems=problems)
-    return LabOffering(folder, lab).build(secret, None, ())
+
+def _shortened(problem: Problem, games: int | None) -> Problem:
+    judge = problem.judge
+    assert isinstance(judge, LabJudge)
+    return replace(problem, prepare=lambda: Prepared(judge.shortened(games))) if games else problem

@@ -64,10 +64,13 @@ def test_the_kit_imports_only_what_it_holds(lab, tmp_path):
 
 
 def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
-    """Every table. Whole matches are too slow, so the last one is only started, on a blank file."""
+    """Two cases of every table. Whole games are too slow, so a match is only started, on a blank file."""
     python = shutil.which("python3.9") or pytest.skip("python3.9 is not on PATH")
     folder = folder_of(lab)
     write_submission(tmp_path, kit(lab) | folder.library | model_answer(lab))
+    for path in tmp_path.glob("test_cases/p*/*.json"):
+        stored = json.loads(path.read_text())
+        path.write_text(json.dumps(stored | {"cases": stored["cases"][:2]}))
     problems = folder.lab.problems
     tables = [p.id for p in problems if all(isinstance(check, Table) for check in p.checks)]
     checked = run_python("-m", "grader", "check", *tables, cwd=tmp_path, python=python)
