@@ -66,6 +66,8 @@ class Node:
         untried = [action for action in actions if action not in table]
         if untried:
             return rng.choice(untried)
+        if len(actions) == 1:
+            return actions[0]
 
         def promise(action: str) -> float:
             visits, total = table[action]
