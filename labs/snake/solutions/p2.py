@@ -16,6 +16,8 @@ Return {player: {action: (visits, total)}} for the actions tried at the root. Ea
 
 A node holds no state, because the same actions may lead to a different state next time.
 
+Try it:  python p2.py
+
 Do not change what is already written in this file. Replace `raise NotImplementedError`
 with your code, and add any functions and standard-library imports that you need.
 """
@@ -29,6 +31,8 @@ import math
 from collections.abc import Sequence
 from random import Random
 from typing import Protocol, TypeVar
+
+import grader
 
 State = TypeVar("State")
 Table = dict[str, tuple[int, float]]  # one player's {action: (visits, total)} at one node
@@ -102,6 +106,8 @@ def iterate(root: Node, model: Model[State], rng: Random, c: float, max_depth: i
 
 
 # END SOLUTION
+
+
 def search(model: Model[State], iterations: int, rng: Random, c: float, max_depth: int) -> dict[int, Table]:
     # BEGIN SOLUTION
     root = Node()
@@ -109,3 +115,7 @@ def search(model: Model[State], iterations: int, rng: Random, c: float, max_dept
         iterate(root, model, rng, c, max_depth)
     return root.tables
     # END SOLUTION
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)

@@ -1,0 +1,1 @@
+"""Lab 1: Monte Carlo tree search in two-player snake."""

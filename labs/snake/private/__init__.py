@@ -1,0 +1,1 @@
+"""What only the marker has: the hidden cases, the real opponents and the known mistakes."""
