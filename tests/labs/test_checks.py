@@ -92,6 +92,11 @@ def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
     ]
 
 
+def test_a_difference_far_along_a_line_is_not_cut_off():
+    expected, got = "x" * 500 + " E", "x" * 500 + " W"
+    assert explain_in_trace(first_difference(turns(expected), turns(got), 0), expected, got).endswith("xx W")
+
+
 def test_marks_rise_in_straight_lines_through_the_half_mark():
     line = Mean(100, 0, 10, Measured(200, 1, 99), Measured(0, 1, 99), half=20)
     assert [line.share(mean) for mean in (-5, 0, 10, 20, 60, 100, 150)] == [0, 0, 0.25, 0.5, 0.75, 1, 1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +34,7 @@ def first_difference(expected: Any, got: Any, tolerance: float) -> Difference | 
     elif isinstance(expected, frozenset) and isinstance(got, frozenset):
         verb, items = ("lacks", expected - got) if expected - got else ("should not hold", got - expected)
         return Difference((), f"your set {verb} {min(map(shown, items))}")
+    expected, got = _near_difference(expected, got)
     return Difference((), f"expected {shown(expected)}, got {shown(got)}")
 
 
@@ -70,9 +72,21 @@ def explain_in_trace(difference: Difference, expected: Any, got: Any) -> str:
         lines.append("Up to here you agree:")
         for turn in turns(expected)[max(0, index - context) : index]:
             lines += _picture(turn)
-    for label, trace in (("Expected", turns(expected)), ("Yours", turns(got))):
-        lines += [f"{label}:", *(_picture(trace[index]) if index < len(trace) else ["    (the end)"])]
+    pair = [trace[index] if index < len(trace) else "(the end)" for trace in (turns(expected), turns(got))]
+    for label, turn in zip(("Expected:", "Yours:"), _near_difference(*pair)):
+        lines += [label, *_picture(turn)]
     return "\n".join([*lines, f"That is: {difference.what}."] if inside else lines)
+
+
+def _near_difference(expected: Any, got: Any) -> tuple[Any, Any]:
+    """Two long lines lose what they share at the start, so that cutting them short leaves the difference."""
+    if not (isinstance(expected, str) and isinstance(got, str)):
+        return expected, got
+    shared = os.path.commonprefix([expected, got])
+    if len(shared.rpartition("\n")[2]) < _LONGEST_SHOWN * 3 // 4:
+        return expected, got
+    start = len(shared) - _LONGEST_SHOWN // 4
+    return f"...{expected[start:]}", f"...{got[start:]}"
 
 
 def _picture(turn: Any) -> list[str]:

@@ -145,7 +145,7 @@ def counted_scores(check: MatchPlan, games: Sequence[Played]) -> list[float]:
 
 
 def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> list[Finding]:
-    """The first finding carries the cost, as a share of the match."""
+    """The first finding carries the cost, as a share of the match. The caller adds an example."""
     line, scores = check.line, counted_scores(check, games)
     low, high = map(line.show, line.interval(scores))
     message = f"{check.title}: {line.summary(scores)} (95% interval {low} to {high}).\n{line.terms()}"
@@ -153,13 +153,11 @@ def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> lis
     stops = [game.stop for game in games if game.stop]
     for code, count in Counter(stop.code for stop in stops).items():
         stop = next(stop for stop in stops if stop.code == code)
-        # A referee's words could describe the game.
-        why = (
-            "Your code gave an answer that is not allowed."
-            if hidden and isinstance(stop, Illegal)
-            else _why(stop)
-        )
-        findings.append(Finding(code, f"{check.title}: {count} of {len(games)} were forfeit. {why}"))
+        if hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
+            why = " Your code gave an answer that is not allowed."
+        else:
+            why = f" {_why(stop)}" if hidden or stop is not worst_of(games).stop else ""
+        findings.append(Finding(code, f"{check.title}: {count} of {len(games)} were forfeit.{why}"))
     if untried := len(scores) - len(games):
         message = f"Your code kept running out of time, so {untried} more were counted as forfeits."
         findings.append(Finding("decided-by-limit", message, review=len(stops) < len(games)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from collections.abc import Sequence
 
@@ -81,7 +82,7 @@ def _read_arguments(problem: ProblemPlan) -> tuple[Sequence[TablePlan | MatchPla
     parser.add_argument("--watch", action="store_true", help="replay the case or game in the terminal")
     add_viewing_options(parser)
     options = parser.parse_intermixed_args()
-    words = list(options.words)
+    words = [word for word in options.words if not re.fullmatch(r"-\d+", word)]  # -6 meant "all" in Pac-Man
     options.watch = bool(options.watch or options.page or options.step)
     options.number = int(words.pop()) if words and words[-1].isdecimal() else 1 if options.watch else None
     if words[1:] or not set(words) <= set(checks) or options.number == 0:
