@@ -44,7 +44,7 @@ class LabJudge:
         findings, records = self._attempt(session, with_references=True)
         model = {f"{name}.py": each["source"].encode() for name, each in self._references.items()}
         if _cost(findings) and any(session.files.get(name) != source for name, source in model.items()):
-            names = " and ".join(model)
+            names = ", ".join(model)
             second, second_records = self._attempt(session, with_references=False)
             note = f"This was marked with the reference's {names}. With yours it does no better."
             if _cost(second) < _cost(findings):

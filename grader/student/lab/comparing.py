@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import math
-import os
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from grader.student.text import printable
@@ -82,7 +82,7 @@ def _near_difference(expected: Any, got: Any) -> tuple[Any, Any]:
     """Two long lines lose what they share at the start, so that cutting them short leaves the difference."""
     if not (isinstance(expected, str) and isinstance(got, str)):
         return expected, got
-    shared = os.path.commonprefix([expected, got])
+    shared = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(expected, got)))
     if len(shared.rpartition("\n")[2]) < _LONGEST_SHOWN * 3 // 4:
         return expected, got
     start = len(shared) - _LONGEST_SHOWN // 4
