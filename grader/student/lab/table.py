@@ -69,7 +69,7 @@ def report_public(problem: str, check: TablePlan, attempts: Sequence[Attempt], c
     failures = [attempt for attempt in attempts if not attempt.passed]
     if not failures:
         return None
-    mistake = _likeliest_mistake(check, failures)
+    mistake = _likeliest_mistake(check, attempts)
     first = next((each for each in failures if mistake in _mistakes_in(check, each)), failures[0])
     lines = [_tally(check, attempts, cases, "public"), f"Case {first.number}:", explain(check, first)]
     if mistake:
@@ -135,10 +135,16 @@ def _mistakes_in(check: TablePlan, attempt: Attempt) -> list[str]:
     ]
 
 
-def _likeliest_mistake(check: TablePlan, failures: Sequence[Attempt]) -> str | None:
-    """One that accounts for most of the failures: a short answer can match a mistake's by chance."""
-    counts = Counter(code for attempt in failures for code in _mistakes_in(check, attempt))
-    return next((code for code, count in counts.most_common(1) if 2 * count > len(failures)), None)
+def _likeliest_mistake(check: TablePlan, attempts: Sequence[Attempt]) -> str | None:
+    """It must account for most of the failures, since a short answer can match a mistake's by chance.
+
+    Of several that do, one that would have failed cases which passed is the less likely.
+    """
+    failures = [attempt for attempt in attempts if not attempt.passed]
+    matches = Counter(code for attempt in failures for code in _mistakes_in(check, attempt))
+    misses = Counter(code for attempt in attempts if attempt.passed for code in attempt.case.mistakes)
+    candidates = [code for code, count in matches.items() if 2 * count > len(failures)]
+    return max(candidates, key=lambda code: matches[code] - misses[code], default=None)
 
 
 def _optional(function: str, *arguments: object) -> Any:
