@@ -13,6 +13,7 @@ from grader.student.outcome import Ending, Outcome
 from grader.student.pass_line import wilson_interval
 
 _MOST_UNFINISHED = 1 / 3
+_SURE_TO_RECUR = 5  # with fewer wrong moves here, the marker's own positions may well show only one
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def check_search(caller: Caller, plan: SearchPlan) -> Part:
     for judges_ghosts, stake in ((False, 1 - plan.ghosts_share), (True, plan.ghosts_share)):
         if some := [trial for trial in wrong if trial.probe.judges_ghosts == judges_ghosts]:
             # The marker takes half the stake for a mistake that it can name, and nothing for a lone move.
-            least_lost += stake * (0.5 if some[1:] else 0)
+            least_lost += stake * (0.5 if len(some) >= _SURE_TO_RECUR else 0)
             most_lost += stake * (1 if some[1:] else 0.5)
             details.append(_explain(some, plan.probes, caller.problem.id))
     if timed_out:
