@@ -1,0 +1,105 @@
+"""How the checks call the student's functions. Every case is what Pac-Man observed, never a real state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from labs.arcade import GHOST_NAMES, Observation, State, new_game
+from labs.hidden_ghosts.game import load_mazes
+from labs.hidden_ghosts.memory import Belief, Memory, heat
+from labs.hidden_ghosts.simulation import IMAGINED_RULES, Model, Settings, Weights
+
+Case = dict[str, Any]
+DRAWS = 3  # States drawn in a row from one memory, in Problem 2.
+
+
+def observations(case: Case) -> list[Observation]:
+    return [Observation.from_data(data) for data in case["observations"]]
+
+
+def remembered(case: Case, update_belief: Any = None) -> Iterator[tuple[Observation, Memory]]:
+    """Each of the case's observations, with the memory brought up to that tick."""
+    memory = Memory(load_mazes(case["mazes"]), update_belief)
+    if before := case.get("memory"):
+        memory.maze = memory.mazes[before["level"]]
+        memory.pills, memory.power_pills = before["pills"], before["power_pills"]
+        memory.belief, memory.edible = [dict(ghost) for ghost in before["belief"]], list(before["edible"])
+    for obs in observations(case):
+        memory.update(obs)
+        yield obs, memory
+
+
+def beliefs(student: Any, case: Case) -> object:
+    return {
+        f"tick {obs.tick}": dict(zip(GHOST_NAMES, memory.belief))
+        for obs, memory in remembered(case, student.p1.update_belief)
+    }
+
+
+def guesses(student: Any, case: Case) -> object:
+    def as_recorded(*_: object) -> Belief:
+        return list(case["belief"])
+
+    obs, memory = next(remembered(case, as_recorded))
+    rng = Random(case["seed"])
+    states = [student.p2.determinise(obs, memory, rng) for _ in range(DRAWS)]
+    return {f"call {number}": _described(state) for number, state in enumerate(states, 1)}
+
+
+def _described(state: State) -> object:
+    if not isinstance(state, State):
+        raise TypeError(f"determinise must return a State, not {type(state).__name__}")
+    return {
+        **vars(state),
+        "rules": "IMAGINED_RULES" if state.rules == IMAGINED_RULES else "other rules",
+        "mazes": [maze.name for maze in state.mazes],
+        "maze": state.maze.name,
+        "ghosts": dict(zip(GHOST_NAMES, state.ghosts)) if len(state.ghosts) == 4 else state.ghosts,
+        "pills": frozenset(state.pills),
+        "power_pills": frozenset(state.power_pills),
+        "events": (),  # The next tick overwrites them, so they cannot matter.
+    }
+
+
+def worth(student: Any, case: Case) -> object:
+    state = new_game(load_mazes(), IMAGINED_RULES)
+    state.score, state.tick, state.level = case["score"], case["tick"], case["level"]
+    return student.p2.value(state, Weights(*case["weights"]))
+
+
+def settings_of(case: Case) -> Settings:
+    tree_depth, playout_depth, weights = case["settings"]
+    return Settings(tree_depth, playout_depth, Weights(*weights))
+
+
+def moves(student: Any, case: Case) -> object:
+    """Each tick has its own rng, so a search whose result is not needed does no harm."""
+    chosen = {}
+    for obs, memory in remembered(case, student.p1.update_belief):
+        rng = Random(case["seed"] + obs.tick)
+        chosen[f"tick {obs.tick}"] = student.p3.paper_move(
+            obs, memory, rng, case["adapted"], settings_of(case)
+        )
+    return list(chosen.items())
+
+
+class Seat:
+    """The student's agent, with its memory and its budget."""
+
+    def __init__(self, student: Any, rng: Random) -> None:
+        self.memory = Memory(load_mazes(), student.p1.update_belief)
+        self.determinise = student.p2.determinise
+        self.agent = student.p4.Agent(self.memory.maze, rng)
+
+    def move(self, obs: Observation) -> object:
+        self.memory.update(obs)
+        return self.agent.move(obs, Model(obs, self.memory, self.determinise))
+
+    def heat(self) -> object:
+        """What the agent now believes, for a replay."""
+        try:
+            return [heat(ghost) for ghost in self.memory.belief]
+        except (AttributeError, TypeError, ValueError):  # The memory is the agent's, to fill as it likes.
+            return []

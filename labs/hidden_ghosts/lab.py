@@ -1,0 +1,54 @@
+"""Hidden ghosts: what is asked, and how it is checked."""
+
+from functools import partial
+
+from grader.lab import Lab, Match, Mean, Measured, Problem, Table, Trace
+from labs.hidden_ghosts import game, glue, pictures, referee
+from labs.hidden_ghosts.private import cases, mistakes
+from labs.hidden_ghosts.simulation import ITERATIONS
+
+# From `python -m benchmarks.labs.hidden_ghosts`.
+ADAPTED = Measured(2300, 870, 100)
+STARTER = Measured(4300, 1650, 1000)
+REFERENCE = Measured(8000, 2400, 100)
+
+LINE = Mean(
+    line=round(1.3 * STARTER.mean, -2),
+    half=round(1.5 * ADAPTED.mean, -2),
+    floor=round(ADAPTED.mean, -2),  # Handing in Problem 3 again earns next to nothing.
+    games=40,
+    good=REFERENCE,
+    poor=STARTER,
+    unit="points",
+)
+
+BELIEF = Table(
+    "belief",
+    glue.beliefs,
+    cases.belief_cases,
+    mistakes=mistakes.BELIEF,
+    show=pictures.show_beliefs,
+    replay=pictures.record_beliefs,
+)
+GUESSES = Table(
+    "determinise", glue.guesses, cases.guess_cases, 3, mistakes=mistakes.GUESSES, show=pictures.show_guesses
+)
+VALUE = Table("value", glue.worth, cases.value_cases, mistakes=mistakes.VALUE)
+
+_trace = partial(Trace, probe=glue.moves, seconds=5, show=pictures.show_moves, replay=pictures.record_moves)
+INITIAL = _trace("initial", cases=partial(cases.move_cases, False), share=2, mistakes=mistakes.SEARCH)
+OVERRIDE = _trace("adapted", cases=partial(cases.move_cases, True), mistakes=mistakes.OVERRIDE)
+
+GAMES = Match("games", glue.Seat, referee.marked_game, LINE, seconds=30, practice=referee.practice_game)
+
+LAB = Lab(
+    "Pac-Man who cannot see round corners",
+    [
+        Problem("p1", "Where might the ghosts be?", 20, ["update_belief"], [BELIEF]),
+        Problem("p2", "A guess at the whole state", 20, ["determinise", "value"], [GUESSES, VALUE]),
+        Problem("p3", "The thesis's agents", 30, ["paper_move"], [INITIAL, OVERRIDE], uses=["p1", "p2"]),
+        Problem("p4", "Your own agent", 30, ["Agent"], [GAMES], uses=["p1", "p2"]),
+    ],
+    shares=["arcade", "snake.solutions.p2"],
+    facts={"game": game, "rules": game.RULES, "iterations": ITERATIONS, "adapted": ADAPTED},
+)

@@ -1,0 +1,39 @@
+"""Problem 3: the thesis's two agents.
+
+The memory is already up to date. Choose a move like this:
+
+1. If `adapted`, and a dangerous ghost is visible, take the last such ghost in obs.ghosts, and
+   return the legal move that ends farthest from it. Turning back is allowed.
+2. If there is only one move other than turning back, return it.
+3. Otherwise call search(model, ITERATIONS, rng, sqrt(2), settings.tree_depth), and return the root
+   move with the largest total: not the largest mean, and not the most visits.
+
+Ties go to the first of E, N, S, W. For the model, extend Model(obs, memory, determinise) with:
+
+- actions(state, player): the moves other than turning back, except that all legal moves are
+  allowed when the state is exactly one tick after obs.
+- playout(state, depth, rng): until the state is over, or is settings.playout_depth ticks after
+  obs, simulate rng.choice(state.legal_moves()). Return [value(state, settings.weights)].
+"""
+
+from __future__ import annotations
+
+from math import sqrt
+from random import Random
+
+import grader
+from labs.arcade import Observation, State
+from labs.hidden_ghosts.memory import Memory
+from labs.hidden_ghosts.simulation import ITERATIONS, THESIS, Model, Settings, simulate
+from labs.snake.solutions.p2 import search
+from p2 import determinise, value
+
+
+def paper_move(
+    obs: Observation, memory: Memory, rng: Random, adapted: bool, settings: Settings = THESIS
+) -> str:
+    raise NotImplementedError
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)

@@ -1,0 +1,31 @@
+"""Problem 4: your own agent.
+
+Agent(maze, rng) is made once a game, with the first maze. Each tick, move(obs, model) returns a
+legal move. model.memory is already up to date, and model.memory.maze is the maze being played.
+The memory is yours to correct. model.sample(rng) determinises it, at most 30 times a tick.
+
+Take all your random numbers from `rng`, so that your mark repeats.
+"""
+
+from __future__ import annotations
+
+from random import Random
+
+import grader
+from labs.arcade import DEATH, NEW_LEVEL, OPPOSITE, POWER_PILL, Maze, Observation, State, advance, ate
+from labs.hidden_ghosts.game import CHASE_CHANCE, RULES, GhostTeam
+from labs.hidden_ghosts.memory import Distribution, Memory, no_idea
+from labs.hidden_ghosts.simulation import ITERATIONS, Model
+from labs.snake.solutions.p2 import search
+
+
+class Agent:
+    def __init__(self, maze: Maze, rng: Random) -> None:
+        raise NotImplementedError
+
+    def move(self, obs: Observation, model: Model) -> str:
+        raise NotImplementedError
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)

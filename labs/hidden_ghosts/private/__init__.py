@@ -1,0 +1,1 @@
+"""For the marker and the benchmark only: none of this is in the kit."""

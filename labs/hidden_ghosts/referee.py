@@ -1,0 +1,34 @@
+"""Problem 4's games. The state and the ghosts' rng stay on this side: the agent is sent observations."""
+
+from __future__ import annotations
+
+from grader.student.lab import Game
+from labs.arcade import Observation, State
+from labs.hidden_ghosts.game import load_mazes, play
+from labs.hidden_ghosts.pictures import record_game
+
+
+def marked_game(game: Game) -> float:
+    return _referee(game, ask_for_beliefs=False)
+
+
+def practice_game(game: Game) -> float:
+    """Its replay also shows what the agent believes, which doubles the calls."""
+    return _referee(game, ask_for_beliefs=True)
+
+
+def _referee(game: Game, ask_for_beliefs: bool) -> float:
+    states: list[State] = []
+    beliefs: list[object] = []
+    game.replay = lambda: record_game(states, beliefs) if states else None
+    player = game.seat()
+
+    def choose(obs: Observation) -> str:
+        move = player.choose(states[-1].legal_moves(), "move", obs)
+        if ask_for_beliefs:
+            beliefs.append(player.call("heat"))
+        return move
+
+    for state in play(load_mazes(), choose, game.rng):
+        states.append(state)
+    return states[-1].score

@@ -1,0 +1,65 @@
+"""Problem 2: turn what she knows into one whole state, and say what a state is worth.
+
+determinise(obs, memory, rng) returns a State with:
+
+- IMAGINED_RULES and one life, so that the first imagined death ends the simulation;
+- pacman, heading, score, level and tick from obs;
+- mazes, maze, pills and power_pills from memory;
+- four new Ghosts, made in order. If memory.belief[i] is empty, ghost i stands at maze.door, heading
+  "W" and dangerous, and nothing is drawn. Otherwise its timer is memory.edible[i], and its cell
+  and heading come from one call of rng.choices(places, masses), even when there is only one
+  place. The places are in sorted order, as the memory already keeps them. No ghost is in the lair.
+
+Leave the other fields at their defaults.
+
+value(state, weights) is the weighted sum of the score, the time and the level. The thesis's clock
+runs four times as fast as ours, so the time is 4 * state.tick.
+"""
+
+from __future__ import annotations
+
+from random import Random
+
+import grader
+from labs.arcade import Ghost, Observation, State
+from labs.hidden_ghosts.memory import Memory
+from labs.hidden_ghosts.simulation import IMAGINED_RULES, Weights
+
+
+# BEGIN SOLUTION
+def sample_ghost(memory: Memory, index: int, rng: Random) -> Ghost:
+    belief = memory.belief[index]
+    if not belief:
+        return Ghost(memory.maze.door, "W")
+    [(cell, heading)] = rng.choices(list(belief), list(belief.values()))
+    return Ghost(cell, heading, edible=memory.edible[index])
+
+
+# END SOLUTION
+def determinise(obs: Observation, memory: Memory, rng: Random) -> State:
+    # BEGIN SOLUTION
+    return State(
+        rules=IMAGINED_RULES,
+        mazes=memory.mazes,
+        maze=memory.maze,
+        pacman=obs.pacman,
+        heading=obs.heading,
+        ghosts=[sample_ghost(memory, index, rng) for index in range(len(memory.belief))],
+        pills=memory.pills,
+        power_pills=memory.power_pills,
+        lives=1,
+        score=obs.score,
+        level=obs.level,
+        tick=obs.tick,
+    )
+    # END SOLUTION
+
+
+def value(state: State, weights: Weights) -> float:
+    # BEGIN SOLUTION
+    return weights.score * state.score + weights.time * 4 * state.tick + weights.level * state.level
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)
