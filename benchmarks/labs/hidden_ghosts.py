@@ -176,9 +176,8 @@ def marks() -> None:
     only = {label: [edits[0].file.removesuffix(".py")] for label, edits in wrong.items()}
     print_markings(NAME, answers, games=2 if is_quick() else None, only=only)
     wronged, flattered = LINE.error_rates()
-    print(
-        f"{LINE.terms()}\nThe reference loses marks: {wronged:.0e}. The starter gets them all: {flattered:.0e}."
-    )
+    print(LINE.terms())
+    print(f"The reference loses marks: {wronged:.0e}. The starter gets them all: {flattered:.0e}.")
 
 
 def main() -> None:
