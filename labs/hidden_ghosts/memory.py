@@ -47,7 +47,7 @@ class Memory:
         if NEW_LEVEL in obs.events:
             self.maze = self.mazes[obs.level % len(self.mazes)]
             self.pills, self.power_pills = self.maze.pills, self.maze.power_pills
-        # By sight, because no observation has her on a pill that she ate on the tick of a death.
+        # By sight, and not by her path: she is never shown on a pill that she ate on the tick of a death.
         visible = self.maze.sight[obs.pacman]
         self.pills -= visible - obs.pills
         self.power_pills -= visible - obs.power_pills

@@ -104,9 +104,14 @@ def followed(seed):
 
 @settings(max_examples=10)
 @given(st.integers(0, 10**6))
-def test_she_remembers_the_pills_exactly_and_believes_nothing_that_she_can_see_is_false(seed):
+def test_her_memory_keeps_up_with_the_pills_and_agrees_with_what_she_sees(seed):
+    deaths = 0  # A pill eaten on the tick of a death is remembered until she looks again.
     for state, obs, memory in followed(seed):
-        assert (memory.maze, memory.pills, memory.power_pills) == (state.maze, state.pills, state.power_pills)
+        deaths += DEATH in obs.events
+        mistaken = (memory.pills ^ state.pills) | (memory.power_pills ^ state.power_pills)
+        assert memory.maze is state.maze
+        assert len(mistaken) <= deaths
+        assert not mistaken & (state.pills | state.power_pills | state.maze.sight[obs.pacman])
         seen = {each.ghost: {(each.cell, each.heading): 1} for each in obs.ghosts}
         for index, belief in enumerate(memory.belief):
             in_sight = {place: p for place, p in belief.items() if place[0] in state.maze.sight[obs.pacman]}
@@ -116,13 +121,13 @@ def test_she_remembers_the_pills_exactly_and_believes_nothing_that_she_can_see_i
 
 @settings(max_examples=10)
 @given(st.integers(0, 10**6))
-def test_the_reference_knows_every_timer_from_the_events_alone(seed):
+def test_the_reference_follows_the_timers_from_the_events_alone(seed):
     tracker = p4.Tracker()
     for state, obs, memory in followed(seed):
         tracker.correct(obs, memory)
         assert memory.edible == [ghost.edible for ghost in state.ghosts]
         for ghost, ticks in zip(state.ghosts, tracker.lair, strict=True):
-            assert ticks == ghost.lair
+            assert ghost.lair - ticks in (0, 1)  # 1 if it was eaten on its own move
 
 
 def test_a_simulation_ends_at_the_first_death_even_past_the_extra_life():
