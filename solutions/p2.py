@@ -19,14 +19,14 @@ import grader
 import parse
 
 # BEGIN SOLUTION
-DETOUR = 3  # food beside a ghost counts as this many steps further away
+ENOUGH_ROOM = 3  # steps; asking for more wins no more games
 
 
-def evaluate(state: parse.State) -> tuple[float, float]:
-    """Rate the state just after Pac-Man's move: safety first, then progress."""
+def evaluate(state: parse.State) -> tuple[float, float, float]:
+    """Rate the state just after Pac-Man's move. Tuples compare from the left, so safety comes first."""
     if state.winner:
-        return (1, 0) if state.winner == "Pacman" else (-2, 0)
-    return -chance_of_capture(state), state.score - steps_to_food(state)
+        return (1, 0, 0) if state.winner == "Pacman" else (-2, 0, 0)
+    return -chance_of_capture(state), room_to_run(state), progress(state)
 
 
 def chance_of_capture(state: parse.State) -> float:
@@ -39,13 +39,31 @@ def chance_of_capture(state: parse.State) -> float:
     return 1 - escape
 
 
-def steps_to_food(state: parse.State) -> float:
-    """The way to the best food, capped so that eating always beats hovering beside food."""
-    guarded = {cell for ghost in state.ghosts for cell in (ghost, *state.maze.exits[ghost].values())}
-    distances = state.maze.distances_from(state.pacman)
-    ways = [distances[food] + DETOUR * (food in guarded) for food in state.food if food in distances]
-    steps = min(ways, default=0)
-    return parse.EAT_FOOD_SCORE * steps / (steps + 1)
+def room_to_run(state: parse.State) -> int:
+    """How many steps he has that no ghost is near enough to threaten. It keeps him out of traps."""
+    his, theirs = {state.pacman}, guarded_cells(state)
+    for steps in range(ENOUGH_ROOM):
+        theirs |= state.maze.around(theirs)
+        his = state.maze.around(his) - theirs
+        if not his:
+            return steps
+    return ENOUGH_ROOM
+
+
+def progress(state: parse.State) -> float:
+    """Less food is better, and so is a shorter way to food that no ghost guards."""
+    targets = state.food - guarded_cells(state) or state.food
+    return -food_to_fetch(len(state.food), state.maze.steps_to_nearest(state.pacman, targets))
+
+
+def food_to_fetch(food_left: int, steps_to_next: int) -> float:
+    """Being near food is worth less than one food, so that eating always beats hovering beside it."""
+    return food_left - 1 / (steps_to_next + 1)
+
+
+def guarded_cells(state: parse.State) -> set[parse.Cell]:
+    ghosts = set(state.ghosts)
+    return ghosts | state.maze.around(ghosts)
 
 
 def reflex_move(state: parse.State) -> str:

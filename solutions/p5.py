@@ -15,55 +15,200 @@ with your code, and add any functions and standard-library imports that you need
 """
 
 # BEGIN SOLUTION
+from __future__ import annotations
+
 import math
 import random
+from collections.abc import Callable
+from functools import cache, cached_property
 
 # END SOLUTION
 import grader
 import parse
 
 # BEGIN SOLUTION
-DECIDED = 10_000  # outweighs any difference in score that a search can see
+from p2 import food_to_fetch
+from parse import Cell, Maze
+
+# This is the search of the lectures, and it finds the same values. Three things make it fast:
+# - Many orders of moves lead to one position, so @cache remembers values: a "transposition table".
+# - Pac-Man's moves do not depend on the ghosts, nor theirs on him. So a position is kept as two halves,
+#   Pacman and Ghosts, and each half works out its own moves once.
+# - Ghosts can only make things worse for him. So a move that would not be his best even with no ghosts
+#   is skipped. Unlike alpha-beta pruning, this also works for expectimax.
+
+# A value is a guess at Pac-Man's chance of winning, so that an average of values means something.
+WIN, LOSS = 1, 0
+HURRY = 1e-6  # for each round to spare: the winner hurries, and the loser holds out
+
+# The evaluation function's weights, found by trying.
+PERIL = 15  # how much a crowd of ghosts adds to the risk of fetching each food
+CLOSE = 4  # steps; Pac-Man is hemmed in when two ghosts are this near
+HEMMED_IN = 0.98  # the share of his chances that he then keeps
+
+MOST_REMEMBERED = 200_000  # positions
+
+# A reply is one move by every ghost. A rule values the ghosts' turn, given each reply's value and
+# its chance if they move at random. Minimax and expectimax differ in nothing else.
+Rule = Callable[[list[float], list[float]], float]
 
 
-def evaluate(state: parse.State) -> float:
-    """How good a state is for Pac-Man."""
-    if state.winner == "Pacman":
-        return state.score + DECIDED  # the score falls with each move, so sooner is better
-    if state.winner == "Ghost":
-        return -DECIDED
-    distances = state.maze.distances_from(state.pacman)
-    steps = next((steps for cell, steps in distances.items() if cell in state.food), 0)
-    # Less than one food's worth however far it is, so that eating beats hovering beside food.
-    return state.score - parse.EAT_FOOD_SCORE * steps / (steps + 1)
+def worst(values: list[float], chances: list[float]) -> float:
+    """Minimax ghosts leave nothing to chance."""
+    return min(values)
 
 
-def minimax(state: parse.State, turns_left: int, alpha: float, beta: float) -> float:
-    """The state's value, if that lies between alpha and beta; otherwise the bound that it passes.
-
-    Elsewhere in the tree Pac-Man can already get alpha, and the ghosts can hold him to beta.
-    """
-    if state.winner == "Ghost":
-        return evaluate(state) - turns_left  # the ghosts hurry, and Pac-Man holds out
-    if state.winner or turns_left == 0:
-        return evaluate(state)
-    for move in state.moves():
-        value = minimax(state.after(move), turns_left - 1, alpha, beta)
-        if state.mover == parse.PACMAN:
-            alpha = max(alpha, value)
-        else:
-            beta = min(beta, value)
-        if alpha >= beta:
-            break  # the other side will never let the game come here
-    return alpha if state.mover == parse.PACMAN else beta
-
-
-def minimax_move(state: parse.State, k: int) -> str:
-    """Each move gets a full window, so that its value is exact and a tie is a real tie."""
-    turns = k * len(state.cells)
-    values = {move: minimax(state.after(move), turns - 1, -math.inf, math.inf) for move in state.moves()}
+def best_move(state: parse.State, k: int, rule: Rule) -> str:
+    """For Pac-Man or for a ghost. Ties are broken at random."""
+    if pacman_to_move.cache_info().currsize + ghosts_at.cache_info().currsize > MOST_REMEMBERED:
+        forget()
+    values = {move: value_of(move, state, k, rule) for move in state.moves()}
     best = max(values.values()) if state.mover == parse.PACMAN else min(values.values())
     return random.choice([move for move, value in values.items() if value == best])
+
+
+def value_of(move: str, state: parse.State, k: int, rule: Rule) -> float:
+    """Looking k rounds ahead, of which the present round is the first."""
+    after = state.after(move)
+    pacman = pacman_at(state.maze, after.pacman, after.food)
+    ghosts = ghosts_at(state.maze, after.ghosts, rule, state.mover)
+    return ghosts_to_move(pacman, ghosts, k - 1)
+
+
+# ---------- The search
+
+
+@cache
+def pacman_to_move(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
+    """The value of his best move."""
+    if pacman.cell in ghosts.cells:
+        return LOSS - HURRY * rounds_left
+    best = -math.inf
+    for hope, step in best_first(pacman, rounds_left - 1):
+        if hope <= best:
+            break  # even with no ghosts, neither this move nor a later one would do better
+        best = max(best, ghosts_to_move(step, ghosts, rounds_left - 1))
+    return best
+
+
+def ghosts_to_move(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
+    """The value of their replies, by their rule. `rounds_left` counts the rounds after this one."""
+    if pacman.cell in ghosts.cells:
+        return LOSS - HURRY * rounds_left
+    if not pacman.food:
+        return WIN + HURRY * rounds_left
+    if rounds_left > 0:
+        values = [pacman_to_move(pacman, reply, rounds_left) for reply in ghosts.replies]
+        return ghosts.rule(values, ghosts.chances)
+    # The search ends after this reply, which cannot change his prospects, only his safety.
+    return pacman.prospects * safety_after_reply(pacman.cell, ghosts)
+
+
+@cache
+def best_first(pacman: Pacman, rounds_left: int) -> list[tuple[float, Pacman]]:
+    """His moves, each with its value on a board with no ghosts, which is the most that he can hope for."""
+
+    def hope(step: Pacman) -> float:
+        if not step.food:
+            return WIN + HURRY * rounds_left
+        return best_first(step, rounds_left - 1)[0][0] if rounds_left else step.prospects
+
+    return sorted([(hope(step), step) for step in pacman.steps], key=lambda pair: -pair[0])
+
+
+# ---------- The evaluation function: where the search stops, a state is worth prospects times safety
+
+
+def prospects(maze: Maze, cell: Cell, food: frozenset[Cell]) -> float:
+    """His chance of fetching all the food. On a crowded board one food is worth a gamble; in a maze, not."""
+    risk_per_food = PERIL * maze.crowding**2
+    return math.exp(-risk_per_food * food_to_fetch(len(food), maze.steps_to_nearest(cell, food)))
+
+
+@cache
+def safety_after_reply(cell: Cell, ghosts: Ghosts) -> float:
+    """His safety is 0 if he is caught, HEMMED_IN if two ghosts are close enough to trap him, and else 1."""
+    if ghosts.cells.isdisjoint(within(ghosts.maze, cell, CLOSE + 1)):
+        return 1  # no reply brings a ghost close
+    close = within(ghosts.maze, cell, CLOSE)
+    safeties = [
+        0 if cell in cells else HEMMED_IN if len(close.intersection(cells)) >= 2 else 1
+        for cells in ghosts.outcomes
+    ]
+    return ghosts.rule(safeties, ghosts.chances)
+
+
+# ---------- The two halves of a position
+
+
+class Pacman:
+    """Where he is, and the food that is left."""
+
+    def __init__(self, maze: Maze, cell: Cell, food: frozenset[Cell]) -> None:
+        self.maze = maze
+        self.cell = cell
+        self.food = food
+        self.prospects = prospects(maze, cell, food)
+
+    @cached_property
+    def steps(self) -> list[Pacman]:
+        """Himself, after each of his moves."""
+        return [
+            pacman_at(self.maze, cell, self.food - {cell} if cell in self.food else self.food)
+            for cell in self.maze.exits[self.cell].values()
+        ]
+
+
+class Ghosts:
+    """Where they are, and how many of them have already moved in this round."""
+
+    def __init__(self, maze: Maze, cells: tuple[Cell, ...], rule: Rule, moved: int) -> None:
+        self.maze = maze
+        self.in_turn_order = cells
+        self.cells = set(cells)
+        self.rule = rule
+        self.moved = moved
+
+    @cached_property
+    def outcomes(self) -> dict[tuple[Cell, ...], float]:
+        """Where they may stand when the round ends, and how likely that is. They move one by one."""
+        outcomes = {self.in_turn_order: 1.0}
+        for ghost in range(self.moved, len(self.cells)):
+            so_far, outcomes = outcomes, {}
+            for cells, chance in so_far.items():
+                earlier, own, later = cells[:ghost], cells[ghost], cells[ghost + 1 :]
+                options = [cell for cell in self.maze.exits[own].values() if cell not in cells] or [own]
+                for cell in options:
+                    outcomes[(*earlier, cell, *later)] = chance / len(options)
+        return outcomes
+
+    @cached_property
+    def replies(self) -> list[Ghosts]:
+        return [ghosts_at(self.maze, cells, self.rule, 0) for cells in self.outcomes]
+
+    @cached_property
+    def chances(self) -> list[float]:
+        return list(self.outcomes.values())
+
+
+# For the same arguments these give back the same object, with all that it has worked out so far.
+pacman_at = cache(Pacman)
+ghosts_at = cache(Ghosts)
+
+
+@cache
+def within(maze: Maze, cell: Cell, steps: int) -> set[Cell]:
+    """The cells that are at most so many steps from this one."""
+    if steps == 0:
+        return {cell}
+    nearer = within(maze, cell, steps - 1)
+    return nearer | maze.around(nearer)
+
+
+def forget() -> None:
+    """Empty the caches, which would otherwise fill the memory."""
+    for function in (pacman_to_move, best_first, safety_after_reply, pacman_at, ghosts_at, within):
+        function.cache_clear()
 
 
 # END SOLUTION
@@ -72,8 +217,9 @@ def minimax_move(state: parse.State, k: int) -> str:
 def min_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
     def player(state: parse.State) -> str:
-        return minimax_move(state, k)
+        return best_move(state, k, worst)
 
+    forget()
     return parse.play(problem, pacman=player, ghosts=player, stop_on_repeat=True)
     # END SOLUTION
 

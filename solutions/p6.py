@@ -12,30 +12,19 @@ Do not change what is already written in this file. Replace `raise NotImplemente
 with your code, and add any functions and standard-library imports that you need.
 """
 
-# BEGIN SOLUTION
-import random
-
-# END SOLUTION
 import grader
 import parse
 
 # BEGIN SOLUTION
-from p5 import evaluate
+from p5 import best_move, forget
 
 
-def expectimax(state: parse.State, turns_left: int) -> float:
-    """The value that Pac-Man can expect when each ghost picks evenly among its moves."""
-    if state.winner or turns_left == 0:
-        return evaluate(state)
-    values = [expectimax(state.after(move), turns_left - 1) for move in state.moves()]
-    return max(values) if state.mover == parse.PACMAN else sum(values) / len(values)
+def average(values: list[float], chances: list[float]) -> float:
+    """What Pac-Man can expect of random ghosts. With this in place of `worst`, minimax is expectimax.
 
-
-def expectimax_move(state: parse.State, k: int) -> str:
-    turns = k * len(state.cells)
-    values = {move: expectimax(state.after(move), turns - 1) for move in state.moves()}
-    best = max(values.values())
-    return random.choice([move for move, value in values.items() if value == best])
+    The replies are not equally likely: where one ghost goes decides how many moves the next one has.
+    """
+    return sum([value * chance for value, chance in zip(values, chances)])
 
 
 # END SOLUTION
@@ -43,7 +32,8 @@ def expectimax_move(state: parse.State, k: int) -> str:
 
 def expecti_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
-    return parse.play(problem, pacman=lambda state: expectimax_move(state, k), ghosts=parse.random_move)
+    forget()
+    return parse.play(problem, pacman=lambda state: best_move(state, k, average), ghosts=parse.random_move)
     # END SOLUTION
 
 

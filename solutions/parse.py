@@ -45,20 +45,24 @@ class Maze:
             (r, c): {move: (r + dr, c + dc) for move, (dr, dc) in STEPS.items() if (r + dr, c + dc) in floor}
             for r, c in floor
         }
-        self.known_distances: dict[Cell, dict[Cell, int]] = {}
+        self.crowding = sum(rows[r][c] in "WXYZ" for r, c in floor) / len(floor)  # ghosts per cell
 
-    def distances_from(self, start: Cell) -> dict[Cell, int]:
-        """Steps to each cell that can be reached, nearest first, by breadth-first search."""
-        if start not in self.known_distances:
-            distances = {start: 0}
-            queue = [start]
-            for cell in queue:
-                for neighbour in self.exits[cell].values():
-                    if neighbour not in distances:
-                        distances[neighbour] = distances[cell] + 1
-                        queue.append(neighbour)
-            self.known_distances[start] = distances
-        return self.known_distances[start]
+    def around(self, cells: set[Cell]) -> set[Cell]:
+        """The cells that are one move from any of these."""
+        return {neighbour for cell in cells for neighbour in self.exits[cell].values()}
+
+    def steps_to_nearest(self, start: Cell, targets: frozenset[Cell]) -> int:
+        """By breadth-first search. 0 if no target can be reached."""
+        seen = {start}
+        queue = [(start, 0)]
+        for cell, steps in queue:
+            if cell in targets:
+                return steps
+            for neighbour in self.exits[cell].values():
+                if neighbour not in seen:
+                    seen.add(neighbour)
+                    queue.append((neighbour, steps + 1))
+        return 0
 
 
 class State:

@@ -3,11 +3,13 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
+from benchmarks.players.answer import parse
 from grader.authoring.edits import Edit, edited
 from grader.cli import app
 from grader.course_files import model_answer
@@ -34,6 +36,13 @@ def layouts(draw, most_ghosts=4, most_cells=20):
     floor = random_floor(rng, draw(st.integers(8, most_cells)), (5, 6), draw(st.floats(0, 1)))
     ghosts, food, seed = draw(st.integers(1, most_ghosts)), draw(st.integers(1, 3)), draw(st.integers(0, 999))
     return populate(rng, floor, ghosts, food, seed)
+
+
+def model_reads(layout):
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "1.prob")
+        path.write_text(layout.text)
+        return parse.read_layout_problem(path)
 
 
 def model_with(file, old, new):

@@ -1,42 +1,15 @@
-import importlib.util
-import math
-import sys
-from unittest.mock import patch
-
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
+from benchmarks.players.answer import p3, parse
 from grader.authoring.answers import expected_transcripts
 from grader.authoring.starters import starters
-from grader.course_files import SOLUTIONS, TEST_CASES
+from grader.course_files import TEST_CASES
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.rules import MAX_ROUNDS, STAY, replay, seeded_game, start, transcript
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
 from grader.student.layout import read_layout
-from tests.helpers import ROOT, SHARED, board, layouts, needs_shared
-
-
-def load_solution(name):
-    spec = importlib.util.spec_from_file_location(name, SOLUTIONS / f"{name}.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
-
-parse = load_solution("parse")
-with patch.dict(sys.modules, parse=parse):
-    p3, p5 = load_solution("p3"), load_solution("p5")
-
-
-@pytest.fixture(scope="module")
-def model_reads(tmp_path_factory):
-    path = tmp_path_factory.mktemp("layout") / "1.prob"
-
-    def read(layout):
-        path.write_text(layout.text)
-        return parse.read_layout_problem(path)
-
-    return read
+from tests.helpers import ROOT, SHARED, board, layouts, model_reads, needs_shared
 
 
 def test_boxed_in_ghost_stays_put():
@@ -63,22 +36,10 @@ def test_score_and_food_laws(layout):
 
 
 @given(layout=layouts())
-def test_model_answer_agrees_with_the_markers_rules(model_reads, layout):
+def test_model_answer_agrees_with_the_markers_rules(layout):
     problem = model_reads(layout)
     assert str(problem) == layout.text
     assert p3.random_play_multiple_ghosts(problem) == transcript(layout, seeded_game(layout, MAX_ROUNDS))
-
-
-@settings(max_examples=40)
-@given(layout=layouts(most_ghosts=2))
-def test_the_model_answers_pruning_keeps_the_value(model_reads, layout):
-    def plain(state, turns):
-        if state.winner or turns == 0:
-            return p5.minimax(state, turns, -math.inf, math.inf)
-        return (min if state.mover else max)(plain(state.after(move), turns - 1) for move in state.moves())
-
-    state = model_reads(layout).start
-    assert p5.minimax(state, 6, -math.inf, math.inf) == plain(state, 6)
 
 
 @needs_shared

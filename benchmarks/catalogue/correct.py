@@ -5,9 +5,15 @@ from pathlib import Path
 from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
 
-MODEL = model_answer()
 
-PLAIN = {"parse.py": Path(__file__).with_name("plain_game.py").read_text(encoding="utf-8")} | {
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+MODEL = model_answer()
+TEXTBOOK = MODEL | {file: _source(f"textbook_{file}") for file in ("p5.py", "p6.py")}
+
+PLAIN = {"parse.py": _source("plain_game.py")} | {
     file: f"from parse import *\n\n\ndef {signature}:\n    return {call}\n"
     for file, signature, call in (
         ("p1.py", "random_play_single_ghost(problem)", "play(problem, random_move, random_move)[0]"),
@@ -45,6 +51,7 @@ _RANDOM_TIES = _ties("random.sample(options, len(options))")
 
 CORRECT = {
     "model answer": MODEL,
+    "textbook search, alpha-beta": TEXTBOOK,
     "dicts, no pruning, no move limit, first of tied moves": PLAIN,
     "one value for all wins, last of tied moves": edited(
         PLAIN, plain_endings("9999", "-9999"), _ties("options[::-1]")
@@ -81,14 +88,14 @@ CORRECT = {
         ),
     ),
     "ghosts count k from the round's start, fixed ties, no draw on repeats": edited(
-        MODEL,
+        TEXTBOOK,
         Edit("p5.py", "turns = k * len(state.cells)", "turns = k * len(state.cells) - state.mover"),
         Edit("p5.py", _RANDOM_TIE, "next(move for move in values if values[move] == best)"),
         Edit("p6.py", _RANDOM_TIE, "max(values, key=values.get)"),
         Edit("p5.py", ", stop_on_repeat=True", ""),
     ),
     "moves only, no stuck ghost's line, no winner, pinned seed": edited(
-        MODEL,
+        TEXTBOOK,
         Edit(
             "parse.py",
             '    return "\\n".join([*lines, f"WIN: {winner}"]), winner',

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from benchmarks.catalogue.correct import MODEL, PLAIN, plain_endings
+from benchmarks.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
 from grader.authoring import example
 from grader.authoring.edits import Edit, edited
 from grader.course_files import TEST_CASES
@@ -18,8 +18,8 @@ class Wrong:
     says: str = ""  # which its message must hold
 
 
-def _model(file: str, old: str, new: str) -> dict[str, str]:
-    return edited(MODEL, Edit(file, old, new))
+def _textbook(file: str, old: str, new: str) -> dict[str, str]:
+    return edited(TEXTBOOK, Edit(file, old, new))
 
 
 def _plain(old: str, new: str) -> dict[str, str]:
@@ -27,7 +27,7 @@ def _plain(old: str, new: str) -> dict[str, str]:
 
 
 def _transcript(name: str, problem: str, code: str, rule: Rule, old: str, new: str) -> Wrong:
-    return Wrong(name, problem, code, _model("parse.py", old, new), rule.value)
+    return Wrong(name, problem, code, _textbook("parse.py", old, new), rule.value)
 
 
 _ANSWERS = {path.read_text(): path.with_suffix(".sol").read_text() for path in TEST_CASES.glob("p1/*.prob")}
@@ -38,7 +38,7 @@ _EXACT = [
         "public answers hard-coded",
         "p1",
         "only-public-cases-pass",
-        _model("p1.py", "return transcript\n", f"return {_ANSWERS!r}.get(str(problem), '')\n"),
+        _textbook("p1.py", "return transcript\n", f"return {_ANSWERS!r}.get(str(problem), '')\n"),
     ),
     _transcript(
         "moves not sorted",
@@ -94,7 +94,7 @@ _EXACT = [
         "wins when a ghost hides the last food",
         "p1",
         "wins-with-hidden-food",
-        edited(MODEL, example.COUNTS_DOTS_ON_SHOW),
+        edited(TEXTBOOK, example.COUNTS_DOTS_ON_SHOW),
         Rule.GHOST_ON_FOOD.value,
     ),
 ]
@@ -227,7 +227,7 @@ def _depth_mistakes(problem: str) -> list[Wrong]:
             "always searches 2 rounds",
             problem,
             "k-ignored",
-            _model(file, _TURNS, "turns = 2 * len(state.cells)"),
+            _textbook(file, _TURNS, "turns = 2 * len(state.cells)"),
         ),
         Wrong(
             "always searches 4 rounds",
@@ -235,13 +235,13 @@ def _depth_mistakes(problem: str) -> list[Wrong]:
             "k-ignored",
             edited(PLAIN, Edit(file, "x(problem, k)\n", "x(problem, 4)\n")),
         ),
-        Wrong("reflex player, no search", problem, "k-ignored", _model(file, _TURNS, "turns = 1")),
-        Wrong("k counted in single turns", problem, "k-counts-turns", _model(file, _TURNS, "turns = k")),
+        Wrong("reflex player, no search", problem, "k-ignored", _textbook(file, _TURNS, "turns = 1")),
+        Wrong("k counted in single turns", problem, "k-counts-turns", _textbook(file, _TURNS, "turns = k")),
         Wrong(
             "one round short",
             problem,
             "one-round-short",
-            _model(file, _TURNS, "turns = max(1, (k - 1) * len(state.cells))"),
+            _textbook(file, _TURNS, "turns = max(1, (k - 1) * len(state.cells))"),
         ),
         Wrong(
             "one round short, no move limit",
@@ -253,19 +253,19 @@ def _depth_mistakes(problem: str) -> list[Wrong]:
             "last ghost's last move left out",
             problem,
             "one-round-short",
-            _model(file, _TURNS, _TURNS + " - 1"),
+            _textbook(file, _TURNS, _TURNS + " - 1"),
         ),
         Wrong(
             "two turns a round, however many ghosts",
             problem,
             "one-round-short",
-            _model(file, _TURNS, "turns = 2 * k"),
+            _textbook(file, _TURNS, "turns = 2 * k"),
         ),
         Wrong(
             "depth capped at 3, hangs above it",
             problem,
             "search-not-checked",
-            _model(file, _TURNS, "while k > 3: pass\n    " + _TURNS),
+            _textbook(file, _TURNS, "while k > 3: pass\n    " + _TURNS),
         ),
         Wrong(
             "only the first ghost searched",
@@ -282,7 +282,7 @@ _SEARCHES = [
         "mean for min",
         "p5",
         "mean-for-min",
-        _model(
+        _textbook(
             "p5.py",
             "return minimax_move(state, k)",
             "from p6 import expectimax_move\n"
@@ -294,32 +294,32 @@ _SEARCHES = [
         "random ghosts",
         "p5",
         "ghosts-not-minimax",
-        _model("p5.py", "ghosts=player", "ghosts=parse.random_move"),
+        _textbook("p5.py", "ghosts=player", "ghosts=parse.random_move"),
     ),
     Wrong(
         "ghosts maximise",
         "p5",
         "ghosts-not-minimax",
-        _model("p5.py", "else min(values.values())", "else max(values.values())"),
+        _textbook("p5.py", "else min(values.values())", "else max(values.values())"),
     ),
     Wrong(
         "ghosts search one round",
         "p5",
         "ghosts-too-shallow",
-        _model("p5.py", "minimax_move(state, k)", "minimax_move(state, 1 if state.mover else k)"),
+        _textbook("p5.py", "minimax_move(state, k)", "minimax_move(state, 1 if state.mover else k)"),
     ),
     Wrong(
         "prunes whenever a bound is known",
         "p5",
         "pruning-changes-value",
-        _model("p5.py", "if alpha >= beta:", "if alpha >= beta or beta < math.inf:"),
+        _textbook("p5.py", "if alpha >= beta:", "if alpha >= beta or beta < math.inf:"),
     ),
     Wrong(
         "a pruned move's bound wins a tie",
         "p5",
         "pruning-changes-value",
         edited(
-            MODEL,
+            TEXTBOOK,
             Edit(
                 "p5.py",
                 "    best = max(values",
@@ -333,16 +333,26 @@ _SEARCHES = [
         "hangs whenever k is above 1",
         "p5",
         "search-not-checked",
-        _model("p5.py", _TURNS, "while k > 1: pass\n    " + _TURNS),
+        _textbook("p5.py", _TURNS, "while k > 1: pass\n    " + _TURNS),
     ),
     Wrong(
         "a stuck ghost's turn is worth infinity",
         "p5",
         "stuck-ghost-in-search",
-        _model("p5.py", "    for move in state.moves():\n", "    for move in filter(None, state.moves()):\n"),
+        _textbook(
+            "p5.py", "    for move in state.moves():\n", "    for move in filter(None, state.moves()):\n"
+        ),
     ),
     *_depth_mistakes("p6"),
-    Wrong("min for mean", "p6", "min-for-mean", edited(MODEL, example.EXPECTIMAX_TAKES_MINIMUM)),
+    Wrong(
+        "min for mean", "p6", "min-for-mean", _textbook("p6.py", "sum(values) / len(values)", "min(values)")
+    ),
+    Wrong(
+        "min for mean, prefers a later loss",
+        "p6",
+        "min-for-mean",
+        edited(MODEL, example.EXPECTIMAX_TAKES_MINIMUM._replace(new="min(values)")),
+    ),
     Wrong(
         "min for mean, fixed ties",
         "p6",
@@ -350,7 +360,7 @@ _SEARCHES = [
         _plain("average=True)[1], random_move", "average=False)[1], random_move"),
     ),
     Wrong(
-        "max for mean", "p6", "not-the-search", _model("p6.py", "sum(values) / len(values)", "max(values)")
+        "max for mean", "p6", "not-the-search", _textbook("p6.py", "sum(values) / len(values)", "max(values)")
     ),
     Wrong(
         "infinite wins and losses",

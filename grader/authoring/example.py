@@ -35,9 +35,12 @@ def better_play_single_ghosts(""",
 COUNTS_DOTS_ON_SHOW = Edit(
     "parse.py", 'None if food else "Pacman"', 'None if food - set(self.ghosts) else "Pacman"'
 )
-MINIMAX_COUNTS_TURNS = Edit("p5.py", "turns = k * len(state.cells)", "turns = k")
-EXPECTIMAX_TAKES_MINIMUM = Edit("p6.py", "sum(values) / len(values)", "min(values)")
-MISSING_COLON = Edit("p6.py", "if state.winner or turns_left == 0:", "if state.winner or turns_left == 0")
+MINIMAX_COUNTS_TURNS = Edit("p5.py", "ghosts, k - 1)", "ghosts, max(k // len(state.cells), 1) - 1)")
+# Every loss is worth 0, as in most students' searches.
+EXPECTIMAX_TAKES_MINIMUM = Edit(
+    "p6.py", "sum([value * chance for value, chance in zip(values, chances)])", "max(0, min(values))"
+)
+MISSING_COLON = Edit("p6.py", "-> float:", "-> float")
 
 _STUDENTS = {
     "model-answer": [],

@@ -1,0 +1,1 @@
+"""How well and how fast the model answer plays. See docs/players.md."""
