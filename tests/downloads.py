@@ -9,6 +9,7 @@ import zipfile
 from grader.course_files import SUBMITTED_FILES
 from grader.lms import read_class, write_uploads
 from grader.marking.results import FORMAT, ProblemResult, Results, ReviewItem, StudentResult
+from grader.reports.files import write_reports
 
 HEADER = (
     "Identifier,Full name,Email address,Status,Grade,Maximum grade,Grade can be changed,"
@@ -91,4 +92,5 @@ def results_for(intake, totals, partial=False):
 
 def upload(intake, results, folder):
     """Through JSON, as the results folder keeps it."""
+    write_reports(results, folder)
     return "\n".join(write_uploads(json.loads(json.dumps(intake.uploads)), results, folder))

@@ -48,7 +48,7 @@ def read_class(
 
 
 def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> list[str]:
-    """Returns the lines that tell the instructor what to do with the files."""
+    """After `write_reports`. Returns the lines that tell the instructor what to do with the files."""
     if uploads.get("format") != UPLOADS_FORMAT:
         raise SetupError(f"{folder} was marked by another version of pacgrade. Mark the download again.")
     for platform, names in _UPLOAD_FILES.items():

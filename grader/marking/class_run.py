@@ -40,8 +40,9 @@ def update_verdicts(
     entries = []
     todo: dict[str, Job] = {}
     conditions = asdict(limits), sys.version_info[:2]
-    for original in submissions:
-        downloaded = ledger.keep_files(dict(original.files))
+    with ledger.together():
+        works = [ledger.keep_files(dict(submission.files)) for submission in submissions]
+    for original, downloaded in zip(submissions, works, strict=True):
         work, submission = _with_resubmission(ledger, original, downloaded)
         keys = {}
         for problem in assignment.problems if submission.status != Status.MISSING else ():

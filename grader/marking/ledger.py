@@ -58,6 +58,7 @@ _RESUBMISSION = TypeAdapter(Resubmission)
 class Ledger:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self.together = store.together
 
     def keep_secret(self, secret: str) -> None:
         self._store.put("secret", "", _TEXT, secret)
@@ -84,9 +85,9 @@ class Ledger:
         return self._store.get("notes", fingerprint, _NOTES)
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
-        """The verdict goes last: a job counts as done once it is there."""
-        self._store.put("calls", key, _CALLS, calls)
-        self._store.put("verdict", key, _VERDICT, verdict)
+        with self.together():
+            self._store.put("calls", key, _CALLS, calls)
+            self._store.put("verdict", key, _VERDICT, verdict)
 
     def verdict(self, key: str) -> Verdict | None:
         return self._store.get("verdict", key, _VERDICT)

@@ -4,6 +4,8 @@ import json
 import sqlite3
 import threading
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -52,6 +54,16 @@ class Store:
 
     def __exit__(self, *exception: object) -> None:
         self._database.close()
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """One write, and so one wait for the disk, in place of many."""
+        self._execute("BEGIN")
+        try:
+            yield
+            self._execute("COMMIT")
+        finally:
+            self._database.rollback()
 
     def get(self, kind: str, key: str, shape: TypeAdapter[Value]) -> Value | None:
         rows = self._execute("SELECT data FROM items WHERE kind = ? AND key = ?", kind, key)

@@ -8,6 +8,7 @@ from grader.reports.rendering import render
 from grader.reports.wording import change, number, partial_notice, total
 from grader.student.watch import page as replay_page
 
+FEEDBACK_NAMES = ("feedback.html", "feedback.txt")
 _WIDTH = 96
 _INDENT = " " * 9
 _UNDER_REVIEW = "Some of this has been passed to the teaching staff to look at, so the mark may change."
@@ -15,7 +16,8 @@ _UNDER_REVIEW = "Some of this has been passed to the teaching staff to look at, 
 
 def feedback_files(results: Results, student: StudentResult) -> dict[str, str]:
     """What the student is sent, by file name."""
-    return {"feedback.html": feedback_page(results, student), "feedback.txt": feedback_text(results, student)}
+    texts = feedback_page(results, student), feedback_text(results, student)
+    return dict(zip(FEEDBACK_NAMES, texts, strict=True))
 
 
 def feedback_page(results: Results, student: StudentResult) -> str:

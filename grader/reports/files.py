@@ -3,13 +3,13 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from grader.marking.folder import encoded, replacing, write_atomically
 from grader.marking.results import Results
 from grader.reports.class_page import class_page
-from grader.reports.feedback import feedback_files
+from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
 from grader.reports.grades import grades_csv
 from grader.reports.rendering import SIGNATURE
 
@@ -26,8 +26,18 @@ def write_reports(results: Results, folder: Path) -> None:
     _remove_stale_feedback(folder / "feedback", set(stems.values()))
     for student in results.students:
         for name, text in feedback_files(results, student).items():
-            _update(folder / "feedback" / (stems[student.id] + Path(name).suffix), text)
+            _update(_feedback_path(folder, stems[student.id], name), text)
     _update(folder / "index.html", class_page(results, folder, stems))
+
+
+def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:
+    """Reads back, by id, what `write_reports` wrote of `feedback_files`."""
+    stems = _file_stems([student.id for student in results.students])
+    return lambda id: {name: _feedback_path(folder, stems[id], name).read_bytes() for name in FEEDBACK_NAMES}
+
+
+def _feedback_path(folder: Path, stem: str, name: str) -> Path:
+    return folder / "feedback" / (stem + Path(name).suffix)
 
 
 def _json_lines(results: Results) -> Iterator[str]:

@@ -12,6 +12,7 @@ from grader.lms.sheet import scaled
 from grader.marking.folder import replacing, write_atomically
 from grader.marking.results import Results, StudentResult
 from grader.reports.feedback import feedback_files, feedback_text
+from grader.reports.files import written_feedback
 from grader.reports.spreadsheet import csv_text
 from grader.reports.wording import number, partial_notice
 
@@ -52,7 +53,7 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
     }
     worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
     with replacing(feedback) as file:
-        write_zip(file, _feedback_entries(results, shared))
+        write_zip(file, _feedback_entries(results, shared, folder))
     if not uploads.rows:
         worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
@@ -69,11 +70,13 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
 
 
 def _feedback_entries(
-    results: Results, shared: list[tuple[Recipient, StudentResult]]
-) -> Iterator[tuple[str, str]]:
+    results: Results, shared: list[tuple[Recipient, StudentResult]], folder: Path
+) -> Iterator[tuple[str, str | bytes]]:
+    written = written_feedback(results, folder)
     for recipient, result in shared:
         name = _UNSAFE_IN_NAMES.sub(" ", recipient.name[:60]).strip(".~ ") or "Participant"
-        for file, content in feedback_files(results, result).items():
+        files = feedback_files(results, result) if recipient.members[1:] else written(result.id)
+        for file, content in files.items():
             yield f"{name}_{recipient.id}_assignsubmission_file/{file}", content
 
 
