@@ -20,7 +20,7 @@ distributed = pytest.importorskip("distributed")
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SLIP = model_with("parse.py", "PACMAN_WIN_SCORE = 500", "PACMAN_WIN_SCORE = 499")
-SLEEPS = "import time\nopen('begun', 'w').close()\ntime.sleep(0.1)\nimport grader\n"
+SLOW = SLIP | {"p1.py": "import time\nopen('begun', 'w').close()\ntime.sleep(0.1)\n" + SLIP["p1.py"]}
 
 
 class Cluster:
@@ -76,7 +76,7 @@ def without_times(out):
 def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, tmp_path):
     write_submission(tmp_path / "class/a", model_answer())
     write_submission(tmp_path / "class/b", SLIP)
-    write_submission(tmp_path / "class/c", {**SLIP, "p1.py": SLEEPS + SLIP["p1.py"]})
+    write_submission(tmp_path / "class/c", SLOW)
     shutil.copytree(TEST_CASES, tmp_path / "cases")
     for name in ("6.prob", "6.sol"):
         (tmp_path / "cases/p1" / name).unlink()
@@ -95,7 +95,7 @@ def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, t
 
 
 def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatch):
-    write_submission(tmp_path / "class/a", model_answer())
+    write_submission(tmp_path / "class/a", SLOW)
     monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 3)
 
     def complaint():
@@ -107,9 +107,17 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
     cluster.add_worker("weak", PACGRADE_CONTAINMENT="limits")
     if choose_level() != Level.LIMITS:
         assert f"its containment is 'limits', and '{choose_level()}' is required" in complaint()
-    monkeypatch.setattr(worker, "marker_fingerprint", lambda: "newer")
-    assert "another version of pacgrade" in complaint()
-    cluster.scheduler.kill()
+    with monkeypatch.context() as patch:
+        patch.setattr(worker, "marker_fingerprint", lambda: "newer")
+        assert "another version of pacgrade" in complaint()
+
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
+    with ThreadPoolExecutor(1) as pool:
+        interrupted = pool.submit(complaint)
+        assert eventually(lambda: list(tmp_path.glob("weak/*/begun")))
+        cluster.scheduler.kill()
+        assert "has gone. Finished work is kept" in interrupted.result()
+    assert eventually(lambda: not working_in(tmp_path / "weak"))
     assert "No Dask scheduler answers" in complaint()
 
 

@@ -40,6 +40,7 @@ def connect(address: str, recipe: Recipe, required: Level) -> Iterator["Cluster"
     marker = worker.profile()
     marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
     try:
+        distributed.comm.get_address_host(address)  # a Client with a malformed one hangs as it closes
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
             client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
