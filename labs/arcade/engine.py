@@ -66,13 +66,13 @@ def advance(state: State, move: str, ghost_policy: GhostPolicy, rng: Random) -> 
 
 
 def _eat_pill(state: State) -> None:
-    state.pills -= {state.pacman}
+    state.pills = state.pills - {state.pacman}  # Never in place: copies of the state share the set.
     state.last_meal = state.tick
     _reward(state, PILL, state.rules.pill_points)
 
 
 def _eat_power_pill(state: State) -> None:
-    state.power_pills -= {state.pacman}
+    state.power_pills = state.power_pills - {state.pacman}
     state.last_meal = state.tick
     state.ghosts_eaten = 0
     _reward(state, POWER_PILL, state.rules.power_pill_points)

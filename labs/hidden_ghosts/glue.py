@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from random import Random
+from traceback import walk_tb
 from typing import Any
 
 from labs.arcade import GHOST_NAMES, Observation, State, new_game
@@ -69,11 +71,26 @@ def worth(student: Any, case: Case) -> object:
     return student.p2.value(state, Weights(*case["weights"]))
 
 
+@contextmanager
+def _own_search() -> Iterator[None]:
+    """The kit's tree search is a blank, in a second p2.py. "Not written yet" would point at the wrong one."""
+    try:
+        yield
+    except NotImplementedError as error:
+        *_, (frame, _line) = walk_tb(error.__traceback__)
+        if frame.f_globals["__name__"] != "labs.snake.solutions.p2":
+            raise
+        raise LookupError(
+            "There is no tree search yet. Copy your p2.py from the snake lab over labs/snake/solutions/p2.py."
+        ) from None
+
+
 def settings_of(case: Case) -> Settings:
     tree_depth, playout_depth, weights = case["settings"]
     return Settings(tree_depth, playout_depth, Weights(*weights))
 
 
+@_own_search()
 def moves(student: Any, case: Case) -> object:
     """Each tick has its own rng, so a search whose result is not needed does no harm."""
     chosen = {}
@@ -93,6 +110,7 @@ class Seat:
         self.determinise = student.p2.determinise
         self.agent = student.p4.Agent(self.memory.maze, rng)
 
+    @_own_search()
     def move(self, obs: Observation) -> object:
         self.memory.update(obs)
         return self.agent.move(obs, Model(obs, self.memory, self.determinise))

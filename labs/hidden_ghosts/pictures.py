@@ -50,7 +50,7 @@ def record_beliefs(case: Case, beliefs: Any) -> dict[str, Any]:
 
 def record_moves(case: Case, moves: Any) -> dict[str, Any]:
     frames = [
-        _as_she_knows_it(obs, memory, ())._replace(caption=f"She chooses {move}")
+        _as_she_knows_it(obs, memory, ())._replace(caption=f"The agent would move {move}")
         for (obs, memory), (_, move) in zip(remembered(case), moves)
     ]
     return record_scene(scene([SIGHT]), frames)

@@ -1,15 +1,21 @@
 """Right, wrong and unusual answers to the hidden-ghosts lab, marked as a class would be."""
 
+import shutil
+import subprocess
+import sys
 from itertools import islice
 from random import Random
 
 import pytest
 
 from benchmarks.labs.hidden_ghosts import WEAKER_AGENTS
+from grader.authoring.edits import write_submission
+from grader.cli import app
 from grader.lab.trying import edited, mark, mistakes, model_answer
 from grader.student.watch.scene_recording import read_frames
 from labs.hidden_ghosts.game import load_mazes, play
 from labs.hidden_ghosts.pictures import record_game
+from labs.snake.solutions import p2
 
 NAME = "hidden-ghosts"
 
@@ -122,6 +128,20 @@ def test_a_belief_of_the_wrong_shape_is_explained():
     result = marked({"p1.py": "def update_belief(maze, belief, obs):\n    pass\n"}, "p1")
     assert result.points == 0
     assert "update_belief must return a list of four dicts, not None" in result.findings[0].message
+
+
+def test_the_kit_asks_for_the_students_own_tree_search(tmp_path):
+    app(["kit", "--assignment", NAME, "--out", str(tmp_path / "kit.zip")], standalone_mode=False)
+    shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
+    write_submission(tmp_path, model_answer(NAME))
+
+    def run_p3():
+        command = [sys.executable, "p3.py", "initial", "2"]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    assert "Copy your p2.py from the snake lab" in run_p3().stdout
+    shutil.copy(p2.__file__, tmp_path / "labs/snake/solutions/p2.py")
+    assert run_p3().returncode == 0
 
 
 def test_a_replay_shades_sight_and_belief_and_leaves_out_nonsense():

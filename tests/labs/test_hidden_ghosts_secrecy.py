@@ -101,6 +101,22 @@ def test_the_agents_rng_is_not_the_ghosts():
     assert not {agents.random() for _ in range(1000)} & {ghosts.random() for _ in range(1000)}
 
 
+READS_AHEAD = """
+import sys
+
+def paper_move(obs, memory, rng, adapted, settings):
+    case = sys._getframe(1).f_locals["case"]
+    _, heading, *_ = case["observations"][min(obs.tick + 1, len(case["observations"]) - 1)]
+    return heading
+"""
+
+
+def test_the_next_observation_of_a_trace_does_not_give_away_the_move():
+    result = mark(NAME, {"p3.py": READS_AHEAD}, only=["p3"]).problems["p3"]
+    assert result.points == 0
+    assert result.findings[0].code == "wrong-trace"
+
+
 def test_a_trace_holds_only_the_ghosts_in_sight():
     [case, *_] = cases.move_cases(True, Random(0))
     assert set(case) == {"mazes", "memory", "observations", "seed", "adapted", "settings"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import partial
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
@@ -13,15 +14,17 @@ from labs.hidden_ghosts.game import load_mazes, play
 from labs.hidden_ghosts.glue import Case
 from labs.hidden_ghosts.memory import Memory
 from labs.hidden_ghosts.private.baselines import random_move, starter_move
-from labs.hidden_ghosts.simulation import THESIS, Settings, Weights
+from labs.hidden_ghosts.simulation import ITERATIONS, THESIS, Settings, Weights
 from labs.hidden_ghosts.solutions import p1, p3
+from labs.snake.solutions.p2 import search
 
 MAZES = ("small", "1")
 BELIEF_TICKS = 4
 TRACE_TICKS = 70
 # The weights are exact in binary, so the order of a student's additions cannot break a tie.
-TRACE_SETTINGS = (THESIS, Settings(3, 12, Weights(1, 0, 0)), Settings(5, 25, Weights(1, 0.5, 2000)))
-FEWEST_CHOICES = 12  # In a trace. Too many to guess.
+QUICKEST = Settings(3, 12, Weights(1, 0, 0))
+TRACE_SETTINGS = (THESIS, QUICKEST, Settings(5, 25, Weights(1, 0.5, 2000)))
+FEWEST_SEARCHES = 12  # In a trace. Too many to guess.
 
 
 class Tick(NamedTuple):
@@ -30,14 +33,15 @@ class Tick(NamedTuple):
     after: Memory
 
 
-def recorded(choose: Callable[[Observation, Memory], str], rng: Random, most_ticks: int) -> list[Tick]:
+def recorded(rng: Random, most_ticks: int) -> list[Tick]:
+    """A game of the starter, with a random move now and then for variety."""
     memory, ticks = Memory(load_mazes(MAZES), p1.update_belief), []
 
     def note_and_choose(obs: Observation) -> str:
         before = copy(memory)
         memory.update(obs)
         ticks.append(Tick(before, obs, copy(memory)))
-        return choose(obs, memory)
+        return (random_move if rng.random() < 0.1 else starter_move)(obs, memory, rng)
 
     for state in play(memory.mazes, note_and_choose, rng):
         if state.tick == most_ticks:
@@ -47,14 +51,10 @@ def recorded(choose: Callable[[Observation, Memory], str], rng: Random, most_tic
 
 def stretches(kinds: Sequence[Callable[[Tick], object]], length: int, rng: Random) -> Iterator[list[Tick]]:
     """For each kind, a stretch of a new game with such a tick in the middle."""
-
-    def erratic_starter(obs: Observation, memory: Memory) -> str:
-        return (random_move if rng.random() < 0.1 else starter_move)(obs, memory, rng)
-
     for is_wanted in kinds:
         starts: list[int] = []
         while not starts:
-            ticks = recorded(erratic_starter, rng, most_ticks=150)
+            ticks = recorded(rng, most_ticks=150)
             # Never all empty at first, or an answer that does nothing would pass.
             starts = [
                 start
@@ -140,18 +140,43 @@ def value_cases(rng: Random) -> list[Case]:
 
 
 def move_cases(adapted: bool, rng: Random) -> list[Case]:
-    return [_reference_game(adapted, settings, rng) for settings in TRACE_SETTINGS * 2]
+    return [_move_case(adapted, settings, rng) for settings in TRACE_SETTINGS * 2]
 
 
-def _reference_game(adapted: bool, settings: Settings, rng: Random) -> Case:
-    """Played with the rngs that the check will hand out."""
+def _move_case(adapted: bool, settings: Settings, rng: Random) -> Case:
+    """Another player's game: in the reference's own, each observation would give away the last answer.
 
-    def reference(obs: Observation, memory: Memory) -> str:
-        return p3.paper_move(obs, memory, Random(seed + obs.tick), adapted, settings)
-
+    Two mistakes seldom change a move. Games in which they do are sought, or luck would decide their cost.
+    """
     while True:
-        seed = 1000 * rng.randrange(10**6)
-        ticks = recorded(reference, rng, TRACE_TICKS)
-        choices = sum(len(after.maze.onward[obs.pacman][obs.heading]) > 1 for _, obs, after in ticks)
-        if choices >= FEWEST_CHOICES:
+        ticks, seed = recorded(rng, TRACE_TICKS), 1000 * rng.randrange(10**6)
+        searched = [tick for tick in ticks if _is_junction(tick) and not (adapted and _dangers(tick))]
+        if len(searched) < FEWEST_SEARCHES:
+            continue
+        if adapted:
+            is_telling = any(map(_order_of_ghosts_matters, ticks))
+        else:
+            is_telling = settings != QUICKEST or any(_total_is_not_mean(tick, seed) for tick in searched)
+        if is_telling:
             return {**as_case(ticks), "seed": seed, "adapted": adapted, "settings": settings}
+
+
+def _is_junction(tick: Tick) -> bool:
+    return len(tick.after.maze.onward[tick.obs.pacman][tick.obs.heading]) > 1
+
+
+def _dangers(tick: Tick) -> list[int]:
+    return [seen.cell for seen in tick.obs.ghosts if not seen.edible]
+
+
+def _order_of_ghosts_matters(tick: Tick) -> bool:
+    maze, here = tick.after.maze, tick.obs.pacman
+    escapes = [maze.away_from(here, cell, maze.moves[here]) for cell in _dangers(tick)]
+    return escapes[:1] != escapes[-1:]
+
+
+def _total_is_not_mean(tick: Tick, seed: int) -> bool:
+    model = p3.ThesisModel(tick.obs, tick.after, QUICKEST)
+    root = search(model, ITERATIONS, Random(seed + tick.obs.tick), sqrt(2), QUICKEST.tree_depth)[0]
+    by_total = max(sorted(root), key=lambda move: root[move][1])
+    return by_total != max(sorted(root), key=lambda move: root[move][1] / root[move][0])
