@@ -43,6 +43,7 @@ KINDS = [
     Kind(Search.MINIMAX, Family.LAST_TURN, 2, (2, 3)),
     Kind(Search.MINIMAX, Family.STUCK_GHOST, 2, (2, 3)),
     Kind(Search.EXPECTIMAX, Family.LAST_TURN, 1, (1, 2, 3)),
+    Kind(Search.EXPECTIMAX, Family.STALL, 2, (1, 2)),
 ]
 
 

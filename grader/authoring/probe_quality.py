@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
 
-from grader.authoring.searchers import EVALUATIONS, Backup, Searcher, games, mean
+from grader.authoring.searchers import EVALUATIONS, Backup, Searcher, games, holding_out, mean
 from grader.pacman.probes.bank import Family, Search
 from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost, plain_search_size
 from grader.pacman.rules import State, Turn, start
@@ -57,6 +57,8 @@ class Kind:
                     return replace(searcher, backup=mean)
                 case Family.DARE:
                     return replace(searcher, backup=min)
+                case Family.STALL:
+                    return replace(searcher, backup=min, evaluate=holding_out(searcher.evaluate))
                 case Family.SURE_THING:
                     return replace(searcher, backup=max)
 

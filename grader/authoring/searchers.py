@@ -68,6 +68,13 @@ class Searcher:
         return value
 
 
+def holding_out(evaluate: Callable[[State, int], float]) -> Callable[[State, int], float]:
+    """The same, but a later loss is better than an earlier one."""
+    return lambda state, turns_left: (
+        -9999 - turns_left if state.winner == "Ghost" else evaluate(state, turns_left)
+    )
+
+
 def mean(values: Sequence[float]) -> float:
     return sum(values) / len(values)
 

@@ -42,7 +42,7 @@ class Signature:
 class Referee:
     def __init__(self, session: Session, problem_id: str, signature: Signature, secret: str) -> None:
         self.session = session
-        self._problem_id = problem_id
+        self.problem_id = problem_id
         self._signature = signature
         self._secret = secret
         self._verbose: bool | None = None  # until it is known which gives a transcript
@@ -60,11 +60,11 @@ class Referee:
         """The same `label` and layout give the same random numbers."""
 
         def attempt(verbose: bool) -> Game:
-            number = int(self._problem_id[1:])
+            number = int(self.problem_id[1:])
             call = Call(
-                input_path=f"test_cases/{self._problem_id}/1.prob",
+                input_path=f"test_cases/{self.problem_id}/1.prob",
                 input_text=layout.text,
-                seed=derive_seed(self._secret, self._problem_id, layout.text, label),
+                seed=derive_seed(self._secret, self.problem_id, layout.text, label),
                 cpu_seconds=cpu_seconds,
                 arguments=(k,) * self._signature.k + (verbose,) * self._signature.verbose,
                 deep_copy=True,

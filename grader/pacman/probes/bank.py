@@ -27,6 +27,7 @@ class Family(StrEnum):
     STUCK_GHOST = "stuck-ghost"  # a ghost is stuck somewhere in the search
     GAMBLE = "gamble"  # minimax: a move that usually wins against random ghosts loses by force
     DARE = "dare"  # expectimax: every move is risky, and one has far better odds
+    STALL = "stall"  # expectimax: every move is risky, and the one that puts death off has far worse odds
     SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
     POUNCE = "pounce"  # minimax: a ghost can capture at once, and has no second chance
     HUNT = "hunt"  # minimax: the ghosts can force a capture in round k
@@ -86,6 +87,7 @@ _DRAW = {
         (Family.SURE_THING, 3): 1,
         (Family.LAST_TURN, 1): 4,
         (Family.DARE, 2): 5,
+        (Family.STALL, 2): 4,
         (Family.TRAP, 2): 2,
         (Family.TRAP, 3): 2,
         (Family.LATER_GHOST, 2): 3,

@@ -195,7 +195,7 @@ def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistak
         ]
         if share(Family.GAMBLE) > 0.5 and not _wrong(no_gain) and not _depends_on_order(pairs):
             return MEAN_FOR_MIN
-    elif _share_wrong(trials) > 0.1 and all(map(_minimax_might_play, _wrong(trials))):
+    elif len(_wrong(trials)) > 2 and all(map(_minimax_might_play, _wrong(trials))):
         return MIN_FOR_MEAN
     if mentions_pruning and _depends_on_order(pairs):
         return BAD_PRUNING
@@ -214,8 +214,12 @@ def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
 
 
 def _mentions_pruning(prober: Prober) -> bool:
+    """Anywhere but in another problem's file: P5's pruning is no sign of any in P6."""
+    referee = prober.referee
     return any(
-        re.search(rb"(?i)alpha(?!bet[^a])|prun", source) for source in prober.referee.session.files.values()
+        re.search(rb"(?i)alpha(?!bet[^a])|prun", source)
+        for name, source in referee.session.files.items()
+        if name == f"{referee.problem_id}.py" or not re.fullmatch(r"p\d\.py", name)
     )
 
 
