@@ -3,11 +3,11 @@
 import math
 import os
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
-from grader.lab.trying import mark
+from grader.lab.trying import Edit, edited, mark, matches, mistakes, model_answer, starters
 from grader.student.pass_line import wilson_interval
 
 # Student's t at 97.5%, by degrees of freedom. A series takes over where it is accurate to 1%.
@@ -130,3 +130,31 @@ def print_markings(
         ]
 
     print_table(["Answer", "Total", "By problem", "Lost through", "CPU seconds"], map(row, answers))
+
+
+def print_marks(lab: str, others: Mapping[str, Sequence[Edit]], quick_games: int) -> None:
+    """Mark the model answer, the starters, each declared mistake and these edits. Then the error rates."""
+    model = model_answer(lab)
+    wrong = {**{code: mistake.edits for code, mistake in mistakes(lab).items()}, **others}
+    answers = {"model answer": model, "starters": starters(lab)}
+    answers |= {label: edited(model, *edits) for label, edits in wrong.items()}
+    only = {label: [edits[0].file.removesuffix(".py")] for label, edits in wrong.items()}
+    print_markings(lab, answers, quick_games if is_quick() else None, only)
+    print_table(
+        ["Match", "Line", "The good player loses marks", "The poor player gets them all"],
+        (
+            [match.name, match.line.terms(), *(f"{chance:.1e}" for chance in match.line.error_rates())]
+            for match in matches(lab).values()
+        ),
+    )
+
+
+def run_parts(*parts: Callable[[], bool | None]) -> None:
+    """Run the parts that the command names, by default all. One that misses a bar returns False."""
+    known = {part.__name__: part for part in parts}
+    asked = [word for word in sys.argv[1:] if word != "--quick"]
+    if not set(asked) <= known.keys():
+        sys.exit(f"Give any of {', '.join(known)}, and --quick for small samples.")
+    results = [known[name]() for name in asked or known]
+    if False in results and not is_quick():
+        sys.exit("An acceptance line was missed.")

@@ -7,6 +7,8 @@ from grader.marking.failures import describe_failure
 from grader.marking.session import Session
 from grader.student.lab.link import Link, Stop
 
+_IN_GLUE = "\nIt arose where the lab calls your code. Check its name, its arguments and what it returns."
+
 
 class ContainedLink(Link):
     """`references` gives, for each problem to be replaced, its model "source" and its "functions"."""
@@ -32,4 +34,5 @@ class ContainedLink(Link):
         if answer.outcome == "out-of-time":
             raise self._out_of_time(f"\n{answer.place}:  {answer.place.source}" if answer.place else "")
         finding = describe_failure(answer, self.hidden)
-        raise Stop(finding.code, finding.message)
+        is_in_glue = finding.code == "crashed" and not answer.place
+        raise Stop(finding.code, finding.message + _IN_GLUE * is_in_glue)

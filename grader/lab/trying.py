@@ -1,6 +1,6 @@
 """For a lab's tests and benchmarks: mark edited copies of its model answer, or play its matches."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -15,10 +15,24 @@ from grader.lab.judge import LabJudge
 from grader.marking.assignment import Assignment, Prepared, Problem
 from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_class
-from grader.marking.results import StudentResult
+from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.submission import Submission
+from grader.student.lab.match import Played, Series
 
-__all__ = ["Edit", "edited", "folder_of", "mark", "mistakes", "model_answer", "scores", "starters"]
+__all__ = [
+    "Edit",
+    "edited",
+    "folder_of",
+    "mark",
+    "mark_edit",
+    "matches",
+    "mistakes",
+    "model_answer",
+    "played",
+    "scores",
+    "series",
+    "starters",
+]
 
 
 def folder_of(lab: str) -> LabFolder:
@@ -60,23 +74,43 @@ def mark(
     return mark_class(replace(assignment, problems=problems), [submission], 1)[0]
 
 
+def mark_edit(
+    lab: str, edits: Sequence[Edit], secret: str = "test", games: int | None = None
+) -> ProblemResult:
+    """The model answer with these edits, on the problem whose file the first one changes."""
+    problem = edits[0].file.removesuffix(".py")
+    return mark(lab, edited(model_answer(lab), *edits), [problem], secret, games).problems[problem]
+
+
+def matches(lab: str) -> dict[tuple[str, str], Match]:
+    """By problem and name."""
+    checks = ((problem.id, check) for problem in folder_of(lab).lab.problems for check in problem.checks)
+    return {(problem, check.name): check for problem, check in checks if isinstance(check, Match)}
+
+
+def series(lab: str, problem: str, match: str, secret: str | None) -> Series:
+    """A match's marked games or, with no secret, its practice games. Making this runs the match's `setup`."""
+    parts = folder_of(lab), folder_of(lab).problem(problem), matches(lab)[problem, match]
+    if secret is None:
+        return Series.for_practice(problem, planning.match_plan(*parts))
+    return MatchJudge(*parts, secret).series
+
+
+def played(lab: str, games_of: Series, games: int, files: Mapping[str, str] | None = None) -> list[Played]:
+    """In this process, with no limits and no early stop; by default by the model answer."""
+    link = planning.model_link(folder_of(lab), files)
+    return [games_of.play(link, number) for number in range(1, games + 1)]
+
+
 def scores(
     lab: str,
     problem: str,
     match: str,
     games: int,
     files: Mapping[str, str] | None = None,
-    secret: str = "bench",
+    secret: str | None = "bench",
 ) -> list[float]:
-    """The marked games of one match, played in this process with no limits and no early stop."""
-    folder = folder_of(lab)
-    declared = folder.problem(problem)
-    matches = {check.name: check for check in declared.checks if isinstance(check, Match)}
-    series, link = (
-        MatchJudge(folder, declared, matches[match], secret).series,
-        planning.model_link(folder, files),
-    )
-    return [series.play(link, number).score for number in range(1, games + 1)]
+    return [game.score for game in played(lab, series(lab, problem, match, secret), games, files)]
 
 
 @cache

@@ -10,8 +10,8 @@ import pytest
 
 from grader.assignments import find_assignment, lab_names
 from grader.authoring.edits import write_submission
-from grader.lab import Match, Table
-from grader.lab.trying import folder_of, mark, model_answer, starters
+from grader.lab import Table
+from grader.lab.trying import folder_of, mark, matches, model_answer, starters
 from grader.marking.settings import Settings
 from grader.student.lab.comparing import first_difference
 from grader.student.runner.plain import plain
@@ -77,9 +77,9 @@ def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
     assert checked.returncode == 0, checked.stdout + checked.stderr
     assert "warning" not in checked.stdout
 
-    problem, match = [(p, check) for p in problems for check in p.checks if isinstance(check, Match)][-1]
-    write_submission(tmp_path, {f"{problem.id}.py": starters(lab)[f"{problem.id}.py"]})
-    played = run_python(f"{problem.id}.py", match.name, 1, cwd=tmp_path, python=python)
+    *_, (problem, match) = matches(lab)
+    write_submission(tmp_path, {f"{problem}.py": starters(lab)[f"{problem}.py"]})
+    played = run_python(f"{problem}.py", match, 1, cwd=tmp_path, python=python)
     assert "isn't written yet" in played.stdout, played.stdout + played.stderr
 
 
@@ -91,6 +91,5 @@ def test_the_starters_get_nothing_and_are_told_why(lab):
 
 
 def test_chance_decides_less_than_one_match_in_a_thousand(lab):
-    matches = [c for problem in folder_of(lab).lab.problems for c in problem.checks if isinstance(c, Match)]
-    rates = {match.name: match.line.error_rates() for match in matches}
+    rates = {name: match.line.error_rates() for name, match in matches(lab).items()}
     assert max(map(max, rates.values())) < 1e-3, rates

@@ -49,6 +49,11 @@ def test_a_missing_or_broken_earlier_file_does_no_harm(p1):
     assert points(mark(NIM, files, ["p2"], games=5)) == [60]
 
 
+def test_a_wrong_signature_is_pointed_out():
+    result = mark(NIM, {"p1.py": "def is_winning(): pass"}, ["p1"])
+    assert "Check its name, its arguments" in findings(result, "p1")["crashed"].message
+
+
 def test_a_helper_in_an_earlier_file_stays_the_students_own():
     files = p1_doing("return True\ndef is_losing(heaps):\n    return not is_winning(heaps)")
     files = edited(files, Edit("p2.py", "not p1.is_winning(", "p1.is_losing("))
