@@ -1,0 +1,80 @@
+"""This lab's rules for the arcade game, and what Pac-Man measures in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from random import Random
+
+from labs import arcade
+from labs.arcade import DEATH, Ghost, Maze, Rules, State
+
+MAZE = "1"
+RULES = Rules(
+    ghost_points=(200, 400, 600, 800),
+    ghosts_turn_back=True,
+    power_pill_reverses=False,
+    reversal_chance=0,
+    game_ticks=1500,
+    life_bonus=0,
+)
+DEATH_REWARD = -1000
+
+
+def new_game(maze: str = MAZE) -> State:
+    return arcade.new_game([arcade.load_maze(maze)], RULES)
+
+
+def died(state: State) -> bool:
+    """Whether she lost a life in the tick that led to this state."""
+    return DEATH in state.events
+
+
+def reward(before: State, after: State, points_factor: float = 1) -> float:
+    return points_factor * (after.score - before.score) + (DEATH_REWARD if died(after) else 0)
+
+
+def nearest_ghost(state: State) -> Ghost | None:
+    """The ghost nearest to her, edible or not; the first on a tie. None while all are in the lair."""
+    steps = state.maze.distance[state.pacman]
+    on_board = [ghost for ghost in state.ghosts if not ghost.lair]
+    return min(on_board, key=lambda ghost: steps[ghost.cell], default=None)
+
+
+def distances(state: State) -> tuple[int | None, int | None, int | None]:
+    """Her steps to the nearest ghost, pill and power pill. None where there is no such thing."""
+    maze, cell = state.maze, state.pacman
+    return (
+        steps_to(maze, cell, [ghost.cell for ghost in state.ghosts if not ghost.lair]),
+        steps_to(maze, cell, state.pills),
+        steps_to(maze, cell, state.power_pills),
+    )
+
+
+def steps_to(maze: Maze, cell: int, targets: Collection[int]) -> int | None:
+    """The length of the shortest path to any of the targets. None if there are none."""
+    steps = maze.distance[cell]
+    if len(targets) > 20:  # Among so many, one is usually close by, so looking outwards is quicker.
+        return steps[next(filter(targets.__contains__, cells_by_distance(maze, cell)))]
+    return min(map(steps.__getitem__, targets)) if targets else None
+
+
+@cache
+def cells_by_distance(maze: Maze, cell: int) -> tuple[int, ...]:
+    """Every cell of the maze, starting with this one and ending with the farthest from it."""
+    return tuple(sorted(maze.cells, key=maze.distance[cell].__getitem__))
+
+
+def best(options: Sequence[str], rate: Callable[[str], float]) -> list[str]:
+    """The options that share the highest rating, to 12 decimals, in their given order."""
+    if len(options) == 1:
+        return list(options)
+    ratings = {option: round(rate(option), 12) for option in options}
+    top = max(ratings.values())
+    return [option for option, rating in ratings.items() if rating == top]
+
+
+def head_for(state: State, targets: Collection[int], moves: Sequence[str], rng: Random) -> str:
+    """Her move, out of `moves`, that ends nearest to a target. Ties are broken at random."""
+    ends = state.maze.neighbours[state.pacman]
+    return rng.choice(best(moves, lambda move: -(steps_to(state.maze, ends[move], targets) or 0)))

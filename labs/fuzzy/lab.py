@@ -1,0 +1,68 @@
+"""What this lab asks for, and how it is marked."""
+
+from grader.lab import Lab, Match, Mean, Measured, Problem, Table, Trace
+from labs.fuzzy import glue, practice, replay, runs
+from labs.fuzzy.private import cases, mistakes, referee
+
+# Run scores, from `python -m benchmarks.labs.fuzzy`.
+RANDOM_ACTIONS = Measured(2192, 180, 20)
+PAPER = Measured(2810, 424, 20)
+UNTAUGHT = Measured(3408, 285, 20)  # The reference's actions, chosen at random.
+REFERENCE = Measured(5738, 957, 20)
+
+LINE = Mean(
+    line=4000,  # Out of the reach of luck for the untaught player, and safe from it for the reference.
+    half=round(1.3 * RANDOM_ACTIONS.mean, -1),
+    floor=round(RANDOM_ACTIONS.mean, -2),
+    games=4,
+    fewest=2,
+    good=REFERENCE,
+    poor=UNTAUGHT,
+    unit="points",
+    trial="run",
+)
+
+_SETS = [
+    Table("memberships", glue.memberships, cases.memberships, share=2, mistakes=mistakes.MEMBERSHIPS),
+    Table("states", glue.active_states, cases.active_states, share=3, mistakes=mistakes.ACTIVE_STATES),
+]
+_GHOSTS = [
+    Table("behaviour", glue.ghost_behaviour, cases.ghost_inputs, share=2, mistakes=mistakes.BEHAVIOURS),
+    Trace(
+        "moves",
+        glue.ghost_moves,
+        cases.ghost_games,
+        share=3,
+        examples=cases.RARE_GAMES,
+        mistakes=mistakes.MOVES,
+        hint=glue.first_wrong_ghost,
+        replay=replay.record_trace,
+    ),
+]
+_LEARNING = [
+    Table("value", glue.q_value, cases.q_values, mistakes=mistakes.Q_VALUES),
+    Trace(
+        "update",
+        glue.updates,
+        cases.recorded_steps,
+        share=3,
+        mistakes=mistakes.UPDATES,
+        hint=glue.first_wrong_step,
+        show=glue.show_steps,
+    ),
+]
+_MATCH = Match(
+    "learn", glue.Seat, referee.play, LINE, title="Test games", practice=practice.play, seconds=150
+)
+
+LAB = Lab(
+    "Fuzzy Q-learning against fuzzy ghosts",
+    problems=(
+        Problem("p1", "Fuzzy sets", 20, ("memberships", "active_states"), _SETS),
+        Problem("p2", "Fuzzy ghosts", 25, ("ghost_behaviour", "ghost_move"), _GHOSTS, uses=("p1",)),
+        Problem("p3", "Fuzzy Q-learning", 20, ("q_value", "update"), _LEARNING),
+        Problem("p4", "A learner", 35, ("Learner",), [_MATCH], uses=("p1", "p2", "p3")),
+    ),
+    shares=("arcade",),
+    facts={"training_games": runs.TRAINING_GAMES, "test_games": runs.TEST_GAMES},
+)

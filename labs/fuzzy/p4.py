@@ -1,0 +1,35 @@
+"""Problem 4: a Pac-Man who learns.
+
+One `Learner` plays 60 training games and then 20 test games against the fuzzy ghosts. Its
+mean test score is what counts. The paper's learner, made from problems 1 and 3 and
+`labs.fuzzy.actions`, earns about half of the marks. The handout says where it is weak.
+
+Try it:    python p4.py
+Study it:  python -m labs.fuzzy.train --curve curve.svg --save table.json
+"""
+
+from __future__ import annotations
+
+from random import Random
+
+import grader
+
+from labs.arcade import Maze, State
+
+
+class Learner:
+    def __init__(self, maze: Maze, rng: Random) -> None:
+        """Keep your table in `self.q`, as {(state, action): value}, and it can be saved and loaded."""
+        raise NotImplementedError
+
+    def act(self, obs: State, training: bool) -> str:
+        """One of `obs.legal_moves()`. Explore only while `training` is true."""
+        raise NotImplementedError
+
+    def learn(self, obs: State, move: str, reward: float, next_obs: State) -> None:
+        """Called after each move of a training game. `reward` is the points won, less 1000 for a death."""
+        raise NotImplementedError
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)

@@ -1,0 +1,59 @@
+"""The paper's learner: problems 1 and 3 over the paper's four actions."""
+
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from labs.arcade import Maze, State
+from labs.fuzzy import game
+from labs.fuzzy.actions import Persistence, available, filled_table
+from labs.fuzzy.solutions import p1, p3
+
+_active_states = cache(p1.active_states)
+
+
+@dataclass(frozen=True)
+class Settings:
+    epsilon: float = 0.1  # The chance of a random action in training.
+    initial_q: float = 0
+    peaks: tuple[float, float, float] = (5, 12, 25)
+    points_factor: float = 1
+
+
+EPSILON_GREEDY = Settings()
+RANDOM_TRAINING = Settings(epsilon=1)
+OPTIMISTIC = Settings(initial_q=500)
+
+
+class PaperLearner:
+    def __init__(self, maze: Maze, rng: Random, settings: Settings = EPSILON_GREEDY) -> None:
+        self.rng, self.settings = rng, settings
+        self.q, self.counts = filled_table(settings.initial_q), filled_table(0)
+        self.persistence = Persistence(rng)
+
+    def act(self, obs: State, training: bool) -> str:
+        def choose(actions: list[str]) -> str:
+            if training and self.rng.random() < self.settings.epsilon:
+                return self.rng.choice(actions)
+            active = self._active(obs)
+            return game.best(actions, lambda action: p3.q_value(self.q, active, action))[0]
+
+        return self.persistence.move(obs, choose)
+
+    def learn(self, obs: State, move: str, reward: float, next_obs: State) -> None:
+        p3.update(self.q, self.counts, *self.transition(obs, next_obs))
+
+    def transition(
+        self, obs: State, next_obs: State
+    ) -> tuple[dict[int, float], str, float, dict[int, float], list[str]]:
+        """The last step, as `update` takes it."""
+        return (
+            self._active(obs),
+            self.persistence.action,
+            game.reward(obs, next_obs, self.settings.points_factor),
+            self._active(next_obs),
+            [] if game.died(next_obs) else available(next_obs),
+        )
+
+    def _active(self, obs: State) -> dict[int, float]:
+        return _active_states(game.distances(obs), self.settings.peaks)

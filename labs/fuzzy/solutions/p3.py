@@ -1,0 +1,42 @@
+"""Problem 3: the paper's fuzzy Q-learning.
+
+Pac-Man is in several states at once, so her value for an action is a blend of table
+entries, and each step teaches all of them. The handout gives the two formulas.
+
+Try it:  python p3.py
+"""
+
+from __future__ import annotations
+
+import grader
+
+GAMMA = 0.9
+
+Active = dict[int, float]  # {state number: mu}, as in problem 1
+Table = dict[tuple[int, str], float]  # {(state number, action): number}, with every pair present
+
+
+def q_value(q: Table, active: Active, a: str) -> float:
+    """Q(s, a), where s is the fuzzy state `active`."""
+    # BEGIN SOLUTION
+    return sum(mu * q[state, a] for state, mu in active.items()) / len(active)
+    # END SOLUTION
+
+
+def update(
+    q: Table, counts: Table, active: Active, a: str, r: float, next_active: Active, next_actions: list[str]
+) -> None:
+    """Learn from one step, changing `q` and `counts` in place. After a death `next_actions` is empty."""
+    # BEGIN SOLUTION
+    # The target comes first: the two fuzzy states usually share entries, which the loop changes.
+    future = max((q_value(q, next_active, action) for action in next_actions), default=0)
+    target = r + GAMMA * future
+    for state, mu in active.items():
+        counts[state, a] += mu
+        alpha = min(1, 1 / counts[state, a])
+        q[state, a] += alpha * (target - q[state, a])
+    # END SOLUTION
+
+
+if __name__ == "__main__":
+    grader.run_lab(__file__)
