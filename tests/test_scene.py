@@ -126,7 +126,7 @@ def test_the_terminal_shows_the_layers_that_are_on_and_no_control_character(caps
     hidden = Piece("W", (1, 0), GHOST, layer="Truth")
     frame = Frame(BOARD, [snake, hidden], {"Score": 5}, "go\x1b[2J", {"Belief": {(1, 1): 0.5}})
     show_scene(record_scene(SCENE, [frame], ending="A wins"), "game")
-    board = ["%%%%%%%%", ". : . .", "A . . a"]
+    board = ["%" * 12, ".  :  .  .", "A  .  .  a"]
     assert capsys.readouterr().out.splitlines() == [
         "tick 0",
         "go?[2J",
@@ -141,7 +141,7 @@ def test_the_terminal_shows_the_layers_that_are_on_and_no_control_character(caps
 def test_the_terminal_stops_at_the_first_difference(capsys):
     show_scene(record_scene(SCENE, walk(0, 3, 2), expected=walk(0, 1, 2)), "game")
     shown = " ".join(capsys.readouterr().out.split())
-    assert "expected tick 1 yours tick 1 %%%%%%%% %%%%%%%% . W . . . . . W" in shown
+    assert "expected tick 1 yours tick 1 %%%%%%%%%%%% %%%%%%%%%%%% . W . . . . . W" in shown
     assert shown.endswith("differ at tick 1. expected W at (1, 1) yours W at (1, 3)")
     assert "tick 2" not in shown
 

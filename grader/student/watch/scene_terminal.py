@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from grader.student.watch.scene import COLOURS, SHAPES, Cell, Frame, Look
 from grader.student.watch.scene_recording import read_frames
 
 _ARROWS = {"E": ">", "N": "^", "S": "v", "W": "<"}
+_USUAL_SCREEN = (80, 24)
+_NARROW_BOARD = 8  # columns; there is then room for a space after a label of two characters
 _LEAST_HEAT = 1 / 16  # a terminal has no faint shades, and every trace of heat would fill it
 
 
@@ -38,7 +41,7 @@ def _lines(
 ) -> list[str]:
     shown = {layer["name"]: layer["colour"] for layer in scene["layers"] if layer["shown"]}
     columns = max(map(len, frame.tiles))
-    width = screen.cell_width(columns, games, size) if size else 2
+    width = 3 if columns <= _NARROW_BOARD else screen.cell_width(columns, games, size) if size else 2
     marks = _marks(scene, frame, shown)
     floor = ("." if scene["style"] == "grid" else " ", "grey")
     board = [
@@ -53,7 +56,8 @@ def _lines(
     notes = [
         f"{piece.name} {text}" for piece in frame.pieces for on, text in piece.notes.items() if on in shown
     ]
-    below = filter(None, [status, "  ".join(notes)])
+    room = screen.room(games, size or _USUAL_SCREEN)
+    below = [line for text in (status, ", ".join(notes)) for line in textwrap.wrap(text, room)]
     return [screen.printable(frame.caption), *board, *map(screen.printable, below)]
 
 

@@ -68,16 +68,21 @@ def _play(draw: Draw, turns: range, speed: float, step: bool) -> None:
 def side_by_side(columns: list[list[str]], size: tuple[int, int] | None) -> list[str]:
     """On a screen, a line of words is cut where it would run into the next column or wrap."""
     if size:
-        room = size[0] // len(columns) - _GAP
-        columns = [[line if "\x1b" in line else line[:room] for line in column] for column in columns]
+        most = room(len(columns), size)
+        columns = [[line if "\x1b" in line else line[:most] for line in column] for column in columns]
     width = max(_CAPTION_WIDTH, *(_length(line) for column in columns for line in column)) + _GAP
     rows = zip_longest(*columns, fillvalue="")
     return ["".join(line + " " * (width - _length(line)) for line in row).rstrip() for row in rows]
 
 
+def room(games: int, size: tuple[int, int]) -> int:
+    """The characters that one game may take in a line."""
+    return max(1, size[0] // games - _GAP)
+
+
 def cell_width(columns: int, games: int, size: tuple[int, int]) -> int:
     """Cells are square if there is room."""
-    return 2 if games * (2 * columns + _GAP) <= size[0] else 1
+    return 2 if 2 * columns <= room(games, size) else 1
 
 
 def rows_round(row: int, rows: int, size: tuple[int, int]) -> slice:

@@ -1,5 +1,6 @@
 // Turn each .replay element into a player. A recording's text is only ever set as textContent.
 const SPEEDS = [2, 4, 8, 15, 30, 60, 120]; // turns a second
+const USUAL_SPEEDS = { grid: 4, maze: 8 };
 const ICONS = {
   first: "M5 5h2.5v14H5zM19 5v14L9 12z",
   back: "M15 4.5 17 6.5 11.5 12 17 17.5 15 19.5 7.5 12z",
@@ -49,7 +50,8 @@ class Player {
     this.marked = Math.max(0, this.turns.indexOf(recording.turn));
     this.glides = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     this.slider = Object.assign(this.find("input"), { max: this.end });
-    this.speed = Object.assign(this.find("select"), { value: this.end > 1000 && !recording.scene ? 30 : this.end > 60 ? 8 : 4 });
+    const byLength = this.end > 1000 ? 30 : this.end > 60 ? 8 : 4;
+    this.speed = Object.assign(this.find("select"), { value: USUAL_SPEEDS[scene.style] ?? byLength });
     this.find(".cut").hidden = this.end === this.lastTurn;
     const captions = games.flatMap(([, game]) => [...game.frames.values()].map((frame) => frame.heading.length));
     root.style.setProperty("--longest-caption", captions.reduce((most, length) => Math.max(most, length)));
