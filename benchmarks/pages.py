@@ -1,5 +1,7 @@
 """The size and smoothness of the pages, and the cost of writing them: python -m benchmarks.pages"""
 
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,6 +15,7 @@ from grader.reports.files import write_reports
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
 
+_LABS = Path(__file__).parent.parent / "labs"
 _FRAMES = 200
 _WAIT = "async (frames) => { while (frames--) await new Promise(requestAnimationFrame); }"
 
@@ -39,11 +42,23 @@ def measure_replay(tab: Page, folder: Path, label: str, *games: str) -> None:
     assert recording
     path = folder / "replay.html"
     path.write_text(replay_page(recording, label), encoding="utf-8")
+    measure_playing(tab, path, f"{label}, {sum(map(len, games)) / 1000:,.0f} KB of text")
+
+
+def measure_lab(tab: Page, folder: Path, lab: str) -> None:
+    """The model answer's first practice game, made as a student makes it."""
+    path = folder / f"{lab}.html"
+    command = [sys.executable, "p4.py", "1", "--page", str(path)]
+    subprocess.run(command, cwd=_LABS / lab / "solutions", check=True, stdout=subprocess.DEVNULL)
+    measure_playing(tab, path, lab)
+
+
+def measure_playing(tab: Page, path: Path, label: str) -> None:
     tab.goto(path.as_uri())
     tab.select_option("select", "120")
     playing = browser_milliseconds(tab, lambda: tab.dispatch_event("[data-do=play]", "click"), _FRAMES)
     print(
-        f"{label}: {sum(map(len, games)) / 1000:,.0f} KB of text, {path.stat().st_size / 1000:.0f} KB page, "
+        f"{label}: {tab.text_content('.turn')}, {path.stat().st_size / 1000:.0f} KB page, "
         f"{playing / _FRAMES:.1f} CPU ms a frame"
     )
 
@@ -65,6 +80,8 @@ def main() -> None:
         tab = launch(playwright).new_page()
         measure_replay(tab, Path(scratch), "One game of 5,000 turns", long_game(5000))
         measure_replay(tab, Path(scratch), "Two side by side", long_game(5000), long_game(5000, seed=1))
+        for lab in ("hidden_ghosts", "fuzzy"):
+            measure_lab(tab, Path(scratch), lab)
         for size in (200, 2000):
             measure_class(tab, Path(scratch, str(size)), size)
 

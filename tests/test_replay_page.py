@@ -142,6 +142,7 @@ def test_a_scene_plays_and_its_overlays_switch_by_key_and_by_click(watch):
 def test_a_trail_crosses_the_edge_and_not_the_board(watch):
     frame = Frame(BOARD, [Piece("A", (2, 0), SNAKE, trail=[(2, 3), (2, 2)])])
     tab = watch(record_scene(SCENE, [frame]))
+    assert tab.locator(".switches button").count() == 0  # this game uses no layer
     red, green, _ = colour_at(tab, 2, 3)
     assert green > 2 * red > 0
     assert colour_at(tab, 2, 1) == colour_at(tab, 1, 0)
@@ -162,6 +163,7 @@ def test_two_scenes_fit_a_phone_with_notes_apart_and_markup_as_text(watch):
     tab = watch(record_scene(scene, [*walk(0), odd], ending=MARKUP, expected=walk(0, 1, 2)), **PHONE)
     assert tab.locator(".move, .banner").all_text_contents() == ["", "", MARKUP, MARKUP]
     assert tab.locator("img").count() == 0
+    assert len({board.bounding_box()["y"] for board in tab.locator(".board").all()}) == 1
     upper, lower = sorted(
         (note.bounding_box() for note in tab.locator(".note").all()), key=lambda box: box["y"]
     )

@@ -82,7 +82,7 @@ def test_heat_is_rounded_and_what_cannot_be_drawn_is_left_out():
 )
 def test_the_first_difference_is_found_and_put_in_words(yours, ending, turn, expected, actual):
     recording = record_scene(SCENE, yours, ending=ending, expected=walk(0, 1, 2))
-    headline = f"The games first differ at tick {turn}."
+    headline = f"The pictures first differ at tick {turn}."
     assert recording["turn"] == turn
     assert recording["difference"] == {"headline": headline, "expected": expected, "actual": actual}
     assert compare(record_scene(SCENE, walk(0, 1, 2)), record_scene(SCENE, yours, ending=ending)) == recording

@@ -112,7 +112,7 @@ def _pack(game: _Game, turn_of_interest: int, most_bytes: int) -> Plain:
 def _difference(expected: _Game, actual: _Game, turn: int, unit: str) -> dict[str, str]:
     pairs = zip_longest(_facts(expected, turn), _facts(actual, turn), fillvalue="nothing")
     wanted, given = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
-    return {"headline": f"The games first differ at {unit} {turn}.", "expected": wanted, "actual": given}
+    return {"headline": f"The pictures first differ at {unit} {turn}.", "expected": wanted, "actual": given}
 
 
 def _facts(game: _Game, turn: int) -> Iterator[str]:

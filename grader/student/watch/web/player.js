@@ -82,7 +82,8 @@ class Player {
   }
 
   showSwitches() {
-    this.switches = this.scene.layers.map(({ name, colour, shown }) => {
+    const used = this.scene.layers.filter(({ name }) => this.panes.some(({ game }) => game.layers.has(name)));
+    this.switches = used.map(({ name, colour, shown }) => {
       const button = addElement(this.find(".switches"), "button", name);
       Object.assign(button, { type: "button", ariaPressed: shown });
       button.style.setProperty("--colour", COLOURS[colour]);

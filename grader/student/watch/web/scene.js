@@ -10,7 +10,12 @@ async function unpackScene({ turns, ending, from, frames: packed }) {
     plain = patched(plain, patch);
     frames.set(from + frames.size, { ...plain, heading: plain.caption, drawn: true });
   }
-  return { turns, ending, frames, noEnding: "", pictureOf: scenePicture };
+  const layers = new Set([...frames.values()].flatMap(layersUsed));
+  return { turns, ending, frames, layers, noEnding: "", pictureOf: scenePicture };
+}
+
+function layersUsed({ pieces, shading }) {
+  return [...Object.keys(shading), ...Object.values(pieces).flatMap(({ layer, notes }) => [layer, ...Object.keys(notes)])];
 }
 
 function patched(before, patch) {
