@@ -80,8 +80,7 @@ def main() -> None:
         tab = launch(playwright).new_page()
         measure_replay(tab, Path(scratch), "One game of 5,000 turns", long_game(5000))
         measure_replay(tab, Path(scratch), "Two side by side", long_game(5000), long_game(5000, seed=1))
-        for lab in ("hidden_ghosts", "fuzzy"):
-            measure_lab(tab, Path(scratch), lab)
+        measure_lab(tab, Path(scratch), "hidden_ghosts")
         for size in (200, 2000):
             measure_class(tab, Path(scratch, str(size)), size)
 
