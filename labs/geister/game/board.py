@@ -40,6 +40,10 @@ class Move(NamedTuple):
     direction: str  # "E", "N", "S" or "W"; a piece leaves by moving forward from an exit
 
 
+# Made once: a corpus holds 50,000 moves, and its bots weigh a million.
+MOVES = [{direction: Move(piece, direction) for direction in STEPS} for piece in range(16)]
+
+
 def owner(piece: int) -> int:
     return piece // 8
 

@@ -47,25 +47,27 @@ class Bot(NamedTuple):
         """How much it likes each move. If it can leave the board, it considers nothing else."""
         if leaving := view.leaving_moves():
             return {leaving[0]: 0}
-        me, board = view.me, view.board
-        contact = board.contact_squares(me)
+        me, (squares, occupants) = view.me, view.board
+        contact, onward = view.board.contact_squares(me), _ONWARD[me]
+        my_exits, their_exits = (EXITS[me], EXITS[1 - me]) if self.minds_exits else ((), ())
         scores = {}
         for move in view.legal_moves():
-            square, is_bad = board.squares[move.piece], view.is_bad[move.piece]
-            target = NEIGHBOURS[square][move.direction]
+            piece, direction = move
+            square, is_bad = squares[piece], view.is_bad[piece]
+            target = NEIGHBOURS[square][direction]
             habits = self.bad if is_bad else self.good
             score = NOISE * rng.random()
-            if move.direction == _ONWARD[me][square]:
+            if direction == onward[square]:
                 score += habits.forward
-            if target in board.occupants:
+            if target in occupants:
                 score += habits.capture
-                if self.minds_exits and target in EXITS[1 - me]:
+                if target in their_exits:
                     score += DEFEND_CORNER_BONUS
             elif target in contact:
                 score += habits.threat
             elif square in contact:
                 score += habits.escape
-            if self.minds_exits and target in EXITS[me] and not is_bad and target not in contact:
+            if not is_bad and target in my_exits and target not in contact:
                 score += REACH_EXIT_BONUS
             scores[move] = score
         return scores

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from labs.geister.game.board import EXITS, FORWARD, NEIGHBOURS, PIECES, START, Board, Move, owner
+from labs.geister.game.board import EXITS, FORWARD, MOVES, NEIGHBOURS, PIECES, START, Board, Move, owner
 
 MOST_PLIES = 100  # a ply is one player's move
 EACH_KIND = 4  # good pieces a side, and bad ones
@@ -34,7 +34,7 @@ class View(NamedTuple):
         mine = {piece: self.board.squares[piece] for piece in self.board.pieces_of(self.me)}
         blocked = set(mine.values())
         steps = [
-            Move(piece, direction)
+            MOVES[piece][direction]
             for piece, square in mine.items()
             for direction, target in NEIGHBOURS[square].items()
             if target not in blocked
