@@ -41,15 +41,13 @@ _PROTOTYPES = Table(
     show=hints.training_rows,
 )
 _FOLDS = Table("folds", glue.fold_accuracies, cases.folds, mistakes=mistakes.FOLDS, hint=hints.split_games)
-_TREES = Table(
-    "trees",
-    glue.tree_predictions,
-    cases.trees,
-    seconds=5,
-    examples=cases.TREE_EXAMPLES,
-    mistakes=mistakes.TREES,
-    show=hints.training_rows,
-)
+_tree = partial(Table, probe=glue.tree_predictions, seconds=5, show=hints.training_rows)
+_TREES = [
+    _tree("splits", cases=cases.splits, share=3, examples=cases.SPLIT_EXAMPLES, mistakes=mistakes.SPLITS),
+    _tree(
+        "thresholds", cases=cases.thresholds, examples=cases.THRESHOLD_EXAMPLES, mistakes=mistakes.THRESHOLDS
+    ),
+]
 _match = partial(
     Match,
     seconds=1,
@@ -74,7 +72,7 @@ LAB = Lab(
             ("fit_prototypes", "badness", "cross_validate"),
             [_PROTOTYPES, _FOLDS],
         ),
-        Problem("p3", "A decision tree", 24, ("fit_tree", "predict"), [_TREES]),
+        Problem("p3", "A decision tree", 24, ("fit_tree", "predict"), _TREES),
         Problem("p4", "A player", 36, ("Player",), _MATCHES, uses=("p1", "p2", "p3")),
     ),
     facts={

@@ -120,10 +120,11 @@ def test_an_honest_answer_written_differently_passes(problem, source):
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
-        ("mover-stays", 10, 11),
+        ("moving-piece-counted-as-staying", 10, 11),
         ("squared-distance", 10, 10.5),
         ("folds-split-a-game", 10, 10),
-        ("unweighted-gini", 0, 8),
+        ("impurities-not-weighted", 6, 15),
+        ("threshold-goes-right", 18, 18),
     ],
 )
 def test_a_usual_mistake_is_named_and_costs_its_own_check(code, least, most):
@@ -141,8 +142,8 @@ def test_folds_that_split_a_game_are_named_however_the_rows_were_dealt():
 
 
 def test_wrong_features_are_shown_at_the_first_ply_that_differs():
-    result = marked(edited(MODEL, *mistakes("geister")["north-for-both"].edits), "p1")
-    finding = lost(result)["north-for-both"]
+    result = marked(edited(MODEL, *mistakes("geister")["forward-is-north-for-both"].edits), "p1")
+    finding = lost(result)["forward-is-north-for-both"]
     assert result.points == 15
     turn = finding.replay["turn"]
     yours, right = (read_frames(finding.replay, side)[turn].caption for side in ("actual", "expected"))

@@ -71,13 +71,20 @@ def prototypes(rng: random.Random) -> Iterator[Case]:
         yield {"rows": _lines(rows[4:]), "queries": [_line(x) for x, _ in rows[:4]]}
 
 
-def trees(rng: random.Random) -> Iterator[Case]:
-    """Queries halfway between two vectors land on thresholds and in the gaps between values."""
+def splits(rng: random.Random) -> Iterator[Case]:
+    """The queries are training rows, which go the same way wherever in its gap a threshold lies."""
     for depth, min_leaf in _TREE_SHAPES:
         rows = _rows(rng, 80)
-        pairs = [(rng.choice(rows)[0], rng.choice(rows)[0]) for _ in range(QUERIES)]
-        queries = [_line([(a + b) / 2 for a, b in zip(x, y, strict=True)]) for x, y in pairs]
+        queries = [_line(x) for x, _ in rows[:QUERIES]]
         yield {"depth": depth, "min_leaf": min_leaf, "rows": _lines(rows), "queries": queries}
+
+
+def thresholds(rng: random.Random) -> Iterator[Case]:
+    """One feature and room for a leaf a row: the answers are the same in whatever order splits are chosen."""
+    for _ in range(CASES):
+        kinds = rng.sample([False, True] * 4, 8)
+        rows: list[Row] = [((value,), is_bad) for value, is_bad in zip(rng.sample(range(0, 32, 2), 8), kinds)]
+        yield {"depth": 8, "min_leaf": 1, "rows": _lines(rows), "queries": list(map(str, range(-1, 32)))}
 
 
 def folds(rng: random.Random) -> Iterator[Case]:
@@ -95,14 +102,9 @@ PROTOTYPE_EXAMPLES = [
     {"rows": ["0 0: good", "2 0: good", "4 4: bad"], "queries": ["1 0", "4 4", "4 0"]},
     {"rows": ["0 2: good", "2 0: good", "1 1: bad"], "queries": ["1 1", "5 0"]},  # the two means are equal
 ]
-TREE_EXAMPLES = [
-    {"depth": 0, "min_leaf": 1, "rows": ["0: good", "1: good", "2: good", "4: bad"], "queries": ["0", "4"]},
-    {
-        "depth": 1,
-        "min_leaf": 1,
-        "rows": ["0: good", "1: good", "2: good", "6: bad"],
-        "queries": ["3", "4", "5"],
-    },
+SPLIT_EXAMPLES = [
+    {"depth": 0, "min_leaf": 1, "rows": ["0: good", "1: good", "2: good", "6: bad"], "queries": ["0", "6"]},
+    {"depth": 1, "min_leaf": 1, "rows": ["0: good", "1: good", "2: good", "6: bad"], "queries": ["2", "6"]},
     {"depth": 1, "min_leaf": 2, "rows": ["0: good", "1: good", "2: good", "6: bad"], "queries": ["1", "2"]},
     {"depth": 1, "min_leaf": 1, "rows": ["0 0: good", "1 1: bad"], "queries": ["0 1", "1 0"]},  # a tie
     {  # no one split helps, though two would
@@ -111,4 +113,7 @@ TREE_EXAMPLES = [
         "rows": ["0 0: good", "0 1: bad", "1 0: bad", "1 1: good"],
         "queries": ["0 0", "0 1"],
     },
+]
+THRESHOLD_EXAMPLES = [
+    {"depth": 1, "min_leaf": 1, "rows": ["2: good", "6: bad"], "queries": ["3", "4", "4.5"]}
 ]

@@ -9,14 +9,14 @@ def _mistake(code: str, message: str, file: str, *changes: tuple[str, str]) -> M
 
 OPENINGS = [
     _mistake(
-        "first-plies",
+        "wrong-first-and-second-move",
         "Features 8 and 9 are about each owner's first two moves, not the game's first two plies.",
         "p1.py",
         ("if ply < 4:", "if ply < 2:"),
         ("FIRST_MOVE if ply < 2", "FIRST_MOVE if ply < 1"),
     ),
     _mistake(
-        "turns-for-plies",
+        "turns-counted-as-plies",
         "`plies` counts the moves of both players together; you read twice as many.",
         "p1.py",
         ("replay.moves[:plies]", "replay.moves[: 2 * plies]"),
@@ -24,14 +24,14 @@ OPENINGS = [
 ]
 STEPS = [
     _mistake(
-        "north-for-both",
+        "forward-is-north-for-both",
         "Forward is north for player 0, but south for player 1.",
         "p1.py",
         ("FORWARD[player]", "FORWARD[0]"),
         ("BACKWARD[player]", "BACKWARD[0]"),
     ),
     _mistake(
-        "leaving-counted",
+        "leaving-move-counted",
         "A move off the board is counted. It must not be: only a good piece can make it.",
         "p1.py",
         ("            break  #", "            vectors[move.piece][FORWARDS] += 1\n            break  #"),
@@ -54,7 +54,7 @@ ENCOUNTERS = [
         ),
     ),
     _mistake(
-        "mover-stays",
+        "moving-piece-counted-as-staying",
         "The piece that moves is also counted as staying.",
         "p1.py",
         ("piece != move.piece and ", ""),
@@ -68,7 +68,7 @@ PROTOTYPES = [
         ("math.dist(x, good), math.dist(x, bad)", "math.dist(x, good) ** 2, math.dist(x, bad) ** 2"),
     ),
     _mistake(
-        "goodness",
+        "badness-reversed",
         "You return 1 - badness. A vector far from the good mean is bad: d_good goes on top.",
         "p2.py",
         ("return d_good /", "return d_bad /"),
@@ -86,7 +86,7 @@ FOLDS = [
         ),
     ),
     _mistake(
-        "trained-on-the-test",
+        "trained-on-the-held-out-fold",
         "The held-out fold is among the rows that you pass to fit, so the accuracy flatters.",
         "p2.py",
         (" if i % FOLDS != fold", ""),
@@ -99,15 +99,15 @@ FOLDS = [
         ("i % FOLDS == fold", "i * FOLDS // len(games) == fold"),
     ),
     _mistake(
-        "half-is-bad",
+        "one-half-called-bad",
         "A badness of exactly 0.5 is called bad. A piece is called bad only above 0.5.",
         "p2.py",
         ("badness_of(x) > 0.5", "badness_of(x) >= 0.5"),
     ),
 ]
-TREES = [
+SPLITS = [
     _mistake(
-        "unweighted-gini",
+        "impurities-not-weighted",
         "The two sides' impurities must be weighted by their numbers of rows.",
         "p3.py",
         (
@@ -116,19 +116,7 @@ TREES = [
         ),
     ),
     _mistake(
-        "threshold-on-a-value",
-        "Your thresholds lie on a value of the feature. They belong halfway to the next.",
-        "p3.py",
-        ("(value + next_value) / 2", "value"),
-    ),
-    _mistake(
-        "threshold-goes-right",
-        "A value equal to the threshold must go left.",
-        "p3.py",
-        ("x[tree.feature] <= tree.threshold", "x[tree.feature] < tree.threshold"),
-    ),
-    _mistake(
-        "last-of-equals",
+        "tie-goes-to-the-last-split",
         "Of equally good splits you take the last. Take the first: compare with <, not <=.",
         "p3.py",
         ("if impurity < lowest:", "if impurity < lowest or (best and impurity == lowest):"),
@@ -140,15 +128,29 @@ TREES = [
         ("if depth > 0 else", "if depth >= 0 else"),
     ),
     _mistake(
-        "min-leaf-of-the-node",
+        "leaves-too-small",
         "min_leaf is the fewest rows on each side of a split, not in the node that is split.",
         "p3.py",
         ("min(left, right) < min_leaf", "size < min_leaf"),
     ),
     _mistake(
-        "majority-for-share",
+        "majority-in-place-of-share",
         "predict returns the leaf's majority. It must return the share of its rows that are bad.",
         "p3.py",
         ("return float(tree)", "return float(tree > 0.5)"),
+    ),
+]
+THRESHOLDS = [
+    _mistake(
+        "threshold-on-a-value",
+        "Your thresholds lie on a value of the feature. They belong halfway to the next.",
+        "p3.py",
+        ("(value + next_value) / 2", "value"),
+    ),
+    _mistake(
+        "threshold-goes-right",
+        "A value equal to the threshold must go left.",
+        "p3.py",
+        ("x[tree.feature] <= tree.threshold", "x[tree.feature] < tree.threshold"),
     ),
 ]
