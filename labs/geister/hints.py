@@ -28,3 +28,7 @@ def training_rows(case: Case) -> str:
     settings = "".join(f"{key} = {case[key]}, " for key in ("depth", "min_leaf") if key in case)
     rows = case["rows"]
     return f"{settings}{len(rows)} rows" + (f": {', '.join(rows)}" if len(rows) < 10 else "")
+
+
+def about_games(case: Case) -> str:
+    return f"{len(case['games'])} short games. The `fit` here notes any game of which it gets only a part."

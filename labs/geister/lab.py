@@ -15,6 +15,7 @@ from labs.geister.solutions.p1 import features
 # `good` and `poor` are what the model answer and the baseline manage under their least favourable secrets.
 ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.77, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
 WINS = WinRate(0.75, 0.60, 640, good=0.84, poor=0.69)
+SECONDS_TO_LEARN = 60
 
 _FEATURES = [
     Trace(
@@ -40,7 +41,14 @@ _PROTOTYPES = Table(
     mistakes=mistakes.PROTOTYPES,
     show=hints.training_rows,
 )
-_FOLDS = Table("folds", glue.fold_accuracies, cases.folds, mistakes=mistakes.FOLDS, hint=hints.split_games)
+_FOLDS = Table(
+    "folds",
+    glue.fold_accuracies,
+    cases.folds,
+    mistakes=mistakes.FOLDS,
+    hint=hints.split_games,
+    show=hints.about_games,
+)
 _tree = partial(Table, probe=glue.tree_predictions, seconds=5, show=hints.training_rows)
 _TREES = [
     _tree("splits", cases=cases.splits, share=3, examples=cases.SPLIT_EXAMPLES, mistakes=mistakes.SPLITS),
@@ -54,7 +62,7 @@ _match = partial(
     setup=altered_league,
     practice_setup=referee.public_league,
     keep_seat=True,
-    seat_seconds=60,
+    seat_seconds=SECONDS_TO_LEARN,
 )
 _MATCHES = [
     _match("guesses", glue.Seat, referee.guess, ACCURACY, title="Accuracy after ten turns"),
@@ -79,6 +87,7 @@ LAB = Lab(
         "start": draw(START),
         "most_plies": MOST_PLIES,
         "bots": BOTS,
+        "seconds_to_learn": SECONDS_TO_LEARN,
         "games_per_pairing": GAMES_PER_PAIRING,
         "example": features(glue.replay_of({"bad": (), "moves": "5N 14S 0W"}), 3),
     },

@@ -14,7 +14,7 @@ Guesses = dict[int, dict[int, float]]  # plies played -> piece -> the probabilit
 
 _GUESSES, _TRUE_KINDS = "Guesses", "True kinds"
 _KINDS = {False: "good", True: "bad"}
-_TILES = ["<    >", *["      "] * 4, "<    >"]
+_TILES = ["^    ^", *["      "] * 4, "v    v"]
 
 
 def _look(is_bad: bool | None, mine: bool, label: str = "") -> Look:
@@ -22,7 +22,7 @@ def _look(is_bad: bool | None, mine: bool, label: str = "") -> Look:
     return Look("ghost", colour, label, base="white" if mine else "purple")
 
 
-_EXITS = {"<": Look("arrow", "green", facing="W"), ">": Look("arrow", "green", facing="E")}
+_EXITS = {"^": Look("arrow", "green", facing="N"), "v": Look("arrow", "green", facing="S")}
 SCENE = Scene(
     tiles=_EXITS,
     unit="ply",
@@ -31,7 +31,7 @@ SCENE = Scene(
         "good": _look(False, True),
         "bad": _look(True, True),
         "opponent's": _look(None, False),
-        "exit": _EXITS[">"],
+        "exit": _EXITS["^"],
     },
 )
 
