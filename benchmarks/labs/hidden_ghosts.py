@@ -27,7 +27,7 @@ from labs.hidden_ghosts.simulation import THESIS, Settings, Weights
 from labs.hidden_ghosts.solutions import p1, p2, p3, p4
 
 NAME = "hidden-ghosts"
-GAMES, BASELINE_GAMES, SWEEP_GAMES = (2, 10, 2) if is_quick() else (100, 1000, 30)
+GAMES, BASELINE_GAMES, SWEEP_GAMES = (2, 10, 2) if is_quick() else (100, 1000, 16)
 
 # The thesis's mean scores, initial and adapted. Its depths are in steps, four to a cell.
 BY_DEPTHS = {

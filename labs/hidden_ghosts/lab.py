@@ -8,9 +8,9 @@ from labs.hidden_ghosts.private import cases, mistakes
 from labs.hidden_ghosts.simulation import ITERATIONS
 
 # From `python -m benchmarks.labs.hidden_ghosts`.
-ADAPTED = Measured(2300, 870, 100)
-STARTER = Measured(4300, 1650, 1000)
-REFERENCE = Measured(8000, 2400, 100)
+ADAPTED = Measured(2259, 708, 100)
+STARTER = Measured(4245, 1673, 1000)
+REFERENCE = Measured(7758, 2337, 100)
 
 LINE = Mean(
     line=round(1.3 * STARTER.mean, -2),
