@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from grader.assignments import find_assignment
+from grader.assignments import Offering, find_assignment
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
 from grader.lms import read_class
@@ -60,13 +60,19 @@ def similarity(
             comparison = compare(
                 intake.submissions,
                 others,
-                offering.starters(),
+                _handed_out(offering),
                 top=top,
                 most_holders=common_above,
                 progress=progress,
             )
         write_page(comparison, notes, page)
         print_table(comparison, notes, page)
+
+
+def _handed_out(offering: Offering) -> dict[str, str]:
+    """With a lab's own modules, which come back whenever a student zips the whole kit."""
+    supplied = offering.build(secret="", cases=None, only=()).supplied
+    return offering.starters() | {name: data.decode() for name, data in supplied.items()}
 
 
 def _refuse_repeats(folders: list[Path]) -> None:

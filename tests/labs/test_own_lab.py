@@ -9,7 +9,7 @@ import pytest
 
 from grader.assignments import lab_names
 from grader.authoring.edits import Edit, edited, write_submission
-from grader.lab.trying import mark, model_answer
+from grader.lab.trying import folder_of, mark, model_answer, starters
 from tests.helpers import ROOT, findings, pacgrade, run_python, students
 from tests.labs.test_every_lab import NIM
 
@@ -74,6 +74,13 @@ def test_the_example_runs_from_a_clone_with_nothing_installed():
     watched = run_python("p2.py", 1, "--watch", cwd=ROOT / NIM / "solutions")
     assert "game 1 scored 1" in watched.stdout
     assert "0 / 100" in run_python("-m", "grader", "check", cwd=NIM).stdout
+
+
+def test_students_who_hand_in_the_labs_own_modules_are_not_called_similar(tmp_path):
+    for name in "ab":
+        write_submission(tmp_path / "class" / name, starters(NIM) | folder_of(NIM).library)
+    result = pacgrade("similarity", tmp_path / "class", "--assignment", NIM, "--out", tmp_path / "out")
+    assert "No readable code beyond the starters: a" in result.output
 
 
 def test_the_gradescope_zip_carries_the_lab(tmp_path):

@@ -6,6 +6,7 @@ import argparse
 import io
 import os
 import zipfile
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from grader.student.arguments import UsageError
@@ -21,10 +22,10 @@ ZIP_NAME = "submission.zip"
 
 
 def check(argv: list[str]) -> int:
-    plan = _plan()
     parser = _parser("check", "Run every public check, and estimate the mark.")
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="such as p1; by default all of them")
     arguments = parser.parse_args(argv)
+    plan = _plan(arguments.folder)
     known = [problem.id for problem in plan.problems]
     words = " ".join(arguments.problems).lower().replace(",", " ").split()
     only = ["p" + word.removeprefix("p").removesuffix(".py") for word in words]
@@ -37,8 +38,8 @@ def check(argv: list[str]) -> int:
 
 def pack(argv: list[str]) -> int:
     """Succeeds once the zip is written: unfinished work can be submitted too."""
-    plan = _plan()
     arguments = _parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(argv)
+    plan = _plan(arguments.folder)
     folder = _find_folder(arguments.folder, plan)
     files = read_files(folder, plan.files)
     if missing := [name for name in plan.files if name not in files]:
@@ -55,11 +56,12 @@ def pack(argv: list[str]) -> int:
     return 0
 
 
-def _plan() -> Plan | LabPlan:
-    """A lab's, in its kit or in its folder of a checkout. Otherwise the Pac-Man assignment's."""
-    if not (test_cases := labs_test_cases(KIT_FOLDER, os.curdir)):
+def _plan(folder: str | None) -> Plan | LabPlan:
+    """A lab's, in its kit or for its folder in a checkout. Otherwise the Pac-Man assignment's."""
+    test_cases = labs_test_cases(KIT_FOLDER, folder or os.curdir, os.curdir)
+    if not (test_cases and find_spec("grader.student.lab")):  # which the Pac-Man kit lacks
         return read_plan()
-    from grader.student.lab.plan import read_lab_plan  # which only a lab's kit has
+    from grader.student.lab.plan import read_lab_plan
 
     return read_lab_plan(test_cases)
 
