@@ -117,7 +117,7 @@ def _run_match(link: Link, problem: str, check: MatchPlan, options: argparse.Nam
         game = series.play_alone(link, options.number)
         print(match.describe_game(check, game))
         if options.watch:
-            _watch(game.recording(), f"{check.title}, game {game.number}", options)
+            _watch(game.recording(), f"{check.title}, {check.line.trial} {game.number}", options)
         return not game.stop
     games = []
     with Progress() as progress:
