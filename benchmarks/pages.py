@@ -42,7 +42,7 @@ def measure_replay(tab: Page, folder: Path, label: str, *games: str) -> None:
     assert recording
     path = folder / "replay.html"
     path.write_text(replay_page(recording, label), encoding="utf-8")
-    measure_playing(tab, path, f"{label}, {sum(map(len, games)) / 1000:,.0f} KB of text")
+    measure_playing(tab, path, f"{label}, {sum(map(len, games)) / 1000:,.0f} KB of text", speed=120)
 
 
 def measure_lab(tab: Page, folder: Path, lab: str) -> None:
@@ -50,17 +50,14 @@ def measure_lab(tab: Page, folder: Path, lab: str) -> None:
     path = folder / f"{lab}.html"
     command = [sys.executable, "p4.py", "1", "--page", str(path)]
     subprocess.run(command, cwd=_LABS / lab / "solutions", check=True, stdout=subprocess.DEVNULL)
-    measure_playing(tab, path, lab)
+    measure_playing(tab, path, lab, speed=8)  # any faster, and it could end before the frames are counted
 
 
-def measure_playing(tab: Page, path: Path, label: str) -> None:
+def measure_playing(tab: Page, path: Path, label: str, speed: int) -> None:
     tab.goto(path.as_uri())
-    tab.select_option("select", "120")
+    tab.select_option("select", str(speed))
     playing = browser_milliseconds(tab, lambda: tab.dispatch_event("[data-do=play]", "click"), _FRAMES)
-    print(
-        f"{label}: {tab.text_content('.turn')}, {path.stat().st_size / 1000:.0f} KB page, "
-        f"{playing / _FRAMES:.1f} CPU ms a frame"
-    )
+    print(f"{label}: {path.stat().st_size / 1000:.0f} KB page, {playing / _FRAMES:.1f} CPU ms a frame")
 
 
 def measure_class(tab: Page, folder: Path, size: int) -> None:
