@@ -1,9 +1,8 @@
 """The fuzzy lab's experiment, its acceptance lines, and markings at full size.
 
-python -m benchmarks.labs.fuzzy [--quick] [--part runs|marks] [--curves FILE.svg]
+python -m benchmarks.labs.fuzzy [acceptance] [marks] [--quick]
 """
 
-import argparse
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,12 +10,20 @@ from pathlib import Path
 from random import Random
 from statistics import fmean, stdev
 
-from benchmarks.labs.figures import Bar, mean, print_bars, print_markings, print_table, ratio
-from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, wrong_answers
-from grader.lab.trying import model_answer, starters
+from benchmarks.labs.figures import (
+    Bar,
+    is_quick,
+    mean,
+    print_bars,
+    print_markings,
+    print_marks,
+    print_table,
+    ratio,
+    run_parts,
+)
+from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
 from grader.student.chart import Panel, Series, line_chart
 from labs.arcade import Maze, State
-from labs.fuzzy import lab
 from labs.fuzzy.baselines import RandomActions, Shy
 from labs.fuzzy.game import new_game
 from labs.fuzzy.private.paper import OPTIMISTIC, RANDOM_TRAINING, PaperLearner, Settings
@@ -24,6 +31,7 @@ from labs.fuzzy.runs import TEST_GAMES, TRAINING_GAMES, Coach, Learner, Played, 
 from labs.fuzzy.solutions import p2, p4
 from labs.fuzzy.transcript import follow, transcribe_again
 
+CURVES = Path(__file__).resolve().parents[2] / "docs" / "labs" / "fuzzy-curves.svg"
 RUNS = 5
 MANY_RUNS = 20  # For the players on which the pass line or a close verdict rests.
 GAMES_PER_POINT = 10  # Of a learning curve.
@@ -96,7 +104,7 @@ def report(results: Results) -> bool:
         return Bar(f"{a.name} / {b.name}", ratio(scores[a], scores[b]), at_least)
 
     hunting = mean([hunting_share(run) for run in results[PAPER]])
-    met = print_bars(
+    return print_bars(
         [
             Bar("Hunting, against the paper's learner", hunting, 0.55, 0.8, format=".0%"),
             compared(PAPER, RANDOM, 1.4),
@@ -109,13 +117,6 @@ def report(results: Results) -> bool:
             *(compared(variant, PAPER) for variant in VARIANTS),
         ]
     )
-    print(lab.LINE.terms())
-    print(
-        "The reference loses marks: {:.1e}. Its actions at random get them all: {:.1e}.\n".format(
-            *lab.LINE.error_rates()
-        )
-    )
-    return met
 
 
 def learning_curves(results: Results) -> str:
@@ -137,32 +138,17 @@ def learning_curves(results: Results) -> str:
     return line_chart([panel], title="Scores while training")
 
 
-def markings(quick: bool) -> None:
-    wrong = wrong_answers()
-    answers = {"model answer": model_answer("fuzzy"), "starters": starters("fuzzy")}
-    answers["from the handout"] = FROM_THE_HANDOUT
-    only = {label: ["p1", "p2", "p3"] for label in answers if quick}
-    for label, (problem, files) in wrong.items():
-        if not quick or problem == "p1":
-            answers[label], only[label] = files, [problem]
-    print_markings("fuzzy", answers, only=only)
+def acceptance() -> bool:
+    results = {player: player.play(is_quick()) for player in PLAYERS}
+    if not is_quick():
+        CURVES.write_text(learning_curves(results), encoding="utf-8")
+    return report(results)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="a few games, to see that it runs")
-    parser.add_argument("--part", choices=["runs", "marks"], help="the experiment or the markings alone")
-    parser.add_argument("--curves", type=Path, metavar="FILE.svg", help="draw the learning curves")
-    options, met = parser.parse_args(), True
-    if options.part != "marks":
-        results = {player: player.play(options.quick) for player in PLAYERS}
-        met = report(results)
-        if options.curves:
-            options.curves.write_text(learning_curves(results), encoding="utf-8")
-    if options.part != "runs":
-        markings(options.quick)
-    return int(not (met or options.quick))
+def marks() -> None:
+    print_markings("fuzzy", {"from the handout": FROM_THE_HANDOUT}, games=1 if is_quick() else None)
+    print_marks("fuzzy", WRONG_LEARNERS, quick_games=1)
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run_parts(acceptance, marks)

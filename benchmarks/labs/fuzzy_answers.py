@@ -1,6 +1,6 @@
 """Submissions to the fuzzy lab other than the model answer: one honest, the rest wrong."""
 
-from grader.lab.trying import Edit, edited, mistakes, model_answer
+from grader.lab.trying import Edit
 
 _P1 = """
 def memberships(x, peaks):
@@ -108,16 +108,8 @@ class Learner:
 FROM_THE_HANDOUT = {"p1.py": _P1, "p2.py": _P2, "p3.py": _P3, "p4.py": _P4}
 
 WRONG_LEARNERS = {
-    "never-learns": Edit("p4.py", "+= mu * max(alpha, SMALLEST_ALPHA) * error", "+= 0"),
-    "returns-the-action": Edit("p4.py", "return move_for(obs, self.action, self.rng)", "return self.action"),
+    "never-learns": [Edit("p4.py", "+= mu * max(alpha, SMALLEST_ALPHA) * error", "+= 0")],
+    "returns-the-action": [
+        Edit("p4.py", "return move_for(obs, self.action, self.rng)", "return self.action")
+    ],
 }
-
-
-def wrong_answers() -> dict[str, tuple[str, dict[str, str]]]:
-    """{label: (the one problem that is wrong, the files)}."""
-    edits = {code: list(mistake.edits) for code, mistake in mistakes("fuzzy").items()}
-    edits |= {label: [edit] for label, edit in WRONG_LEARNERS.items()}
-    return {
-        label: (changes[0].file.removesuffix(".py"), edited(model_answer("fuzzy"), *changes))
-        for label, changes in edits.items()
-    }

@@ -20,8 +20,8 @@ def learning_curve(games: Sequence[Played], games_before: int = 0) -> str:
     scores = [game.score for game in games if game.training]
     means = [recent_mean(scores[max(0, end - WINDOW) : end]) for end in range(1, len(scores) + 1)]
     series = [
-        Series(f"mean of the last {WINDOW}", list(enumerate(means, games_before + 1))),
         Series("each game", list(enumerate(scores, games_before + 1)), dashed=True),
+        Series(f"mean of the last {WINDOW}", list(enumerate(means, games_before + 1))),
     ]
     tested = {"test games": run_score(games)} if len(scores) < len(games) else {}
     return line_chart([Panel(series, "Training game", "Score", references=tested)], title="Learning curve")

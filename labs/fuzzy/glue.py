@@ -37,6 +37,10 @@ def ghost_moves(student: Any, case: Case) -> list[str]:
     return list(islice(lines, case["ticks"]))
 
 
+def show_game(case: Case) -> str:
+    return f"Up to {case['ticks']} ticks in maze '{case['maze']}'. The ghosts' rng is Random({case['seed']})."
+
+
 def first_wrong_ghost(case: Case, expected: tuple[str, ...], got: tuple[str, ...]) -> str | None:
     start = new_game(case["maze"])
     for (_, right), (_, yours) in zip(follow(start, expected), follow(start, got)):

@@ -36,6 +36,7 @@ _GHOSTS = [
         examples=cases.RARE_GAMES,
         mistakes=mistakes.MOVES,
         hint=glue.first_wrong_ghost,
+        show=glue.show_game,
         replay=replay.record_trace,
     ),
 ]

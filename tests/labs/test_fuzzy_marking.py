@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, wrong_answers
-from grader.lab.trying import mark, mistakes, model_answer
+from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
+from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer
 from grader.student.lab import Illegal
 from labs.fuzzy import actions, glue, lab, practice, runs
 from labs.fuzzy.private import referee
@@ -28,19 +28,19 @@ def test_right_answers_pass_every_table_and_trace(files):
     ["product-for-mean", "last-rule-wins-ties", "hunter-always-draws", "target-moves", "counts-visits"],
 )
 def test_a_mistake_loses_marks_and_is_named(code):
-    problem, files = wrong_answers()[code]
-    result = mark("fuzzy", files, only=[problem]).problems[problem]
+    result = mark_edit("fuzzy", mistakes("fuzzy")[code].edits)
     assert 0 < result.points < result.out_of
     assert any(mistakes("fuzzy")[code].message in finding.message for finding in result.findings)
 
 
 def test_a_mistake_in_the_fuzzy_sets_does_not_cost_the_ghosts_marks():
-    result = mark("fuzzy", wrong_answers()["slopes-swapped"][1], only=["p1", "p2"])
+    files = edited(model_answer("fuzzy"), *mistakes("fuzzy")["slopes-swapped"].edits)
+    result = mark("fuzzy", files, only=["p1", "p2"])
     assert result.problems["p1"].points < 20 and result.problems["p2"].points == 25
 
 
 def test_a_learner_that_returns_an_action_for_a_move_is_told_so():
-    result = mark("fuzzy", wrong_answers()["returns-the-action"][1], only=["p4"], games=1).problems["p4"]
+    result = mark_edit("fuzzy", WRONG_LEARNERS["returns-the-action"], games=1)
     assert result.points == 0
     assert any("The legal moves are E, W" in finding.message for finding in result.findings)
 
