@@ -76,6 +76,8 @@ def toy_search(student: Any, case: Case) -> dict[str, Any]:
     """Problem 2: the actions of each iteration, and then what the search returns."""
     model = Watched(TOYS[case["toy"]](**case["settings"]))
     root = student.p2.search(model, case["iterations"], Random(case["seed"]), case["c"], case["max_depth"])
+    if isinstance(root, dict):  # an empty table for a player who does not move there is harmless
+        root = {player: table for player, table in root.items() if table != {}}
     descents = {f"actions of iteration {number}": line for number, line in enumerate(model.descents, 1)}
     return {**descents, "returned": root}
 

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.labs import snake as benchmark
 from grader.lab.trying import Edit, edited, mark, mistakes, model_answer
 from labs.snake import game
 from labs.snake.private.opponents import marked_game
@@ -61,7 +62,7 @@ def search(model, iterations, rng, c, max_depth):
 
     for _ in range(iterations):
         visit((), model.sample(rng))
-    root = defaultdict(dict)
+    root = {0: {}, 1: {}}
     for (line, p, a), visits in n.items():
         if not line:
             root[p][a] = [visits, visits * mean[line, p, a]]
@@ -191,3 +192,13 @@ def test_a_marked_game_shows_the_student_only_positions_and_swaps_seats_on_one_s
     assert (first[0], second[0]) == (0, 1)
     assert first[1] == second[1] != third[1]
     assert {(method, type(state)) for method, state in first[1:]} == {("choose_move", game.State)}
+
+
+def test_the_benchmark_scores_games_from_the_first_players_side():
+    assert benchmark.play("reference", "random", 2).outcomes == [benchmark.WIN] * 2
+    assert benchmark.play("random", "reference", 2).outcomes == [benchmark.LOSS] * 2
+
+
+@pytest.mark.parametrize("label", benchmark.WRONG_PLAYERS)
+def test_the_benchmarks_wrong_players_are_still_edits_of_the_model_answer(label):
+    assert edited(MODEL, benchmark.WRONG_PLAYERS[label])["p4.py"] != MODEL["p4.py"]
