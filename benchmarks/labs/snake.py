@@ -4,7 +4,6 @@
 the starters and the wrong answers. By default it does both.
 """
 
-import sys
 import time
 from dataclasses import dataclass
 from random import Random
@@ -16,14 +15,13 @@ from benchmarks.labs.figures import (
     is_quick,
     mean,
     print_bars,
-    print_markings,
+    print_marks,
     print_table,
     rate,
+    run_parts,
 )
-from grader.lab import Edit, Match
-from grader.lab.trying import edited, mistakes, model_answer, starters
+from grader.lab import Edit
 from labs.snake import game
-from labs.snake.lab import LAB
 from labs.snake.model import SnakeModel
 from labs.snake.paper import PaperAgent, Player
 from labs.snake.solutions import p1, p2, p3, p4
@@ -117,21 +115,21 @@ def play(player: str, opponent: str, games: int) -> Pairing:
     return Pairing(outcomes, head_on, time.process_time() - began)
 
 
-def print_games() -> bool:
+def games() -> bool:
     played: dict[tuple[str, str], Pairing] = {}
 
     def row(pair: tuple[str, str]) -> list[object]:
-        games = QUICK_GAMES if is_quick() else GAMES[pair]
-        found = played[pair] = play(*pair, games)
+        count = QUICK_GAMES if is_quick() else GAMES[pair]
+        found = played[pair] = play(*pair, count)
         shares = [f"{found.share(outcome):.0%}" for outcome in (WIN, LOSS, DRAW)]
         net = f"{mean(found.outcomes):.3f}, sd {stdev(found.outcomes):.2f}"
         return [
             *pair,
-            games,
+            count,
             *shares,
-            f"{found.head_on / games:.0%}",
+            f"{found.head_on / count:.0%}",
             net,
-            f"{found.cpu_seconds / games:.2f}",
+            f"{found.cpu_seconds / count:.2f}",
         ]
 
     header = ["Player", "Opponent", "Games", "Win", "Loss", "Draw", "Head-on", "Win - loss", "CPU s a game"]
@@ -145,33 +143,9 @@ def print_games() -> bool:
     )
 
 
-def print_marks() -> None:
-    matches = [check for problem in LAB.problems for check in problem.checks if isinstance(check, Match)]
-    print_table(
-        ["Opponent", "The reference loses marks", "The paper's agent gets full marks"],
-        ([match.name, *(f"{chance:.0e}" for chance in match.line.error_rates())] for match in matches),
-    )
-    model = model_answer("snake")
-    edits = {code: mistake.edits for code, mistake in mistakes("snake").items()}
-    edits |= {label: [edit] for label, edit in WRONG_PLAYERS.items()}
-    wrong = {label: edited(model, *changes) for label, changes in edits.items()}
-    print_markings(
-        "snake",
-        {"model answer": model, "starters": starters("snake"), **wrong},
-        games=QUICK_GAMES if is_quick() else None,
-        only={label: [changes[0].file.removesuffix(".py")] for label, changes in edits.items()},
-    )
-
-
-def main() -> None:
-    parts = {word for word in sys.argv[1:] if word != "--quick"} or {"games", "marks"}
-    if not parts <= {"games", "marks"}:
-        sys.exit(__doc__)
-    is_met = "games" not in parts or print_games()
-    if "marks" in parts:
-        print_marks()
-    sys.exit(0 if is_met or is_quick() else "An acceptance line was missed.")
+def marks() -> None:
+    print_marks("snake", {label: [edit] for label, edit in WRONG_PLAYERS.items()}, QUICK_GAMES)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(games, marks)

@@ -70,12 +70,12 @@ MODELS = (
     _model("alternating_draw", *mistakes.IN_TURNS, mistakes.WALL_KEPT),
 )
 MATCHES = (
-    _match("random", "Against the random player", WinRate(0.82, 0.40, 100, good=0.94, poor=0.65)),
-    _match("scripted", "Against the scripted player", WinRate(0.70, 0.25, 100, good=0.87, poor=0.53)),
+    _match("random", "Against the random player", WinRate(0.80, 0.40, 120, good=0.92, poor=0.64)),
+    _match("scripted", "Against the scripted player", WinRate(0.68, 0.25, 120, good=0.83, poor=0.52)),
     _match(
         "paper",
         "Against the paper's agent",
-        Mean(0.18, 0, 100, good=Measured(0.47, 0.73, 200), poor=Measured(0, 0.45, 200)),
+        Mean(0.20, 0, 100, good=Measured(0.60, 0.68, 200), poor=Measured(0, 0.44, 200)),
         forfeit=-1,
     ),
 )
