@@ -12,9 +12,10 @@ from labs.geister.private import cases, mistakes
 from labs.geister.private.bots import altered_league
 from labs.geister.solutions.p1 import features
 
-# `good` and `poor` are what the model answer and the baseline manage under their least favourable secrets.
-ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.77, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
-WINS = WinRate(0.75, 0.60, 640, good=0.84, poor=0.69)
+# `good` and `poor` are the model answer's mean over secrets, and the baseline's, moved towards the line
+# by at least one and a half standard deviations.
+ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.76, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
+WINS = WinRate(0.75, 0.60, 640, good=0.84, poor=0.68)
 SECONDS_TO_LEARN = 60
 
 _FEATURES = [

@@ -19,7 +19,8 @@ _TILES = ["^    ^", *["      "] * 4, "v    v"]
 
 def _look(is_bad: bool | None, mine: bool, label: str = "") -> Look:
     colour = "grey" if is_bad is None else "red" if is_bad else "blue"
-    return Look("ghost", colour, label, base="white" if mine else "purple")
+    shape = "ghost" if is_bad or is_bad is None else "scared"  # so that the kinds differ by more than colour
+    return Look(shape, colour, label, base="white" if mine else "purple")
 
 
 _EXITS = {"^": Look("arrow", "green", facing="N"), "v": Look("arrow", "green", facing="S")}

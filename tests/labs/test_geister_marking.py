@@ -7,8 +7,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.labs.geister.answers import player
-from benchmarks.labs.geister.matches import played, public_series
-from grader.lab.trying import Edit, edited, mark, mistakes, model_answer, scores
+from grader.lab.trying import Edit, edited, mark, mark_edit, mistakes, model_answer, played, scores, series
 from grader.student.watch.scene_recording import read_frames
 from labs.geister.game import bots
 from labs.geister.private import bots as private_bots
@@ -32,7 +31,7 @@ def marked(files, problem, games=32):
 
 def practise(match, files, games):
     """In this process, with the public bots."""
-    return played(public_series(match), files, games)
+    return played("geister", series("geister", "p4", match, None), games, files)
 
 
 def lost(result):
@@ -128,8 +127,7 @@ def test_an_honest_answer_written_differently_passes(problem, source):
     ],
 )
 def test_a_usual_mistake_is_named_and_costs_its_own_check(code, least, most):
-    edits = mistakes("geister")[code].edits
-    result = marked(edited(MODEL, *edits), edits[0].file.removesuffix(".py"))
+    result = mark_edit("geister", mistakes("geister")[code].edits, SECRET)
     assert least <= result.points <= most
     assert set(lost(result)) == {code, "hidden-cases"}
 

@@ -20,7 +20,7 @@ def _copy_of(name: str) -> list[Edit]:
     return [*_plays_like(name), *_NO_LEARNING, Edit("p4.py", "if victims:", "if False:")]
 
 
-_PLAYERS = {
+PLAYERS = {
     "model answer": [],
     "a tree per bot, without the count": [_NO_COUNT],
     "pooled tree and the count": [_POOLED],
@@ -39,4 +39,4 @@ _PLAYERS = {
 
 
 def player(name: str) -> dict[str, str]:
-    return edited(model_answer("geister"), *_PLAYERS[name])
+    return edited(model_answer("geister"), *PLAYERS[name])

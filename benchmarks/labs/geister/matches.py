@@ -4,35 +4,21 @@ from statistics import fmean, stdev
 
 from benchmarks.labs.figures import Bar, difference, mean, print_table, rate
 from benchmarks.labs.geister.answers import player
-from grader.lab import Match, planning
-from grader.lab.judge import MatchJudge
-from grader.lab.trying import folder_of
-from grader.student.lab.match import Played, Series
+from grader.lab.trying import matches, played, series
+from grader.student.lab.match import Series
 
-_FOLDER = folder_of("geister")
-_PROBLEM = _FOLDER.problem("p4")
-_MATCHES = {check.name: check for check in _PROBLEM.checks if isinstance(check, Match)}
 # The model answer, then the best that is meant to fall short.
 _ACROSS_SECRETS = {"guesses": ("model answer", "pooled tree"), "wins": ("model answer", "runner")}
 
 
-def played(series: Series, files: dict[str, str], games: int) -> list[Played]:
-    link = planning.model_link(_FOLDER, files)
-    return [series.play(link, number) for number in range(1, games + 1)]
-
-
-def _scores(series: Series, name: str, games: int) -> list[float]:
-    return [game.score for game in played(series, player(name), games)]
-
-
-def public_series(match: str) -> Series:
-    return Series.for_practice("p4", planning.match_plan(_FOLDER, _PROBLEM, _MATCHES[match]))
+def _scores(games_of: Series, name: str, games: int) -> list[float]:
+    return [game.score for game in played("geister", games_of, games, player(name))]
 
 
 def win_bars(games: int) -> list[Bar]:
-    series, reference = public_series("wins"), "hunter with a tree per bot"
+    public, reference = series("geister", "p4", "wins", None), "hunter with a tree per bot"
     names = ("hunter", "runner", "hunter with the pooled tree", reference, "model answer")
-    wins = {name: _scores(series, name, games) for name in names}
+    wins = {name: _scores(public, name, games) for name in names}
     print(f"Wins in {games} games against the public bots\n")
     print_table(["Player", "Wins"], [[name, f"{rate(sum(wins[name]), games):.1%}"] for name in names])
     return [
@@ -51,7 +37,7 @@ def win_bars(games: int) -> list[Bar]:
 
 
 def print_guesses(games: int) -> None:
-    series = public_series("guesses")
+    public = series("geister", "p4", "guesses", None)
     names = (
         "the count alone",
         "pooled tree",
@@ -61,7 +47,7 @@ def print_guesses(games: int) -> None:
     )
     print(f"Hidden pieces called rightly in {games} games of the public bots\n")
     print_table(
-        ["Player", "Accuracy"], ([name, f"{mean(_scores(series, name, games)):.1%}"] for name in names)
+        ["Player", "Accuracy"], ([name, f"{mean(_scores(public, name, games)):.1%}"] for name in names)
     )
 
 
@@ -69,12 +55,12 @@ def print_secrets(secrets: int, most_games: int) -> None:
     """Whole matches with no early stop, so the spread holds both the secret's effect and the games' luck."""
     rows = []
     for match, names in _ACROSS_SECRETS.items():
-        line = _MATCHES[match].line
+        line = matches("geister")["p4", match].line
         results: dict[str, list[float]] = {name: [] for name in names}
         for number in range(secrets):
-            series = MatchJudge(_FOLDER, _PROBLEM, _MATCHES[match], f"secret {number}").series
+            marked = series("geister", "p4", match, f"secret {number}")
             for name in names:
-                results[name].append(fmean(_scores(series, name, min(line.games, most_games))))
+                results[name].append(fmean(_scores(marked, name, min(line.games, most_games))))
         for name, means in results.items():
             spread = stdev(means)
             figures = (f"{mean(means):.1%}", f"{min(means):.1%} to {max(means):.1%}", f"{spread:.1%}")
@@ -82,7 +68,3 @@ def print_secrets(secrets: int, most_games: int) -> None:
             rows.append([match, name, *figures, distance, sum(each >= line.line for each in means)])
     print(f"Across {secrets} secrets\n")
     print_table(["Match", "Player", "Mean", "Range", "SD", "SDs from the line", "Reach it"], rows)
-    print_table(
-        ["Match", "The good player loses marks", "The poor player gets them all"],
-        [[name, *(f"{error:.1e}" for error in match.line.error_rates())] for name, match in _MATCHES.items()],
-    )
