@@ -128,8 +128,10 @@ def prospects(maze: Maze, cell: Cell, food: frozenset[Cell]) -> float:
 @cache
 def safety_after_reply(cell: Cell, ghosts: Ghosts) -> float:
     """His safety is 0 if he is caught, HEMMED_IN if two ghosts are close enough to trap him, and else 1."""
-    if ghosts.cells.isdisjoint(within(ghosts.maze, cell, CLOSE + 1)):
-        return 1  # no reply brings a ghost close
+    can_catch = ghosts.cells & within(ghosts.maze, cell, 1)
+    can_come_close = ghosts.cells & within(ghosts.maze, cell, CLOSE + 1)
+    if not can_catch and len(can_come_close) < 2:
+        return 1  # whatever the reply
     close = within(ghosts.maze, cell, CLOSE)
     safeties = [
         0 if cell in cells else HEMMED_IN if len(close.intersection(cells)) >= 2 else 1

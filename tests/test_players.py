@@ -8,6 +8,11 @@ from hypothesis import strategies as st
 
 from benchmarks.players import textbook
 from benchmarks.players.answer import RULES, p2, p5, p6, parse
+from benchmarks.players.speed import speed_ups
+from benchmarks.players.wins import searcher, win_rate
+from grader.course_files import TEST_CASES
+from grader.pacman.solver import solve
+from grader.student.layout import read_layout
 from tests.helpers import board, layouts, model_reads
 
 MOST_TURNS_SEARCHED = 10  # keeps the textbook search quick
@@ -79,3 +84,16 @@ def test_with_the_ghost_walled_off_pacman_clears_a_room(k):
     random.seed(k)
     transcript, winner = parse.play(problem, pacman, parse.random_move)
     assert (winner, transcript.count("P moving") <= 10) == ("Pacman", True)
+
+
+def test_the_benchmarks_win_rate_holds_the_exact_one():
+    """The solver is independent of the model answer, and four rounds are enough on this board."""
+    layout = TEST_CASES / "p3/1.prob"
+    wins = win_rate(layout, searcher("expectimax", 4), 2000)
+    assert wins.low < solve(read_layout(str(layout))).win_probability < wins.high < wins.low + 0.05
+
+
+def test_the_benchmark_refuses_to_time_a_search_with_other_values(monkeypatch):
+    monkeypatch.setitem(RULES, "expectimax", p5.worst)
+    with pytest.raises(AssertionError, match="but the textbook's are"):
+        speed_ups(TEST_CASES / "p3/1.prob", "expectimax", ["expectimax"], games=1, most_moves=1, stride=1)

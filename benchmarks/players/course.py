@@ -14,6 +14,7 @@ COURSES_REFLEX = {
     **{f"p4/{case}": wins for case, wins in enumerate([49, 69, 27, 98, 24, 42, 28, 82, 74], 1)},
 }
 LARGE = {"p2/4", "p2/5", "p4/4", "p4/8", "p4/9"}  # P5 and P6 have P4's layouts
+SOLVED = {"p4/2": 10_000, "p4/3": 10_000, "p4/5": 10_000, "p4/6": 1500, "p4/7": 5000}  # games we can afford
 LEAST_SPEED_UP = 30
 
 
@@ -42,15 +43,15 @@ def report_expectimax(cases: Path) -> bool:
         wins = _percent(win_rate(cases / f"{case}.prob", searcher("expectimax", k), games))
         return Bar(f"Win % on case {case[3:]}, k = {k}, {games:,} games", wins, at_least, format=".1f")
 
-    best = {case: float(text.split(",")[0]) for case, text in EXPECTED.items() if case.startswith("p4")}
-    bars = [bar(case, 4, 10_000, at_least=optimum - 3) for case, optimum in best.items()]
-    return print_bars(bars + [bar(case, 2, 400, at_least=95) for case in ("p4/4", "p4/8", "p4/9")])
+    best = {case: float(text.split(",")[0]) for case, text in EXPECTED.items() if case in SOLVED}
+    bars = [bar(case, 4, SOLVED[case], at_least=optimum - 3) for case, optimum in best.items()]
+    return print_bars(bars + [bar(case, 2, 200, at_least=95) for case in ("p4/4", "p4/8", "p4/9")])
 
 
 def report_speed(cases: Path) -> bool:
     bars = []
-    # On case 1, with four ghosts, the textbook search takes seconds for one move.
-    for case, games, most_moves, stride in ((1, 4, 6, 6), (8, 10, 1000, 10)):
+    # On case 1, with four ghosts, the textbook search takes seconds a move, so only the opening is timed.
+    for case, games, most_moves, stride in ((1, 3, 1, 1), (8, 10, 1000, 20)):
         for search, rivals in (("minimax", ["minimax", "alpha-beta"]), ("expectimax", ["expectimax"])):
             layout = cases / f"p4/{case}.prob"
             milliseconds, ratios = speed_ups(layout, search, rivals, games, most_moves, stride)

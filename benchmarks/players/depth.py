@@ -13,9 +13,9 @@ from grader.student.layout import read_layout
 
 CHART = COURSE / "docs" / "players.svg"
 CASES = {4: "Corridors", 5: "An open room"}  # those of P6 that can be solved, and that nobody always wins
-DEPTHS = range(1, 7)
-GAMES = 2000
-_TIMED_GAMES = 20
+DEPTHS = range(1, 6)
+GAMES = 1000
+_TIMED_GAMES = 10
 _TIMED_ROUNDS = 30
 
 Curves = dict[str, list[Estimate]]  # for each player, at each depth

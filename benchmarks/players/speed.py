@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.labs.figures import Estimate, ratio
+from benchmarks.labs.figures import Estimate, mean
 from benchmarks.players import textbook
 from benchmarks.players.answer import RULES, State, p5, parse
 from benchmarks.players.wins import game, searcher, start_of
@@ -34,7 +34,7 @@ def speed_ups(
     """
     random.seed(0)
     ours: list[float] = []
-    theirs: dict[str, list[float]] = {rival: [] for rival in rivals}
+    ratios: dict[str, list[float]] = {rival: [] for rival in rivals}
     for _ in range(games):
         states = positions(layout, search, most_moves)
         p5.forget()
@@ -43,9 +43,9 @@ def speed_ups(
         sample = slice(random.randrange(min(stride, len(states))), None, stride)
         for rival in rivals:
             milliseconds, expected = _timed(states[sample], partial(textbook.value_of, k=K, search=rival))
-            theirs[rival].append(milliseconds)
+            ratios[rival].append(milliseconds / ours[-1])
             _require_equal(values[sample], expected)
-    return sum(ours) / games, {rival: ratio(times, ours) for rival, times in theirs.items()}
+    return sum(ours) / games, {rival: mean(each) for rival, each in ratios.items()}
 
 
 def _timed(states: list[State], value_of: Callable[[str, State], float]) -> tuple[float, Values]:

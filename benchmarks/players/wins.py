@@ -12,6 +12,7 @@ from benchmarks.players.answer import RULES, State, p2, p5, parse
 Player = Callable[[State], str]
 
 _MOST_SHARED = 3_000_000  # positions
+_LITTLE_FOOD = 10  # with more, games seldom meet the same position
 
 
 def searcher(search: str, k: int) -> Player:
@@ -39,7 +40,8 @@ def win_rate(layout: Path, pacman: Player, games: int) -> Estimate:
     """The games share what the search remembers. That saves time and changes no move."""
     random.seed(0)
     start = start_of(layout)
-    with patch.object(p5, "MOST_REMEMBERED", _MOST_SHARED):
+    most_remembered = _MOST_SHARED if len(start.food) <= _LITTLE_FOOD else p5.MOST_REMEMBERED
+    with patch.object(p5, "MOST_REMEMBERED", most_remembered):
         wins = sum(any(state.winner == "Pacman" for state in game(start, pacman)) for _ in range(games))
     return rate(wins, games)
 
