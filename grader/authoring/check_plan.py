@@ -30,6 +30,7 @@ _WHAT_IT_TESTS = {
     bank.Family.STUCK_GHOST: "whether the search goes on past a stuck ghost",
     bank.Family.GAMBLE: "whether a ghost's turn is worth its minimum",
     bank.Family.DARE: "whether a ghost's turn is worth its average",
+    bank.Family.STALL: "whether better odds beat a later loss",
     bank.Family.SURE_THING: "whether a sure win beats a risky one",
     bank.Family.POUNCE: "whether a ghost takes a capture",
     bank.Family.HUNT: "whether the ghosts search k rounds too",
