@@ -21,6 +21,7 @@ import math
 import random
 from collections.abc import Callable
 from functools import cache, cached_property
+from typing import Any
 
 # END SOLUTION
 import grader
@@ -30,12 +31,12 @@ import parse
 from p2 import food_to_fetch
 from parse import Cell, Maze
 
-# This is the search of the lectures, and it finds the same values. Three things make it fast:
-# - Many orders of moves lead to one position, so @cache remembers values: a "transposition table".
+# This is the alpha-beta search of the lectures, and it finds the same values. Three things make it faster:
+# - Many orders of moves lead to one position, so values are remembered: a "transposition table".
 # - Pac-Man's moves do not depend on the ghosts, nor theirs on him. So a position is kept as two halves,
 #   Pacman and Ghosts, and each half works out its own moves once.
 # - Ghosts can only make things worse for him. So a move that would not be his best even with no ghosts
-#   is skipped. Unlike alpha-beta pruning, this also works for expectimax.
+#   is skipped. Unlike alpha-beta pruning, this also works for expectimax, in p6.py.
 
 # A value is a guess at Pac-Man's chance of winning, so that an average of values means something.
 WIN, LOSS = 1, 0
@@ -46,62 +47,63 @@ PERIL = 15  # how much a crowd of ghosts adds to the risk of fetching each food
 CLOSE = 4  # steps; Pac-Man is hemmed in when two ghosts are this near
 HEMMED_IN = 0.98  # the share of his chances that he then keeps
 
-MOST_REMEMBERED = 200_000  # positions
+MOST_REMEMBERED = 400_000  # results
 
-# A reply is one move by every ghost. A rule values the ghosts' turn, given each reply's value and
-# its chance if they move at random. Minimax and expectimax differ in nothing else.
-Rule = Callable[[list[float], list[float]], float]
-
-
-def worst(values: list[float], chances: list[float]) -> float:
-    """Minimax ghosts leave nothing to chance."""
-    return min(values)
+# A search values a position in which the ghosts are to move, given the rounds left after this one.
+Search = Callable[["Pacman", "Ghosts", int], float]
 
 
-def best_move(state: parse.State, k: int, rule: Rule) -> str:
+def best_move(state: parse.State, k: int, search: Search) -> str:
     """For Pac-Man or for a ghost. Ties are broken at random."""
-    if pacman_to_move.cache_info().currsize + ghosts_at.cache_info().currsize > MOST_REMEMBERED:
+    if sum(function.cache_info().currsize for function in MEMORY) > MOST_REMEMBERED:
         forget()
-    values = {move: value_of(move, state, k, rule) for move in state.moves()}
+    values = {move: value_of(move, state, k, search) for move in state.moves()}
     best = max(values.values()) if state.mover == parse.PACMAN else min(values.values())
     return random.choice([move for move, value in values.items() if value == best])
 
 
-def value_of(move: str, state: parse.State, k: int, rule: Rule) -> float:
+def value_of(move: str, state: parse.State, k: int, search: Search) -> float:
     """Looking k rounds ahead, of which the present round is the first."""
     after = state.after(move)
     pacman = pacman_at(state.maze, after.pacman, after.food)
-    ghosts = ghosts_at(state.maze, after.ghosts, rule, state.mover)
-    return ghosts_to_move(pacman, ghosts, k - 1)
+    ghosts = ghosts_at(state.maze, after.ghosts, state.mover)
+    return search(pacman, ghosts, k - 1)
 
 
 # ---------- The search
+# Elsewhere in the tree Pac-Man is already sure of alpha, and the ghosts can already hold him to beta.
+# So only values between the two matter, and a player stops looking once there are none.
 
 
 @cache
-def pacman_to_move(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
+def max_value(pacman: Pacman, ghosts: Ghosts, rounds_left: int, alpha: float, beta: float) -> float:
     """The value of his best move."""
     if pacman.cell in ghosts.cells:
         return LOSS - HURRY * rounds_left
-    best = -math.inf
     for hope, step in best_first(pacman, rounds_left - 1):
-        if hope <= best:
+        if hope <= alpha:
             break  # even with no ghosts, neither this move nor a later one would do better
-        best = max(best, ghosts_to_move(step, ghosts, rounds_left - 1))
-    return best
+        alpha = max(alpha, min_value(step, ghosts, rounds_left - 1, alpha, beta))
+        if alpha >= beta:
+            break  # the ghosts will not let him get here
+    return alpha
 
 
-def ghosts_to_move(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
-    """The value of their replies, by their rule. `rounds_left` counts the rounds after this one."""
+def min_value(
+    pacman: Pacman, ghosts: Ghosts, rounds_left: int, alpha: float = -math.inf, beta: float = math.inf
+) -> float:
+    """The value of the ghosts' best reply. A reply is one move by every ghost."""
     if pacman.cell in ghosts.cells:
         return LOSS - HURRY * rounds_left
     if not pacman.food:
         return WIN + HURRY * rounds_left
-    if rounds_left > 0:
-        values = [pacman_to_move(pacman, reply, rounds_left) for reply in ghosts.replies]
-        return ghosts.rule(values, ghosts.chances)
-    # The search ends after this reply, which cannot change his prospects, only his safety.
-    return pacman.prospects * safety_after_reply(pacman.cell, ghosts)
+    if rounds_left == 0:  # the last reply cannot change his prospects, only his safety
+        return pacman.prospects * min(safety_after_replies(pacman.cell, ghosts))
+    for reply in ghosts.replies:
+        beta = min(beta, max_value(pacman, reply, rounds_left, alpha, beta))
+        if beta <= alpha:
+            break  # Pac-Man will not come here
+    return beta
 
 
 @cache
@@ -126,18 +128,21 @@ def prospects(maze: Maze, cell: Cell, food: frozenset[Cell]) -> float:
 
 
 @cache
-def safety_after_reply(cell: Cell, ghosts: Ghosts) -> float:
-    """His safety is 0 if he is caught, HEMMED_IN if two ghosts are close enough to trap him, and else 1."""
+def safety_after_replies(cell: Cell, ghosts: Ghosts) -> dict[float, float]:
+    """How safe he may be after their reply, and how likely that is if they move at random.
+
+    His safety is 0 if he is caught, HEMMED_IN if two ghosts are close enough to trap him, and else 1.
+    """
     can_catch = ghosts.cells & within(ghosts.maze, cell, 1)
     can_come_close = ghosts.cells & within(ghosts.maze, cell, CLOSE + 1)
     if not can_catch and len(can_come_close) < 2:
-        return 1  # whatever the reply
+        return {1: 1}  # whatever the reply
     close = within(ghosts.maze, cell, CLOSE)
-    safeties = [
-        0 if cell in cells else HEMMED_IN if len(close.intersection(cells)) >= 2 else 1
-        for cells in ghosts.outcomes
-    ]
-    return ghosts.rule(safeties, ghosts.chances)
+    chances: dict[float, float] = {}
+    for cells, chance in ghosts.outcomes.items():
+        safety = 0 if cell in cells else HEMMED_IN if len(close.intersection(cells)) >= 2 else 1
+        chances[safety] = chances.get(safety, 0) + chance
+    return chances
 
 
 # ---------- The two halves of a position
@@ -164,11 +169,10 @@ class Pacman:
 class Ghosts:
     """Where they are, and how many of them have already moved in this round."""
 
-    def __init__(self, maze: Maze, cells: tuple[Cell, ...], rule: Rule, moved: int) -> None:
+    def __init__(self, maze: Maze, cells: tuple[Cell, ...], moved: int) -> None:
         self.maze = maze
         self.in_turn_order = cells
         self.cells = set(cells)
-        self.rule = rule
         self.moved = moved
 
     @cached_property
@@ -185,12 +189,9 @@ class Ghosts:
         return outcomes
 
     @cached_property
-    def replies(self) -> list[Ghosts]:
-        return [ghosts_at(self.maze, cells, self.rule, 0) for cells in self.outcomes]
-
-    @cached_property
-    def chances(self) -> list[float]:
-        return list(self.outcomes.values())
+    def replies(self) -> dict[Ghosts, float]:
+        """Themselves after each outcome, with its chance."""
+        return {ghosts_at(self.maze, cells, 0): chance for cells, chance in self.outcomes.items()}
 
 
 # For the same arguments these give back the same object, with all that it has worked out so far.
@@ -207,9 +208,12 @@ def within(maze: Maze, cell: Cell, steps: int) -> set[Cell]:
     return nearer | maze.around(nearer)
 
 
+MEMORY: list[Any] = [max_value, best_first, safety_after_replies, pacman_at, ghosts_at, within]
+
+
 def forget() -> None:
     """Empty the caches, which would otherwise fill the memory."""
-    for function in (pacman_to_move, best_first, safety_after_reply, pacman_at, ghosts_at, within):
+    for function in MEMORY:
         function.cache_clear()
 
 
@@ -219,7 +223,7 @@ def forget() -> None:
 def min_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
     def player(state: parse.State) -> str:
-        return best_move(state, k, worst)
+        return best_move(state, k, min_value)
 
     forget()
     return parse.play(problem, pacman=player, ghosts=player, stop_on_repeat=True)

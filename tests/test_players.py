@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.players import textbook
-from benchmarks.players.answer import RULES, p2, p5, p6, parse
+from benchmarks.players.answer import SEARCHES, p2, p5, p6, parse
 from benchmarks.players.speed import speed_ups
 from benchmarks.players.wins import searcher, win_rate
 from grader.course_files import TEST_CASES
@@ -23,11 +23,11 @@ def start(*rows):
 
 
 def assert_textbook_values(state, k):
-    for search, rule in RULES.items():
+    for name, search in SEARCHES.items():
         for move in state.moves():
-            expected = textbook.value_of(move, state, k, search)
+            expected = textbook.value_of(move, state, k, name)
             # Averages are summed in another order, so their last digits may differ.
-            assert p5.value_of(move, state, k, rule) == pytest.approx(expected, rel=1e-12, abs=1e-18)
+            assert p5.value_of(move, state, k, search) == pytest.approx(expected, rel=1e-12, abs=1e-18)
 
 
 @settings(max_examples=100)
@@ -58,18 +58,18 @@ def test_the_benchmarks_alpha_beta_keeps_the_value(layout):
 
 def test_a_ghost_that_blocks_another_makes_the_replies_unequally_likely():
     state = start("%%%%%%%%%", "% W X P.%", "%%%%%%%%%")
-    assert sorted(p5.ghosts_at(state.maze, state.ghosts, p6.average, 0).chances) == [0.25, 0.25, 0.5]
+    assert sorted(p5.ghosts_at(state.maze, state.ghosts, 0).replies.values()) == [0.25, 0.25, 0.5]
 
 
 def test_the_search_forgets_before_it_fills_the_memory(monkeypatch):
     state = start("%%%%%%%", "%P...W%", "%.....%", "%%%%%%%")
     p5.forget()
-    p5.best_move(state, 1, p6.average)
-    p5.best_move(state, 4, p6.average)
+    p5.best_move(state, 1, p6.expected_value)
+    p5.best_move(state, 4, p6.expected_value)
     monkeypatch.setattr(p5, "MOST_REMEMBERED", 10)
-    assert p5.pacman_to_move.cache_info().currsize > 10
-    p5.best_move(state, 1, p6.average)
-    assert p5.pacman_to_move.cache_info().currsize == 0
+    assert p6.max_value.cache_info().currsize > 10
+    p5.best_move(state, 1, p6.expected_value)
+    assert p6.max_value.cache_info().currsize == 0
 
 
 def test_the_reflex_player_leaves_food_in_a_dead_end_that_a_ghost_can_close():
@@ -80,7 +80,7 @@ def test_the_reflex_player_leaves_food_in_a_dead_end_that_a_ghost_can_close():
 @pytest.mark.parametrize("k", [0, 1, 2, 3, 4], ids=lambda k: f"k={k}" if k else "reflex")
 def test_with_the_ghost_walled_off_pacman_clears_a_room(k):
     problem = model_reads(board("%%%%%%%", "%P .%W%", "% . %%%", "%.  %%%", "%%%%%%%"))
-    pacman = (lambda state: p5.best_move(state, k, p6.average)) if k else p2.reflex_move
+    pacman = (lambda state: p5.best_move(state, k, p6.expected_value)) if k else p2.reflex_move
     random.seed(k)
     transcript, winner = parse.play(problem, pacman, parse.random_move)
     assert (winner, transcript.count("P moving") <= 10) == ("Pacman", True)
@@ -94,6 +94,6 @@ def test_the_benchmarks_win_rate_holds_the_exact_one():
 
 
 def test_the_benchmark_refuses_to_time_a_search_with_other_values(monkeypatch):
-    monkeypatch.setitem(RULES, "expectimax", p5.worst)
+    monkeypatch.setitem(SEARCHES, "expectimax", p5.min_value)
     with pytest.raises(AssertionError, match="but the textbook's are"):
         speed_ups(TEST_CASES / "p3/1.prob", "expectimax", ["expectimax"], games=1, most_moves=1, stride=1)

@@ -351,7 +351,9 @@ _SEARCHES = [
         "min for mean, prefers a later loss",
         "p6",
         "min-for-mean",
-        edited(MODEL, example.EXPECTIMAX_TAKES_MINIMUM._replace(new="min(values)")),
+        edited(
+            MODEL, Edit("p6.py", "MEMORY.append(max_value)", "from p5 import min_value as expected_value")
+        ),
     ),
     Wrong(
         "min for mean, fixed ties",

@@ -25,4 +25,4 @@ def _load(*names: str) -> list[ModuleType]:
 
 parse, p2, p3, p5, p6 = _load("parse", "p2", "p3", "p5", "p6")
 
-RULES = {"minimax": p5.worst, "expectimax": p6.average}
+SEARCHES = {"minimax": p5.min_value, "expectimax": p6.expected_value}

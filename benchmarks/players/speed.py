@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.labs.figures import Estimate, mean
 from benchmarks.players import textbook
-from benchmarks.players.answer import RULES, State, p5, parse
+from benchmarks.players.answer import SEARCHES, State, p5, parse
 from benchmarks.players.wins import game, searcher, start_of
 
 K = 3
@@ -38,7 +38,7 @@ def speed_ups(
     for _ in range(games):
         states = positions(layout, search, most_moves)
         p5.forget()
-        milliseconds, values = _timed(states, partial(p5.value_of, k=K, rule=RULES[search]))
+        milliseconds, values = _timed(states, partial(p5.value_of, k=K, search=SEARCHES[search]))
         ours.append(milliseconds)
         sample = slice(random.randrange(min(stride, len(states))), None, stride)
         for rival in rivals:

@@ -7,16 +7,16 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.labs.figures import Estimate, mean, rate
-from benchmarks.players.answer import RULES, State, p2, p5, parse
+from benchmarks.players.answer import SEARCHES, State, p2, p5, parse
 
 Player = Callable[[State], str]
 
-_MOST_SHARED = 3_000_000  # positions
+_MOST_SHARED = 5_000_000  # results
 _LITTLE_FOOD = 10  # with more, games seldom meet the same position
 
 
 def searcher(search: str, k: int) -> Player:
-    return lambda state: p5.best_move(state, k, RULES[search])
+    return lambda state: p5.best_move(state, k, SEARCHES[search])
 
 
 reflex: Player = p2.reflex_move

@@ -38,9 +38,15 @@ COUNTS_DOTS_ON_SHOW = Edit(
 MINIMAX_COUNTS_TURNS = Edit("p5.py", "ghosts, k - 1)", "ghosts, max(k // len(state.cells), 1) - 1)")
 # Every loss is worth 0, as in most students' searches.
 EXPECTIMAX_TAKES_MINIMUM = Edit(
-    "p6.py", "sum([value * chance for value, chance in zip(values, chances)])", "max(0, min(values))"
+    "p6.py",
+    "MEMORY.append(max_value)",
+    """from p5 import min_value
+
+
+def expected_value(pacman, ghosts, rounds_left):
+    return max(0, min_value(pacman, ghosts, rounds_left))""",
 )
-MISSING_COLON = Edit("p6.py", "-> float:", "-> float")
+MISSING_COLON = Edit("p6.py", "-> str:", "-> str")
 
 _STUDENTS = {
     "model-answer": [],
