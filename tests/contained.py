@@ -1,5 +1,6 @@
 """Run a few lines as if they were a student's function."""
 
+import contextlib
 import sys
 import textwrap
 import threading
@@ -44,7 +45,11 @@ def run(body, level=None, cpu_seconds=10, **options):
 
 def working_in(folder):
     """Processes whose scratch folder is, or was, under `folder`."""
-    return [p for p in psutil.process_iter(["cwd"]) if (p.info["cwd"] or "").startswith(str(folder))]
+    found = []
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error, OSError):  # another test's may be too deep to have a path
+            found += [process] * process.cwd().startswith(str(folder))
+    return found
 
 
 def eventually(condition):
