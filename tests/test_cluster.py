@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -119,6 +120,15 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
         assert "has gone. Finished work is kept" in interrupted.result()
     assert eventually(lambda: not working_in(tmp_path / "weak"))
     assert "No Dask scheduler answers" in complaint()
+
+
+def test_a_port_on_which_another_program_listens_is_given_up(tmp_path, monkeypatch):
+    write_submission(tmp_path / "class/a", SLIP)
+    monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        outcome = mark(tmp_path, "out", "--only", "p1", "--scheduler", address)
+    assert outcome.exit_code == 2 and f"No Dask scheduler answers at {address}: no reply" in outcome.stderr
 
 
 def test_another_python_is_refused():

@@ -1,5 +1,6 @@
 """The marker's side: check the workers, hand them jobs, and notice when the cluster has gone."""
 
+import asyncio
 import logging
 import time
 import uuid
@@ -40,16 +41,26 @@ def connect(address: str, recipe: Recipe, required: Level) -> Iterator["Cluster"
     marker = worker.profile()
     marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
     try:
-        distributed.comm.get_address_host(address)  # a Client with a malformed one hangs as it closes
+        asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
             client = distributed.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise SetupError(f"No Dask scheduler answers at {address}: {error}") from None
+        cause = str(error) or f"no reply in {SECONDS_TO_CONNECT} s"
+        raise SetupError(f"No Dask scheduler answers at {address}: {cause}") from None
     with client:
         try:
             yield Cluster(client, recipe, marker | {"containment": _inspect_workers(client, marker)})
         except (CancelledError, distributed.comm.CommClosedError):
             raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
+
+
+async def _greet(address: str) -> None:
+    """A Client hangs if the address is malformed, or another program listens there, or Ctrl-C comes early."""
+    import distributed
+
+    security = distributed.Security().get_connection_args("client")
+    connection = await distributed.comm.connect(address, **security)
+    await connection.close()
 
 
 def read_cases(folder: Path | None) -> dict[str, bytes] | None:
