@@ -4,6 +4,9 @@ Pac-Man is in several states at once, so her value for an action is a blend of t
 entries, and each step teaches all of them. The handout gives the two formulas.
 
 Try it:  python p3.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

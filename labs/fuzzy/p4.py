@@ -6,6 +6,9 @@ mean test score is what counts. The paper's learner, made from problems 1 and 3 
 
 Try it:    python p4.py
 Study it:  python -m labs.fuzzy.train --curve curve.svg --save table.json
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

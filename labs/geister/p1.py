@@ -17,6 +17,9 @@ the move. A captured piece keeps the vector that it had. A move off the board co
 nothing, for any piece: it would give away a kind.
 
 Try it:  python p1.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

@@ -14,6 +14,9 @@ other folds. It returns a function from a vector to its badness. A piece is call
 badness is above 0.5. The fold's accuracy is the share of its rows that are called rightly.
 
 Try it:  python p2.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

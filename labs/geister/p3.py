@@ -14,6 +14,9 @@ feature, then the lowest threshold. A node is a leaf if no split has a lower imp
 the node's own, or if `depth` splits lie above it: a tree of depth 0 is one leaf.
 
 Try it:  python p3.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

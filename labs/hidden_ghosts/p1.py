@@ -9,6 +9,11 @@ After DEATH or NEW_LEVEL in obs.events, forget everything first. Then, for each 
 - If not, it has moved once. Split each entry equally over maze.onward[cell][heading]; the move
   becomes the heading, and masses that meet are added. Drop the cells in maze.sight[obs.pacman],
   and scale the rest to sum to 1. If nothing is left, the ghost's dict is empty.
+
+Try it:  python p1.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

@@ -14,6 +14,11 @@ Leave the other fields at their defaults.
 
 value(state, weights) is the weighted sum of the score, the time and the level. The thesis's clock
 runs four times as fast as ours, so the time is 4 * state.tick.
+
+Try it:  python p2.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

@@ -4,6 +4,9 @@ A distance of 8 is partly low and partly medium. Say how much, and then which of
 learner's 27 states Pac-Man is in, and how much in each. The handout gives the details.
 
 Try it:  python p1.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

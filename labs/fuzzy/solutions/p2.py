@@ -5,6 +5,9 @@ move. The handout lists the ten rules, and says when each behaviour draws from `
 These are the ghosts that you will practise against in problem 4.
 
 Try it:  python p2.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

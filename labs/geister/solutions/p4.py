@@ -10,6 +10,9 @@ move(view, opponent) returns one of view.legal_moves(). Your pieces are arranged
 You may build on a supplied bot: bot.scores(view, rng) says how much it likes each move.
 
 Try it:  python p4.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

@@ -14,6 +14,11 @@ Ties go to the first of E, N, S, W. For the model, extend Model(obs, memory, det
   allowed when the state is exactly one tick after obs.
 - playout(state, depth, rng): until the state is over, or is settings.playout_depth ticks after
   obs, simulate rng.choice(state.legal_moves()). Return [value(state, settings.weights)].
+
+Try it:  python p3.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations

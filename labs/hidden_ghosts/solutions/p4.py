@@ -5,6 +5,11 @@ legal move. model.memory is already up to date, and model.memory.maze is the maz
 The memory is yours to correct. model.sample(rng) determinises it, at most 30 times a tick.
 
 Take all your random numbers from `rng`, so that your mark repeats.
+
+Try it:  python p4.py
+
+Do not change what is already written in this file. Replace `raise NotImplementedError`
+with your code, and add any functions and standard-library imports that you need.
 """
 
 from __future__ import annotations
