@@ -48,6 +48,13 @@ def test_a_wrong_submission_is_caught_and_named(name):
     assert is_diagnosed(wrong, result)
 
 
+def test_pruning_is_not_blamed_in_code_that_mostly_crashes():
+    (wrong,) = (wrong for wrong in WRONG if wrong.name == "prunes whenever a bound is known")
+    crash = "assert len(problem.start.ghosts) == 1\n    return parse.play("
+    result = mark(edited(wrong.files, Edit("p5.py", "return parse.play(", crash)), "p5")
+    assert "crashed" in findings(result, "p5") and "pruning-changes-value" not in findings(result, "p5")
+
+
 def test_infinite_values_go_to_review_with_no_deduction():
     files = edited(
         PLAIN,

@@ -197,7 +197,9 @@ def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistak
             return MEAN_FOR_MIN
     elif len(_wrong(trials)) > 2 and all(map(_minimax_might_play, _wrong(trials))):
         return MIN_FOR_MEAN
-    if mentions_pruning and _depends_on_order(pairs):
+    # Where code often crashes or breaks a rule, that explains an odd move better than pruning does.
+    is_sound = sum(trial.result == Result.SPOILED for trial in trials) < _WIDESPREAD * len(trials)
+    if mentions_pruning and is_sound and _depends_on_order(pairs):
         return BAD_PRUNING
     return NOT_THE_SEARCH if _share_wrong(trials) >= _WIDESPREAD else UNEXPLAINED
 
