@@ -35,7 +35,7 @@ def better_play_single_ghosts(""",
 COUNTS_DOTS_ON_SHOW = Edit(
     "parse.py", 'None if food else "Pacman"', 'None if food - set(self.ghosts) else "Pacman"'
 )
-MINIMAX_COUNTS_TURNS = Edit("p5.py", "ghosts, k - 1)", "ghosts, max(k // len(state.cells), 1) - 1)")
+MINIMAX_COUNTS_TURNS = Edit("p5.py", "k, min_value)", "max(k // len(state.cells), 1), min_value)")
 # Every loss is worth 0, as in most students' searches.
 EXPECTIMAX_TAKES_MINIMUM = Edit(
     "p6.py",
