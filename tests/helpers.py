@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 from functools import cache
@@ -64,6 +65,16 @@ def run_python(*arguments, cwd=ROOT, python=sys.executable):
     """With no site-packages, as on a machine with nothing installed."""
     command = [python, "-S", "-E", "-B", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300)
+
+
+def python_on_path(version):
+    """Skips the test if there is none that runs: pyenv keeps a shim for a version that is switched off."""
+    if version == "{}.{}".format(*sys.version_info):
+        return sys.executable
+    python = shutil.which(f"python{version}")
+    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
+        pytest.skip(f"no python{version} on PATH runs")
+    return python
 
 
 def pacgrade(*arguments):

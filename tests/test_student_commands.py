@@ -1,7 +1,6 @@
 import io
 import re
 import shutil
-import subprocess
 import sys
 import threading
 from pathlib import Path
@@ -11,7 +10,7 @@ import pytest
 from benchmarks.catalogue.correct import PLAIN
 from grader.authoring.edits import write_submission
 from grader.student import console, progress
-from tests.helpers import ROOT, SHARED, model_with, needs_shared, run_python
+from tests.helpers import ROOT, SHARED, model_with, needs_shared, python_on_path, run_python
 
 TIME_AND_WINS = r"time:  \d\S*\nwin % \d+\.\d+\n"
 
@@ -32,11 +31,7 @@ def kit(tmp_path):
 
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])
 def test_every_command_of_the_handout(version):
-    python = (
-        sys.executable if version == "{}.{}".format(*sys.version_info) else shutil.which(f"python{version}")
-    )
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        pytest.skip(f"python{version} is not on PATH")
+    python = python_on_path(version)
 
     def output(command):
         return run_python(*command.split(), python=python).stdout

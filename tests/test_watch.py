@@ -1,7 +1,6 @@
 import codecs
 import json
 import shutil
-import subprocess
 import sys
 
 import pytest
@@ -17,7 +16,7 @@ from grader.student.watch.frames import Frame, read_game, split_games
 from grader.student.watch.page import replay_page
 from grader.student.watch.recording import record
 from grader.student.watch.terminal import draw
-from tests.helpers import ROOT, model_with, run_python
+from tests.helpers import ROOT, model_with, python_on_path, run_python
 
 SAVED_RUN = f"test_case_id: 1\nnum_trials: 1\nverbose: True\n{SMALL_GAME}\ntime:  0.01\nwin % 0.0\n"
 WRONG_SCORE = SMALL_GAME.replace("score: -502", "score: -501")
@@ -195,9 +194,7 @@ def test_a_case_runs_the_students_own_function(tmp_path):
 
 
 def test_the_page_is_written_on_python_3_9(tmp_path):
-    python = shutil.which("python3.9")
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        pytest.skip("there is no python3.9 on PATH")
+    python = python_on_path("3.9")
     run = watch_in_kit(tmp_path, model_answer(), "p3", 1, "--page", "game.html", python=python)
     assert run.stderr == ""
     assert (tmp_path / "game.html").read_text() == replay_page(record(SMALL_GAME), "Problem 3, case 1")

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 from functools import cache
 
@@ -15,7 +14,7 @@ from grader.lab.trying import folder_of, mark, matches, model_answer, starters
 from grader.marking.settings import Settings
 from grader.student.lab.comparing import first_difference
 from grader.student.runner.plain import plain
-from tests.helpers import ROOT, run_python
+from tests.helpers import ROOT, python_on_path, run_python
 from tests.test_architecture import imports
 
 NIM = str(ROOT / "examples" / "nim")
@@ -65,7 +64,7 @@ def test_the_kit_imports_only_what_it_holds(lab, tmp_path):
 
 def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
     """Two cases of every table. Whole games are too slow, so a match is only started, on a blank file."""
-    python = shutil.which("python3.9") or pytest.skip("python3.9 is not on PATH")
+    python = python_on_path("3.9")
     folder = folder_of(lab)
     write_submission(tmp_path, kit(lab) | folder.library | model_answer(lab))
     for path in tmp_path.glob("test_cases/p*/*.json"):

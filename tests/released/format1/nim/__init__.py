@@ -1,0 +1,1 @@
+"""A tiny lab, to copy from: docs/labs.md goes through it."""
