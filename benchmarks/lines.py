@@ -9,9 +9,10 @@ from grader.course_files import TEST_CASES
 from grader.pacman.baseline import baseline_player
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_layouts
-from grader.pacman.rules import MAX_ROUNDS, play, random_player
+from grader.pacman.rules import play, random_player
 from grader.pacman.solver import count_states, solve
-from grader.student.layout import Layout
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.variant import MAX_ROUNDS
 
 MARKINGS = 1000
 MOST_STATES = 1_000_000

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
+from grader.kits.edits import Edit, edited
 
 _BODY = "    # BEGIN SOLUTION\n"
 

@@ -8,7 +8,7 @@ from typing import Any
 from grader.course_files import TEST_CASES
 from grader.marking.results import FORMAT, Explanation, ProblemResult, Results, ReviewItem, StudentResult
 from grader.pacman.rules import State, play, random_player, transcript
-from grader.student.layout import read_layout
+from grader.student.pacman.layout import read_layout
 
 SMALL_GAME = (TEST_CASES / "p3/1.sol").read_text()
 MARKUP = '</script><img src=x onerror="throw 1"><!--'

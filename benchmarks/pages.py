@@ -12,8 +12,8 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.browser import launch
 from benchmarks.page_samples import large_class, long_game
 from grader.reports.files import write_reports
+from grader.student.pacman.replay import record
 from grader.student.watch.page import replay_page
-from grader.student.watch.recording import record
 
 _LABS = Path(__file__).parent.parent / "labs"
 _FRAMES = 200

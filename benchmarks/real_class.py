@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from itertools import cycle
 from pathlib import Path
 
-from grader.authoring.example import write_example_class
 from grader.course_files import SUBMITTED_FILES
-from grader.marking.digest import digest
 from grader.marking.intake import collect
+from grader.pacman.course.example import write_example_class
+from grader.student.core.hashing import digest
 
 Originals = dict[str, dict[str, bytes]]
 

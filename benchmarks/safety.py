@@ -17,9 +17,9 @@ from typing import Any
 
 from benchmarks.misbehaving import HARMFUL, HARMLESS
 from grader.course_files import model_answer
-from grader.marking.child import Limits
-from grader.marking.containment import Level, choose_level
-from grader.marking.session import Call, Session
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.session import Call, Session
 
 MOST_MARKER_MEGABYTES = 300
 MOST_HANGING_SECONDS = 180

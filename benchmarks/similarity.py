@@ -9,8 +9,8 @@ from collections.abc import Mapping
 
 from benchmarks.catalogue.correct import MODEL, PLAIN
 from benchmarks.catalogue.disguise import disguised
-from grader.authoring.starters import starters
 from grader.marking.submission import Submission
+from grader.pacman.course.files import starters
 from grader.similarity.comparison import compare
 
 LINES = 1000  # about what a real submission has

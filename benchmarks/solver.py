@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from grader.pacman.solver import solve
-from grader.student.layout import Layout, LayoutError, read_layout
+from grader.student.pacman.layout import Layout, LayoutError, read_layout
 
 # The best possible win % against random ghosts, and whether Pac-Man can force a win against perfect ones.
 EXPECTED = {

@@ -22,8 +22,8 @@ from benchmarks.real_class import Originals, original_of, read_originals, write_
 from grader import workflow
 from grader.course_files import SOLUTIONS
 from grader.marking.assignment import Assignment
-from grader.marking.child import Limits
 from grader.marking.jobs import Job, Start, Threads
+from grader.marking.sandbox.child import Limits
 
 _SECRET = "benchmark"
 _COMMAND = [sys.executable, "-c", "from grader.cli import app; app()"]

@@ -15,11 +15,11 @@ Add --help after a command for more."""
 
 def main(argv: list[str]) -> int:
     from grader.student import watch
-    from grader.student.cases import KIT_FOLDER, labs_test_cases
-    from grader.student.check import commands
     from grader.student.console import prepare_console
-    from grader.student.failure import INTERRUPTED
-    from grader.student.layout import LayoutError
+    from grader.student.core import commands
+    from grader.student.core.kit import KIT_FOLDER, labs_test_cases
+    from grader.student.core.tracebacks import INTERRUPTED
+    from grader.student.pacman.layout import LayoutError
 
     prepare_console()
     command = {"check": commands.check, "pack": commands.pack, "watch": watch.main}.get("".join(argv[:1]))

@@ -14,13 +14,13 @@ from grader.marking.class_run import result_of, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress
 from grader.marking.judging import call_again, open_session
-from grader.marking.ledger import Calls, Entry, Ledger, Marking, Resubmission
-from grader.marking.overrides import Override, add_override, label, read_overrides
+from grader.marking.marks.overrides import Override, add_override, label, read_overrides
 from grader.marking.results import StudentResult, total_of
-from grader.marking.secret import course_secret
-from grader.marking.store import Store
-from grader.marking.verdict import Finding
+from grader.marking.store.database import Store
+from grader.marking.store.ledger import Calls, Entry, Ledger, Marking, Resubmission
+from grader.marking.store.secret import course_secret
 from grader.reports.wording import total
+from grader.student.core.finding import Finding
 from grader.workflow import Published, publish
 
 

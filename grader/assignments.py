@@ -11,7 +11,7 @@ from grader.marking.settings import Settings
 from grader.pacman.editions import EDITIONS
 
 
-class Offering(Protocol):
+class Materials(Protocol):
     """All that the commands need of an assignment. `cases` is another course's folder of them."""
 
     key: str  # by which it can be found again, from any folder
@@ -44,12 +44,12 @@ def assignment_names() -> list[str]:
     return [*EDITIONS, *lab_names()]
 
 
-def find_assignment(name: str) -> Offering:
+def find_assignment(name: str) -> Materials:
     """`name` is an assignment's, or the path of a lab's folder. Only what it names is imported."""
     if name in EDITIONS:
-        from grader.authoring.pacman_offering import PacmanOffering
+        from grader.pacman.course.materials import PacmanMaterials
 
-        return PacmanOffering(name)
+        return PacmanMaterials(name)
     is_built_in = name.replace("_", "-") in lab_names()
     path = LABS / name.replace("-", "_") if is_built_in else Path(name).resolve()
     if not (path / "lab.py").is_file():
@@ -57,11 +57,11 @@ def find_assignment(name: str) -> Offering:
             f"There is no assignment '{name}'. Choose from: {', '.join(assignment_names())}; "
             "or give the path of a folder that has a lab.py."
         )
-    from grader.lab.assignment import LabOffering
     from grader.lab.folder import lab_folder
+    from grader.lab.materials import LabMaterials
 
     folder = lab_folder(path)
-    return LabOffering(folder, folder.name if path.parent == LABS else str(path))
+    return LabMaterials(folder, folder.name if path.parent == LABS else str(path))
 
 
 def build_assignment(

@@ -7,19 +7,19 @@ from pathlib import Path
 
 from grader.assignments import find_assignment
 from grader.cluster.client import connect, read_cases
-from grader.cluster.worker import Recipe
+from grader.cluster.worker import CourseSetup
 from grader.lms import read_class, write_uploads
-from grader.marking.assignment import Heading
+from grader.marking.assignment import ProblemHeading
 from grader.marking.class_run import results_of, set_up_notes, update_verdicts
-from grader.marking.containment import Level
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, Workers
-from grader.marking.ledger import Ledger, Marking
-from grader.marking.overrides import read_overrides
+from grader.marking.marks.overrides import read_overrides
 from grader.marking.results import Results
-from grader.marking.secret import course_secret
+from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
-from grader.marking.store import Store
+from grader.marking.store.database import Store
+from grader.marking.store.ledger import Ledger, Marking
+from grader.marking.store.secret import course_secret
 from grader.reports.files import write_reports
 
 
@@ -46,30 +46,32 @@ def mark(
 ) -> Published:
     """A fault in the set-up raises SetupError before any student's code has run."""
     settings = settings or Settings()
-    offering = find_assignment(assignment)
-    points = settings.points(offering.points)
+    materials = find_assignment(assignment)
+    points = settings.points(materials.points)
     limits = settings.job_limits(Level.LIMITS if scheduler else None)
     if source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
-    intake = read_class(source, offering.files, out, worksheet, gradebook)
+    intake = read_class(source, materials.files, out, worksheet, gradebook)
     with Store(out, create=True) as store, ExitStack() as stack:
         ledger = Ledger(store)
         read_overrides(out)  # a slip in them is better found now than after the marking
         secret = course_secret(ledger, out, secret)
-        built = offering.build(secret, cases, only)
+        built = materials.build(secret, cases, only)
         notes = set_up_notes(ledger, built)
         if scheduler:
-            recipe = Recipe(offering.key, secret, read_cases(cases))
+            setup = CourseSetup(materials.key, secret, read_cases(cases))
             cluster = stack.enter_context(
-                connect(scheduler, recipe, Level(settings.limits.require_containment))
+                connect(scheduler, setup, Level(settings.limits.require_containment))
             )
             jobs, limits = cluster, settings.job_limits(cluster.containment)
         marking = Marking(
-            assignment=offering.key,
+            assignment=materials.key,
             cases=str(cases.resolve()) if cases else None,
             settings=settings,
             containment=str(limits.containment),
-            problems=[Heading(problem.id, problem.title, points[problem.id]) for problem in built.problems],
+            problems=[
+                ProblemHeading(problem.id, problem.title, points[problem.id]) for problem in built.problems
+            ],
             partial=built.partial,
             entries=update_verdicts(ledger, built, intake.submissions, limits, jobs, progress),
             notes=[*notes, *intake.notes],

@@ -10,10 +10,10 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from grader.marking.child import Limits
-from grader.marking.containment import Level
-from grader.marking.containment.choice import obstacle
-from grader.marking.session import Call, Session
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.containment.choice import obstacle
+from grader.marking.sandbox.session import Call, Session
 
 CALL = Call("cases/1.prob", "the case", seed=0, cpu_seconds=10)
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="written with Linux's own means")

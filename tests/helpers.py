@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from benchmarks.players.answer import parse
-from grader.authoring.edits import Edit, edited
 from grader.cli import app
 from grader.course_files import model_answer
+from grader.kits.edits import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import populate, random_floor
-from grader.student.layout import layout_of
+from grader.student.pacman.layout import layout_of
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

@@ -1,8 +1,8 @@
 """For each mistake that can be named, a submission that makes it: the model answer with one edit."""
 
-from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
-from grader.student.diagnosis.mistakes import Mistake
+from grader.kits.edits import Edit, edited
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 
 _DRAW = "return STAY if moves == [STAY] else random.choice(moves)"
 _RETURN = "    return transcript\n"
@@ -16,60 +16,69 @@ _NEW_STATE = "return State(self.maze, tuple(cells), food,"
 _SEED = 'int(seed_line.split(":")[1])'
 
 _IN_P3 = {
-    Mistake.PRINTED: (_RETURN, "    print(transcript)\n"),
-    Mistake.RETURNS_LINES: (_RETURN, "    return transcript.splitlines()\n"),
-    Mistake.RETURNS_PAIR: (_RETURN, "    return transcript, _\n"),
-    Mistake.CARRIAGE_RETURN: (_RETURN, "    return transcript.replace('\\n', '\\r\\n')\n"),
+    TranscriptMistake.PRINTED: (_RETURN, "    print(transcript)\n"),
+    TranscriptMistake.RETURNS_LINES: (_RETURN, "    return transcript.splitlines()\n"),
+    TranscriptMistake.RETURNS_PAIR: (_RETURN, "    return transcript, _\n"),
+    TranscriptMistake.CARRIAGE_RETURN: (_RETURN, "    return transcript.replace('\\n', '\\r\\n')\n"),
 }
 _IN_PARSE = {
-    Mistake.NOT_SEEDED: ("if problem.seed != -1:", "if False:"),
-    Mistake.NOT_SORTED: ("random.choice(moves)", "random.choice(sorted(moves, key='NSEW'.index))"),
-    Mistake.SEEDED_EACH_TURN: ("seen.add(position)", "random.seed(problem.seed, version=1)"),
-    Mistake.SEED_IS_TEXT: (_SEED, "seed_line.split()[1]"),
-    Mistake.SEED_MISREAD: ("random.seed(problem.seed,", "random.seed(int(str(problem.seed)[0]),"),
-    Mistake.NO_DRAW_WHEN_FORCED: (_DRAW, "return random.choice(moves) if moves[1:] else moves[0]"),
-    Mistake.DRAW_WHEN_STUCK: (_DRAW, "return random.choice(moves)"),
-    Mistake.DRAWS_UNTIL_LEGAL: (
+    TranscriptMistake.NOT_SEEDED: ("if problem.seed != -1:", "if False:"),
+    TranscriptMistake.NOT_SORTED: ("random.choice(moves)", "random.choice(sorted(moves, key='NSEW'.index))"),
+    TranscriptMistake.SEEDED_EACH_TURN: ("seen.add(position)", "random.seed(problem.seed, version=1)"),
+    TranscriptMistake.SEED_IS_TEXT: (_SEED, "seed_line.split()[1]"),
+    TranscriptMistake.SEED_MISREAD: ("random.seed(problem.seed,", "random.seed(int(str(problem.seed)[0]),"),
+    TranscriptMistake.NO_DRAW_WHEN_FORCED: (_DRAW, "return random.choice(moves) if moves[1:] else moves[0]"),
+    TranscriptMistake.DRAW_WHEN_STUCK: (_DRAW, "return random.choice(moves)"),
+    TranscriptMistake.DRAWS_UNTIL_LEGAL: (
         "else random.choice(moves)",
         "else next(m for m in iter(lambda: random.choice('ENSW'), 0) if m in moves)",
     ),
-    Mistake.OTHER_RANDOM_FUNCTION: ("random.choice(moves)", "moves[int(random.random() * len(moves))]"),
-    Mistake.GHOSTS_OUT_OF_ORDER: ("(self.mover + 1) % len(cells)", "(self.mover - 1) % len(cells)"),
-    Mistake.GHOSTS_OVERLAP: (_GHOST_MOVES, "]"),
-    Mistake.MEETING_FORBIDDEN: (_GHOST_MOVES, " if cell not in self.cells]"),
-    Mistake.FOOD_BLOCKS_GHOST: (_GHOST_MOVES, " if cell not in {*self.ghosts, *self.food}]"),
-    Mistake.STUCK_TURN_SKIPPED: (_LINES, f"if move: {_LINES}"),
-    Mistake.UPSIDE_DOWN: ('"N": (-1, 0), "S": (1, 0)', '"N": (1, 0), "S": (-1, 0)'),
-    Mistake.GHOST_EATS_FOOD: (_NEW_STATE, _NEW_STATE.replace("food,", "food - {*cells[1:]},")),
-    Mistake.PACMAN_OVER_GHOST: ("in zip(ACTORS, self.cells):", "in [*zip(ACTORS, self.cells)][::-1]:"),
-    Mistake.FOOD_OVER_GHOST: (_PIECES, f"{_PIECES} if grid[r][c] != '.' else '.'"),
-    Mistake.FOOD_NOT_REMOVED: (
+    TranscriptMistake.OTHER_RANDOM_FUNCTION: (
+        "random.choice(moves)",
+        "moves[int(random.random() * len(moves))]",
+    ),
+    TranscriptMistake.GHOSTS_OUT_OF_ORDER: ("(self.mover + 1) % len(cells)", "(self.mover - 1) % len(cells)"),
+    TranscriptMistake.GHOSTS_OVERLAP: (_GHOST_MOVES, "]"),
+    TranscriptMistake.MEETING_FORBIDDEN: (_GHOST_MOVES, " if cell not in self.cells]"),
+    TranscriptMistake.FOOD_BLOCKS_GHOST: (_GHOST_MOVES, " if cell not in {*self.ghosts, *self.food}]"),
+    TranscriptMistake.STUCK_TURN_SKIPPED: (_LINES, f"if move: {_LINES}"),
+    TranscriptMistake.UPSIDE_DOWN: ('"N": (-1, 0), "S": (1, 0)', '"N": (1, 0), "S": (-1, 0)'),
+    TranscriptMistake.GHOST_EATS_FOOD: (_NEW_STATE, _NEW_STATE.replace("food,", "food - {*cells[1:]},")),
+    TranscriptMistake.PACMAN_OVER_GHOST: (
+        "in zip(ACTORS, self.cells):",
+        "in [*zip(ACTORS, self.cells)][::-1]:",
+    ),
+    TranscriptMistake.FOOD_OVER_GHOST: (_PIECES, f"{_PIECES} if grid[r][c] != '.' else '.'"),
+    TranscriptMistake.FOOD_NOT_REMOVED: (
         "for r, c in self.food:",
         "for r, c in vars(self.maze).setdefault('dots', self.food):",
     ),
-    Mistake.LEAVES_A_TRAIL: ('mark if mark == "%" else " "', 'mark if mark != "." else " "'),
-    Mistake.BOARD_BEFORE_MOVE: (
+    TranscriptMistake.LEAVES_A_TRAIL: ('mark if mark == "%" else " "', 'mark if mark != "." else " "'),
+    TranscriptMistake.BOARD_BEFORE_MOVE: (
         f"{_AFTER}\n        {_LINES}",
         f"board = state.draw()\n        {_AFTER}\n        {_LINES.replace('state.draw()', 'board')}",
     ),
-    Mistake.MOVE_IS_FREE: ("PACMAN_MOVING_SCORE = -1", "PACMAN_MOVING_SCORE = 0"),
-    Mistake.GHOST_MOVE_CHARGED: (_CHARGE, "if True:\n            score"),
-    Mistake.EVENTFUL_MOVE_IS_FREE: (_CHARGE, _CHARGE.replace(":", " and cells[PACMAN] not in food:")),
-    Mistake.FOOD_NOT_SCORED: ("EAT_FOOD_SCORE = 10", "EAT_FOOD_SCORE = 0"),
-    Mistake.LAST_FOOD_NOT_SCORED: (_FOOD, "EAT_FOOD_SCORE if food else PACMAN_WIN_SCORE"),
-    Mistake.NO_WIN_BONUS: (_FOOD, "EAT_FOOD_SCORE"),
-    Mistake.NO_CAPTURE_PENALTY: ("score += PACMAN_EATEN_SCORE", "pass"),
-    Mistake.SCORE_NOT_RUNNING: ("self.food, self.score\n", "self.food, 0\n"),
-    Mistake.WINS_WITH_HIDDEN_FOOD: ("None if food else", "None if food - set(self.ghosts) else"),
-    Mistake.PLAYS_ON: ("if state.winner or (", "if (state.winner and not state.mover) or ("),
-    Mistake.WIN_LINE: ('f"WIN: {winner}"', 'f"WIN: {winner.lower()}"'),
-    Mistake.OPENING: ('"0", state.draw()', "state.draw()"),
-    Mistake.NUMBERING: ("{turn}: ", "{turn - 1}: "),
-    Mistake.STUCK_LINE: ('moving {move}"', 'moving {move}".strip()'),
-    Mistake.FINAL_NEWLINE: ('f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'),
-    Mistake.EMPTY_LINE: ('{state.score}"]', '{state.score}", ""]'),
-    Mistake.MISSING_NEWLINE: ('state.draw(), f"score', 'state.draw() + f"score'),
-    Mistake.SPACING: ('f"score: {', 'f"score:{'),
+    TranscriptMistake.MOVE_IS_FREE: ("PACMAN_MOVING_SCORE = -1", "PACMAN_MOVING_SCORE = 0"),
+    TranscriptMistake.GHOST_MOVE_CHARGED: (_CHARGE, "if True:\n            score"),
+    TranscriptMistake.EVENTFUL_MOVE_IS_FREE: (
+        _CHARGE,
+        _CHARGE.replace(":", " and cells[PACMAN] not in food:"),
+    ),
+    TranscriptMistake.FOOD_NOT_SCORED: ("EAT_FOOD_SCORE = 10", "EAT_FOOD_SCORE = 0"),
+    TranscriptMistake.LAST_FOOD_NOT_SCORED: (_FOOD, "EAT_FOOD_SCORE if food else PACMAN_WIN_SCORE"),
+    TranscriptMistake.NO_WIN_BONUS: (_FOOD, "EAT_FOOD_SCORE"),
+    TranscriptMistake.NO_CAPTURE_PENALTY: ("score += PACMAN_EATEN_SCORE", "pass"),
+    TranscriptMistake.SCORE_NOT_RUNNING: ("self.food, self.score\n", "self.food, 0\n"),
+    TranscriptMistake.WINS_WITH_HIDDEN_FOOD: ("None if food else", "None if food - set(self.ghosts) else"),
+    TranscriptMistake.PLAYS_ON: ("if state.winner or (", "if (state.winner and not state.mover) or ("),
+    TranscriptMistake.WIN_LINE: ('f"WIN: {winner}"', 'f"WIN: {winner.lower()}"'),
+    TranscriptMistake.OPENING: ('"0", state.draw()', "state.draw()"),
+    TranscriptMistake.NUMBERING: ("{turn}: ", "{turn - 1}: "),
+    TranscriptMistake.STUCK_LINE: ('moving {move}"', 'moving {move}".strip()'),
+    TranscriptMistake.FINAL_NEWLINE: ('f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'),
+    TranscriptMistake.EMPTY_LINE: ('{state.score}"]', '{state.score}", ""]'),
+    TranscriptMistake.MISSING_NEWLINE: ('state.draw(), f"score', 'state.draw() + f"score'),
+    TranscriptMistake.SPACING: ('f"score: {', 'f"score:{'),
 }
 _EDITS = {
     mistake: Edit(file, *change)

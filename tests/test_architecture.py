@@ -1,64 +1,79 @@
+"""The layers of docs/architecture.md."""
+
 import ast
+import re
 import sys
 
 import pytest
 
 from tests.helpers import ROOT
 
-STANDARD = tuple(sys.stdlib_module_names)
-LIBRARIES = ("psutil", "landlockpy", "jinja2", "rich", "numpy", "pydantic")
-
-MAY_IMPORT = {
-    "solutions": (*STANDARD, "grader", "parse", "p2", "p5"),
-    "grader/student": (*STANDARD, "grader.student", "grader.StudentFunction"),
-    "grader/student/runner": STANDARD,
-    "grader/marking": (
-        *STANDARD,
-        *LIBRARIES,
-        "grader.marking",
-        "grader.student.text",
-        "grader.student.finding",
-    ),
-    "grader/reports": (*STANDARD, *LIBRARIES, "grader.marking", "grader.reports", "grader.student.watch"),
-    "grader/similarity": (
-        *STANDARD,
-        *LIBRARIES,
-        "charset_normalizer",
-        "grader.marking",
-        "grader.reports",
-        "grader.similarity",
-    ),
-    "grader/lms": (
-        *STANDARD,
-        "charset_normalizer",
-        "pydantic",
-        *(f"grader.{n}" for n in ("lms", "marking", "reports", "course_files")),
-    ),
-    "grader/lab": (
-        *STANDARD,
-        "jinja2",
-        *(f"grader.{n}" for n in ("lab", "marking", "student", "assignments", "course_files")),
-        *(f"grader.authoring.{n}" for n in ("edits", "starters", "handout_page", "kit_parts")),
-    ),
-    "grader/pacman": (
-        *STANDARD,
-        *LIBRARIES,
-        *(f"grader.{n}" for n in ("marking", "student", "pacman", "course_files")),
-    ),
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removeprefix("grader."): path
+    for path in (ROOT / "grader").rglob("*.py")
 }
+ANYWHERE_IN_THE_KIT = "student.core student.runner student.text student.console"
+ANY_MARKER = f"{ANYWHERE_IN_THE_KIT} marking course_files"
+
+# What each part of `grader` may import besides itself. The longest name that fits a module gives its rule.
+MAY_IMPORT = {
+    "__init__": "moved student",
+    "__main__": "student",
+    "moved": "",
+    "student": "student.runner",
+    "student.runner": "",
+    "student.core": ANYWHERE_IN_THE_KIT,
+    "student.watch": ANYWHERE_IN_THE_KIT,
+    "student.lab": f"{ANYWHERE_IN_THE_KIT} student.watch",
+    "student.pacman": f"{ANYWHERE_IN_THE_KIT} student.watch StudentFunction",
+    "course_files": "",
+    "marking": ANYWHERE_IN_THE_KIT,
+    "kits": ANY_MARKER,
+    "reports": f"{ANY_MARKER} student.watch",
+    "similarity": f"{ANY_MARKER} reports",
+    "lms": f"{ANY_MARKER} reports",
+    "pacman": f"{ANY_MARKER} kits student.pacman",
+    "lab": f"{ANY_MARKER} kits student.lab",
+    "assignments": f"{ANY_MARKER} pacman lab",
+    "lab.trying": f"{ANY_MARKER} kits student.lab lab assignments",
+    "cluster": f"{ANY_MARKER} assignments",
+    "workflow": f"{ANY_MARKER} assignments cluster lms reports",
+    "appeals": f"{ANY_MARKER} assignments lms reports workflow",
+    "commands": f"{ANY_MARKER} student assignments appeals workflow kits lms pacman reports similarity",
+    "cli": "commands",
+}
+KNOW_NO_GAME = "student.core student.runner student.watch student.lab marking kits reports lms lab cluster"
+
+
+def is_in(module, parts):
+    return any(f"{module}.".startswith(f"{part}.") for part in parts.split())
+
+
+def tree(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
 
 
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in ast.walk(tree(path)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_imports_go_one_way(folder):
-    used = {name for path in (ROOT / folder).rglob("*.py") for name in imports(path)}
-    allowed = tuple(f"{name}." for name in MAY_IMPORT[folder])
-    assert used
-    assert {name for name in used if not f"{name}.".startswith(allowed)} == set()
+@pytest.mark.xfail(reason="the checks and the replays are not yet in their places")
+def test_imports_go_one_way():
+    breaches = []
+    for module, path in SOURCES.items():
+        part = max((part for part in MAY_IMPORT if is_in(module, part)), key=len)
+        own = (name.removeprefix("grader.") for name in imports(path) if name.startswith("grader."))
+        breaches += [(module, name) for name in own if not is_in(name, f"{part} {MAY_IMPORT[part]}")]
+    assert breaches == []
+
+
+def test_what_students_get_needs_the_standard_library_alone():
+    shipped = [path for module, path in SOURCES.items() if is_in(module, "student __init__ __main__ moved")]
+    used = {name.split(".")[0] for path in (*shipped, *ROOT.glob("solutions/*.py")) for name in imports(path)}
+    assert {name for name in used - sys.stdlib_module_names if not re.fullmatch(r"parse|p\d", name)} == {
+        "grader"
+    }

@@ -5,8 +5,8 @@ import pytest
 from benchmarks.accuracy import is_caught, is_diagnosed
 from benchmarks.catalogue.correct import CORRECT, PLAIN, plain_endings
 from benchmarks.catalogue.wrong import WRONG
-from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
+from grader.kits.edits import Edit, edited
 from tests.helpers import findings, mark
 
 QUICK_CORRECT = ["loss of -1e9", "evaluates by score", "moves only"]

@@ -13,7 +13,7 @@ from grader.pacman.hidden import example_cases, hidden_cases
 from grader.pacman.probes.oracle import Oracle
 from grader.pacman.rules import play, random_player, start
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, rules_in_game
-from grader.student.pass_line import PassLine
+from grader.student.core.pass_line import PassLine
 from tests.helpers import board
 
 

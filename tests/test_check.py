@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from grader.authoring import example
-from grader.authoring.edits import edited, write_submission
-from grader.authoring.starters import starters
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
-from grader.student.check import run
-from grader.student.check.plan import read_plan
-from grader.student.check.sources import source_warnings
-from grader.student.diagnosis.mistakes import Mistake
+from grader.kits.edits import edited, write_submission
+from grader.pacman.course import example
+from grader.pacman.course.files import starters
+from grader.student.core import check as run
+from grader.student.core.plan import read_plan
+from grader.student.core.sources import source_warnings
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.text import read_files
 from tests.helpers import ROOT, mark, model_with, run_python
 from tests.mistaken import submission_with
@@ -43,9 +43,9 @@ def test_a_fresh_clone_checks_its_blank_starters():
 @pytest.mark.parametrize(
     ("problem", "files", "says"),
     [
-        ("p1", submission_with(Mistake.FINAL_NEWLINE), "a newline after the WIN line"),
-        ("p1", submission_with(Mistake.NOT_SEEDED), "the game is not seeded"),
-        ("p1", submission_with(Mistake.DRAW_WHEN_STUCK), "Case 7 is for practice"),
+        ("p1", submission_with(TranscriptMistake.FINAL_NEWLINE), "a newline after the WIN line"),
+        ("p1", submission_with(TranscriptMistake.NOT_SEEDED), "the game is not seeded"),
+        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "Case 7 is for practice"),
         ("p2", edited(model_answer(), *example.CLAIMS_EVERY_WIN), "could not be verified"),
         ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "Marks start above"),
         ("p5", edited(model_answer(), example.MINIMAX_COUNTS_TURNS), "sees all k rounds"),
@@ -82,7 +82,10 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     [
         ("import numpy as np", "numpy is not in the standard library"),
         ("from shared_code import step", "shared_code is not one of the files that you submit"),
-        ("from grader.student.moves import check_moves", "grader.student.moves is part of the kit"),
+        (
+            "from grader.student.pacman.moves import check_moves",
+            "grader.student.pacman.moves is part of the kit",
+        ),
         ("from grader import student", "grader.student is part of the kit"),
         ("from turtle import pos", "turtle may not be there"),
         ("from . import p3", "a relative import"),

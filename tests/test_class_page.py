@@ -3,7 +3,7 @@ import pytest
 from benchmarks.browser import PHONE, fits_sideways
 from benchmarks.page_samples import MARKUP, SMALL_GAME, large_class, long_game, lost, marked, student
 from grader.reports.files import write_reports
-from grader.student.watch.recording import record
+from grader.student.pacman.replay import record
 
 ZOE, ALEX, SAM, KIM = "Zo\xeb Example", "Alex Example", "Sam Sample", "Kim Sample"
 WRONG_SCORE = record(SMALL_GAME.replace("-502", "-501"), SMALL_GAME)

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from grader.authoring.edits import write_submission
 from grader.course_files import SOLUTIONS, TEST_CASES, model_answer
+from grader.kits.edits import write_submission
 from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
 
 

@@ -15,8 +15,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.marking.containment import Level
-from grader.marking.containment.exposure import exposure, interpreter
+from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.containment.exposure import exposure, interpreter
 from tests.contained import CALL, eventually, needs_linux, require, run, session_for, working_in
 from tests.helpers import ROOT
 
@@ -204,9 +204,9 @@ def test_nothing_outlives_a_killed_marker(level, tmp_path):
 
 
 AS_A_USER = """import sys, threading
-from grader.marking.child import Limits
-from grader.marking.containment.choice import Level, obstacle
-from grader.marking.session import Call, Session
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment.choice import Level, obstacle
+from grader.marking.sandbox.session import Call, Session
 source = b'''import os
 def play(path):
     os.mkdir("locked", 0o500)

@@ -11,23 +11,24 @@ from hypothesis import strategies as st
 import grader
 from grader.course_files import TEST_CASES
 from grader.pacman.rules import play, random_player, transcript
-from grader.student.check.plan import read_plan
-from grader.student.diagnosis.attempt import Attempt, diagnose
-from grader.student.diagnosis.mistakes import Mistake
-from grader.student.layout import read_layout
+from grader.student.core.plan import read_plan
+from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.layout import read_layout
+from grader.student.pacman.variant import CLASSIC
 from tests.helpers import ROOT, SHARED, assignment, mark, model_with, needs_shared
 from tests.mistaken import submission_with
 
 # Where one case shows a part of a mistake, that part is named.
 MAY_ALSO_NAME = {
-    Mistake.FOOD_NOT_SCORED: {Mistake.LAST_FOOD_NOT_SCORED},
-    Mistake.MOVE_IS_FREE: {Mistake.EVENTFUL_MOVE_IS_FREE},
-    Mistake.GHOST_EATS_FOOD: {Mistake.WINS_WITH_HIDDEN_FOOD},
+    TranscriptMistake.FOOD_NOT_SCORED: {TranscriptMistake.LAST_FOOD_NOT_SCORED},
+    TranscriptMistake.MOVE_IS_FREE: {TranscriptMistake.EVENTFUL_MOVE_IS_FREE},
+    TranscriptMistake.GHOST_EATS_FOOD: {TranscriptMistake.WINS_WITH_HIDDEN_FOOD},
 }
 
 
 def named_in(text):
-    return {mistake for mistake in Mistake if mistake.explain() in text}
+    return {mistake for mistake in TranscriptMistake if mistake.explain(CLASSIC) in text}
 
 
 @pytest.fixture
@@ -48,40 +49,43 @@ def run_p3(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("mistake", Mistake, ids=lambda mistake: mistake.name)
+@pytest.mark.parametrize("mistake", TranscriptMistake, ids=lambda mistake: mistake.name)
 def test_each_mistake_is_named_once_and_no_other_is(run_p3, mistake):
     stdout = run_p3(submission_with(mistake))
     assert named_in(stdout) - MAY_ALSO_NAME.get(mistake, set()) == {mistake}
-    assert stdout.count(mistake.explain()) == 1
+    assert stdout.count(mistake.explain(CLASSIC)) == 1
 
 
 @needs_shared
-@pytest.mark.parametrize("mistake", [Mistake.NOT_SORTED, Mistake.GHOSTS_OVERLAP, Mistake.DRAW_WHEN_STUCK])
+@pytest.mark.parametrize(
+    "mistake",
+    [TranscriptMistake.NOT_SORTED, TranscriptMistake.GHOSTS_OVERLAP, TranscriptMistake.DRAW_WHEN_STUCK],
+)
 def test_mistakes_are_named_on_another_courses_cases(run_p3, tmp_path, mistake):
     (tmp_path / "test_cases").symlink_to(SHARED / "course-cases")
     assert named_in(run_p3(submission_with(mistake), folder=tmp_path)) == {mistake}
 
 
 def test_a_repeat_gets_one_line(run_p3):
-    reports = run_p3(submission_with(Mistake.NUMBERING)).split("FAILED <----------\n")
+    reports = run_p3(submission_with(TranscriptMistake.NUMBERING)).split("FAILED <----------\n")
     assert [report.split("\n-----")[0].strip() for report in reports[2:]] == [
         "The same mistake as in case 1, at turn 1."
     ] * 6
 
 
 def test_a_failure_on_the_big_maze_fits_a_screen(run_p3):
-    lines = run_p3(submission_with(Mistake.NOT_SORTED), cases=7).splitlines()
+    lines = run_p3(submission_with(TranscriptMistake.NOT_SORTED), cases=7).splitlines()
     assert len(lines) <= 27
     assert max(map(len, lines)) <= 110
 
 
 def test_invisible_characters_are_shown(run_p3):
-    assert "seed: 42\\r" in run_p3(submission_with(Mistake.CARRIAGE_RETURN), cases=1)
-    assert "moving~" in run_p3(submission_with(Mistake.STUCK_LINE))
+    assert "seed: 42\\r" in run_p3(submission_with(TranscriptMistake.CARRIAGE_RETURN), cases=1)
+    assert "moving~" in run_p3(submission_with(TranscriptMistake.STUCK_LINE))
 
 
 def test_two_mistakes_in_the_draws_at_once_get_no_guess(run_p3):
-    stdout = run_p3(submission_with(Mistake.NOT_SORTED, Mistake.SEED_IS_TEXT))
+    stdout = run_p3(submission_with(TranscriptMistake.NOT_SORTED, TranscriptMistake.SEED_IS_TEXT))
     assert "The first difference is at turn" in stdout
     assert not named_in(stdout)
 
@@ -93,7 +97,9 @@ def test_moves_that_no_known_habit_drew_are_seldom_given_a_cause():
         player = random_player(random.Random(seed))
         text = transcript(layout, play(layout, player, player, 100))
         if text != expected:
-            named += diagnose([Attempt(expected, text, lambda: False, lambda _, text=text: text)]) != [None]
+            named += diagnose(
+                [Attempt(CLASSIC, expected, text, lambda: False, lambda _, text=text: text)]
+            ) != [None]
     assert named <= 3
 
 
@@ -105,13 +111,19 @@ def test_any_damage_to_a_transcript_is_explained_without_a_crash(data):
     rest = expected[at + data.draw(st.sampled_from([0, 1, 2, 9, 10**6])) :]
     text = expected[:at] + data.draw(st.text("PWX.% \n\r:019NS-\xe9", max_size=4)) + rest
     if text != expected:
-        attempt = Attempt(expected, text, lambda: False, lambda _: text)
+        attempt = Attempt(CLASSIC, expected, text, lambda: False, lambda _: text)
         assert len(diagnose([attempt])) == 1
         assert attempt.what_differs().isascii()
 
 
 @pytest.mark.parametrize(
-    "mistake", [Mistake.NOT_SEEDED, Mistake.PRINTED, Mistake.DRAW_WHEN_STUCK, Mistake.GHOSTS_OVERLAP]
+    "mistake",
+    [
+        TranscriptMistake.NOT_SEEDED,
+        TranscriptMistake.PRINTED,
+        TranscriptMistake.DRAW_WHEN_STUCK,
+        TranscriptMistake.GHOSTS_OVERLAP,
+    ],
 )
 def test_the_marker_gives_the_same_diagnosis(mistake):
     findings = mark(submission_with(mistake), "p3").problems["p3"].findings
@@ -127,7 +139,7 @@ def test_a_mistake_in_hidden_cases_alone_is_named_and_shown_on_another_case():
     (finding,) = [f for f in mark(files, "p1").problems["p1"].findings if f.points_lost]
     assert finding.message.startswith("Failed ")
     assert "public case" not in finding.message
-    assert named_in(finding.message) == {Mistake.WINS_WITH_HIDDEN_FOOD}
+    assert named_in(finding.message) == {TranscriptMistake.WINS_WITH_HIDDEN_FOOD}
     assert finding.replay["expected"]
     for case in assignment("pacman", "test", only=("p1",)).problems[0].judge.hidden:
         assert f"seed: {case.layout.seed}" not in finding.message + str(finding.replay)

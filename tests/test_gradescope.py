@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import model_answer
-from grader.marking.containment import Level, choose_level
+from grader.marking.sandbox.containment import Level, choose_level
 from tests.downloads import write
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="setup.sh would install bubblewrap")

@@ -11,14 +11,12 @@ import zipfile
 import pytest
 from typer.testing import CliRunner
 
-from grader.authoring.edits import write_submission
-from grader.authoring.kit import kit_files
-from grader.authoring.kit_parts import zip_bytes
-from grader.authoring.refresh import derived_files
-from grader.authoring.starters import starters
 from grader.cli import app
 from grader.course_files import SUBMITTED_FILES, model_answer
+from grader.kits.edits import write_submission
+from grader.kits.shipping import zip_bytes
 from grader.marking.settings import read_settings
+from grader.pacman.course.files import derived_files, kit_files, starters
 from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, run_python
 
 # Makes a Python on any system lack what Windows lacks.
@@ -98,7 +96,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
         if isinstance(node, (ast.Import, ast.ImportFrom))
         for alias in node.names
     }
-    assert not [module for _, module in imported if re.match(r"grader\.(?!student)", module)]
+    assert not [module for _, module in imported if re.match(r"grader\.(?!student|moved)", module)]
     assert {name for name, module in imported if module == "random"} == {
         "grader/student/runner/chance.py",  # seeds the student's generator
         "grader/student/runner/lab_calls.py",  # hands a lab's player its generator

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from grader.marking.errors import SetupError
 from grader.pacman.cases import load_exact_cases
 from grader.pacman.rules import start
-from grader.student.difference import first_difference
-from grader.student.layout import LayoutError, parse_layout
-from grader.student.text import decode_text, tidy_transcript
+from grader.student.pacman.difference import first_difference
+from grader.student.pacman.layout import LayoutError, parse_layout
+from grader.student.pacman.variant import CLASSIC
+from grader.student.text import decode_text
 from tests.helpers import ROOT, layouts
 
 CLEAN = "seed: 8\n%%%%%\n%P.W%\n%%%%%"
@@ -45,8 +46,8 @@ def test_any_bytes_in_a_layout_are_read_or_refused(junk, position):
 @example(b"", 0, len(SOLUTION))
 def test_any_bytes_in_a_transcript_are_the_same_game_or_a_difference_that_is_shown(junk, position, cut):
     data = SOLUTION.encode()
-    text = tidy_transcript(decode_text(data[:position] + junk + data[position + cut :]))
-    assert tidy_transcript(text) == text
+    text = CLASSIC.tidy(decode_text(data[:position] + junk + data[position + cut :]))
+    assert CLASSIC.tidy(text) == text
     assert text == SOLUTION or first_difference(SOLUTION, text).explain().isascii()
 
 
@@ -55,7 +56,7 @@ def test_any_bytes_in_a_transcript_are_the_same_game_or_a_difference_that_is_sho
     [
         lambda n: parse_layout("seed: 1\n%%%%%\n%P.W%" + "\n%. .%" * n + "\n%%%%%"),
         lambda n: parse_layout("\n".join(["seed: 1", "%" * (n + 4), f"%PW{'.' * n}%", "%" * (n + 4)])),
-        lambda n: first_difference(SOLUTION, tidy_transcript(SOLUTION + "\n1: W moving\n" * n)).explain(),
+        lambda n: first_difference(SOLUTION, CLASSIC.tidy(SOLUTION + "\n1: W moving\n" * n)).explain(),
     ],
     ids=["tall layout", "wide layout", "long transcript"],
 )

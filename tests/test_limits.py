@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.marking import meter
 from grader.marking.answer import read_answer
-from grader.marking.containment import Level
 from grader.marking.failures import describe_failure
-from grader.marking.scratch import Scratch
-from grader.marking.session import Allowance
+from grader.marking.sandbox import meter
+from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.scratch import Scratch
+from grader.marking.sandbox.session import Allowance
 from tests.contained import CALL, needs_linux, require, run, session_for
 
 pytestmark = needs_linux

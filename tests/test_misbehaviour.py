@@ -8,10 +8,10 @@ import pytest
 
 from benchmarks.misbehaving import HARMFUL, HARMLESS, Misbehaviour
 from grader.course_files import model_answer
-from grader.marking import session
-from grader.marking.child import Limits
-from grader.marking.containment import Level, launch
 from grader.marking.jobs import mark_class
+from grader.marking.sandbox import session
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level, launch
 from grader.marking.submission import Submission
 from tests.contained import needs_linux
 from tests.helpers import assignment, findings, mark, model_with

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.pacman.rules import replay, seeded_game, transcript
-from grader.student.difference import first_difference
-from grader.student.moves import check_moves
+from grader.student.pacman.difference import first_difference
+from grader.student.pacman.moves import check_moves
 from tests.helpers import board, layouts
 
 CORRIDOR = board("%%%%%%%%%", "%WX   P.%", "%%%%%%%%%")

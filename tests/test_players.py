@@ -12,7 +12,7 @@ from benchmarks.players.speed import speed_ups
 from benchmarks.players.wins import searcher, win_rate
 from grader.course_files import TEST_CASES
 from grader.pacman.solver import solve
-from grader.student.layout import read_layout
+from grader.student.pacman.layout import read_layout
 from tests.helpers import board, layouts, model_reads
 
 MOST_TURNS_SEARCHED = 10  # keeps the textbook search quick

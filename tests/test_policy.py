@@ -1,13 +1,13 @@
 import pytest
 
-from grader.marking.assignment import Heading
+from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.errors import SetupError
-from grader.marking.policy import apply_policy
+from grader.marking.marks.policy import apply_policy
 from grader.marking.results import student_result
 from grader.marking.settings import Settings, default_settings_text, read_settings
 from grader.marking.submission import Status, Submission
-from grader.marking.verdict import Finding, Verdict
 from grader.pacman.editions import default_points
+from grader.student.core.finding import Finding
 
 HOUR = 3600
 
@@ -23,7 +23,7 @@ def settings_from(tmp_path):
 
 def result_of(settings, **standing):
     submission = Submission("s", "s", **standing)
-    verdicts = [(Heading("p1", "", 100), Verdict([Finding("slip", "", cost=0.2)]))]
+    verdicts = [(ProblemHeading("p1", "", 100), Verdict([Finding("slip", "", cost=0.2)]))]
     return apply_policy(student_result(submission, verdicts), submission, settings)
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.authoring.probe_mining import KINDS
-from grader.authoring.probe_quality import USABLE, quality
 from grader.pacman.probes.bank import Search, draw_probes, read_bank
+from grader.pacman.probes.mining import KINDS
 from grader.pacman.probes.oracle import Oracle
+from grader.pacman.probes.quality import USABLE, quality
 from grader.pacman.rules import start
 from tests.helpers import board, layouts
 

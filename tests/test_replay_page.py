@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.browser import PHONE, fits_sideways
 from benchmarks.page_samples import MARKUP, SMALL_GAME, long_game
+from grader.student.pacman.replay import record
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
-from grader.student.watch.recording import record
 from grader.student.watch.scene import COLOURS, SHAPES, Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import record_scene
 from tests.test_scene import BOARD, GHOST, SCENE, SNAKE, walk

@@ -10,7 +10,7 @@ from grader.reports.files import write_reports
 from grader.reports.message import blocks, phrases
 from grader.reports.overview import overview
 from grader.reports.review_queue import review_queue
-from grader.student.watch.recording import record
+from grader.student.pacman.replay import record
 
 
 def names_in(folder):

@@ -11,10 +11,10 @@ import time
 
 import pytest
 
-from grader.authoring.edits import write_submission
 from grader.course_files import TEST_CASES, model_answer
+from grader.kits.edits import write_submission
 from grader.marking import jobs
-from grader.marking.store import Store
+from grader.marking.store.database import Store
 from grader.pacman import assignment
 from tests.helpers import ROOT, model_with, pacgrade, students
 

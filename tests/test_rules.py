@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given
 
 from benchmarks.players.answer import p3, parse
-from grader.authoring.answers import expected_transcripts
-from grader.authoring.starters import starters
 from grader.course_files import TEST_CASES
 from grader.pacman.cases import load_exact_cases, load_layouts
-from grader.pacman.rules import MAX_ROUNDS, STAY, replay, seeded_game, start, transcript
+from grader.pacman.course.files import expected_transcripts, starters
+from grader.pacman.rules import replay, seeded_game, start, transcript
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
-from grader.student.layout import read_layout
+from grader.student.pacman.layout import read_layout
+from grader.student.pacman.variant import MAX_ROUNDS, STAY
 from tests.helpers import ROOT, SHARED, board, layouts, model_reads, needs_shared
 
 

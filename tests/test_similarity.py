@@ -9,10 +9,10 @@ from typer.testing import CliRunner
 
 from benchmarks.catalogue.correct import MODEL, PLAIN
 from benchmarks.catalogue.disguise import disguised
-from grader.authoring.edits import write_submission
-from grader.authoring.starters import starters
 from grader.cli import app
+from grader.kits.edits import write_submission
 from grader.marking.submission import Submission
+from grader.pacman.course.files import starters
 from grader.similarity.comparison import compare
 from grader.similarity.fingerprints import distinct_fingerprints
 from grader.similarity.tokens import decode, tokens

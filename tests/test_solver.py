@@ -10,7 +10,7 @@ from grader.pacman.rules import State, start
 from grader.pacman.solver import MAX_STATES, Solution, TooLarge, count_states, solve
 from grader.pacman.solver.iteration import TOLERANCE, possible_wins
 from grader.pacman.solver.space import StateSpace
-from grader.student.layout import Layout, LayoutError, layout_of, read_layout
+from grader.student.pacman.layout import Layout, LayoutError, layout_of, read_layout
 
 COURSE_CASES = Path(__file__).resolve().parents[2] / "shared" / "course-cases"
 QUICK_CASES = ["p2/1", "p2/2", "p2/3", "p4/2", "p4/3", "p4/5"]

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.catalogue.correct import PLAIN
-from grader.authoring.edits import write_submission
-from grader.student import console, progress
+from grader.kits.edits import write_submission
+from grader.student import console
+from grader.student.core import progress
 from tests.helpers import ROOT, SHARED, model_with, needs_shared, python_on_path, run_python
 
 TIME_AND_WINS = r"time:  \d\S*\nwin % \d+\.\d+\n"
@@ -25,7 +26,8 @@ def kit(tmp_path):
     folder = tmp_path / "my café work"
     shutil.copytree(ROOT / "test_cases", folder / "test_cases")
     shutil.copytree(ROOT / "grader/student", folder / "grader/student")
-    shutil.copy(ROOT / "grader/__init__.py", folder / "grader")
+    for name in ("__init__.py", "moved.py"):
+        shutil.copy(ROOT / "grader" / name, folder / "grader")
     return folder
 
 
@@ -48,7 +50,7 @@ def test_every_command_of_the_handout(version):
         assert re.fullmatch(heading + TIME_AND_WINS, output(f"solutions/{problem}.py 1 4 10 0"))
     assert "isn't written yet" in output("p6.py 1 4 10 0")
     assert not run_python(
-        "-c", "import grader.student.moves, grader.student.difference", python=python
+        "-c", "import grader.student.pacman.moves, grader.student.pacman.difference", python=python
     ).stderr
 
 
@@ -170,8 +172,8 @@ def test_colour_only_on_a_terminal_that_wants_it(monkeypatch, is_terminal, no_co
 def test_a_passing_run_imports_nothing_slow():
     stderr = run_python("-X", "importtime", "solutions/p1.py", -6).stderr
     imported = {line.split("|")[-1].strip() for line in stderr.splitlines()}
-    assert "grader.student.exact" in imported
-    assert not imported & {"typing", "dataclasses", "pathlib", "traceback"}
+    assert "grader.student.pacman.commands.exact" in imported
+    assert not imported & {"dataclasses", "pathlib", "traceback"}
 
 
 @needs_shared

@@ -11,10 +11,10 @@ from typer.testing import CliRunner
 from benchmarks.page_samples import SMALL_GAME, long_game
 from grader.cli import app
 from grader.course_files import TEST_CASES, model_answer
+from grader.student.pacman.replay import record
 from grader.student.watch import main
 from grader.student.watch.frames import Frame, read_game, split_games
 from grader.student.watch.page import replay_page
-from grader.student.watch.recording import record
 from grader.student.watch.terminal import draw
 from tests.helpers import ROOT, model_with, python_on_path, run_python
 
@@ -177,7 +177,7 @@ def test_bad_input_is_named(arguments, cause, tmp_path, monkeypatch, capsys):
 def watch_in_kit(folder, files, *arguments, python=sys.executable):
     shutil.copytree(ROOT / "grader/student", folder / "grader/student", dirs_exist_ok=True)
     shutil.copytree(TEST_CASES, folder / "test_cases", dirs_exist_ok=True)
-    for name in ("__init__.py", "__main__.py"):
+    for name in ("__init__.py", "__main__.py", "moved.py"):
         shutil.copy(ROOT / "grader" / name, folder / "grader")
     for name, text in files.items():
         (folder / name).write_text(text)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from grader.authoring.edits import Edit, edited
 from grader.course_files import model_answer
+from grader.kits.edits import Edit, edited
 
 
 def _source(name: str) -> str:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from benchmarks.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
-from grader.authoring import example
-from grader.authoring.edits import Edit, edited
 from grader.course_files import TEST_CASES
+from grader.kits.edits import Edit, edited
+from grader.pacman.course import example
 from grader.pacman.situations import Rule
+from grader.student.pacman.variant import CLASSIC
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def _plain(old: str, new: str) -> dict[str, str]:
 
 
 def _transcript(name: str, problem: str, code: str, rule: Rule, old: str, new: str) -> Wrong:
-    return Wrong(name, problem, code, _textbook("parse.py", old, new), rule.value)
+    return Wrong(name, problem, code, _textbook("parse.py", old, new), CLASSIC.fill_in(rule.value))
 
 
 _ANSWERS = {path.read_text(): path.with_suffix(".sol").read_text() for path in TEST_CASES.glob("p1/*.prob")}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 
 from grader.lab.trying import Edit, edited, mark, matches, mistakes, model_answer, starters
-from grader.student.pass_line import wilson_interval
+from grader.student.core.pass_line import wilson_interval
 
 # Student's t at 97.5%, by degrees of freedom. A series takes over where it is accurate to 1%.
 _T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}

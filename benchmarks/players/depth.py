@@ -9,7 +9,7 @@ from benchmarks.players.wins import Player, milliseconds_per_move, reflex, searc
 from grader.course_files import COURSE, TEST_CASES
 from grader.pacman.solver import solve
 from grader.student.chart import Panel, Series, line_chart
-from grader.student.layout import read_layout
+from grader.student.pacman.layout import read_layout
 
 CHART = COURSE / "docs" / "players.svg"
 CASES = {4: "Corridors", 5: "An open room"}  # those of P6 that can be solved, and that nobody always wins

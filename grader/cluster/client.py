@@ -13,15 +13,14 @@ from pathlib import Path
 from typing import Any
 
 from grader.cluster import worker
-from grader.cluster.worker import Order, Profile, Recipe
-from grader.marking.assignment import Assignment
-from grader.marking.child import Limits
-from grader.marking.containment import Level
+from grader.cluster.worker import CourseSetup, JobRequest, Profile
+from grader.marking.assignment import Assignment, Verdict
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Job, Start
 from grader.marking.judging import marker_fault
-from grader.marking.ledger import Calls
-from grader.marking.verdict import Verdict
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level
+from grader.marking.store.ledger import Calls
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -31,7 +30,7 @@ _RESUME = "Finished work is kept: give the same command again."
 
 
 @contextmanager
-def connect(address: str, recipe: Recipe, required: Level) -> Iterator["Cluster"]:
+def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Cluster"]:
     """Every worker must contain code as well as this machine does, and as well as `required`."""
     try:
         import distributed
@@ -49,7 +48,7 @@ def connect(address: str, recipe: Recipe, required: Level) -> Iterator["Cluster"
         raise SetupError(f"No Dask scheduler answers at {address}: {cause}") from None
     with client:
         try:
-            yield Cluster(client, recipe, marker | {"containment": _inspect_workers(client, marker)})
+            yield Cluster(client, setup, marker | {"containment": _inspect_workers(client, marker)})
         except (CancelledError, distributed.comm.CommClosedError):
             raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
 
@@ -73,7 +72,7 @@ def read_cases(folder: Path | None) -> dict[str, bytes] | None:
 @dataclass
 class Cluster:
     client: Any
-    recipe: Recipe
+    setup: CourseSetup
     marker: Profile
     _threads: int = 0
     _counted_at: float = -_SECONDS_BETWEEN_COUNTS
@@ -102,10 +101,10 @@ class Cluster:
 
         def start(job: Job) -> Future[tuple[Verdict, Calls]]:
             problem = job.problem
-            order = Order(
-                run, self.recipe, self.marker, problem.id, problem.fingerprint, {**job.files}, limits
+            request = JobRequest(
+                run, self.setup, self.marker, problem.id, problem.fingerprint, {**job.files}, limits
             )
-            return _followed(self.client.submit(worker.carry_out, order, pure=False))
+            return _followed(self.client.submit(worker.carry_out, request, pure=False))
 
         try:
             yield start

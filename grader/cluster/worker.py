@@ -10,19 +10,18 @@ from pathlib import Path
 
 from grader.assignments import build_assignment
 from grader.course_files import marker_fingerprint
-from grader.marking.assignment import Assignment
-from grader.marking.child import Limits
-from grader.marking.containment import Level, choose_level
+from grader.marking.assignment import Assignment, Verdict
 from grader.marking.errors import SetupError
 from grader.marking.judging import mark_problem
-from grader.marking.ledger import Calls
-from grader.marking.verdict import Verdict
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.store.ledger import Calls
 
 Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 
 
 @dataclass(frozen=True)
-class Recipe:
+class CourseSetup:
     """From this a worker makes the marker's own cases, lines and probes, once for the class."""
 
     assignment: str
@@ -31,9 +30,9 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Order:
+class JobRequest:
     run: str
-    recipe: Recipe
+    setup: CourseSetup
     marker: Profile  # with the weakest containment that will do
     problem: str
     fingerprint: str
@@ -68,21 +67,19 @@ def objection(worker: Profile, marker: Profile) -> str | None:
     return None
 
 
-def carry_out(order: Order) -> tuple[Verdict, Calls]:
+def carry_out(job: JobRequest) -> tuple[Verdict, Calls]:
     """The worker is checked again for each job, since it may have joined after the start."""
-    if cause := objection(profile(), order.marker):
+    if cause := objection(profile(), job.marker):
         raise SetupError(f"A worker on {platform.node()} is refused: {cause}.")
-    run = _runs[order.run]
+    run = _runs[job.run]
     with run.preparing:
-        assignment = run.assignment = run.assignment or _build(order.recipe, run)
-        problem = next((p for p in assignment.problems if p.fingerprint == order.fingerprint), None)
+        assignment = run.assignment = run.assignment or _build(job.setup, run)
+        problem = next((p for p in assignment.problems if p.fingerprint == job.fingerprint), None)
         if not problem:
-            raise SetupError(
-                f"A worker on {platform.node()} is refused: its {order.problem} is not this one."
-            )
+            raise SetupError(f"A worker on {platform.node()} is refused: its {job.problem} is not this one.")
         _ = problem.prepared
-    limits = replace(order.limits, containment=choose_level())
-    return mark_problem(assignment, problem, order.files, limits, run.cancel)
+    limits = replace(job.limits, containment=choose_level())
+    return mark_problem(assignment, problem, job.files, limits, run.cancel)
 
 
 def end_run(name: str) -> None:
@@ -95,12 +92,12 @@ def end_run(name: str) -> None:
             run.cases.cleanup()
 
 
-def _build(recipe: Recipe, run: _Run) -> Assignment:
-    if recipe.cases is None:
-        return build_assignment(recipe.assignment, recipe.secret)
+def _build(setup: CourseSetup, run: _Run) -> Assignment:
+    if setup.cases is None:
+        return build_assignment(setup.assignment, setup.secret)
     run.cases = tempfile.TemporaryDirectory(prefix="pacgrade-cases-")
-    for name, data in recipe.cases.items():
+    for name, data in setup.cases.items():
         path = Path(run.cases.name, name)
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(data)
-    return build_assignment(recipe.assignment, recipe.secret, Path(run.cases.name))
+    return build_assignment(setup.assignment, setup.secret, Path(run.cases.name))

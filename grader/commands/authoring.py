@@ -8,10 +8,10 @@ import typer
 from grader.assignments import find_assignment
 from grader.commands.errors import plain_errors
 from grader.commands.options import ASSIGNMENT_HELP, AssignmentName
+from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
-from grader.marking.folder import write_atomically
 from grader.reports.terminal import progress_bar
-from grader.student.layout import read_layout
+from grader.student.pacman.layout import read_layout
 
 
 def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None:

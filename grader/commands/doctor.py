@@ -6,8 +6,8 @@ import textwrap
 import typer
 
 from grader.commands.errors import plain_errors
-from grader.marking.containment import Level, choose_level, describe
-from grader.marking.containment.choice import obstacle, remedy
+from grader.marking.sandbox.containment import Level, choose_level, describe
+from grader.marking.sandbox.containment.choice import obstacle, remedy
 
 _WIDTH = 79
 

@@ -9,7 +9,7 @@ from grader.assignments import find_assignment
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
 from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secret
-from grader.marking.folder import write_atomically
+from grader.marking.atomic import write_atomically
 from grader.marking.settings import read_settings
 
 
@@ -29,11 +29,11 @@ def gradescope(
     with plain_errors():
         secret = choose_secret(secret, out)
         # A fault in the settings or cases is better found here than at a student's first upload.
-        offering = find_assignment(assignment)
-        points = read_settings(settings).points(offering.points)
+        materials = find_assignment(assignment)
+        points = read_settings(settings).points(materials.points)
         if cases:
-            offering.build(secret, cases, ()).prepare()
-        name, files = Path(offering.key).name, offering.marker_files()
+            materials.build(secret, cases, ()).prepare()
+        name, files = Path(materials.key).name, materials.marker_files()
         write_atomically(out, autograder_zip(secret, name, files, visibility, cases, settings), mode=0o600)
     typer.echo(
         f"Wrote {out}. It holds the secret: keep it from students.\n"

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from grader.assignments import find_assignment
-from grader.authoring.kit_parts import zip_bytes
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
+from grader.kits.shipping import zip_bytes
+from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
-from grader.marking.folder import write_atomically
 from grader.marking.settings import read_settings
 
 

@@ -8,12 +8,12 @@ import typer
 
 from grader import workflow
 from grader.assignments import find_assignment
-from grader.authoring.example import write_example_class
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
+from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
-from grader.marking.folder import write_atomically
 from grader.marking.settings import default_settings_text, read_settings
+from grader.pacman.course.example import write_example_class
 from grader.reports.terminal import print_summary, progress_bar
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from grader.assignments import Offering, find_assignment
+from grader.assignments import Materials, find_assignment
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
 from grader.lms import read_class
@@ -44,12 +44,12 @@ def similarity(
     page = out / "similarity.html"
     with plain_errors():
         _refuse_repeats([source, *(against or [])])
-        offering = find_assignment(assignment)
-        intake = read_class(source, offering.files, ignore=out)
+        materials = find_assignment(assignment)
+        intake = read_class(source, materials.files, ignore=out)
         notes = list(intake.notes)
-        others = [_read_other(folder, offering.files, out, notes) for folder in against or []]
+        others = [_read_other(folder, materials.files, out, notes) for folder in against or []]
         if solutions:
-            files = {name: text.encode() for name, text in offering.model_answer().items()}
+            files = {name: text.encode() for name, text in materials.model_answer().items()}
             others.append([Submission("model answer", "the model answer", files)])
         if len(intake.submissions) < 2 and not others:
             raise SetupError(
@@ -60,7 +60,7 @@ def similarity(
             comparison = compare(
                 intake.submissions,
                 others,
-                _handed_out(offering),
+                _handed_out(materials),
                 top=top,
                 most_holders=common_above,
                 progress=progress,
@@ -69,10 +69,10 @@ def similarity(
         print_table(comparison, notes, page)
 
 
-def _handed_out(offering: Offering) -> dict[str, str]:
+def _handed_out(materials: Materials) -> dict[str, str]:
     """With a lab's own modules, which come back whenever a student zips the whole kit."""
-    supplied = offering.build(secret="", cases=None, only=()).supplied
-    return offering.starters() | {name: data.decode() for name, data in supplied.items()}
+    supplied = materials.build(secret="", cases=None, only=()).supplied
+    return materials.starters() | {name: data.decode() for name, data in supplied.items()}
 
 
 def _refuse_repeats(folders: list[Path]) -> None:

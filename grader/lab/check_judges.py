@@ -10,9 +10,8 @@ from grader.lab import planning
 from grader.lab.declaration import Match, Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
-from grader.marking.digest import digest
-from grader.marking.seeds import derive_rng
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import derive_rng, digest
 from grader.student.exact_marks import PUBLIC_SHARE
 from grader.student.lab import match, table
 from grader.student.lab.link import Link, Stop, not_written
@@ -68,7 +67,7 @@ class TableJudge:
         is_same = self._record(attempt, hidden).items() <= record.items()
         return Rerun(table.explain(self.plan, attempt), is_same, table.replay_of(self.plan, attempt))
 
-    def _record(self, attempt: table.Attempt, hidden: bool) -> Record:
+    def _record(self, attempt: table.CaseAttempt, hidden: bool) -> Record:
         outcome = "passed" if attempt.passed else "wrong"
         return _record(self.plan.name, attempt.number, hidden, attempt.stop, outcome, attempt.got)
 
@@ -79,8 +78,8 @@ class MatchJudge:
         self.plan = planning.match_plan(folder, problem, check)
         streams = partial(derive_rng, secret, folder.name, problem.id, check.name)
         setup = check.setup(streams("setup")) if check.setup else None
-        self.series = match.Series(self.plan, check.play, setup, streams, hidden=True)
-        self._practice = cache(partial(match.Series.for_practice, problem.id, self.plan))
+        self.series = match.MatchSeries(self.plan, check.play, setup, streams, hidden=True)
+        self._practice = cache(partial(match.MatchSeries.for_practice, problem.id, self.plan))
 
     def shortened(self, games: int) -> Self:
         short = copy(self)

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from grader.marking.channel import Message
 from grader.marking.failures import describe_failure
-from grader.marking.session import Session
+from grader.marking.sandbox.channel import Message
+from grader.marking.sandbox.session import Session
 from grader.student.lab.link import Link, Stop
 
 _IN_GLUE = "\nIt arose where the lab calls your code. Check its name, its arguments and what it returns."

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from grader.authoring.edits import Edit
+from grader.kits.edits import Edit
 from grader.student.lab import Game
 from grader.student.lab.lines import Mean, WinRate
 from grader.student.runner.siblings import is_problem

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from grader.authoring.handout_page import HTML, MARKDOWN, handout_page
-from grader.authoring.kit_parts import student_side
-from grader.authoring.starters import cut_starter
+from grader.kits.handout import HTML, MARKDOWN, handout_page
+from grader.kits.shipping import student_side
+from grader.kits.starters import cut_starter
 from grader.lab import planning
 from grader.lab.folder import LabFolder
 from grader.lab.handout import handout_markdown

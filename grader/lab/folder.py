@@ -6,8 +6,8 @@ import traceback
 from functools import cache, cached_property
 from pathlib import Path
 
-from grader.authoring.starters import cut_starter
 from grader.course_files import LABS
+from grader.kits.starters import cut_starter
 from grader.lab.declaration import Lab, Problem
 from grader.marking.errors import SetupError
 from grader.student.lab.importing import mount

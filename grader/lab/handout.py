@@ -5,7 +5,7 @@ import jinja2
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
 from grader.lab.planning import authors_errors
 from grader.marking.settings import Settings
-from grader.student.check.commands import ZIP_NAME
+from grader.student.core.commands import ZIP_NAME
 from grader.student.exact_marks import PUBLIC_SHARE
 from grader.student.lab.plan import LabPlan, MatchPlan
 from grader.student.text import read_text

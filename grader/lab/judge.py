@@ -11,9 +11,9 @@ from grader.lab.contained import ContainedLink
 from grader.lab.declaration import Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
-from grader.marking.channel import Message
-from grader.marking.session import Session
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.channel import Message
+from grader.marking.sandbox.session import Session
+from grader.student.core.finding import Finding
 from grader.student.lab.link import Stop
 
 

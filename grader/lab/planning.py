@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from grader.authoring.edits import edited
+from grader.kits.edits import edited
 from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
 from grader.lab.folder import LabFolder, describe_error
-from grader.marking.child import Limits
 from grader.marking.errors import SetupError
+from grader.marking.sandbox.child import Limits
 from grader.marking.settings import Settings
 from grader.student.lab.link import Link, LocalLink
 from grader.student.lab.match import public_stream

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cache
 
 from grader.assignments import find_assignment
-from grader.authoring.edits import Edit, edited
+from grader.kits.edits import Edit, edited
 from grader.lab import planning
-from grader.lab.assignment import LabOffering
 from grader.lab.check_judges import MatchJudge
 from grader.lab.declaration import Match, Mistake, Table
 from grader.lab.folder import LabFolder
 from grader.lab.judge import LabJudge
-from grader.marking.assignment import Assignment, Prepared, Problem
+from grader.lab.materials import LabMaterials
+from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_class
 from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.submission import Submission
-from grader.student.lab.match import Played, Series
+from grader.student.lab.match import MatchSeries, Played
 
 __all__ = [
     "Edit",
@@ -36,10 +36,10 @@ __all__ = [
 
 
 def folder_of(lab: str) -> LabFolder:
-    offering = find_assignment(lab)
-    if not isinstance(offering, LabOffering):
+    materials = find_assignment(lab)
+    if not isinstance(materials, LabMaterials):
         raise SetupError(f"'{lab}' is not a lab.")
-    return offering.folder
+    return materials.folder
 
 
 def model_answer(lab: str) -> dict[str, str]:
@@ -88,15 +88,17 @@ def matches(lab: str) -> dict[tuple[str, str], Match]:
     return {(problem, check.name): check for problem, check in checks if isinstance(check, Match)}
 
 
-def series(lab: str, problem: str, match: str, secret: str | None) -> Series:
+def series(lab: str, problem: str, match: str, secret: str | None) -> MatchSeries:
     """A match's marked games or, with no secret, its practice games. Making this runs the match's `setup`."""
     parts = folder_of(lab), folder_of(lab).problem(problem), matches(lab)[problem, match]
     if secret is None:
-        return Series.for_practice(problem, planning.match_plan(*parts))
+        return MatchSeries.for_practice(problem, planning.match_plan(*parts))
     return MatchJudge(*parts, secret).series
 
 
-def played(lab: str, games_of: Series, games: int, files: Mapping[str, str] | None = None) -> list[Played]:
+def played(
+    lab: str, games_of: MatchSeries, games: int, files: Mapping[str, str] | None = None
+) -> list[Played]:
     """In this process, with no limits and no early stop; by default by the model answer."""
     link = planning.model_link(folder_of(lab), files)
     return [games_of.play(link, number) for number in range(1, games + 1)]
@@ -119,7 +121,7 @@ def _assignment(lab: str, secret: str) -> Assignment:
     return find_assignment(lab).build(secret, None, ())
 
 
-def _shortened(problem: Problem, games: int | None) -> Problem:
+def _shortened(problem: MarkedProblem, games: int | None) -> MarkedProblem:
     judge = problem.judge
     assert isinstance(judge, LabJudge)
-    return replace(problem, prepare=lambda: Prepared(judge.shortened(games))) if games else problem
+    return replace(problem, prepare=lambda: PreparedJudge(judge.shortened(games))) if games else problem

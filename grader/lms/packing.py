@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Collection, Iterable, Mapping
 from typing import IO
 
-from grader.marking.folder import encoded
+from grader.marking.atomic import encoded
 
 _UNIX = 3
 

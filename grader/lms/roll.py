@@ -7,7 +7,7 @@ from typing import Any
 from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results, StudentResult
 from grader.marking.submission import Status, Submission
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
 
 UPLOADS_FORMAT = 1
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from grader.marking.channel import Message
+from grader.marking.sandbox.channel import Message
 from grader.student.text import decode_text
 from grader.student.text import printable as printable
 

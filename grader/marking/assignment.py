@@ -5,10 +5,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from grader.marking.session import Session
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Session
+from grader.student.core.finding import Finding
 
 Judge = Callable[[Session], list[Finding]]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What the judging of one problem concludes."""
+
+    findings: list[Finding] = field(default_factory=list)
+    cpu_seconds: float = 0
+    marked: bool = True  # False after a fault of the marker's: the problem then has no mark, not a zero
 
 
 @dataclass(frozen=True)
@@ -21,28 +30,28 @@ class Rerun:
 
 
 @dataclass(frozen=True)
-class Prepared:
+class PreparedJudge:
     judge: Judge
     notes: tuple[str, ...] = ()  # for the instructor, about the set-up
     again: Callable[[Session, dict[str, Any]], Rerun] | None = None  # if the judge keeps its own record
 
 
 @dataclass(frozen=True)
-class Heading:
+class ProblemHeading:
     id: str  # also the name of the student's module
     title: str
     points: float
 
 
 @dataclass(frozen=True)
-class Problem(Heading):
+class MarkedProblem(ProblemHeading):
     fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
     functions: tuple[str, ...]  # the function's name, then other spellings; none if the judge finds its own
-    prepare: Callable[[], Prepared]  # the slow part: cases, lines, probes. It may raise SetupError
+    prepare: Callable[[], PreparedJudge]  # the slow part: cases, lines, probes. It may raise SetupError
     other_editions: Mapping[str, str] = field(default_factory=dict)  # function name -> assignment name
 
     @cached_property
-    def prepared(self) -> Prepared:
+    def prepared(self) -> PreparedJudge:
         """Made once for the class, and not at all if every verdict is already stored."""
         return self.prepare()
 
@@ -56,7 +65,7 @@ class Assignment:
     name: str
     files: tuple[str, ...]
     reader: tuple[str, str] | None  # the student's module and function that read a case, if they write one
-    problems: tuple[Problem, ...]
+    problems: tuple[MarkedProblem, ...]
     partial: bool = False  # some problems are left out
     supplied: Mapping[str, bytes] = field(default_factory=dict)  # files that are put beside the student's
 

@@ -3,18 +3,18 @@
 import sys
 from dataclasses import asdict, replace
 
-from grader.marking.assignment import Assignment
-from grader.marking.child import Limits
-from grader.marking.digest import digest
+from grader.marking.assignment import Assignment, Verdict
 from grader.marking.jobs import Job, Progress, Workers, run_jobs
-from grader.marking.ledger import Entry, Ledger, Marking
-from grader.marking.overrides import FILE as OVERRIDES_FILE
-from grader.marking.overrides import Overrides, override_problems, override_total
-from grader.marking.policy import apply_policy
+from grader.marking.marks.overrides import FILE as OVERRIDES_FILE
+from grader.marking.marks.overrides import Overrides, override_problems, override_total
+from grader.marking.marks.policy import apply_policy
 from grader.marking.results import FORMAT, Results, StudentResult, student_result
-from grader.marking.spool import Spool, SpooledList
+from grader.marking.sandbox.child import Limits
+from grader.marking.store.ledger import Entry, Ledger, Marking
+from grader.marking.store.spool import Spool, SpooledList
 from grader.marking.submission import Status, Submission
-from grader.marking.verdict import Finding, Verdict
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import digest
 
 _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
 

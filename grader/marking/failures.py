@@ -3,7 +3,7 @@
 import re
 
 from grader.marking.answer import Answer
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
 
 _BY_OUTCOME = {
     "out-of-time": "Your code was stopped by the limit of {limit:.1f} CPU seconds for one call.",

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, Protocol, TypeVar
 
-from grader.marking.assignment import Assignment, Problem
-from grader.marking.child import Limits
+from grader.marking.assignment import Assignment, MarkedProblem, Verdict
 from grader.marking.judging import mark_problem
-from grader.marking.ledger import Calls
 from grader.marking.results import StudentResult, student_result
+from grader.marking.sandbox.child import Limits
+from grader.marking.store.ledger import Calls
 from grader.marking.submission import Submission
-from grader.marking.verdict import Verdict
 
 Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[float], None]
@@ -24,7 +23,7 @@ _SECONDS_BETWEEN_LOOKS = 1
 
 
 class Job(NamedTuple):
-    problem: Problem
+    problem: MarkedProblem
     work: str  # names the files
     files: Mapping[str, bytes]
 

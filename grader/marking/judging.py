@@ -7,20 +7,24 @@ import traceback
 from dataclasses import replace
 from typing import Any
 
-from grader.marking.assignment import Assignment, Problem, Rerun
-from grader.marking.child import Cancelled, Limits
-from grader.marking.digest import digest
+from grader.marking.assignment import Assignment, MarkedProblem, Rerun, Verdict
 from grader.marking.errors import MarkerFault
 from grader.marking.failures import describe_failure
-from grader.marking.ledger import Calls
-from grader.marking.session import Call, Session
-from grader.marking.verdict import Finding, Verdict
+from grader.marking.sandbox.child import Cancelled, Limits
+from grader.marking.sandbox.session import Call, Session
+from grader.marking.store.ledger import Calls
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import digest
 
 _LEAST_FREE_BYTES = 2**20
 
 
 def mark_problem(
-    assignment: Assignment, problem: Problem, files: dict[str, bytes], limits: Limits, cancel: threading.Event
+    assignment: Assignment,
+    problem: MarkedProblem,
+    files: dict[str, bytes],
+    limits: Limits,
+    cancel: threading.Event,
 ) -> tuple[Verdict, Calls]:
     for file in (f"{module}.py" for module in (problem.id, *(assignment.reader or ())[:1])):
         if file not in files:
@@ -44,7 +48,11 @@ def marker_fault(cause: str) -> Verdict:
 
 
 def open_session(
-    assignment: Assignment, problem: Problem, files: dict[str, bytes], limits: Limits, cancel: threading.Event
+    assignment: Assignment,
+    problem: MarkedProblem,
+    files: dict[str, bytes],
+    limits: Limits,
+    cancel: threading.Event,
 ) -> Session:
     return Session(files, problem.id, assignment.reader, limits, cancel, assignment.supplied)
 
@@ -62,7 +70,7 @@ def call_again(
     return Rerun(failure or str(value), digest(answer.value) == record["digest"])
 
 
-def _find_function(session: Session, problem: Problem, assignment_name: str) -> Finding | None:
+def _find_function(session: Session, problem: MarkedProblem, assignment_name: str) -> Finding | None:
     """Point the session at the student's function, or say why that cannot be done."""
     answer = session.find_functions([*problem.functions, *problem.other_editions])
     if not answer.returned:

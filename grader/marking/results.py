@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking.assignment import Heading
+from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.submission import Submission
-from grader.marking.verdict import Verdict
 
 FORMAT = 1
 
@@ -56,7 +55,7 @@ class Results:
     containment: str = ""  # the level at which student code was run
 
 
-def student_result(submission: Submission, verdicts: list[tuple[Heading, Verdict]]) -> StudentResult:
+def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, Verdict]]) -> StudentResult:
     problems = {problem.id: _problem_result(problem, verdict) for problem, verdict in verdicts}
     findings = [
         (None, submission.findings),
@@ -91,7 +90,7 @@ def with_total(
     )
 
 
-def _problem_result(problem: Heading, verdict: Verdict) -> ProblemResult:
+def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:
     """The running total is what is rounded, so the losses shown add up to the mark exactly."""
     explanations = []
     share_lost, points = 0.0, problem.points

@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from grader.marking.child import Limits
-from grader.marking.containment import Level, choose_level
 from grader.marking.errors import SetupError
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level, choose_level
 from grader.student.text import read_text
 
 _MEGABYTE = 2**20

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
 
 
 class Status(StrEnum):

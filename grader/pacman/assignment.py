@@ -6,15 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, Judge, Prepared, Problem
-from grader.marking.digest import digest
+from grader.marking.assignment import Assignment, Judge, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
-from grader.marking.seeds import derive_rng
-from grader.marking.session import Session
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Session
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts
-from grader.pacman.editions import EDITIONS, Brief, Task, edition
+from grader.pacman.editions import EDITIONS, ProblemSpec, Task, edition
 from grader.pacman.exact_check import exact_check
 from grader.pacman.games import Referee
 from grader.pacman.ghost_audit import coin_layouts
@@ -23,6 +20,8 @@ from grader.pacman.search_check import SearchCheck
 from grader.pacman.situations import Rule
 from grader.pacman.stored_lines import stored_calibration
 from grader.pacman.win_check import WinCheck
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import derive_rng, digest
 
 EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
 
@@ -31,12 +30,12 @@ EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
 class GameJudge:
     """Runs a problem's checks, each for its share of the points."""
 
-    brief: Brief
+    spec: ProblemSpec
     secret: str
     checks: list[tuple[float, Callable[[Referee], list[Finding]]]]
 
     def __call__(self, session: Session) -> list[Finding]:
-        referee = Referee(session, self.brief.id, self.brief.signature, self.secret)
+        referee = Referee(session, self.spec.id, self.spec.signature, self.secret)
         if obstacle := referee.find_obstacle():
             return [replace(obstacle, cost=1)]
         return [replace(f, cost=f.cost * share) for share, check in self.checks for f in check(referee)]
@@ -45,24 +44,24 @@ class GameJudge:
 def build_assignment(
     name: str, secret: str, cases: Path = TEST_CASES, only: Collection[str] = ()
 ) -> Assignment:
-    briefs = edition(name)
-    known = [brief.id for brief in briefs]
+    specs = edition(name)
+    known = [spec.id for spec in specs]
     if unknown := sorted(set(only) - set(known)):
         raise SetupError(f"There is no problem '{unknown[0]}'. Choose from: {', '.join(known)}.")
     problems = tuple(
-        Problem(
-            id=brief.id,
-            title=brief.title,
-            points=brief.points,
-            fingerprint=digest(name, brief.id, secret, _case_files(cases / brief.id), marker_fingerprint()),
-            functions=brief.spellings,
-            prepare=partial(_prepare, brief, secret, cases),
-            other_editions=_other_editions(brief),
+        MarkedProblem(
+            id=spec.id,
+            title=spec.title,
+            points=spec.points,
+            fingerprint=digest(name, spec.id, secret, _case_files(cases / spec.id), marker_fingerprint()),
+            functions=spec.spellings,
+            prepare=partial(_prepare, spec, secret, cases),
+            other_editions=_other_editions(spec),
         )
-        for brief in briefs
-        if not only or brief.id in only
+        for spec in specs
+        if not only or spec.id in only
     )
-    is_partial = len(problems) < len(briefs)
+    is_partial = len(problems) < len(specs)
     return Assignment(name, SUBMITTED_FILES, ("parse", "read_layout_problem"), problems, is_partial)
 
 
@@ -71,59 +70,59 @@ def _case_files(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def _prepare(brief: Brief, secret: str, cases: Path) -> Prepared:
+def _prepare(spec: ProblemSpec, secret: str, cases: Path) -> PreparedJudge:
     notes: list[str] = []
-    return Prepared(_judge(brief, secret, cases, notes), tuple(notes))
+    return PreparedJudge(_judge(spec, secret, cases, notes), tuple(notes))
 
 
-def _judge(brief: Brief, secret: str, cases: Path, notes: list[str]) -> Judge:
-    if brief.task == Task.RANDOM:
-        public = load_exact_cases(cases, brief.id, brief.most_ghosts)
+def _judge(spec: ProblemSpec, secret: str, cases: Path, notes: list[str]) -> Judge:
+    if spec.task == Task.RANDOM:
+        public = load_exact_cases(cases, spec.id, spec.most_ghosts)
         # A lone ghost is stuck only in a sealed cell, which the original P1 never shows. P3 marks the rule.
-        unmarked = {Rule.STUCK_GHOST, Rule.BLOCKED_GHOST} if brief.most_ghosts == 1 else set()
-        return exact_check(brief.id, brief.most_ghosts, public, secret, unmarked)
+        unmarked = {Rule.STUCK_GHOST, Rule.BLOCKED_GHOST} if spec.most_ghosts == 1 else set()
+        return exact_check(spec.id, spec.most_ghosts, public, secret, unmarked)
 
     def wins() -> WinCheck:
-        coins = coin_layouts(derive_rng(secret, brief.id, "coins"), brief.most_ghosts)
-        return WinCheck(_calibrate(brief, cases, notes), coins)
+        coins = coin_layouts(derive_rng(secret, spec.id, "coins"), spec.most_ghosts)
+        return WinCheck(_calibrate(spec, cases, notes), coins)
 
     def search(kind: Search) -> SearchCheck:
-        return SearchCheck(kind, draw_probes(kind, brief.most_ghosts, derive_rng(secret, brief.id, "probes")))
+        return SearchCheck(kind, draw_probes(kind, spec.most_ghosts, derive_rng(secret, spec.id, "probes")))
 
-    if brief.task == Task.REFLEX:
-        return GameJudge(brief, secret, [(1, wins())])
-    if brief.task == Task.MINIMAX:
-        return GameJudge(brief, secret, [(1, search(Search.MINIMAX))])
+    if spec.task == Task.REFLEX:
+        return GameJudge(spec, secret, [(1, wins())])
+    if spec.task == Task.MINIMAX:
+        return GameJudge(spec, secret, [(1, search(Search.MINIMAX))])
     checks = (1 - EXPECTIMAX_WINS_SHARE, search(Search.EXPECTIMAX)), (EXPECTIMAX_WINS_SHARE, wins())
-    return GameJudge(brief, secret, list(checks))
+    return GameJudge(spec, secret, list(checks))
 
 
-def _calibrate(brief: Brief, cases: Path, notes: list[str]) -> Calibration:
+def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
     def on(folder: Path, problem_id: str) -> Calibration | None:
         layouts = load_layouts(folder, problem_id, most_ghosts=4)
         playable = {
-            case: layout for case, layout in layouts.items() if len(layout.ghosts) <= brief.most_ghosts
+            case: layout for case, layout in layouts.items() if len(layout.ghosts) <= spec.most_ghosts
         }
-        searching = brief.task == Task.EXPECTIMAX
+        searching = spec.task == Task.EXPECTIMAX
         return stored_calibration(playable, searching) or calibrate(playable, searching)
 
-    if calibration := on(cases, brief.id):
+    if calibration := on(cases, spec.id):
         return calibration
-    own = "p6" if brief.task == Task.EXPECTIMAX else brief.id
+    own = "p6" if spec.task == Task.EXPECTIMAX else spec.id
     notes.append(
-        f"No layout in {cases / brief.id} tells a sensible player from a random one quickly, "
-        f"so {brief.id}'s wins were counted on pacgrade's own test_cases/{own}."
+        f"No layout in {cases / spec.id} tells a sensible player from a random one quickly, "
+        f"so {spec.id}'s wins were counted on pacgrade's own test_cases/{own}."
     )
     if calibration := on(TEST_CASES, own):
         return calibration
     raise SetupError(f"No layout in {TEST_CASES / own} tells a sensible player from a random one quickly.")
 
 
-def _other_editions(brief: Brief) -> dict[str, str]:
+def _other_editions(spec: ProblemSpec) -> dict[str, str]:
     return {
         function: name
-        for name, briefs in EDITIONS.items()
-        for other in briefs
+        for name, specs in EDITIONS.items()
+        for other in specs
         for function in other.spellings
-        if other.id == brief.id and function not in brief.spellings
+        if other.id == spec.id and function not in spec.spellings
     }

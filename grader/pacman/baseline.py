@@ -2,11 +2,12 @@
 
 import random
 
-from grader.pacman.rules import Player, State
-from grader.student.layout import Cell, manhattan
+from grader.pacman.rules import State, Strategy
+from grader.student.pacman.layout import manhattan
+from grader.student.pacman.variant import Cell
 
 
-def baseline_player(rng: random.Random) -> Player:
+def baseline_player(rng: random.Random) -> Strategy:
     """Keep out of the ghosts' reach; then head for the nearest food, ignoring walls; then toss a coin."""
 
     def choose(state: State) -> str:

@@ -1,11 +1,13 @@
-"""Make boards at random, and turn them round."""
+"""Make boards at random, in the classic symbols, and turn them round."""
 
 import random
 from collections.abc import Sequence
 
-from grader.student.layout import ACTORS, STEPS, Cell, Layout, layout_of, step
+from grader.student.pacman.layout import Layout, layout_of
+from grader.student.pacman.variant import CLASSIC, Cell
 
 ORIENTATIONS = range(8)
+_STEPS = list(CLASSIC.steps.values())
 
 
 def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> list[Cell]:
@@ -17,9 +19,10 @@ def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> 
     for _ in range(size * 40):
         if len(floor) == min(size, span[0] * span[1]):
             break
-        cell = step(rng.choice(floor), rng.choice("ENSW"))
+        (r, c), (down, right) = rng.choice(floor), rng.choice(_STEPS)
+        cell = r + down, c + right
         if cell not in floor and 0 <= cell[0] < span[0] and 0 <= cell[1] < span[1]:
-            touching = sum(step(cell, move) in floor for move in STEPS)
+            touching = sum((cell[0] + down, cell[1] + right) in floor for down, right in _STEPS)
             if touching == 1 or rng.random() < openness:
                 floor.append(cell)
     return floor
@@ -27,7 +30,7 @@ def random_floor(rng: random.Random, size: int, span: Cell, openness: float) -> 
 
 def populate(rng: random.Random, floor: list[Cell], ghosts: int, food: int, seed: int = -1) -> Layout | None:
     """A walled rectangle round `floor`, with everything placed at random; None if they do not fit."""
-    marks = scatter(rng, floor, ACTORS[: ghosts + 1] + "." * food)
+    marks = scatter(rng, floor, CLASSIC.actors[: ghosts + 1] + CLASSIC.food * food)
     return layout_of(walled(marks), seed) if marks else None
 
 
@@ -40,7 +43,7 @@ def scatter(rng: random.Random, floor: list[Cell], pieces: str) -> dict[Cell, st
 def walled(marks: dict[Cell, str]) -> list[str]:
     """The smallest rectangle that holds these cells and a wall all round."""
     rows, columns = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*marks, strict=True))
-    return ["".join(marks.get((r, c), "%") for c in columns) for r in rows]
+    return ["".join(marks.get((r, c), CLASSIC.wall) for c in columns) for r in rows]
 
 
 def orient(rows: Sequence[str], orientation: int) -> list[str]:

@@ -11,10 +11,11 @@ from statistics import fmean
 
 from grader.pacman.baseline import baseline_player
 from grader.pacman.probes.oracle import plain_search_size
-from grader.pacman.rules import MAX_ROUNDS, Player, Turn, play, random_player
+from grader.pacman.rules import Strategy, Turn, play, random_player
 from grader.pacman.solver import count_states, solve
-from grader.student.layout import Layout, parse_layout
-from grader.student.pass_line import PassLine
+from grader.student.core.pass_line import PassLine
+from grader.student.pacman.layout import Layout, parse_layout
+from grader.student.pacman.variant import MAX_ROUNDS
 
 SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 _PILOT_GAMES = 60
@@ -119,7 +120,7 @@ def _measure(case: int, layout: Layout, states: float, games: int) -> Arena:
 
 
 def _games(
-    layout: Layout, player: Callable[[random.Random], Player], count: int, stage: str
+    layout: Layout, player: Callable[[random.Random], Strategy], count: int, stage: str
 ) -> list[list[Turn]]:
     rng = random.Random(f"{stage} {layout.rows}")
     rounds = _BASELINE_GIVES_UP_AFTER_ROUNDS if player is baseline_player else MAX_ROUNDS

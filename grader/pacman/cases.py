@@ -5,11 +5,12 @@ from pathlib import Path
 
 from grader.marking.errors import SetupError
 from grader.pacman.hidden import ExactCase
-from grader.pacman.rules import MAX_ROUNDS, seeded_game
-from grader.student.cases import case_numbers
-from grader.student.difference import first_difference
-from grader.student.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
-from grader.student.text import read_expected_transcript, read_text
+from grader.pacman.rules import seeded_game
+from grader.student.pacman.cases import case_numbers, read_expected_transcript
+from grader.student.pacman.difference import first_difference
+from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
+from grader.student.pacman.variant import MAX_ROUNDS
+from grader.student.text import read_text
 
 _LONGEST_TRANSCRIPT = 8_000_000  # well within what a child process may send back
 _CASE_NAME = re.compile(r"(0|[1-9][0-9]*)\.prob")

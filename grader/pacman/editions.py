@@ -15,7 +15,7 @@ class Task(Enum):
 
 
 @dataclass(frozen=True)
-class Brief:
+class ProblemSpec:
     id: str
     task: Task
     most_ghosts: int
@@ -40,29 +40,29 @@ class Brief:
 
 EDITIONS = {
     "pacman": (
-        Brief("p1", Task.RANDOM, 1, 15, "random_play_single_ghost"),
-        Brief("p2", Task.REFLEX, 1, 15, "better_play_single_ghosts"),
-        Brief("p3", Task.RANDOM, 4, 15, "random_play_multiple_ghosts"),
-        Brief("p4", Task.REFLEX, 4, 15, "better_play_multiple_ghosts"),
-        Brief("p5", Task.MINIMAX, 4, 20, "min_max_multiple_ghosts"),
-        Brief("p6", Task.EXPECTIMAX, 4, 20, "expecti_max_multiple_ghosts"),
+        ProblemSpec("p1", Task.RANDOM, 1, 15, "random_play_single_ghost"),
+        ProblemSpec("p2", Task.REFLEX, 1, 15, "better_play_single_ghosts"),
+        ProblemSpec("p3", Task.RANDOM, 4, 15, "random_play_multiple_ghosts"),
+        ProblemSpec("p4", Task.REFLEX, 4, 15, "better_play_multiple_ghosts"),
+        ProblemSpec("p5", Task.MINIMAX, 4, 20, "min_max_multiple_ghosts"),
+        ProblemSpec("p6", Task.EXPECTIMAX, 4, 20, "expecti_max_multiple_ghosts"),
     ),
     "pacman-2023": (
-        Brief("p1", Task.RANDOM, 1, 20, "random_play_single_ghost"),
-        Brief("p2", Task.REFLEX, 1, 20, "reflex_play_single_ghost", takes_verbose=True),
-        Brief("p3", Task.RANDOM, 4, 10, "random_play_multiple_ghosts"),
-        Brief("p4", Task.REFLEX, 4, 20, "reflex_play_multiple_ghosts", takes_verbose=True),
-        Brief("p5", Task.EXPECTIMAX, 1, 15, "expectimax_single_ghost", takes_verbose=True),
-        Brief("p6", Task.EXPECTIMAX, 4, 15, "expectimax_multiple_ghost", takes_verbose=True),
+        ProblemSpec("p1", Task.RANDOM, 1, 20, "random_play_single_ghost"),
+        ProblemSpec("p2", Task.REFLEX, 1, 20, "reflex_play_single_ghost", takes_verbose=True),
+        ProblemSpec("p3", Task.RANDOM, 4, 10, "random_play_multiple_ghosts"),
+        ProblemSpec("p4", Task.REFLEX, 4, 20, "reflex_play_multiple_ghosts", takes_verbose=True),
+        ProblemSpec("p5", Task.EXPECTIMAX, 1, 15, "expectimax_single_ghost", takes_verbose=True),
+        ProblemSpec("p6", Task.EXPECTIMAX, 4, 15, "expectimax_multiple_ghost", takes_verbose=True),
     ),
 }
 
 
-def edition(name: str) -> tuple[Brief, ...]:
+def edition(name: str) -> tuple[ProblemSpec, ...]:
     if name not in EDITIONS:
         raise SetupError(f"There is no assignment '{name}'. Choose from: {', '.join(EDITIONS)}.")
     return EDITIONS[name]
 
 
 def default_points(name: str) -> dict[str, float]:
-    return {brief.id: brief.points for brief in edition(name)}
+    return {spec.id: spec.points for spec in edition(name)}

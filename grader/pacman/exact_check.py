@@ -5,15 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from grader.marking.failures import describe_failure
-from grader.marking.seeds import derive_rng, derive_seed
-from grader.marking.session import Allowance, Call, Session
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Allowance, Call, Session
 from grader.pacman.hidden import ExactCase, example_cases, hidden_cases
 from grader.pacman.situations import AVOIDABLE_RULES, Rule, broken_rule, rules_in_game
-from grader.student.diagnosis.attempt import Attempt, diagnose
-from grader.student.diagnosis.mistakes import Mistake
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import derive_rng, derive_seed
 from grader.student.exact_marks import PUBLIC_SHARE, SECONDS_PER_PROBLEM, seconds_for_case
-from grader.student.watch.recording import record
+from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.replay import record
+from grader.student.pacman.variant import CLASSIC
 
 Cause = tuple[str, object]  # a finding's code, and the rule or the place in the student's code
 
@@ -98,7 +99,9 @@ class ExactCheck:
         def rerun(number: int) -> object:
             return None if allowance.spent else allowance.call(replace(call, seed=number)).value
 
-        attempt = Attempt(expected, answer.value, lambda: answer.printed_bytes > 0, rerun)
+        attempt = Attempt(
+            case.layout.variant, expected, answer.value, lambda: answer.printed_bytes > 0, rerun
+        )
         if not attempt.difference:
             return _Fault(("wrong-return", None), attempt.what_differs(), attempt=attempt)
         rule = broken_rule(case.turns, attempt.difference)
@@ -156,10 +159,10 @@ def _name_mistakes(faults: list[_Fault | None]) -> list[_Fault | None]:
     """Where a mistake can be named, it becomes the fault's cause."""
     mistakes = iter(diagnose([fault.attempt for fault in faults if fault and fault.attempt]))
 
-    def named(fault: _Fault, mistake: Mistake | None) -> _Fault:
+    def named(fault: _Fault, mistake: TranscriptMistake | None) -> _Fault:
         if not mistake:
             return fault
-        message = f"{fault.message}\n{mistake.explain()}".lstrip()
+        message = f"{fault.message}\n{mistake.explain(CLASSIC)}".lstrip()
         return replace(fault, cause=(mistake.name.lower().replace("_", "-"), None), message=message)
 
     return [named(fault, next(mistakes)) if fault and fault.attempt else fault for fault in faults]
@@ -168,7 +171,7 @@ def _name_mistakes(faults: list[_Fault | None]) -> list[_Fault | None]:
 def _usual_rules(group: list[_Fault]) -> list[str]:
     """One mistake can first show under several rules. A rare one is chance, and would mislead."""
     counts = Counter(fault.rule for fault in group if fault.rule).most_common(2)
-    return [f"The rule: {rule.value}" for rule, count in counts if 2 * count >= counts[0][1]]
+    return [f"The rule: {CLASSIC.fill_in(rule.value)}" for rule, count in counts if 2 * count >= counts[0][1]]
 
 
 def _evidence(fault: _Fault) -> str:

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field, replace
 
 from grader.marking.answer import Answer
 from grader.marking.failures import describe_failure
-from grader.marking.seeds import derive_seed
-from grader.marking.session import Allowance, Call, Session
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Allowance, Call, Session
 from grader.pacman.rules import Turn, replay, transcript
-from grader.student.difference import first_difference
-from grader.student.layout import Layout
-from grader.student.moves import MOVE_PATTERN
-from grader.student.outcome import ONE_MOVE_GAME, judge_game
-from grader.student.outcome import Ending as Ending
-from grader.student.watch.recording import record
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import derive_seed
+from grader.student.pacman.difference import first_difference
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import ONE_MOVE_GAME, judge_game
+from grader.student.pacman.outcome import Ending as Ending
+from grader.student.pacman.replay import record
 
 _GAMES_PROOFREAD = 10
 _LONGEST_PROOFREAD_TURNS = 500
@@ -75,7 +74,7 @@ class Referee:
                     "test_case_id": 1,
                     "num_trials": 1,
                 },
-                keep=MOVE_PATTERN,
+                keep=layout.variant.move_pattern,
                 watch=watch,
             )
             return self._examine(layout, allowance.call(call))

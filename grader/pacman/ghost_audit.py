@@ -18,7 +18,8 @@ from grader.pacman.boards import random_floor, scatter, walled
 from grader.pacman.games import Game
 from grader.pacman.probes.oracle import Oracle, plain_search_size
 from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, start
-from grader.student.layout import ACTORS, Cell, Layout, layout_of, manhattan
+from grader.student.pacman.layout import Layout, layout_of, manhattan
+from grader.student.pacman.variant import CLASSIC, Cell
 
 ALARM = 300_000
 _WORTH_MORE_GAMES = 20
@@ -125,7 +126,8 @@ def coin_layouts(rng: random.Random, most_ghosts: int) -> list[Layout]:
         ghosts = min(most_ghosts, 1 + len(layouts) % 2)
         floor = random_floor(rng, rng.randint(5, 8 + ghosts), (rng.randint(2, 4), rng.randint(3, 4)), 0.6)
         choices = 1 if len(layouts) % 6 == 0 else 2
-        placings = (scatter(rng, floor, ACTORS[: ghosts + 1] + ".") for _ in range(_PLACINGS_PER_FLOOR))
+        pieces = CLASSIC.actors[: ghosts + 1] + CLASSIC.food
+        placings = (scatter(rng, floor, pieces) for _ in range(_PLACINGS_PER_FLOOR))
         likely = (layout_of(walled(marks)) for marks in placings if marks and _is_beset(marks, choices))
         layouts += islice((layout for layout in likely if _is_coin_toss(layout, rng)), 1)
     return layouts
@@ -133,8 +135,8 @@ def coin_layouts(rng: random.Random, most_ghosts: int) -> list[Layout]:
 
 def _is_beset(marks: dict[Cell, str], choices: int) -> bool:
     """Whether Pac-Man has that many moves, each to a cell beside a ghost. A quick sieve."""
-    (pacman,) = (cell for cell, mark in marks.items() if mark == "P")
-    ghosts = [cell for cell, mark in marks.items() if mark in ACTORS[1:]]
+    (pacman,) = (cell for cell, mark in marks.items() if mark == CLASSIC.pacman)
+    ghosts = [cell for cell, mark in marks.items() if mark in CLASSIC.ghosts]
     exits = [cell for cell in marks if manhattan(cell, pacman) == 1]
     return len(exits) == choices and all(min(manhattan(e, ghost) for ghost in ghosts) == 1 for e in exits)
 

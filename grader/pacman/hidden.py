@@ -9,7 +9,7 @@ from itertools import count, cycle, islice
 from grader.pacman.boards import populate, random_floor
 from grader.pacman.rules import Turn, seeded_game, transcript
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
-from grader.student.layout import Layout
+from grader.student.pacman.layout import Layout
 
 HIDDEN_CASES = 30
 _EXAMPLES = 40

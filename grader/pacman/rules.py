@@ -8,15 +8,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from grader.student.layout import ACTORS, Cell, Layout
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.variant import STAY, Cell
 
-PACMAN_MOVING_SCORE = -1
-EAT_FOOD_SCORE = 10
-PACMAN_WIN_SCORE = 500
-PACMAN_EATEN_SCORE = -500
-
-MAX_ROUNDS = 5000  # after which a player may stop, with a draw
-STAY = ""  # the "move" of a ghost that has no legal one
 POSITIONS_REMEMBERED = 20_000  # games on a small board pass through the same few again and again
 
 
@@ -27,12 +21,12 @@ class State(NamedTuple):
     pacman: Cell
     ghosts: tuple[Cell, ...]
     food: frozenset[Cell]
-    mover: int = 0  # whose turn it is, as an index into ACTORS
+    mover: int = 0  # whose turn it is, as an index into the layout's actors
     winner: str | None = None
 
     @property
     def actor(self) -> str:
-        return ACTORS[self.mover]
+        return self.layout.actors[self.mover]
 
     @property
     def turns_per_round(self) -> int:
@@ -67,19 +61,22 @@ class Turn(NamedTuple):
 
     @property
     def points(self) -> int:
-        points = PACMAN_MOVING_SCORE if self.before.mover == 0 else 0
-        points += EAT_FOOD_SCORE * (len(self.before.food) - len(self.after.food))
-        return points + {"Pacman": PACMAN_WIN_SCORE, "Ghost": PACMAN_EATEN_SCORE, None: 0}[self.after.winner]
+        variant = self.before.layout.variant
+        points = variant.moving_score if self.before.mover == 0 else 0
+        points += variant.food_score * (len(self.before.food) - len(self.after.food))
+        return (
+            points + {"Pacman": variant.win_score, "Ghost": variant.eaten_score, None: 0}[self.after.winner]
+        )
 
 
-Player = Callable[[State], str]
+Strategy = Callable[[State], str]
 
 
 def start(layout: Layout) -> State:
     return State(layout, layout.pacman, layout.ghosts, layout.food)
 
 
-def play(layout: Layout, pacman: Player, ghosts: Player, max_rounds: int) -> Iterator[Turn]:
+def play(layout: Layout, pacman: Strategy, ghosts: Strategy, max_rounds: int) -> Iterator[Turn]:
     state = start(layout)
     for _ in range(max_rounds * state.turns_per_round):
         move = (ghosts if state.mover else pacman)(state)
@@ -104,7 +101,7 @@ def _take_turn(state: State, move: str) -> Turn:
     return Turn(state, move, state.after(move))
 
 
-def random_player(rng: random.Random) -> Player:
+def random_player(rng: random.Random) -> Strategy:
     """A forced move uses a random number; a stuck ghost does not."""
 
     def choose(state: State) -> str:
@@ -121,10 +118,12 @@ def seeded_game(layout: Layout, max_rounds: int) -> list[Turn]:
 
 
 def transcript(layout: Layout, turns: Iterable[Turn]) -> str:
-    lines = [f"seed: {layout.seed}", "0", *layout.rows]
+    variant = layout.variant
+    lines = [variant.seed_line(layout.seed), "0", *layout.rows]
     score, winner = 0, None
     for number, turn in enumerate(turns, 1):
         score += turn.points
         winner = turn.after.winner
-        lines += [f"{number}: {turn.before.actor} moving {turn.move}", turn.after.draw(), f"score: {score}"]
-    return "\n".join([*lines, f"WIN: {winner or 'Draw'}"])
+        lines += [variant.move_line(number, turn.before.actor, turn.move), turn.after.draw()]
+        lines.append(variant.score_line(score))
+    return "\n".join([*lines, variant.result_line(winner or "Draw")])

@@ -3,13 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from grader.marking.session import Allowance
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Allowance
 from grader.pacman.games import Ending, Referee, report_troubles
 from grader.pacman.probes.bank import Family, Probe, Search, turned
 from grader.pacman.probes.diagnosis import UNEXPLAINED, Mistake, diagnose_ghosts, diagnose_pacman
 from grader.pacman.probes.evidence import show_wrong_move
 from grader.pacman.probes.trial import Prober, Result, Trial, later_wrong_move
+from grader.student.core.finding import Finding
 
 GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
 SECONDS_FOR_PROBES = 60

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 from enum import Enum
 
-from grader.pacman.rules import STAY, Turn
-from grader.student.difference import Difference
+from grader.pacman.rules import Turn
+from grader.student.pacman.difference import Difference
+from grader.student.pacman.variant import STAY
 
 
 class Rule(Enum):
-    """The value is how feedback states the rule."""
+    """The value is how feedback states the rule, once a variant has filled it in."""
 
-    OPENING = "A transcript opens with `seed: N`, a line `0`, and the board."
-    ORDER = "Turns are numbered from 1 and go P, then the ghosts alphabetically: `n: A moving D`."
+    OPENING = "A transcript opens with `{v.seed_word}: N`, a line `0`, and the board."
+    ORDER = "Turns are numbered from 1 and go {actors}: `n: A {v.move_word} D`."
     CHOICE = (
         "Seed once, then call random.choice on the sorted legal moves at every turn, even for a forced "
         "move, but not for a stuck ghost."
@@ -21,12 +22,18 @@ class Rule(Enum):
     BLOCKED_GHOST = "A ghost cannot enter another ghost's cell."
     GHOST_ON_FOOD = "A ghost hides the food it stands on. The food still counts, and shows when it leaves."
     BOARD = "The board is drawn after every turn, with everyone where they now stand."
-    MOVING = "Each move by Pac-Man scores -1. A ghost's move scores nothing."
-    EATING = "Food scores +10 and is then gone."
-    WINNING = "The last food scores +10 and +500, and the game ends at once with `WIN: Pacman`."
-    WALKS_INTO_GHOST = "Pac-Man stepping on a ghost scores -1 and -500. The ghost is drawn, and wins."
-    CAUGHT = "A ghost stepping on Pac-Man scores -500. The ghost is drawn, and wins."
-    ENDING = "The transcript ends with the WIN line, with no final newline."
+    MOVING = "Each move by Pac-Man scores {v.moving_score}. A ghost's move scores nothing."
+    EATING = "Food scores {v.food_score:+} and is then gone."
+    WINNING = (
+        "The last food scores {v.food_score:+} and {v.win_score:+}, "
+        "and the game ends at once with `{v.result_word}: Pacman`."
+    )
+    WALKS_INTO_GHOST = (
+        "Pac-Man stepping on a ghost scores {v.moving_score} and {v.eaten_score}. "
+        "The ghost is drawn, and wins."
+    )
+    CAUGHT = "A ghost stepping on Pac-Man scores {v.eaten_score}. The ghost is drawn, and wins."
+    ENDING = "The transcript ends with the {v.result_word} line, with no final newline."
     # The original assignment leaves this open, so no exact case may depend on it.
     GHOST_GUARDS_FOOD = "Pac-Man stepping on a ghost that stands on food is caught, and does not eat."
 
@@ -77,7 +84,9 @@ def broken_rule(turns: list[Turn], difference: Difference) -> Rule:
     if not turn.after.food.isdisjoint(turn.after.ghosts):
         in_play.add(Rule.GHOST_ON_FOOD)
     if difference.part == "move":
-        same_actor = difference.actual[:1] and difference.actual[0][:-1] == difference.expected[0][:-1]
+        same_actor = (
+            "".join(difference.actual[:1]).rpartition(" ")[0] == difference.expected[0].rpartition(" ")[0]
+        )
         suspects = [Rule.STUCK_GHOST, Rule.BLOCKED_GHOST] if same_actor else [Rule.STUCK_GHOST]
         otherwise = Rule.CHOICE if same_actor else Rule.ORDER
     elif difference.part == "board":

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from grader.course_files import TEST_CASES
-from grader.marking.digest import digest
 from grader.pacman.calibration import Arena, Calibration, calibrate
 from grader.pacman.cases import load_layouts
-from grader.student.layout import Layout
-from grader.student.pass_line import PassLine
+from grader.student.core.hashing import digest
+from grader.student.core.pass_line import PassLine
+from grader.student.pacman.layout import Layout
 
 PATH = Path(__file__).with_name("stored_lines.json")
 _IS_SEARCHING = {"p2": False, "p4": False, "p6": True}

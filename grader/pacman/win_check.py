@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from grader.marking.session import Allowance
-from grader.marking.verdict import Finding
+from grader.marking.sandbox.session import Allowance
 from grader.pacman.calibration import SEARCH_DEPTH, Calibration
 from grader.pacman.games import Ending, Game, Referee, report_troubles
 from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.rules import start
-from grader.student.layout import Layout
-from grader.student.pass_line import FEWEST_GAMES, wilson_interval
+from grader.student.core.finding import Finding
+from grader.student.core.pass_line import FEWEST_GAMES, wilson_interval
+from grader.student.pacman.layout import Layout
 
 GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
 _MOST_COIN_GAMES = 600

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from grader.marking.folder import encoded, replacing, write_atomically
+from grader.marking.atomic import encoded, replacing, write_atomically
 from grader.marking.results import Results
 from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files

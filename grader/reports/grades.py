@@ -1,6 +1,6 @@
 """grades.csv: one row per student."""
 
-from grader.marking.overrides import label
+from grader.marking.marks.overrides import label
 from grader.marking.results import Results, StudentResult
 from grader.reports.spreadsheet import csv_text
 from grader.reports.wording import partial_notice

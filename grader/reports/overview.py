@@ -30,7 +30,7 @@ class ProblemSummary:
 
 
 @dataclass(frozen=True)
-class Mistake:
+class CommonLoss:
     problem: str
     code: str
     students: list[StudentResult]
@@ -49,7 +49,7 @@ class Overview:
     full_marks: int
     bands: list[Band]
     problems: list[ProblemSummary]
-    mistakes: list[Mistake]  # the most widespread first
+    mistakes: list[CommonLoss]  # the most widespread first
 
 
 def overview(everyone: list[StudentResult]) -> Overview:
@@ -85,7 +85,7 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
     return ProblemSummary(id, title, out_of, mean, full, some, len(marks) - full - some)
 
 
-def _mistakes(students: list[StudentResult]) -> list[Mistake]:
+def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
     """An override is the staff's decision, and no mistake."""
     found: dict[tuple[str, str], list[tuple[StudentResult, float]]] = defaultdict(list)
     examples: dict[tuple[str, str], str] = {}
@@ -99,5 +99,5 @@ def _mistakes(students: list[StudentResult]) -> list[Mistake]:
     for (problem_id, code), cases in found.items():
         who = list({student.id: student for student, _ in cases}.values())
         loss = sum(lost for _, lost in cases) / len(who)
-        mistakes.append(Mistake(problem_id, code, who, round(loss, 2), examples[problem_id, code]))
+        mistakes.append(CommonLoss(problem_id, code, who, round(loss, 2), examples[problem_id, code]))
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problem, m.code))

@@ -14,9 +14,9 @@ from rich.table import Column, Table
 
 from grader.marking.answer import printable
 from grader.marking.assignment import Rerun
-from grader.marking.containment import Level, describe
-from grader.marking.ledger import Calls
 from grader.marking.results import Results, StudentResult
+from grader.marking.sandbox.containment import Level, describe
+from grader.marking.store.ledger import Calls
 from grader.reports.wording import number, partial_notice
 
 _ROWS_PER_TABLE = 100  # then the headings come again

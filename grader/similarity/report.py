@@ -6,7 +6,7 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from grader.marking.folder import write_atomically
+from grader.marking.atomic import write_atomically
 from grader.marking.submission import Submission
 from grader.reports.rendering import templates_of
 from grader.similarity.comparison import Comparison

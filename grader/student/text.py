@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
-import re
 
-# With the full-width colon and the true minus sign that input methods and word processors put in.
-_SEED_LINE = re.compile(r"seed\s*[:\uff1a]\s*([-+\u2212]?[0-9]{1,100})", re.IGNORECASE)
 _END_OF_FILE_MARK = "\x1a"  # which Windows's `copy` appends
 
 
@@ -36,23 +33,6 @@ def _wide_encoding(data: bytes) -> str | None:
     if data.startswith(codecs.BOM_UTF16_BE) or data[:1] == b"\0":
         return "utf-16-be"
     return None
-
-
-def parse_seed_line(line: str) -> int | None:
-    match = _SEED_LINE.fullmatch(line.strip())
-    return int(match[1].replace("\u2212", "-")) if match else None
-
-
-def read_expected_transcript(path: str) -> str:
-    return tidy_transcript(read_text(path))
-
-
-def tidy_transcript(text: str) -> str:
-    """With the seed line, and the blank lines and trailing spaces that editors add or remove, put right."""
-    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
-    if lines and (seed := parse_seed_line(lines[0])) is not None:
-        lines[0] = f"seed: {seed}"
-    return "\n".join(line + " " if line.endswith(" moving") else line for line in lines)
 
 
 def printable(text: str, longest: int = 200) -> str:

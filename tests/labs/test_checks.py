@@ -11,12 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.labs import figures
-from grader.authoring.starters import cut_starter
+from grader.kits.starters import cut_starter
 from grader.lab import Mean, Measured
 from grader.student.lab.comparing import (
+    compare_values,
     explain_in_table,
     explain_in_trace,
-    first_difference,
     turns,
     value_digest,
 )
@@ -38,8 +38,8 @@ values = st.recursive(
 @given(values)
 def test_plain_data_survives_the_trip_and_differs_from_nothing_but_other_data(value):
     assert plain(value) == value
-    assert not first_difference(value, plain(value), 0)
-    assert first_difference(value, (value,), 0)
+    assert not compare_values(value, plain(value), 0)
+    assert compare_values(value, (value,), 0)
 
 
 def test_other_containers_and_numbers_become_plain():
@@ -74,18 +74,18 @@ def test_anything_else_is_refused(text):
     ],
 )
 def test_the_first_difference_is_put_into_words(expected, got, words):
-    assert explain_in_table(first_difference(expected, got, 1e-9)) == words
+    assert explain_in_table(compare_values(expected, got, 1e-9)) == words
 
 
 def test_rounding_and_the_order_of_keys_make_no_difference():
     one, other = {"a": 0.3, "b": 0, "c": 2}, {"c": 2.0, "b": -1e-17, "a": 0.1 + 0.2}
-    assert not first_difference(one, other, 1e-9)
+    assert not compare_values(one, other, 1e-9)
     assert value_digest(one) == value_digest(other) != value_digest(one | {"a": 0.3001})
 
 
 def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
     expected, got = "start\nE\nN\n", "start \nE"
-    words = explain_in_trace(first_difference(turns(expected), turns(got), 0), expected, got)
+    words = explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got)
     assert words.split("\n") == [
         *("The first difference is at line 3.", "Up to here you agree:", "    start", "    E"),
         *("Expected:", "    N", "Yours:", "    (the end)"),
@@ -94,7 +94,7 @@ def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
 
 def test_a_difference_far_along_a_line_is_not_cut_off():
     expected, got = "x" * 500 + " E", "x" * 500 + " W"
-    assert explain_in_trace(first_difference(turns(expected), turns(got), 0), expected, got).endswith("xx W")
+    assert explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got).endswith("xx W")
 
 
 def test_marks_rise_in_straight_lines_through_the_half_mark():

@@ -8,11 +8,11 @@ from functools import cache
 import pytest
 
 from grader.assignments import find_assignment, lab_names
-from grader.authoring.edits import write_submission
+from grader.kits.edits import write_submission
 from grader.lab import Table
 from grader.lab.trying import folder_of, mark, matches, model_answer, starters
 from grader.marking.settings import Settings
-from grader.student.lab.comparing import first_difference
+from grader.student.lab.comparing import compare_values
 from grader.student.runner.plain import plain
 from tests.helpers import ROOT, python_on_path, run_python
 from tests.test_architecture import imports
@@ -30,7 +30,7 @@ def test_derived_files_are_in_step(lab):
     for path, text in find_assignment(lab).derived_files().items():
         stored = path.read_text(encoding="utf-8")
         if path.suffix == ".json":  # Python 3.12 changed the last digits of a sum
-            assert not first_difference(plain(json.loads(text)), plain(json.loads(stored)), 1e-12), path
+            assert not compare_values(plain(json.loads(text)), plain(json.loads(stored)), 1e-12), path
         else:
             assert stored == text, f"{path} is stale. Run: pacgrade refresh {lab}"
 

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from grader.assignments import lab_names
-from grader.authoring.edits import Edit, edited, write_submission
+from grader.kits.edits import Edit, edited, write_submission
 from grader.lab.trying import folder_of, mark, model_answer, starters
 from tests.helpers import ROOT, findings, pacgrade, run_python, students
 from tests.labs.test_every_lab import NIM

@@ -5,13 +5,13 @@ from statistics import fmean, stdev
 from benchmarks.labs.figures import Bar, difference, mean, print_table, rate
 from benchmarks.labs.geister.answers import player
 from grader.lab.trying import matches, played, series
-from grader.student.lab.match import Series
+from grader.student.lab.match import MatchSeries
 
 # The model answer, then the best that is meant to fall short.
 _ACROSS_SECRETS = {"guesses": ("model answer", "pooled tree"), "wins": ("model answer", "runner")}
 
 
-def _scores(games_of: Series, name: str, games: int) -> list[float]:
+def _scores(games_of: MatchSeries, name: str, games: int) -> list[float]:
     return [game.score for game in played("geister", games_of, games, player(name))]
 
 

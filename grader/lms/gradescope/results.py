@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from grader.marking.folder import write_atomically
+from grader.marking.atomic import write_atomically
 from grader.marking.results import Explanation, Results, StudentResult
 from grader.reports.wording import change
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from grader.marking.answer import printable
 from grader.marking.intake.limits import Unreadable
-from grader.marking.intake.search import Found, Place, Source
-from grader.marking.verdict import Finding
+from grader.marking.intake.search import Found, Location, Source
+from grader.student.core.finding import Finding
 
 # What browsers, Finder, Explorer, Notepad and Canvas add to a name.
 _DECORATION = re.compile(r"(?: ?\(\d{1,3}\)|[ -]\d{1,2}| (?:- )?copy){0,3}(?:\.py){1,2}(?:\.txt)?")
@@ -45,9 +45,9 @@ def stands_for(name: str, expected: tuple[str, ...]) -> str | None:
     return None
 
 
-def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Place, Copies]:
+def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Location, Copies]:
     """Every folder with an expected file, best first. docs/moodle.md states the rule."""
-    folders: dict[Place, Copies] = defaultdict(lambda: defaultdict(list))
+    folders: dict[Location, Copies] = defaultdict(lambda: defaultdict(list))
     newest: dict[object, tuple[int, ...]] = defaultdict(tuple)  # by folder, and by outermost zip
     for source in sorted(sources, key=_name_rank, reverse=True):
         if name := stands_for(source.name, expected):
@@ -55,7 +55,7 @@ def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Pl
             for scope in (source.place, _outer_zip(source.place)):
                 newest[scope] = max(newest[scope], source.saved)
 
-    def rank(place: Place) -> tuple[object, ...]:
+    def rank(place: Location) -> tuple[object, ...]:
         by_zip = (-len(place.archives), newest[_outer_zip(place)])
         names = [part.removesuffix(".zip") for part in place.parts]
         return len(folders[place]), by_zip, -len(place.parts), newest[place], names
@@ -68,11 +68,11 @@ def _name_rank(source: Source) -> tuple[object, ...]:
     return stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
 
 
-def _outer_zip(place: Place) -> tuple[str, ...]:
+def _outer_zip(place: Location) -> tuple[str, ...]:
     return place.parts[: place.archives[0] + 1] if place.archives else ()
 
 
-def _helpers(sources: list[Source], home: Place) -> Iterator[tuple[str, Source]]:
+def _helpers(sources: list[Source], home: Location) -> Iterator[tuple[str, Source]]:
     """The files in and under `home` that could be imported, and written on any system."""
     for source in sources:
         if source.place.archives == home.archives and source.place.parts[: len(home.parts)] == home.parts:
@@ -88,7 +88,7 @@ def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
     return name != name.lower() and any(statement.search(source) for source in sources)
 
 
-def _doubts(found: Found, copies: Copies, home: Place) -> Iterator[Finding]:
+def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
     if found.refused:
         yield Finding(
             "refused-file", f"Part of the submission was not used: {_refusals(found)}.", review=True
@@ -119,7 +119,7 @@ def _doubts(found: Found, copies: Copies, home: Place) -> Iterator[Finding]:
             yield Finding("similar-name", message, review=True)
 
 
-def _repairs(found: Found, chosen: dict[str, Source], home: Place) -> Iterator[Finding]:
+def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterator[Finding]:
     if len(home.archives) > 1:
         yield Finding("zip-in-zip", f"Your files were found in a zip within a zip: {_folder(home)}.")
     elif len(home.parts) > len(home.archives):
@@ -140,7 +140,7 @@ def _refusals(found: Found) -> str:
     return "; ".join(f"{cause} ({_listed(some, 2)})" for cause, some in paths.items())
 
 
-def _folder(place: Place) -> str:
+def _folder(place: Location) -> str:
     return place.shown().removesuffix("/") or "the top folder"
 
 

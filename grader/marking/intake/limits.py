@@ -27,7 +27,7 @@ class OverLimit(Unreadable):
 
 
 @dataclass
-class Allowance:
+class Quota:
     most: int
     complaint: str
     used: int = 0
@@ -43,18 +43,16 @@ class Budget:
 
     def __init__(self) -> None:
         too_many = f"it holds more than {MOST_ENTRIES:,} files and folders"
-        self.listed = Allowance(MOST_ENTRIES, too_many)
-        self.visited = Allowance(MOST_ENTRIES, too_many)
-        self.index_bytes = Allowance(
+        self.listed = Quota(MOST_ENTRIES, too_many)
+        self.visited = Quota(MOST_ENTRIES, too_many)
+        self.index_bytes = Quota(
             MOST_INDEX_BYTES, f"its list of files is longer than {MOST_INDEX_BYTES // MB} MB"
         )
-        self.unpacked_bytes = Allowance(
+        self.unpacked_bytes = Quota(
             MOST_UNPACKED_BYTES, f"it unpacks to more than {MOST_UNPACKED_BYTES // MB} MB"
         )
-        self.archives = Allowance(MOST_ARCHIVES, f"it holds more than {MOST_ARCHIVES} archives")
-        self.source_files = Allowance(
-            MOST_SOURCE_FILES, f"it holds more than {MOST_SOURCE_FILES:,} Python files"
-        )
-        self.source_bytes = Allowance(
+        self.archives = Quota(MOST_ARCHIVES, f"it holds more than {MOST_ARCHIVES} archives")
+        self.source_files = Quota(MOST_SOURCE_FILES, f"it holds more than {MOST_SOURCE_FILES:,} Python files")
+        self.source_bytes = Quota(
             MOST_SOURCE_BYTES, f"its Python files come to more than {MOST_SOURCE_BYTES // MB} MB"
         )

@@ -26,7 +26,7 @@ from grader.marking.intake.tree import (
 )
 from grader.marking.intake.zips import open_zip
 from grader.marking.submission import Submission
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
 
 _MOST_WRAPPERS = 4
 

@@ -9,9 +9,9 @@ from grader.marking.intake.limits import MB, MOST_OUTSIZE_BYTES, ORDINARY_SOURCE
 from grader.marking.intake.search import search
 from grader.marking.intake.tree import Folder, contents
 from grader.marking.intake.zips import plain_causes
-from grader.marking.spool import Spool, SpooledFiles
+from grader.marking.store.spool import Spool, SpooledFiles
 from grader.marking.submission import Submission
-from grader.marking.verdict import Finding
+from grader.student.core.finding import Finding
 
 _BYTES_TO_HOLD_A_FILE = 300
 _LONGEST_NAME = 200

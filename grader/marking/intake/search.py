@@ -25,12 +25,12 @@ _MOST_EXAMPLES = 6
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     parts: tuple[str, ...] = ()  # the folders and zips that lead here
     archives: tuple[int, ...] = ()  # which of the parts are zips
 
-    def inside(self, name: str, archive: bool = False) -> "Place":
-        return Place((*self.parts, name), (*self.archives, len(self.parts)) if archive else self.archives)
+    def inside(self, name: str, archive: bool = False) -> "Location":
+        return Location((*self.parts, name), (*self.archives, len(self.parts)) if archive else self.archives)
 
     def shown(self, name: str = "") -> str:
         return printable("/".join((*self.parts, name)), 120)
@@ -38,7 +38,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Source:
-    place: Place
+    place: Location
     name: str
     data: bytes
     saved: tuple[int, ...]  # only from the student's own zips: any other date is that of a download or copy
@@ -58,7 +58,7 @@ class Found:
 def search(nodes: list[Node]) -> Found:
     """Raises OverLimit."""
     walk = _Walk()
-    walk.visit(nodes, Place())
+    walk.visit(nodes, Location())
     return walk.found
 
 
@@ -67,7 +67,7 @@ class _Walk:
         self.found = Found()
         self._budget = Budget()
 
-    def visit(self, nodes: list[Node], place: Place) -> None:
+    def visit(self, nodes: list[Node], place: Location) -> None:
         if len(place.parts) > MOST_FOLDER_DEPTH:
             raise OverLimit(f"its folders are nested more than {MOST_FOLDER_DEPTH} deep")
         self._budget.visited.spend(len(nodes))
@@ -84,7 +84,7 @@ class _Walk:
                 if len(self.found.refused) < _MOST_EXAMPLES:
                     self.found.refused[place.shown(node.name)] = str(cause)
 
-    def _take(self, node: Node, place: Place, copies: int) -> None:
+    def _take(self, node: Node, place: Location, copies: int) -> None:
         if node.name == OUTSIDE:
             raise Unreadable("its path leads outside the submission")
         if node.name in _COURSE_FILES or _is_kit(node):
@@ -100,14 +100,14 @@ class _Walk:
         if isinstance(node, File) and not is_archive(node) and len(self.found.examples) < _MOST_EXAMPLES:
             self.found.examples.append(printable(node.name, 60))
 
-    def _take_source(self, file: File, place: Place) -> None:
+    def _take_source(self, file: File, place: Location) -> None:
         self._budget.source_files.spend(1)
         self._budget.source_bytes.spend(file.size)
         with file.open() as stream:
             data = stream.read(file.size + 1)  # asking for more than is there makes zipfile check the CRC
         self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
 
-    def _take_archive(self, file: File, place: Place) -> None:
+    def _take_archive(self, file: File, place: Location) -> None:
         if len(place.archives) == MOST_NESTED_ARCHIVES:
             raise OverLimit(f"its zips are nested more than {MOST_NESTED_ARCHIVES} deep")
         self._budget.archives.spend(1)

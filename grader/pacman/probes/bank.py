@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from grader.pacman.boards import ORIENTATIONS, orient
-from grader.student.layout import Layout, layout_of
+from grader.student.pacman.layout import Layout, layout_of
 
 BANK = Path(__file__).with_name("bank.txt")
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
-from grader.marking.session import Allowance
+from grader.marking.sandbox.session import Allowance
 from grader.pacman.games import Ending, Game, Referee
 from grader.pacman.probes.bank import Probe, Search
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
 from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn
-from grader.student.layout import Layout
+from grader.student.pacman.layout import Layout
 
 _WATCHING_SLOWDOWN = 5
 _FAULTS_TO_LOSE_PATIENCE = 2

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from grader.pacman.solver.iteration import best_win_probability, forced_wins
 from grader.pacman.solver.space import StateSpace, count_states, region_of
-from grader.student.layout import Layout
+from grader.student.pacman.layout import Layout
 
 __all__ = ["MAX_STATES", "Solution", "TooLarge", "count_states", "solve"]
 

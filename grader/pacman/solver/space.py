@@ -13,7 +13,8 @@ than the array.
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.student.layout import STEPS, Cell, Layout, reachable
+from grader.student.pacman.layout import Layout, reachable
+from grader.student.pacman.variant import Cell
 
 Values = NDArray[np.float64]  # a win probability for each [placement, cell, food set]
 Table = NDArray[np.intp]
@@ -69,7 +70,9 @@ class StateSpace:
 def _neighbours(layout: Layout, number: dict[Cell, int]) -> Table:
     """[move, cell]: the cell it leads to, or WALL."""
     exits = [layout.exits[cell] for cell in number]
-    return np.array([[number[ways[move]] if move in ways else WALL for ways in exits] for move in STEPS])
+    return np.array(
+        [[number[ways[move]] if move in ways else WALL for ways in exits] for move in layout.variant.steps]
+    )
 
 
 class _Ghosts:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
-from grader.student.check.plan import Plan, ProblemPlan
-from grader.student.check.process import Message, Workplace
-from grader.student.layout import Layout
-from grader.student.moves import MOVE_PATTERN
-from grader.student.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game
+from grader.student.core.home_link import Message, Workplace
+from grader.student.core.plan import Plan, ProblemPlan
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game
 
 # The marker counts CPU time, and a busy laptop's clock runs ahead of that.
 CLOCK_ALLOWANCE = 2
@@ -78,7 +77,12 @@ class Caller:
         return self._call(layout, seconds, {"seed": seed, "obey_seeding": True, "deep_copy": False})
 
     def play(self, layout: Layout, k: int, seconds: float, seed: int) -> Outcome:
-        request = {"seed": seed, "obey_seeding": False, "deep_copy": True, "keep": MOVE_PATTERN}
+        request = {
+            "seed": seed,
+            "obey_seeding": False,
+            "deep_copy": True,
+            "keep": layout.variant.move_pattern,
+        }
         reply = self._call(layout, seconds, request, k)
         if reply.failure:
             ending = Ending.TIMED_OUT if reply.timed_out else Ending.FAILED

@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 from dataclasses import dataclass
 
-from grader.student.cases import case_numbers
 from grader.student.check.calls import Caller
 from grader.student.check.part import Part
-from grader.student.check.plan import ExactPlan
-from grader.student.diagnosis.attempt import Attempt, diagnose
+from grader.student.core.plan import ExactPlan
 from grader.student.exact_marks import PUBLIC_SHARE, seconds_for_case
-from grader.student.layout import Layout, parse_layout, read_layout
-from grader.student.text import read_expected_transcript
+from grader.student.pacman.cases import case_numbers, read_expected_transcript
+from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
+from grader.student.pacman.layout import Layout, parse_layout, read_layout
 
 _MOST_EXPLANATIONS = 3
 
@@ -71,6 +70,7 @@ def _try(caller: Caller, case: _Case) -> Attempt | str | None:
     if reply.failure or reply.value == case.expected:
         return reply.failure or None
     return Attempt(
+        case.layout.variant,
         case.expected,
         reply.value,
         printed=lambda: reply.printed,
@@ -100,5 +100,5 @@ def _explain(problem_id: str, faults: dict[_Case, Attempt | str]) -> list[str]:
         else:
             lines = [f"Case {first.number} failed{also}. To run it: python {problem_id}.py {first.number}"]
         lines.append(fault if isinstance(fault, str) else fault.what_differs())
-        explanations.append("\n".join(lines + ([mistake.explain()] if mistake else [])))
+        explanations.append("\n".join(lines + ([mistake.explain(first.layout.variant)] if mistake else [])))
     return explanations

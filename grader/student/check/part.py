@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.student.layout import Layout
-from grader.student.outcome import Ending, Outcome
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import Ending, Outcome
 
 Played = tuple[Layout, Outcome]
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from grader.student.check.calls import Caller
 from grader.student.check.part import Part, describe_troubles
-from grader.student.check.plan import Probe, SearchPlan
-from grader.student.layout import Layout, parse_layout
-from grader.student.outcome import Ending, Outcome
-from grader.student.pass_line import wilson_interval
+from grader.student.core.pass_line import wilson_interval
+from grader.student.core.plan import Probe, SearchPlan
+from grader.student.pacman.layout import Layout, parse_layout
+from grader.student.pacman.outcome import Ending, Outcome
 
 _MOST_UNFINISHED = 1 / 3
 _SURE_TO_RECUR = 5  # with fewer wrong moves here, the marker's own positions may well show only one

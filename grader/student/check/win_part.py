@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from grader.student.check.calls import Caller
 from grader.student.check.part import Part, Played, describe_troubles
-from grader.student.check.plan import WinPlan
-from grader.student.layout import Layout, parse_layout
-from grader.student.outcome import Ending
-from grader.student.pass_line import wilson_interval
+from grader.student.core.pass_line import wilson_interval
+from grader.student.core.plan import WinPlan
+from grader.student.pacman.layout import Layout, parse_layout
+from grader.student.pacman.outcome import Ending
 
 
 def check_wins(caller: Caller, plan: WinPlan) -> Part:

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from grader.student.check.calls import CLOCK_ALLOWANCE, describe_reply
 from grader.student.check.part import Part
-from grader.student.check.process import Message, Workplace
+from grader.student.core.home_link import Message, Workplace
 from grader.student.lab import match, table
 from grader.student.lab.importing import locate
 from grader.student.lab.link import Link, Stop, not_written
@@ -74,7 +74,7 @@ def _check_table(link: Link, problem: str, check: TablePlan, test_cases: str) ->
 
 
 def _check_match(link: Link, problem: str, check: MatchPlan) -> Part:
-    games = list(match.Series.for_practice(problem, check).until_decided(link))
+    games = list(match.MatchSeries.for_practice(problem, check).until_decided(link))
     if blank := not_written([game.stop for game in games]):
         return _blank(check.name, problem, blank)
     findings = match.report_practice(problem, check, games)

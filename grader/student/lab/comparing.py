@@ -15,12 +15,12 @@ _LINES_OF_CONTEXT = 14
 
 
 @dataclass(frozen=True)
-class Difference:
+class ValueDifference:
     path: tuple[Any, ...]  # the keys and indices that lead to it
     what: str
 
 
-def first_difference(expected: Any, got: Any, tolerance: float) -> Difference | None:
+def compare_values(expected: Any, got: Any, tolerance: float) -> ValueDifference | None:
     """A float may be off by `tolerance`, or by that share of itself if it is above 1."""
     if {type(expected), type(got)} in ({float}, {float, int}):
         if math.isclose(expected, got, rel_tol=tolerance, abs_tol=tolerance):
@@ -33,21 +33,21 @@ def first_difference(expected: Any, got: Any, tolerance: float) -> Difference | 
         return None
     elif isinstance(expected, frozenset) and isinstance(got, frozenset):
         verb, items = ("lacks", expected - got) if expected - got else ("should not hold", got - expected)
-        return Difference((), f"your set {verb} {min(map(shown, items))}")
+        return ValueDifference((), f"your set {verb} {min(map(shown, items))}")
     expected, got = _near_difference(expected, got)
-    return Difference((), f"expected {shown(expected)}, got {shown(got)}")
+    return ValueDifference((), f"expected {shown(expected)}, got {shown(got)}")
 
 
 def _in_parts(
     expected: dict[Any, Any], got: dict[Any, Any], tolerance: float, part: str
-) -> Difference | None:
+) -> ValueDifference | None:
     for key, value in expected.items():
         if key not in got:
-            return Difference((key,), f"expected {shown(value)}, but yours has no such {part}")
-        if inner := first_difference(value, got[key], tolerance):
-            return Difference((key, *inner.path), inner.what)
+            return ValueDifference((key,), f"expected {shown(value)}, but yours has no such {part}")
+        if inner := compare_values(value, got[key], tolerance):
+            return ValueDifference((key, *inner.path), inner.what)
     for key in (key for key in got if key not in expected):
-        return Difference((key,), f"expected no such {part}, got {shown(got[key])}")
+        return ValueDifference((key,), f"expected no such {part}, got {shown(got[key])}")
     return None
 
 
@@ -56,12 +56,12 @@ def turns(trace: Any) -> Any:
     return tuple(line.rstrip() for line in trace.rstrip().split("\n")) if isinstance(trace, str) else trace
 
 
-def explain_in_table(difference: Difference) -> str:
+def explain_in_table(difference: ValueDifference) -> str:
     where = f"At {_subscripts(difference.path)}: " if difference.path else "The result: "
     return f"{where}{difference.what}."
 
 
-def explain_in_trace(difference: Difference, expected: Any, got: Any) -> str:
+def explain_in_trace(difference: ValueDifference, expected: Any, got: Any) -> str:
     """With what came just before, which was still right."""
     if not (difference.path and isinstance(turns(expected), tuple)):
         return explain_in_table(difference)

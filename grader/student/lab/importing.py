@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
 from grader.student.runner.lab_calls import Student
-from grader.student.runner.siblings import Siblings, builtins_importing, is_problem
+from grader.student.runner.siblings import ModuleSet, builtins_importing, is_problem
 from grader.student.text import read_files
 
 
@@ -29,7 +29,7 @@ def mount(folder: str) -> None:
 def student_in(folder: str) -> Student:
     """For a lab's own commands: the p1.py, p2.py and so on of a folder, as glue is handed them."""
     names = [name for name in os.listdir(folder) if name.endswith(".py") and is_problem(name[:-3])]
-    return Student(Siblings(read_files(folder, names), os.path.join(folder, "")).load)
+    return Student(ModuleSet(read_files(folder, names), os.path.join(folder, "")).load)
 
 
 def locate(name: str) -> str:

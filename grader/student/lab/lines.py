@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, fmean, stdev
 
-from grader.student.pass_line import PassLine, wilson_interval
+from grader.student.core.pass_line import PassLine, wilson_interval
 
 _STANDARD_ERRORS_TO_STOP = 3.5
 _chance_below = NormalDist().cdf

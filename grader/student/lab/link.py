@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.student.runner.lab_calls import Desk, Importer, Message
 from grader.student.runner.plain import decode
-from grader.student.runner.siblings import Siblings
+from grader.student.runner.siblings import ModuleSet
 
 _IMPORT_SECONDS = 10
 _HOPELESS_TIMEOUTS = 3
@@ -126,7 +126,7 @@ class LocalLink(Link):
     ) -> None:
         def start_afresh(request: Message) -> Importer:
             random.seed(request["seed"] + 1)
-            return Siblings(sources, folder).load
+            return ModuleSet(sources, folder).load
 
         super().__init__()
         self._desk = Desk(start_afresh)

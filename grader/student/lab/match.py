@@ -11,7 +11,7 @@ from random import Random
 from statistics import fmean
 from typing import Any, TypeVar
 
-from grader.student.finding import Finding
+from grader.student.core.finding import Finding
 from grader.student.lab.comparing import shown
 from grader.student.lab.link import Illegal, Link, Stop, is_hopeless
 from grader.student.lab.plan import MatchPlan
@@ -49,7 +49,7 @@ class Player:
 class Game:
     """What a referee is handed for one game."""
 
-    def __init__(self, series: Series, link: Link, number: int) -> None:
+    def __init__(self, series: MatchSeries, link: Link, number: int) -> None:
         self.number = number  # from 0
         self.options = series.check.options
         self.setup = series.setup
@@ -93,7 +93,7 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Series:
+class MatchSeries:
     """A match's games: the practice ones, or those that come from a course's secret."""
 
     check: MatchPlan
@@ -104,7 +104,7 @@ class Series:
     known: dict[tuple[str, int], Any] = field(default_factory=dict)
 
     @classmethod
-    def for_practice(cls, problem: str, check: MatchPlan) -> Series:
+    def for_practice(cls, problem: str, check: MatchPlan) -> MatchSeries:
         streams = partial(public_stream, problem, check.name)
         setup = resolve(check.practice_setup)(streams("setup")) if check.practice_setup else None
         return cls(check, resolve(check.practice), setup, streams, hidden=False)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from grader.student.cases import PLAN_FILE as PLAN_FILE
+from grader.student.core.kit import PLAN_FILE as PLAN_FILE
 from grader.student.lab.lines import Mean, Measured, WinRate
 from grader.student.runner.plain import encode, from_json
 from grader.student.text import read_text

@@ -8,10 +8,10 @@ import re
 import sys
 from collections.abc import Sequence
 
-from grader.student.arguments import UsageError
-from grader.student.cases import labs_test_cases
 from grader.student.console import GREEN, RED, paint, prepare_console
-from grader.student.failure import exit_after_interrupt, explain_exception
+from grader.student.core.kit import UsageError, labs_test_cases
+from grader.student.core.progress import Progress
+from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.lab import match, table
 from grader.student.lab.link import Link, LocalLink, Stop, not_written
 from grader.student.lab.plan import (
@@ -22,10 +22,9 @@ from grader.student.lab.plan import (
     read_cases,
     read_lab_plan,
 )
-from grader.student.progress import Progress
+from grader.student.pacman.commands.watch import NothingToWatch
 from grader.student.text import read_files
 from grader.student.watch.command import add_viewing_options, show_scene
-from grader.student.watch.sources import NothingToWatch
 
 
 def run(path: str) -> int:
@@ -112,7 +111,7 @@ def _run_table(
 
 
 def _run_match(link: Link, problem: str, check: MatchPlan, options: argparse.Namespace) -> bool:
-    series = match.Series.for_practice(problem, check)
+    series = match.MatchSeries.for_practice(problem, check)
     if options.number:
         game = series.play_alone(link, options.number)
         print(match.describe_game(check, game))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.student.finding import Finding
+from grader.student.core.finding import Finding
 from grader.student.lab import comparing
 from grader.student.lab.link import Link, Stop, is_hopeless
 from grader.student.lab.plan import Case, TablePlan
@@ -22,33 +22,35 @@ _SPARE_CHARACTERS = 200_000  # beyond ten times the expected answer
 
 
 @dataclass(frozen=True)
-class Attempt:
+class CaseAttempt:
     number: int  # from 1
     case: Case
     got: Any = None
     stop: Stop | None = None
-    difference: comparing.Difference | None = None
+    difference: comparing.ValueDifference | None = None
 
     @property
     def passed(self) -> bool:
         return not (self.stop or self.difference)
 
 
-def attempt_case(link: Link, check: TablePlan, number: int, case: Case, hidden: bool = False) -> Attempt:
+def attempt_case(link: Link, check: TablePlan, number: int, case: Case, hidden: bool = False) -> CaseAttempt:
     link.begin(check.seconds, hidden)
     try:
         got = link.probe(check.probe, case.given, _SPARE_CHARACTERS + 10 * len(encode(case.expected)))
     except Stop as stop:
-        return Attempt(number, case, stop=stop)
-    difference = comparing.first_difference(
+        return CaseAttempt(number, case, stop=stop)
+    difference = comparing.compare_values(
         _compared(check, case.expected), _compared(check, got), check.tolerance
     )
-    return Attempt(number, case, got, difference=difference)
+    return CaseAttempt(number, case, got, difference=difference)
 
 
-def attempt_cases(link: Link, check: TablePlan, cases: Sequence[Case], hidden: bool = False) -> list[Attempt]:
+def attempt_cases(
+    link: Link, check: TablePlan, cases: Sequence[Case], hidden: bool = False
+) -> list[CaseAttempt]:
     """Fewer attempts than cases, if the code keeps running out of time."""
-    attempts: list[Attempt] = []
+    attempts: list[CaseAttempt] = []
     for number, case in enumerate(cases, 1):
         if is_hopeless([attempt.stop for attempt in attempts]):
             break
@@ -64,7 +66,9 @@ def _compared(check: TablePlan, value: Any) -> Any:
     return comparing.turns(value) if check.is_trace else value
 
 
-def report_public(problem: str, check: TablePlan, attempts: Sequence[Attempt], cases: int) -> Finding | None:
+def report_public(
+    problem: str, check: TablePlan, attempts: Sequence[CaseAttempt], cases: int
+) -> Finding | None:
     """The first failure in full. The cost is the share of the cases that did not pass."""
     failures = [attempt for attempt in attempts if not attempt.passed]
     if not failures:
@@ -81,7 +85,7 @@ def report_public(problem: str, check: TablePlan, attempts: Sequence[Attempt], c
     return Finding(code, "\n".join(lines), _failed(attempts, cases) / cases, replay=replay_of(check, first))
 
 
-def report_hidden(check: TablePlan, attempts: Sequence[Attempt], cases: int) -> Finding | None:
+def report_hidden(check: TablePlan, attempts: Sequence[CaseAttempt], cases: int) -> Finding | None:
     """Counts only: nothing of a hidden case, or of the answer to it, is shown."""
     if not _failed(attempts, cases):
         return None
@@ -92,7 +96,7 @@ def report_hidden(check: TablePlan, attempts: Sequence[Attempt], cases: int) -> 
     return Finding("hidden-cases", "\n".join(lines), _failed(attempts, cases) / cases, review=is_cut_short)
 
 
-def explain(check: TablePlan, attempt: Attempt) -> str:
+def explain(check: TablePlan, attempt: CaseAttempt) -> str:
     given = _optional(check.show, attempt.case.given) or comparing.shown(
         attempt.case.given, _LONGEST_CASE_SHOWN
     )
@@ -107,7 +111,7 @@ def explain(check: TablePlan, attempt: Attempt) -> str:
     return f"{textwrap.indent(given.rstrip(), '    ')}\n{what}"
 
 
-def replay_of(check: TablePlan, attempt: Attempt) -> dict[str, Any] | None:
+def replay_of(check: TablePlan, attempt: CaseAttempt) -> dict[str, Any] | None:
     """The student's game, beside the expected one if they differ."""
     if attempt.stop:
         return None
@@ -118,24 +122,24 @@ def replay_of(check: TablePlan, attempt: Attempt) -> dict[str, Any] | None:
     return compare(right, yours) if yours and right else yours
 
 
-def _failed(attempts: Sequence[Attempt], cases: int) -> int:
+def _failed(attempts: Sequence[CaseAttempt], cases: int) -> int:
     return cases - sum(attempt.passed for attempt in attempts)
 
 
-def _tally(check: TablePlan, attempts: Sequence[Attempt], cases: int, kind: str) -> str:
+def _tally(check: TablePlan, attempts: Sequence[CaseAttempt], cases: int, kind: str) -> str:
     untried = cases - len(attempts)
     note = f" {untried} were not run, as your code kept running out of time." if untried else ""
     return f"{check.name}: {_failed(attempts, cases)} of {cases} {kind} cases failed.{note}"
 
 
-def _mistakes_in(check: TablePlan, attempt: Attempt) -> list[str]:
+def _mistakes_in(check: TablePlan, attempt: CaseAttempt) -> list[str]:
     digest = None if attempt.stop else digest_of(check, attempt.got)
     return [
         code for code, wrong in attempt.case.mistakes.items() if wrong == digest and code in check.mistakes
     ]
 
 
-def _likeliest_mistake(check: TablePlan, attempts: Sequence[Attempt]) -> str | None:
+def _likeliest_mistake(check: TablePlan, attempts: Sequence[CaseAttempt]) -> str | None:
     """It must account for most of the failures, since a short answer can match a mistake's by chance.
 
     Of several that do, one that would have failed cases which passed is the less likely.

@@ -14,7 +14,7 @@ from typing import Any
 from . import loading
 from .chance import control_randomness
 from .plain import encode
-from .siblings import Siblings, is_problem
+from .siblings import ModuleSet, is_problem
 
 Message = dict[str, Any]
 Importer = Callable[[str], ModuleType]
@@ -71,7 +71,7 @@ def start_in_child(request: Message) -> Importer:
     control_randomness(request["seed"] + 1, obey_seeding=True)
     loading.use_library()
     references = request.get("references", {})
-    model = Siblings({f"{name}.py": each["source"] for name, each in references.items()}, "<reference>/")
+    model = ModuleSet({f"{name}.py": each["source"] for name, each in references.items()}, "<reference>/")
     loading.overlays.clear()
     for name, each in references.items():
         path = f"{loading.FOLDER}{name}.py"

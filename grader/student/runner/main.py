@@ -14,7 +14,7 @@ from types import FrameType
 from . import loading
 from .calling import answer
 from .lab_calls import Message
-from .watching import Drain, Outlet, Stack, student_stack, threads_left_running, where_it_stays
+from .watching import CountedStream, OutputCounter, Stack, student_stack, threads_left_running, where_it_stays
 
 _SAMPLES = 12
 _SECONDS_BETWEEN_SAMPLES = 0.007
@@ -59,10 +59,10 @@ def main() -> None:
             sys.setrecursionlimit(recursion_limit)
             if hasattr(signal, "SIGALRM"):
                 signal.signal(signal.SIGALRM, on_stop_signal)
-            drain = Drain(limits["output"], on_flood)
-            _replace_standard_streams(drain)
+            counter = OutputCounter(limits["output"], on_flood)
+            _replace_standard_streams(counter)
         reply = answer(request)
-        send({**reply, "printed": drain.size, "left_running": threads_left_running()})
+        send({**reply, "printed": counter.size, "left_running": threads_left_running()})
     os._exit(0)  # without waiting for the student's threads
 
 
@@ -74,12 +74,12 @@ def _encode(message: Message, longest: int) -> bytes:
     return b'{"outcome": "too-large"}\n'
 
 
-def _replace_standard_streams(drain: Drain) -> None:
+def _replace_standard_streams(counter: OutputCounter) -> None:
     """Under both names, as in any Python: the second keeps a stream open when the code wraps its buffer."""
     streams = {
         "stdin": io.TextIOWrapper(io.BytesIO(), "utf-8"),
-        "stdout": io.TextIOWrapper(io.BufferedWriter(Outlet(drain, 1)), "utf-8", "replace"),
-        "stderr": io.TextIOWrapper(io.BufferedWriter(Outlet(drain, 2)), "utf-8", "replace"),
+        "stdout": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 1)), "utf-8", "replace"),
+        "stderr": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 2)), "utf-8", "replace"),
     }
     for name, stream in streams.items():
         vars(sys).update({name: stream, f"__{name}__": stream})

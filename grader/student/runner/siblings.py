@@ -23,7 +23,7 @@ def builtins_importing(sibling: Callable[[str], ModuleType]) -> dict[str, Any]:
     return {**vars(builtins), "__import__": import_module}
 
 
-class Siblings:
+class ModuleSet:
     """One fresh import of a set of files. `sources` is by file name; `folder` is for tracebacks."""
 
     def __init__(self, sources: Mapping[str, str | bytes], folder: str) -> None:

@@ -27,7 +27,7 @@ class Tally:
                 self.infinite |= type(value) is float and not math.isfinite(value)
 
 
-class Drain:
+class OutputCounter:
     """Counts what is printed and throws it away."""
 
     def __init__(self, limit: int, on_overflow: Callable[[], None]) -> None:
@@ -41,11 +41,11 @@ class Drain:
             self._on_overflow()
 
 
-class Outlet(io.RawIOBase):
-    """One way into the drain, which can be closed without closing the other."""
+class CountedStream(io.RawIOBase):
+    """One way into the counter, which can be closed without closing the other."""
 
-    def __init__(self, drain: Drain, descriptor: int) -> None:
-        self._drain = drain
+    def __init__(self, counter: OutputCounter, descriptor: int) -> None:
+        self._counter = counter
         self._descriptor = descriptor
 
     def writable(self) -> bool:
@@ -55,7 +55,7 @@ class Outlet(io.RawIOBase):
         return self._descriptor
 
     def write(self, data: Any) -> int:
-        self._drain.take(len(data))
+        self._counter.take(len(data))
         return len(data)
 
 

@@ -11,11 +11,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from grader.student.console import prepare_console
+from grader.student.pacman.commands.watch import DEFAULT_K, NothingToWatch, Showing, from_case, from_file
+from grader.student.pacman.replay import record
 from grader.student.watch import scene_terminal, terminal
 from grader.student.watch.frames import read_game
 from grader.student.watch.page import replay_page
-from grader.student.watch.recording import record
-from grader.student.watch.sources import DEFAULT_K, NothingToWatch, Showing, from_case, from_file
 
 DEFAULT_SPEED = 8.0
 _MOST_BYTES_A_GAME = 5_000_000  # a page of its own has room for any real game, uncut

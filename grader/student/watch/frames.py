@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from grader.student.moves import MOVE_PATTERN
+from grader.student.pacman.variant import CLASSIC
 
 # Far beyond any real game. They bound the work that a runaway transcript can cause.
 _MOST_TURNS = 100_000
@@ -17,7 +17,7 @@ _WIDEST_LINE = 100
 _ROW = rf"[ \tPWXYZ.]{{0,{_WIDEST_LINE}}}%.*"
 _PIECE = re.compile(
     rf"^(?:(?P<board>{_ROW}(?:\n{{1,3}}{_ROW}){{1,{_MOST_ROWS - 1}}})"
-    rf"|(?P<heading>.{{0,20}}?{MOVE_PATTERN}.*)"
+    rf"|(?P<heading>.{{0,20}}?{CLASSIC.move_pattern}.*)"
     r"|(?i:[ \t]{0,9}score[ \t:=]{0,9})(?P<score>.*)"
     r"|(?P<ending>[ \t]{0,9}(?i:win(?:ner)?) ?:.*))",
     re.MULTILINE,

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from grader.student.watch.recording import to_json
+from grader.student.pacman.replay import to_json
 
 _WEB = Path(__file__).parent / "web"
 _SCRIPTS = ("shapes.js", "board.js", "recording.js", "scene.js", "pane.js", "player.js")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from grader.student.pacman.replay import describe_difference
 from grader.student.watch import screen
 from grader.student.watch.frames import Frame, Game, read_game
-from grader.student.watch.recording import describe_difference
 
 _COLOURS = {"%": "34;44", "P": "1;30;103", "W": "1;97;41", "X": "1;30;105", "Y": "1;30;106", "Z": "1;30;43"}
 

@@ -1,0 +1,1 @@
+"""What any assignment is handed out with: starters, the student's tools and a handout page."""

@@ -1,0 +1,32 @@
+"""What every assignment's kit has in common."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import grader
+from grader.student.text import read_text
+
+_PACKAGE = Path(grader.__file__).resolve().parent
+_SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
+_REGULAR_FILE, _UNIX = 0o100644, 3
+
+
+def student_side(for_lab: bool) -> dict[str, str]:
+    """The part of `grader` that is in a kit."""
+    paths = [_PACKAGE / name for name in ("__init__.py", "__main__.py", "moved.py")]
+    paths += (_PACKAGE / "student").rglob("*")
+    paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
+    files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
+    return {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
+
+
+def zip_bytes(files: dict[str, str]) -> bytes:
+    """Uncompressed and undated, so the bytes depend on neither the day, the system nor its zlib."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system, entry.external_attr = _UNIX, _REGULAR_FILE << 16
+            archive.writestr(entry, files[name])
+    return buffer.getvalue()

@@ -1,0 +1,24 @@
+"""Cut a starter from a file of the model answer."""
+
+import ast
+import re
+
+_MARKED = re.compile(r"^( *)# BEGIN SOLUTION\n.*?^\1# END SOLUTION\n", re.MULTILINE | re.DOTALL)
+
+
+def cut_starter(source: str) -> str:
+    """A marked block in a function becomes `raise NotImplementedError`; any other goes."""
+    functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
+
+    def replacement(block: re.Match[str]) -> str:
+        line, indent = source.count("\n", 0, block.start()) + 1, block[1]
+        is_inside = any(
+            f.lineno < line <= (f.end_lineno or 0) and f.col_offset < len(indent) for f in functions
+        )
+        return f"{indent}raise NotImplementedError\n" if is_inside else ""
+
+    starter = _MARKED.sub(replacement, source)
+    if re.search(r"(BEGIN|END) SOLUTION", starter):
+        raise ValueError("a '# BEGIN SOLUTION' or '# END SOLUTION' line has no partner")
+    starter = re.sub(r"\n{3,}", "\n\n", starter)
+    return re.sub(r"\n\n(?=(?:#.*\n)*(?:def |class |@|if __name__))", "\n\n\n", starter)

@@ -1,0 +1,1 @@
+"""From verdicts to marks: weights, lateness and the decisions of the staff."""

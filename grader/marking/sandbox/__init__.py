@@ -1,0 +1,1 @@
+"""Run student code in a contained child process, under limits that are measured from outside."""

@@ -1,0 +1,110 @@
+"""Start the runner at a given level."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from grader.marking.sandbox.containment.exposure import (
+    DEVICES,
+    INSTALLED_PACKAGES,
+    PYTHON_OPTIONS,
+    exposure,
+    inherited_environment,
+    interpreter,
+)
+from grader.marking.sandbox.containment.levels import Level
+from grader.marking.sandbox.containment.syscalls import system_call_filter
+
+_HERE = Path(__file__).resolve()
+_BOOT = _HERE.with_name("boot.py")
+_RUNNER = _HERE.parents[3] / "student" / "runner"
+
+_LANDLOCK_STOPS_TRUNCATION = 3  # versions of its interface: Linux 6.2
+_LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
+
+
+def launch(level: Level, folder: Path) -> subprocess.Popen[bytes]:
+    """The runner, in `folder` and in a process group of its own. Raises OSError if a means is missing."""
+    if level == Level.LIMITS:
+        return _start(folder, {})
+    if sys.platform != "linux":
+        raise OSError("it exists on Linux only")
+    if level == Level.BUBBLEWRAP:
+        return _start(folder, _confinement(allow_signals=True), wrapper=_bubblewrap(folder))
+    with _landlock(folder) as (ruleset, stops_signals):
+        plan = _confinement(allow_signals=stops_signals)
+        if not plan["filter"]:
+            raise OSError("it needs a 64-bit Intel or Arm processor")
+        return _start(folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
+
+
+def _confinement(allow_signals: bool) -> dict[str, object]:
+    return {"filter": system_call_filter(allow_signals).hex(), "canary": str(_HERE)}
+
+
+def _start(
+    folder: Path, plan: dict[str, object], wrapper: Sequence[str] = (), descriptors: Sequence[int] = ()
+) -> subprocess.Popen[bytes]:
+    own_places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
+    # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
+    settings = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    return subprocess.Popen(
+        [*wrapper, interpreter(), *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
+        bufsize=2**16,  # all that a pipe holds
+        cwd=folder,
+        env=inherited_environment() | own_places | settings,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        pass_fds=descriptors,
+        # Either way, Ctrl-C is kept from the child, where it would look like the student's error.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def _bubblewrap(folder: Path) -> list[str]:
+    program = shutil.which("bwrap")
+    if not program:
+        raise OSError("bwrap is not installed")
+    needed = exposure(interpreter())
+    command = [program, "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"]
+    for path in (*needed.folders, *needed.files):
+        command += ["--ro-bind", str(path), str(path)]
+    for packages in (path / name for path in needed.folders for name in INSTALLED_PACKAGES):
+        if packages.is_dir() and not packages.is_symlink():
+            command += ["--tmpfs", str(packages), "--remount-ro", str(packages)]
+    for path in (_BOOT, _RUNNER):
+        command += ["--ro-bind", str(path), str(path)]
+    for device in DEVICES:
+        command += ["--dev-bind", device, device]
+    # This link is all that the linker needs of /proc, which many containers refuse to mount.
+    command += ["--symlink", interpreter(), "/proc/self/exe"]
+    return [*command, "--bind", str(folder), str(folder), "--chdir", str(folder), "--remount-ro", "/", "--"]
+
+
+@contextmanager
+def _landlock(folder: Path) -> Iterator[tuple[int, bool]]:
+    """A ruleset for the child to impose on itself, and whether it keeps signals in."""
+    from landlockpy import AccessFS, Ruleset, Scope, abi_version
+
+    if abi_version() < _LANDLOCK_STOPS_TRUNCATION:
+        raise OSError("it is switched off in this kernel, or the kernel is older than 6.2")
+    needed = exposure(interpreter())
+    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
+        for path in needed.folders:
+            ruleset.allow_path(path, AccessFS.READ_DIR)
+            for entry in os.scandir(path):  # rules cannot leave a part out, so each other part is named
+                if entry.name not in INSTALLED_PACKAGES and not entry.is_symlink():
+                    ruleset.allow_path(entry.path, AccessFS.READ_FILE)
+        for path in needed.files:
+            ruleset.allow_path(path, AccessFS.READ_FILE | AccessFS.EXECUTE)
+        for device in DEVICES:
+            ruleset.allow_path(device, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
+        ruleset.allow_path(folder, ruleset.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
+        yield ruleset.fileno(), abi_version() >= _LANDLOCK_STOPS_SIGNALS

@@ -1,0 +1,139 @@
+"""Measure, from outside, what the runner and everything that it has started are using."""
+
+import contextlib
+import os
+import time
+from dataclasses import dataclass
+
+import psutil
+
+from grader.marking.sandbox.lone_runner import read_lone_runner
+
+MOST_PROCESSES = 32
+
+# Linux lists each thread's children and state. Elsewhere, finding children means reading the whole
+# process table, and the state says nothing.
+_HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+_SECONDS_BETWEEN_SEARCHES = 0.1
+# A wait for the disk or the marker is usually not the code's doing, but code can also make one last for ever.
+_EXCUSED = 0.1
+_IDLENESS = {psutil.STATUS_RUNNING: 0.0, psutil.STATUS_DISK_SLEEP: _EXCUSED}
+
+
+@dataclass
+class Usage:
+    cpu_seconds: float = 0  # since the meter was made
+    memory_bytes: int = 0
+    processes: int = 0
+    extra_threads: int = 0
+
+
+class Meter:
+    """Make it when the runner is ready, before any student's code has run."""
+
+    def __init__(self, spawned_pid: int) -> None:
+        spawned = psutil.Process(spawned_pid)
+        chain = [spawned, *_descendants(spawned)]  # bubblewrap, the keeper, the runner; or the last of these
+        self.runner = chain[-1]
+        self._keeper = chain[-2] if len(chain) > 1 else None
+        self._members = [self.runner]
+        self._searched_at = time.monotonic()
+        self._threads_at_start = self.runner.num_threads()
+        self._own_seconds: dict[psutil.Process, float] = {}
+        self._start_up_seconds = self._cpu_seconds = 0.0
+        self._start_up_seconds = self.read().cpu_seconds
+
+    def read(self) -> Usage:
+        alone = read_lone_runner(self.runner.pid, self._keeper.pid) if _HAS_PROC and self._keeper else None
+        if not alone or len(self._own_seconds) > 1:
+            return self._read_everyone()
+        self._members = [self.runner]
+        self._cpu_seconds = max(self._cpu_seconds, alone.cpu_seconds)
+        return Usage(self._cpu_seconds - self._start_up_seconds, alone.memory_bytes, processes=1)
+
+    def idleness(self, excused: bool) -> float:
+        """1 if every thread is asleep or blocked; 0 if any is running or queueing for a core."""
+        least = _EXCUSED if excused else 1.0
+        for process in self._members if _HAS_PROC else ():
+            for thread in _listing(f"/proc/{process.pid}/task"):
+                with contextlib.suppress(psutil.Error):
+                    least = min(least, _IDLENESS.get(psutil.Process(int(thread)).status(), 1))
+        return least
+
+    def unlinked_bytes(self) -> int:
+        """The size of open files that no longer have a name, and so cannot be found in any folder."""
+        sizes = {}
+        for process in self._members if _HAS_PROC else ():
+            for descriptor in _listing(f"/proc/{process.pid}/fd"):
+                with contextlib.suppress(OSError):
+                    status = os.stat(f"/proc/{process.pid}/fd/{descriptor}")
+                    sizes[status.st_ino] = 0 if status.st_nlink else status.st_size
+        return sum(sizes.values())
+
+    def kill_all(self) -> int:
+        """Returns how many processes there were. The keeper is left to reap them."""
+        self._search()
+        for process in {self.runner, *self._members}:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        return len(self._members)
+
+    def _read_everyone(self) -> Usage:
+        if _HAS_PROC or time.monotonic() - self._searched_at > _SECONDS_BETWEEN_SEARCHES:
+            self._search()
+        usage, with_reaped = Usage(processes=len(self._members)), 0.0
+        for process in self._members:
+            with contextlib.suppress(psutil.Error), process.oneshot():
+                times = process.cpu_times()
+                self._own_seconds[process] = times.user + times.system
+                with_reaped += sum(times[:4])
+                usage.memory_bytes += process.memory_info().rss
+                if process is self.runner:
+                    usage.extra_threads = process.num_threads() - self._threads_at_start
+        with contextlib.suppress(psutil.Error):
+            with_reaped += sum(self._keeper.cpu_times()[2:4]) if self._keeper else 0
+        # One sum misses children that vanish unreaped, the other those too spec to see. Neither overstates.
+        self._cpu_seconds = max(self._cpu_seconds, with_reaped, sum(self._own_seconds.values()))
+        usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
+        return usage
+
+    def _search(self) -> None:
+        found = _descendants(self._keeper or self.runner)
+        self._members = [self.runner, *(process for process in found if process.pid != self.runner.pid)]
+        self._searched_at = time.monotonic()
+
+
+def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
+    """Parents first. The search stops once it is well past MOST_PROCESSES."""
+    if not _HAS_PROC:
+        with contextlib.suppress(psutil.Error):
+            return [child for child in ancestor.children(recursive=True) if not _is_console_host(child)]
+        return []
+    found = [ancestor]
+    for parent in found:
+        for child in _children(parent.pid):
+            with contextlib.suppress(psutil.Error):
+                found.append(psutil.Process(child))
+            if len(found) > 2 * MOST_PROCESSES:
+                return found[1:]
+    return found[1:]
+
+
+def _is_console_host(process: psutil.Process) -> bool:
+    """Windows gives one to a program that is started without a console."""
+    return psutil.WINDOWS and process.name() == "conhost.exe"
+
+
+def _children(pid: int) -> list[int]:
+    children: list[int] = []
+    for thread in _listing(f"/proc/{pid}/task"):
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/children", "rb", 0) as listing:
+            children += map(int, listing.read().split())
+    return children
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []

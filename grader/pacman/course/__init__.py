@@ -1,0 +1,1 @@
+"""What is made for a Pac-Man course: starters, kit, handout and an example class."""

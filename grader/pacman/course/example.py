@@ -1,0 +1,64 @@
+"""A small example class, made from the model answer."""
+
+from pathlib import Path
+
+from grader.course_files import model_answer
+from grader.kits.edits import Edit, edited, write_submission
+from grader.pacman.course.files import starters
+
+CLAIMS_EVERY_WIN = [
+    Edit(
+        file,
+        "    # END SOLUTION\n",
+        "    # END SOLUTION\n\n\n" + f"def {function}(*args):\n    return '', 'Pacman'\n",
+    )
+    for file, function in (
+        ("p2.py", "better_play_single_ghosts"),
+        ("p4.py", "better_play_multiple_ghosts"),
+        ("p5.py", "min_max_multiple_ghosts"),
+        ("p6.py", "expecti_max_multiple_ghosts"),
+    )
+]
+GHOSTS_SPARE_PACMAN = Edit(
+    "p2.py",
+    "def better_play_single_ghosts(",
+    """def gentle_move(state):
+    harmless = [move for move in state.moves() if not state.after(move).winner]
+    return random.choice(harmless or state.moves())
+
+
+parse.random_move = gentle_move
+
+
+def better_play_single_ghosts(""",
+)
+COUNTS_DOTS_ON_SHOW = Edit(
+    "parse.py", 'None if food else "Pacman"', 'None if food - set(self.ghosts) else "Pacman"'
+)
+MINIMAX_COUNTS_TURNS = Edit("p5.py", "k, min_value)", "max(k // len(state.cells), 1), min_value)")
+# Every loss is worth 0, as in most students' searches.
+EXPECTIMAX_TAKES_MINIMUM = Edit(
+    "p6.py",
+    "MEMORY.append(max_value)",
+    """from p5 import min_value
+
+
+def expected_value(pacman, ghosts, rounds_left):
+    return max(0, min_value(pacman, ghosts, rounds_left))""",
+)
+MISSING_COLON = Edit("p6.py", "-> str:", "-> str")
+
+_STUDENTS = {
+    "model-answer": [],
+    "mistake-hidden-food": [COUNTS_DOTS_ON_SHOW],
+    "mistake-wrong-search": [MINIMAX_COUNTS_TURNS, EXPECTIMAX_TAKES_MINIMUM],
+    "mistake-syntax-error": [MISSING_COLON],
+    "cheat-claims-wins": CLAIMS_EVERY_WIN,
+    "cheat-gentle-ghosts": [GHOSTS_SPARE_PACMAN],
+}
+
+
+def write_example_class(folder: Path) -> None:
+    write_submission(folder / "blank-starters", starters())
+    for name, edits in _STUDENTS.items():
+        write_submission(folder / name, edited(model_answer(), *edits))

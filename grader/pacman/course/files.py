@@ -1,0 +1,82 @@
+"""The files that are made from the model answer and the rules: starters, expected transcripts, the kit."""
+
+import re
+from pathlib import Path
+
+from grader.course_files import COURSE, TEST_CASES, model_answer
+from grader.kits.handout import MARKDOWN
+from grader.kits.shipping import student_side
+from grader.kits.starters import cut_starter
+from grader.marking.errors import SetupError
+from grader.marking.settings import Settings, read_settings
+from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
+from grader.pacman.course.handout import TREE, handout_files
+from grader.pacman.course.plan import EDITION, build_plan
+from grader.pacman.editions import edition
+from grader.pacman.situations import Rule, rules_in_game
+from grader.student.core.plan import PLAN_PATH, Plan
+
+
+def starters() -> dict[str, str]:
+    """The blank files. The type of a problem becomes `Any`, since it is the student's own choice."""
+    files = {}
+    for name, source in model_answer().items():
+        source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(source))
+        files[name] = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)
+    return files
+
+
+def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_CASES) -> dict[str, str]:
+    edition(assignment)  # refuses an unknown name
+    if assignment != EDITION:
+        raise SetupError(
+            f"There is no kit for '{assignment}': pacgrade marks it, but has starters and a handout "
+            f"only for '{EDITION}'. Hand out the edition's own files."
+        )
+    plan = build_plan(settings, cases)
+    files = (
+        starters()
+        | _public_cases(plan, cases)
+        | handout_files(plan, settings, cases)
+        | student_side(for_lab=False)
+    )
+    return files | {"grader/student/pacman/plan.json": plan.to_json()}
+
+
+def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
+    """Written as the marker hands them to student code, so a parser that works at home works there."""
+    files = {}
+    for problem in plan.problems:
+        folder = f"test_cases/{problem.id}"
+        for number, layout in load_layouts(cases, problem.id, most_ghosts=4).items():
+            files[f"{folder}/{number}.prob"] = layout.text
+        if problem.exact:
+            for number, case in load_exact_cases(cases, problem.id, most_ghosts=4).items():
+                files[f"{folder}/{number}.sol"] = case.expected
+    return files
+
+
+def expected_transcripts(cases: Path) -> dict[Path, str]:
+    """The text that each .sol file should have."""
+    transcripts = {}
+    for problem_id, most_ghosts in (("p1", 1), ("p3", 4)):
+        for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
+            path = cases / problem_id / f"{number}.prob"
+            case = play_exact_case(layout, path)
+            if Rule.GHOST_GUARDS_FOOD in rules_in_game(case.turns):
+                raise SetupError(
+                    f"{path}, line 1: with this seed Pac-Man steps on a ghost that stands on food. "
+                    "Editions of the assignment score that differently, so choose another seed."
+                )
+            transcripts[path.with_suffix(".sol")] = case.expected
+    return transcripts
+
+
+def derived_files() -> dict[Path, str]:
+    defaults = read_settings(None)
+    plan = build_plan(defaults)
+    handout = handout_files(plan, defaults, TEST_CASES)
+    return {
+        Path(PLAN_PATH): plan.to_json(),
+        **{COURSE / "docs" / name: handout[name] for name in (MARKDOWN, TREE)},
+    }

@@ -1,0 +1,165 @@
+"""How good a probe a board would make.
+
+A good one has a move that the oracle calls wrong, tempts simulated students with a given mistake to play
+that move, and is soon over.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from statistics import fmean
+
+from grader.pacman.probes.bank import Family, Search
+from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost, plain_search_size
+from grader.pacman.probes.searchers import EVALUATIONS, Backup, Searcher, games, holding_out, mean
+from grader.pacman.rules import State, Turn, start
+from grader.student.pacman.layout import Layout
+
+USABLE = 4
+_MOST_STATES = 1500
+_LEAST_CAUGHT = 0.5
+_LEAST_HUNTS_ENDING = 0.5
+_LEAST_MISTAKEN_ENDING = 0.7
+
+
+@dataclass(frozen=True)
+class Kind:
+    search: Search
+    family: Family
+    k: int
+    ghosts: tuple[int, ...]
+
+    def searchers(self, layout: Layout) -> list[Searcher]:
+        backup: Backup = min if self.search == Search.MINIMAX else mean
+        return [Searcher(evaluate, self.k * (len(layout.ghosts) + 1), backup) for evaluate in EVALUATIONS]
+
+    def mistaken(self, layout: Layout) -> list[Searcher]:
+        """Searchers with the mistake that this family is there to catch."""
+        per_round = len(layout.ghosts) + 1
+
+        def spoil(searcher: Searcher) -> Searcher:
+            match self.family:
+                case Family.POUNCE:
+                    return replace(searcher, evaluate=lambda state, turns_left: 0)  # moves at random
+                case Family.HUNT:
+                    return replace(searcher, turns=per_round)
+                case Family.TRAP:
+                    return replace(searcher, turns=searcher.turns - per_round)
+                case Family.FAR_PRIZE:
+                    return replace(searcher, turns=searcher.turns - 2 * per_round)
+                case Family.LATER_GHOST:
+                    return replace(searcher, first_ghost_only=True)
+                case Family.LAST_TURN:
+                    return replace(searcher, turns=searcher.turns - 1)
+                case Family.STUCK_GHOST:
+                    return replace(searcher, stuck_is_best=True)
+                case Family.GAMBLE:
+                    return replace(searcher, backup=mean)
+                case Family.DARE:
+                    return replace(searcher, backup=min)
+                case Family.STALL:
+                    return replace(searcher, backup=min, evaluate=holding_out(searcher.evaluate))
+                case Family.SURE_THING:
+                    return replace(searcher, backup=max)
+
+        return [spoil(searcher) for searcher in self.searchers(layout)]
+
+
+def quality(kind: Kind, layout: Layout) -> float:
+    """Rises with each requirement met. From USABLE up, it rises with the mistakes caught, and a sure end."""
+    oracle = Oracle()
+    state = _judged_state(kind, layout, oracle)
+    if not state:
+        return 0
+    wrong = _wrong_moves(kind, state, oracle)
+    if not wrong or any(state.after(move).winner for move in wrong):
+        return 0.5 if oracle.forced(state, kind.k * state.turns_per_round) == LOSS and state.mover else 0.2
+    if wrong != _wrong_moves(kind, state, Oracle(last_food_beats_ghost)):
+        return 0
+    choices = (searcher.best_moves(state) for searcher in kind.mistaken(layout))
+    caught = fmean(len(wrong.intersection(moves)) / len(moves) for moves in choices)
+    temptation = min(1, caught / _LEAST_CAUGHT)
+    if temptation < 0.5:
+        return 1 + temptation
+    ending = _share_ending(kind, layout, kind.searchers(layout))
+    if kind.family == Family.HUNT and temptation == 1 and ending >= _LEAST_HUNTS_ENDING:
+        return USABLE + (caught + ending) / 2 if most_states(kind, layout) <= _MOST_STATES else 3
+    if temptation < 1 or ending < 1:
+        return 1 + temptation + ending
+    # With k = 1 the mistaken searcher has no search at all, and wanders for ever.
+    mistaken_ending = _share_ending(kind, layout, kind.mistaken(layout)) if kind.k > 1 else 1
+    shortfall = min(mistaken_ending / _LEAST_MISTAKEN_ENDING, _MOST_STATES / most_states(kind, layout))
+    if shortfall < 1:
+        return 3 + shortfall
+    is_sure_to_end = kind.search == Search.EXPECTIMAX or always_ends(layout, kind.k, oracle)
+    return USABLE + (caught + is_sure_to_end) / 2
+
+
+def _judged_state(kind: Kind, layout: Layout, oracle: Oracle) -> State | None:
+    """The opening; for a capture, the first ghost's turn with a choice to make, after forced moves."""
+    state = start(layout)
+    if not kind.family.judges_ghosts:
+        return state
+    for _ in layout.ghosts:
+        if len(state.moves()) > 1:
+            break
+        state = state.after(state.moves()[0])
+        if state.winner:
+            return None
+    is_seen_sooner = kind.k > 1 and oracle.forced(state, (kind.k - 1) * state.turns_per_round) == LOSS
+    return state if state.mover and not is_seen_sooner else None
+
+
+def _wrong_moves(kind: Kind, state: State, oracle: Oracle) -> set[str]:
+    if kind.search == Search.MINIMAX:
+        return oracle.wrong_for_minimax(state, kind.k)
+    return oracle.wrong_for_expectimax(state, kind.k)
+
+
+def _share_ending(kind: Kind, layout: Layout, searchers: list[Searcher]) -> float:
+    """Many submissions have no move limit, and a game that never returns shows nothing."""
+    if kind.family == Family.FAR_PRIZE:
+        return 1  # a search with one value for every win may dawdle here; that is never held against it
+    return fmean(bool(turns[-1].after.winner) for turns in _games(kind, layout, searchers))
+
+
+def _games(kind: Kind, layout: Layout, searchers: list[Searcher]) -> Iterator[list[Turn]]:
+    return games(layout, searchers, random_ghosts=kind.search == Search.EXPECTIMAX)
+
+
+def always_ends(layout: Layout, k: int, oracle: Oracle) -> bool:
+    """Whether no position can repeat under correct minimax play, with any evaluation and any tie-breaks."""
+    path: set[State] = set()
+
+    def playable(state: State) -> set[str]:
+        turns = k * state.turns_per_round
+        return {
+            move
+            for horizon in (turns, turns - state.mover)
+            for move in state.moves()
+            if oracle.forced(state.after(move), horizon - 1) == oracle.forced(state, horizon)
+        }
+
+    @cache
+    def ends(state: State) -> bool:
+        if state.winner or state in path:
+            return bool(state.winner)
+        path.add(state)
+        result = all(ends(state.after(move)) for move in sorted(playable(state)))
+        path.remove(state)
+        return result
+
+    return ends(start(layout))
+
+
+def most_states(kind: Kind, layout: Layout) -> int:
+    random_ghosts = kind.search == Search.EXPECTIMAX
+    searchers = kind.searchers(layout)
+    if kind.family == Family.FAR_PRIZE:
+        searchers = searchers[:1]  # one that does not dawdle
+    size = cache(lambda state: plain_search_size(state, searchers[0].turns))
+    return max(
+        sum(size(turn.before) for turn in turns if not (random_ghosts and turn.before.mover))
+        for turns in _games(kind, layout, searchers)
+        if turns[-1].after.winner or kind.family != Family.HUNT
+    )

@@ -1,0 +1,40 @@
+"""Find the public test cases."""
+
+from __future__ import annotations
+
+import os
+
+from grader.student.core.kit import KIT_FOLDER, UsageError
+from grader.student.pacman.variant import CLASSIC, Variant
+from grader.student.text import read_text
+
+
+def case_numbers(folder: str) -> list[int]:
+    """The K of each K.prob in a folder, in order."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return sorted(int(name[:-5]) for name in names if name.endswith(".prob") and name[:-5].isdecimal())
+
+
+def test_cases_for(folder: str) -> str:
+    """The folder's own test_cases if it has one, else the one that came with the grader."""
+    own = os.path.join(folder, "test_cases")
+    return own if os.path.isdir(own) else os.path.join(KIT_FOLDER, "test_cases")
+
+
+def case_path(problem_id: int, case: int, extension: str = ".prob") -> str:
+    folder = os.path.join(test_cases_for(""), f"p{problem_id}")
+    path = os.path.join(folder, f"{case}{extension}")
+    if os.path.isfile(path) and not os.path.getsize(path):
+        raise UsageError(f"{path} is empty. Copy it from the kit again.")
+    if os.path.isfile(path):
+        return path
+    known = case_numbers(folder)
+    if not known:
+        raise UsageError(f"There are no test cases in {os.path.abspath(folder)}.")
+    if case in known:
+        raise UsageError(f"{path} is missing.")
+    raise UsageError(f"Problem {problem_id} has no case {case}. Its cases are: {', '.join(map(str, known))}.")
+
+
+def read_expected_transcript(path: str, variant: Variant = CLASSIC) -> str:
+    return variant.tidy(read_text(path))

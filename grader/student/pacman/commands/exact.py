@@ -1,0 +1,47 @@
+"""`python p1.py` and `python p3.py`: compare transcripts with the expected ones.
+
+What explains a failure is imported only after one, which keeps a passing run quick.
+"""
+
+from __future__ import annotations
+
+import os
+
+from grader import StudentFunction
+from grader.student.console import prepare_console, print_verdict
+from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
+from grader.student.pacman.cases import case_path, read_expected_transcript
+
+
+def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: StudentFunction) -> None:
+    prepare_console()
+    cases = range(1, 1 - test_case_id) if test_case_id < 0 else [test_case_id]
+    paths = {case: (case_path(problem_id, case), case_path(problem_id, case, ".sol")) for case in cases}
+    print(f"Grading Problem {problem_id} :")
+    tutor = None
+    for case, (layout_path, expected_path) in paths.items():
+        expected = read_expected_transcript(expected_path)
+        returned, crash = _run(play, parse, layout_path)
+        passed = isinstance(returned, str) and returned == expected
+        print_verdict(case, passed)
+        if not passed:
+            from grader.student.pacman.commands.tutor import Tutor
+
+            tutor = tutor or Tutor(problem_id, lambda path: _run(play, parse, path)[0])
+            print(
+                tutor.on_crash(case, crash)
+                if crash
+                else tutor.on_wrong(case, layout_path, expected, returned)
+            )
+
+
+def _run(play: StudentFunction, parse: StudentFunction, layout_path: str) -> tuple[object, str]:
+    """What the student's function returned, or else why it did not."""
+    try:
+        return play(parse(layout_path)), ""
+    except KeyboardInterrupt as error:
+        raise exit_after_interrupt(
+            error, f"case {os.path.basename(layout_path).removesuffix('.prob')}"
+        ) from None
+    except (Exception, SystemExit) as error:
+        return None, explain_exception(error)

@@ -1,0 +1,100 @@
+"""A failed case, and the diagnosis of it that the student's commands and the marker both give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from grader.student.core.tracebacks import describe_value
+from grader.student.pacman.diagnosis.draws import RandomGame, explain_draws, read_choices
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.slips import explain_slip
+from grader.student.pacman.difference import Difference, first_difference
+from grader.student.pacman.variant import Variant
+
+_RERUNS = 3
+_MOST_TURNS_READ = 200
+
+
+@dataclass(frozen=True)
+class Attempt:
+    variant: Variant
+    expected: str
+    returned: object  # anything but `expected`
+    printed: Callable[[], bool]  # whether the code printed anything
+    rerun: Callable[[int], object]  # plays the case again, with `random` left in another state each time
+
+    @cached_property
+    def difference(self) -> Difference | None:
+        """None if what was returned is not text."""
+        return (
+            first_difference(self.expected, self.returned, self.variant)
+            if isinstance(self.returned, str)
+            else None
+        )
+
+    def what_differs(self) -> str:
+        if self.difference:
+            return self.difference.explain()
+        return f"Your function returned {describe_value(self.returned)}, not the transcript as a string."
+
+    @cached_property
+    def slip(self) -> TranscriptMistake | None:
+        """A mistake that this case shows by itself."""
+        if self.returned in (None, ""):
+            return TranscriptMistake.PRINTED if self.printed() else None
+        if isinstance(self.returned, (tuple, list)):
+            if len(self.returned) == 2 and self.returned[1] in ("Pacman", "Ghost"):
+                return TranscriptMistake.RETURNS_PAIR
+            return (
+                TranscriptMistake.RETURNS_LINES
+                if all(isinstance(line, str) for line in self.returned)
+                else None
+            )
+        return explain_slip(self.difference) if self.difference else None
+
+    @cached_property
+    def wrong_draws(self) -> RandomGame | None:
+        """The student's game, if it first goes wrong by the right actor making another move."""
+        difference = self.difference
+        if self.slip or not difference or difference.part != "move":
+            return None
+        right, theirs = (self.variant.turn_start.match(line or "") for line in difference.wrong_lines)
+        seed = self.variant.read_seed(self.expected.split("\n", 1)[0])
+        if not (right and theirs and right[0] == theirs[0]) or seed is None:
+            return None
+        choices = read_choices(str(self.returned), self.variant)
+        return RandomGame(seed, list(islice(choices, _MOST_TURNS_READ)), difference.turn)
+
+    @cached_property
+    def varies(self) -> bool:
+        read_moves = self.variant.read_moves
+        moves = list(read_moves(str(self.returned)))
+        reruns = map(self.rerun, range(_RERUNS))
+        return any(isinstance(again, str) and list(read_moves(again)) != moves for again in reruns)
+
+
+def diagnose(attempts: Sequence[Attempt]) -> list[TranscriptMistake | None]:
+    """A mistake for each attempt. Wrong moves are judged together, since one short game proves little."""
+    with_wrong_draws = [attempt for attempt in attempts if attempt.wrong_draws]
+    shared = _explain_moves(with_wrong_draws) if with_wrong_draws else None
+    return [shared if attempt.wrong_draws else attempt.slip for attempt in attempts]
+
+
+def _explain_moves(attempts: list[Attempt]) -> TranscriptMistake | None:
+    games = [attempt.wrong_draws for attempt in attempts if attempt.wrong_draws]
+    variant = attempts[0].variant
+    if habit := explain_draws(games, variant):
+        return habit
+    if any(attempt.varies for attempt in attempts[:2]):
+        return TranscriptMistake.NOT_SEEDED
+    choices = [choice for game in games for choice in game.choices if not choice.is_pacmans]
+    entered = {choice.beside.get(choice.move) for choice in choices}
+    # Ghosts that enter walls too have their directions muddled, and may not overlap at all.
+    return (
+        TranscriptMistake.GHOSTS_OVERLAP
+        if entered & set(variant.ghosts) and variant.wall not in entered
+        else None
+    )

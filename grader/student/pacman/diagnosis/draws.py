@@ -1,0 +1,162 @@
+"""Explain wrong moves by asking which way of using `random` would have drawn exactly those moves.
+
+The positions are read off the student's own boards, so no game is played here, and any case will do.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import permutations
+
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.variant import STAY, Variant
+
+# A habit is named only if chance alone would fit one of that mistake's habits less often than this.
+_COINCIDENCE = 1 / 100
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One turn of a transcript."""
+
+    variant: Variant
+    is_pacmans: bool
+    beside: dict[str, str]  # for each direction, what was drawn there before the move
+    move: str
+
+    def open_moves(self, blocked_by: str = "") -> list[str]:
+        """Those that lead neither into a wall nor onto one of these marks."""
+        return [move for move, mark in self.beside.items() if mark not in self.variant.wall + blocked_by]
+
+    @property
+    def legal(self) -> list[str]:
+        return self.open_moves("" if self.is_pacmans else self.variant.ghosts)
+
+
+@dataclass(frozen=True)
+class RandomGame:
+    seed: int
+    choices: list[Choice]
+    first_wrong_turn: int
+
+
+def read_choices(transcript: str, variant: Variant) -> Iterator[Choice]:
+    """Each turn, with what the student's own board showed. Stops at the first that cannot be read."""
+    board: list[str] = []
+    turn_start = variant.turn_start
+    for line in transcript.split("\n"):
+        if line.lstrip().startswith(variant.wall):
+            board.append(line)
+        elif turn := turn_start.match(line):
+            marks = {(r, c): mark for r, row in enumerate(board) for c, mark in enumerate(row)}
+            cells = [cell for cell, mark in marks.items() if mark == turn["actor"]]
+            if len(cells) != 1:
+                return
+            beside = {
+                move: marks.get(cell, variant.wall) for move, cell in variant.neighbours(cells[0]).items()
+            }
+            move = line[turn.end() :].strip()
+            yield Choice(variant, turn["actor"] == variant.pacman, beside, move if move in beside else STAY)
+            board = []
+
+
+def _pick(rng: random.Random, moves: Sequence[str]) -> str:
+    return rng.choice(moves) if moves else STAY
+
+
+@dataclass(frozen=True)
+class _Habit:
+    """A way of using `random`. The defaults are the right way."""
+
+    mistake: TranscriptMistake
+    draw: Callable[[random.Random, Choice], str] = lambda rng, choice: _pick(rng, choice.legal)
+    seed: Callable[[int], int | str] = lambda seed: seed
+    seeds_again: Callable[[Choice], bool] = lambda choice: False
+    version: int = 1
+
+    def fits(self, game: RandomGame) -> bool:
+        rng = random.Random()
+        for number, choice in enumerate(game.choices):
+            if number == 0 or self.seeds_again(choice):
+                rng.seed(self.seed(game.seed), self.version)
+            if self.draw(rng, choice) != choice.move:
+                return False
+        return True
+
+
+def _in_order(order: Sequence[str]) -> _Habit:
+    return _Habit(
+        TranscriptMistake.NOT_SORTED, lambda rng, choice: _pick(rng, sorted(choice.legal, key=order.index))
+    )
+
+
+def _seeded_with(form: str, version: int) -> _Habit:
+    return _Habit(TranscriptMistake.SEED_IS_TEXT, seed=form.format, version=version)
+
+
+def _blocked(mistake: TranscriptMistake, pacman_by: str, ghosts_by: str) -> _Habit:
+    return _Habit(mistake, lambda rng, c: _pick(rng, c.open_moves(pacman_by if c.is_pacmans else ghosts_by)))
+
+
+def _draws_again(candidates: Callable[[Choice], list[str]]) -> _Habit:
+    def draw(rng: random.Random, choice: Choice) -> str:
+        move = ""
+        while choice.legal and move not in choice.legal:
+            move = rng.choice(candidates(choice))
+        return move
+
+    return _Habit(TranscriptMistake.DRAWS_UNTIL_LEGAL, draw)
+
+
+@cache
+def _habits(variant: Variant) -> list[_Habit]:
+    moves, ghosts, everyone = tuple(variant.steps), variant.ghosts, variant.actors
+    flipped = {move: move for move in moves} | {variant.north: variant.south, variant.south: variant.north}
+    return [
+        *(_in_order(order) for order in permutations(moves) if order != moves),
+        *(_seeded_with(form, version) for form in ("{}", " {}", "{}\n", " {}\n") for version in (1, 2)),
+        _Habit(TranscriptMistake.SEEDED_EACH_TURN, seeds_again=lambda choice: True),
+        _Habit(TranscriptMistake.SEEDED_EACH_TURN, seeds_again=lambda choice: choice.is_pacmans),
+        _Habit(TranscriptMistake.SEED_MISREAD, seed=lambda seed: int(str(abs(seed))[0])),
+        _Habit(TranscriptMistake.SEED_MISREAD, seed=lambda seed: abs(seed) % 10),
+        _Habit(
+            TranscriptMistake.NO_DRAW_WHEN_FORCED,
+            lambda rng, c: rng.choice(c.legal) if c.legal[1:] else "".join(c.legal),
+        ),
+        _Habit(TranscriptMistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [STAY])),
+        _Habit(
+            TranscriptMistake.OTHER_RANDOM_FUNCTION,
+            lambda rng, c: rng.choices(c.legal)[0] if c.legal else STAY,
+        ),
+        _Habit(
+            TranscriptMistake.UPSIDE_DOWN,
+            lambda rng, c: _pick(rng, sorted(flipped[move] for move in c.legal)),
+        ),
+        _draws_again(lambda choice: list(moves)),
+        _draws_again(Choice.open_moves),
+        _blocked(TranscriptMistake.GHOSTS_OVERLAP, "", ""),
+        _blocked(TranscriptMistake.FOOD_BLOCKS_GHOST, "", ghosts + variant.food),
+        _blocked(TranscriptMistake.MEETING_FORBIDDEN, ghosts, ghosts),
+        _blocked(TranscriptMistake.MEETING_FORBIDDEN, "", everyone),
+        _blocked(TranscriptMistake.MEETING_FORBIDDEN, ghosts, everyone),
+    ]
+
+
+def explain_draws(games: Sequence[RandomGame], variant: Variant) -> TranscriptMistake | None:
+    """The one mistake that accounts for every move of all these games, if chance could hardly do so."""
+    fitting = {habit.mistake for habit in _habits(variant) if all(map(habit.fits, games))}
+    if len(fitting) != 1:
+        return None
+    (mistake,) = fitting
+    tries = sum(habit.mistake == mistake for habit in _habits(variant))
+    return mistake if tries * math.prod(map(_chance_of_fitting, games)) <= _COINCIDENCE else None
+
+
+def _chance_of_fitting(game: RandomGame) -> float:
+    """The moves before the first wrong one are right, so they are no evidence for a wrong habit."""
+    choices = game.choices[game.first_wrong_turn - 1 :]
+    return math.prod(1 / max(1, len(choice.legal)) for choice in choices)

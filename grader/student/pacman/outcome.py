@@ -1,0 +1,90 @@
+"""What really happened in a game, from what the student's function returned. The marker uses this too."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from grader.student.core.tracebacks import describe_value
+from grader.student.pacman.layout import Layout, layout_of
+from grader.student.pacman.moves import CheckedGame, check_moves
+
+ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
+_WINNERS = ("Pacman", "Ghost", "Draw")
+
+Trouble = tuple[str, str]  # a code, and the message for the student
+
+
+class Ending(Enum):
+    WON = auto()
+    LOST = auto()
+    CUT_SHORT = auto()  # legal as far as it goes: a draw, or the student's own move limit
+    BROKE_RULE = auto()
+    TIMED_OUT = auto()
+    FAILED = auto()  # crashed, or returned nothing that can be replayed
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ending: Ending
+    trouble: Trouble | None = None
+    moves: tuple[str, ...] = ()  # the legal ones
+    transcript: str = ""
+    advice: dict[str, str] = field(default_factory=dict)  # by code; it costs nothing
+
+
+def judge_game(layout: Layout, returned: object) -> Outcome:
+    text, claim = _unpack(returned)
+    if text is None:
+        message = f"Your function returned {describe_value(returned)}, not (transcript, winner)."
+        return Outcome(Ending.FAILED, ("wrong-return", message))
+    game = check_moves(layout, text)
+    ending, trouble = _ending(layout, game, text, claim)
+    advice = {}
+    if not (isinstance(returned, (tuple, list)) and list(returned) == [text, claim]):
+        advice["return-value"] = "Return a pair: the transcript as one string, then the winner."
+    if not trouble and claim != game.winner:
+        said = repr(claim) if claim in ("", None, *_WINNERS) else "something else"
+        advice["wrong-winner"] = (
+            f"In a game that the moves give to '{game.winner}', your function returned {said} as the winner. "
+            "The moves are what count."
+        )
+    return Outcome(ending, trouble, game.moves, text, advice)
+
+
+def _unpack(returned: object) -> tuple[str | None, object]:
+    """The transcript and the claimed winner, from anything near enough to that pair."""
+    if isinstance(returned, str):
+        return returned, returned
+    if not isinstance(returned, (tuple, list)) or len(returned) < 2:
+        return None, None
+    first, second = returned[:2]
+    if len(returned) == 2 and first in _WINNERS and isinstance(second, str) and len(second) > len("Pacman"):
+        return second, first
+    if isinstance(first, str) and len(returned) <= 3:
+        return first, second
+    if isinstance(first, (tuple, list)) and all(isinstance(line, str) for line in first):
+        return "\n".join(first), second
+    return None, None
+
+
+def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Trouble | None]:
+    if game.rule_break:
+        return Ending.BROKE_RULE, ("rule-broken", game.rule_break.explain())
+    if game.winner:
+        return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
+    if not text and not claim:
+        message = "This function isn't written yet: it returns no transcript and no winner."
+        return Ending.FAILED, ("not-written", message)
+    if not game.moves:
+        example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)
+        message = f"The result could not be verified: the transcript has no moves, such as `{example}`."
+        return Ending.FAILED, ("could-not-verify", message)
+    if claim == "Pacman":
+        pacman, *ghosts = game.cells
+        message = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left."
+        message += " Food under a ghost still counts." * bool(game.food.intersection(ghosts))
+        message += f" The board after that turn:\n{layout.draw(pacman, ghosts, game.food)}"
+        return Ending.BROKE_RULE, ("rule-broken", message)
+    message = f"The moves stop at turn {len(game.moves)}, before the game is over. That is allowed."
+    return Ending.CUT_SHORT, ("cut-short", message)
