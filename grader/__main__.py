@@ -14,11 +14,11 @@ Add --help after a command for more."""
 
 
 def main(argv: list[str]) -> int:
-    from grader.student import watch
     from grader.student.console import prepare_console
     from grader.student.core import commands
     from grader.student.core.kit import KIT_FOLDER, labs_test_cases
     from grader.student.core.tracebacks import INTERRUPTED
+    from grader.student.pacman.commands import watch
     from grader.student.pacman.layout import LayoutError
 
     prepare_console()

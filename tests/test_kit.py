@@ -17,7 +17,7 @@ from grader.kits.edits import write_submission
 from grader.kits.shipping import zip_bytes
 from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files, kit_files, starters
-from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, run_python
+from tests.helpers import python_on_path, ROOT, SHARED, assignment, model_with, needs_shared, run_python
 
 # Makes a Python on any system lack what Windows lacks.
 LIKE_WINDOWS = """
@@ -59,9 +59,8 @@ def test_another_process_builds_the_same_bytes(files, tmp_path):
 
 
 def test_the_kit_holds_only_what_students_may_have(files):
-    allowed = (
-        r"p(arse|[1-6])\.py|handout[-\w]*\.\w+|test_cases/p\d/\d+\.(prob|sol)|grader/(__\w+__\.py|student/.+)"
-    )
+    allowed = r"p(arse|[1-6])\.py|handout[-\w]*\.\w+|test_cases/p\d/\d+\.(prob|sol)"
+        r"|grader/((__\w+__|moved)\.py|student/.+)"
     assert [name for name in files if not re.fullmatch(allowed, name)] == []
     assert {name: files[name] for name in SUBMITTED_FILES} == starters()
 
@@ -98,9 +97,10 @@ def test_nothing_in_the_kit_plays_or_searches(files):
     }
     assert not [module for _, module in imported if re.match(r"grader\.(?!student|moved)", module)]
     assert {name for name, module in imported if module == "random"} == {
+        "grader/student/core/hashing.py",  # makes seeds
         "grader/student/runner/chance.py",  # seeds the student's generator
         "grader/student/runner/lab_calls.py",  # hands a lab's player its generator
-        "grader/student/diagnosis/draws.py",  # asks whether given moves fit a seed
+        "grader/student/pacman/diagnosis/draws.py",  # asks whether given moves fit a seed
     }
     recursive = {
         function.name
@@ -118,10 +118,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])
 def test_the_kit_works_in_an_awkward_place(files, tmp_path, version):
     """From another folder, with a path that a cp1252 console cannot print, and without Unix's extras."""
-    is_this_one = version == "{}.{}".format(*sys.version_info)
-    python = sys.executable if is_this_one else shutil.which(f"python{version}")
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        pytest.skip(f"python{version} is not on PATH")
+    python = python_on_path(version)
     kit = unpack(files | model_answer(), tmp_path / "my caf\xe9 \u4f5c\u696d")
     runner = kit / "grader/student/runner/main.py"
     like_windows = f"{LIKE_WINDOWS}\nsys.platform = 'win32'\n\ndef main("

@@ -11,8 +11,8 @@ from typer.testing import CliRunner
 from benchmarks.page_samples import SMALL_GAME, long_game
 from grader.cli import app
 from grader.course_files import TEST_CASES, model_answer
+from grader.student.pacman.commands.watch import main
 from grader.student.pacman.replay import record
-from grader.student.watch import main
 from grader.student.watch.frames import Frame, read_game, split_games
 from grader.student.watch.page import replay_page
 from grader.student.watch.terminal import draw

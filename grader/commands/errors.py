@@ -8,8 +8,8 @@ from contextlib import contextmanager
 import typer
 
 from grader.marking.errors import SetupError
-from grader.student.pacman.commands.watch import NothingToWatch
 from grader.student.pacman.layout import LayoutError
+from grader.student.watch.command import NothingToWatch
 
 
 @contextmanager

@@ -7,8 +7,8 @@ import typer
 
 from grader.commands.errors import plain_errors
 from grader.marking.errors import SetupError
-from grader.student.pacman.commands.watch import NothingToWatch, from_file
-from grader.student.watch.command import DEFAULT_SPEED, show
+from grader.student.pacman.commands.watch import from_file, show
+from grader.student.watch.command import DEFAULT_SPEED, NothingToWatch
 
 
 def watch(

@@ -22,9 +22,8 @@ from grader.student.lab.plan import (
     read_cases,
     read_lab_plan,
 )
-from grader.student.pacman.commands.watch import NothingToWatch
 from grader.student.text import read_files
-from grader.student.watch.command import add_viewing_options, show_scene
+from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
 
 
 def run(path: str) -> int:
