@@ -59,8 +59,10 @@ def test_another_process_builds_the_same_bytes(files, tmp_path):
 
 
 def test_the_kit_holds_only_what_students_may_have(files):
-    allowed = r"p(arse|[1-6])\.py|handout[-\w]*\.\w+|test_cases/p\d/\d+\.(prob|sol)"
+    allowed = (
+        r"p(arse|[1-6])\.py|handout[-\w]*\.\w+|test_cases/p\d/\d+\.(prob|sol)"
         r"|grader/((__\w+__|moved)\.py|student/.+)"
+    )
     assert [name for name in files if not re.fullmatch(allowed, name)] == []
     assert {name: files[name] for name in SUBMITTED_FILES} == starters()
 
