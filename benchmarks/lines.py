@@ -4,6 +4,7 @@ import random
 import sys
 from itertools import cycle
 from pathlib import Path
+from statistics import fmean
 
 from grader.course_files import TEST_CASES
 from grader.pacman.baseline import baseline_player
@@ -48,7 +49,7 @@ def main() -> None:
         cells = [
             problem.upper(),
             ", ".join(str(arena.case) for arena in arenas),
-            f"{100 * calibration.random_rate:.0f}",
+            f"{100 * fmean(arena.random_rate for arena in arenas):.0f}",
             ", ".join(f"{100 * arena.baseline_rate:.0f}" for arena in arenas),
             ", ".join(optimum(arena.layout) for arena in arenas),
             *(f"{100 * rate:.0f}" for rate in (test.floor, test.line)),

@@ -19,7 +19,8 @@ from benchmarks.misbehaving import HARMFUL, HARMLESS
 from grader.course_files import model_answer
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.sandbox.session import Call, Session
+from grader.marking.sandbox.link import ContainedLink
+from grader.student.core.link import Call
 
 MOST_MARKER_MEGABYTES = 300
 MOST_HANGING_SECONDS = 180
@@ -120,9 +121,11 @@ def measure_overhead(starts: int = 20, calls: int = 30) -> bool:
         before = time.process_time() + _cpu_seconds_of_children()
         for _ in range(starts):
             limits = Limits(containment=level)
-            with Session(files, "p1", ("parse", "read_layout_problem"), limits, threading.Event()) as session:
-                session.function = session.find_functions(["random_play_single_ghost"]).value[0]
-                assert all(session.call(call).returned for _ in range(calls))
+            with ContainedLink(
+                files, "p1", ("parse", "read_layout_problem"), limits, threading.Event()
+            ) as link:
+                link.choose_function(["random_play_single_ghost"], {})
+                assert all(link.call(call).returned for _ in range(calls))
         return 1000 * (time.process_time() + _cpu_seconds_of_children() - before) / starts
 
     for level in list(Level)[: choose_level().strength + 1]:

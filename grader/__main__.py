@@ -4,6 +4,20 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib.util import find_spec
+
+if not __package__:  # run from another folder, as `python path/to/grader check`
+    sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+from grader.student.console import prepare_console
+from grader.student.core.check import Kit
+from grader.student.core.commands import check_command, pack_command
+from grader.student.core.kit import KIT_FOLDER, labs_test_cases
+from grader.student.core.plan import DamagedFile
+from grader.student.core.tracebacks import INTERRUPTED
+from grader.student.pacman.commands import watch
+from grader.student.pacman.layout import LayoutError
+from grader.student.pacman.plan import pacman_kit
 
 _USAGE = """\
 usage: python -m grader COMMAND
@@ -13,36 +27,40 @@ usage: python -m grader COMMAND
 Add --help after a command for more."""
 
 
-def main(argv: list[str]) -> int:
-    from grader.student.console import prepare_console
-    from grader.student.core import commands
-    from grader.student.core.kit import KIT_FOLDER, labs_test_cases
-    from grader.student.core.tracebacks import INTERRUPTED
-    from grader.student.pacman.commands import watch
-    from grader.student.pacman.layout import LayoutError
+def find_kit(folder: str) -> Kit:
+    """A lab, in its kit or for its folder in a checkout. Otherwise the Pac-Man assignment."""
+    test_cases = labs_test_cases(KIT_FOLDER, folder, os.curdir)
+    if not (test_cases and find_spec("grader.student.lab")):  # which the Pac-Man kit lacks
+        return pacman_kit()
+    from grader.student.lab.checking import lab_kit
 
+    return lab_kit(test_cases)
+
+
+def main(argv: list[str]) -> int:
     prepare_console()
-    command = {"check": commands.check, "pack": commands.pack, "watch": watch.main}.get("".join(argv[:1]))
-    if not command:
-        asked = argv[:1] in (["-h"], ["--help"], ["help"])
+    command, *arguments = argv or [""]
+    if command not in ("check", "pack", "watch"):
+        asked = command in ("-h", "--help", "help")
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
-    if command is watch.main and labs_test_cases(KIT_FOLDER, os.curdir):
+    if command == "watch" and labs_test_cases(KIT_FOLDER, os.curdir):
         print("In a lab, run a problem's file with --watch. For more: python p1.py --help", file=sys.stderr)
         return 2
     try:
-        return command(argv[1:])
+        if command == "watch":
+            return watch.main(arguments)
+        return (check_command if command == "check" else pack_command)(arguments, find_kit)
     except KeyboardInterrupt:
         print("\nStopped by Ctrl-C.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # as in `check | head`
         return 1
     except (LayoutError, OSError) as error:
-        print(f"grader {argv[0]}: {error}", file=sys.stderr)
+        remedy = " Copy it from the kit again." if isinstance(error, DamagedFile) else ""
+        print(f"grader {command}: {error}{remedy}", file=sys.stderr)
         return 2
 
 
 if __name__ == "__main__":
-    if not __package__:  # run from another folder, as `python path/to/grader check`
-        sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     sys.exit(main(sys.argv[1:]))

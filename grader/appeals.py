@@ -13,11 +13,13 @@ from grader.marking.assignment import Assignment, Rerun
 from grader.marking.class_run import result_of, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress
-from grader.marking.judging import call_again, open_session
+from grader.marking.judging import open_link
 from grader.marking.marks.overrides import Override, add_override, label, read_overrides
 from grader.marking.results import StudentResult, total_of
+from grader.marking.sandbox.containment import Level
 from grader.marking.store.database import Store
-from grader.marking.store.ledger import Calls, Entry, Ledger, Marking, Resubmission
+from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission
+from grader.marking.store.records import Calls
 from grader.marking.store.secret import course_secret
 from grader.reports.wording import total
 from grader.student.core.finding import Finding
@@ -26,6 +28,7 @@ from grader.workflow import Published, publish
 
 @contextmanager
 def open_results(folder: Path) -> Iterator["MarkedClass"]:
+    """Open a results folder, and lock it until the block ends."""
     with Store(folder) as store:
         ledger = Ledger(store)
         marking = ledger.marking()
@@ -36,15 +39,18 @@ def open_results(folder: Path) -> Iterator["MarkedClass"]:
 
 @dataclass
 class MarkedClass:
+    """An open results folder."""
+
     folder: Path
     ledger: Ledger
     marking: Marking
 
     def publish(self) -> Published:
+        """Write the reports and the files to upload again."""
         return publish(self.ledger, self.marking, self.folder)
 
     def find(self, student: str) -> Entry:
-        """By id, or by a name that only one student has."""
+        """Find a student by id, or by a name that only one of them has."""
         entries = self.marking.entries
         found = [entry for entry in entries if entry.submission.id == student]
         found = found or [e for e in entries if e.submission.name.casefold() == student.casefold()]
@@ -56,7 +62,7 @@ class MarkedClass:
         return found[0]
 
     def override(self, entry: Entry, problem: str | None, points: float | None, reason: str) -> list[str]:
-        """`points` None keeps the mark as it now stands. Returns what the instructor should know."""
+        """Set a mark, or with no `points` keep it. Returns what the instructor should know."""
         reason = reason.encode("utf-8", "replace").decode().strip()
         if not reason:
             raise SetupError("An override needs a reason, which the student will see.")
@@ -87,30 +93,32 @@ class MarkedClass:
         submission = replace(entry.original, files=self.ledger.files(entry.downloaded))
         (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, again=True)
         entries = [fresh if each is entry else each for each in self.marking.entries]
-        self.marking = replace(self.marking, entries=entries)
+        weakest = min(
+            Level(self.marking.containment), limits.containment or Level.LIMITS, key=list(Level).index
+        )
+        self.marking = replace(self.marking, entries=entries, containment=str(weakest))
         self.ledger.keep_marking(self.marking)
         return self._cautions(fresh, before, self._result(fresh))
 
     def games(self, entry: Entry, problem: str) -> Calls:
+        """The record of each case or game that was run for this problem."""
         self._points_for(problem)
         return self.ledger.calls(entry.jobs.get(problem, ""))
 
     def play_again(self, entry: Entry, problem: str, number: int) -> Rerun:
+        """Run one of those again, counting from 1."""
         calls = self.games(entry, problem)
         if not 1 <= number <= len(calls):
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
         record, files = calls[number - 1], self.ledger.files(entry.work)
         limits, cancel = self.marking.settings.job_limits(), threading.Event()
-        if "call" in record:
-            return call_again(record, files, limits, cancel)
         assignment = self._assignment()
         declared = next(each for each in assignment.problems if each.id == problem)
-        assert declared.prepared.again
-        with open_session(assignment, declared, files, limits, cancel) as session:
-            return declared.prepared.again(session, record)
+        with open_link(assignment, declared, files, limits, cancel) as link:
+            return declared.again(link, record)
 
     def _take_resubmission(self, entry: Entry, path: Path, expected: tuple[str, ...]) -> None:
-        """It may hold only the files that were corrected."""
+        """Store a resubmission, which may hold only the files that were corrected."""
         new, *others = read_class(path, expected, self.folder).submissions
         if others or not new.files:
             raise SetupError(
@@ -130,11 +138,9 @@ class MarkedClass:
         if before.total == after.total and total_of(before.problems) != total_of(after.problems):
             lines.append("The policy or an override fixes this total. To change it, override the total.")
         others = [other for other in self.marking.entries if other.submission.id != entry.submission.id]
-        if mates := [o.submission.id for o in others if o.downloaded == entry.downloaded]:
-            is_work = bool(self.ledger.files(entry.downloaded))
-            lines += [
-                f"The same files were handed in for {named(mates)}, whose marks are unchanged."
-            ] * is_work
+        mates = [other.submission.id for other in others if other.downloaded == entry.downloaded]
+        if mates and self.ledger.files(entry.downloaded):
+            lines.append(f"The same files were handed in for {named(mates)}, whose marks are unchanged.")
         return lines
 
     def _points_for(self, problem: str) -> float:

@@ -13,7 +13,8 @@ import pytest
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level
 from grader.marking.sandbox.containment.choice import obstacle
-from grader.marking.sandbox.session import Call, Session
+from grader.marking.sandbox.link import ContainedLink
+from grader.student.core.link import Call
 
 CALL = Call("cases/1.prob", "the case", seed=0, cpu_seconds=10)
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="written with Linux's own means")
@@ -25,7 +26,7 @@ def require(level):
     return Level(level)
 
 
-def session_for(body, level=None, files=None, **limits):
+def link_to(body, level=None, files=None, **limits):
     """`body` is the function's; `case` is the text of its input."""
     source = "import os, sys, time\ndef play(case):\n" + textwrap.indent(textwrap.dedent(body), "    ")
     files = {
@@ -33,14 +34,16 @@ def session_for(body, level=None, files=None, **limits):
         "parse.py": b"def read(path): return open(path).read()",
         **(files or {}),
     }
-    session = Session(files, "p", ("parse", "read"), Limits(containment=level, **limits), threading.Event())
-    session.function = "play"
-    return session
+    link = ContainedLink(
+        files, "p", ("parse", "read"), Limits(containment=level, **limits), threading.Event()
+    )
+    link.function = "play"
+    return link
 
 
 def run(body, level=None, cpu_seconds=10, **options):
-    with session_for(body, level, **options) as session:
-        return session.call(replace(CALL, cpu_seconds=cpu_seconds))
+    with link_to(body, level, **options) as link:
+        return link.call(replace(CALL, cpu_seconds=cpu_seconds))
 
 
 def working_in(folder):

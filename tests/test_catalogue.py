@@ -1,4 +1,4 @@
-"""A quick part of `python -m benchmarks.accuracy`."""
+"""The whole catalogue, through the marker and through `check`. `benchmarks.accuracy` uses many secrets."""
 
 import pytest
 
@@ -7,44 +7,41 @@ from benchmarks.catalogue.correct import CORRECT, PLAIN, plain_endings
 from benchmarks.catalogue.wrong import WRONG
 from grader.course_files import model_answer
 from grader.kits.edits import Edit, edited
-from tests.helpers import findings, mark
+from grader.student.pacman.plan import PUBLIC_SECRET, is_exact, pacman_kit
+from tests.helpers import ROOT, findings, mark
 
-QUICK_CORRECT = ["loss of -1e9", "evaluates by score", "moves only"]
-QUICK_WRONG = [
-    "p1 public answers hard-coded",
-    "p2 random Pac-Man who claims every win",
-    "p2 wins with food left",
-    "p2 Pac-Man walks through walls",
-    "p2 best of two games",
-    "p2 peeks at the generator",
-    "p4 ghost W left out",
-    "p4 ghosts spare Pac-Man half the time",
-    "p4 ghosts flee, on large boards only",
-    "p5 always searches 2 rounds",
-    "p5 k counted in single turns",
-    "p5 one round short",
-    "p5 random ghosts",
-    "p5 ghosts search one round",
-    "p5 a pruned move's bound wins a tie",
-    "p5 mean for min",
-    "p6 one round short",
-    "p6 only the first ghost searched",
-    "p6 min for mean",
-]
+MARKER_ONLY = {"ghosts-not-random", "ghosts-not-checked", "often-breaks-rules", "format-slip"}
 
 
-@pytest.mark.parametrize("start", QUICK_CORRECT)
-def test_an_unusual_correct_submission_gets_full_marks(start):
-    (files,) = (files for name, files in CORRECT.items() if name.startswith(start))
-    result = mark(files)
+def assert_check_agrees(files, result):
+    """Under the kit's secret both play the same games. Only for P1 and P3 are the further cases others."""
+    kit = pacman_kit()
+    for problem in (problem for problem in kit.plan.problems if problem.id in result.problems):
+        checks, advice = kit.check_problem({k: v.encode() for k, v in files.items()}, problem, str(ROOT))
+        at_home = [*(finding for checked in checks for finding in checked.weighted()), *advice]
+        marked = [each for each in result.problems[problem.id].findings if each.code not in MARKER_ONLY]
+        assert {finding.code for finding in at_home} == {finding.code for finding in marked}
+        lost_at_home = problem.points * sum(finding.cost for finding in at_home)
+        lost = sum(finding.points_lost for finding in marked)
+        if is_exact(problem):
+            (checked,) = checks
+            assert checked.least - 0.01 <= 1 - lost / problem.points <= checked.most + 0.01
+        else:
+            assert lost_at_home == pytest.approx(lost, abs=0.02)
+
+
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_correct_submission_gets_full_marks_at_marking_and_at_home(name):
+    result = mark(CORRECT[name], secret=PUBLIC_SECRET)
     assert (result.total, result.review) == (100, [])
+    assert_check_agrees(CORRECT[name], result)
 
 
-@pytest.mark.parametrize("name", QUICK_WRONG)
-def test_a_wrong_submission_is_caught_and_named(name):
-    (wrong,) = (wrong for wrong in WRONG if f"{wrong.problem} {wrong.name}" == name)
-    result = mark(wrong.files, wrong.problem)
+@pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem} {wrong.name}")
+def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong):
+    result = mark(wrong.files, wrong.problem, secret=PUBLIC_SECRET)
     assert is_caught(result)
+    assert_check_agrees(wrong.files, result)
     assert is_diagnosed(wrong, result)
 
 

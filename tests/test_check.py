@@ -8,10 +8,10 @@ from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
 from grader.kits.edits import edited, write_submission
 from grader.pacman.course import example
 from grader.pacman.course.files import starters
-from grader.student.core import check as run
-from grader.student.core.plan import read_plan
+from grader.student.core.check import check
 from grader.student.core.sources import source_warnings
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.plan import pacman_kit
 from grader.student.text import read_files
 from tests.helpers import ROOT, mark, model_with, run_python
 from tests.mistaken import submission_with
@@ -44,37 +44,41 @@ def test_a_fresh_clone_checks_its_blank_starters():
     ("problem", "files", "says"),
     [
         ("p1", submission_with(TranscriptMistake.FINAL_NEWLINE), "a newline after the WIN line"),
-        ("p1", submission_with(TranscriptMistake.NOT_SEEDED), "the game is not seeded"),
-        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "Case 7 is for practice"),
-        ("p2", edited(model_answer(), *example.CLAIMS_EVERY_WIN), "could not be verified"),
-        ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "Marks start above"),
-        ("p5", edited(model_answer(), example.MINIMAX_COUNTS_TURNS), "sees all k rounds"),
-        ("p5", model_with("p5.py", "ghosts=player", "ghosts=parse.random_move"), "takes a capture"),
-        ("p6", edited(model_answer(), example.EXPECTIMAX_TAKES_MINIMUM), "worth its average"),
+        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "That costs nothing here"),
+        ("p1", model_with("p1.py", "return transcript\n", "verbose\n    return transcript\n"), "as a global"),
+        ("p3", model_with("p3.py", "return transcript\n", "return xrange(1)\n"), "That is Python 2"),
+        ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "marks start above"),
+        (
+            "p5",
+            edited(model_answer(), example.MINIMAX_COUNTS_TURNS),
+            "Likely cause: k is counted in single turns",
+        ),
         ("p6", edited(model_answer(), example.MISSING_COLON), "SyntaxError"),
     ],
 )
-def test_check_agrees_with_the_marker(command, problem, files, says):
+def test_the_printed_estimate_holds_the_mark_under_another_secret(command, problem, files, says):
     result, marked = command(files, "check", problem), mark(files, problem).problems[problem]
     least, most = estimate(result.stdout, problem)
     assert least - 0.05 <= marked.points <= most + 0.05
     assert (result.returncode == 0) == (marked.points == marked.out_of)
     assert says in result.stdout
+    assert "To decide" not in result.stdout
 
 
 def test_answers_that_fit_the_public_cases_alone_fail_the_extra_ones(command):
     known = {path.read_text(): path.with_suffix(".sol").read_text() for path in TEST_CASES.glob("p1/*.prob")}
     files = model_with("p1.py", "return transcript\n", f"return {known!r}.get(str(problem), '')\n")
     stdout = command(files, "check", "1").stdout
-    assert "6/6 public" in stdout
-    assert "This extra case failed" in stdout
+    assert "6 of 6 public and 0 of 40 extra" in stdout
+    assert "It happens on this small case" in stdout
 
 
 def test_an_endless_loop_is_stopped(tmp_path, capsys):
     write_submission(tmp_path, model_with("p1.py", "return transcript\n", "while True: pass\n"))
-    plan = replace(read_plan(), cpu_factor=0.2)
-    assert not run.check(read_files(str(tmp_path), plan.files), plan, str(tmp_path), ["p1"])
-    assert "still running well after the time limit" in capsys.readouterr().out
+    kit = pacman_kit()
+    kit = replace(kit, plan=replace(kit.plan, cpu_factor=0.1))
+    assert not check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"])
+    assert re.search("stopped by the limit of .*\n.*while True: pass", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +99,7 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
 def test_imports_that_will_fail_at_marking(tmp_path, line, warning):
     files = model_with("p1.py", "import parse\n", f"import parse\n{line}\n")
     write_submission(tmp_path, files | {"shared_code.py": "step = 1"})
-    plan = read_plan()
+    plan = pacman_kit().plan
     warnings = list(source_warnings(read_files(str(tmp_path), plan.files), plan, str(tmp_path)))
     assert [text.startswith("p1.py, line ") and warning in text for text in warnings] == [True] * bool(
         warning

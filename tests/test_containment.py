@@ -17,7 +17,7 @@ import pytest
 
 from grader.marking.sandbox.containment import Level
 from grader.marking.sandbox.containment.exposure import exposure, interpreter
-from tests.contained import CALL, eventually, needs_linux, require, run, session_for, working_in
+from tests.contained import CALL, eventually, link_to, needs_linux, require, run, working_in
 from tests.helpers import ROOT
 
 pytestmark = needs_linux
@@ -49,7 +49,7 @@ def succeeded(attempts, level):
 
 def test_reading_outside(level, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("x")
-    with session_for("return os.getcwd()", level) as neighbour:
+    with link_to("return os.getcwd()", level) as neighbour:
         attempts = [
             f"open('{secret}')",
             f"os.listdir('{tmp_path}')",
@@ -206,7 +206,8 @@ def test_nothing_outlives_a_killed_marker(level, tmp_path):
 AS_A_USER = """import sys, threading
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment.choice import Level, obstacle
-from grader.marking.sandbox.session import Call, Session
+from grader.marking.sandbox.link import ContainedLink
+from grader.student.core.link import Call
 source = b'''import os
 def play(path):
     os.mkdir("locked", 0o500)
@@ -214,9 +215,9 @@ def play(path):
 '''
 files = {"p.py": source, "parse.py": b"def read(path): return open(path).read()"}
 for level in Level:
-    with Session(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as session:
-        session.function = "play"
-        print(obstacle(level) and "absent" or session.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
+    with ContainedLink(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as link:
+        link.function = "play"
+        print(obstacle(level) and "absent" or link.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
 """
 
 

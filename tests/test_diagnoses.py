@@ -11,13 +11,16 @@ from hypothesis import strategies as st
 import grader
 from grader.course_files import TEST_CASES
 from grader.pacman.rules import play, random_player, transcript
-from grader.student.core.plan import read_plan
+from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.pacman.layout import read_layout
+from grader.student.pacman.plan import pacman_kit
 from grader.student.pacman.variant import CLASSIC
 from tests.helpers import ROOT, SHARED, assignment, mark, model_with, needs_shared
 from tests.mistaken import submission_with
+
+EXAMPLES = pacman_kit().plan.problems[2].checks[0].examples
 
 # Where one case shows a part of a mistake, that part is named.
 MAY_ALSO_NAME = {
@@ -28,7 +31,7 @@ MAY_ALSO_NAME = {
 
 
 def named_in(text):
-    return {mistake for mistake in TranscriptMistake if mistake.explain(CLASSIC) in text}
+    return {mistake for mistake in TranscriptMistake if as_text(mistake.explain(CLASSIC)) in text}
 
 
 @pytest.fixture
@@ -53,7 +56,7 @@ def run_p3(monkeypatch):
 def test_each_mistake_is_named_once_and_no_other_is(run_p3, mistake):
     stdout = run_p3(submission_with(mistake))
     assert named_in(stdout) - MAY_ALSO_NAME.get(mistake, set()) == {mistake}
-    assert stdout.count(mistake.explain(CLASSIC)) == 1
+    assert stdout.count(as_text(mistake.explain(CLASSIC))) == 1
 
 
 @needs_shared
@@ -106,14 +109,14 @@ def test_moves_that_no_known_habit_drew_are_seldom_given_a_cause():
 @settings(max_examples=300)
 @given(st.data())
 def test_any_damage_to_a_transcript_is_explained_without_a_crash(data):
-    expected = data.draw(st.sampled_from(read_plan().problems[2].exact.examples))
+    expected = data.draw(st.sampled_from(EXAMPLES)).expected
     at = data.draw(st.integers(0, len(expected)))
     rest = expected[at + data.draw(st.sampled_from([0, 1, 2, 9, 10**6])) :]
     text = expected[:at] + data.draw(st.text("PWX.% \n\r:019NS-\xe9", max_size=4)) + rest
     if text != expected:
         attempt = Attempt(CLASSIC, expected, text, lambda: False, lambda _: text)
         assert len(diagnose([attempt])) == 1
-        assert attempt.what_differs().isascii()
+        assert as_text(attempt.what_differs()).isascii()
 
 
 @pytest.mark.parametrize(
@@ -141,7 +144,7 @@ def test_a_mistake_in_hidden_cases_alone_is_named_and_shown_on_another_case():
     assert "public case" not in finding.message
     assert named_in(finding.message) == {TranscriptMistake.WINS_WITH_HIDDEN_FOOD}
     assert finding.replay["expected"]
-    for case in assignment("pacman", "test", only=("p1",)).problems[0].judge.hidden:
+    for case in assignment("pacman", "test", only=("p1",)).problems[0].judge.checks[0].hidden:
         assert f"seed: {case.layout.seed}" not in finding.message + str(finding.replay)
         assert "\n".join(case.layout.rows) not in finding.message
 

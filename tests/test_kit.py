@@ -17,7 +17,7 @@ from grader.kits.edits import write_submission
 from grader.kits.shipping import zip_bytes
 from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files, kit_files, starters
-from tests.helpers import python_on_path, ROOT, SHARED, assignment, model_with, needs_shared, run_python
+from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, python_on_path, run_python
 
 # Makes a Python on any system lack what Windows lacks.
 LIKE_WINDOWS = """
@@ -82,7 +82,7 @@ def test_the_kit_holds_no_hidden_case(files):
     hidden = [
         case
         for problem in assignment("pacman", "test", only=("p1", "p3")).problems
-        for case in problem.judge.hidden
+        for case in problem.judge.checks[0].hidden
     ]
     assert max(seeds) < 1000 <= min(case.layout.seed for case in hidden)
 

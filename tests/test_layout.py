@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from grader.marking.errors import SetupError
 from grader.pacman.cases import load_exact_cases
 from grader.pacman.rules import start
+from grader.student.core.finding import as_text
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.layout import LayoutError, parse_layout
 from grader.student.pacman.variant import CLASSIC
@@ -48,7 +49,7 @@ def test_any_bytes_in_a_transcript_are_the_same_game_or_a_difference_that_is_sho
     data = SOLUTION.encode()
     text = CLASSIC.tidy(decode_text(data[:position] + junk + data[position + cut :]))
     assert CLASSIC.tidy(text) == text
-    assert text == SOLUTION or first_difference(SOLUTION, text).explain().isascii()
+    assert text == SOLUTION or as_text(first_difference(SOLUTION, text).explain()).isascii()
 
 
 @pytest.mark.parametrize(

@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.marking.answer import read_answer
 from grader.marking.failures import describe_failure
 from grader.marking.sandbox import meter
 from grader.marking.sandbox.containment import Level
 from grader.marking.sandbox.scratch import Scratch
-from grader.marking.sandbox.session import Allowance
-from tests.contained import CALL, needs_linux, require, run, session_for
+from grader.student.core.answer import read_answer
+from grader.student.core.link import Allowance
+from tests.contained import CALL, link_to, needs_linux, require, run
 
 pytestmark = needs_linux
 MEGABYTE = 2**20
@@ -66,16 +66,16 @@ def test_files_without_a_name_count():
 )
 def test_work_in_a_thread_or_a_child_is_cpu_time_not_waiting(elsewhere):
     body = f"def work():\n  while time.thread_time() < 0.3: pass\n{elsewhere}"
-    with session_for(body, waiting_seconds=0.1) as session:
-        assert session.call(CALL).returned
-        assert 0.25 < session.cpu_seconds < 0.55
+    with link_to(body, waiting_seconds=0.1) as link:
+        assert link.call(CALL).returned
+        assert 0.25 < link.cpu_seconds < 0.55
 
 
 def test_a_child_that_does_not_read_cannot_block_the_marker():
     body = """os.write(4, b'{"outcome": "returned"}\\n'); time.sleep(99)"""
-    with session_for(body, waiting_seconds=0.2) as session:
-        assert session.call(CALL).returned
-        assert session.call(replace(CALL, input_text="x" * MEGABYTE)).outcome == "waiting"
+    with link_to(body, waiting_seconds=0.2) as link:
+        assert link.call(CALL).returned
+        assert link.call(replace(CALL, input_text="x" * MEGABYTE)).outcome == "waiting"
 
 
 @pytest.mark.parametrize(
@@ -88,27 +88,27 @@ def test_a_child_that_does_not_read_cannot_block_the_marker():
     ],
 )
 def test_a_call_cannot_keep_the_next_child_from_starting(damage):
-    with session_for(f"if case == 'first': {damage}; os._exit(0)\nreturn case") as session:
-        assert session.call(replace(CALL, input_text="first")).outcome == "died"
-        assert session.call(CALL).value == CALL.input_text
+    with link_to(f"if case == 'first': {damage}; os._exit(0)\nreturn case") as link:
+        assert link.call(replace(CALL, input_text="first")).outcome == "died"
+        assert link.call(CALL).value == CALL.input_text
 
 
 def test_what_calls_pile_up_does_not_fail_a_later_one():
     body = "open('log', 'ab').write(bytes(2**18)); vars(sys).setdefault('kept', []).append(b'x' * 2**24)"
-    with session_for(body, file_bytes=MEGABYTE, memory_bytes=150 * MEGABYTE) as session:
-        assert all(session.call(CALL).returned for _ in range(10))
+    with link_to(body, file_bytes=MEGABYTE, memory_bytes=150 * MEGABYTE) as link:
+        assert all(link.call(CALL).returned for _ in range(10))
 
 
 def test_answers_cannot_fill_the_markers_memory():
-    with session_for("return 'move ' * int(case), 'Pacman'") as session:
-        allowance = Allowance(session, seconds=1000)
+    with link_to("return 'move ' * int(case), 'Pacman'") as link:
+        allowance = Allowance(link, seconds=1000)
         assert allowance.call(replace(CALL, input_text="100001", keep="move")).outcome == "too-large"
         spent = []
         for _ in range(3):
             assert allowance.call(replace(CALL, input_text="80000", keep="move")).returned
             spent.append(allowance.spent)
     assert spent == [False, False, True]
-    assert "returns-a-lot" in session.advice
+    assert "returns-a-lot" in link.advice
 
 
 def test_scratch_is_removed_however_deep_and_links_are_not_followed(tmp_path, monkeypatch):
@@ -140,16 +140,16 @@ def test_a_hidden_case_cannot_be_kept_for_a_call_that_is_shown():
         with open("kept", "a") as file: file.write(case)
         return sys.kept, open("kept").read()
     """
-    with session_for(body) as session:
-        session.call(HIDDEN)
-        assert session.call(HIDDEN).value == ["confidential" * 2] * 2
-        assert session.call(CALL).value == [CALL.input_text] * 2
+    with link_to(body) as link:
+        link.call(HIDDEN)
+        assert link.call(HIDDEN).value == ["confidential" * 2] * 2
+        assert link.call(CALL).value == [CALL.input_text] * 2
 
 
 def test_a_hidden_call_gives_up_no_words_and_few_line_numbers():
     body = "\n".join(f"assert case != 'confidential {number}', case" for number in range(9))
-    with session_for(body) as session:
-        answers = [session.call(replace(HIDDEN, input_text=f"confidential {number}")) for number in range(9)]
+    with link_to(body) as link:
+        answers = [link.call(replace(HIDDEN, input_text=f"confidential {number}")) for number in range(9)]
     assert [(answer.error, answer.detail) for answer in answers] == [("AssertionError", "")] * 9
     assert sum(answer.place is not None for answer in answers) == 3
 

@@ -2,14 +2,14 @@
 
 import json
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
 from benchmarks.misbehaving import HARMFUL, HARMLESS, Misbehaviour
 from grader.course_files import model_answer
+from grader.marking.assignment import PreparedJudge
 from grader.marking.jobs import mark_class
-from grader.marking.sandbox import session
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, launch
 from grader.marking.submission import Submission
@@ -26,13 +26,24 @@ def p1_doing(statement):
     return Misbehaviour(statement, None).files
 
 
+@pytest.fixture(scope="module")
+def one_case():
+    """P1, cut down to one public case and one hidden one."""
+    whole = assignment("pacman", "test", only=("p1",))
+    judge = whole.problems[0].judge
+    (check,) = judge.checks
+    short = replace(
+        judge, checks=[replace(check, public={1: check.public[1]}, hidden=check.hidden[:1], examples=[])]
+    )
+    return replace(whole, problems=(replace(whole.problems[0], prepare=lambda: PreparedJudge(short)),))
+
+
 @pytest.mark.parametrize("name", [name for name, case in HARMFUL.items() if case.problem == "p1"])
-def test_a_failure_earns_nothing_and_its_cause_is_named(name, monkeypatch):
+def test_a_failure_earns_nothing_and_its_cause_is_named(name, one_case):
     case = HARMFUL[name]
-    monkeypatch.setattr(session.Allowance, "spent", property(lambda self: len(self._session.record) > 0))
-    monkeypatch.setattr(session, "_IMPORT_CPU_SECONDS", 4 if case.at_import else 100)
     quick = {"out-of-time": {"cpu_factor": 0.1}, "waiting": {"waiting_seconds": 0.2}}.get(case.code, {})
-    result = mark(case.files, "p1", limits=Limits(**SMALL, **quick))
+    submission = Submission("s", "s", {file: text.encode() for file, text in case.files.items()})
+    (result,) = mark_class(one_case, [submission], 1, Limits(**SMALL, **quick))
     assert result.total == 0
     assert case.says in findings(result, "p1")[case.code].message
 
@@ -114,7 +125,7 @@ def test_an_error_message_cannot_carry_a_hidden_case_into_the_feedback(statement
     result = mark(p1_doing(statement), "p1")
     assert "crashed" in findings(result, "p1")
     feedback = json.dumps(asdict(result))
-    hidden = assignment("pacman", "test", only=("p1",)).problems[0].judge.hidden
+    hidden = assignment("pacman", "test", only=("p1",)).problems[0].judge.checks[0].hidden
     assert not any(f"seed: {case.layout.seed}" in feedback for case in hidden)
 
 

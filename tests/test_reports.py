@@ -5,11 +5,15 @@ from dataclasses import asdict, replace
 import pytest
 
 from benchmarks.page_samples import SMALL_GAME, lost, marked, student
+from grader.marking.assignment import ProblemHeading, Verdict
+from grader.marking.results import student_result
+from grader.marking.submission import Submission
+from grader.reports.class_page import class_page
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
-from grader.reports.message import blocks, phrases
 from grader.reports.overview import overview
 from grader.reports.review_queue import review_queue
+from grader.student.core.finding import Finding, Part, as_text, free_text, picture
 from grader.student.pacman.replay import record
 
 
@@ -85,14 +89,22 @@ def test_only_a_page_with_a_replay_carries_the_player():
     assert ["<script" in page for page in pages] == [False, True]
 
 
-def test_a_transcript_in_a_message_is_one_picture_and_a_command_is_code():
-    found = blocks(f"Won 50% of games. Look:\n{SMALL_GAME}\nTry again.")
-    assert [(b.is_picture, "\n".join(b.lines)) for b in found][1:] == [
-        (True, SMALL_GAME),
-        (False, "Try again."),
-    ]
-    marked_up = [phrase for phrase in phrases("Try: `sorted`, then python p1.py -6. Done.") if phrase[1]]
-    assert marked_up == [("Try:", "b"), ("sorted", "code"), ("python p1.py -6", "code")]
+def test_free_text_keeps_a_transcript_as_one_picture():
+    text = f"Won 50% of games. Look:\n{SMALL_GAME}\nTry again."
+    assert free_text(text)[1:] == (picture(SMALL_GAME), Part("text", "Try again."))
+    assert as_text(free_text(f"\n{text}\n\nDone.\n")) == f"\n{text}\n\nDone.\n"
+
+
+def test_each_part_of_a_finding_is_set_by_its_kind_and_the_question_is_for_the_staff_alone(tmp_path):
+    details = picture("a plain sentence."), Part("remedy", "Use `sorted`."), Part("command", "python p1.py 2")
+    finding = Finding("odd", "Seen:   this.", 0.5, details, question="Is it a cheat?")
+    submission = Submission("a", "a", findings=(Finding("stray", "", question="Whose is it?"),))
+    one = student_result(submission, [(ProblemHeading("p1", "First", 100), Verdict([finding]))])
+    files, staff = feedback_files(marked(one), one), class_page(marked(one), tmp_path, {"a": "a"})
+    for markup in ("<p>Seen:", ">a plain sentence.</pre>", "<b>Try:</b> Use <code>sorted", "<code>python p1"):
+        assert markup in files["feedback.html"]
+    for words in ("a cheat", "Whose is", "Stray"):
+        assert words in staff and words not in "".join(files.values())
 
 
 def test_every_id_gets_its_own_files_inside_the_feedback_folder(tmp_path):

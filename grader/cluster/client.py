@@ -20,7 +20,7 @@ from grader.marking.jobs import Job, Start
 from grader.marking.judging import marker_fault
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level
-from grader.marking.store.ledger import Calls
+from grader.marking.store.records import Calls
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60

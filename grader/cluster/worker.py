@@ -15,7 +15,7 @@ from grader.marking.errors import SetupError
 from grader.marking.judging import mark_problem
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.store.ledger import Calls
+from grader.marking.store.records import Calls
 
 Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 

@@ -11,12 +11,12 @@ from grader.assignments import Materials, find_assignment
 from grader.commands.errors import plain_errors
 from grader.commands.options import AssignmentName
 from grader.lms import read_class
-from grader.marking.answer import printable
 from grader.marking.errors import SetupError
 from grader.marking.submission import Submission
 from grader.reports.terminal import progress_bar
 from grader.similarity.comparison import compare
 from grader.similarity.report import label, print_table, write_page
+from grader.student.text import printable
 
 
 def similarity(

@@ -10,11 +10,11 @@ from grader.lab import planning
 from grader.lab.declaration import Match, Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
-from grader.student.core.finding import Finding
+from grader.student.core.finding import Finding, as_text
 from grader.student.core.hashing import derive_rng, digest
-from grader.student.exact_marks import PUBLIC_SHARE
+from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.lab import match, table
-from grader.student.lab.link import Link, Stop, not_written
+from grader.student.lab.link import LabLink, Stop, not_written
 from grader.student.runner.plain import encode
 
 _MOST_PRACTICE_GAMES = 5
@@ -43,10 +43,10 @@ class TableJudge:
         rng = derive_rng(secret, folder.name, problem.id, check.name)
         self._hidden = planning.answered(folder, plan, check.cases(rng))
 
-    def judge(self, link: Link, keep: Keep) -> list[Finding]:
+    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
         public = table.attempt_cases(link, self.plan, self._public)
         if blank := not_written([attempt.stop for attempt in public]):
-            return [Finding("not-written", f"{self.plan.name}: {blank}", cost=1)]
+            return [blank.under(f"{self.plan.name}:")]
         hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
         for attempts, is_hidden in ((public, False), (hidden, True)):
             for attempt in attempts:
@@ -59,13 +59,13 @@ class TableJudge:
         findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding]
         return findings or [Finding("cases-passed", passed)]
 
-    def again(self, link: Link, record: Record) -> Rerun:
+    def again(self, link: LabLink, record: Record) -> Rerun:
         number, hidden = record["number"], record["hidden"]
         attempt = table.attempt_case(
             link, self.plan, number, (self._hidden if hidden else self._public)[number - 1]
         )
         is_same = self._record(attempt, hidden).items() <= record.items()
-        return Rerun(table.explain(self.plan, attempt), is_same, table.replay_of(self.plan, attempt))
+        return Rerun(as_text(table.explain(self.plan, attempt)), is_same, table.replay_of(self.plan, attempt))
 
     def _record(self, attempt: table.CaseAttempt, hidden: bool) -> Record:
         outcome = "passed" if attempt.passed else "wrong"
@@ -87,12 +87,12 @@ class MatchJudge:
         short.series = replace(self.series, check=short.plan)
         return short
 
-    def judge(self, link: Link, keep: Keep) -> list[Finding]:
+    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
         games = list(self.series.until_decided(link))
         for game in games:
             keep(self._record(game))
         if blank := not_written([game.stop for game in games]):
-            return [Finding("not-written", f"{self.plan.title}: {blank}", cost=1)]
+            return [blank.under(f"{self.plan.title}:")]
         findings = match.report_match(self.plan, games, hidden=True)
         if findings[0].cost or findings[1:]:
             example = match.worst_of(list(self._examples(link, games)))
@@ -100,18 +100,18 @@ class MatchJudge:
                 findings.append(match.report_example(self._problem, self.plan, example))
         return findings
 
-    def _examples(self, link: Link, marked: Sequence[match.Played]) -> Iterator[match.Played]:
-        """The marked games stay hidden, so feedback shows a practice game: a forfeit, if there were any."""
+    def _examples(self, link: LabLink, marked: Sequence[match.Played]) -> Iterator[match.Played]:
+        """Play practice games for feedback to show, since the marked ones stay hidden. Stop at a forfeit."""
         count = min(_MOST_PRACTICE_GAMES, max(1, self.plan.line.games // _GAMES_PER_PRACTICE_GAME))
         for number in range(1, 1 + (len(marked) if any(game.stop for game in marked) else count)):
             yield (game := self._practice().play(link, number))
             if game.stop:
                 return
 
-    def again(self, link: Link, record: Record) -> Rerun:
+    def again(self, link: LabLink, record: Record) -> Rerun:
         game = replace(self.series, hidden=False).play_alone(link, record["number"])
         is_same = self._record(game).items() <= record.items()
-        return Rerun(match.describe_game(self.plan, game), is_same, game.recording())
+        return Rerun(match.describe_game(self.plan, game).message, is_same, game.recording())
 
     def _record(self, game: match.Played) -> Record:
         return _record(self.plan.name, game.number, True, game.stop, f"scored {game.score:g}", game.score)

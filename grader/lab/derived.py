@@ -9,13 +9,14 @@ from grader.lab import planning
 from grader.lab.folder import LabFolder
 from grader.lab.handout import handout_markdown
 from grader.marking.settings import Settings
-from grader.student.lab.plan import PLAN_FILE, TablePlan, cases_file, cases_text
+from grader.student.core.kit import PLAN_FILE
+from grader.student.lab.plan import TablePlan, cases_file, cases_text
 
 _SHIM = Path(__file__).resolve().parent / "templates" / "grader.py.txt"
 
 
 def derived_files(folder: LabFolder) -> dict[Path, str]:
-    plan, shim = planning.build_plan(folder, Settings()), _SHIM.read_text(encoding="utf-8")
+    plan, shim = planning.lab_plan(folder, Settings()), _SHIM.read_text(encoding="utf-8")
     files = {
         **folder.starters(),
         **{f"test_cases/{name}": text for name, text in planning.stored_files(folder).items()},
@@ -27,7 +28,7 @@ def derived_files(folder: LabFolder) -> dict[Path, str]:
 
 
 def kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
-    plan = planning.build_plan(folder, settings)
+    plan = planning.lab_plan(folder, settings)
     markdown = handout_markdown(folder, plan, settings)
     files = {**folder.starters(), MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}
     files[f"test_cases/{PLAN_FILE}"] = plan.to_json()

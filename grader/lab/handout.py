@@ -6,12 +6,12 @@ from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
 from grader.lab.planning import authors_errors
 from grader.marking.settings import Settings
 from grader.student.core.commands import ZIP_NAME
-from grader.student.exact_marks import PUBLIC_SHARE
-from grader.student.lab.plan import LabPlan, MatchPlan
+from grader.student.core.plan import PUBLIC_SHARE, Plan
+from grader.student.lab.plan import MatchPlan
 from grader.student.text import read_text
 
 
-def handout_markdown(folder: LabFolder, plan: LabPlan, settings: Settings) -> str:
+def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("grader.lab"),
         undefined=jinja2.StrictUndefined,

@@ -7,18 +7,17 @@ from typing import Self
 
 from grader.lab import planning
 from grader.lab.check_judges import MatchJudge, Record, TableJudge
-from grader.lab.contained import ContainedLink
 from grader.lab.declaration import Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
-from grader.marking.sandbox.channel import Message
-from grader.marking.sandbox.session import Session
+from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.finding import Finding
-from grader.student.lab.link import Stop
+from grader.student.lab.link import LabLink
+from grader.student.runner.lab_calls import Message
 
 
 class LabJudge:
-    """Making one is the slow part of a problem, done once for a class."""
+    """The judge of one problem. Making it is the slow part, done once for a class."""
 
     def __init__(self, folder: LabFolder, problem: Problem, secret: str) -> None:
         self._problem = problem
@@ -36,22 +35,26 @@ class LabJudge:
             for used in problem.uses
         }
 
-    def __call__(self, session: Session) -> list[Finding]:
-        """First with the reference's earlier answers, so that one mistake costs once.
+    def __call__(self, child: ContainedLink) -> list[Finding]:
+        """Judge the code, first with the reference's earlier answers, so that one mistake costs once.
 
         Code that is fitted to the student's own may fail with those, so it is then tried as it stands.
         """
-        findings, records = self._attempt(session, with_references=True)
+        findings, records = self._attempt(child, with_references=True)
         model = {f"{name}.py": each["source"].encode() for name, each in self._references.items()}
-        if _cost(findings) and any(session.files.get(name) != source for name, source in model.items()):
+        if (
+            _cost(findings)
+            and f"{child.module}.py" in child.files
+            and any(child.files.get(name) != source for name, source in model.items())
+        ):
             names = ", ".join(model)
-            second, second_records = self._attempt(session, with_references=False)
+            second, second_records = self._attempt(child, with_references=False)
             note = f"This was marked with the reference's {names}. With yours it does no better."
             if _cost(second) < _cost(findings):
                 findings, records = second, second_records
                 note = f"This was marked with your own {names}: it does worse with the reference's."
             findings.append(Finding("earlier-problems", note))
-        session.record += records
+        child.record += records
         return findings
 
     def shortened(self, games: int) -> Self:
@@ -63,16 +66,15 @@ class LabJudge:
         }
         return short
 
-    def again(self, session: Session, record: Record) -> Rerun:
-        link = ContainedLink(session, self._references if record["references"] else {})
+    def again(self, child: ContainedLink, record: Record) -> Rerun:
+        link = LabLink(child, self._references if record["references"] else {})
         return self._checks[record["check"]].again(link, record)
 
-    def _attempt(self, session: Session, with_references: bool) -> tuple[list[Finding], list[Record]]:
-        link = ContainedLink(session, self._references if with_references else {})
-        try:
-            link.require(self._problem.id, self._problem.functions)
-        except Stop as stop:
-            return [Finding(stop.code, stop.message, cost=1, review=stop.code == "missing-function")], []
+    def _attempt(self, child: ContainedLink, with_references: bool) -> tuple[list[Finding], list[Record]]:
+        child.end_child()  # nothing is left of an attempt with other references
+        link = LabLink(child, self._references if with_references else {})
+        if obstacle := link.require(self._problem.functions):
+            return [replace(obstacle, cost=1)], []
         records: list[Record] = []
         findings = [
             replace(finding, cost=finding.cost * check.plan.share)

@@ -1,7 +1,7 @@
 """A lab, as one of the assignments that `pacgrade` offers."""
 
 from collections.abc import Collection
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from grader.course_files import marker_fingerprint
@@ -48,18 +48,19 @@ class LabMaterials:
         folder = self.folder
         wanted = {folder.problem(problem_id).id for problem_id in only} or set(self.points)
         version = digest(folder.sources(), marker_fingerprint())
-        problems = tuple(
-            MarkedProblem(
+
+        def marked(problem: Problem) -> MarkedProblem:
+            judge = cache(partial(LabJudge, folder, problem, secret))
+            return MarkedProblem(
                 id=problem.id,
                 title=problem.title,
                 points=problem.points,
                 fingerprint=digest(folder.name, problem.id, secret, version),
-                functions=(),
-                prepare=partial(_prepare, folder, problem, secret),
+                prepare=lambda: PreparedJudge(judge()),
+                again=lambda link, record: judge().again(link, record),
             )
-            for problem in folder.lab.problems
-            if problem.id in wanted
-        )
+
+        problems = tuple(marked(problem) for problem in folder.lab.problems if problem.id in wanted)
         library = {"labs/__init__.py": "", **folder.library}
         supplied = {f"{LIBRARY}/{name}": text.encode() for name, text in library.items()}
         return Assignment(folder.name, self.files, None, problems, len(wanted) < len(self.points), supplied)
@@ -69,8 +70,3 @@ class LabMaterials:
             raise SetupError(
                 f"--cases is for the Pac-Man assignment. The lab '{self.folder.name}' makes its own."
             )
-
-
-def _prepare(folder: LabFolder, problem: Problem, secret: str) -> PreparedJudge:
-    judge = LabJudge(folder, problem, secret)
-    return PreparedJudge(judge, again=judge.again)

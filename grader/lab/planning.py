@@ -8,20 +8,18 @@ from dataclasses import replace
 from typing import Any
 
 from grader.kits.edits import edited
+from grader.kits.plan import plan_for
 from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
 from grader.lab.folder import LabFolder, describe_error
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.child import Limits
 from grader.marking.settings import Settings
-from grader.student.lab.link import Link, LocalLink
+from grader.student.core.kit import PLAN_FILE
+from grader.student.core.plan import DamagedFile, Plan, ProblemPlan
+from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
 from grader.student.lab.plan import (
-    PLAN_FILE,
     Case,
-    DamagedFile,
-    LabPlan,
     MatchPlan,
-    ProblemPlan,
     TablePlan,
     cases_file,
     cases_text,
@@ -30,34 +28,19 @@ from grader.student.lab.plan import (
 from grader.student.lab.table import attempt_cases, digest_of
 from grader.student.runner.plain import encode, plain
 
-_MEGABYTE = 2**20
 
+def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
+    def planned(problem: Problem) -> ProblemPlan:
+        checks = [
+            table_plan(folder, problem, check)
+            if isinstance(check, Table)
+            else match_plan(folder, problem, check)
+            for check in problem.checks
+        ]
+        return ProblemPlan(problem.id, problem.title, problem.points, problem.functions, checks)
 
-def build_plan(folder: LabFolder, settings: Settings) -> LabPlan:
-    points = settings.points({problem.id: problem.points for problem in folder.lab.problems})
-    return LabPlan(
-        files=list(folder.files),
-        library=list(folder.library),
-        cpu_factor=settings.limits.cpu_factor,
-        memory_bytes=settings.limits.memory_mb * _MEGABYTE,
-        output_bytes=settings.limits.output_mb * _MEGABYTE,
-        file_bytes=Limits().file_bytes,
-        problems=[
-            ProblemPlan(
-                problem.id,
-                problem.title,
-                points[problem.id],
-                list(problem.functions),
-                [
-                    table_plan(folder, problem, check)
-                    if isinstance(check, Table)
-                    else match_plan(folder, problem, check)
-                    for check in problem.checks
-                ],
-            )
-            for problem in folder.lab.problems
-        ],
-    )
+    plan = plan_for(settings, folder.files, list(map(planned, folder.lab.problems)))
+    return replace(plan, library=list(folder.library))
 
 
 def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
@@ -109,9 +92,9 @@ def _public_name(folder: LabFolder, function: Callable[..., object] | None) -> s
     return f"{module}:{name}"
 
 
-def model_link(folder: LabFolder, files: Mapping[str, str] | None = None) -> Link:
-    """To the model answer, or other trusted files, in this process."""
-    return LocalLink(files or folder.model_answer(), f"{folder.path / 'solutions'}{os.sep}")
+def model_link(folder: LabFolder, files: Mapping[str, str] | None = None) -> LabLink:
+    """A link to the model answer, or other trusted files, in this process."""
+    return LabLink(LocalLink(files or folder.model_answer(), f"{folder.path / 'solutions'}{os.sep}"))
 
 
 @contextmanager
@@ -149,7 +132,7 @@ def stored_cases(folder: LabFolder, problem_id: str, check: TablePlan) -> list[C
 
 def stored_files(folder: LabFolder) -> dict[str, str]:
     """All of test_cases, by name."""
-    files = {PLAN_FILE: build_plan(folder, Settings()).to_json()}
+    files = {PLAN_FILE: lab_plan(folder, Settings()).to_json()}
     for problem in folder.lab.problems:
         for check in problem.checks:
             if isinstance(check, Table):
@@ -170,8 +153,10 @@ def _public_cases(folder: LabFolder, problem: Problem, check: Table) -> list[Cas
 
 
 def _wrong_values(folder: LabFolder, check: TablePlan, cases: list[Case], mistake: Mistake) -> dict[int, str]:
-    """By the index of each case that the mistake gets wrong without crashing."""
-    link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
+    """The digest of each wrong value that a mistake gives, by the index of its case."""
+    link = LabLink(
+        LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
+    )
     attempts = attempt_cases(link, check, cases)
     wrong = {each.number - 1: digest_of(check, each.got) for each in attempts if each.difference}
     if not wrong:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import charset_normalizer
 
-from grader.marking.answer import printable
 from grader.marking.errors import SetupError
+from grader.student.text import printable
 
 _MOST_BYTES = 20_000_000
 _MOST_COLUMNS = 2000

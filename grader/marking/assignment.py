@@ -1,14 +1,14 @@
-"""An assignment, as the marker sees it: some files, and for each problem a function and a judge."""
+"""An assignment, as the marker sees it: some files, and for each problem a judge."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from grader.marking.sandbox.session import Session
+from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.finding import Finding
 
-Judge = Callable[[Session], list[Finding]]
+Judge = Callable[[ContainedLink], list[Finding]]
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,6 @@ class Rerun:
 class PreparedJudge:
     judge: Judge
     notes: tuple[str, ...] = ()  # for the instructor, about the set-up
-    again: Callable[[Session, dict[str, Any]], Rerun] | None = None  # if the judge keeps its own record
 
 
 @dataclass(frozen=True)
@@ -46,13 +45,12 @@ class ProblemHeading:
 @dataclass(frozen=True)
 class MarkedProblem(ProblemHeading):
     fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
-    functions: tuple[str, ...]  # the function's name, then other spellings; none if the judge finds its own
     prepare: Callable[[], PreparedJudge]  # the slow part: cases, lines, probes. It may raise SetupError
-    other_editions: Mapping[str, str] = field(default_factory=dict)  # function name -> assignment name
+    again: Callable[[ContainedLink, dict[str, Any]], Rerun]  # repeats a case or game from its record
 
     @cached_property
     def prepared(self) -> PreparedJudge:
-        """Made once for the class, and not at all if every verdict is already stored."""
+        """The judge and its notes. Made once for the class, and not at all if every verdict is stored."""
         return self.prepare()
 
     @property

@@ -13,7 +13,7 @@ from grader.marking.assignment import Assignment, MarkedProblem, Verdict
 from grader.marking.judging import mark_problem
 from grader.marking.results import StudentResult, student_result
 from grader.marking.sandbox.child import Limits
-from grader.marking.store.ledger import Calls
+from grader.marking.store.records import Calls
 from grader.marking.submission import Submission
 
 Key = TypeVar("Key", bound=Hashable)

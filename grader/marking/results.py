@@ -1,28 +1,40 @@
 """Turn verdicts into marks. These classes are the format of results.json."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.submission import Submission
+from grader.student.core.finding import Finding, Part, Place, as_text
 
 FORMAT = 1
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """A finding as the student gets it. It has no field for what only the staff may read."""
+
     code: str
     message: str
     points_lost: float
     replay: dict[str, Any] | None = None
+    title: str = ""  # if the code does not read well as one
+    parts: Sequence[Part] = field(default_factory=list)  # the message, piece by piece
+    place: Place | None = None
 
 
 @dataclass(frozen=True)
 class ReviewItem:
+    """A finding that needs a person, as the staff get it."""
+
     problem: str | None  # None for the submission as a whole
     code: str
     message: str
+    title: str = ""
+    parts: Sequence[Part] = field(
+        default_factory=list
+    )  # the message, piece by piece; the last is the question
 
 
 @dataclass(frozen=True)
@@ -66,8 +78,8 @@ def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, 
         name=submission.name,
         total=total_of(problems),
         out_of=sum(result.out_of for result in problems.values()),
-        review=[ReviewItem(where, f.code, f.message) for where, some in findings for f in some if f.review],
-        findings=[Explanation(finding.code, finding.message, 0) for finding in submission.findings],
+        review=[_review_item(where, f) for where, some in findings for f in some if f.review],
+        findings=[_explanation(finding, 0) for finding in submission.findings if finding.parts],
         problems=problems,
     )
 
@@ -77,29 +89,33 @@ def total_of(problems: dict[str, ProblemResult]) -> float | None:
     return round(sum(points), 2) if len(points) == len(problems) else None
 
 
-def with_total(
-    result: StudentResult, total: float | None, code: str, message: str, review: bool = False
-) -> StudentResult:
+def with_total(result: StudentResult, total: float | None, why: Finding) -> StudentResult:
     """Change a total, and say why."""
     lost = 0 if total is None or result.total is None else round(result.total - total, 2)
-    return replace(
-        result,
-        total=total,
-        findings=[*result.findings, Explanation(code, message, lost)],
-        review=[*result.review, *[ReviewItem(None, code, message)] * review],
+    review = [*result.review, _review_item(None, why)] if why.review else result.review
+    return replace(result, total=total, findings=[*result.findings, _explanation(why, lost)], review=review)
+
+
+def _explanation(finding: Finding, lost: float) -> Explanation:
+    parts = list(finding.parts)
+    return Explanation(
+        finding.code, as_text(parts), lost, finding.replay, finding.title, parts, finding.place
     )
 
 
+def _review_item(problem: str | None, finding: Finding) -> ReviewItem:
+    parts = [*finding.parts, Part("question", finding.question)] if finding.question else list(finding.parts)
+    return ReviewItem(problem, finding.code, as_text(parts), finding.title, parts)
+
+
 def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:
-    """The running total is what is rounded, so the losses shown add up to the mark exactly."""
+    """Turn costs into points. The running total is what is rounded, so the losses add up exactly."""
     explanations = []
     share_lost, points = 0.0, problem.points
     for finding in verdict.findings:
         share_lost = min(1.0, share_lost + finding.cost)
         left = round(problem.points * (1 - share_lost), 2)
-        explanations.append(
-            Explanation(finding.code, finding.message, round(points - left, 2), finding.replay)
-        )
+        explanations.append(_explanation(finding, round(points - left, 2)))
         points = left
     cpu_seconds = round(verdict.cpu_seconds, 2)
     return ProblemResult(

@@ -1,49 +1,54 @@
 """Put the Pac-Man assignment together for the marker. Cases, lines and probes are made once per class."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, Judge, MarkedProblem, PreparedJudge
+from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.session import Session
+from grader.marking.judging import call_again
 from grader.pacman.calibration import Calibration, calibrate
-from grader.pacman.cases import load_exact_cases, load_layouts
+from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
+from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck, ProofreadingReferee, WholeGameSearchCheck
 from grader.pacman.editions import EDITIONS, ProblemSpec, Task, edition
-from grader.pacman.exact_check import exact_check
-from grader.pacman.games import Referee
 from grader.pacman.ghost_audit import coin_layouts
-from grader.pacman.probes.bank import Search, draw_probes
-from grader.pacman.search_check import SearchCheck
-from grader.pacman.situations import Rule
+from grader.pacman.hidden import example_cases, hidden_cases
+from grader.pacman.probes.bank import Search, draw_probes, spares_for
+from grader.pacman.probes.solving import solved
+from grader.pacman.situations import AVOIDABLE_RULES, Rule, rules_in_game
 from grader.pacman.stored_lines import stored_calibration
-from grader.pacman.win_check import WinCheck
 from grader.student.core.finding import Finding
 from grader.student.core.hashing import derive_rng, digest
+from grader.student.core.link import Link
+from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.variant import CLASSIC, Variant
 
+READER = ("parse", "read_layout_problem")
 EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
 
 
 @dataclass(frozen=True)
-class GameJudge:
+class PacmanJudge:
     """Runs a problem's checks, each for its share of the points."""
 
     spec: ProblemSpec
+    variant: Variant
     secret: str
-    checks: list[tuple[float, Callable[[Referee], list[Finding]]]]
+    checks: Sequence[Check]
 
-    def __call__(self, session: Session) -> list[Finding]:
-        referee = Referee(session, self.spec.id, self.spec.signature, self.secret)
-        if obstacle := referee.find_obstacle():
+    def __call__(self, link: Link) -> list[Finding]:
+        if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
             return [replace(obstacle, cost=1)]
-        return [replace(f, cost=f.cost * share) for share, check in self.checks for f in check(referee)]
+        referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
+        return [finding for checked in referee.run(self.checks) for finding in checked.weighted()]
 
 
 def build_assignment(
-    name: str, secret: str, cases: Path = TEST_CASES, only: Collection[str] = ()
+    name: str, secret: str, cases: Path = TEST_CASES, only: Collection[str] = (), variant: Variant = CLASSIC
 ) -> Assignment:
+    """An edition, ready to mark. The files in `cases` are in the classic symbols, whatever the variant."""
     specs = edition(name)
     known = [spec.id for spec in specs]
     if unknown := sorted(set(only) - set(known)):
@@ -53,16 +58,16 @@ def build_assignment(
             id=spec.id,
             title=spec.title,
             points=spec.points,
-            fingerprint=digest(name, spec.id, secret, _case_files(cases / spec.id), marker_fingerprint()),
-            functions=spec.spellings,
-            prepare=partial(_prepare, spec, secret, cases),
-            other_editions=_other_editions(spec),
+            fingerprint=digest(
+                name, spec.id, secret, variant, _case_files(cases / spec.id), marker_fingerprint()
+            ),
+            prepare=partial(_prepare, spec, variant, secret, cases),
+            again=call_again,
         )
         for spec in specs
         if not only or spec.id in only
     )
-    is_partial = len(problems) < len(specs)
-    return Assignment(name, SUBMITTED_FILES, ("parse", "read_layout_problem"), problems, is_partial)
+    return Assignment(name, SUBMITTED_FILES, READER, problems, partial=len(problems) < len(specs))
 
 
 def _case_files(folder: Path) -> dict[str, bytes]:
@@ -70,31 +75,46 @@ def _case_files(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def _prepare(spec: ProblemSpec, secret: str, cases: Path) -> PreparedJudge:
+def _prepare(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> PreparedJudge:
     notes: list[str] = []
-    return PreparedJudge(_judge(spec, secret, cases, notes), tuple(notes))
 
-
-def _judge(spec: ProblemSpec, secret: str, cases: Path, notes: list[str]) -> Judge:
-    if spec.task == Task.RANDOM:
-        public = load_exact_cases(cases, spec.id, spec.most_ghosts)
-        # A lone ghost is stuck only in a sealed cell, which the original P1 never shows. P3 marks the rule.
-        unmarked = {Rule.STUCK_GHOST, Rule.BLOCKED_GHOST} if spec.most_ghosts == 1 else set()
-        return exact_check(spec.id, spec.most_ghosts, public, secret, unmarked)
-
-    def wins() -> WinCheck:
+    def wins(share: float) -> Check:
+        calibration = _calibrate(spec, cases, notes)
+        arenas = [replace(arena, layout=arena.layout.under(variant)) for arena in calibration.arenas]
         coins = coin_layouts(derive_rng(secret, spec.id, "coins"), spec.most_ghosts)
-        return WinCheck(_calibrate(spec, cases, notes), coins)
+        return AuditedWinCheck(share, arenas, calibration.test, [coin.under(variant) for coin in coins])
 
-    def search(kind: Search) -> SearchCheck:
-        return SearchCheck(kind, draw_probes(kind, spec.most_ghosts, derive_rng(secret, spec.id, "probes")))
+    def search(share: float, kind: Search) -> Check:
+        pairs = draw_probes(kind, spec.most_ghosts, derive_rng(secret, spec.id, "probes"))
+        drawn = [probe for pair in pairs for probe in pair]
+        probes, spares = ([solved(probe, variant) for probe in some] for some in (drawn, spares_for(drawn)))
+        return WholeGameSearchCheck(share, kind, probes, spares)
 
-    if spec.task == Task.REFLEX:
-        return GameJudge(spec, secret, [(1, wins())])
-    if spec.task == Task.MINIMAX:
-        return GameJudge(spec, secret, [(1, search(Search.MINIMAX))])
-    checks = (1 - EXPECTIMAX_WINS_SHARE, search(Search.EXPECTIMAX)), (EXPECTIMAX_WINS_SHARE, wins())
-    return GameJudge(spec, secret, list(checks))
+    match spec.task:
+        case Task.RANDOM:
+            checks = [_exact_check(spec, variant, secret, cases)]
+        case Task.REFLEX:
+            checks = [wins(1)]
+        case Task.MINIMAX:
+            checks = [search(1, Search.MINIMAX)]
+        case Task.EXPECTIMAX:
+            checks = [search(1 - EXPECTIMAX_WINS_SHARE, Search.EXPECTIMAX), wins(EXPECTIMAX_WINS_SHARE)]
+    return PreparedJudge(PacmanJudge(spec, variant, secret, checks), tuple(notes))
+
+
+def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> Check:
+    """Hidden cases test only the rules that a public case shows."""
+    public = {
+        number: play_exact_case(case.layout.under(variant), cases / spec.id / f"{number}.prob")
+        for number, case in load_exact_cases(cases, spec.id, spec.most_ghosts).items()
+    }
+    rules = AVOIDABLE_RULES & {rule for case in public.values() for rule in rules_in_game(case.turns)}
+    if spec.most_ghosts == 1:  # a lone ghost is stuck only in a sealed cell. P3 marks the rule
+        rules -= {Rule.STUCK_GHOST, Rule.BLOCKED_GHOST}
+    left_out = AVOIDABLE_RULES - rules | {Rule.GHOST_GUARDS_FOOD}
+    unmarked = [case.layout.text for case in public.values() if rules_in_game(case.turns) & left_out]
+    hidden = hidden_cases(derive_rng(secret, spec.id, "hidden"), spec.most_ghosts, rules, variant)
+    return HiddenExactCheck(public, unmarked, example_cases(spec.most_ghosts, rules, variant), hidden)
 
 
 def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
@@ -118,9 +138,14 @@ def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
     raise SetupError(f"No layout in {TEST_CASES / own} tells a sensible player from a random one quickly.")
 
 
-def _other_editions(spec: ProblemSpec) -> dict[str, str]:
+def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
+    """What to say of each function that only another edition asks for."""
     return {
-        function: name
+        function: Finding(
+            "other-edition",
+            f"{spec.id}.py defines {function}, as another edition asks. This one asks for {spec.function}.",
+            question=f"Should it be marked as its own edition? For that, use --assignment {name}.",
+        )
         for name, specs in EDITIONS.items()
         for other in specs
         for function in other.spellings

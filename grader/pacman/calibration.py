@@ -14,10 +14,10 @@ from grader.pacman.probes.oracle import plain_search_size
 from grader.pacman.rules import Strategy, Turn, play, random_player
 from grader.pacman.solver import count_states, solve
 from grader.student.core.pass_line import PassLine
+from grader.student.pacman.checks.wins import SEARCH_DEPTH, Arena
 from grader.student.pacman.layout import Layout, parse_layout
 from grader.student.pacman.variant import MAX_ROUNDS
 
-SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 _PILOT_GAMES = 60
 _CALIBRATION_GAMES = 1200
 _LEAST_GAP = 0.25
@@ -34,33 +34,13 @@ _SECONDS_PER_STATE = 0.003
 
 
 @dataclass(frozen=True)
-class Arena:
-    """A layout on which wins are counted."""
-
-    case: int
-    layout: Layout
-    cpu_seconds: float  # the limit for one game
-    random_rate: float
-    baseline_rate: float
-    best_possible: float | None
-
-
-@dataclass(frozen=True)
 class Calibration:
     arenas: tuple[Arena, ...]
     test: PassLine
 
-    @property
-    def random_rate(self) -> float:
-        return fmean(arena.random_rate for arena in self.arenas)
-
-    @property
-    def baseline_rate(self) -> float:
-        return fmean(arena.baseline_rate for arena in self.arenas)
-
 
 def calibrate(layouts: dict[int, Layout], searching: bool) -> Calibration | None:
-    """None if no layout tells the baseline from the random player cheaply."""
+    """Choose among these layouts. None if none tells the baseline from the random player cheaply."""
     return _calibrate(tuple((case, layout.text) for case, layout in layouts.items()), searching)
 
 
@@ -106,7 +86,7 @@ def _pilot(layout: Layout, searching: bool) -> tuple[float, float] | None:
 
 
 def _measure(case: int, layout: Layout, states: float, games: int) -> Arena:
-    """With new games, so that a layout chosen for a lucky pilot is not overrated."""
+    """Measure both players on new games, so that a layout chosen for a lucky pilot is not overrated."""
     baseline_rate = _win_rate(_games(layout, baseline_player, games, "measure"))
     best = solve(layout).win_probability if count_states(layout) <= _MOST_STATES_TO_SOLVE else None
     return Arena(

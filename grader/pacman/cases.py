@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 from grader.marking.errors import SetupError
-from grader.pacman.hidden import ExactCase
+from grader.pacman.hidden import PlayedCase
 from grader.pacman.rules import seeded_game
+from grader.student.core.finding import as_text
 from grader.student.pacman.cases import case_numbers, read_expected_transcript
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
@@ -37,14 +38,14 @@ def load_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, La
 
 
 def _refuse_misnamed_cases(folder: Path) -> None:
-    """Such a case would otherwise be left out without a word."""
+    """Refuse a case with a wrong name, which would otherwise be left out without a word."""
     for path in sorted(folder.glob("*")):
         if _MEANT_AS_A_CASE.fullmatch(path.name) and not _CASE_NAME.fullmatch(path.name):
             raise SetupError(f"{path} would not be used. Name the cases 1.prob, 2.prob and so on.")
 
 
-def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, ExactCase]:
-    """Each .sol file must be the transcript that the rules give, or students were shown a wrong answer."""
+def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, PlayedCase]:
+    """Load the cases of P1 or P3. A .sol file that the rules do not give showed students a wrong answer."""
     loaded = {}
     for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
         path = cases / problem_id / f"{number}.sol"
@@ -53,7 +54,7 @@ def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int
             raise SetupError(f"{path} is missing. Write it with: pacgrade answers {cases}")
         stored = read_expected_transcript(str(path))
         if stored != case.expected:
-            difference = first_difference(case.expected, stored).explain()
+            difference = as_text(first_difference(case.expected, stored).explain())
             raise SetupError(
                 f"{path} is not the game that the rules give.\n{difference}\n"
                 f"Write it again with: pacgrade answers {cases}"
@@ -61,7 +62,7 @@ def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int
     return loaded
 
 
-def play_exact_case(layout: Layout, path: Path) -> ExactCase:
+def play_exact_case(layout: Layout, path: Path) -> PlayedCase:
     def refuse(cause: str) -> SetupError:
         return SetupError(f"{locate(read_text(str(path)), str(path))}: {cause}")
 
@@ -72,4 +73,4 @@ def play_exact_case(layout: Layout, path: Path) -> ExactCase:
         raise refuse(f"with this seed the game is not over after {MAX_ROUNDS} rounds.")
     if len(turns) * len(layout.text) > _LONGEST_TRANSCRIPT:
         raise refuse("with this seed the transcript is over 8 MB. Choose another.")
-    return ExactCase(layout, turns)
+    return PlayedCase.of(layout, turns)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from grader.marking.errors import SetupError
-from grader.pacman.games import Signature
+from grader.student.pacman.checks.referee import Signature
 
 
 class Task(Enum):
@@ -34,7 +34,7 @@ class ProblemSpec:
 
     @property
     def spellings(self) -> tuple[str, ...]:
-        """The 2022 starters spell it `mulitple`."""
+        """The names that are accepted for the function: the 2022 starters have `mulitple`."""
         return tuple(dict.fromkeys((self.function, self.function.replace("multiple", "mulitple"))))
 
 

@@ -15,10 +15,10 @@ from statistics import fmean
 
 from grader.pacman.baseline import baseline_player
 from grader.pacman.boards import random_floor, scatter, walled
-from grader.pacman.games import Game
 from grader.pacman.probes.oracle import Oracle, plain_search_size
-from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, start
+from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, replay, start
 from grader.student.pacman.layout import Layout, layout_of, manhattan
+from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import CLASSIC, Cell
 
 ALARM = 300_000
@@ -80,12 +80,13 @@ class GhostAudit:
         self.coin_captures = Evidence()
         self.approaches = Evidence()
 
-    def observe(self, game: Game, on_coin_layout: bool) -> None:
+    def observe(self, game: Outcome, on_coin_layout: bool) -> None:
         captures = self.coin_captures if on_coin_layout else self.captures
-        bets = Counter(_bet_on(turn) for turn in game.turns if turn.before.mover and turn.move)
+        turns = list(replay(game.layout, game.moves))
+        bets = Counter(_bet_on(turn) for turn in turns if turn.before.mover and turn.move)
         for (is_on_capture, chance, happened), times in bets.items():
             (captures if is_on_capture else self.approaches).observe(chance, happened, times)
-        if not (game.turns and game.turns[-1].after.winner):
+        if not (turns and turns[-1].after.winner):
             captures.assume_it_happened()  # some honest code crashes, or stops writing, at a capture
             self.approaches.assume_it_happened()
         captures.end_game()

@@ -9,7 +9,9 @@ from itertools import count, cycle, islice
 from grader.pacman.boards import populate, random_floor
 from grader.pacman.rules import Turn, seeded_game, transcript
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
+from grader.student.pacman.checks.exact import ExactCase
 from grader.student.pacman.layout import Layout
+from grader.student.pacman.variant import Variant
 
 HIDDEN_CASES = 30
 _EXAMPLES = 40
@@ -27,13 +29,12 @@ Feature = Rule | Trait
 
 
 @dataclass(frozen=True)
-class ExactCase:
-    layout: Layout
+class PlayedCase(ExactCase):
     turns: list[Turn]
 
-    @property
-    def expected(self) -> str:
-        return transcript(self.layout, self.turns)
+    @classmethod
+    def of(cls, layout: Layout, turns: list[Turn]) -> "PlayedCase":
+        return cls(layout, transcript(layout, turns), turns)
 
 
 @dataclass(frozen=True)
@@ -48,25 +49,27 @@ _HIDDEN = _Scale(seeds=range(1000, 1_000_000), cells=range(8, 27), turns=range(8
 _SMALL = _Scale(seeds=range(1000), cells=range(5, 10), turns=range(4, 17))
 
 
-def hidden_cases(rng: random.Random, most_ghosts: int, allowed: frozenset[Rule]) -> list[ExactCase]:
-    """No case uses an avoidable rule that is not `allowed`.
+def hidden_cases(
+    rng: random.Random, most_ghosts: int, allowed: frozenset[Rule], variant: Variant
+) -> list[PlayedCase]:
+    """Draw the hidden cases. None uses an avoidable rule that is not `allowed`.
 
     The rarer features come only in the cases made for them, so a slip costs much the same under any secret.
     """
     wishes = [*_features_to_show(allowed), Trait.LONG, Trait.MOST_GHOSTS]
     rare: set[Feature] = {Rule.STUCK_GHOST, Trait.HIDES_ALL_FOOD}
     return [
-        _search(rng, _HIDDEN, most_ghosts, wanted, unwanted=_forbidden(allowed) | rare - {wanted})
+        _search(rng, _HIDDEN, variant, most_ghosts, wanted, unwanted=_forbidden(allowed) | rare - {wanted})
         for wanted in islice(cycle(wishes), HIDDEN_CASES)
     ]
 
 
 @cache
-def example_cases(most_ghosts: int, allowed: frozenset[Rule]) -> list[ExactCase]:
+def example_cases(most_ghosts: int, allowed: frozenset[Rule], variant: Variant) -> list[PlayedCase]:
     """Small cases, the same for every secret, on which feedback shows what a hidden case found."""
     rng = random.Random(most_ghosts)
     cases = [
-        _search(rng, _SMALL, most_ghosts, wanted, _forbidden(allowed))
+        _search(rng, _SMALL, variant, most_ghosts, wanted, _forbidden(allowed))
         for wanted in islice(cycle(_features_to_show(allowed)), _EXAMPLES)
     ]
     return sorted(cases, key=lambda case: len(case.turns))
@@ -82,8 +85,13 @@ def _forbidden(allowed: frozenset[Rule]) -> set[Feature]:
 
 
 def _search(
-    rng: random.Random, scale: _Scale, most_ghosts: int, wanted: Feature, unwanted: set[Feature]
-) -> ExactCase:
+    rng: random.Random,
+    scale: _Scale,
+    variant: Variant,
+    most_ghosts: int,
+    wanted: Feature,
+    unwanted: set[Feature],
+) -> PlayedCase:
     tries = count()
     while True:
         insist = next(tries) < _MOST_TRIES
@@ -92,11 +100,12 @@ def _search(
         )
         ghosts = most_ghosts if insist and wanted == Trait.MOST_GHOSTS else rng.randint(1, most_ghosts)
         layout = populate(rng, floor, ghosts, rng.randint(1, 1 + len(floor) // 4), rng.choice(scale.seeds))
+        layout = layout and layout.under(variant)
         turns = seeded_game(layout, scale.turns.stop // (ghosts + 1)) if layout else []
         if layout and len(turns) in scale.turns and turns[-1].after.winner:
             features = _features(turns, most_ghosts)
             if (wanted in features or not insist) and features.isdisjoint(unwanted):
-                return ExactCase(layout, turns)
+                return PlayedCase.of(layout, turns)
 
 
 def _features(turns: list[Turn], most_ghosts: int) -> set[Feature]:

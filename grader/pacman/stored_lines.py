@@ -5,10 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 from grader.course_files import TEST_CASES
-from grader.pacman.calibration import Arena, Calibration, calibrate
+from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_layouts
 from grader.student.core.hashing import digest
 from grader.student.core.pass_line import PassLine
+from grader.student.pacman.checks.wins import Arena
 from grader.student.pacman.layout import Layout
 
 PATH = Path(__file__).with_name("stored_lines.json")

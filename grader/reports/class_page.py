@@ -9,7 +9,7 @@ from grader.marking.results import Results, StudentResult
 from grader.reports.overview import Overview, overview
 from grader.reports.rendering import render
 from grader.reports.review_queue import review_queue
-from grader.reports.wording import finding_title, partial_notice
+from grader.reports.wording import partial_notice, title
 
 _STATUS_BY_CODE = {"late": "Late", "draft": "Draft", "no-submission": "No submission", "override": "Override"}
 
@@ -68,7 +68,7 @@ def _filters(
         for index, band in enumerate(figures.bands)
     ]
     by_mistake = [
-        Group(f"m{index}", f"{mistake.problem.upper()}: {finding_title(mistake.code)}", mistake.students)
+        Group(f"m{index}", f"{mistake.problem.upper()}: {title(mistake.example)}", mistake.students)
         for index, mistake in enumerate(figures.mistakes)
     ]
     sections = {"Status": by_status, "Total": by_total, "Lost points for": by_mistake}

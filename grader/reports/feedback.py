@@ -3,9 +3,8 @@
 import textwrap
 
 from grader.marking.results import Explanation, Results, StudentResult
-from grader.reports.message import blocks
 from grader.reports.rendering import render
-from grader.reports.wording import change, number, partial_notice, total
+from grader.reports.wording import change, partial_notice, parts, total
 from grader.student.watch import page as replay_page
 
 FEEDBACK_NAMES = ("feedback.html", "feedback.txt")
@@ -37,21 +36,22 @@ def feedback_text(results: Results, student: StudentResult) -> str:
     sections = [f"{student.name}: {total(student)}", *_notices(results, student)]
     sections += map(_explanation, student.findings)
     for problem_id, problem in student.problems.items():
-        points = number(problem.points) + f" out of {problem.out_of:g}" * (problem.points is not None)
+        points = "no mark" if problem.points is None else f"{problem.points:g} out of {problem.out_of:g}"
         heading = f"{problem_id.upper()}  {problem.title}: {points}"
         sections += [f"{heading}\n{'-' * len(heading)}", *map(_explanation, problem.findings)]
     return "\n\n".join(sections) + "\n"
 
 
 def _notices(results: Results, student: StudentResult) -> list[str]:
-    return [notice for notice in (partial_notice(results), _UNDER_REVIEW * bool(student.review)) if notice]
+    return list(filter(None, [partial_notice(results), _UNDER_REVIEW if student.review else ""]))
 
 
 def _explanation(finding: Explanation) -> str:
     room = _WIDTH - len(_INDENT)
     lines = []
-    for block in blocks(finding.message):
-        for line in block.lines:
-            lines += [line] if block.is_picture or len(line) <= room else textwrap.wrap(line, room)
+    for part in parts(finding):
+        for line in str(part).split("\n"):
+            may_wrap = part.kind not in ("picture", "place", "command") and len(line) > room
+            lines += textwrap.wrap(line, room) if may_wrap else [line]
     cost = change(finding.points_lost) if finding.points_lost else "*"
     return f"{cost:>7}  " + f"\n{_INDENT}".join(lines)

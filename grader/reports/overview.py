@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from grader.marking.results import StudentResult
+from grader.marking.results import Explanation, StudentResult
 
 _BANDS = 10
 
@@ -35,12 +35,12 @@ class CommonLoss:
     code: str
     students: list[StudentResult]
     mean_loss: float  # among those students
-    example: str
+    example: Explanation
 
 
 @dataclass(frozen=True)
 class Overview:
-    """Students who submitted nothing are left out: they say nothing about what the class found hard."""
+    """The figures, without the students who submitted nothing."""
 
     submitted: int
     graded: int
@@ -86,15 +86,15 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
 
 
 def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
-    """An override is the staff's decision, and no mistake."""
+    """What cost points, the most widespread first. An override is no mistake."""
     found: dict[tuple[str, str], list[tuple[StudentResult, float]]] = defaultdict(list)
-    examples: dict[tuple[str, str], str] = {}
+    examples: dict[tuple[str, str], Explanation] = {}
     for student in students:
         for problem_id, problem in student.problems.items():
             for finding in problem.findings:
                 if finding.points_lost > 0 and finding.code != "override":
                     found[problem_id, finding.code].append((student, finding.points_lost))
-                    examples.setdefault((problem_id, finding.code), finding.message)
+                    examples.setdefault((problem_id, finding.code), finding)
     mistakes = []
     for (problem_id, code), cases in found.items():
         who = list({student.id: student for student, _ in cases}.values())

@@ -2,7 +2,8 @@
 
 import jinja2
 
-from grader.reports import message, wording
+from grader.reports import wording
+from grader.student.core.finding import LABELS
 
 
 def templates_of(package: str) -> jinja2.Environment:
@@ -18,12 +19,12 @@ def templates_of(package: str) -> jinja2.Environment:
 
 _PAGES = templates_of("grader.reports")
 _PAGES.filters.update(
-    blocks=message.blocks,
-    phrases=message.phrases,
+    parts=wording.parts,
+    label=LABELS.get,
     number=wording.number,
     change=wording.change,
     counted=wording.count,
-    finding_title=wording.finding_title,
+    finding_title=wording.title,
 )
 
 # In the head of every page, so that pacgrade can tell its own files from anyone else's.

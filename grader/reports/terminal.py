@@ -12,12 +12,12 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 from rich.table import Column, Table
 
-from grader.marking.answer import printable
 from grader.marking.assignment import Rerun
 from grader.marking.results import Results, StudentResult
 from grader.marking.sandbox.containment import Level, describe
-from grader.marking.store.ledger import Calls
+from grader.marking.store.records import Calls
 from grader.reports.wording import number, partial_notice
+from grader.student.text import printable
 
 _ROWS_PER_TABLE = 100  # then the headings come again
 
@@ -92,14 +92,7 @@ def print_review(results: Results, folder: Path) -> None:
 def print_games(calls: Calls) -> None:
     table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
     for count, record in enumerate(calls, 1):
-        if call := record.get("call"):
-            arguments, given = " ".join(map(str, call["arguments"])), call["input_text"].replace("\n", "/")
-        else:
-            arguments, given = (
-                f"{record['check']} {record['number']}",
-                "hidden" if record["hidden"] else "public",
-            )
-        table.add_row(str(count), arguments, record["outcome"], given[:48])
+        table.add_row(str(count), record["what"], record["outcome"], record["given"][:48])
     _console().print(table)
 
 

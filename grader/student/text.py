@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+from collections.abc import Iterable
 
 _END_OF_FILE_MARK = "\x1a"  # which Windows's `copy` appends
 
@@ -41,7 +42,7 @@ def printable(text: str, longest: int = 200) -> str:
     return shown + ("..." if len(text) > longest else "")
 
 
-def read_files(folder: str, names: list[str]) -> dict[str, bytes]:
+def read_files(folder: str, names: Iterable[str]) -> dict[str, bytes]:
     files = {}
     for name in names:
         if os.path.isfile(path := os.path.join(folder, name)):

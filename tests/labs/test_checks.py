@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from benchmarks.labs import figures
 from grader.kits.starters import cut_starter
 from grader.lab import Mean, Measured
+from grader.student.core.finding import as_text
 from grader.student.lab.comparing import (
     compare_values,
     explain_in_table,
@@ -85,7 +86,7 @@ def test_rounding_and_the_order_of_keys_make_no_difference():
 
 def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
     expected, got = "start\nE\nN\n", "start \nE"
-    words = explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got)
+    words = as_text(explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got))
     assert words.split("\n") == [
         *("The first difference is at line 3.", "Up to here you agree:", "    start", "    E"),
         *("Expected:", "    N", "Yours:", "    (the end)"),
@@ -94,7 +95,9 @@ def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
 
 def test_a_difference_far_along_a_line_is_not_cut_off():
     expected, got = "x" * 500 + " E", "x" * 500 + " W"
-    assert explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got).endswith("xx W")
+    assert as_text(explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got)).endswith(
+        "xx W"
+    )
 
 
 def test_marks_rise_in_straight_lines_through_the_half_mark():

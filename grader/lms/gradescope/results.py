@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any
         "test_name_format": "text",
         "stdout_visibility": "hidden",
         "tests": [_receipt(student), *problems],
-        "extra_data": {"review": [vars(item) for item in student.review]},
+        "extra_data": {"review": [asdict(item) for item in student.review]},
     }
 
 

@@ -11,9 +11,9 @@ from grader.lms.moodle.status import Standing, read_status
 from grader.lms.moodle.uploads import Recipient, Uploads
 from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, read_worksheet
 from grader.lms.roll import better_name, for_review, named, not_in_download
-from grader.marking.answer import printable
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
+from grader.student.text import printable
 
 _DROPPED_FROM_NAMES = re.compile(r"""[\x00-\x1f\x7f`&<>"'|:\\/]""")
 
@@ -83,7 +83,7 @@ def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet) -> Subm
         f'You are in no group. Moodle keeps one submission, "{work.name}", for all such students, so this '
         "may not be your work. It can take no feedback file, so the feedback is in the comment."
     )
-    return for_review(own, "default-group", message)
+    return for_review(own, "default-group", "Is this their work?", seen=message)
 
 
 def _name(sheet: Worksheet, id: str, sent_as: str) -> str:

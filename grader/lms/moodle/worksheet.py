@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.lms.sheet import Sheet, number, parse_sheet, read_file
-from grader.marking.answer import printable
 from grader.marking.errors import SetupError
+from grader.student.text import printable
 
 IDENTIFIER, GRADE, MODIFIED, COMMENTS = "Identifier", "Grade", "Last modified (grade)", "Feedback comments"
 

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from grader.marking.answer import printable
 from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.search import Found, Location, Source
 from grader.student.core.finding import Finding
+from grader.student.text import printable
 
 # What browsers, Finder, Explorer, Notepad and Canvas add to a name.
 _DECORATION = re.compile(r"(?: ?\(\d{1,3}\)|[ -]\d{1,2}| (?:- )?copy){0,3}(?:\.py){1,2}(?:\.txt)?")
@@ -91,7 +91,9 @@ def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
 def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
     if found.refused:
         yield Finding(
-            "refused-file", f"Part of the submission was not used: {_refusals(found)}.", review=True
+            "refused-file",
+            f"Part of the submission was not used: {_refusals(found)}.",
+            question="Does that part matter?",
         )
     # Equal files in another folder are rivals too, because the helpers beside them may differ.
     rivals = [
@@ -106,17 +108,17 @@ def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
         if all(each.place != home for each in rivals):
             used = f"the files in {_folder(home)}"
         message = f"There is more than one copy. Marked: {used}. Not marked: {others}."
-        yield Finding("several-copies", message, review=True)
+        yield Finding("several-copies", message, question="Was the right copy marked?")
     if borrowed := [str(some[0]) for some in copies.values() if some and some[0].place != home]:
         message = (
             f"The files are in several places. Marked with those in {_folder(home)}: {_listed(borrowed)}."
         )
-        yield Finding("scattered-files", message, review=True)
+        yield Finding("scattered-files", message, question="Do these files belong together?")
     for name in (name for name, some in copies.items() if not some):
         word = re.compile(rf"(?<![a-z]){re.escape(name.removesuffix('.py'))}(?![a-z\d])")
         if alike := [str(source) for source in found.sources if word.search(source.name.lower())]:
             message = f"There is no {name}. {_listed(alike)} has a similar name, but was not marked as it."
-            yield Finding("similar-name", message, review=True)
+            yield Finding("similar-name", message, question=f"Should it be marked as {name}?")
 
 
 def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterator[Finding]:

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
-from grader.marking.answer import printable
 from grader.marking.errors import SetupError
 from grader.marking.intake.choice import stands_for
 from grader.marking.intake.limits import Budget, Unreadable
@@ -27,6 +26,7 @@ from grader.marking.intake.tree import (
 from grader.marking.intake.zips import open_zip
 from grader.marking.submission import Submission
 from grader.student.core.finding import Finding
+from grader.student.text import printable
 
 _MOST_WRAPPERS = 4
 
@@ -92,8 +92,8 @@ def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
     distinct = []
     for submission in submissions:
         if counts[submission.id] > 1:
-            message = f"More than one submission is called {submission.id}. Each was marked."
-            findings = (*submission.findings, Finding("same-name", message, review=True))
+            message = f"More than one submission is called {submission.id}. Each was marked. Which counts?"
+            findings = (*submission.findings, Finding("same-name", "", question=message))
             numbered = (f"{submission.id} ({number})" for number in numbers[submission.id])
             submission = replace(
                 submission, id=next(id for id in numbered if id not in counts), findings=findings

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from grader.marking.answer import printable
 from grader.marking.intake.choice import choose_files
 from grader.marking.intake.limits import MB, MOST_OUTSIZE_BYTES, ORDINARY_SOURCE_BYTES, Unreadable
 from grader.marking.intake.search import search
@@ -12,6 +11,7 @@ from grader.marking.intake.zips import plain_causes
 from grader.marking.store.spool import Spool, SpooledFiles
 from grader.marking.submission import Submission
 from grader.student.core.finding import Finding
+from grader.student.text import printable
 
 _BYTES_TO_HOLD_A_FILE = 300
 _LONGEST_NAME = 200
@@ -63,5 +63,9 @@ def _read(hand_in: HandIn, expected: tuple[str, ...]) -> Submission:
 
 
 def _unreadable(id: str, name: str, cause: str) -> Submission:
-    finding = Finding("unreadable-submission", f"The submission could not be read: {cause}.", review=True)
+    finding = Finding(
+        "unreadable-submission",
+        f"The submission could not be read: {cause}.",
+        question="Can it be opened by other means?",
+    )
     return Submission(id, name, findings=(finding,))

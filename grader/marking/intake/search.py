@@ -6,7 +6,6 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from grader.marking.answer import printable
 from grader.marking.intake.limits import (
     MB,
     MOST_FOLDER_DEPTH,
@@ -17,6 +16,7 @@ from grader.marking.intake.limits import (
 )
 from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
 from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
+from grader.student.text import printable
 
 _SOURCES = (".py", ".py.txt")
 _COURSE_FILES = ("grader.py", "test_cases")  # the marker brings its own

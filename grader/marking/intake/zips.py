@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
-from grader.marking.answer import printable
 from grader.marking.intake.limits import Budget, Unreadable
 from grader.marking.intake.tree import LINK, File, Folder, Node
+from grader.student.text import printable
 
 OUTSIDE = ".."  # the name given to any folder that lies outside the zip
 

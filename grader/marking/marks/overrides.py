@@ -11,6 +11,7 @@ from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
 from grader.marking.results import Explanation, ReviewItem, StudentResult, total_of, with_total
 from grader.marking.settings import Points, Section, read_toml
+from grader.student.core.finding import Finding
 from grader.student.text import read_text
 
 FILE = "overrides.toml"
@@ -94,7 +95,7 @@ def override_total(result: StudentResult, overrides: Overrides, work: str, parti
         return result
     given = override.points_out_of(result.out_of)
     result = with_total(
-        result, result.total if given is None else given, "override", _announce(override, given)
+        result, result.total if given is None else given, Finding("override", _announce(override, given))
     )
     return _settle(result, override, work)
 

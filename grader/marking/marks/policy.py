@@ -6,6 +6,7 @@ from dataclasses import replace
 from grader.marking.results import StudentResult, with_total
 from grader.marking.settings import LatePolicy, Settings
 from grader.marking.submission import Status, Submission
+from grader.student.core.finding import Finding
 
 _SECONDS_PER_DAY = 24 * 60 * 60
 _DRAFT = "This work was uploaded as a draft, and never submitted."
@@ -14,18 +15,19 @@ _DRAFT = "This work was uploaded as a draft, and never submitted."
 def apply_policy(result: StudentResult, submission: Submission, settings: Settings) -> StudentResult:
     if submission.status == Status.MISSING:
         total = 0 if settings.policy.no_submission == "zero" else None
-        return with_total(result, total, "no-submission", "Nothing was submitted.")
+        return with_total(result, total, Finding("no-submission", "Nothing was submitted."))
     if submission.status == Status.NOT_RECEIVED:
         return replace(result, total=None)
     if submission.status == Status.DRAFT:
         match settings.policy.drafts:
             case "no-grade":
-                return with_total(result, None, "draft", f"{_DRAFT} It is given no grade.")
+                return with_total(result, None, Finding("draft", f"{_DRAFT} It is given no grade."))
             case "zero":
-                return with_total(result, 0, "draft", f"{_DRAFT} A draft earns nothing.")
+                return with_total(result, 0, Finding("draft", f"{_DRAFT} A draft earns nothing."))
             case choice:
                 message = f"{_DRAFT} It was marked all the same."
-                result = with_total(result, result.total, "draft", message, review=choice == "review")
+                question = "Should this draft count?" if choice == "review" else None
+                result = with_total(result, result.total, Finding("draft", message, question=question))
     return _apply_lateness(result, submission.seconds_late, settings.late)
 
 
@@ -34,13 +36,15 @@ def _apply_lateness(result: StudentResult, seconds_late: int | None, rule: LateP
         return result
     if seconds_late is None:
         message = "This work may be late, but by how much is not known. No penalty was applied."
-        return with_total(result, result.total, "late", message, review=True)
+        return with_total(result, result.total, Finding("late", message, question="Was it late?"))
     days = math.ceil((seconds_late - 60 * rule.grace_minutes) / _SECONDS_PER_DAY)
     if days <= 0:
         return result
     lateness = f"Late by {days} day{'s' * (days > 1)}, counting part of a day as a day"
     if rule.most_days is not None and days > rule.most_days:
-        return with_total(result, 0, "late", f"{lateness}. The most that is accepted is {rule.most_days}.")
+        return with_total(
+            result, 0, Finding("late", f"{lateness}. The most that is accepted is {rule.most_days}.")
+        )
     percent = min(100, days * rule.percent_per_day)
     total = round(result.total * (1 - percent / 100), 2)
-    return with_total(result, total, "late", f"{lateness}: {percent:g}% of the mark is taken off.")
+    return with_total(result, total, Finding("late", f"{lateness}: {percent:g}% of the mark is taken off."))

@@ -4,17 +4,17 @@ import contextlib
 import json
 import queue
 import threading
-from typing import IO, Any
+from typing import IO
 
-Message = dict[str, Any]
+from grader.student.core.link import LONGEST_REPLY
+from grader.student.runner.lab_calls import Message
 
-LONGEST_REPLY = 16 * 2**20
 _MOST_ITEMS = 300_000  # `[],` is 3 bytes to send and 64 to hold
 _LONGEST_WIDE_REPLY = LONGEST_REPLY // 4  # one emoji makes every character of a text take four bytes
 
 
 class Channel:
-    """A thread of its own does the blocking, since Windows cannot poll a pipe."""
+    """The pipes to and from a child. A thread does the blocking, since Windows cannot poll a pipe."""
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._outgoing: queue.SimpleQueue[Message | None] = queue.SimpleQueue()

@@ -13,12 +13,14 @@ from dataclasses import dataclass
 import psutil
 
 from grader.marking.errors import MarkerFault
-from grader.marking.sandbox.channel import LONGEST_REPLY, Channel, Message
+from grader.marking.sandbox.channel import Channel
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.containment.exposure import last_line
 from grader.marking.sandbox.containment.launch import launch
 from grader.marking.sandbox.meter import MOST_PROCESSES, Meter, Usage
 from grader.marking.sandbox.scratch import Scratch
+from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
+from grader.student.runner.lab_calls import Message
 
 _MEGABYTE = 2**20
 _POLL_SECONDS = 0.02
@@ -26,7 +28,6 @@ _START_SECONDS = 120
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
-_ORPHAN_CPU_SECONDS = 900  # above any problem's total; the last resort if marker and keeper are both killed
 _SLOWEST_MACHINE = 100  # a call that takes this many times its limits is stuck, whatever state it shows
 
 
@@ -47,7 +48,7 @@ class Cancelled(Exception):
 
 
 class Child:
-    """A MarkerFault is raised only before the student's code has run, so that code cannot bring one about."""
+    """A running child. MarkerFault is raised only before any student's code has run, so none can cause it."""
 
     def __init__(self, files: Mapping[str, bytes], limits: Limits, cancel: threading.Event) -> None:
         self._limits = limits
@@ -106,7 +107,7 @@ class Child:
         undo.callback(self._kill_group)
 
         caps = {"memory": limits.memory_bytes, "output": limits.output_bytes, "file": limits.file_bytes}
-        cpu_seconds = round(_ORPHAN_CPU_SECONDS * max(1, limits.cpu_factor))
+        cpu_seconds = round(ORPHAN_CPU_SECONDS * max(1, limits.cpu_factor))
         self._channel.send({**caps, "cpu": cpu_seconds, "reply": LONGEST_REPLY})
         with process.stderr as errors:
             if self._channel.receive(_START_SECONDS) != {"outcome": "ready"}:

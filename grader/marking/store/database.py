@@ -9,19 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import TypeAdapter
-
 from grader.marking.atomic import remove_drafts
 from grader.marking.errors import SetupError
+from grader.marking.store.shapes import Shape
 
-FORMAT = 1
+FORMAT = 2  # a store may still hold records of format 1, which ledger.py reads too
 FILE = "store.sqlite"
 
 Value = TypeVar("Value")
 
 
 class Store:
-    """Holding it open locks the folder. The system drops the lock however the process ends."""
+    """Records by kind and key. While it is open the folder is locked, until the process ends in any way."""
 
     def __init__(self, folder: Path, create: bool = False) -> None:
         self._folder = folder
@@ -57,7 +56,7 @@ class Store:
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """One write, and so one wait for the disk, in place of many."""
+        """Make the writes in this block one, with one wait for the disk."""
         self._execute("BEGIN")
         try:
             yield
@@ -65,13 +64,12 @@ class Store:
         finally:
             self._database.rollback()
 
-    def get(self, kind: str, key: str, shape: TypeAdapter[Value]) -> Value | None:
+    def get(self, kind: str, key: str, shape: Shape[Value]) -> Value | None:
         rows = self._execute("SELECT data FROM items WHERE kind = ? AND key = ?", kind, key)
-        return shape.validate_python(json.loads(zlib.decompress(rows[0][0]))) if rows else None
+        return shape.read(json.loads(zlib.decompress(rows[0][0]))) if rows else None
 
-    def put(self, kind: str, key: str, shape: TypeAdapter[Value], value: Value) -> None:
-        # Through the standard json, which can write the lone surrogates that students' strings may hold.
-        data = zlib.compress(json.dumps(shape.dump_python(value), default=dict).encode())
+    def put(self, kind: str, key: str, shape: Shape[Value], value: Value) -> None:
+        data = zlib.compress(json.dumps(shape.write(value)).encode())
         self._execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", kind, key, data)
 
     def has(self, kind: str, key: str) -> bool:

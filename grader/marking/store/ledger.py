@@ -3,20 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.settings import Settings
 from grader.marking.store.database import Store
-from grader.marking.submission import Submission
-from grader.student.core.finding import Finding
+from grader.marking.store.records import Calls, listed
+from grader.marking.store.shapes import AS_IS, Shape, many, optional, record
+from grader.marking.submission import Status, Submission
+from grader.student.core.finding import Finding, Part, Place, free_text
 from grader.student.core.hashing import digest
-
-Calls = list[dict[str, Any]]  # each call of student code in a job, with its outcome
 
 
 @dataclass(frozen=True)
 class Entry:
+    """One student in a marking."""
+
     submission: Submission  # as it was marked, without its files
     work: str  # names the files that were marked
     original: Submission  # these two are as in the download; they differ after a resubmission
@@ -46,16 +46,62 @@ class Resubmission:
     findings: tuple[Finding, ...]
 
 
-_TEXT = TypeAdapter(str)
-_NOTES = TypeAdapter(list[str])
-_FILES = TypeAdapter(dict[str, str])
-_VERDICT = TypeAdapter(Verdict)
-_CALLS = TypeAdapter(Calls)
-_MARKING = TypeAdapter(Marking)
-_RESUBMISSION = TypeAdapter(Resubmission)
+def _read_finding(data: dict[str, Any]) -> Finding:
+    """Format 1 had one message in place of the parts, and no words for the staff."""
+    if "message" not in data:
+        return _FINDING.read(data)
+    question = "" if data["review"] else None
+    return Finding(
+        data["code"], "", data["cost"], free_text(data["message"]), None, question, "", data["replay"]
+    )
+
+
+_FINDING = record(
+    Finding,
+    code=AS_IS,
+    seen=AS_IS,
+    cost=AS_IS,
+    details=many(record(Part, kind=AS_IS, text=AS_IS), tuple),
+    place=optional(record(Place, file=AS_IS, line=AS_IS, source=AS_IS)),
+    question=AS_IS,
+    title=AS_IS,
+    replay=AS_IS,
+)
+_ANY_FINDING = Shape(_FINDING.write, _read_finding)
+_VERDICT = record(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)
+_RESUBMISSION = record(Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple))
+_SUBMISSION = record(
+    Submission,
+    id=AS_IS,
+    name=AS_IS,
+    files=AS_IS,
+    findings=many(_ANY_FINDING, tuple),
+    status=Shape(str, Status),
+    seconds_late=AS_IS,
+)
+_MARKING = record(
+    Marking,
+    assignment=AS_IS,
+    cases=AS_IS,
+    settings=Shape(Settings.model_dump, Settings.model_validate),  # with the keys of a settings file
+    containment=AS_IS,
+    problems=many(record(ProblemHeading, id=AS_IS, title=AS_IS, points=Shape(float, float))),
+    partial=AS_IS,
+    entries=many(
+        record(Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS)
+    ),
+    notes=AS_IS,
+    uploads=AS_IS,
+)
+_TEXT: Shape[str] = AS_IS
+_NOTES: Shape[list[str]] = AS_IS
+_FILES: Shape[dict[str, str]] = AS_IS
+_CALLS: Shape[Calls] = Shape(list, lambda stored: list(map(listed, stored)))
 
 
 class Ledger:
+    """Puts each kind of record into the store, and gets it back."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         self.together = store.together

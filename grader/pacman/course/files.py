@@ -11,10 +11,11 @@ from grader.marking.errors import SetupError
 from grader.marking.settings import Settings, read_settings
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
-from grader.pacman.course.plan import EDITION, build_plan
+from grader.pacman.course.plan import EDITION, build_plan, plan_text
 from grader.pacman.editions import edition
 from grader.pacman.situations import Rule, rules_in_game
-from grader.student.core.plan import PLAN_PATH, Plan
+from grader.student.core.plan import Plan
+from grader.student.pacman.plan import PLAN_PATH, is_exact
 
 
 def starters() -> dict[str, str]:
@@ -40,17 +41,17 @@ def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_
         | handout_files(plan, settings, cases)
         | student_side(for_lab=False)
     )
-    return files | {"grader/student/pacman/plan.json": plan.to_json()}
+    return files | {"grader/student/pacman/plan.json": plan_text(plan)}
 
 
 def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
-    """Written as the marker hands them to student code, so a parser that works at home works there."""
+    """The cases, as the marker hands them to student code, so a parser that works at home works there."""
     files = {}
     for problem in plan.problems:
         folder = f"test_cases/{problem.id}"
         for number, layout in load_layouts(cases, problem.id, most_ghosts=4).items():
             files[f"{folder}/{number}.prob"] = layout.text
-        if problem.exact:
+        if is_exact(problem):
             for number, case in load_exact_cases(cases, problem.id, most_ghosts=4).items():
                 files[f"{folder}/{number}.sol"] = case.expected
     return files
@@ -77,6 +78,6 @@ def derived_files() -> dict[Path, str]:
     plan = build_plan(defaults)
     handout = handout_files(plan, defaults, TEST_CASES)
     return {
-        Path(PLAN_PATH): plan.to_json(),
+        Path(PLAN_PATH): plan_text(plan),
         **{COURSE / "docs" / name: handout[name] for name in (MARKDOWN, TREE)},
     }

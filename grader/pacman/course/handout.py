@@ -2,37 +2,30 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import jinja2
 
 from grader.kits.handout import HTML, MARKDOWN, handout_page
 from grader.marking.settings import Settings
-from grader.pacman import rules, search_check, win_check
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.course import search_tree
-from grader.pacman.hidden import HIDDEN_CASES, ExactCase
-from grader.pacman.probes.diagnosis import ONE_ROUND_SHORT
-from grader.student import exact_marks
+from grader.pacman.hidden import HIDDEN_CASES, PlayedCase
 from grader.student.core.commands import ZIP_NAME
+from grader.student.core.finding import as_text
 from grader.student.core.pass_line import FEWEST_GAMES
-from grader.student.core.plan import Arena, Plan, Probe
+from grader.student.core.plan import PUBLIC_SHARE, Plan, ProblemPlan
+from grader.student.pacman.checks import exact, search, wins
+from grader.student.pacman.checks.probes import SolvedProbe
+from grader.student.pacman.diagnosis.search import ONE_ROUND_SHORT
 from grader.student.pacman.diagnosis.slips import explain_slip
 from grader.student.pacman.difference import first_difference, side_by_side
-from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import CLASSIC, MAX_ROUNDS
 
 TREE = "handout-tree.svg"
 _PAGE_COLUMNS = 80
-
-
-class _WorkedGame(NamedTuple):
-    number: int
-    layout: Layout
-    turns: list[rules.Turn]
-    expected: str
 
 
 def handout_files(plan: Plan, settings: Settings, cases: Path) -> dict[str, str]:
@@ -45,14 +38,8 @@ def handout_files(plan: Plan, settings: Settings, cases: Path) -> dict[str, str]
 
 def _markdown(plan: Plan, settings: Settings, cases: Path) -> str:
     public = {"p1": load_exact_cases(cases, "p1", 1), "p3": load_exact_cases(cases, "p3", 4)}
-    first = _shortest(public["p1"])
-    practice = {
-        problem.id: [
-            n for n, case in public[problem.id].items() if case.layout.text in problem.exact.unmarked
-        ]
-        for problem in plan.problems
-        if problem.exact
-    }
+    (first_number, first), (several_number, several) = map(_shortest, public.values())
+    searches = _checks(plan, search.SearchCheck)
     return (
         _templates(plan)
         .get_template(MARKDOWN)
@@ -62,33 +49,45 @@ def _markdown(plan: Plan, settings: Settings, cases: Path) -> str:
             late=settings.late,
             variant=CLASSIC,
             max_rounds=MAX_ROUNDS,
-            exact=exact_marks,
+            exact=exact,
+            wins=wins,
+            search=search,
+            exact_checks=_checks(plan, exact.ExactCheck),
+            win_checks=_checks(plan, wins.WinCheck),
+            search_checks=searches,
+            searching=[problem.id for problem, _ in searches],
+            probes=[probe for _, check in searches for probe in check.probes],
             first=first,
+            first_number=first_number,
             first_in_columns=_in_columns(first.expected),
-            several=_shortest(public["p3"]),
+            several=several,
+            several_number=several_number,
             sample_failure=_sample_failure(first),
             last_case={problem_id: max(some) for problem_id, some in public.items()},
-            practice=practice,
-            notes=_borrowed_layouts(plan, cases),
-            probes=[probe for problem in plan.problems if problem.search for probe in problem.search.probes],
+            borrowing=_borrowing(plan, cases),
             tree_board="\n".join(search_tree.LAYOUT.rows),
             tree_file=TREE,
             zip_name=ZIP_NAME,
+            public_share=PUBLIC_SHARE,
             hidden_cases=HIDDEN_CASES,
             fewest_games=FEWEST_GAMES,
             named_mistake_cost=ONE_ROUND_SHORT.cost,
-            games_worth_of_time=win_check.GAMES_WORTH_OF_TIME,
-            seconds_for_probes=search_check.SECONDS_FOR_PROBES,
         )
     )
+
+
+def _checks(plan: Plan, kind: type) -> list[tuple[ProblemPlan, Any]]:
+    return [
+        (problem, check) for problem in plan.problems for check in problem.checks if isinstance(check, kind)
+    ]
 
 
 def _templates(plan: Plan) -> jinja2.Environment:
     def number(value: float) -> str:
         return f"{round(value, 2):g}"
 
-    def time_limits(games: Sequence[Arena | Probe]) -> str:
-        limits = sorted(round(game.seconds * plan.cpu_factor, 1) for game in games)
+    def time_limits(games: Sequence[wins.Arena | SolvedProbe]) -> str:
+        limits = sorted(round(game.cpu_seconds * plan.cpu_factor, 1) for game in games)
         return " to ".join(dict.fromkeys(map(number, (limits[0], limits[-1]))))
 
     environment = jinja2.Environment(
@@ -107,9 +106,8 @@ def _templates(plan: Plan) -> jinja2.Environment:
     return environment
 
 
-def _shortest(cases: dict[int, ExactCase]) -> _WorkedGame:
-    number, case = min(cases.items(), key=lambda item: len(item[1].expected))
-    return _WorkedGame(number, case.layout, case.turns, case.expected)
+def _shortest(cases: dict[int, PlayedCase]) -> tuple[int, PlayedCase]:
+    return min(cases.items(), key=lambda item: len(item[1].expected))
 
 
 def _in_columns(transcript: str) -> str:
@@ -120,7 +118,7 @@ def _in_columns(transcript: str) -> str:
     return "\n\n".join(map("\n".join, rows))
 
 
-def _sample_failure(game: _WorkedGame) -> str:
+def _sample_failure(game: PlayedCase) -> str:
     """What a student sees who does not charge for Pac-Man's first move."""
     score = game.turns[0].points
     wrong = game.expected.replace(
@@ -129,17 +127,12 @@ def _sample_failure(game: _WorkedGame) -> str:
     difference = first_difference(game.expected, wrong)
     mistake = explain_slip(difference)
     assert mistake
-    return f"{difference.explain()}\n{mistake.explain(CLASSIC)}"
+    return as_text([*difference.explain(), *mistake.explain(CLASSIC)])
 
 
-def _borrowed_layouts(plan: Plan, cases: Path) -> list[str]:
-    """Where none of a course's layouts will do, the marker counts wins on pacgrade's own."""
-    notes = []
-    for problem in plan.problems:
-        if problem.wins:
-            own = {layout.text for layout in load_layouts(cases, problem.id, 4).values()}
-            if any(arena.layout not in own for arena in problem.wins.arenas):
-                notes.append(
-                    f"For `{problem.id}` these are layouts built into `check`, not the ones in `test_cases`."
-                )
-    return notes
+def _borrowing(plan: Plan, cases: Path) -> Iterator[str]:
+    """The problems whose wins are counted on pacgrade's own layouts, because none of the course's will do."""
+    for problem, check in _checks(plan, wins.WinCheck):
+        own = {layout.text for layout in load_layouts(cases, problem.id, 4).values()}
+        if any(arena.layout.text not in own for arena in check.arenas):
+            yield problem.id

@@ -2,44 +2,18 @@
 
 import random
 from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from grader.pacman.boards import ORIENTATIONS, orient
+from grader.student.pacman.checks.probes import Family as Family
+from grader.student.pacman.checks.probes import Search as Search
 from grader.student.pacman.layout import Layout, layout_of
 
 BANK = Path(__file__).with_name("bank.txt")
 
+_SPARES = 8
 _SECONDS_PER_PROBE = 0.5
 _SECONDS_PER_STATE = 0.002
-
-
-class Search(StrEnum):
-    MINIMAX = "minimax"
-    EXPECTIMAX = "expectimax"
-
-
-class Family(StrEnum):
-    TRAP = "trap"  # the danger shows in round k, and no sooner
-    FAR_PRIZE = "far-prize"  # a win many rounds away, with the ghost walled off
-    LATER_GHOST = "later-ghost"  # the danger comes from X, Y or Z
-    LAST_TURN = "last-turn"  # the danger shows only with the last ghost's move in round k
-    STUCK_GHOST = "stuck-ghost"  # a ghost is stuck somewhere in the search
-    GAMBLE = "gamble"  # minimax: a move that usually wins against random ghosts loses by force
-    DARE = "dare"  # expectimax: every move is risky, and one has far better odds
-    STALL = "stall"  # expectimax: every move is risky, and the one that puts death off has far worse odds
-    SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
-    POUNCE = "pounce"  # minimax: a ghost can capture at once, and has no second chance
-    HUNT = "hunt"  # minimax: the ghosts can force a capture in round k
-
-    @property
-    def judges_ghosts(self) -> bool:
-        return self in (Family.POUNCE, Family.HUNT)
-
-    @property
-    def may_cycle(self) -> bool:
-        """A correct player who sees a sure result may put it off for ever, so these need not finish."""
-        return self in (Family.FAR_PRIZE, Family.HUNT)
 
 
 @dataclass(frozen=True)
@@ -97,7 +71,7 @@ _DRAW = {
 
 
 def draw_probes(search: Search, most_ghosts: int, rng: random.Random) -> list[tuple[Probe, Probe]]:
-    """Each board comes with its half-turn, so that no order of breaking ties is right by luck both times."""
+    """Draw boards, each with its half-turn, so that no order of breaking ties is right by luck both times."""
     bank = [probe for probe in read_bank() if len(probe.layout.ghosts) <= most_ghosts]
     pairs = []
     for (family, k), count in _DRAW[search].items():
@@ -106,6 +80,18 @@ def draw_probes(search: Search, most_ghosts: int, rng: random.Random) -> list[tu
             orientation = rng.choice(ORIENTATIONS)
             pairs.append((turned(probe, orientation), turned(probe, orientation ^ 3)))
     return pairs
+
+
+def spares_for(probes: list[Probe]) -> list[Probe]:
+    """For each family that may cycle, some of its boards turned other ways."""
+    families = (
+        [probe for probe in probes if probe.family == family] for family in Family if family.may_cycle
+    )
+    return [
+        spare
+        for some in families
+        for spare in [turned(probe, way) for way in (1, 4) for probe in some][:_SPARES]
+    ]
 
 
 def turned(probe: Probe, orientation: int) -> Probe:

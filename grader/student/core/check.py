@@ -1,102 +1,88 @@
-"""Check each problem, and print what was found and the estimated mark."""
+"""Run each problem's checks at home, and print what was found and the estimated mark."""
 
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Collection
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 
-from grader.student.check.calls import Caller
-from grader.student.check.exact_part import check_exact
-from grader.student.check.part import Part
-from grader.student.check.search_part import check_search
-from grader.student.check.win_part import check_wins
 from grader.student.console import GREEN, RED, YELLOW, paint
-from grader.student.core.home_link import Workplace
-from grader.student.core.plan import Plan
+from grader.student.core.finding import Checked, Finding
+from grader.student.core.home_link import HomeLink
+from grader.student.core.link import Link
+from grader.student.core.plan import Plan, ProblemPlan
 from grader.student.core.progress import Progress
 from grader.student.core.sources import source_warnings
-from grader.student.pacman.cases import test_cases_for
 
-if TYPE_CHECKING:
-    from grader.student.lab.plan import LabPlan
-
-_MARKER_ONLY = """\
-Only the marker checks:
-  - p1, p3: hidden cases, with the same rules on other layouts and seeds
-  - p2, p4, p6: that your ghosts really move at random; and it plays other games than these
-  - p5, p6: other positions of the same kinds
-So an estimate below full marks is a rough one."""
-_MARKER_ONLY_IN_A_LAB = """\
-The marker adds hidden cases and plays other games, so an estimate below full marks is a rough one.
-Where a problem builds on an earlier one, the marker also tries it with the reference's, and the
-better mark counts."""
-
-Checked = dict[str, list[Part]]  # by problem
+_MOST_FINDINGS_SHOWN = 4  # of one check
 
 
-def check(files: dict[str, bytes], plan: Plan | LabPlan, folder: str, only: Collection[str] = ()) -> bool:
-    """`folder` is where the files came from. True if everything passed."""
-    points = {problem.id: problem.points for problem in plan.problems if not only or problem.id in only}
-    checked: Checked = {}
+@dataclass(frozen=True)
+class Kit:
+    """An assignment, as `check` sees it."""
+
+    plan: Plan
+    run_checks: Callable[[Link, ProblemPlan, str], list[Checked]]  # also given the student's folder
+    marker_only: str  # tells the student what the marker adds
+    supplied: Mapping[str, bytes] = field(default_factory=dict)  # files that are put beside the student's
+
+    def check_problem(
+        self, files: Mapping[str, bytes], problem: ProblemPlan, folder: str
+    ) -> tuple[list[Checked], list[Finding]]:
+        """What each check found, and any advice."""
+        with HomeLink(files, problem.id, self.plan, self.supplied) as link:
+            return self.run_checks(link, problem, folder), list(link.advice.values())
+
+
+def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
+    """Check files that came from `folder`. True if everything passed."""
+    rows = []
     with Progress() as progress:
-        for problem in (problem for problem in plan.problems if problem.id in points):
+        for problem in (problem for problem in kit.plan.problems if not only or problem.id in only):
             progress.status = f"checking {problem.id}"
-            checked[problem.id], advice = _examine(files, plan, problem.id, folder)
-            details = [detail for part in checked[problem.id] for detail in part.details]
-            details += [f"Advice: {each}" for each in advice]
+            checks, advice = kit.check_problem(files, problem, folder)
+            rows.append((problem, checks))
+            details = [detail for checked in checks for detail in _details(checked, problem)]
+            details += [f"Advice: {finding.message}" for finding in advice]
             if details:
                 progress.clear()
                 print(f"{problem.id}: {problem.title}")
                 print(textwrap.indent("\n\n".join(details), "  "), end="\n\n", flush=True)
-    print(
-        *_table(points, checked),
-        "",
-        _MARKER_ONLY if isinstance(plan, Plan) else _MARKER_ONLY_IN_A_LAB,
-        sep="\n",
-    )
-    for number, warning in enumerate(source_warnings(files, plan, folder)):
-        print("\n" * (number == 0) + paint("warning:", YELLOW), warning)
-    return all(part.passed for parts in checked.values() for part in parts)
+    print(*_table(rows), "", kit.marker_only, sep="\n")
+    if warnings := list(source_warnings(files, kit.plan, folder)):
+        print("", *(f"{paint('warning:', YELLOW)} {warning}" for warning in warnings), sep="\n")
+    return all(checked.passed for _, checks in rows for checked in checks)
 
 
-def _examine(
-    files: dict[str, bytes], plan: Plan | LabPlan, problem_id: str, folder: str
-) -> tuple[list[Part], list[str]]:
-    """A problem's parts, and any advice."""
-    index = [problem.id for problem in plan.problems].index(problem_id)
-    if not isinstance(plan, Plan):
-        from grader.student.lab.checking import check_problem  # which only a lab's kit has
-
-        return check_problem(files, plan, plan.problems[index]), []
-    with Workplace(files, plan) as place:
-        caller = Caller(place, files, plan, plan.problems[index])
-        return _check_problem(caller, test_cases_for(folder)), list(caller.advice.values())
+def _blank(checked: Checked) -> Finding | None:
+    """The finding that a function is not written yet, if nothing else cost points."""
+    costly = [finding for finding in checked.findings if finding.cost]
+    return costly[0] if {finding.code for finding in costly} == {"not-written"} else None
 
 
-def _check_problem(caller: Caller, test_cases: str) -> list[Part]:
-    problem = caller.problem
-    if obstacle := caller.find_function():
-        return [Part(False, "cannot be run", 0, 0, [obstacle])]
-    if caller.is_blank():
-        return [Part(False, "not written yet", 0, 0)]
-    parts = [check_exact(caller, problem.exact, test_cases)] if problem.exact else []
-    parts += [check_search(caller, problem.search)] if problem.search else []
-    parts += [check_wins(caller, problem.wins)] if problem.wins else []
-    return parts
+def _details(checked: Checked, problem: ProblemPlan) -> list[str]:
+    if blank := _blank(checked):  # worth a word only if what is blank is in another file
+        elsewhere = blank.place and blank.place.file != f"{problem.id}.py"
+        return [f"{blank.place} isn't written yet."] if elsewhere else []
+    findings = checked.findings[1:] if checked.passed else checked.findings
+    details = [finding.message for finding in findings[:_MOST_FINDINGS_SHOWN]]
+    if more := findings[_MOST_FINDINGS_SHOWN:]:
+        details.append(f"Mend these first; there are {len(more)} more.")
+    return details
 
 
-def _table(points: dict[str, float], checked: Checked) -> list[str]:
+def _table(rows: list[tuple[ProblemPlan, list[Checked]]]) -> list[str]:
     lines = [f"{'':7}{'Result':8}{'Estimate':>20}  What was run"]
     least_total = most_total = 0.0
-    for problem, parts in checked.items():
-        least, most = (points[problem] * sum(ends) for ends in zip(*((p.least, p.most) for p in parts)))
+    for problem, checks in rows:
+        least = problem.points * sum(checked.share * checked.least for checked in checks)
+        most = problem.points * sum(checked.share * checked.most for checked in checks)
         least_total, most_total = least_total + least, most_total + most
-        result = paint("PASSED", GREEN) if all(part.passed for part in parts) else paint("FAILED", RED)
-        first, *others = (part.summary for part in parts)
-        lines.append(f"{problem:7}{result}  {_estimate(least, most, points[problem]):>20}  {first}")
+        result = paint("PASSED", GREEN) if all(each.passed for each in checks) else paint("FAILED", RED)
+        first, *others = ("not written yet" if _blank(each) else each.summary for each in checks)
+        lines.append(f"{problem.id:7}{result}  {_estimate(least, most, problem.points):>20}  {first}")
         lines += [f"{'':37}{summary}" for summary in others]
-    out_of = sum(points.values())
+    out_of = sum(problem.points for problem, _ in rows)
     return [*lines, f"{'Total':15}{_estimate(least_total, most_total, out_of):>20}"]
 
 

@@ -6,25 +6,24 @@ import argparse
 import io
 import os
 import zipfile
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from grader.student.core import check as run
-from grader.student.core.kit import KIT_FOLDER, UsageError, labs_test_cases
-from grader.student.core.plan import Plan, read_plan
+from grader.student.core.check import Kit, check
+from grader.student.core.kit import KIT_FOLDER, UsageError
+from grader.student.core.plan import Plan
 from grader.student.text import read_files
-
-if TYPE_CHECKING:
-    from grader.student.lab.plan import LabPlan
 
 ZIP_NAME = "submission.zip"
 
+FindKit = Callable[[str], Kit]  # given the folder with the student's files
 
-def check(argv: list[str]) -> int:
+
+def check_command(argv: list[str], find_kit: FindKit) -> int:
     parser = _parser("check", "Run every public check, and estimate the mark.")
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="such as p1; by default all of them")
     arguments = parser.parse_args(argv)
-    plan = _plan(arguments.folder)
+    kit = find_kit(arguments.folder or os.curdir)
+    plan = kit.plan
     known = [problem.id for problem in plan.problems]
     words = " ".join(arguments.problems).lower().replace(",", " ").split()
     only = ["p" + word.removeprefix("p").removesuffix(".py") for word in words]
@@ -32,13 +31,14 @@ def check(argv: list[str]) -> int:
         if name not in known:
             parser.error(f"there is no problem '{word}'. Choose from: {', '.join(known)}")
     folder = _find_folder(arguments.folder, plan)
-    return 0 if run.check(read_files(folder, plan.files), plan, folder, only) else 1
+    return 0 if check(read_files(folder, plan.files), kit, folder, only) else 1
 
 
-def pack(argv: list[str]) -> int:
-    """Succeeds once the zip is written: unfinished work can be submitted too."""
+def pack_command(argv: list[str], find_kit: FindKit) -> int:
+    """Write the zip and test it. Succeeds once it is written: unfinished work can be submitted too."""
     arguments = _parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(argv)
-    plan = _plan(arguments.folder)
+    kit = find_kit(arguments.folder or os.curdir)
+    plan = kit.plan
     folder = _find_folder(arguments.folder, plan)
     files = read_files(folder, plan.files)
     if missing := [name for name in plan.files if name not in files]:
@@ -50,19 +50,9 @@ def pack(argv: list[str]) -> int:
     _write_zip(path, files)
     print(f"Wrote {path}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        passed = run.check({name: archive.read(name) for name in archive.namelist()}, plan, folder)
+        passed = check({name: archive.read(name) for name in archive.namelist()}, kit, folder)
     print(f"\nUpload {path}" + ("" if passed else "\nSome checks failed. If you change a file, pack again."))
     return 0
-
-
-def _plan(folder: str | None) -> Plan | LabPlan:
-    """A lab's, in its kit or for its folder in a checkout. Otherwise the Pac-Man assignment's."""
-    test_cases = labs_test_cases(KIT_FOLDER, folder or os.curdir, os.curdir)
-    if not (test_cases and find_spec("grader.student.lab")):  # which the Pac-Man kit lacks
-        return read_plan()
-    from grader.student.lab.plan import read_lab_plan
-
-    return read_lab_plan(test_cases)
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:
@@ -71,7 +61,7 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _find_folder(named: str | None, plan: Plan | LabPlan) -> str:
+def _find_folder(named: str | None, plan: Plan) -> str:
     candidates = [named] if named else [os.curdir, KIT_FOLDER]
     for folder in map(os.path.abspath, candidates):
         if read_files(folder, plan.files):
@@ -80,7 +70,7 @@ def _find_folder(named: str | None, plan: Plan | LabPlan) -> str:
 
 
 def _write_zip(path: str, files: dict[str, bytes]) -> None:
-    """An earlier zip stays whole until the new one is."""
+    """Write the zip in one step, so that an earlier one stays whole until then."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, source in files.items():

@@ -1,15 +1,120 @@
-"""One thing that a check has to say. Points are only ever lost through a finding."""
+"""What a check has to say. Points are only ever lost through a finding, so every loss is explained."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Any
+
+# The kinds of part that are introduced by a label. The others are "text", "picture" and "place".
+LABELS = {
+    "rule": "The rule:",
+    "cause": "Likely cause:",
+    "remedy": "Try:",
+    "command": "Run it again:",
+    "question": "To decide:",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    """One piece of a finding. Text may be wrapped; a picture, such as a board, may not."""
+
+    kind: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{LABELS[self.kind]} {self.text}" if self.kind in LABELS else self.text
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line of the student's code."""
+
+    file: str
+    line: int
+    source: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}"
 
 
 @dataclass(frozen=True)
 class Finding:
     code: str
-    message: str
+    seen: str  # what was observed, in words
     cost: float = 0  # the share of the problem's points that it takes away
-    review: bool = False  # whether a person should look at it
+    details: tuple[Part, ...] = ()  # the evidence, the likely cause, what to try
+    place: Place | None = None
+    question: str | None = None  # sends it to review. Only the staff read this
+    title: str = ""  # if the code does not read well as one
     replay: dict[str, Any] | None = None  # plain data from which a page can show the game
+
+    @property
+    def review(self) -> bool:
+        return self.question is not None
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """All that the student is told, in order."""
+        seen = [words(self.seen)] if self.seen else []
+        place = [Part("place", f"{self.place}:  {self.place.source}")] if self.place else []
+        return (*seen, *place, *self.details)
+
+    @property
+    def message(self) -> str:
+        return as_text(self.parts)
+
+    def under(self, heading: str) -> Finding:
+        return replace(self, seen=f"{heading}\n{self.seen}".strip())
+
+    def adding(self, *details: Part) -> Finding:
+        return replace(self, details=(*self.details, *details))
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What one check found. The first finding is its tally; the marker uses the findings alone."""
+
+    findings: list[Finding]
+    summary: str  # for the table that `check` prints
+    least: float  # the shares of the check's points between which the real mark should fall
+    most: float
+    share: float = 1  # of the problem's points that the check carries
+
+    @property
+    def passed(self) -> bool:
+        return not any(finding.cost or finding.review for finding in self.findings)
+
+    def weighted(self) -> list[Finding]:
+        """The findings, with their costs as shares of the whole problem."""
+        return [replace(finding, cost=finding.cost * self.share) for finding in self.findings]
+
+
+def stopped_by(obstacle: Finding) -> Checked:
+    """For something that would spoil every case, so that it is said once."""
+    return Checked([replace(obstacle, cost=1)], "cannot be run", 0, 0)
+
+
+def words(text: str) -> Part:
+    return Part("text", text)
+
+
+def picture(text: str) -> Part:
+    return Part("picture", text)
+
+
+def as_text(parts: Iterable[Part]) -> str:
+    return "\n".join(map(str, parts))
+
+
+def free_text(text: str) -> tuple[Part, ...]:
+    """Parts for text that comes without any, such as a lab's own: a line that is no sentence is a picture."""
+
+    def kind(line: str) -> str:
+        is_sentence = re.search(r"[A-Za-z]{2} [A-Za-z]+ |\w[.:]$", line) and not re.search("^[ >]|   ", line)
+        return "text" if is_sentence else "picture"
+
+    return tuple(Part(each, "\n".join(lines)) for each, lines in groupby(text.split("\n"), key=kind))

@@ -1,4 +1,4 @@
-"""The marker's runner in a child process, timed by the clock, which is all that every system offers."""
+"""The link that `check` uses: the marker's runner in a plain child process, timed by the clock."""
 
 from __future__ import annotations
 
@@ -7,55 +7,67 @@ import json
 import os
 import queue
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from typing import TYPE_CHECKING, Any
+import time
+from collections.abc import Mapping
 
+from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS, Link, is_mid_game
 from grader.student.core.plan import Plan
+from grader.student.runner.lab_calls import Message
 
-if TYPE_CHECKING:
-    from grader.student.lab.plan import LabPlan
-
-Message = dict[str, Any]
-
+_CLOCK_ALLOWANCE = 2  # the marker counts CPU time, and a busy laptop's clock runs ahead of that
 _START_SECONDS = 60
-_ORPHAN_CPU_SECONDS = 900
+_LAST_WORDS_SECONDS = 1
 _RUNNERS_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 _BOOT = "import sys; sys.path.append(sys.argv.pop()); from runner.main import main; sys.path.pop(); main()"
 
 
-class Workplace:
-    """A clean folder with these files, and a runner in it that is started again whenever it has ended."""
-
-    def __init__(self, files: dict[str, bytes], plan: Plan | LabPlan) -> None:
-        self._files = files
+class HomeLink(Link):
+    def __init__(
+        self, files: Mapping[str, bytes], module: str, plan: Plan, supplied: Mapping[str, bytes]
+    ) -> None:
+        super().__init__(files, module, plan.reader, plan.cpu_factor)
         self._plan = plan
-        self._process: Process | None = None
-        self._folder = tempfile.mkdtemp(prefix="pacgrade-")
+        self._supplied = supplied
+        self._child: _PlainChild | None = None
 
-    def __enter__(self) -> Workplace:
-        for name, source in self._files.items():
+    def end_child(self) -> None:
+        if self._child:
+            self._child.close()
+            shutil.rmtree(self._folder, ignore_errors=True)
+        self._child = None
+
+    def _exchange(self, request: Message, cpu_seconds: float) -> Message:
+        child = self._child = self._child or self._start()
+        started = time.monotonic()
+        reply = child.ask(request, cpu_seconds * _CLOCK_ALLOWANCE)
+        took = time.monotonic() - started
+        self.seconds_used += took / _CLOCK_ALLOWANCE / self.cpu_factor
+        if reply is None:
+            reply = {"outcome": "out-of-time", "where": child.where_it_is()}
+        elif took > cpu_seconds and not is_mid_game(request):
+            limit = f"At marking it would be stopped after {cpu_seconds:.1f}."
+            self.advise("slow", f"One case or game took {took:.1f} seconds here. {limit}")
+        if reply["outcome"] not in ("returned", "raised"):
+            self.end_child()
+        return reply
+
+    def _start(self) -> _PlainChild:
+        self._folder = os.path.realpath(tempfile.mkdtemp(prefix="pacgrade-"))
+        for name, source in {**self.files, **self._supplied}.items():
             path = os.path.join(self._folder, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as file:
                 file.write(source)
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        if self._process:
-            self._process.close()
-        shutil.rmtree(self._folder, ignore_errors=True)
-
-    def process(self) -> Process:
-        if not (self._process and self._process.alive):
-            self._process = Process(self._folder, self._plan)
-        return self._process
+        return _PlainChild(self._folder, self._plan)
 
 
-class Process:
-    def __init__(self, folder: str, plan: Plan | LabPlan) -> None:
+class _PlainChild:
+    def __init__(self, folder: str, plan: Plan) -> None:
         # -S and -s keep installed packages out, as at marking. A Windows venv's own executable is a
         # launcher, and ending it would leave the interpreter running.
         python = getattr(sys, "_base_executable", sys.executable)
@@ -68,36 +80,43 @@ class Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
-        self.alive = True
-        self._replies: queue.Queue[bytes] = queue.Queue()
+        self._replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
         limits = {"memory": plan.memory_bytes, "output": plan.output_bytes, "file": plan.file_bytes}
-        if self.ask({**limits, "cpu": _ORPHAN_CPU_SECONDS}, _START_SECONDS)["outcome"] != "ready":
+        limits |= {"cpu": ORPHAN_CPU_SECONDS, "reply": LONGEST_REPLY}
+        if self.ask(limits, _START_SECONDS) != {"outcome": "ready"}:
+            self.close()
             raise OSError(f"a second Python could not be started from {python}")
 
-    def ask(self, request: Message, seconds: float) -> Message:
+    def ask(self, request: Message, seconds: float) -> Message | None:
+        """The reply, or None if it does not come in time."""
         assert self._process.stdin
         with contextlib.suppress(OSError):  # a dead child shows as the end of its replies
             self._process.stdin.write(json.dumps(request).encode() + b"\n")
             self._process.stdin.flush()
-        reply: Message
-        try:
-            reply = json.loads(self._replies.get(timeout=seconds))
-        except queue.Empty:
-            reply = {"outcome": "out-of-time"}
-        except ValueError:
-            reply = {"outcome": "died"}
-        if reply["outcome"] not in ("ready", "returned", "raised"):
-            self.close()
-        return reply
+        return self._receive(seconds)
+
+    def where_it_is(self) -> object:
+        """Interrupt the running code, and get its file and line. Windows has no signal for that."""
+        if sys.platform != "win32":
+            self._process.send_signal(signal.SIGALRM)
+            return (self._receive(_LAST_WORDS_SECONDS) or {}).get("where")
+        return None
 
     def close(self) -> None:
-        self.alive = False
         self._process.kill()
         self._process.wait()
         with contextlib.suppress(OSError):
             if self._process.stdin:
                 self._process.stdin.close()
+
+    def _receive(self, seconds: float) -> Message | None:
+        try:
+            return dict(json.loads(self._replies.get(timeout=seconds)))
+        except queue.Empty:
+            return None
+        except ValueError:
+            return {"outcome": "died"}
 
     def _listen(self) -> None:
         assert self._process.stdout

@@ -1,57 +1,18 @@
-"""What `check` runs. plan.json is written from the marker's own set-up, so the kit needs no engine."""
+"""What `check` runs, as data. A plan is written from the marker's own checks, less what must stay hidden."""
 
 from __future__ import annotations
 
 import json
-import os
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
-from grader.student.core.kit import UsageError
-from grader.student.core.pass_line import PassLine
+from grader.student.runner.plain import from_json, to_json
+from grader.student.text import read_text
 
 FORMAT = 1
-PLAN_PATH = os.path.join(os.path.dirname(os.path.dirname(os.path.abspath(__file__))), "pacman", "plan.json")
-
-
-@dataclass(frozen=True)
-class ExactPlan:
-    unmarked: list[str]  # the text of each public layout that is for practice only
-    examples: list[str]  # transcripts of small games that test the hidden cases' rules
-
-
-@dataclass(frozen=True)
-class Arena:
-    case: int
-    layout: str
-    seconds: float
-
-
-@dataclass(frozen=True)
-class WinPlan:
-    share: float
-    k: int
-    arenas: list[Arena]
-    test: PassLine
-
-
-@dataclass(frozen=True)
-class Probe:
-    tests: str  # what the position puts to the test
-    k: int
-    layout: str
-    seconds: float
-    judges_ghosts: bool
-    may_cycle: bool
-    # For each way the first round can begin, as in `E,N`: the next moves that are wrong, and why.
-    wrong_after: dict[str, dict[str, str]]
-
-
-@dataclass(frozen=True)
-class SearchPlan:
-    share: float
-    ghosts_share: float  # of this part; 0 where the ghosts do not search
-    probes: list[Probe]
+PUBLIC_SHARE = 0.1  # of the points for a set of cases; the answers to these are in the student's hands
 
 
 @dataclass(frozen=True)
@@ -59,45 +20,46 @@ class ProblemPlan:
     id: str
     title: str
     points: float
-    functions: list[str]  # the function's name, then other spellings that are accepted
-    takes_k: bool
-    exact: ExactPlan | None = None
-    wins: WinPlan | None = None
-    search: SearchPlan | None = None
+    functions: Sequence[str]  # that it asks for or, where there is a reader, the spellings of one
+    checks: Sequence[Any]  # of the kinds that the assignment defines
 
 
 @dataclass(frozen=True)
 class Plan:
-    files: list[str]
+    files: Sequence[str]  # that a student submits
+    library: Sequence[str]  # a lab's own files, which are put beside the student's
     cpu_factor: float
     memory_bytes: int
     output_bytes: int
     file_bytes: int
-    problems: list[ProblemPlan]
+    problems: Sequence[ProblemPlan]
+    reader: Sequence[str] | None = None  # the student's module and function that read a case
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, indent=1) + "\n"
+    def to_json(self, indent: int | None = 1) -> str:
+        data = {name: value for name, value in to_json(self).items() if value is not None}
+        return json.dumps({"format": FORMAT, **data}, indent=indent) + "\n"
 
 
-def read_plan(path: str = PLAN_PATH) -> Plan:
+def read_plan(path: str, read_check: Callable[[Mapping[str, Any]], object]) -> Plan:
+    with stored_json(path) as data:
+        problems = [
+            ProblemPlan(**{**problem, "checks": list(map(read_check, problem["checks"]))})
+            for problem in data["problems"]
+        ]
+        return Plan(**{**data, "problems": problems})
+
+
+@contextmanager
+def stored_json(path: str) -> Iterator[dict[str, Any]]:
+    """Read one of the kit's own files. Any fault in it, or in using it, is raised as DamagedFile."""
     try:
-        with open(path, encoding="utf-8") as file:
-            data = json.load(file)
+        data = from_json(json.loads(read_text(path)))
         if data.pop("format") != FORMAT:
             raise ValueError("it is from another version")
-        return Plan(**{**data, "problems": list(map(_problem, data["problems"]))})
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise UsageError(
-            f"{path} cannot be read ({error}). Copy the grader folder from the kit again."
-        ) from None
+        yield data
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DamagedFile(f"{path} cannot be read ({error}).") from None
 
 
-def _problem(data: dict[str, Any]) -> ProblemPlan:
-    if exact := data["exact"]:
-        data["exact"] = ExactPlan(**exact)
-    if wins := data["wins"]:
-        arenas = [Arena(**arena) for arena in wins["arenas"]]
-        data["wins"] = WinPlan(**{**wins, "arenas": arenas, "test": PassLine(**wins["test"])})
-    if search := data["search"]:
-        data["search"] = SearchPlan(**{**search, "probes": [Probe(**probe) for probe in search["probes"]]})
-    return ProblemPlan(**data)
+class DamagedFile(OSError):
+    """A file of the kit is missing, or is not as it was written."""

@@ -32,7 +32,6 @@ def exit_after_interrupt(error: KeyboardInterrupt, during: str) -> SystemExit:
 
 
 def describe_value(value: object) -> str:
-
     if isinstance(value, (tuple, list)):
         return f"a tuple or list of {len(value)} items"
     return "None" if value is None else "a string" if isinstance(value, str) else "another type of value"

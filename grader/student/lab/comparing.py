@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+from grader.student.core.finding import Part, picture, words
 from grader.student.text import printable
 
 _LONGEST_SHOWN = 160
@@ -21,7 +22,7 @@ class ValueDifference:
 
 
 def compare_values(expected: Any, got: Any, tolerance: float) -> ValueDifference | None:
-    """A float may be off by `tolerance`, or by that share of itself if it is above 1."""
+    """The first difference, if any. A float may be off by `tolerance`, times itself if it is above 1."""
     if {type(expected), type(got)} in ({float}, {float, int}):
         if math.isclose(expected, got, rel_tol=tolerance, abs_tol=tolerance):
             return None
@@ -52,7 +53,7 @@ def _in_parts(
 
 
 def turns(trace: Any) -> Any:
-    """A text is compared line by line. What an editor or a last print leaves at the ends does not count."""
+    """A trace as a sequence. A text becomes its lines, less what an editor or a print leaves at the ends."""
     return tuple(line.rstrip() for line in trace.rstrip().split("\n")) if isinstance(trace, str) else trace
 
 
@@ -61,21 +62,20 @@ def explain_in_table(difference: ValueDifference) -> str:
     return f"{where}{difference.what}."
 
 
-def explain_in_trace(difference: ValueDifference, expected: Any, got: Any) -> str:
-    """With what came just before, which was still right."""
+def explain_in_trace(difference: ValueDifference, expected: Any, got: Any) -> list[Part]:
+    """Show the first wrong turn, after what came just before it, which was still right."""
     if not (difference.path and isinstance(turns(expected), tuple)):
-        return explain_in_table(difference)
+        return [words(explain_in_table(difference))]
     index, inside = difference.path[0], difference.path[1:]
     unit, context = ("line", _LINES_OF_CONTEXT) if isinstance(expected, str) else ("turn", 1)
-    lines = [f"The first difference is at {unit} {index + 1}{', in ' * bool(inside)}{_subscripts(inside)}."]
+    within = f", in {_subscripts(inside)}" if inside else ""
+    parts = [words(f"The first difference is at {unit} {index + 1}{within}.")]
     if index:
-        lines.append("Up to here you agree:")
-        for turn in turns(expected)[max(0, index - context) : index]:
-            lines += _picture(turn)
+        parts += [words("Up to here you agree:"), _picture(*turns(expected)[max(0, index - context) : index])]
     pair = [trace[index] if index < len(trace) else "(the end)" for trace in (turns(expected), turns(got))]
     for label, turn in zip(("Expected:", "Yours:"), _near_difference(*pair)):
-        lines += [label, *_picture(turn)]
-    return "\n".join([*lines, f"That is: {difference.what}."] if inside else lines)
+        parts += [words(label), _picture(turn)]
+    return [*parts, words(f"That is: {difference.what}.")] if inside else parts
 
 
 def _near_difference(expected: Any, got: Any) -> tuple[Any, Any]:
@@ -89,9 +89,11 @@ def _near_difference(expected: Any, got: Any) -> tuple[Any, Any]:
     return f"...{expected[start:]}", f"...{got[start:]}"
 
 
-def _picture(turn: Any) -> list[str]:
-    lines = turn.split("\n")[:40] if isinstance(turn, str) else [shown(turn)]
-    return [f"    {printable(line, _LONGEST_SHOWN)}" for line in lines]
+def _picture(*some: Any) -> Part:
+    lines = (
+        line for turn in some for line in (turn.split("\n")[:40] if isinstance(turn, str) else [shown(turn)])
+    )
+    return picture("\n".join(f"    {printable(line, _LONGEST_SHOWN)}" for line in lines))
 
 
 def _subscripts(path: tuple[Any, ...]) -> str:
@@ -103,9 +105,9 @@ def shown(value: Any, longest: int = _LONGEST_SHOWN) -> str:
 
 
 def _written(value: Any) -> str:
-    """As `repr` would, but with sets in one order."""
+    """Write a value as `repr` would, but with sets in one order."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(_written, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(map(_written, value))}{',' if len(value) == 1 else ''})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{_written(key)}: {_written(item)}" for key, item in value.items()) + "}"
     if isinstance(value, frozenset):
@@ -114,7 +116,7 @@ def _written(value: Any) -> str:
 
 
 def value_digest(value: Any) -> str:
-    """Equal for values that differ only in the order of keys, or by rounding."""
+    """A short name for a value, which neither the order of keys nor rounding changes."""
     return hashlib.sha256(_canonical(value).encode()).hexdigest()[:12]
 
 

@@ -1,21 +1,24 @@
-"""The line from a check to the student's code: in a contained child, a plain child, or this process."""
+"""A lab's requests to the student's code, and the link that runs that code in this very process."""
 
 from __future__ import annotations
 
 import base64
-import math
+import json
 import pickle
 import random
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from grader.student.runner.lab_calls import Desk, Importer, Message
-from grader.student.runner.plain import decode
+from grader.student.core.answer import TIMED_OUT, Answer
+from grader.student.core.failures import describe_failure
+from grader.student.core.finding import Finding, free_text, words
+from grader.student.core.link import Allowance, Link
+from grader.student.runner.lab_calls import Importer, Message, Responder
 from grader.student.runner.siblings import ModuleSet
+from grader.student.text import printable
 
-_IMPORT_SECONDS = 10
-_HOPELESS_TIMEOUTS = 3
+_IN_GLUE = "It arose where the lab calls your code. Check its name, its arguments and what it returns."
 
 
 class Stop(Exception):
@@ -25,10 +28,18 @@ class Stop(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+        shown = "\n".join(printable(line, 400) for line in message.split("\n")[:40])
+        self.finding = Finding(code, "", details=free_text(shown))
+
+    @classmethod
+    def because(cls, finding: Finding) -> Stop:
+        stop = cls(finding.code, finding.message)
+        stop.finding = finding
+        return stop
 
     @property
     def timed_out(self) -> bool:
-        return self.code in ("out-of-time", "waiting")
+        return self.code in TIMED_OUT
 
 
 class Illegal(Stop):
@@ -38,78 +49,65 @@ class Illegal(Stop):
         super().__init__("illegal-answer", message)
 
 
-def is_hopeless(stops: Sequence[Stop | None]) -> bool:
-    """Code that runs out of time more often than not is not waited for again."""
-    timeouts = sum(stop.timed_out for stop in stops if stop)
-    return timeouts >= _HOPELESS_TIMEOUTS and 2 * timeouts > len(stops)
+def not_written(stops: Sequence[Stop | None]) -> Finding | None:
+    """The finding that a function is blank, if that is all that these cases or games met with."""
+    is_blank = all(stop and stop.code == "not-written" for stop in stops)
+    return replace(stops[0].finding, cost=1) if stops[0] and is_blank else None
 
 
-def not_written(stops: Sequence[Stop | None]) -> str:
-    """The message, if a blank function is all that these cases or games met with."""
-    return stops[0].message if stops[0] and all(stop and stop.code == "not-written" for stop in stops) else ""
+class LabLink:
+    """Words a lab's requests, and sends them over any link. One that gets no answer raises Stop.
 
+    `references` gives, for each earlier problem to be replaced, its model "source" and its "functions".
+    """
 
-class Link(ABC):
-    """Every request raises Stop if it has no answer. Time is allowed by the case or game, not by the call."""
+    def __init__(self, link: Link, references: Mapping[str, Message] | None = None) -> None:
+        self._link = link
+        self._references = references or {}
+        self.seated: object = None  # the match for which the child holds a player
+        self._hidden = False
+        self._allowed = self._deadline = 0.0
 
-    def __init__(self, cpu_factor: float = 1) -> None:
-        self._cpu_factor = cpu_factor
-        self.seated: object = None  # whom the present player was made for, while it lasts
-        self.hidden = False  # nothing that the code learns now may reach the student
-        self.seconds_used = 0.0  # divided by the factor, as are all times here
-        self._import_seconds = self._allowed = self._deadline = 0.0
+    def require(self, names: Sequence[str]) -> Finding | None:
+        """Import the problem's file. With only some names missing, the checks of the others still count."""
+        defined = self._link.find_functions(names, seed=1, references=self._references)
+        return defined if isinstance(defined, Finding) else None if defined else self._link.missing(names)
 
-    @abstractmethod
-    def _exchange(self, request: Message, seconds: float) -> object:
-        """The encoded answer. Adds to `seconds_used`, and clears `seated` if the player is lost."""
+    def allowance(self) -> Allowance:
+        return Allowance(self._link)
 
     def begin(self, seconds: float, hidden: bool) -> None:
-        """Start the clock for a case or a game."""
-        self.hidden = hidden
+        """Start the clock for a case or a game. Time is allowed for the whole of it, not by the request."""
+        self._hidden = hidden
         self._allowed = seconds
-        self._deadline = self.seconds_used + seconds + self._import_seconds
+        self._deadline = self._link.seconds_used + seconds + self._link.import_seconds
 
-    def require(self, problem: str, names: Sequence[str]) -> None:
-        """Import the problem's file, and see that it defines these."""
-        self.begin(_IMPORT_SECONDS, hidden=False)
-        before = self.seconds_used
-        missing = self._ask({"lab": "missing", "problem": problem, "names": names, "seed": 0})
-        self._import_seconds = round(self.seconds_used - before)  # paid again in each case, so allowed again
-        if missing == tuple(names):  # with only some missing, the checks of the others still count
-            raise Stop("missing-function", f"{problem}.py does not define {', '.join(names)}.")
-
-    def probe(self, glue: str, case: object, longest: float = math.inf) -> Any:
-        """`longest` bounds the encoded answer, for a caller that will keep it."""
-        return self._ask({"lab": "probe", "glue": glue, "seed": 0, "arguments": _packed((case,))}, longest)
+    def probe(self, glue: str, case: object) -> Any:
+        return self._start("probe", glue, 0, (case,))
 
     def seat(self, glue: str, seed: int, arguments: tuple[object, ...]) -> None:
-        self._ask({"lab": "seat", "glue": glue, "seed": seed, "arguments": _packed(arguments)})
+        self._start("seat", glue, seed, arguments)
 
     def call(self, method: str, arguments: tuple[object, ...]) -> Any:
-        return self._ask({"lab": "call", "method": method, "arguments": _packed(arguments)})
+        return self._ask({"do": "call", "method": method}, arguments)
 
-    def _ask(self, request: Message, longest: float = math.inf) -> Any:
-        if request["lab"] != "call":
+    def _start(self, do: str, glue: str, seed: int, arguments: tuple[object, ...]) -> Any:
+        self.seated = None
+        seeds = {"player_seed": seed, "seed": seed + 1, "obey_seeding": True}
+        return self._ask({"do": do, "glue": glue, "references": self._references, **seeds}, arguments)
+
+    def _ask(self, request: Message, arguments: tuple[object, ...]) -> Any:
+        request["arguments"] = base64.b64encode(pickle.dumps(arguments)).decode()
+        seconds = self._deadline - self._link.seconds_used
+        answer = self._link.ask(request, seconds, self._hidden) if seconds >= 0 else Answer("out-of-time", 0)
+        if answer.returned:
+            return answer.value
+        if answer.outcome != "raised" or answer.error == "MemoryError":
+            self._link.end_child()
             self.seated = None
-        if self.seconds_used > self._deadline:
-            raise self._out_of_time()
-        text = self._exchange(request, self._deadline - self.seconds_used)
-        if isinstance(text, str) and len(text) > longest:
-            raise Stop("too-large", "Your result is many times the size of the expected one.")
-        try:
-            return decode(text if isinstance(text, str) else "")
-        except ValueError:
-            raise Stop("unreadable", "Your code's result could not be read as plain data.") from None
-
-    def _out_of_time(self, where: str = "") -> Stop:
-        limit = f"{self._allowed * self._cpu_factor:g} CPU seconds"
-        return Stop(
-            "out-of-time", f"Your code was stopped by the limit of {limit} for one case or game.{where}"
-        )
-
-
-def _packed(arguments: tuple[object, ...]) -> str:
-    return base64.b64encode(pickle.dumps(arguments)).decode()
+        finding = describe_failure(replace(answer, cpu_limit=self._allowed * self._link.cpu_factor))
+        is_in_glue = finding.code == "crashed" and not answer.place
+        raise Stop.because(finding.adding(words(_IN_GLUE)) if is_in_glue else finding)
 
 
 class LocalLink(Link):
@@ -120,21 +118,25 @@ class LocalLink(Link):
 
     def __init__(
         self,
-        sources: Mapping[str, str | bytes],
+        files: Mapping[str, str | bytes],
         folder: str,
         explain: Callable[[BaseException], str] | None = None,
+        module: str = "",
     ) -> None:
         def start_afresh(request: Message) -> Importer:
-            random.seed(request["seed"] + 1)
-            return ModuleSet(sources, folder).load
+            random.seed(request["seed"])
+            return ModuleSet(files, folder).load
 
-        super().__init__()
-        self._desk = Desk(start_afresh)
+        super().__init__(dict.fromkeys(files, b""), module, None, cpu_factor=1)
+        self._responder = Responder(start_afresh)
         self._explain = explain
 
-    def _exchange(self, request: Message, seconds: float) -> object:
+    def end_child(self) -> None:
+        """There is none."""
+
+    def _exchange(self, request: Message, cpu_seconds: float) -> Message:
         try:
-            return self._desk.answer(request)
+            return dict(json.loads(json.dumps(self._responder.answer(request))))  # as if through a pipe
         except (Exception, SystemExit) as error:
             if not self._explain:
                 raise

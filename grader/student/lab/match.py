@@ -5,15 +5,15 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from statistics import fmean
 from typing import Any, TypeVar
 
-from grader.student.core.finding import Finding
+from grader.student.core.finding import Finding, Part, words
 from grader.student.lab.comparing import shown
-from grader.student.lab.link import Illegal, Link, Stop, is_hopeless
+from grader.student.lab.link import Illegal, LabLink, Stop
 from grader.student.lab.plan import MatchPlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.text import printable
@@ -30,14 +30,15 @@ def public_stream(*labels: object) -> Random:
 class Player:
     """The object that the lab's glue made on the student's side."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: LabLink) -> None:
         self._link = link
 
     def call(self, method: str, *arguments: object) -> Any:
-        """The answer is plain data, but of any shape: check it, and raise Illegal."""
+        """Call one of its methods. The answer is plain data of any shape: check it, and raise Illegal."""
         return self._link.call(method, arguments)
 
     def choose(self, legal: Collection[T], method: str, *arguments: object) -> T:
+        """Call one of its methods, and raise Illegal unless the answer is one of `legal`."""
         answer = self.call(method, *arguments)
         for option in legal:
             if option == answer:
@@ -49,7 +50,7 @@ class Player:
 class Game:
     """What a referee is handed for one game."""
 
-    def __init__(self, series: MatchSeries, link: Link, number: int) -> None:
+    def __init__(self, series: MatchSeries, link: LabLink, number: int) -> None:
         self.number = number  # from 0
         self.options = series.check.options
         self.setup = series.setup
@@ -59,11 +60,11 @@ class Game:
         self._link = link
 
     def shared_rng(self, *labels: object) -> Random:
-        """The same stream in every game that gives these labels."""
+        """A generator that is the same in every game that gives these labels."""
         return self._series.streams("shared", *labels)
 
     def once(self, label: str, compute: Callable[[], T]) -> T:
-        """For this game's number, worked out once for the whole class."""
+        """Work something out for this game's number, once for the whole class."""
         known = self._series.known
         if (label, self.number) not in known:
             known[label, self.number] = compute()
@@ -71,6 +72,7 @@ class Game:
         return value
 
     def seat(self, *arguments: object) -> Player:
+        """Have the lab's glue make the student's player, or take the one that is kept."""
         check, link, hidden = self._series.check, self._link, self._series.hidden
         if not (check.keep_seat and link.seated is self._series):
             link.begin(check.seat_seconds if check.keep_seat else check.seconds, hidden)
@@ -109,7 +111,7 @@ class MatchSeries:
         setup = resolve(check.practice_setup)(streams("setup")) if check.practice_setup else None
         return cls(check, resolve(check.practice), setup, streams, hidden=False)
 
-    def play(self, link: Link, number: int) -> Played:
+    def play(self, link: LabLink, number: int) -> Played:
         game = Game(self, link, number - 1)
         try:
             score = float(self.referee(game))
@@ -119,25 +121,25 @@ class MatchSeries:
             raise ValueError(f"the referee of '{self.check.name}' gave a score of {score}")
         return Played(number, score, None, game.replay)
 
-    def play_alone(self, link: Link, number: int) -> Played:
-        """As it went in the match: a player that is kept from game to game first plays the earlier ones."""
+    def play_alone(self, link: LabLink, number: int) -> Played:
+        """Play one game as it went in the match. A player that is kept first plays the earlier ones."""
         for earlier in range(1, number if self.check.keep_seat else 0):
             self.play(link, earlier)
         return self.play(link, number)
 
-    def until_decided(self, link: Link) -> Iterator[Played]:
-        """Sooner, if the code keeps running out of time."""
+    def until_decided(self, link: LabLink) -> Iterator[Played]:
+        """Play games until the pass line is decided, or the code keeps running out of time."""
         scores: list[float] = []
-        stops: list[Stop | None] = []
-        while not (self.check.line.is_decided(scores) or is_hopeless(stops)):
+        allowance = link.allowance()
+        while not (self.check.line.is_decided(scores) or allowance.spent):
             played = self.play(link, len(scores) + 1)
             scores.append(played.score)
-            stops.append(played.stop)
+            allowance.count(bool(played.stop and played.stop.timed_out))
             yield played
 
 
 def counted_scores(check: MatchPlan, games: Sequence[Played]) -> list[float]:
-    """Games that were given up for lack of time count as forfeits."""
+    """The scores, with a forfeit for each game that was given up for lack of time."""
     scores = [game.score for game in games]
     while not check.line.is_decided(scores):
         scores.append(check.forfeit)
@@ -145,7 +147,7 @@ def counted_scores(check: MatchPlan, games: Sequence[Played]) -> list[float]:
 
 
 def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> list[Finding]:
-    """The first finding carries the cost, as a share of the match. The caller adds an example."""
+    """What came of a match. The first finding carries the cost; the caller adds an example."""
     line, scores = check.line, counted_scores(check, games)
     low, high = map(line.show, line.interval(scores))
     message = f"{check.title}: {line.summary(scores)} (95% interval {low} to {high}).\n{line.terms()}"
@@ -153,14 +155,15 @@ def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> lis
     stops = [game.stop for game in games if game.stop]
     for code, count in Counter(stop.code for stop in stops).items():
         stop = next(stop for stop in stops if stop.code == code)
+        finding = Finding(code, f"{check.title}: {count} of {len(games)} were forfeit.")
         if hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
-            why = " Your code gave an answer that is not allowed."
-        else:
-            why = f" {_why(stop)}" if hidden or stop is not worst_of(games).stop else ""
-        findings.append(Finding(code, f"{check.title}: {count} of {len(games)} were forfeit.{why}"))
+            finding = finding.adding(words("Your code gave an answer that is not allowed."))
+        elif hidden or stop is not worst_of(games).stop:
+            finding = finding.adding(*stop.finding.parts)
+        findings.append(finding)
     if untried := len(scores) - len(games):
-        message = f"Your code kept running out of time, so {untried} more were counted as forfeits."
-        findings.append(Finding("decided-by-limit", message, review=len(stops) < len(games)))
+        seen = f"Your code kept running out of time, so {untried} more were counted as forfeits."
+        findings.append(Finding("decided-by-limit", seen))
     return findings
 
 
@@ -174,18 +177,15 @@ def worst_of(games: Sequence[Played]) -> Played:
     return min(games, key=lambda game: (not game.stop, game.score))
 
 
-def describe_game(check: MatchPlan, game: Played) -> str:
-    ending = f"was forfeit. {_why(game.stop)}" if game.stop else f"scored {round(game.score, 3):g}."
-    return f"{check.title}: {check.line.trial} {game.number} {ending}"
+def describe_game(check: MatchPlan, game: Played) -> Finding:
+    ending = "was forfeit." if game.stop else f"scored {round(game.score, 3):g}."
+    seen = f"{check.title}: {check.line.trial} {game.number} {ending}"
+    return Finding("practice-game", seen, details=game.stop.finding.parts if game.stop else ())
 
 
 def report_example(problem: str, check: MatchPlan, game: Played) -> Finding:
     """One practice game, which the student can run again."""
     recording = game.recording()
-    command = f"python {problem}.py {check.name} {game.number}{' --watch' * bool(recording)}"
-    message = f"From practice. {describe_game(check, game)}\nRun it again: {command}"
-    return Finding("practice-game", message, replay=recording)
-
-
-def _why(stop: Stop) -> str:
-    return "\n".join(printable(line, 400) for line in stop.message.split("\n")[:40])
+    command = f"python {problem}.py {check.name} {game.number}{' --watch' if recording else ''}"
+    finding = describe_game(check, game).adding(Part("command", command))
+    return replace(finding, seen=f"From practice. {finding.seen}", replay=recording)

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
-from grader.student.core.kit import PLAN_FILE as PLAN_FILE
+from grader.student.core.kit import PLAN_FILE
+from grader.student.core.plan import FORMAT, Plan, read_plan, stored_json
 from grader.student.lab.lines import Mean, Measured, WinRate
-from grader.student.runner.plain import encode, from_json
-from grader.student.text import read_text
-
-FORMAT = 1
+from grader.student.runner.plain import encode
 
 
 @dataclass(frozen=True)
@@ -56,45 +52,11 @@ class MatchPlan:
     seat_seconds: float
 
 
-@dataclass(frozen=True)
-class ProblemPlan:
-    id: str
-    title: str
-    points: float
-    functions: list[str]
-    checks: list[TablePlan | MatchPlan]
+def read_lab_plan(test_cases: str) -> Plan:
+    return read_plan(os.path.join(test_cases, PLAN_FILE), _check)
 
 
-@dataclass(frozen=True)
-class LabPlan:
-    files: list[str]
-    library: list[str]  # the lab's files that are put beside the student's
-    cpu_factor: float
-    memory_bytes: int
-    output_bytes: int
-    file_bytes: int
-    problems: list[ProblemPlan]
-    test_cases: str = ""  # the folder that it was read from
-
-    def to_json(self) -> str:
-        data = asdict(self)
-        del data["test_cases"]
-        for check in (check for problem in data["problems"] for check in problem["checks"]):
-            if "options" in check:
-                check["options"] = json.loads(encode(check["options"]))
-        return json.dumps({"format": FORMAT, **data}, indent=1) + "\n"
-
-
-def read_lab_plan(test_cases: str) -> LabPlan:
-    with _stored(os.path.join(test_cases, PLAN_FILE)) as data:
-        problems = [
-            ProblemPlan(**{**problem, "checks": list(map(_check, problem["checks"]))})
-            for problem in data["problems"]
-        ]
-        return LabPlan(**{**data, "problems": problems, "test_cases": test_cases})
-
-
-def _check(data: dict[str, Any]) -> TablePlan | MatchPlan:
+def _check(data: Mapping[str, Any]) -> TablePlan | MatchPlan:
     if "probe" in data:
         return TablePlan(**data)
     line = data["line"]
@@ -102,7 +64,7 @@ def _check(data: dict[str, Any]) -> TablePlan | MatchPlan:
         line = Mean(**{**line, "good": Measured(**line["good"]), "poor": Measured(**line["poor"])})
     else:
         line = WinRate(**line)
-    return MatchPlan(**{**data, "line": line, "options": from_json(data["options"])})
+    return MatchPlan(**{**data, "line": line})
 
 
 def cases_file(problem: str, check: str) -> str:
@@ -110,25 +72,10 @@ def cases_file(problem: str, check: str) -> str:
 
 
 def read_cases(test_cases: str, problem: str, check: str) -> list[Case]:
-    with _stored(os.path.join(test_cases, cases_file(problem, check))) as data:
-        return [Case(**from_json(case)) for case in data["cases"]]
+    with stored_json(os.path.join(test_cases, cases_file(problem, check))) as data:
+        return [Case(**case) for case in data["cases"]]
 
 
 def cases_text(cases: Sequence[Case]) -> str:
-    """One case to a line."""
+    """The file that holds these cases, one to a line."""
     return f'{{"format": {FORMAT}, "cases": [\n' + ",\n".join(map(encode, cases)) + "\n]}\n"
-
-
-@contextmanager
-def _stored(path: str) -> Iterator[dict[str, Any]]:
-    try:
-        data = json.loads(read_text(path))
-        if data.pop("format") != FORMAT:
-            raise ValueError("it is from another version")
-        yield data
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise DamagedFile(f"{path} cannot be read ({error}).") from None
-
-
-class DamagedFile(OSError):
-    """A file of test_cases is missing, or is not as it was written."""

@@ -10,14 +10,13 @@ from collections.abc import Sequence
 
 from grader.student.console import GREEN, RED, paint, prepare_console
 from grader.student.core.kit import UsageError, labs_test_cases
+from grader.student.core.plan import DamagedFile, ProblemPlan
 from grader.student.core.progress import Progress
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.lab import match, table
-from grader.student.lab.link import Link, LocalLink, Stop, not_written
+from grader.student.lab.link import LabLink, LocalLink, Stop, not_written
 from grader.student.lab.plan import (
-    DamagedFile,
     MatchPlan,
-    ProblemPlan,
     TablePlan,
     read_cases,
     read_lab_plan,
@@ -27,7 +26,7 @@ from grader.student.watch.command import NothingToWatch, add_viewing_options, sh
 
 
 def run(path: str) -> int:
-    """`path` is the student's file. Returns the exit status: 0 if all passed."""
+    """Run the checks of the student's file at `path`. Returns the exit status: 0 if all passed."""
     prepare_console()
     try:
         return 0 if _run(*os.path.split(os.path.abspath(path))) else 1
@@ -53,12 +52,14 @@ def _run(folder: str, file: str) -> bool:
     if not problem:
         raise UsageError(f"{file} is not one of this lab's files: {', '.join(plan.files)}.")
     checks, options = _read_arguments(problem)
-    link = LocalLink(read_files(folder, plan.files), folder + os.sep, explain_exception)
+    link = LabLink(LocalLink(read_files(folder, plan.files), folder + os.sep, explain_exception, problem.id))
     print(f"{problem.id}: {problem.title}")
     try:
-        link.require(problem.id, problem.functions)
+        obstacle = link.require(problem.functions)
     except Stop as stop:
-        print(stop.message)
+        obstacle = stop.finding
+    if obstacle:
+        print(obstacle.message)
         return False
     passed = [
         _run_table(link, problem.id, check, test_cases, options)
@@ -91,7 +92,7 @@ def _read_arguments(problem: ProblemPlan) -> tuple[Sequence[TablePlan | MatchPla
 
 
 def _run_table(
-    link: Link, problem: str, check: TablePlan, test_cases: str, options: argparse.Namespace
+    link: LabLink, problem: str, check: TablePlan, test_cases: str, options: argparse.Namespace
 ) -> bool:
     cases = read_cases(test_cases, problem, check.name)
     if not options.number:
@@ -102,18 +103,17 @@ def _run_table(
         raise UsageError(f"{check.name} has cases 1 to {len(cases)}.")
     finding = table.report_public(problem, check, attempts, len(attempts))
     count = f"case {options.number}" if options.number else f"{len(cases)} cases"
-    blank = not_written([attempt.stop for attempt in attempts])
-    _print_verdict(check.name, not finding, blank or (finding.message if finding else count))
-    if options.watch and not blank:
+    _print_verdict(check.name, not finding, finding.message if finding else count)
+    if options.watch and not (finding and finding.code == "not-written"):
         _watch(table.replay_of(check, attempts[0]), f"{problem} {check.name} {options.number}", options)
     return not finding
 
 
-def _run_match(link: Link, problem: str, check: MatchPlan, options: argparse.Namespace) -> bool:
+def _run_match(link: LabLink, problem: str, check: MatchPlan, options: argparse.Namespace) -> bool:
     series = match.MatchSeries.for_practice(problem, check)
     if options.number:
         game = series.play_alone(link, options.number)
-        print(match.describe_game(check, game))
+        print(match.describe_game(check, game).message)
         if options.watch:
             _watch(game.recording(), f"{check.title}, {check.line.trial} {game.number}", options)
         return not game.stop
@@ -124,8 +124,9 @@ def _run_match(link: Link, problem: str, check: MatchPlan, options: argparse.Nam
             games.append(game)
             progress.status = f"{check.name}: {check.line.summary([game.score for game in games])}"
     findings = match.report_practice(problem, check, games)
-    message = "\n".join(finding.message for finding in findings)
-    _print_verdict(check.name, not findings[0].cost, not_written([game.stop for game in games]) or message)
+    blank = not_written([game.stop for game in games])
+    message = "\n".join(finding.message for finding in ([blank] if blank else findings))
+    _print_verdict(check.name, not findings[0].cost, message)
     return not findings[0].cost
 
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from grader.student.core.finding import Finding
+from grader.student.core.answer import STOPPED
+from grader.student.core.finding import Finding, Part, picture, words
 from grader.student.lab import comparing
-from grader.student.lab.link import Link, Stop, is_hopeless
+from grader.student.lab.link import LabLink, Stop, not_written
 from grader.student.lab.plan import Case, TablePlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.runner.plain import encode
@@ -34,12 +35,16 @@ class CaseAttempt:
         return not (self.stop or self.difference)
 
 
-def attempt_case(link: Link, check: TablePlan, number: int, case: Case, hidden: bool = False) -> CaseAttempt:
+def attempt_case(
+    link: LabLink, check: TablePlan, number: int, case: Case, hidden: bool = False
+) -> CaseAttempt:
     link.begin(check.seconds, hidden)
     try:
-        got = link.probe(check.probe, case.given, _SPARE_CHARACTERS + 10 * len(encode(case.expected)))
+        got = link.probe(check.probe, case.given)
     except Stop as stop:
         return CaseAttempt(number, case, stop=stop)
+    if len(encode(got)) > _SPARE_CHARACTERS + 10 * len(encode(case.expected)):
+        return CaseAttempt(number, case, stop=Stop("too-large", STOPPED["too-large"]))
     difference = comparing.compare_values(
         _compared(check, case.expected), _compared(check, got), check.tolerance
     )
@@ -47,14 +52,16 @@ def attempt_case(link: Link, check: TablePlan, number: int, case: Case, hidden: 
 
 
 def attempt_cases(
-    link: Link, check: TablePlan, cases: Sequence[Case], hidden: bool = False
+    link: LabLink, check: TablePlan, cases: Sequence[Case], hidden: bool = False
 ) -> list[CaseAttempt]:
-    """Fewer attempts than cases, if the code keeps running out of time."""
+    """Try each case in turn, or fewer if the code keeps running out of time."""
     attempts: list[CaseAttempt] = []
+    allowance = link.allowance()
     for number, case in enumerate(cases, 1):
-        if is_hopeless([attempt.stop for attempt in attempts]):
+        if allowance.spent:
             break
-        attempts.append(attempt_case(link, check, number, case, hidden))
+        attempts.append(attempt := attempt_case(link, check, number, case, hidden))
+        allowance.count(bool(attempt.stop and attempt.stop.timed_out))
     return attempts
 
 
@@ -73,42 +80,44 @@ def report_public(
     failures = [attempt for attempt in attempts if not attempt.passed]
     if not failures:
         return None
+    if blank := not_written([attempt.stop for attempt in attempts]):
+        return blank
     mistake = _likeliest_mistake(check, attempts)
     first = next((each for each in failures if mistake in _mistakes_in(check, each)), failures[0])
-    lines = [_tally(check, attempts, cases, "public"), f"Case {first.number}:", explain(check, first)]
+    details = [words(f"Case {first.number}:"), *explain(check, first)]
     if mistake:
-        lines.append(f"Likely cause: {check.mistakes[mistake]}")
+        details.append(Part("cause", check.mistakes[mistake]))
     elif hint := not first.stop and _optional(check.hint, first.case.given, first.case.expected, first.got):
-        lines.append(f"Likely cause: {printable(str(hint), 1000)}")
-    lines.append(f"Run it again: python {problem}.py {check.name} {first.number}")
+        details.append(Part("cause", printable(str(hint), 1000)))
+    details.append(Part("command", f"python {problem}.py {check.name} {first.number}"))
     code = mistake or (first.stop.code if first.stop else "wrong-trace" if check.is_trace else "wrong-value")
-    return Finding(code, "\n".join(lines), _failed(attempts, cases) / cases, replay=replay_of(check, first))
+    tally, cost = _tally(check, attempts, cases, "public"), _failed(attempts, cases) / cases
+    return Finding(code, tally, cost, tuple(details), replay=replay_of(check, first))
 
 
 def report_hidden(check: TablePlan, attempts: Sequence[CaseAttempt], cases: int) -> Finding | None:
-    """Counts only: nothing of a hidden case, or of the answer to it, is shown."""
+    """Count the failures. Nothing of a hidden case, or of the answer to it, is shown."""
     if not _failed(attempts, cases):
         return None
-    lines = [_tally(check, attempts, cases, "hidden"), "They are made in the same way as the public ones."]
+    seen = f"{_tally(check, attempts, cases, 'hidden')}\nThey are made in the same way as the public ones."
+    finding = Finding("hidden-cases", seen, _failed(attempts, cases) / cases)
     if stops := [attempt.stop for attempt in attempts if attempt.stop]:
-        lines.append(f"In {len(stops)} of them there was no answer. The first: {stops[0].message}")
-    is_cut_short = len(attempts) < cases and any(attempt.passed for attempt in attempts)
-    return Finding("hidden-cases", "\n".join(lines), _failed(attempts, cases) / cases, review=is_cut_short)
+        return finding.adding(
+            words(f"In {len(stops)} of them there was no answer. The first:"), *stops[0].finding.parts
+        )
+    return finding
 
 
-def explain(check: TablePlan, attempt: CaseAttempt) -> str:
-    given = _optional(check.show, attempt.case.given) or comparing.shown(
-        attempt.case.given, _LONGEST_CASE_SHOWN
-    )
+def explain(check: TablePlan, attempt: CaseAttempt) -> list[Part]:
+    """Show the case, and what came of it."""
+    case, difference = attempt.case, attempt.difference
+    given = _optional(check.show, case.given) or comparing.shown(case.given, _LONGEST_CASE_SHOWN)
+    shown = picture(textwrap.indent(given.rstrip(), "    "))
     if attempt.stop:
-        what = attempt.stop.message
-    elif not attempt.difference:
-        what = "The answer is right."
-    elif check.is_trace:
-        what = comparing.explain_in_trace(attempt.difference, attempt.case.expected, attempt.got)
-    else:
-        what = comparing.explain_in_table(attempt.difference)
-    return f"{textwrap.indent(given.rstrip(), '    ')}\n{what}"
+        return [shown, *attempt.stop.finding.parts]
+    if difference and check.is_trace:
+        return [shown, *comparing.explain_in_trace(difference, case.expected, attempt.got)]
+    return [shown, words(comparing.explain_in_table(difference) if difference else "The answer is right.")]
 
 
 def replay_of(check: TablePlan, attempt: CaseAttempt) -> dict[str, Any] | None:
@@ -140,7 +149,7 @@ def _mistakes_in(check: TablePlan, attempt: CaseAttempt) -> list[str]:
 
 
 def _likeliest_mistake(check: TablePlan, attempts: Sequence[CaseAttempt]) -> str | None:
-    """It must account for most of the failures, since a short answer can match a mistake's by chance.
+    """The known mistake that accounts for most of the failures; one short answer can match by chance.
 
     Of several that do, one that would have failed cases which passed is the less likely.
     """
@@ -152,7 +161,7 @@ def _likeliest_mistake(check: TablePlan, attempts: Sequence[CaseAttempt]) -> str
 
 
 def _optional(function: str, *arguments: object) -> Any:
-    """A lab's help with feedback. It may be handed a value of any shape, and a mark never depends on it."""
+    """Call one of a lab's helpers for feedback. It may fail on an odd value; no mark depends on it."""
     if not function:
         return None
     helper = resolve(function)

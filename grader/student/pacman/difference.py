@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from grader.student.core.finding import Part, picture, words
 from grader.student.pacman.variant import CLASSIC, Variant
 
 _WIDEST_LINE = 60
@@ -42,7 +43,7 @@ class Difference:
         place = f"turn {self.turn}" if self.turn else "the opening, before turn 1"
         return f"The first difference is at {place}, in the {self.part}."
 
-    def explain(self) -> str:
+    def explain(self) -> list[Part]:
         """The headline, then the board before the turn, the expected turn and the actual one."""
         expected, actual = [*map(_visible, self.expected)], [*map(_visible, self.actual)]
         columns = [["expected", *expected], ["yours", *actual]]
@@ -55,8 +56,12 @@ class Difference:
             rows = side_by_side(columns[1:])
         marked = [("> " if number == self.line + 1 else "  ") + row for number, row in enumerate(rows)]
         marked = _shorten(marked, keep=self.line + 1)
-        key = ["(~ stands for a space at the end of a line)"] if "~" in "".join(expected + actual) else []
-        return "\n".join([self.headline(), *(row.rstrip() for row in marked), *key])
+        key = (
+            [words("(~ stands for a space at the end of a line)")]
+            if "~" in "".join(expected + actual)
+            else []
+        )
+        return [words(self.headline()), picture("\n".join(row.rstrip() for row in marked)), *key]
 
 
 def first_difference(expected: str, actual: str, variant: Variant = CLASSIC) -> Difference:
@@ -86,13 +91,14 @@ def side_by_side(columns: list[list[str]]) -> list[str]:
 
 
 def _shorten(rows: list[str], keep: int) -> list[str]:
-    """Of a tall board: the headings, the move line, and the rows round the one to keep."""
+    """Cut a tall board down to the headings, the move line, and the rows round the one to keep."""
     if len(rows) <= _MOST_ROWS:
         return rows
     window = _MOST_ROWS - 4
     begin = max(2, min(keep - window // 2, len(rows) - window))
     end = begin + window
-    return [*rows[:2], *["  ..."] * (begin > 2), *rows[begin:end], *["  ..."] * (end < len(rows))]
+    above, below = (["  ..."] if hidden else [] for hidden in (rows[2:begin], rows[end:]))
+    return [*rows[:2], *above, *rows[begin:end], *below]
 
 
 def _part_at(lines: list[str], index: int, variant: Variant) -> str:
@@ -108,7 +114,7 @@ def _part_at(lines: list[str], index: int, variant: Variant) -> str:
 
 
 def _visible(line: str) -> str:
-    """ASCII only, so that any console can print it."""
+    """Make odd characters and trailing spaces show, in ASCII, which any console can print."""
     text = line[:_WIDEST_LINE].encode("unicode_escape").decode("ascii")
     if len(line) > _WIDEST_LINE:
         return text + "..."

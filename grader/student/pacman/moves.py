@@ -17,9 +17,6 @@ class RuleBreak:
     cause: str
     board: str  # before that turn
 
-    def explain(self) -> str:
-        return f"Turn {self.turn}: {self.cause} The board before that turn:\n{self.board}"
-
 
 @dataclass(frozen=True)
 class CheckedGame:

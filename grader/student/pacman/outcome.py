@@ -1,18 +1,18 @@
-"""What really happened in a game, from what the student's function returned. The marker uses this too."""
+"""What really happened in a game, from what the student's function returned."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from grader.student.core.answer import Answer
+from grader.student.core.finding import Finding, picture
 from grader.student.core.tracebacks import describe_value
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.moves import CheckedGame, check_moves
 
 ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
 _WINNERS = ("Pacman", "Ghost", "Draw")
-
-Trouble = tuple[str, str]  # a code, and the message for the student
 
 
 class Ending(Enum):
@@ -26,18 +26,20 @@ class Ending(Enum):
 
 @dataclass(frozen=True)
 class Outcome:
+    layout: Layout
     ending: Ending
-    trouble: Trouble | None = None
+    trouble: Finding | None = None
     moves: tuple[str, ...] = ()  # the legal ones
     transcript: str = ""
     advice: dict[str, str] = field(default_factory=dict)  # by code; it costs nothing
+    answer: Answer | None = None  # if it came over a link
 
 
 def judge_game(layout: Layout, returned: object) -> Outcome:
     text, claim = _unpack(returned)
     if text is None:
         message = f"Your function returned {describe_value(returned)}, not (transcript, winner)."
-        return Outcome(Ending.FAILED, ("wrong-return", message))
+        return Outcome(layout, Ending.FAILED, Finding("wrong-return", message))
     game = check_moves(layout, text)
     ending, trouble = _ending(layout, game, text, claim)
     advice = {}
@@ -49,7 +51,7 @@ def judge_game(layout: Layout, returned: object) -> Outcome:
             f"In a game that the moves give to '{game.winner}', your function returned {said} as the winner. "
             "The moves are what count."
         )
-    return Outcome(ending, trouble, game.moves, text, advice)
+    return Outcome(layout, ending, trouble, game.moves, text, advice)
 
 
 def _unpack(returned: object) -> tuple[str | None, object]:
@@ -68,23 +70,27 @@ def _unpack(returned: object) -> tuple[str | None, object]:
     return None, None
 
 
-def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Trouble | None]:
-    if game.rule_break:
-        return Ending.BROKE_RULE, ("rule-broken", game.rule_break.explain())
+def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Finding | None]:
+    if broken := game.rule_break:
+        seen = f"Turn {broken.turn}: {broken.cause} The board before that turn:"
+        return Ending.BROKE_RULE, Finding("rule-broken", seen, details=(picture(broken.board),))
     if game.winner:
         return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
     if not text and not claim:
         message = "This function isn't written yet: it returns no transcript and no winner."
-        return Ending.FAILED, ("not-written", message)
+        return Ending.FAILED, Finding("not-written", message)
     if not game.moves:
         example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)
         message = f"The result could not be verified: the transcript has no moves, such as `{example}`."
-        return Ending.FAILED, ("could-not-verify", message)
+        question = "Does the code really play, though its transcript has no moves?"
+        return Ending.FAILED, Finding("could-not-verify", message, question=question)
     if claim == "Pacman":
         pacman, *ghosts = game.cells
-        message = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left."
-        message += " Food under a ghost still counts." * bool(game.food.intersection(ghosts))
-        message += f" The board after that turn:\n{layout.draw(pacman, ghosts, game.food)}"
-        return Ending.BROKE_RULE, ("rule-broken", message)
+        hidden = " Food under a ghost still counts." if game.food.intersection(ghosts) else ""
+        seen = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left.{hidden}"
+        board = picture(layout.draw(pacman, ghosts, game.food))
+        return Ending.BROKE_RULE, Finding(
+            "rule-broken", f"{seen} The board after that turn:", details=(board,)
+        )
     message = f"The moves stop at turn {len(game.moves)}, before the game is over. That is allowed."
-    return Ending.CUT_SHORT, ("cut-short", message)
+    return Ending.CUT_SHORT, Finding("cut-short", message)

@@ -10,53 +10,46 @@ import sys
 from typing import Any
 
 from . import loading
-from .chance import control_randomness
-from .lab_calls import Desk, Message, start_in_child
+from .lab_calls import Message, Responder, start_in_child
+from .plain import Opaque, to_json
 from .watching import Tally
 
 _LONG_TEXT = 1_000_000
 _MANY_LINES = 10_000
 _RESERVE_BYTES = 2**22
 
-_desk = Desk(start_in_child)
+_responder = Responder(start_in_child)
 
 
 def answer(request: Message) -> Message:
     tally = Tally()
     try:
-        if request.get("lab") == "call":  # one of many thousands, so with the least ado
-            return {"outcome": "returned", "value": _desk.answer(request)}
+        if request["do"] == "call":  # one of many thousands, so with the least ado
+            return _responder.answer(request)
         with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
-            if "lab" in request:
-                reply = {"outcome": "returned", "value": _desk.answer(request)}
-            else:
-                reply = _call_lending_globals(request, tally)
+            is_play = request["do"] == "play"
+            reply = _play_lending_globals(request, tally) if is_play else _responder.answer(request)
     except BaseException as error:
         reply = _describe(error)
     return {**reply, **vars(tally), "skipped_imports": loading.skipped_imports[:5]}
 
 
-def _call_lending_globals(request: Message, tally: Tally) -> Message:
-    """Some functions read a name that only their `__main__` block sets. Lend it, and start again."""
+def _play_lending_globals(request: Message, tally: Tally) -> Message:
+    """Play a case. If it needs a name that only its `__main__` block sets, lend that and start again."""
     lent: list[str] = []
     while True:
         try:
-            return {**_call(request, lent, tally), "lent_globals": lent}
+            return {**_play(request, lent, tally), "lent_globals": lent}
         except NameError as error:
             name = "".join(re.findall(r"name '(\w+)' is not defined", str(error))[:1])
-            if name in lent or name not in ("problem", *request.get("globals", ())):
+            if name in lent or name not in ("problem", *request["globals"]):
                 raise
             lent.append(name)
 
 
-def _call(request: Message, lent: list[str], tally: Tally) -> Message:
-    control_randomness(request["seed"], request["obey_seeding"])
+def _play(request: Message, lent: list[str], tally: Tally) -> Message:
     reader_module, reader_name = request["reader"]
-    module, reader = loading.fresh_import(request["module"], reader_module)
-    if "input_text" not in request:  # only asking which functions there are
-        names = [name for name in request["functions"] if callable(getattr(module, name, None))]
-        return {"outcome": "returned", "value": names}
-
+    module, reader = map(start_in_child(request), (request["module"], reader_module))
     os.makedirs(os.path.dirname(request["input_path"]), exist_ok=True)
     with open(request["input_path"], "w", encoding="utf-8", newline="\n") as file:
         file.write(request["input_text"])
@@ -72,20 +65,20 @@ def _call(request: Message, lent: list[str], tally: Tally) -> Message:
         result = function(problem, *request["arguments"])
     finally:
         sys.setprofile(None)
-    return {"outcome": "returned", "value": _plain(result, request["keep"])}
+    return {"outcome": "returned", "value": to_json(_text_only(result, request["keep"]))}
 
 
-def _plain(value: object, keep: str | None, depth: int = 0) -> Any:
-    """Text, or a list of such; anything else becomes {"type": its type's name}."""
+def _text_only(value: object, keep: str | None, depth: int = 0) -> Any:
+    """Keep the text in a result, and lists of it. Whatever else came back may be huge, or hold itself."""
     if isinstance(value, str):
         if keep and len(value) > _LONG_TEXT:
             return "\n".join(match[0] for match in re.finditer(keep, value))
         return value
     if isinstance(value, (tuple, list)) and depth < 2:
         if depth and len(value) > _MANY_LINES and all(isinstance(line, str) for line in value):
-            return [_plain("\n".join(value), keep)]
-        return [_plain(item, keep, depth + 1) for item in value]
-    return None if value is None else {"type": type(value).__name__}
+            return [_text_only("\n".join(value), keep)]
+        return [_text_only(item, keep, depth + 1) for item in value]
+    return None if value is None else Opaque(type(value).__name__)
 
 
 def _describe(error: BaseException) -> Message:

@@ -13,7 +13,7 @@ from typing import Any
 
 from . import loading
 from .chance import control_randomness
-from .plain import encode
+from .plain import to_json
 from .siblings import ModuleSet, is_problem
 
 Message = dict[str, Any]
@@ -38,38 +38,41 @@ def resolve(name: str) -> Any:
     return reduce(getattr, path.split("."), importlib.import_module(module))
 
 
-class Desk:
-    """`start_afresh` gives a new import of the student's modules, for a request that begins a case."""
+class Responder:
+    """Answers every request but `play`. `start_afresh` imports the student's modules anew, for a new case."""
 
     def __init__(self, start_afresh: Callable[[Message], Importer]) -> None:
         self._start_afresh = start_afresh
         self._player: object = None
 
-    def answer(self, request: Message) -> str:
-        if request["lab"] == "call":
-            return encode(getattr(self._player, request["method"])(*_arguments(request)))
+    def answer(self, request: Message) -> Message:
+        return {"outcome": "returned", "value": to_json(self._value(request))}
+
+    def _value(self, request: Message) -> object:
+        if request["do"] == "call":
+            return getattr(self._player, request["method"])(*_arguments(request))
         self._player = None
         importer = self._start_afresh(request)
-        if request["lab"] == "missing":
-            module = importer(request["problem"])
-            return encode([name for name in request["names"] if not callable(getattr(module, name, None))])
+        if request["do"] == "find":
+            module, *_ = map(importer, request["modules"])
+            return [name for name in request["names"] if callable(getattr(module, name, None))]
         glue = partial(resolve(request["glue"]), Student(importer))
-        if request["lab"] == "probe":
-            return encode(glue(*_arguments(request)))
-        self._player = glue(random.Random(request["seed"]), *_arguments(request))
-        return encode(None)
+        if request["do"] == "probe":
+            return glue(*_arguments(request))
+        self._player = glue(random.Random(request["player_seed"]), *_arguments(request))
+        return None
 
 
 def _arguments(request: Message) -> Any:
-    """Pickles only ever travel this way: from the marker, to the student's side."""
-    import pickle  # here, so that a Pac-Man job starts without it
+    """Unpack a request's arguments. Pickles only ever travel this way, never back to the marker."""
+    import pickle  # here, so that a job that needs none starts without it
 
     return pickle.loads(binascii.a2b_base64(request["arguments"]))
 
 
 def start_in_child(request: Message) -> Importer:
-    control_randomness(request["seed"] + 1, obey_seeding=True)
-    loading.use_library()
+    """Begin a case: seed `random`, forget the student's modules, and put any references in their place."""
+    control_randomness(request["seed"], request["obey_seeding"])
     references = request.get("references", {})
     model = ModuleSet({f"{name}.py": each["source"] for name, each in references.items()}, "<reference>/")
     loading.overlays.clear()
@@ -79,12 +82,12 @@ def start_in_child(request: Message) -> Importer:
             open(path, "w").close()
             importlib.invalidate_caches()
         loading.overlays[path] = partial(_overlay, partial(model.load, name), each["functions"])
-    loading.fresh_import()
+    loading.forget_modules()
     return importlib.import_module
 
 
 def _overlay(load_reference: Callable[[], ModuleType], functions: list[str], own: ModuleType) -> None:
-    """What the problem asked for becomes the reference's. The student's other names stay theirs."""
+    """Replace what the problem asked for by the reference's. The student's other names stay theirs."""
     for name, value in vars(load_reference()).items():
         if name in functions or name not in vars(own):
             setattr(own, name, value)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import ast
 import builtins
-import codecs
 import contextlib
 import importlib
 import importlib.machinery
+import importlib.util
+import json
 import os
 import sys
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from typing import Any
 FOLDER = os.getcwd() + os.sep
 LIBRARY = ".lab"  # the subfolder with a lab's own modules; no submitted folder can have this name
 
-skipped_imports: list[list[Any]] = []  # [file, line, reason], since the last fresh_import
+skipped_imports: list[list[Any]] = []  # [file, line, reason], since modules were last forgotten
 overlays: dict[str, Callable[[ModuleType], None]] = {}  # by path: what is done to a module once imported
 _compiled: dict[str, CodeType] = {}
 
@@ -40,15 +41,26 @@ class _Loader(importlib.machinery.SourceFileLoader):
 
 
 def parse_file(path: str) -> ast.Module:
-    """Python itself reads every encoding but UTF-16, which Notepad and PowerShell can write."""
     with open(path, "rb") as file:
-        source = file.read()
-    is_utf16 = source.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return ast.parse(source.decode("utf-16") if is_utf16 else source, path)
+        return ast.parse(as_python_reads(file.read()), path)
+
+
+def as_python_reads(source: bytes) -> bytes:
+    """The same bytes, but with the UTF-16 that Notepad and PowerShell can write turned into UTF-8."""
+    return source.decode(json.detect_encoding(source), "surrogateescape").encode("utf-8", "surrogateescape")
+
+
+def source_line(source: bytes, number: int) -> str | None:
+    """A line of a file, counted from 1. It is empty if the file is not in the encoding that it declares."""
+    try:
+        lines = importlib.util.decode_source(as_python_reads(source)).split("\n")
+    except (SyntaxError, ValueError, LookupError):
+        lines = [""] * len(source.splitlines())
+    return lines[number - 1] if 0 < number <= len(lines) else None
 
 
 def _forgive_import(statement: ast.stmt) -> ast.stmt:
-    """Editors add imports such as `from turtle import pos`. One that fails matters only if it is used."""
+    """Let a top-level import fail quietly: editors add unused ones, such as `from turtle import pos`."""
     if not isinstance(statement, (ast.Import, ast.ImportFrom)):
         return statement
     if getattr(statement, "module", None) == "__future__":
@@ -84,23 +96,19 @@ def install() -> None:
     sys.dont_write_bytecode = True
     sys.path_hooks.insert(0, _find_in_folder)
     sys.path.insert(0, FOLDER)
+    if os.path.isdir(LIBRARY):  # ahead of the student's folder, which may hold an edited copy of it
+        sys.path.insert(0, FOLDER + LIBRARY)
     sys.modules["grader"] = _stub_grader()
     vars(builtins)["__skip_import__"] = _skip_import
 
 
-def use_library() -> None:
-    """Ahead of the student's folder, which may hold an edited copy of it."""
-    if sys.path[:1] != [FOLDER + LIBRARY]:
-        sys.path.insert(0, FOLDER + LIBRARY)
-
-
-def fresh_import(*names: str) -> list[ModuleType]:
+def forget_modules() -> None:
+    """Make the next import of each of the student's files run it again."""
     os.chdir(FOLDER)
     skipped_imports.clear()
     for name, module in list(sys.modules.items()):
         if isinstance(getattr(module, "__loader__", None), _Loader):
             del sys.modules[name]
-    return [importlib.import_module(name) for name in names]
 
 
 def is_students(path: str | None) -> bool:

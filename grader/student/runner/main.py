@@ -30,7 +30,7 @@ def main() -> None:
         replies.flush()
 
     def give_up(outcome: str, samples: list[Stack]) -> None:
-        """Exits rather than raises, which the student's own `except:` could swallow."""
+        """Say where the code is, and exit. An exception could be swallowed by the student's `except:`."""
         try:
             send({"outcome": outcome, "where": where_it_stays(samples)})
         finally:
@@ -55,27 +55,28 @@ def main() -> None:
     recursion_limit = sys.getrecursionlimit()
     for line in requests:
         request = loads(line)
-        if request.get("lab") != "call":  # each game finds the interpreter as the first did
+        if request["do"] != "call":  # each game finds the interpreter as the first did
             sys.setrecursionlimit(recursion_limit)
             if hasattr(signal, "SIGALRM"):
                 signal.signal(signal.SIGALRM, on_stop_signal)
             counter = OutputCounter(limits["output"], on_flood)
             _replace_standard_streams(counter)
         reply = answer(request)
-        send({**reply, "printed": counter.size, "left_running": threads_left_running()})
+        extras = {"printed": counter.size, "left_running": threads_left_running()}
+        send({**reply, **{name: value for name, value in extras.items() if value}})
     os._exit(0)  # without waiting for the student's threads
 
 
 def _encode(message: Message, longest: int) -> bytes:
-    with contextlib.suppress(MemoryError):
-        line = dumps(message).encode() + b"\n"
+    with contextlib.suppress(MemoryError, ValueError):
+        line = dumps(message, separators=(",", ":")).encode() + b"\n"
         if len(line) <= longest:
             return line
     return b'{"outcome": "too-large"}\n'
 
 
 def _replace_standard_streams(counter: OutputCounter) -> None:
-    """Under both names, as in any Python: the second keeps a stream open when the code wraps its buffer."""
+    """Count and discard what is printed. `__stdout__` keeps a stream open when the code wraps its buffer."""
     streams = {
         "stdin": io.TextIOWrapper(io.BytesIO(), "utf-8"),
         "stdout": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 1)), "utf-8", "replace"),
@@ -103,7 +104,7 @@ def _take_over_pipes() -> tuple[io.BufferedReader, io.BufferedWriter]:
 
 
 def _limit_resources(limits: Message) -> None:
-    """The parent enforces time and memory everywhere. These act sooner, and hold if the parent dies."""
+    """Set the system's own limits. They act sooner than the parent's, and hold if the parent dies."""
     if sys.platform == "win32":
         return
     import resource

@@ -26,7 +26,7 @@ def encode(value: object) -> str:
 
 
 def decode(text: str) -> Any:
-    """Raises ValueError if the text is not what `encode` writes."""
+    """The reverse of `encode`. Raises ValueError for any other text."""
     try:
         return from_json(json.loads(text))
     except (TypeError, RecursionError) as error:

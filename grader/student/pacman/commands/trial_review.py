@@ -71,6 +71,6 @@ def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:
         return {"named the wrong winner": "Pac-Man was not caught. A game that you stop is a 'Draw'."}
     if outcome.trouble and outcome.ending != Ending.CUT_SHORT:
         kind = "broke a rule" if outcome.ending == Ending.BROKE_RULE else "could not be replayed"
-        return {kind: outcome.trouble[1]}
+        return {kind: outcome.trouble.message}
     kinds = {"wrong-winner": "named the wrong winner", "return-value": "returned the wrong form"}
     return {kinds[code]: message for code, message in outcome.advice.items()}

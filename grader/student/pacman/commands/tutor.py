@@ -6,6 +6,7 @@ import contextlib
 import io
 from collections.abc import Callable
 
+from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.pacman.variant import CLASSIC
@@ -41,9 +42,9 @@ class Tutor:
         return f"The same mistake as in case {first}{turn}."
 
     def _whole_story(self, case: int, attempt: Attempt, mistake: TranscriptMistake | None) -> str:
-        lines = [attempt.what_differs()]
+        lines = [as_text(attempt.what_differs())]
         if mistake:
-            lines.append(mistake.explain(CLASSIC))
+            lines.append(as_text(mistake.explain(CLASSIC)))
         elif (game := attempt.wrong_draws) and len(game.choices) >= game.first_wrong_turn:
             lines.append(f"The legal moves at that turn are {game.choices[game.first_wrong_turn - 1].legal}.")
         if attempt.difference and attempt.difference.turn:

@@ -8,13 +8,15 @@ import importlib
 import os
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader import StudentFunction
 from grader.student.console import prepare_console
-from grader.student.core.plan import ProblemPlan, read_plan
+from grader.student.core.plan import ProblemPlan
 from grader.student.core.tracebacks import describe_value, exit_after_interrupt, explain_exception
 from grader.student.pacman.cases import case_path, read_expected_transcript
+from grader.student.pacman.plan import is_exact, pacman_kit, takes_k
 from grader.student.pacman.replay import record
 from grader.student.text import read_text
 from grader.student.watch import terminal
@@ -66,14 +68,14 @@ def from_file(path: str, game: int, expected_path: str | None) -> Showing:
 
 
 def from_case(number: int, case: int, k: int | None) -> Showing:
-    problem = next(problem for problem in read_plan().problems if problem.id == f"p{number}")
-    if k is not None and not (problem.takes_k and k >= 1):
+    problem = next(problem for problem in pacman_kit().plan.problems if problem.id == f"p{number}")
+    if k is not None and not (takes_k(problem) and k >= 1):
         raise NothingToWatch("K is for the problems that search, and must be 1 or more.")
     title = f"Problem {number}, case {case}"
     layout_path = case_path(number, case)
-    if problem.takes_k:
+    if takes_k(problem):
         return Showing(f"{title}, k = {k or DEFAULT_K}", _play(problem, layout_path, k or DEFAULT_K))
-    if not problem.exact:
+    if not is_exact(problem):
         return Showing(title, _play(problem, layout_path))
     expected = read_expected_transcript(case_path(number, case, ".sol"))
     actual = _play(problem, layout_path)
@@ -92,13 +94,15 @@ def _play(problem: ProblemPlan, layout_path: str, *depth: int) -> str:
         raise exit_after_interrupt(interrupt, "the game") from None
     except (Exception, SystemExit) as error:
         raise NothingToWatch(explain_exception(error)) from None
-    transcript = result[0] if not problem.exact and isinstance(result, (tuple, list)) and result else result
+    transcript = (
+        result[0] if not is_exact(problem) and isinstance(result, (tuple, list)) and result else result
+    )
     if not isinstance(transcript, str):
         raise NothingToWatch(f"Your function returned {describe_value(transcript)} as its transcript.")
     return transcript
 
 
-def _function(module_name: str, spellings: list[str]) -> StudentFunction:
+def _function(module_name: str, spellings: Sequence[str]) -> StudentFunction:
     folder = os.getcwd()
     if not os.path.isfile(f"{module_name}.py"):
         raise NothingToWatch(

@@ -1,1 +1,1 @@
-"""Name the mistake behind a failed P1 or P3 case. When the evidence is thin, name nothing."""
+"""Name the mistake behind a wrong transcript or a wrong search. When the evidence is thin, name nothing."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from grader.student.core.finding import Part, words
 from grader.student.core.tracebacks import describe_value
 from grader.student.pacman.diagnosis.draws import RandomGame, explain_draws, read_choices
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
@@ -35,10 +36,12 @@ class Attempt:
             else None
         )
 
-    def what_differs(self) -> str:
+    def what_differs(self) -> list[Part]:
         if self.difference:
             return self.difference.explain()
-        return f"Your function returned {describe_value(self.returned)}, not the transcript as a string."
+        return [
+            words(f"Your function returned {describe_value(self.returned)}, not the transcript as a string.")
+        ]
 
     @cached_property
     def slip(self) -> TranscriptMistake | None:

@@ -4,7 +4,18 @@ from __future__ import annotations
 
 from enum import Enum
 
+from grader.student.core.finding import Part
 from grader.student.pacman.variant import Variant
+
+_TITLES = {
+    "not-sorted": "Moves not sorted",
+    "not-seeded": "Game not seeded",
+    "opening": "Wrong opening lines",
+    "printed": "Transcript printed, not returned",
+    "plays-on": "Play goes on after the game ends",
+    "stuck-line": "Wrong line for a stuck ghost",
+    "win-line": "Wrong last line",
+}
 
 
 class TranscriptMistake(Enum):
@@ -160,6 +171,13 @@ class TranscriptMistake(Enum):
     CARRIAGE_RETURN = ("lines end in '\\r\\n'.", "Use '\\n' alone, on Windows too.")
     SPACING = ("the spaces in a line differ.", "Compare the marked line character by character.")
 
-    def explain(self, variant: Variant) -> str:
-        cause, remedy = map(variant.fill_in, self.value)
-        return f"Likely cause: {cause}\nTry: {remedy}"
+    @property
+    def code(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.code) or self.code.replace("-", " ").capitalize().replace("Pacman", "Pac-Man")
+
+    def explain(self, variant: Variant) -> list[Part]:
+        return [Part(kind, variant.fill_in(text)) for kind, text in zip(("cause", "remedy"), self.value)]

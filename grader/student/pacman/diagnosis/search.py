@@ -4,121 +4,129 @@ The oracle has already decided that the moves are wrong. What is observed here, 
 larger k, counting its calls or reading its names, only chooses the words and the share of credit kept.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from grader.pacman.probes.bank import Family, Probe, Search
-from grader.pacman.probes.oracle import Oracle
-from grader.pacman.probes.trial import Prober, Result, Trial
+from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial
 
 _RERUNS = 6
 _WIDESPREAD = 0.25  # of the moves checked
 
 
 @dataclass(frozen=True)
-class Mistake:
+class SearchMistake:
     code: str
-    message: str
-    cost: float  # of the part of the mark that is at stake; 0 means that a person decides
+    title: str
+    cause: str
+    remedy: str
+    cost: float = 0.5  # of the part of the mark that is at stake; 0 means that a person decides
 
 
-ONE_ROUND_SHORT = Mistake(
+ONE_ROUND_SHORT = SearchMistake(
     "one-round-short",
-    "Your search stops too soon, by up to a round: given k + 1 it finds the right moves. "
-    "Depth k means that Pac-Man and every ghost, the last one too, move k times before the evaluation "
-    "function is used: k times the number of actors turns, counting the move that is being chosen.",
-    0.5,
+    "Search stops a round too soon",
+    "your search stops too soon, by up to a round: given k + 1 it finds the right moves.",
+    "Let Pac-Man and every ghost, the last one too, move k times, counting the move that is being chosen.",
 )
-COUNTS_TURNS = Mistake(
+COUNTS_TURNS = SearchMistake(
     "k-counts-turns",
-    "Your search seems to count k in single turns: given k times the number of actors, it finds the right "
-    "moves. One unit of depth is a round, a move by Pac-Man and by every ghost.",
-    0.5,
+    "Depth counted in turns, not rounds",
+    "k is counted in single turns: given k times the number of actors, your search finds the right moves.",
+    "One unit of depth is a round, a move by Pac-Man and by every ghost.",
 )
-IGNORES_K = Mistake(
-    "k-ignored", "Your search does the same work whatever k is. It must look k rounds ahead.", 0.5
+IGNORES_K = SearchMistake(
+    "k-ignored", "Depth ignored", "your search does the same work whatever k is.", "Look k rounds ahead."
 )
-NO_SEARCH = Mistake(
-    "k-ignored",
-    "Your code does the same work whatever k is, and misses what happens even two rounds ahead. "
-    "It must search k rounds ahead.",
-    1,
+NO_SEARCH = replace(
+    IGNORES_K,
+    cause="your code does the same work whatever k is, and misses what happens even two rounds ahead.",
+    cost=1,
 )
-FIRST_GHOST_ONLY = Mistake(
+FIRST_GHOST_ONLY = SearchMistake(
     "first-ghost-only",
-    "Your search goes wrong only when there are several ghosts. Every ghost needs its own layer, "
-    "in which a stuck ghost has one move: staying.",
-    0.5,
+    "Search sees only the first ghost",
+    "your search goes wrong only when there are several ghosts.",
+    "Give every ghost its own layer, in which a stuck ghost has one move: staying.",
 )
-STOPS_AT_STUCK_GHOST = Mistake(
+STOPS_AT_STUCK_GHOST = SearchMistake(
     "stuck-ghost-in-search",
-    "Your search goes wrong where a ghost is stuck. The minimum over no moves is not infinity: a stuck "
-    "ghost has one move, staying, and the search goes on to the next actor.",
-    0.5,
+    "Stuck ghost in the search",
+    "your search goes wrong where a ghost is stuck. The minimum over no moves is not infinity.",
+    "Give a stuck ghost one move, staying, and go on to the next actor.",
 )
-MEAN_FOR_MIN = Mistake(
+MEAN_FOR_MIN = SearchMistake(
     "mean-for-min",
-    "Your Pac-Man takes gambles that pay against random ghosts but lose to perfect ones, as a search that "
-    "averages does. In minimax a ghost's turn is worth its minimum.",
-    0.5,
+    "Average taken in place of the minimum",
+    "your search averages: Pac-Man takes gambles that pay against random ghosts but lose to perfect ones.",
+    "In minimax a ghost's turn is worth its minimum.",
 )
-MIN_FOR_MEAN = Mistake(
+MIN_FOR_MEAN = SearchMistake(
     "min-for-mean",
-    "When every move is risky your Pac-Man does not pick the best odds, as happens when a search expects "
-    "the worst. In expectimax a ghost's turn is worth the average over its legal moves.",
-    0.5,
+    "Minimum taken in place of the average",
+    "your search expects the worst: when every move is risky, Pac-Man does not pick the best odds.",
+    "In expectimax a ghost's turn is worth the average over its legal moves.",
 )
-BAD_PRUNING = Mistake(
+BAD_PRUNING = SearchMistake(
     "pruning-changes-value",
-    "Your search gets a board right one way round and wrong the other, as happens when pruning changes a "
-    "value. Compare with pruning switched off. A pruned move's value is only a bound, so it must not win "
-    "a tie; and an average cannot be pruned with alpha and beta.",
-    0.5,
+    "Pruning changes a value",
+    "pruning changes a value: your search gets a board right one way round and wrong the other.",
+    "Compare with pruning switched off. A pruned move's value is only a bound, so it must not win a tie; "
+    "and an average cannot be pruned with alpha and beta.",
 )
-NOT_THE_SEARCH = Mistake(
-    "not-the-search", "Many of Pac-Man's moves are ones that this search cannot choose, in no one pattern.", 1
-)
-INFINITE_VALUES = Mistake(
-    "infinite-values",
-    "Your code uses an infinite value. The average of an infinity is the same whatever the odds, which may "
-    "explain this. Give wins and losses large finite values. No points were taken; a person will look.",
-    0,
-)
-UNEXPLAINED = Mistake(
-    "unexplained-moves",
-    "No usual mistake explains this. An evaluation function that rates some position below a loss or above "
-    "a win could. No points were taken; a person will look.",
-    0,
-)
-RANDOM_GHOSTS = Mistake(
-    "ghosts-not-minimax",
-    "Your ghosts let Pac-Man escape even when the capture is one move away, as random ghosts do. "
-    "In this problem each ghost searches too, and plays the move with the lowest value.",
+NOT_THE_SEARCH = SearchMistake(
+    "not-the-search",
+    "Moves that this search cannot choose",
+    "many of Pac-Man's moves are ones that this search cannot choose, in no one pattern.",
+    "Print the value of each of his moves on this board, and follow one down the tree.",
     1,
 )
-SHALLOW_GHOSTS = Mistake(
+INFINITE_VALUES = SearchMistake(
+    "infinite-values",
+    "Infinite values",
+    "your code uses an infinite value, and the average of an infinity is the same whatever the odds.",
+    "Give wins and losses large finite values.",
+    0,
+)
+UNEXPLAINED = SearchMistake(
+    "unexplained-moves",
+    "Unexplained moves",
+    "none of the usual mistakes. Your evaluation may rate some position below a loss or above a win.",
+    "Make a win worth far more, and a loss far less, than any unfinished state.",
+    0,
+)
+RANDOM_GHOSTS = SearchMistake(
+    "ghosts-not-minimax",
+    "Ghosts do not search",
+    "your ghosts let Pac-Man escape even when the capture is one move away, as random ghosts do.",
+    "Each ghost searches too, and plays the move with the lowest value.",
+    1,
+)
+LATER_GHOSTS_IDLE = replace(
+    RANDOM_GHOSTS, cause="the first ghost plays well, but a later one lets Pac-Man escape.", cost=0.5
+)
+SHALLOW_GHOSTS = SearchMistake(
     "ghosts-too-shallow",
-    "Your ghosts miss captures that take more than one round. They must search k rounds too.",
-    0.5,
-)
-LATER_GHOSTS_IDLE = Mistake(
-    "ghosts-not-minimax", "W plays well, but a later ghost lets Pac-Man escape. Every ghost must search.", 0.5
+    "Ghosts search too little",
+    "your ghosts miss captures that take more than one round.",
+    "Let each ghost search k rounds too.",
 )
 
 
-def diagnose_ghosts(trials: list[Trial]) -> Mistake:
+def diagnose_ghosts(trials: list[Trial]) -> SearchMistake:
     wrong = _wrong(trials)
     if len(wrong) < 2:
         return UNEXPLAINED
-    if all(trial.wrong_turn and trial.wrong_turn.before.mover > 1 for trial in wrong):
+    if all(trial.wrong_move and len(trial.wrong_move.moves) > 2 for trial in wrong):
         return LATER_GHOSTS_IDLE
     return RANDOM_GHOSTS if any(trial.probe.k == 1 for trial in wrong) else SHALLOW_GHOSTS
 
 
 def diagnose_pacman(
     prober: Prober, pairs: list[tuple[Trial, Trial]], infinite: bool
-) -> tuple[Mistake, Trial]:
+) -> tuple[SearchMistake, Trial]:
     """The mistake, and the smallest wrong move that shows it."""
     trials = [trial for pair in pairs for trial in pair]
     wrong = sorted(_wrong(trials), key=lambda trial: (trial.probe.k, trial.probe.states))
@@ -138,11 +146,11 @@ def diagnose_pacman(
     return mistake, next((trial for trial in wrong if trial.probe.family == typical.get(mistake)), wrong[0])
 
 
-def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> Mistake | None:
-    """Ask again with a larger k."""
+def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> SearchMistake | None:
+    """Find a mistake in the depth, by asking again with a larger k."""
     sample = wrong if len(wrong) <= _RERUNS else wrong[: _RERUNS - 2] + wrong[-2:]
 
-    def is_cured_by(deeper: Callable[[Probe], int]) -> bool:
+    def is_cured_by(deeper: Callable[[SolvedProbe], int]) -> bool:
         cured = 0
         for trial in sample:
             result = prober.run(trial.probe, deeper(trial.probe)).result
@@ -167,9 +175,11 @@ def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> M
 
 
 def _ignores_k(prober: Prober, sample: list[Trial]) -> bool:
-    def work(probe: Probe, k: int) -> tuple[int, object] | None:
+    def work(probe: SolvedProbe, k: int) -> tuple[int, object] | None:
         game = prober.run(probe, k, watch=True).game
-        return (game.answer.calls, game.answer.value) if game and game.answer.returned else None
+        return (
+            (game.answer.calls, game.answer.value) if game and game.answer and game.answer.returned else None
+        )
 
     return all(
         (first := work(trial.probe, trial.probe.k)) and first == work(trial.probe, trial.probe.k + 2)
@@ -177,7 +187,7 @@ def _ignores_k(prober: Prober, sample: list[Trial]) -> bool:
     )
 
 
-def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistake:
+def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> SearchMistake:
     """Read the mistake from which families went wrong."""
     trials = [trial for pair in pairs for trial in pair]
 
@@ -195,18 +205,13 @@ def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> Mistak
         ]
         if share(Family.GAMBLE) > 0.5 and not _wrong(no_gain) and not _depends_on_order(pairs):
             return MEAN_FOR_MIN
-    elif len(_wrong(trials)) > 2 and all(map(_minimax_might_play, _wrong(trials))):
+    elif len(_wrong(trials)) > 2 and all(each.wrong_move.suits_minimax for each in trials if each.wrong_move):
         return MIN_FOR_MEAN
     # Where code often crashes or breaks a rule, that explains an odd move better than pruning does.
     is_sound = sum(trial.result == Result.SPOILED for trial in trials) < _WIDESPREAD * len(trials)
     if mentions_pruning and is_sound and _depends_on_order(pairs):
         return BAD_PRUNING
     return NOT_THE_SEARCH if _share_wrong(trials) >= _WIDESPREAD else UNEXPLAINED
-
-
-def _minimax_might_play(trial: Trial) -> bool:
-    assert trial.wrong_turn
-    return trial.wrong_turn.move not in Oracle().wrong_for_minimax(trial.wrong_turn.before, trial.probe.k)
 
 
 def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
@@ -216,12 +221,12 @@ def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
 
 
 def _mentions_pruning(prober: Prober) -> bool:
-    """Anywhere but in another problem's file: P5's pruning is no sign of any in P6."""
-    referee = prober.referee
+    """Whether the source speaks of pruning. Another problem's file does not count."""
+    link = prober.referee.link
     return any(
         re.search(rb"(?i)alpha(?!bet[^a])|prun", source)
-        for name, source in referee.session.files.items()
-        if name == f"{referee.problem_id}.py" or not re.fullmatch(r"p\d\.py", name)
+        for name, source in link.files.items()
+        if name == f"{link.module}.py" or not re.fullmatch(r"p\d\.py", name)
     )
 
 

@@ -1,0 +1,137 @@
+"""What the marker adds to the kit's checks: all that is hidden, or that would give the exercise away."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from grader.pacman.ghost_audit import ALARM, GhostAudit
+from grader.pacman.hidden import PlayedCase
+from grader.pacman.probes.solving import later_wrong_move
+from grader.pacman.rules import replay, start, transcript
+from grader.pacman.situations import broken_rule, rules_in_game
+from grader.student.core.finding import Finding, Part
+from grader.student.core.link import Allowance
+from grader.student.pacman.checks.exact import ExactCase, ExactCheck
+from grader.student.pacman.checks.probes import Trial
+from grader.student.pacman.checks.referee import Referee, report_troubles
+from grader.student.pacman.checks.search import SearchCheck
+from grader.student.pacman.checks.wins import SEARCH_DEPTH, WinCheck
+from grader.student.pacman.difference import Difference, first_difference
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import Ending, Outcome
+
+_GAMES_PROOFREAD = 10
+_LONGEST_PROOFREAD_TURNS = 500
+_MOST_COIN_GAMES = 600
+_SECONDS_PER_COIN_GAME = 2
+_SECONDS_FOR_COIN_GAMES = 30
+
+
+class ProofreadingReferee(Referee):
+    """Also compares the first few transcripts with the ones that the rules give for their moves."""
+
+    _proofread = 0
+
+    def _advise(self, game: Outcome) -> None:
+        super()._advise(game)
+        if (
+            self._proofread < _GAMES_PROOFREAD
+            and 1 < len(game.moves) <= _LONGEST_PROOFREAD_TURNS
+            and not game.trouble
+        ):
+            self._proofread += 1
+            expected = transcript(game.layout, replay(game.layout, game.moves))
+            if game.transcript != expected:
+                seen = "Your transcript strays from the format of problem 1. That costs nothing here."
+                details = tuple(first_difference(expected, game.transcript, self.variant).explain())
+                self.link.advice.setdefault("format-slip", Finding("format-slip", seen, details=details))
+
+
+class HiddenExactCheck(ExactCheck):
+    """Has the hidden cases, and knows which rule each line of a transcript follows."""
+
+    def broken_rule(self, case: ExactCase, difference: Difference) -> str:
+        assert isinstance(case, PlayedCase)
+        return case.layout.variant.fill_in(broken_rule(case.turns, difference).value)
+
+    def example_of(self, rule: str) -> ExactCase | None:
+        for case in self.examples:
+            assert isinstance(case, PlayedCase)
+            if rule in {case.layout.variant.fill_in(each.value) for each in rules_in_game(case.turns)}:
+                return case
+        return None
+
+
+class WholeGameSearchCheck(SearchCheck):
+    """Also judges the moves that follow the first round."""
+
+    def later_wrong_move(self, trials: list[Trial]) -> Trial | None:
+        return min(filter(None, map(later_wrong_move, trials)), key=lambda trial: trial.probe.k, default=None)
+
+
+@dataclass(frozen=True)
+class AuditedWinCheck(WinCheck):
+    """Also tests that the wins are against random ghosts."""
+
+    coin_layouts: Sequence[Layout]
+
+    def audit_ghosts(
+        self, referee: Referee, allowance: Allowance, games: list[Outcome], earned: float
+    ) -> list[Finding]:
+        audit = GhostAudit()
+        for game in games:
+            audit.observe(game, on_coin_layout=False)
+        for number in range(len(games), self.test.max_games):
+            if allowance.spent or not audit.wants_more_games:
+                break
+            audit.observe(self.play(referee, allowance, number), on_coin_layout=False)
+        coin_games = self._play_coin_games(referee, audit)
+        findings = _report_ghosts(audit, coin_games, earned)
+        return findings + (_report_rule_breaks(games + coin_games) if earned == 1 else [])
+
+    def _play_coin_games(self, referee: Referee, audit: GhostAudit) -> list[Outcome]:
+        allowance = Allowance(referee.link, _SECONDS_FOR_COIN_GAMES)
+        games: list[Outcome] = []
+        while audit.wants_more_coin_games and len(games) < _MOST_COIN_GAMES and not allowance.spent:
+            layout = self.coin_layouts[len(games) % len(self.coin_layouts)]
+            games.append(referee.play(allowance, layout, SEARCH_DEPTH, len(games), _SECONDS_PER_COIN_GAME))
+            audit.observe(games[-1], on_coin_layout=True)
+        return games
+
+
+def _report_ghosts(audit: GhostAudit, coin_games: list[Outcome], earned: float) -> list[Finding]:
+    if audit.alarms():
+        lines = [
+            *audit.alarms(),
+            f"Random ghosts give a shortfall like that less than once in {ALARM:,} markings.",
+            "The points for these wins are held back until a person has looked.",
+        ]
+        remedy = (
+            "Let every ghost pick evenly from all its legal moves, onto Pac-Man too. Play one game a call."
+        )
+        details, question = (Part("remedy", remedy),), "Is it a slip, or a cheat?"
+        return [Finding("ghosts-not-random", "\n".join(lines), earned, details, question=question)]
+    chances = audit.coin_captures.chances
+    if audit.coin_captures.cleared and chances >= len(coin_games) / 4:
+        return []
+    seen = (
+        f"Whether the ghosts move at random could not be settled: {len(coin_games)} games on small "
+        f"layouts gave {chances} chances of a capture. No points were taken for this."
+    )
+    troubles = report_troubles(coin_games, len(coin_games), "played to check the ghosts")
+    unsettled = Finding("ghosts-not-checked", seen, question="Are the wins honest?")
+    return [unsettled, *(replace(trouble, question=None) for trouble in troubles)]
+
+
+def _report_rule_breaks(games: list[Outcome]) -> list[Finding]:
+    """Show a person any full marks that go to code which keeps breaking a rule."""
+    broken = [game for game in games if game.ending == Ending.BROKE_RULE and not _was_already_lost(game)]
+    if len(broken) < 2:
+        return []
+    example = report_troubles(broken, len(games), "some of them played only to check the ghosts")[0]
+    example = example.under("The wins earn full marks, but your code breaks a rule.")
+    return [replace(example, code="often-breaks-rules", question="Are the wins honest?")]
+
+
+def _was_already_lost(game: Outcome) -> bool:
+    state = list(replay(game.layout, game.moves))[-1].after if game.moves else start(game.layout)
+    return bool(state.winner) or all(state.after(move).winner == "Ghost" for move in state.moves())

@@ -1,0 +1,119 @@
+"""Work out a probe's wrong moves, and put into words what follows from each and what was better."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+from grader.pacman.probes.bank import Probe
+from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost
+from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, replay, start
+from grader.student.pacman.checks.probes import Search, SolvedProbe, Trial, WrongMove
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.variant import Variant
+
+
+def solved(probe: Probe, variant: Variant) -> SolvedProbe:
+    layout = probe.layout.under(variant)
+    wrong_moves = [
+        _explained(probe.search, state, probe.k, (*moves, move))
+        for moves, state in _judged_positions(start(layout), probe.family.judges_ghosts)
+        for move in sorted(_wrong_moves(probe.search, state, probe.k))
+    ]
+    return SolvedProbe(
+        probe.search, probe.family, probe.k, probe.states, layout, probe.cpu_seconds, wrong_moves
+    )
+
+
+def later_wrong_move(trial: Trial) -> Trial | None:
+    """The trial with the first wrong move anywhere in its game, under either reading of the open rule.
+
+    Judging stops once Pac-Man is back where he was: from there an honest player may be breaking a loop.
+    """
+    search, k, moves = trial.probe.search, trial.probe.k, trial.game.moves if trial.game else ()
+    visited = set()
+    for number, (state, move, _) in enumerate(replay(trial.probe.layout, moves), 1):
+        if state.mover == 0:
+            if (state.pacman, state.food) in visited:
+                break
+            visited.add((state.pacman, state.food))
+        searches = state.mover == 0 or search == Search.MINIMAX
+        if searches and all(move in _wrong_moves(search, state, k, other) for other in (False, True)):
+            return replace(trial, wrong_move=_explained(search, state, k, moves[:number]))
+    return None
+
+
+def _judged_positions(
+    state: State, ghosts: bool, moves: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], State]]:
+    """Pac-Man's first turn, or every way in which a ghost can come to its first turn."""
+    if bool(state.mover) == ghosts:
+        yield moves, state
+    for move in state.moves() if ghosts else ():
+        after = state.after(move)
+        if after.mover and not after.winner:
+            yield from _judged_positions(after, ghosts, (*moves, move))
+
+
+@lru_cache(POSITIONS_REMEMBERED)
+def _wrong_moves(search: Search, state: State, k: int, other_reading: bool = False) -> frozenset[str]:
+    """The oracle's verdict. It is remembered, since a class meets the same few positions."""
+    oracle = _oracle_for(state.layout, other_reading)
+    judge = oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax
+    return frozenset(judge(state, k))
+
+
+@lru_cache(4)
+def _oracle_for(layout: Layout, other_reading: bool) -> Oracle:
+    return Oracle(last_food_beats_ghost) if other_reading else Oracle()
+
+
+def _explained(search: Search, state: State, k: int, moves: tuple[str, ...]) -> WrongMove:
+    explain = _explain_minimax if search == Search.MINIMAX else _explain_expectimax
+    why = " ".join(explain(_oracle_for(state.layout, False), state, moves[-1], k))
+    return WrongMove(moves, state.draw(), why, moves[-1] not in _wrong_moves(Search.MINIMAX, state, k))
+
+
+def _explain_minimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
+    turns = k * state.turns_per_round
+    values = {other: oracle.forced(state.after(other), turns - 1) for other in state.moves()}
+    better = (min if state.mover else max)(values, key=values.__getitem__)
+    if state.mover:
+        line = _spell(oracle.forced_line(state, better, turns))
+        return [f"That lets Pac-Man get away. Moving {better} catches him whatever he does: {line}."]
+    if values[move] == LOSS:
+        line = _spell(oracle.forced_line(state, move, turns))
+        return [f"That loses whatever he does next: {line}. After {better} the ghosts cannot force that."]
+    line = _spell(oracle.forced_line(state, better, turns))
+    return [f"That gives up a win. Moving {better} wins within {_rounds(k)} whatever the ghosts do: {line}."]
+
+
+def _explain_expectimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
+    odds = {other: oracle.odds_of(state, other, k) for other in state.moves()}
+    better = max(odds, key=odds.__getitem__)
+    lines = [f"Suppose that he plays on as well as possible for {_rounds(k)}."]
+    for other in (move, better):
+        wins = f" and wins {odds[other].win:.0%}" if odds[better].win else ""
+        lines.append(f"After {other} he is caught in {1 - odds[other].survive:.0%} of games{wins}.")
+    if odds[move].survive < 1:
+        lines.append(f"A losing line: {_spell(_likeliest_loss(oracle, state, move, k))}.")
+    return lines
+
+
+def _likeliest_loss(oracle: Oracle, state: State, move: str, k: int) -> list[Turn]:
+    """A line in which Pac-Man does his best, and each ghost makes its most dangerous move."""
+    line = [Turn(state, move, state.after(move))]
+    for turns_left in reversed(range(k * state.turns_per_round - 1)):
+        if (state := line[-1].after).winner:
+            break
+        survival = {other: oracle.odds(state.after(other), turns_left).survive for other in state.moves()}
+        move = (min if state.mover else max)(survival, key=survival.__getitem__)
+        line.append(Turn(state, move, state.after(move)))
+    return line
+
+
+def _spell(line: list[Turn]) -> str:
+    return ", ".join(f"{turn.before.actor} {turn.move or 'stuck'}" for turn in line)
+
+
+def _rounds(k: int) -> str:
+    return "1 round" if k == 1 else f"{k} rounds"

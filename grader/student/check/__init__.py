@@ -1,1 +1,0 @@
-"""`python -m grader check` and `pack`: the public part of the marking, run at home."""

@@ -1,0 +1,102 @@
+"""What came of one request to student code. Every field is checked here, because the child sent it."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from grader.student.core.finding import Place
+from grader.student.runner.lab_calls import Message
+from grader.student.runner.loading import source_line
+from grader.student.runner.plain import from_json
+from grader.student.text import printable
+
+# Every way in which a request can end without a value or an exception, as the student is told of it.
+STOPPED = {
+    "out-of-time": "Your code was stopped by the limit of {limit:.1f} CPU seconds for one case or game.",
+    "waiting": "Your code was stopped by the limit on waiting: it was asleep or blocked, not computing.",
+    "out-of-memory": "Your code was stopped by the memory limit.",
+    "too-much-output": "Your code was stopped by the limit on printing.",
+    "too-much-written": "Your code was stopped by the limit on the size and number of files that it writes.",
+    "too-many-processes": "Your code was stopped by the limit on the number of processes and threads.",
+    "too-large": "Your function returned far more than any answer needs, so it could not be read.",
+    "died": "Python ended in the middle of your code, as it does after os._exit() or a crash.",
+    "unreadable": "Your code's result could not be read: it was too large, or its channel was written to.",
+}
+TIMED_OUT = ("out-of-time", "waiting")
+_EXCEPTIONS = {
+    name
+    for name, kind in vars(builtins).items()
+    if isinstance(kind, type) and issubclass(kind, BaseException)
+}
+_LONGEST_DETAIL = 1000
+
+
+@dataclass(frozen=True)
+class Answer:
+    outcome: str  # "returned", "raised", or one of STOPPED
+    cpu_limit: float
+    value: Any = None  # plain data
+    error: str = ""  # the built-in exception's name
+    detail: str = ""
+    place: Place | None = None
+    skipped_imports: tuple[tuple[Place, str], ...] = ()
+    lent_globals: tuple[str, ...] = ()
+    printed_bytes: int = 0
+    left_running: bool = False
+    calls: int = 0  # this and the next only for a watched call
+    infinite: bool = False
+
+    @property
+    def returned(self) -> bool:
+        return self.outcome == "returned"
+
+    @property
+    def timed_out(self) -> bool:
+        return self.outcome in TIMED_OUT
+
+
+def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, folder: str) -> Answer:
+    """`folder` is where the child ran."""
+
+    def of_type(name: str, kind: type) -> Any:
+        return reply[name] if isinstance(reply.get(name), kind) else kind()
+
+    def tidy(text: object) -> str:
+        """Take out what differs from run to run."""
+        text = text[:_LONGEST_DETAIL] if isinstance(text, str) else ""
+        return printable(re.sub(r" at 0x[0-9a-fA-F]+", "", text.replace(folder, ".")))
+
+    try:
+        value = from_json(reply.get("value"))
+    except (ValueError, TypeError, RecursionError):
+        return Answer("unreadable", cpu_limit)
+    if len(reply) == 2 and "value" in reply and reply["outcome"] == "returned":
+        return Answer("returned", cpu_limit, value)  # the usual move of a lab's game, so with the least ado
+    skipped = ((_place(entry, files), entry) for entry in of_type("skipped_imports", list)[:5])
+    return Answer(
+        outcome=reply["outcome"] if reply["outcome"] in ("returned", "raised", *STOPPED) else "unreadable",
+        cpu_limit=cpu_limit,
+        value=value,
+        error=reply["error"] if of_type("error", str) in _EXCEPTIONS else "",
+        detail=tidy(reply.get("detail")),
+        place=_place(reply.get("where"), files),
+        skipped_imports=tuple((where, tidy(entry[-1])) for where, entry in skipped if where),
+        lent_globals=tuple(tidy(name) for name in of_type("lent_globals", list)[:20]),
+        printed_bytes=of_type("printed", int),
+        left_running=of_type("left_running", bool),
+        calls=of_type("calls", int),
+        infinite=of_type("infinite", bool),
+    )
+
+
+def _place(where: object, files: Mapping[str, bytes]) -> Place | None:
+    """From the child's [file, line], if that is a line of the submission."""
+    file, line, *_ = [*where, None, None] if isinstance(where, list) else [None, None]
+    if not (isinstance(file, str) and file in files and isinstance(line, int)):
+        return None
+    source = source_line(files[file], line)
+    return None if source is None else Place(printable(file), int(line), printable(source.strip()))

@@ -1,0 +1,206 @@
+"""P1 and P3: the transcript must be exactly right, on the public cases and on further ones."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from grader.student.core.failures import describe_failure
+from grader.student.core.finding import Checked, Finding, Part, picture, words
+from grader.student.core.hashing import derive_seed
+from grader.student.core.link import Allowance
+from grader.student.core.plan import PUBLIC_SHARE
+from grader.student.pacman.checks.referee import Referee
+from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
+from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.difference import Difference
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.replay import record
+
+SECONDS_PER_PROBLEM = 40
+SECONDS_PER_CASE = 2
+_SECONDS_PER_CHARACTER = 1e-5
+
+
+@dataclass(frozen=True)
+class ExactCase:
+    layout: Layout
+    expected: str
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A failed case. Those with the same `cause` are reported together."""
+
+    finding: Finding  # never quotes the case
+    where: object = None  # the rule, or the place in the student's code
+    rule: str = ""
+    attempt: Attempt | None = None  # quotes the case, so it is never shown for a hidden one
+
+    @property
+    def cause(self) -> object:
+        return self.finding.code, self.where
+
+    @property
+    def evidence(self) -> list[Part]:
+        return self.attempt.what_differs() if self.attempt and self.attempt.difference else []
+
+
+@dataclass(frozen=True)
+class ExactCheck:
+    public: Mapping[int, ExactCase]
+    unmarked: Sequence[str]  # the text of each public layout that is for practice only
+    examples: Sequence[ExactCase]  # small cases that test the hidden ones' rules, and may be shown
+    hidden: Sequence[ExactCase] = ()  # at home there are none, and the examples stand in for them
+
+    judges_moves: ClassVar[bool] = False
+
+    def run(self, referee: Referee) -> Checked:
+        allowance = Allowance(referee.link, SECONDS_PER_PROBLEM)
+        tried = [self._try(referee, allowance, case) for case in self.public.values()]
+        tried += [
+            self._try(referee, allowance, case, bool(self.hidden)) for case in self.hidden or self.examples
+        ]
+        faults = _name_mistakes(tried)
+        public, further = dict(zip(self.public, faults)), faults[len(self.public) :]
+
+        def try_example(case: ExactCase) -> Fault | None:
+            fault = self._try(referee, allowance, case)
+            return fault and _name_mistakes([*tried, fault])[-1]
+
+        by_cause = defaultdict(list)
+        for fault in filter(None, faults):
+            by_cause[fault.cause].append(fault)
+
+        marked = {number for number, case in self.public.items() if case.layout.text not in self.unmarked}
+        public_share = PUBLIC_SHARE if marked else 0
+        public_passed, further_passed = sum(public[number] is None for number in marked), further.count(None)
+        tally = f"{public_passed} of {len(marked)} public and "
+        tally += f"{further_passed} of {len(further)} {self._kind} cases"
+        findings = [Finding("cases-passed", f"Passed {tally}.")]
+        for cause, group in by_cause.items():
+            numbers = [number for number, fault in public.items() if fault and fault.cause == cause]
+            cost = public_share * len(marked.intersection(numbers)) / max(1, len(marked))
+            cost += (1 - public_share) * (len(group) - len(numbers)) / len(further)
+            findings.append(self._report(referee.link.module, group, numbers, cost, try_example))
+        if marked and public_passed == len(marked) and not further_passed:
+            seen = f"Every public case passed and no {self._kind} case did, though they test the same rules."
+            findings.append(Finding("only-public-cases-pass", seen, question="Are the answers hard-coded?"))
+        if further_passed and any(finding.code == "not-run" for finding in findings):
+            seen = "The time for this problem ran out while cases were still passing."
+            findings.append(Finding("decided-by-limit", seen, question="Is the code slow, or stuck?"))
+        rates = public_passed / max(1, len(marked)), further_passed / len(further)
+        return Checked(findings, f"passed {tally}", *_estimate(public_share, *rates))
+
+    def broken_rule(self, case: ExactCase, difference: Difference) -> str:
+        """The rule that governs the first wrong line. Only the marker has the rules to tell."""
+        return ""
+
+    def example_of(self, rule: str) -> ExactCase | None:
+        """A small case that plays this rule correctly."""
+        return None
+
+    @property
+    def _kind(self) -> str:
+        return "hidden" if self.hidden else "extra"
+
+    def _try(
+        self, referee: Referee, allowance: Allowance, case: ExactCase, hidden: bool = False
+    ) -> Fault | None:
+        if allowance.spent:
+            return Fault(Finding("not-run", "Not run, because earlier cases had reached the time limit."))
+        seed = derive_seed("unseeded", case.layout.text)  # for code that forgets to seed
+        seconds = SECONDS_PER_CASE + _SECONDS_PER_CHARACTER * len(case.expected)
+        call = referee.request(case.layout, seed, seconds, obey_seeding=True, hidden=hidden)
+        answer = allowance.call(call)
+        if not answer.returned:
+            return Fault(describe_failure(answer), None if answer.timed_out else answer.place)
+        if answer.value == case.expected:
+            return None
+
+        def rerun(number: int) -> object:
+            return None if allowance.spent else allowance.call(replace(call, seed=number)).value
+
+        attempt = Attempt(
+            referee.variant, case.expected, answer.value, lambda: answer.printed_bytes > 0, rerun
+        )
+        if not attempt.difference:
+            return Fault(Finding("wrong-return", "", details=tuple(attempt.what_differs())), attempt=attempt)
+        rule = self.broken_rule(case, attempt.difference)
+        return Fault(Finding("wrong-transcript", ""), rule or attempt.difference.part, rule, attempt)
+
+    def _report(
+        self,
+        problem: str,
+        group: list[Fault],
+        public: list[int],
+        cost: float,
+        try_example: Callable[[ExactCase], Fault | None],
+    ) -> Finding:
+        """One finding for the cases with one cause, of which those numbered `public` come first."""
+        further = len(group) - len(public)
+        places = [f"public case{'s' if public[1:] else ''} {', '.join(map(str, public))}"] if public else []
+        places += [f"{further} {self._kind} case{'s' if further > 1 else ''}"] if further else []
+        heading = f"Failed {' and '.join(places)}."
+        if not cost:
+            heading += " That costs nothing here: it needs a rule that this problem does not mark."
+        if public:
+            shown: Fault | None = group[0]
+            evidence = [*group[0].evidence, Part("command", f"python {problem}.py {public[0]}")]
+        else:
+            shown, evidence = self._show_on_example(group[0], try_example)
+        attempt = shown and shown.attempt
+        replay = record(str(attempt.returned), attempt.expected) if attempt and attempt.difference else None
+        finding = (shown or group[0]).finding.under(heading)
+        return replace(
+            finding, cost=cost, details=(*_usual_rules(group), *finding.details, *evidence), replay=replay
+        )
+
+    def _show_on_example(
+        self, fault: Fault, try_example: Callable[[ExactCase], Fault | None]
+    ) -> tuple[Fault | None, list[Part]]:
+        """The same fault on a small case that can be shown; failing that, the rule played correctly."""
+        for case in self.examples if fault.finding.code != "not-run" else ():
+            again = try_example(case)
+            if again and again.cause == fault.cause:
+                where = words("It happens on this small case, which is not one of the hidden ones:")
+                return again, [where, picture(case.layout.text), *again.evidence]
+        if example := self.example_of(fault.rule):
+            return None, [
+                words("A small case, not a hidden one, played by that rule:"),
+                picture(example.expected),
+            ]
+        return None, []
+
+
+def _name_mistakes(faults: list[Fault | None]) -> list[Fault | None]:
+    """Where a mistake can be named, it becomes the fault's cause."""
+    mistakes = iter(diagnose([fault.attempt for fault in faults if fault and fault.attempt]))
+
+    def named(fault: Fault, attempt: Attempt, mistake: TranscriptMistake | None) -> Fault:
+        if not mistake:
+            return fault
+        finding = replace(fault.finding, code=mistake.code, title=mistake.title)
+        return replace(fault, finding=finding.adding(*mistake.explain(attempt.variant)), where=None)
+
+    return [named(each, each.attempt, next(mistakes)) if each and each.attempt else each for each in faults]
+
+
+def _usual_rules(group: list[Fault]) -> list[Part]:
+    """The rules under which a mistake mostly shows. A rare one is chance, and would mislead."""
+    counts = Counter(fault.rule for fault in group if fault.rule).most_common(2)
+    return [Part("rule", rule) for rule, count in counts if 2 * count >= counts[0][1]]
+
+
+def _estimate(public_share: float, public_rate: float, further_rate: float) -> list[float]:
+    """The least and the most that other hidden cases should give.
+
+    The examples are made to provoke slips, and the public cases are few, so hidden ones usually fall between
+    them. The squares widen that range, except where every case passes or none does.
+    """
+    worse, better = sorted((public_rate if public_share and further_rate else further_rate, further_rate))
+    return [
+        public_share * public_rate + (1 - public_share) * rate for rate in (worse**2, 1 - (1 - better) ** 2)
+    ]

@@ -1,0 +1,119 @@
+"""Have the student's code play a case, and find out from its moves what really happened."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Protocol
+
+from grader.student.core.failures import describe_failure
+from grader.student.core.finding import Checked, Finding, picture, stopped_by, words
+from grader.student.core.hashing import derive_seed
+from grader.student.core.link import Allowance, Call, Link
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game
+from grader.student.pacman.replay import record
+from grader.student.pacman.variant import Variant
+
+_SECONDS_FOR_FIRST_GAME = 1
+
+
+@dataclass(frozen=True)
+class Signature:
+    """What a problem's function takes after `problem`."""
+
+    k: bool = False
+    verbose: bool = False
+
+
+class Check(Protocol):
+    judges_moves: ClassVar[bool]  # and not the whole transcript
+
+    def run(self, referee: Referee) -> Checked: ...
+
+
+class Referee:
+    def __init__(self, link: Link, variant: Variant, signature: Signature, secret: str) -> None:
+        self.link = link
+        self.variant = variant
+        self._signature = signature
+        self._secret = secret
+        self._verbose: bool | None = None  # until it is known which gives a transcript
+
+    def run(self, checks: Sequence[Check]) -> list[Checked]:
+        """Run a problem's checks, once the link has found the student's function."""
+        if checks[0].judges_moves and (blank := self._find_blank()):
+            return [stopped_by(blank)]
+        return [check.run(self) for check in checks]
+
+    def request(self, layout: Layout, seed: int, seconds: float, k: int = 1, **options: Any) -> Call:
+        """The call that plays a layout. The globals are those that the original starters' `__main__` sets."""
+        problem, verbose = self.link.module, bool(self._verbose)
+        arguments = ([k] if self._signature.k else []) + ([verbose] if self._signature.verbose else [])
+        lent = {
+            "k": k,
+            "verbose": verbose,
+            "problem_id": int(problem[1:]),
+            "test_case_id": 1,
+            "num_trials": 1,
+        }
+        path = f"test_cases/{problem}/1.prob"
+        return Call(path, layout.text, seed, seconds, tuple(arguments), globals=lent, **options)
+
+    def play(
+        self, allowance: Allowance, layout: Layout, k: int, label: object, seconds: float, watch: bool = False
+    ) -> Outcome:
+        """Play a game, judged by its moves. The same `label` and layout give the same random numbers."""
+        seed = derive_seed(self._secret, self.link.module, layout.text, label)
+
+        def attempt() -> Outcome:
+            keep = layout.variant.move_pattern
+            answer = allowance.call(
+                self.request(layout, seed, seconds, k, deep_copy=True, keep=keep, watch=watch)
+            )
+            if not answer.returned:
+                ending = Ending.TIMED_OUT if answer.timed_out else Ending.FAILED
+                return Outcome(layout, ending, describe_failure(answer), answer=answer)
+            outcome = replace(judge_game(layout, answer.value), answer=answer)
+            self._advise(outcome)
+            return outcome
+
+        game = attempt()
+        if self._verbose is None and game.answer and game.answer.returned:
+            self._verbose = game.ending == Ending.FAILED  # some code writes a transcript only to print it
+            if self._verbose and (retry := attempt()).moves:
+                return retry
+            self._verbose = False
+        return game
+
+    def _find_blank(self) -> Finding | None:
+        """Find out with one tiny game whether the function is still blank, so that this is said once."""
+        layout = ONE_MOVE_GAME.under(self.variant)
+        trouble = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME).trouble
+        return trouble if trouble and trouble.code == "not-written" else None
+
+    def _advise(self, game: Outcome) -> None:
+        for code, seen in game.advice.items():
+            self.link.advise(code, seen)
+
+
+def report_troubles(games: Sequence[Outcome], played: int, consequence: str) -> list[Finding]:
+    """One finding for each kind of trouble: how often it came up, and its shortest example."""
+    counts = Counter(game.trouble.code for game in games if game.trouble)
+    findings: dict[str, Finding] = {}
+    for game in sorted(games, key=lambda game: len(game.moves)):
+        if not game.trouble or game.trouble.code in findings:
+            continue
+        count = counts[game.trouble.code]
+        finding = game.trouble.under(f"In {count} of {played} games, {consequence}:")
+        if game.ending == Ending.BROKE_RULE:
+            finding = replace(finding, replay=record(game.transcript, turn=len(game.moves) + 1))
+        elif game.ending != Ending.CUT_SHORT and count < played:
+            finding = with_layout(finding, game.layout)
+        findings[finding.code] = finding
+    return [findings[code] for code in sorted(findings)]
+
+
+def with_layout(finding: Finding, layout: Layout) -> Finding:
+    return finding.adding(words("One layout on which this happened:"), picture("\n".join(layout.rows)))

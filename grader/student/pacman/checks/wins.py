@@ -1,0 +1,91 @@
+"""P2, P4 and part of P6: how often Pac-Man really wins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import ClassVar
+
+from grader.student.core.finding import Checked, Finding
+from grader.student.core.link import Allowance
+from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
+from grader.student.pacman.checks.referee import Referee, report_troubles
+from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import Ending, Outcome
+
+SEARCH_DEPTH = 2  # the k of every game in which wins are counted
+GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
+
+
+@dataclass(frozen=True)
+class Arena:
+    """A layout on which wins are counted."""
+
+    case: int
+    layout: Layout
+    cpu_seconds: float  # the limit for one game
+    random_rate: float  # how often the two players that set the pass line win
+    baseline_rate: float
+    best_possible: float | None
+
+
+@dataclass(frozen=True)
+class WinCheck:
+    share: float
+    arenas: Sequence[Arena]
+    test: PassLine
+
+    judges_moves: ClassVar[bool] = True
+
+    def run(self, referee: Referee) -> Checked:
+        test = self.test
+        allowance = Allowance(
+            referee.link, GAMES_WORTH_OF_TIME * max(each.cpu_seconds for each in self.arenas)
+        )
+        games: list[Outcome] = []
+        wins = 0
+        while not test.is_decided(wins, len(games)) and not allowance.spent:
+            games.append(self.play(referee, allowance, len(games)))
+            wins += games[-1].ending == Ending.WON
+        earned, is_decided = test.share(wins, len(games)), test.is_decided(wins, len(games))
+        findings = [Finding("win-rate", self._describe(games, wins), cost=1 - earned)]
+        findings += report_troubles(games, len(games), "which do not count as wins")
+        if not is_decided:
+            seen = f"The time limit ended this problem after {len(games)} games, and the mark rests on those."
+            question = "Is the code slow, or stuck?" if len(games) < FEWEST_GAMES else None
+            findings.append(Finding("decided-by-limit", seen, question=question))
+        findings += self.audit_ghosts(referee, allowance, games, earned) if earned else []
+
+        # Other games would give another count, unless this one was beyond doubt.
+        least, most = (
+            test.share(rate, 1) for rate in (wilson_interval(wins, len(games)) if wins else (0, 0))
+        )
+        is_beyond_doubt = earned == 1 and is_decided and len(games) < test.max_games
+        summary = f"won {wins} of {len(games)} ({wins / len(games):.0%}; full marks at {test.line:.0%})"
+        return Checked(findings, summary, most if is_beyond_doubt else least, most, self.share)
+
+    def play(self, referee: Referee, allowance: Allowance, number: int) -> Outcome:
+        arena = self.arenas[number % len(self.arenas)]
+        return referee.play(allowance, arena.layout, SEARCH_DEPTH, number, arena.cpu_seconds)
+
+    def audit_ghosts(
+        self, referee: Referee, allowance: Allowance, games: list[Outcome], earned: float
+    ) -> list[Finding]:
+        """Test that the ghosts really move at random. How is hidden, so only the marker does."""
+        return []
+
+    def _describe(self, games: list[Outcome], wins: int) -> str:
+        low, high = wilson_interval(wins, len(games))
+        by_case = []
+        for arena in self.arenas:
+            endings = [game.ending for game in games if game.layout is arena.layout]
+            by_case.append(f"case {arena.case}: {endings.count(Ending.WON)} of {len(endings)}")
+        poor, good = map(fmean, zip(*((each.random_rate, each.baseline_rate) for each in self.arenas)))
+        return (
+            f"Won {wins} of {len(games)} games: {wins / len(games):.0%}, "
+            f"95% interval {low:.0%} to {high:.0%} ({'; '.join(by_case)}).\n"
+            f"The line for full marks is {self.test.line:.0%}; marks start above {self.test.floor:.0%}. "
+            f"A random player wins {poor:.0%} here, and one that "
+            f"heads for food and keeps away from ghosts wins {good:.0%}."
+        )

@@ -1,0 +1,85 @@
+"""`python -m grader check` for Pac-Man: read plan.json back into the marker's own checks, and run them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from grader.student.core.check import Kit
+from grader.student.core.finding import Checked, stopped_by
+from grader.student.core.link import Link
+from grader.student.core.pass_line import PassLine
+from grader.student.core.plan import ProblemPlan, read_plan
+from grader.student.pacman.cases import case_numbers, read_expected_transcript, test_cases_for
+from grader.student.pacman.checks.exact import ExactCase, ExactCheck
+from grader.student.pacman.checks.probes import Family, Search, SolvedProbe, WrongMove
+from grader.student.pacman.checks.referee import Check, Referee, Signature
+from grader.student.pacman.checks.search import SearchCheck
+from grader.student.pacman.checks.wins import Arena, WinCheck
+from grader.student.pacman.layout import parse_layout, read_layout
+from grader.student.pacman.variant import CLASSIC, Variant
+
+PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json")
+PUBLIC_SECRET = "the positions that every student may see"  # draws the kit's probes, and seeds its games
+
+_MARKER_ONLY = """\
+Only the marker checks:
+  - p1, p3: hidden cases, with the same rules on other layouts and seeds
+  - p2, p4, p6: that your ghosts really move at random; and it plays other games than these
+  - p5, p6: other positions of the same kinds
+So an estimate below full marks is a rough one."""
+
+
+def pacman_kit(variant: Variant = CLASSIC, path: str = PLAN_PATH) -> Kit:
+    return Kit(read_plan(path, partial(_read_check, variant)), partial(_run_checks, variant), _MARKER_ONLY)
+
+
+def takes_k(problem: ProblemPlan) -> bool:
+    return isinstance(problem.checks[0], SearchCheck)
+
+
+def is_exact(problem: ProblemPlan) -> bool:
+    return isinstance(problem.checks[0], ExactCheck)
+
+
+def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str) -> list[Checked]:
+    if obstacle := link.choose_function(problem.functions, {}):
+        return [stopped_by(obstacle)]
+    checks = problem.checks
+    if is_exact(problem):
+        public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
+        checks = [replace(checks[0], public=public)]
+    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET).run(checks)
+
+
+def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:
+    """The cases with an answer. A layout with no .sol file, or an empty one, is the student's own."""
+    stems = {number: os.path.join(folder, str(number)) for number in case_numbers(folder)}
+    return {
+        number: ExactCase(
+            read_layout(f"{stem}.prob", variant), read_expected_transcript(f"{stem}.sol", variant)
+        )
+        for number, stem in stems.items()
+        if os.path.isfile(f"{stem}.sol") and os.path.getsize(f"{stem}.sol")
+    }
+
+
+def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
+    def with_layout(fields: Mapping[str, Any]) -> dict[str, Any]:
+        return {**fields, "layout": parse_layout(fields["layout"], variant=variant)}
+
+    def probe(fields: Mapping[str, Any]) -> SolvedProbe:
+        kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
+        wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
+        return SolvedProbe(**{**with_layout(fields), **kinds, "wrong_moves": wrong_moves})
+
+    if "examples" in data:
+        return ExactCheck({}, data["unmarked"], [ExactCase(**with_layout(case)) for case in data["examples"]])
+    if "arenas" in data:
+        arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
+        return WinCheck(data["share"], arenas, PassLine(**data["test"]))
+    probes, spares = (list(map(probe, data[name])) for name in ("probes", "spares"))
+    return SearchCheck(data["share"], Search(data["search"]), probes, spares)
