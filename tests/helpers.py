@@ -17,8 +17,9 @@ from grader.kits.edits import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
-from grader.pacman.boards import populate, random_floor
+from grader.pacman.boards import walled
 from grader.student.pacman.layout import layout_of
+from grader.student.pacman.variant import CLASSIC
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -33,10 +34,16 @@ def board(*rows, seed=-1):
 
 @st.composite
 def layouts(draw, most_ghosts=4, most_cells=20):
-    rng = draw(st.randoms(use_true_random=True))
-    floor = random_floor(rng, draw(st.integers(8, most_cells)), (5, 6), draw(st.floats(0, 1)))
-    ghosts, food, seed = draw(st.integers(1, most_ghosts)), draw(st.integers(1, 3)), draw(st.integers(0, 999))
-    return populate(rng, floor, ghosts, food, seed)
+    """Boards in one piece, from corridors to rooms. A failing one shrinks towards a straight corridor."""
+    pieces = CLASSIC.actors[: draw(st.integers(1, most_ghosts)) + 1] + CLASSIC.food * draw(st.integers(1, 3))
+    size, openness = draw(st.integers(8, most_cells)), draw(st.integers(0, 4))
+    floor = [(0, 0)]
+    while len(floor) < size:
+        edge = [cell for dug in floor[::-1] for cell in CLASSIC.neighbours(dug).values() if cell not in floor]
+        makes_no_loop = [cell for cell in edge if edge.count(cell) == 1]
+        floor.append(draw(st.sampled_from(edge if len(floor) % 4 < openness else makes_no_loop)))
+    marks = dict(zip(floor, draw(st.permutations(pieces.ljust(size))), strict=True))
+    return layout_of(walled(marks), draw(st.integers(0, 999)))
 
 
 def model_reads(layout):
