@@ -1,24 +1,98 @@
+"""The oracle that calls a move wrong, the bank of boards that it judges, and the miner that finds them."""
+
 import random
 from collections import Counter
+from functools import cache
+from itertools import islice, product
+from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.pacman.probes.bank import Search, draw_probes, read_bank
-from grader.pacman.probes.mining import KINDS
-from grader.pacman.probes.oracle import Oracle
+from grader.pacman.boards import ORIENTATIONS
+from grader.pacman.probes.bank import Family, Search, draw_probes, read_bank, turned
+from grader.pacman.probes.mining import KINDS, mine
+from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
 from grader.pacman.probes.quality import USABLE, quality
 from grader.pacman.rules import start
 from tests.helpers import board, layouts
 
+BANK = read_bank()
+DEPTHS = sorted({probe.k for probe in BANK})
+
+# The least that the oracle allows for: an ending is worth the score plus or minus 500, and within one
+# search the score, with whatever the evaluation adds to it, ranges over a sixth of the 1,000 between them.
+ENDINGS = {"Pacman": 500, "Ghost": -500}
+SCORE_RANGE = 166
+# How far past the search an evaluation may look: for good news (max), and for bad news (min).
+ROUNDS_AHEAD = {max: 1, min: 2}
+
+
+class CorrectSearches:
+    """Every correct search of one kind at once, whatever its evaluation and however it breaks ties.
+
+    A move's value rises with each leaf's. So if any evaluation makes a move a best one, so does the one that
+    flatters every leaf below that move and slights every other leaf.
+    """
+
+    def __init__(self, search, winner=lambda state: state.winner):
+        self.ghost_rule = min if search == Search.MINIMAX else fmean
+        self.winner = winner
+        self.value = cache(self._value)
+
+    def might_play(self, state, k):
+        """A ghost may count its k rounds from its own turn, or from the start of the round."""
+        turns = k * state.turns_per_round
+        return self._might_play(state, turns) | self._might_play(state, turns - state.mover)
+
+    def _might_play(self, state, turns):
+        best, worst = (min, max) if state.mover else (max, min)
+        sure_of = best(self.value(state.after(move), turns - 1, worst) for move in state.moves())
+        hopes = {move: self.value(state.after(move), turns - 1, best) for move in state.moves()}
+        return {move for move, hope in hopes.items() if best(hope, sure_of) == hope}
+
+    def _value(self, state, turns, extreme):
+        """The max or min, over all evaluations. From `turns` = 0 on, it is the evaluation that looks on."""
+        score = extreme(0, SCORE_RANGE)
+        if state.winner:
+            return score + ENDINGS[self.winner(state)]
+        if turns == -ROUNDS_AHEAD[extreme] * state.turns_per_round:
+            return score
+        combine = self.ghost_rule if state.mover else max
+        deeper = combine([self.value(state.after(move), turns - 1, extreme) for move in state.moves()])
+        return deeper if turns > 0 else extreme(score, deeper)
+
+
+def wrong_moves(oracle, search, state, k):
+    return (oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax)(state, k)
+
+
+def positions(layout, search, rounds):
+    """Where the student's search may have to choose a move in the first rounds."""
+    found, states = [], [start(layout)]
+    for _ in range(rounds * len(layout.actors)):
+        found += states
+        states = dict.fromkeys(state.after(move) for state in states for move in state.moves())
+        states = [state for state in states if not state.winner]
+    return [state for state in dict.fromkeys(found) if search == Search.MINIMAX or state.mover == 0]
+
+
+def assert_wrong_moves_are_avoided(searches, oracle, search, states, depths):
+    """Returns the states and depths at which there was a wrong move to avoid."""
+    tested = []
+    for state, k in product(states, depths):
+        if wrong := wrong_moves(oracle, search, state, k):
+            assert not wrong & searches.might_play(state, k), f"{state.actor} to move, k={k}\n{state.draw()}"
+            tested.append((state, k))
+    return tested
+
 
 def test_a_trap_is_wrong_only_for_a_search_deep_enough_to_see_it():
-    state = start(board("%%%%%%%%", "%.P  W %", "%% %%% %", "%%    .%", "%%%%%%%%"))
-    assert Oracle().wrong_for_minimax(state, 2) == set()
-    assert "W" in Oracle().wrong_for_minimax(
-        start(board("%%%%%%%", "%.P W %", "%% %% %", "%%   .%", "%%%%%%%")), 3
-    )
+    """West is the ghost, north a dead end of one cell, and east a dead end of two."""
+    state = start(board("%%%%%%", "%% %%%", "%WP  %", "%. %%%", "%%.%%%", "%%%%%%"))
+    wrong = [Oracle().wrong_for_minimax(state, k) for k in (1, 2, 3)]
+    assert wrong == [{"W"}, {"W", "N"}, {"W", "N", "E"}]
 
 
 def test_a_ghost_may_delay_a_capture_but_not_let_it_go():
@@ -34,30 +108,60 @@ def test_risking_death_for_food_is_the_students_own_choice():
     assert Oracle().wrong_for_expectimax(state, 1) == set()
 
 
-@settings(max_examples=150)
-@given(layouts(most_ghosts=2, most_cells=9), st.sampled_from(Search), st.integers(1, 2), st.integers(0, 99))
-def test_no_evaluation_function_makes_a_correct_search_play_a_wrong_move(layout, search, k, seed):
-    def value(state, turns):
-        if state.winner or not turns:
-            noise = random.Random(f"{seed} {state[1:]}").uniform(-0.999, 0.999)
-            return {"Pacman": 1, "Ghost": -1, None: noise}[state.winner]
-        values = [value(state.after(move), turns - 1) for move in state.moves()]
-        if not state.mover:
-            return max(values)
-        return min(values) if search == Search.MINIMAX else sum(values) / len(values)
+@pytest.mark.parametrize("family", Family)
+def test_no_correct_search_fails_a_probe(family):
+    """The first round, which costs points: on each board, each way round, under each reading of the rules."""
+    for stored, orientation in product((probe for probe in BANK if probe.family == family), ORIENTATIONS):
+        probe = turned(stored, orientation)
+        search, oracle = probe.search, Oracle()
+        first_round = positions(probe.layout, search, rounds=1)
+        judged = [state for state in first_round if bool(state.mover) == family.judges_ghosts]
+        for searches in (CorrectSearches(search), CorrectSearches(search, last_food_beats_ghost)):
+            tested = assert_wrong_moves_are_avoided(searches, oracle, search, judged, [probe.k])
+            assert tested, f"no move is wrong in {probe.to_line()}"
 
-    state, oracle = start(layout), Oracle()
-    values = {move: value(state.after(move), k * state.turns_per_round - 1) for move in state.moves()}
-    wrong = oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax
-    assert all(values[move] < max(values.values()) for move in wrong(state, k))
+
+@pytest.mark.parametrize("search", Search)
+def test_no_correct_search_plays_a_wrong_move_later_in_a_probe_or_at_another_depth(search):
+    """With several ghosts, depths beyond the board's own would take too long."""
+    tested = Counter()
+    for probe in (probe for probe in BANK if probe.search == search):
+        depths = [k for k in DEPTHS if k <= probe.k or len(probe.layout.ghosts) == 1]
+        states = positions(probe.layout, search, rounds=3)
+        found = assert_wrong_moves_are_avoided(CorrectSearches(search), Oracle(), search, states, depths)
+        tested.update((bool(state.mover), k) for state, k in found)
+    is_ghost = (False, True) if search == Search.MINIMAX else (False,)
+    assert min(tested[kind] for kind in product(is_ghost, DEPTHS)) >= 50
+
+
+@settings(max_examples=150)
+@given(layouts(most_ghosts=2, most_cells=10), st.sampled_from(Search))
+def test_no_correct_search_plays_a_wrong_move_on_a_board_outside_the_bank(layout, search):
+    states = positions(layout, search, rounds=2)
+    assert_wrong_moves_are_avoided(CorrectSearches(search), Oracle(), search, states, [1, 2])
+
+
+def test_the_score_on_a_probe_stays_within_the_range_allowed_for():
+    for probe in BANK:
+        variant, rounds = probe.layout.variant, probe.k + max(ROUNDS_AHEAD.values())
+        assert variant.food_score * len(probe.layout.food) - variant.moving_score * rounds <= SCORE_RANGE
+        assert (variant.win_score, variant.eaten_score) == (ENDINGS["Pacman"], ENDINGS["Ghost"])
 
 
 def test_every_stored_probe_is_still_a_good_one():
     kinds = {(kind.search, kind.family, kind.k): kind for kind in KINDS}
-    bank = read_bank()
-    assert set(Counter((probe.search, probe.family, probe.k) for probe in bank)) == set(kinds)
-    for probe in bank:
+    assert set(Counter((probe.search, probe.family, probe.k) for probe in BANK)) == set(kinds)
+    for probe in BANK:
         assert quality(kinds[probe.search, probe.family, probe.k], probe.layout) >= USABLE
+
+
+def test_the_miner_finds_the_banks_boards_again():
+    kind = next(kind for kind in KINDS if kind.family == Family.POUNCE)  # the quickest to find
+    found = list(islice(mine(kind), 2))
+    assert all(height == quality(kind, probe.layout) >= USABLE for height, probe in found)
+    lines = {probe.to_line() for _, probe in found}
+    assert len(lines) == 2
+    assert lines <= {probe.to_line() for probe in BANK}
 
 
 @pytest.mark.parametrize("search", Search)
