@@ -1,13 +1,13 @@
 """Resuming, re-marking, overrides and appeals."""
 
 import json
+import os
 import random
 import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -200,24 +200,45 @@ def without_timings(folder):
     return results
 
 
-def test_a_run_stopped_at_random_moments_ends_like_an_unbroken_one(tmp_path):
+# pacgrade, which sends itself a signal just before the nth call of a function whose arguments hold a text.
+STOPPING = """
+import itertools, os, pkgutil, sys
+from grader.cli import app
+
+how, function, nth, text, *command = sys.argv[1:]
+path, _, name = function.rpartition(".")
+owner, calls = pkgutil.resolve_name(path), itertools.count(1)
+original = getattr(owner, name)
+
+def stopping(*arguments):
+    if text in str(arguments) and next(calls) == int(nth):
+        os.kill(os.getpid(), int(how))
+    return original(*arguments)
+
+setattr(owner, name, stopping)
+app(command)
+"""
+
+
+def test_a_run_stopped_at_each_stage_ends_like_an_unbroken_one(tmp_path):
     for number in range(6):
         write_submission(
             tmp_path / f"class/{number}", (SLIP if number % 2 else model_answer()) | {"id.py": f"#{number}"}
         )
+    command = ["mark", tmp_path / "class", "--only", "p1", "--secret", "test", "--jobs", 1, "--out"]
+    broken, unbroken = tmp_path / "broken", tmp_path / "unbroken"
 
-    def start(folder):
-        command = ["mark", tmp_path / "class", "--out", tmp_path / folder, "--only", "p1", "--secret", "test"]
-        program = [sys.executable, "-c", "from grader.cli import app; app()"]
-        return subprocess.Popen([*program, *command, "--jobs", "1"], cwd=ROOT, stdout=subprocess.DEVNULL)
+    def stop(how, function, nth=1, text=""):
+        arguments = map(str, [int(how), function, nth, text, *command, broken])
+        environment = os.environ | {"TMPDIR": str(tmp_path)}  # a killed run leaves its scratch folders
+        run = subprocess.run([sys.executable, "-c", STOPPING, *arguments], cwd=ROOT, env=environment)
+        assert run.returncode == (130 if how == signal.SIGINT else -how)
+        assert not (broken / "results.json").exists()
 
-    began = time.monotonic()
-    assert start("unbroken").wait() == 0
-    duration, rng = time.monotonic() - began, random.Random(0)
-    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGKILL):
-        run = start("broken")
-        time.sleep(duration * rng.uniform(0.35, 0.6))
-        run.send_signal(how)
-        run.wait()
-    assert start("broken").wait() == 0
-    assert without_timings(tmp_path / "broken") == without_timings(tmp_path / "unbroken")
+    stop(signal.SIGKILL, "grader.marking.store.database.Store.put", text="'verdict'")  # half a job is stored
+    stop(signal.SIGKILL, "grader.marking.jobs.mark_problem", nth=3)
+    stop(signal.SIGINT, "grader.marking.jobs.mark_problem", nth=2)
+    stop(signal.SIGKILL, "os.replace", text="results.json")  # it is written, but not yet in place
+    assert pacgrade(*command, broken).exit_code == pacgrade(*command, unbroken).exit_code == 0
+    assert without_timings(broken) == without_timings(unbroken)
+    assert set(os.listdir(broken)) == set(os.listdir(unbroken))
