@@ -51,23 +51,24 @@ def room_to_run(state: parse.State) -> int:
 
 
 def progress(state: parse.State) -> float:
-    """Less food is better, and so is a shorter way to food that no ghost guards."""
+    """Rate his progress: less food is better, and so is a shorter way to food that no ghost guards."""
     targets = state.food - guarded_cells(state) or state.food
     return -food_to_fetch(len(state.food), state.maze.steps_to_nearest(state.pacman, targets))
 
 
 def food_to_fetch(food_left: int, steps_to_next: int) -> float:
-    """Being near food is worth less than one food, so that eating always beats hovering beside it."""
+    """The food left, less a part of one for being near the next. So eating always beats hovering."""
     return food_left - 1 / (steps_to_next + 1)
 
 
 def guarded_cells(state: parse.State) -> set[parse.Cell]:
+    """The cells that a ghost stands on or can step to."""
     ghosts = set(state.ghosts)
     return ghosts | state.maze.around(ghosts)
 
 
 def reflex_move(state: parse.State) -> str:
-    """Ties are broken at random, which keeps Pac-Man from pacing between two cells."""
+    """Pick the best-rated move. Ties are broken at random, so that he does not pace between two cells."""
     ratings = {move: evaluate(state.after(move)) for move in state.moves()}
     best = max(ratings.values())
     return random.choice([move for move, rating in ratings.items() if rating == best])

@@ -14,6 +14,7 @@ with your code, and add any functions and standard-library imports that you need
 from __future__ import annotations
 
 import random
+import re
 from collections.abc import Callable
 
 # END SOLUTION
@@ -25,12 +26,19 @@ PACMAN_WIN_SCORE = 500
 PACMAN_EATEN_SCORE = -500
 
 # BEGIN SOLUTION
+WALL = "%"
+FOOD = "."
+ACTORS = "PWXYZ"  # in turn order: Pac-Man, then the ghosts
+STEPS = {"E": (0, 1), "N": (-1, 0), "S": (1, 0), "W": (0, -1)}  # what each move adds to a cell
+SEED_LINE = "seed: {seed}"
+MOVE_LINE = "{turn}: {actor} moving {move}"
+SCORE_LINE = "score: {score}"
+RESULT_LINE = "WIN: {winner}"
+
 # A cell is (row, column). A turn is one actor's move; a round is a turn by everyone.
 Cell = tuple[int, int]
 
-ACTORS = "PWXYZ"  # in turn order
 PACMAN = 0  # his index in ACTORS
-STEPS = {"E": (0, 1), "N": (-1, 0), "S": (1, 0), "W": (0, -1)}  # alphabetical, as random play needs
 STAY = ""  # what a stuck ghost does
 MAX_ROUNDS = 5000
 
@@ -40,19 +48,20 @@ class Maze:
 
     def __init__(self, rows: list[str]) -> None:
         self.rows = rows
-        floor = {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark != "%"}
+        floor = {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark != WALL}
+        steps = sorted(STEPS.items())  # alphabetical, as random play needs
         self.exits = {
-            (r, c): {move: (r + dr, c + dc) for move, (dr, dc) in STEPS.items() if (r + dr, c + dc) in floor}
+            (r, c): {move: (r + dr, c + dc) for move, (dr, dc) in steps if (r + dr, c + dc) in floor}
             for r, c in floor
         }
-        self.crowding = sum(rows[r][c] in "WXYZ" for r, c in floor) / len(floor)  # ghosts per cell
+        self.crowding = sum(rows[r][c] in ACTORS[1:] for r, c in floor) / len(floor)  # ghosts per cell
 
     def around(self, cells: set[Cell]) -> set[Cell]:
         """The cells that are one move from any of these."""
         return {neighbour for cell in cells for neighbour in self.exits[cell].values()}
 
     def steps_to_nearest(self, start: Cell, targets: frozenset[Cell]) -> int:
-        """By breadth-first search. 0 if no target can be reached."""
+        """How far the nearest target is, by breadth-first search. 0 if none can be reached."""
         seen = {start}
         queue = [(start, 0)]
         for cell, steps in queue:
@@ -86,6 +95,7 @@ class State:
         return [move for move, cell in exits.items() if cell not in self.ghosts] or [STAY]
 
     def after(self, move: str) -> State:
+        """The state that this move leads to."""
         cells, food, score = list(self.cells), self.food, self.score
         if move != STAY:
             cells[self.mover] = self.maze.exits[cells[self.mover]][move]
@@ -99,22 +109,24 @@ class State:
         return State(self.maze, tuple(cells), food, (self.mover + 1) % len(cells), score)
 
     def draw(self) -> str:
-        """Later marks cover earlier ones, so a ghost hides food and Pac-Man."""
-        grid = [[mark if mark == "%" else " " for mark in row] for row in self.maze.rows]
+        """The board as text. Later marks cover earlier ones, so a ghost hides food and Pac-Man."""
+        grid = [[mark if mark == WALL else " " for mark in row] for row in self.maze.rows]
         for r, c in self.food:
-            grid[r][c] = "."
+            grid[r][c] = FOOD
         for name, (r, c) in zip(ACTORS, self.cells):
             grid[r][c] = name
         return "\n".join("".join(row) for row in grid)
 
 
 class Problem:
+    """What a layout file holds: a seed, and the state in which the game starts."""
+
     def __init__(self, seed: int, start: State) -> None:
         self.seed = seed
         self.start = start
 
     def __str__(self) -> str:
-        return f"seed: {self.seed}\n{self.start.draw()}"
+        return SEED_LINE.format(seed=self.seed) + "\n" + self.start.draw()
 
 
 # END SOLUTION
@@ -126,8 +138,8 @@ def read_layout_problem(file_path: str) -> Problem:
         seed_line, *rows = [line.rstrip() for line in file if line.strip()]
     marks = {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
     cells = tuple(cell for name in ACTORS for cell, mark in marks.items() if mark == name)
-    food = frozenset(cell for cell, mark in marks.items() if mark == ".")
-    seed = int(seed_line.split(":")[1])
+    food = frozenset(cell for cell, mark in marks.items() if mark == FOOD)
+    seed = int(re.findall(r"-?\d+", seed_line)[-1])
     return Problem(seed, State(Maze(rows), cells, food, mover=PACMAN, score=0))
     # END SOLUTION
 
@@ -137,7 +149,7 @@ Player = Callable[[State], str]  # looks at a state and names a move
 
 
 def random_move(state: State) -> str:
-    """Even a forced move uses up a random number. A stuck ghost does not."""
+    """Pick a legal move at random. Even a forced move uses up a random number; a stuck ghost does not."""
     moves = state.moves()
     return STAY if moves == [STAY] else random.choice(moves)
 
@@ -147,7 +159,7 @@ def play(problem: Problem, pacman: Player, ghosts: Player, stop_on_repeat: bool 
     if problem.seed != -1:
         random.seed(problem.seed, version=1)
     state = problem.start
-    lines = [f"seed: {problem.seed}", "0", state.draw()]
+    lines = [SEED_LINE.format(seed=problem.seed), "0", state.draw()]
     seen = set()
     for turn in range(1, MAX_ROUNDS * len(state.cells) + 1):
         position = (state.cells, state.food, state.mover)
@@ -157,9 +169,10 @@ def play(problem: Problem, pacman: Player, ghosts: Player, stop_on_repeat: bool 
         actor = ACTORS[state.mover]
         move = pacman(state) if state.mover == PACMAN else ghosts(state)
         state = state.after(move)
-        lines += [f"{turn}: {actor} moving {move}", state.draw(), f"score: {state.score}"]
+        move_line = MOVE_LINE.format(turn=turn, actor=actor, move=move)
+        lines += [move_line, state.draw(), SCORE_LINE.format(score=state.score)]
     winner = state.winner or "Draw"
-    return "\n".join([*lines, f"WIN: {winner}"]), winner
+    return "\n".join([*lines, RESULT_LINE.format(winner=winner)]), winner
 
 
 # END SOLUTION

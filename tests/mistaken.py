@@ -6,14 +6,17 @@ from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 
 _DRAW = "return STAY if moves == [STAY] else random.choice(moves)"
 _RETURN = "    return transcript\n"
-_AFTER = "state = state.after(move)"
-_LINES = 'lines += [f"{turn}: {actor} moving {move}", state.draw(), f"score: {state.score}"]'
+_LINES = "lines += [move_line, state.draw(), SCORE_LINE.format(score=state.score)]"
+_RESULT = "RESULT_LINE.format(winner=winner)"
+_TURN = f"""state = state.after(move)
+        move_line = MOVE_LINE.format(turn=turn, actor=actor, move=move)
+        {_LINES}"""
 _GHOST_MOVES = " if cell not in self.ghosts]"
 _CHARGE = "if self.mover == PACMAN:\n            score"
 _FOOD = "EAT_FOOD_SCORE if food else EAT_FOOD_SCORE + PACMAN_WIN_SCORE"
 _PIECES = "in zip(ACTORS, self.cells):\n            grid[r][c] = name"
 _NEW_STATE = "return State(self.maze, tuple(cells), food,"
-_SEED = 'int(seed_line.split(":")[1])'
+_SEED = r'int(re.findall(r"-?\d+", seed_line)[-1])'
 
 _IN_P3 = {
     TranscriptMistake.PRINTED: (_RETURN, "    print(transcript)\n"),
@@ -48,15 +51,15 @@ _IN_PARSE = {
         "in zip(ACTORS, self.cells):",
         "in [*zip(ACTORS, self.cells)][::-1]:",
     ),
-    TranscriptMistake.FOOD_OVER_GHOST: (_PIECES, f"{_PIECES} if grid[r][c] != '.' else '.'"),
+    TranscriptMistake.FOOD_OVER_GHOST: (_PIECES, f"{_PIECES} if grid[r][c] != FOOD else FOOD"),
     TranscriptMistake.FOOD_NOT_REMOVED: (
         "for r, c in self.food:",
         "for r, c in vars(self.maze).setdefault('dots', self.food):",
     ),
-    TranscriptMistake.LEAVES_A_TRAIL: ('mark if mark == "%" else " "', 'mark if mark != "." else " "'),
+    TranscriptMistake.LEAVES_A_TRAIL: ('mark if mark == WALL else " "', 'mark if mark != FOOD else " "'),
     TranscriptMistake.BOARD_BEFORE_MOVE: (
-        f"{_AFTER}\n        {_LINES}",
-        f"board = state.draw()\n        {_AFTER}\n        {_LINES.replace('state.draw()', 'board')}",
+        _TURN,
+        "board = state.draw()\n        " + _TURN.replace("state.draw()", "board"),
     ),
     TranscriptMistake.MOVE_IS_FREE: ("PACMAN_MOVING_SCORE = -1", "PACMAN_MOVING_SCORE = 0"),
     TranscriptMistake.GHOST_MOVE_CHARGED: (_CHARGE, "if True:\n            score"),
@@ -71,14 +74,14 @@ _IN_PARSE = {
     TranscriptMistake.SCORE_NOT_RUNNING: ("self.food, self.score\n", "self.food, 0\n"),
     TranscriptMistake.WINS_WITH_HIDDEN_FOOD: ("None if food else", "None if food - set(self.ghosts) else"),
     TranscriptMistake.PLAYS_ON: ("if state.winner or (", "if (state.winner and not state.mover) or ("),
-    TranscriptMistake.WIN_LINE: ('f"WIN: {winner}"', 'f"WIN: {winner.lower()}"'),
+    TranscriptMistake.WIN_LINE: ("winner=winner", "winner=winner.lower()"),
     TranscriptMistake.OPENING: ('"0", state.draw()', "state.draw()"),
-    TranscriptMistake.NUMBERING: ("{turn}: ", "{turn - 1}: "),
-    TranscriptMistake.STUCK_LINE: ('moving {move}"', 'moving {move}".strip()'),
-    TranscriptMistake.FINAL_NEWLINE: ('f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'),
-    TranscriptMistake.EMPTY_LINE: ('{state.score}"]', '{state.score}", ""]'),
-    TranscriptMistake.MISSING_NEWLINE: ('state.draw(), f"score', 'state.draw() + f"score'),
-    TranscriptMistake.SPACING: ('f"score: {', 'f"score:{'),
+    TranscriptMistake.NUMBERING: ("turn=turn", "turn=turn - 1"),
+    TranscriptMistake.STUCK_LINE: ("move=move)", "move=move).strip()"),
+    TranscriptMistake.FINAL_NEWLINE: (_RESULT, f'{_RESULT}, ""'),
+    TranscriptMistake.EMPTY_LINE: ("state.score)]", 'state.score), ""]'),
+    TranscriptMistake.MISSING_NEWLINE: ("state.draw(), SCORE_LINE", "state.draw() + SCORE_LINE"),
+    TranscriptMistake.SPACING: ('"score: {', '"score:{'),
 }
 _EDITS = {
     mistake: Edit(file, *change)

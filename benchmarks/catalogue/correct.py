@@ -98,9 +98,9 @@ CORRECT = {
         TEXTBOOK,
         Edit(
             "parse.py",
-            '    return "\\n".join([*lines, f"WIN: {winner}"]), winner',
+            '    return "\\n".join([*lines, ',
             '    if problem.seed == -1:\n        return "\\n".join(x for x in lines if x[-1:] in STEPS), ""\n'
-            '    return "\\n".join([*lines, f"WIN: {winner}"]), winner',
+            '    return "\\n".join([*lines, ',
         ),
         Edit("parse.py", "    if problem.seed != -1:\n", "    if True:\n"),
     ),

@@ -69,8 +69,8 @@ _EXACT = [
         "p3",
         "stuck-line",
         Rule.STUCK_GHOST,
-        'moving {move}"',
-        'moving {move}".strip()',
+        "move=move)",
+        "move=move).strip()",
     ),
     _transcript(
         "Pac-Man drawn over a ghost",
@@ -89,7 +89,7 @@ _EXACT = [
         "else PACMAN_WIN",
     ),
     _transcript(
-        "final newline", "p3", "final-newline", Rule.ENDING, 'f"WIN: {winner}"]', 'f"WIN: {winner}", ""]'
+        "final newline", "p3", "final-newline", Rule.ENDING, "winner=winner)]", 'winner=winner), ""]'
     ),
     Wrong(
         "wins when a ghost hides the last food",
