@@ -12,50 +12,23 @@ Do not change what is already written in this file. Replace `raise NotImplemente
 with your code, and add any functions and standard-library imports that you need.
 """
 
-# BEGIN SOLUTION
-import math
-from functools import cache
-
-# END SOLUTION
 import grader
 import parse
 
 # BEGIN SOLUTION
-from p5 import HURRY, LOSS, MEMORY, WIN, Ghosts, Pacman, best_first, best_move, forget, safety_after_replies
-
-# Compare these two with max_value and min_value in p5.py. The ghosts' minimum has become an average.
-# Every reply counts towards an average, so alpha and beta are gone.
+from p5 import best_move, evaluate, hurry
 
 
-@cache
-def max_value(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
-    """The value of his best move."""
-    if pacman.cell in ghosts.cells:
-        return LOSS - HURRY * rounds_left
-    best = -math.inf
-    for hope, step in best_first(pacman, rounds_left - 1):
-        if hope <= best:
-            break  # even with no ghosts, neither this move nor a later one would do better
-        best = max(best, expected_value(step, ghosts, rounds_left - 1))
-    return best
+def expectimax(state: parse.State, turns_left: int) -> float:
+    """The value that Pac-Man can expect when he maximises and every ghost moves at random.
 
-
-def expected_value(pacman: Pacman, ghosts: Ghosts, rounds_left: int) -> float:
-    """What Pac-Man can expect of the ghosts' random reply.
-
-    The replies are not equally likely: where one ghost goes decides how many moves the next one has.
+    It is minimax with an average for the minimum. Every move counts towards an average, so none is pruned.
     """
-    if pacman.cell in ghosts.cells:
-        return LOSS - HURRY * rounds_left
-    if not pacman.food:
-        return WIN + HURRY * rounds_left
-    if rounds_left == 0:  # the last reply cannot change his prospects, only his safety
-        safeties = safety_after_replies(pacman.cell, ghosts)
-        return pacman.prospects * sum([chance * safety for safety, chance in safeties.items()])
-    return sum([chance * max_value(pacman, reply, rounds_left) for reply, chance in ghosts.replies.items()])
+    if state.winner or turns_left == 0:
+        return evaluate(state) + hurry(state, turns_left)
+    values = [expectimax(state.after(move), turns_left - 1) for move in state.moves()]
+    return max(values) if state.mover == parse.PACMAN else sum(values) / len(values)
 
-
-MEMORY.append(max_value)
 
 # END SOLUTION
 
@@ -63,9 +36,8 @@ MEMORY.append(max_value)
 def expecti_max_multiple_ghosts(problem: parse.Problem, k: int) -> tuple[str, str]:
     # BEGIN SOLUTION
     def player(state: parse.State) -> str:
-        return best_move(state, k, expected_value)
+        return best_move(state, k, expectimax)
 
-    forget()
     return parse.play(problem, pacman=player, ghosts=parse.random_move)
     # END SOLUTION
 

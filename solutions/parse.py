@@ -55,22 +55,30 @@ class Maze:
             for r, c in floor
         }
         self.crowding = sum(rows[r][c] in ACTORS[1:] for r, c in floor) / len(floor)  # ghosts per cell
+        self.distances: dict[Cell, dict[Cell, int]] = {}  # those worked out so far
 
     def around(self, cells: set[Cell]) -> set[Cell]:
         """The cells that are one move from any of these."""
         return {neighbour for cell in cells for neighbour in self.exits[cell].values()}
 
+    def distances_from(self, start: Cell) -> dict[Cell, int]:
+        """The steps to each reachable cell, nearest first. By breadth-first search."""
+        if start not in self.distances:
+            steps = {start: 0}
+            queue = [start]
+            for cell in queue:
+                for neighbour in self.exits[cell].values():
+                    if neighbour not in steps:
+                        steps[neighbour] = steps[cell] + 1
+                        queue.append(neighbour)
+            self.distances[start] = steps
+        return self.distances[start]
+
     def steps_to_nearest(self, start: Cell, targets: frozenset[Cell]) -> int:
-        """How far the nearest target is, by breadth-first search. 0 if none can be reached."""
-        seen = {start}
-        queue = [(start, 0)]
-        for cell, steps in queue:
+        """How far the nearest target is. 0 if none can be reached."""
+        for cell, steps in self.distances_from(start).items():
             if cell in targets:
                 return steps
-            for neighbour in self.exits[cell].values():
-                if neighbour not in seen:
-                    seen.add(neighbour)
-                    queue.append((neighbour, steps + 1))
         return 0
 
 

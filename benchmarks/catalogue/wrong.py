@@ -352,9 +352,7 @@ _SEARCHES = [
         "min for mean, prefers a later loss",
         "p6",
         "min-for-mean",
-        edited(
-            MODEL, Edit("p6.py", "MEMORY.append(max_value)", "from p5 import min_value as expected_value")
-        ),
+        edited(MODEL, Edit("p6.py", "sum(values) / len(values)", "min(values)")),
     ),
     Wrong(
         "min for mean, fixed ties",

@@ -1,7 +1,6 @@
 """Measure the model answer's players: python -m benchmarks.players [CASES_DIR] [--only PART]"""
 
 import argparse
-import sys
 from pathlib import Path
 
 from benchmarks.players import course
@@ -14,7 +13,7 @@ _ON_COURSE_CASES = {
 }
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.players", description=__doc__)
     parser.add_argument(
         "cases_dir", type=Path, nargs="?", help="holds the course's p2/ and p4/; only the chart does without"
@@ -28,13 +27,14 @@ def main() -> int:
         if not (path := cases / f"{case}.prob").is_file():
             parser.error(f"{path} is missing")
 
-    met = [report(cases) for part, report in _ON_COURSE_CASES.items() if cases and only in (None, part)]
+    for part, report in _ON_COURSE_CASES.items():
+        if cases and only in (None, part):
+            report(cases)
     if only in (None, "chart"):
         report_depth()
     if cases is None:
-        print("The targets were not measured: they need the folder of the course's layouts.")
-    return 0 if all(met) else 1
+        print("The other tables were not measured: they need the folder of the course's layouts.")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from benchmarks.labs.figures import Estimate, print_table
-from benchmarks.players.answer import SEARCHES
+from benchmarks.players.answer import FAST_SEARCHES
 from benchmarks.players.wins import Player, milliseconds_per_move, reflex, searcher, win_rate
 from grader.course_files import COURSE, TEST_CASES
 from grader.pacman.solver import solve
@@ -39,7 +39,7 @@ def measure(case: int) -> Figures:
 
 
 def _curves(figure: Callable[[Player], Estimate]) -> Curves:
-    searches = {search: [figure(searcher(search, k)) for k in DEPTHS] for search in SEARCHES}
+    searches = {search: [figure(searcher(search, k)) for k in DEPTHS] for search in FAST_SEARCHES}
     return {"reflex": [figure(reflex)] * len(DEPTHS), **searches}
 
 
@@ -55,7 +55,12 @@ def chart(cases: list[Figures]) -> str:
         for case in cases
     ]
     times = [
-        Panel(_series(case.milliseconds), "k (rounds searched)", "Milliseconds per move", log_y=True)
+        Panel(
+            _series(case.milliseconds),
+            "k (rounds searched)",
+            "Milliseconds per move, fast search",
+            log_y=True,
+        )
         for case in cases
     ]
     return line_chart(wins + times, "Pac-Man against two random ghosts, with 95% intervals", len(cases))

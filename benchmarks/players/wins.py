@@ -1,4 +1,7 @@
-"""Win rates of the model answer's players against random ghosts."""
+"""Win rates of the model answer's players against random ghosts.
+
+The fast search stands in for the model answer's: it finds the same values, and thousands of games are needed.
+"""
 
 import random
 import time
@@ -7,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.labs.figures import Estimate, mean, rate
-from benchmarks.players.answer import SEARCHES, State, p2, p5, parse
+from benchmarks.players.answer import FAST_SEARCHES, State, fast_p5, p2, parse
 
 Player = Callable[[State], str]
 
@@ -16,14 +19,14 @@ _LITTLE_FOOD = 10  # with more, games seldom meet the same position
 
 
 def searcher(search: str, k: int) -> Player:
-    return lambda state: p5.best_move(state, k, SEARCHES[search])
+    return lambda state: fast_p5.best_move(state, k, FAST_SEARCHES[search])
 
 
 reflex: Player = p2.reflex_move
 
 
 def start_of(layout: Path) -> State:
-    p5.forget()
+    fast_p5.forget()
     return parse.read_layout_problem(layout).start
 
 
@@ -37,17 +40,17 @@ def game(state: State, pacman: Player, most_rounds: int = parse.MAX_ROUNDS) -> I
 
 
 def win_rate(layout: Path, pacman: Player, games: int) -> Estimate:
-    """The games share what the search remembers. That saves time and changes no move."""
+    """The share of games won. The games share the search's caches, which changes no move."""
     random.seed(0)
     start = start_of(layout)
-    most_remembered = _MOST_SHARED if len(start.food) <= _LITTLE_FOOD else p5.MOST_REMEMBERED
-    with patch.object(p5, "MOST_REMEMBERED", most_remembered):
+    most_remembered = _MOST_SHARED if len(start.food) <= _LITTLE_FOOD else fast_p5.MOST_REMEMBERED
+    with patch.object(fast_p5, "MOST_REMEMBERED", most_remembered):
         wins = sum(any(state.winner == "Pacman" for state in game(start, pacman)) for _ in range(games))
     return rate(wins, games)
 
 
 def milliseconds_per_move(layout: Path, pacman: Player, games: int, most_rounds: int) -> Estimate:
-    """Of CPU time, averaged over games that each begin with nothing remembered."""
+    """The CPU time of a move, averaged over games that each begin with nothing remembered."""
     times: list[float] = []
 
     def timed(state: State) -> str:

@@ -35,17 +35,9 @@ def better_play_single_ghosts(""",
 COUNTS_DOTS_ON_SHOW = Edit(
     "parse.py", 'None if food else "Pacman"', 'None if food - set(self.ghosts) else "Pacman"'
 )
-MINIMAX_COUNTS_TURNS = Edit("p5.py", "k, min_value)", "max(k // len(state.cells), 1), min_value)")
+MINIMAX_COUNTS_TURNS = Edit("p5.py", "k, minimax)", "max(k // len(state.cells), 1), minimax)")
 # Every loss is worth 0, as in most students' searches.
-EXPECTIMAX_TAKES_MINIMUM = Edit(
-    "p6.py",
-    "MEMORY.append(max_value)",
-    """from p5 import min_value
-
-
-def expected_value(pacman, ghosts, rounds_left):
-    return max(0, min_value(pacman, ghosts, rounds_left))""",
-)
+EXPECTIMAX_TAKES_MINIMUM = Edit("p6.py", "sum(values) / len(values)", "max(0, min(values))")
 MISSING_COLON = Edit("p6.py", "-> str:", "-> str")
 
 _STUDENTS = {
