@@ -78,8 +78,11 @@ MOVED = {
     "student.trial_review": "student.pacman.commands.trial_review",
     "student.trials": "student.pacman.commands.trials",
     "student.tutor": "student.pacman.commands.tutor",
+    "student.watch.frames": "student.pacman.replay",
     "student.watch.recording": "student.pacman.replay",
+    "student.watch.screen": "student.watch.scene_terminal",
     "student.watch.sources": "student.pacman.commands.watch",
+    "student.watch.terminal": "student.watch.scene_terminal",
 }
 
 

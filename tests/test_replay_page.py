@@ -4,8 +4,7 @@ import pytest
 
 from benchmarks.browser import PHONE, fits_sideways
 from benchmarks.page_samples import MARKUP, SMALL_GAME, long_game
-from grader.student.pacman.replay import record
-from grader.student.watch.frames import read_game
+from grader.student.pacman.replay import read_game, record
 from grader.student.watch.page import replay_page
 from grader.student.watch.scene import COLOURS, SHAPES, Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import record_scene
@@ -32,6 +31,11 @@ def turn(tab):
 def boards(tab):
     labels = [canvas.get_attribute("aria-label") for canvas in tab.locator("canvas").all()]
     return [label.removeprefix("Board:\n") for label in labels]
+
+
+def board_of(transcript, number):
+    turns, _ = read_game(transcript)
+    return turns[number].board
 
 
 def colour_at(tab, row, column):
@@ -61,7 +65,7 @@ def test_keys_buttons_and_the_slider_move_through_the_game(watch):
         assert turn(tab) == expected
     tab.get_by_role("slider").click()
     assert 2450 < turn(tab) < 2550
-    assert boards(tab) == [read_game(long_game(5000)).frames[turn(tab)].board]
+    assert boards(tab) == [board_of(long_game(5000), turn(tab))]
 
 
 def test_it_plays_pauses_and_stops_at_the_end(watch):
@@ -93,20 +97,46 @@ def test_a_failed_case_opens_at_the_first_difference_side_by_side(watch):
     assert turn(tab) == 3
 
 
-def test_the_page_unpacks_exactly_what_the_student_drew(watch):
-    turns = ["%%%%\n%PP%\n%%%%", "%%%%\n%7P%\n%%%%", "%%%\n%%7P%\n%%%%", "%%%%\n%\xe9\U0001f47b%\n%%%%", ""]
-    odd = "".join(f"{n}: P moves East\n{board}\nscore: {n % 2 or ''}\n" for n, board in enumerate(turns))
-    script = """game => [...unpackGame(game).frames.values()]
-        .map((frame) => [frame.heading.trim(), frame.drawn ? frame.board : "", frame.score])"""
-    tab = watch(record(odd))
-    for text in (odd, long_game(500)):
-        drawn = [[frame.heading, frame.board, frame.score] for frame in read_game(text).frames]
-        assert tab.evaluate(script, record(text)["actual"]) == drawn
+def test_the_page_shows_exactly_what_the_student_drew(watch):
+    drawn = ["%%%%\n%PP%\n%%%%", "%%%%\n%7P%\n%%%%", "%%%\n%%7P%\n%%%%\n%", "%%%%\n%\xe9\U0001f47b%\n%%%%"]
+    tab = watch(record("".join(f"{n}: P moves East\n{board}\nscore: {n}\n" for n, board in enumerate(drawn))))
+    for number, board in enumerate(drawn):
+        tab.keyboard.press("ArrowRight")
+        assert boards(tab) == [board.replace("\U0001f47b", "?")]
+        assert tab.locator(".move, .score").all_text_contents() == [
+            f"{number}: P moves East",
+            f"score {number}",
+        ]
+    assert tab.text_content(".banner") == "No WIN line"
+
+
+def pieces_half_way_to(tab, recording, number):
+    """Each as [its label or shape, its facing, x, y]."""
+    script = """async ([{ scene, actual }, turn]) => {
+        const { frames } = await unpackScene(actual, scene);
+        const [before, picture] = [turn - 1, turn].map((each) => scenePicture(frames.get(each), scene));
+        const board = new Board(document.createElement("canvas"), scene, new Set());
+        return board.draw({ picture, before, progress: 0.5, size: [4, 5] })
+            .map(({ look, facing, place }) => [look.label || look.shape, facing ?? "", ...place]);
+    }"""
+    return tab.evaluate(script, [recording, number])
+
+
+def test_actors_glide_and_keep_facing_the_way_they_went_and_a_stray_character_is_drawn(watch):
+    recording = record(SMALL_GAME.replace("%X %\n% W%\n% P%", "%X %\n%7W%\n% P%"))
+    pieces = pieces_half_way_to(watch(recording), recording, 3)
+    assert pieces == [["X", "W", 1.5, 1], ["7", "", 1, 2], ["W", "E", 2, 2], ["pacman", "E", 2, 3]]
+
+
+def test_a_turn_with_no_board_dims_the_one_before(watch):
+    tab = watch(record(SMALL_GAME.replace("%%%%\n%X %\n% W%\n% P%\n%%%%\n", ""), turn=3))
+    assert (tab.text_content(".banner"), boards(tab)) == ("No board drawn", ["No board"])
+    assert colour_at(tab, 3, 2) == pytest.approx(YELLOW, abs=4)
 
 
 def test_a_game_that_was_cut_says_so_and_keeps_its_turn_numbers(watch):
     tab = watch(record(long_game(5000), turn=2500, most_bytes=10_000))
-    assert (turn(tab), boards(tab)) == (2500, [read_game(long_game(5000)).frames[2500].board])
+    assert (turn(tab), boards(tab)) == (2500, [board_of(long_game(5000), 2500)])
     assert tab.get_by_text("skips some turns").is_visible()
 
 

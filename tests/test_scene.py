@@ -93,12 +93,13 @@ def test_equal_games_are_kept_once():
 
 
 @pytest.mark.parametrize(("turn", "kept"), [(0, 0), (150, 150), (None, 299)])
-def test_a_game_too_large_keeps_the_turn_of_interest_or_its_end(turn, kept):
+def test_a_game_too_large_keeps_its_start_its_end_and_the_turn_of_interest(turn, kept):
     game = walk(*random.Random(0).choices(range(4), k=300))
     recording = record_scene(SCENE, game, turn=turn, most_bytes=600)
     assert len(recording["actual"]["frames"]) <= 600
     assert 5 < len(read_frames(recording)) < 300
-    assert read_frames(recording)[kept].status == {"Score": str(kept)}
+    assert {0, kept, 299} <= set(read_frames(recording))
+    assert all(frame.status == {"Score": str(tick)} for tick, frame in read_frames(recording).items())
     assert compare(record_scene(SCENE, walk(3)), recording) == recording
 
 
@@ -108,6 +109,7 @@ def test_a_game_too_large_keeps_the_turn_of_interest_or_its_end(turn, kept):
         (lambda: Look("gost"), "no shape 'gost'. The choices are: wall,"),
         (lambda: Look("ghost", "#f00"), "no colour '#f00'"),
         (lambda: Scene({"%%": GHOST}), "A tile is one character"),
+        (lambda: Scene({"W": GHOST}, movers="WX"), "no tile 'X'"),
         (lambda: record_scene(SCENE, []), "at least one frame"),
         (lambda: record_scene(SCENE, [Frame("%%\n%%")]), "one for each row"),
         (lambda: record_scene(SCENE, walk(0, 4)), "Frame 1: W is at row 1, column 4, off a board of 3 rows"),
@@ -146,8 +148,17 @@ def test_the_terminal_stops_at_the_first_difference(capsys):
     assert "tick 2" not in shown
 
 
+def test_the_terminal_skips_the_turns_that_were_cut(capsys):
+    recording = record_scene(
+        SCENE, walk(*random.Random(0).choices(range(4), k=300)), turn=150, most_bytes=600
+    )
+    show_scene(recording, "game")
+    shown = [line for line in capsys.readouterr().out.splitlines() if line.startswith("tick")]
+    assert shown == [f"tick {tick}" for tick in read_frames(recording)]
+
+
 def test_the_manuals_example_runs_and_its_vocabulary_is_whole(tmp_path, monkeypatch):
-    manual = (ROOT / "docs/watch.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/scenes.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     exec(manual.split("```python")[1].split("```")[0], {})
     assert "Caught" in (tmp_path / "chase.html").read_text(encoding="utf-8")

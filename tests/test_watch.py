@@ -1,5 +1,6 @@
 import codecs
 import json
+import random
 import shutil
 import sys
 
@@ -11,11 +12,13 @@ from typer.testing import CliRunner
 from benchmarks.page_samples import SMALL_GAME, long_game
 from grader.cli import app
 from grader.course_files import TEST_CASES, model_answer
+from grader.student.pacman import replay
 from grader.student.pacman.commands.watch import main
-from grader.student.pacman.replay import record
-from grader.student.watch.frames import Frame, read_game, split_games
+from grader.student.pacman.replay import WrittenTurn, read_game, record, split_games
+from grader.student.pacman.variant import Variant
 from grader.student.watch.page import replay_page
-from grader.student.watch.terminal import draw
+from grader.student.watch.scene_recording import read_frames
+from grader.student.watch.scene_terminal import Painter
 from tests.helpers import ROOT, model_with, python_on_path, run_python
 
 SAVED_RUN = f"test_case_id: 1\nnum_trials: 1\nverbose: True\n{SMALL_GAME}\ntime:  0.01\nwin % 0.0\n"
@@ -23,10 +26,10 @@ WRONG_SCORE = SMALL_GAME.replace("score: -502", "score: -501")
 
 
 def test_a_transcript_is_read_turn_by_turn():
-    game = read_game(SMALL_GAME)
-    assert (game.turns, game.ending) == (4, "WIN: Ghost")
-    assert game.frames[0] == Frame("", "%%%%\n%.X%\n%W %\n%P %\n%%%%", "")
-    assert game.frames[4] == Frame("4: P moving N", "%%%%\n%X %\n% W%\n%  %\n%%%%", "-502")
+    turns, ending = read_game(SMALL_GAME)
+    assert (len(turns), ending) == (5, "WIN: Ghost")
+    assert turns[0] == WrittenTurn("", "%%%%\n%.X%\n%W %\n%P %\n%%%%", "")
+    assert turns[4] == WrittenTurn("4: P moving N", "%%%%\n%X %\n% W%\n%  %\n%%%%", "-502")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +43,7 @@ def test_a_transcript_is_read_turn_by_turn():
 )
 def test_slips_of_format_do_not_hide_the_boards(slip):
     def seen(text):
-        return [(frame.board, frame.score) for frame in read_game(text).frames]
+        return [(frame.tiles, frame.status) for frame in read_frames(record(text)).values()]
 
     assert seen(slip(SMALL_GAME)) == seen(SMALL_GAME)
 
@@ -66,34 +69,66 @@ def test_any_text_gives_plain_data_and_a_harmless_picture(start, length, inserti
     text = SMALL_GAME[:start] + insertion + SMALL_GAME[start + length :]
     recording = record(text, SMALL_GAME)
     assert json.loads(json.dumps(recording, ensure_ascii=False).encode()) == recording
-    game = read_game(text)
-    assert not any("\x1b" in line for turn in range(game.turns + 1) for line in draw({"": game}, turn))
+    painter = Painter(recording)
+    assert not any("\x1b" in line for turn in painter.turns for line in painter.draw(turn))
 
 
 def test_two_games_of_5000_turns_on_the_big_maze_fit_whole_in_300_kb():
     recording = record(long_game(5000), long_game(5000, seed=1))
     for side in ("actual", "expected"):
-        assert [clip["frames"].count("\n") for clip in recording[side]["clips"]] == [5000]
+        assert list(read_frames(recording, side)) == list(range(5001))
     assert len(replay_page(recording, "game").encode()) < 300_000
 
 
 def test_a_game_that_is_cut_keeps_its_start_its_end_and_the_turn_of_interest():
-    game = record(long_game(5000), turn=2500, most_bytes=10_000)["actual"]
-    kept = [c["from"] + n for c in game["clips"] for n in range(c["frames"].count("\n") + 1)]
+    kept = read_frames(record(long_game(5000), turn=2500, most_bytes=10_000))
     assert {0, 2400, 2500, 2600, 5000} <= set(kept)
-    assert len(set(kept)) == len(kept) < 1000
+    assert len(kept) < 1000
+    assert all(frame.caption.startswith(f"{turn}: ") for turn, frame in kept.items() if turn)
 
 
-def test_huge_boards_that_never_repeat_are_bounded_too():
-    text = "".join(f"{n}: P moving E\n" + f"%{chr(0x4E00 + n) * 300}\n" * 64 for n in range(1, 60))
-    assert len(json.dumps(record(text, turn=30))) < 125_000
+def test_huge_boards_that_never_repeat_are_bounded_and_mostly_never_converted(monkeypatch):
+    rng = random.Random(0)
+    boards = ("".join(f"%{rng.randbytes(60).hex()}\n" for _ in range(64)) for _ in range(1000))
+    text = "".join(f"{n}: P moving E\n{board}" for n, board in enumerate(boards, start=1))
+    converted, to_plain = [], replay.to_plain
+    monkeypatch.setattr(replay, "to_plain", lambda frame: converted.append(frame) or to_plain(frame))
+    recording = record(text, turn=500)
+    assert len(json.dumps(recording)) < 126_000
+    assert len(converted) < 200
+    assert [len(row) for row in read_frames(recording)[500].tiles] == [100] * 64
+
+
+def test_a_runaway_game_keeps_few_turns_however_well_it_packs():
+    kept = read_frames(record(SMALL_GAME + "\n1: P moving E" * 50_000, turn=25_000))
+    assert {0, 25_000, 50_004} <= set(kept)
+    assert len(kept) < 10_000
+
+
+def test_another_variant_is_read_in_its_own_symbols_and_words():
+    words = {"seed_word": "start", "move_word": "goes", "score_word": "points", "result_word": "END"}
+    variant = Variant(wall="#", food="*", actors="@^b", **words)
+    game = "start: 1\n0\n#####\n#@*^#\n#####\n1: @ goes E\n#####\n# @^#\n#####\npoints: 9\nEND: Pacman"
+    assert split_games(f"{game}\n{game}", variant) == [game, game]
+    recording = record(game.replace(": 9", ": 8").removesuffix("END: Pacman"), game, variant=variant)
+    assert recording["difference"]["headline"] == "The first difference is at turn 1, in the score."
+    assert [recording[side]["ending"] for side in ("expected", "actual")] == ["END: Pacman", "No END line"]
+    frame = read_frames(recording)[1]
+    assert (frame.caption, frame.tiles[1], frame.status) == ("1: @ goes E", "# @^#", {"points": "8"})
+    shapes = {tile: look["shape"] for tile, look in recording["scene"]["tiles"].items()}
+    assert shapes == {"#": "wall", "*": "dot", "@": "pacman", "^": "ghost", "b": "ghost"}
+
+
+def test_the_terminal_says_which_board_is_missing_and_which_game_is_over():
+    painter = Painter(record("1: P moving E", SMALL_GAME))
+    assert [line[24:] for line in painter.draw(2)[:3]] == ["yours", "(ended at turn 1)", "(no board)"]
 
 
 def test_each_game_of_a_verbose_run_is_found_even_without_its_seed_or_win_line():
     assert split_games(f"k: 2\n{SMALL_GAME}\n{WRONG_SCORE}\ntime:  1") == [SMALL_GAME, WRONG_SCORE]
     unfinished = SMALL_GAME.removesuffix("WIN: Ghost")
     for game in (SMALL_GAME.removeprefix("seed: 42\n0"), unfinished, unfinished.removeprefix("seed: 42")):
-        assert [read_game(text).turns for text in split_games(f"{game}\n{game}")] == [4, 4]
+        assert [record(text)["actual"]["turns"] for text in split_games(f"{game}\n{game}")] == [4, 4]
 
 
 @pytest.mark.parametrize(
@@ -135,12 +170,12 @@ def test_the_terminal_stops_at_the_first_difference_with_both_games_side_by_side
 
 
 def test_two_big_mazes_fit_a_small_terminal_with_pacman_in_view():
-    game = read_game(long_game(5000))
+    painter = Painter(record(long_game(5000), long_game(5000, seed=1)))
     for turn in (0, 2500, 5000):
-        lines = draw({"expected": game, "yours": game}, turn, size=(80, 24))
+        lines = painter.draw(turn, size=(80, 24))
         assert len(lines) <= 20
         assert max(map(len, lines)) <= 80
-        assert any(line.startswith("%") and "P" in line for line in lines)
+        assert any(line.startswith("%") and "P" in line[len(line) // 2 :] for line in lines)
 
 
 def test_stepping_waits_for_enter(monkeypatch, capsys):

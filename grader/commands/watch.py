@@ -1,4 +1,4 @@
-"""`pacgrade watch`."""
+"""`pacgrade watch`: replay a saved transcript."""
 
 from pathlib import Path
 from typing import Annotated

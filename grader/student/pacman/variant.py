@@ -34,6 +34,7 @@ class Variant(NamedTuple):
     move_synonyms: tuple[str, ...] = ("moves", "moved", "move")  # accepted where only the moves are marked
     score_word: str = "score"
     result_word: str = "WIN"
+    result_synonyms: tuple[str, ...] = ("winner",)  # accepted in a replay
 
     @property
     def pacman(self) -> str:

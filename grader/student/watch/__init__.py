@@ -1,1 +1,1 @@
-"""Replay a transcript or a scene, in the terminal or as a page. It knows no rule of any game."""
+"""Record a game as a scene, and replay it in the terminal or as a page. It knows no game."""

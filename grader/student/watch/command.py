@@ -1,22 +1,21 @@
-"""The command line of `python -m grader watch`."""
+"""Show a recording from a command line: in the terminal, or as a page."""
 
 from __future__ import annotations
 
 import argparse
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from grader.student.watch import scene_terminal
+from grader.student.watch.clips_migration import upgrade
 from grader.student.watch.page import replay_page
 
 DEFAULT_SPEED = 8.0
 
 
 class NothingToWatch(Exception):
-    """The message says why."""
+    """A replay cannot be shown, for the reason in the message."""
 
 
 def show_scene(
@@ -26,16 +25,25 @@ def show_scene(
     start: int | None = None,
     speed: float = DEFAULT_SPEED,
     step: bool = False,
+    note: str = "",
 ) -> None:
-    """The same, for what `record_scene` returns."""
-    _check_options(start, speed)
-    with _until_the_pipe_closes():
+    """Play a recording in the terminal, or write it to the file `page`. Then print the note, if any."""
+    if not speed >= 0.1:
+        raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
+    if start is not None and start < 0:
+        raise NothingToWatch("--from is a turn, and must be 0 or more.")
+    try:
         if page is None:
-            scene_terminal.replay(recording, start, speed, step)
+            scene_terminal.replay(upgrade(recording), start, speed, step)
         elif start is None or "difference" in recording:
             _write_page(recording, title, page)
         else:
             _write_page({**recording, "turn": min(start, recording["actual"]["turns"])}, title, page)
+        if note:
+            print(note)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `watch game.txt | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def add_viewing_options(parser: argparse.ArgumentParser) -> None:
@@ -46,22 +54,6 @@ def add_viewing_options(parser: argparse.ArgumentParser) -> None:
         "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
     )
     add("--step", action="store_true", help="wait for Enter after each turn")
-
-
-def _check_options(start: int | None, speed: float) -> None:
-    if not speed >= 0.1:
-        raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
-    if start is not None and start < 0:
-        raise NothingToWatch("--from is a turn, and must be 0 or more.")
-
-
-@contextmanager
-def _until_the_pipe_closes() -> Iterator[None]:
-    try:
-        yield
-        sys.stdout.flush()
-    except BrokenPipeError:  # as in `watch game.txt | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _write_page(recording: dict[str, Any], title: str, path: str) -> None:

@@ -1,4 +1,4 @@
-"""What a game on a grid looks like, in words that the replay page knows. Cells are (row, column)."""
+"""Describe a game on a grid for the replay page and the terminal. Cells are (row, column)."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ COLOURS = {
     "white": 97, "grey": 90, "peach": 37,
 }  # fmt: skip
 _FACINGS = ("E", "N", "S", "W")
-_STYLES = ("grid", "maze")
+_STYLES = ("grid", "maze", "text")
 
 Cell = tuple[int, int]
 Shading = Union[Mapping[Cell, float], Collection[Cell]]  # heat from 0 to 1, or one flat tint
@@ -24,6 +24,8 @@ Shading = Union[Mapping[Cell, float], Collection[Cell]]  # heat from 0 to 1, or 
 
 @dataclass(frozen=True)
 class Look:
+    """How a tile or a piece is drawn."""
+
     shape: str
     colour: str = "white"
     label: str = ""  # a character or two, written on it
@@ -49,6 +51,8 @@ class Layer:
 
 
 class Piece(NamedTuple):
+    """Something that stands on the tiles and can move."""
+
     name: str  # the same from frame to frame, so that it glides
     cell: tuple[float, float]
     look: Look
@@ -73,15 +77,19 @@ class Frame(NamedTuple):
 class Scene:
     """What stays the same throughout a game."""
 
-    tiles: Mapping[str, Look] = field(default_factory=dict)  # any other character is floor
+    tiles: Mapping[str, Look] = field(
+        default_factory=dict
+    )  # any other is floor or, in the text style, itself
     style: str = "grid"
     wraps: bool = False
     unit: str = "turn"
     layers: Sequence[Layer] = ()
     legend: Mapping[str, Look] = field(default_factory=dict)
+    movers: str = ""  # the tiles that glide and turn as pieces do
 
     def __post_init__(self) -> None:
         _require_known("style", [self.style], _STYLES)
+        _require_known("tile", self.movers, self.tiles)
         _require_distinct("layers", [layer.name for layer in self.layers])
         for mark in self.tiles:
             if len(mark) != 1:

@@ -1,7 +1,8 @@
-"""Frames as plain data, and a run of them as one short string.
+"""Turn frames into plain data, and pack a game's frames into one short string.
 
 The string is base64 of zlib of a JSON list. Each item is a JSON merge patch (RFC 7396) that turns one plain
-frame into the next, starting from {}. A plain frame has:
+frame into the next, starting from {}. After turns that were left out, it also has the number of its `turn`.
+A plain frame has:
 
     tiles     {row number: text}
     pieces    {name: the other fields of a Piece}, and `order`, their names from the bottom up
@@ -18,7 +19,7 @@ import json
 import math
 import re
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from grader.student.watch.scene import Cell, Frame, Look, Piece, Shading
@@ -28,24 +29,41 @@ Plain = dict[str, Any]
 _HEATS = "abcdefgh"
 _FAINTEST = 2 ** (0.5 - len(_HEATS))
 _TINT = "t"
+_JSON = json.JSONEncoder(separators=(",", ":"))
 
 
-def pack(frames: Sequence[Plain]) -> str:
-    patches = [_patch(before, after) for before, after in zip([{}, *frames], frames)]
-    return base64.b64encode(zlib.compress(json.dumps(patches, separators=(",", ":")).encode())).decode()
+def pack(frames: Iterable[tuple[int, Plain]], most_bytes: float = math.inf) -> tuple[str, int]:
+    """Pack (turn, frame) pairs, and count them. It stops reading once the string is sure to be too long."""
+    compressor = zlib.compressobj()
+    data = bytearray(compressor.compress(b"["))
+    before: Plain = {}
+    count = next_turn = 0
+    for turn, frame in frames:
+        patch = _patch(before, frame)
+        if count and turn != next_turn:
+            patch["turn"] = turn
+        data += compressor.compress(f"{',' if count else ''}{_JSON.encode(patch)}".encode())
+        before, next_turn, count = frame, turn + 1, count + 1
+        if len(data) > most_bytes:
+            break
+    return base64.b64encode(data + compressor.compress(b"]") + compressor.flush()).decode(), count
 
 
-def unpack(text: str) -> Iterator[Plain]:
+def unpack(text: str, first_turn: int) -> dict[int, Plain]:
+    """Return the packed frames by turn."""
+    frames = {}
     frame: Plain = {}
+    turn = first_turn - 1
     for patch in json.loads(zlib.decompress(base64.b64decode(text))):
-        frame = _patched(frame, patch)
-        yield frame
+        turn = patch.pop("turn", turn + 1)
+        frames[turn] = frame = _patched(frame, patch)
+    return frames
 
 
 def to_plain(frame: Frame) -> Plain:
-    size = len(frame.tiles), max(map(len, frame.tiles))
+    size = len(frame.tiles), max(map(len, frame.tiles), default=0)
     return {
-        "tiles": {str(number): row for number, row in enumerate(frame.tiles)},
+        "tiles": dict(enumerate(frame.tiles)),
         "pieces": {str(piece.name): _plain_piece(piece) for piece in frame.pieces},
         "order": [str(piece.name) for piece in frame.pieces],
         "status": [[name, str(value)] for name, value in frame.status.items()],
@@ -55,10 +73,9 @@ def to_plain(frame: Frame) -> Plain:
 
 
 def from_plain(plain: Plain) -> Frame:
-    tiles = [plain["tiles"][str(number)] for number in range(len(plain["tiles"]))]
+    tiles = list(plain["tiles"].values())
     pieces = [_piece(name, plain["pieces"][name]) for name in plain["order"]]
-    columns = max(map(len, tiles))
-    shading = {layer: _shading(text, columns) for layer, text in plain["shading"].items()}
+    shading = {layer: _shading(text, max(map(len, tiles))) for layer, text in plain["shading"].items()}
     return Frame(tiles, pieces, dict(plain["status"]), plain["caption"], shading)
 
 
@@ -82,7 +99,7 @@ def _piece(name: str, plain: Plain) -> Piece:
 
 
 def _shading_text(cells: Shading, rows: int, columns: int) -> str:
-    """Heat may be a student's answer, so what cannot be drawn is left out, and is no error."""
+    """Write a layer's shading as text. Heat may be a student's answer, so what cannot be drawn is dropped."""
     if isinstance(cells, Mapping):
         letters = {
             cell: _HEATS[round(-math.log2(min(heat, 1)))] for cell, heat in cells.items() if heat > _FAINTEST

@@ -6,7 +6,7 @@ A game is {"turns", "ending", "from": the first turn kept, "frames": as scene_pa
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -15,9 +15,10 @@ from grader.student.watch.scene_packing import Plain, from_plain, pack, to_plain
 
 FORMAT = 1
 _MOST_BYTES = 300_000
+_SHRINK = 0.8  # of the frames that should just fit; any nearer to 1, and a game could take many tries
 
 
-class _Game(NamedTuple):
+class _AllFrames(NamedTuple):
     frames: list[Plain]
     ending: str
 
@@ -39,46 +40,83 @@ def record_scene(
     turn: int | None = None,
     most_bytes: int = _MOST_BYTES,
 ) -> dict[str, Any]:
-    """Frame 0 is the opening. The page opens at `turn`, or else at the first difference.
+    """Record a game from its frames, of which frame 0 is the opening.
 
-    A game that packs into more than `most_bytes` keeps the turns round that one, or else its end.
+    The page opens at `turn`, or else at the first difference. A game that packs into more than `most_bytes`
+    keeps its start, its end and the turns round that one.
     """
-    wanted = None if expected is None else _game(scene, expected, expected_ending)
-    return _record(_plain_scene(scene), _game(scene, frames, ending), wanted, turn, most_bytes)
+    wanted = None if expected is None else _checked(scene, expected, expected_ending)
+    return _record(new_recording(scene), _checked(scene, frames, ending), wanted, turn, most_bytes)
 
 
 def compare(expected: dict[str, Any], actual: dict[str, Any]) -> dict[str, Any]:
-    """Two recordings of one game each, side by side. If either was cut, the actual one alone."""
+    """Put two recordings of one game each side by side. If either was cut, return the actual one alone."""
     games = [recording["actual"] for recording in (actual, expected)]
-    given, wanted = (_Game(list(unpack(game["frames"])), game["ending"]) for game in games)
-    if [given.turns, wanted.turns] != [game["turns"] for game in games]:
+    given, wanted = (_AllFrames([*unpack(game["frames"], 0).values()], game["ending"]) for game in games)
+    if given == wanted or [given.turns, wanted.turns] != [game["turns"] for game in games]:
         return actual
-    return actual if given == wanted else _record(actual["scene"], given, wanted, None, _MOST_BYTES)
+    return _record({"format": FORMAT, "scene": actual["scene"]}, given, wanted, None, _MOST_BYTES)
 
 
 def read_frames(recording: dict[str, Any], side: str = "actual") -> dict[int, Frame]:
-    """By turn. Status values come back as text, and heat as the nearest power of a half."""
+    """Return a recording's frames by turn. Status values come back as text, and heat as a power of a half."""
     game = recording[side]
-    return dict(enumerate(map(from_plain, unpack(game["frames"])), start=game["from"]))
+    return {turn: from_plain(plain) for turn, plain in unpack(game["frames"], game["from"]).items()}
 
 
-def _record(scene: Plain, actual: _Game, expected: _Game | None, turn: int | None, most_bytes: int) -> Plain:
+def new_recording(scene: Scene) -> Plain:
+    """Begin a recording. It still lacks its games and the turn at which it opens."""
+    tiles = {mark: dict(vars(look)) for mark, look in scene.tiles.items()}
+    layers = [dict(vars(layer)) for layer in scene.layers]
+    legend = [[text, dict(vars(look))] for text, look in scene.legend.items()]
+    return {"format": FORMAT, "scene": {**vars(scene), "tiles": tiles, "layers": layers, "legend": legend}}
+
+
+def pack_game(
+    frame_at: Callable[[int], Plain], turns: int, ending: str, turn: int, most_bytes: int, most_frames: int
+) -> Plain:
+    """Pack one game of a recording, cut down round `turn` until it is within both limits.
+
+    Frames are asked for one at a time, so a huge game is never converted whole.
+    """
+    while True:
+        kept = _turns_to_keep(turns, turn, max(1, most_frames))
+        packed, count = pack(((number, frame_at(number)) for number in kept), most_bytes)
+        if len(packed) <= most_bytes or len(kept) == 1:
+            return {"turns": turns, "ending": ending, "from": kept[0], "frames": packed}
+        most_frames = int(_SHRINK * count * most_bytes / len(packed))
+
+
+def _turns_to_keep(last: int, turn: int, count: int) -> list[int]:
+    """Choose `count` turns: a quarter at the start, a quarter at the end and the rest round `turn`."""
+    count = min(count, last + 1)
+    edge = count // 4
+    middle, end = count - 2 * edge, last + 1 - edge
+    start = max(edge, min(turn - middle // 2, end - middle))
+    return [*range(edge), *range(start, start + middle), *range(end, last + 1)]
+
+
+def _record(
+    recording: Plain, actual: _AllFrames, expected: _AllFrames | None, turn: int | None, most_bytes: int
+) -> Plain:
     games = {"actual": actual}
-    recording: Plain = {"format": FORMAT, "scene": scene}
     last = max(actual.turns, (expected or actual).turns)
     turn = None if turn is None else min(max(turn, 0), last)
     if expected and expected != actual:
         games["expected"] = expected
         if turn is None:
             turn = next(n for n in range(last + 1) if expected.at(n) != actual.at(n))
-        recording["difference"] = _difference(expected, actual, turn, scene["unit"])
-    for name, game in games.items():
-        recording[name] = _pack(game, last if turn is None else turn, most_bytes)
+        recording["difference"] = _difference(expected, actual, turn, recording["scene"]["unit"])
+    focus = last if turn is None else turn
+    for side, game in games.items():
+        recording[side] = pack_game(
+            game.frames.__getitem__, game.turns, game.ending, focus, most_bytes, last + 1
+        )
     return {**recording, "turn": turn or 0}
 
 
-def _game(scene: Scene, frames: Iterable[Frame], ending: str) -> _Game:
-    game = _Game([], ending)
+def _checked(scene: Scene, frames: Iterable[Frame], ending: str) -> _AllFrames:
+    game = _AllFrames([], ending)
     for turn, frame in enumerate(frames):
         try:
             scene.check(frame)
@@ -90,33 +128,14 @@ def _game(scene: Scene, frames: Iterable[Frame], ending: str) -> _Game:
     return game
 
 
-def _plain_scene(scene: Scene) -> Plain:
-    return {
-        **vars(scene),
-        "tiles": {mark: dict(vars(look)) for mark, look in scene.tiles.items()},
-        "layers": [dict(vars(layer)) for layer in scene.layers],
-        "legend": [[text, dict(vars(look))] for text, look in scene.legend.items()],
-    }
-
-
-def _pack(game: _Game, turn_of_interest: int, most_bytes: int) -> Plain:
-    kept = len(game.frames)
-    while True:
-        start = max(0, min(turn_of_interest - kept // 2, len(game.frames) - kept))
-        packed = pack(game.frames[start : start + kept])
-        if len(packed) <= most_bytes or kept == 1:
-            return {"turns": game.turns, "ending": game.ending, "from": start, "frames": packed}
-        kept = max(1, int(0.95 * kept * most_bytes / len(packed)))
-
-
-def _difference(expected: _Game, actual: _Game, turn: int, unit: str) -> dict[str, str]:
+def _difference(expected: _AllFrames, actual: _AllFrames, turn: int, unit: str) -> dict[str, str]:
     pairs = zip_longest(_facts(expected, turn), _facts(actual, turn), fillvalue="nothing")
     wanted, given = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
     return {"headline": f"The pictures first differ at {unit} {turn}.", "expected": wanted, "actual": given}
 
 
-def _facts(game: _Game, turn: int) -> Iterator[str]:
-    """A frame in words, the most telling first."""
+def _facts(game: _AllFrames, turn: int) -> Iterator[str]:
+    """Put a frame into words, the most telling first."""
     plain, ending = game.at(turn)
     if plain is None:
         yield "the game is over"

@@ -1,94 +1,205 @@
-"""A scene as lines of text."""
+"""Draw a recording as lines of text, and play it in the terminal."""
 
 from __future__ import annotations
 
+import os
+import re
+import shutil
+import sys
 import textwrap
+import time
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
-from grader.student.watch import screen
 from grader.student.watch.scene import COLOURS, SHAPES, Cell, Frame, Look
 from grader.student.watch.scene_recording import read_frames
 
+Size = tuple[int, int]  # of the screen: columns, lines
+Mark = tuple[str, str]  # the characters for a cell, and the code of their colour
+
+ESCAPE_CODE = re.compile("\x1b\\[[0-9;?]*[A-Za-z]")
+_CLEAR, _HOME, _CLEAR_RIGHT, _CLEAR_BELOW = "\x1b[2J", "\x1b[H", "\x1b[K", "\x1b[J"
+_AS_BACKGROUND = 10  # added to a colour's code
 _ARROWS = {"E": ">", "N": "^", "S": "v", "W": "<"}
+_LEAST_HEAT = 1 / 16  # a terminal has no faint shades, and every trace of heat would fill it
+_LEAD_IN_TURNS = 8
 _USUAL_SCREEN = (80, 24)
 _NARROW_BOARD = 8  # columns; there is then room for a space after a label of two characters
-_LEAST_HEAT = 1 / 16  # a terminal has no faint shades, and every trace of heat would fill it
+_GAP = 4
+_CAPTION_WIDTH = 20
+_OTHER_LINES = 8  # four round the board; three for a difference; one for the prompt
 
 
 def replay(recording: dict[str, Any], start: int | None, speed: float, step: bool) -> None:
-    sides = {"expected": "expected", "yours": "actual"} if "expected" in recording else {"": "actual"}
-    games = {name: (recording[side], read_frames(recording, side)) for name, side in sides.items()}
-    scene = recording["scene"]
-
-    def draw(turn: int, size: tuple[int, int] | None, colour: bool) -> list[str]:
-        columns = []
-        for name, (game, frames) in games.items():
-            frame = frames.get(min(turn, game["turns"]))
-            lines = _lines(scene, frame, size, len(games), colour) if frame else ["(not kept)"]
-            heading = f"{name} {scene['unit']} {min(turn, game['turns'])}".strip()
-            ending = [screen.printable(game["ending"])] if turn >= game["turns"] and game["ending"] else []
-            columns.append([heading, *lines, *ending])
-        return screen.side_by_side(columns, size)
-
-    kept = sorted({turn for _, frames in games.values() for turn in frames})
-    difference = (recording["turn"], recording["difference"]) if "difference" in recording else None
-    screen.play(draw, range(kept[0], kept[-1] + 1), difference, start, speed, step)
+    """Play a recording. With no `start` and no stepping, it stops at the first difference."""
+    painter = Painter(recording)
+    first, last, closing = 0, painter.turns[-1], []
+    if words := recording.get("difference"):
+        first = recording["turn"] - _LEAD_IN_TURNS
+        last = recording["turn"] if start is None and not step else last
+        closing = [words["headline"], f"  expected  {words['expected']}", f"  yours     {words['actual']}"]
+    first = first if start is None else min(start, last)
+    try:
+        _play(painter, [turn for turn in painter.turns if first <= turn <= last], speed, step)
+    except (KeyboardInterrupt, EOFError):
+        print()
+    for line in closing:
+        print(_masked(line))
 
 
-def _lines(
-    scene: dict[str, Any], frame: Frame, size: tuple[int, int] | None, games: int, colour: bool
-) -> list[str]:
-    shown = {layer["name"]: layer["colour"] for layer in scene["layers"] if layer["shown"]}
-    columns = max(map(len, frame.tiles))
-    width = 3 if columns <= _NARROW_BOARD else screen.cell_width(columns, games, size) if size else 2
-    marks = _marks(scene, frame, shown)
-    floor = ("." if scene["style"] == "grid" else " ", "grey")
-    board = [
-        "".join(_paint(*marks.get((row, column), floor), width, colour) for column in range(columns))
-        for row in range(len(frame.tiles))
-    ]
-    if size:
-        board = board[
-            screen.rows_round(int(frame.pieces[0].cell[0]) if frame.pieces else 0, len(board), size)
+def _play(painter: Painter, turns: list[int], speed: float, step: bool) -> None:
+    """Draw the turns: in place on a screen, one after another in a pipe."""
+    on_screen = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    if on_screen and os.name == "nt":
+        os.system("")  # turns on escape sequences in the Windows console
+    print(_CLEAR if on_screen else "", end="")
+    for turn in turns:
+        if on_screen:
+            lines = painter.draw(turn, shutil.get_terminal_size(), not os.environ.get("NO_COLOR"))
+            print(_HOME + "".join(f"{line}{_CLEAR_RIGHT}\n" for line in lines) + _CLEAR_BELOW, end="")
+        else:
+            print(*painter.draw(turn), "", sep="\n")
+        if turn == turns[-1]:
+            break
+        if step and input("Enter for the next turn, q to stop: ").strip().lower() == "q":
+            break
+        if on_screen and not step:
+            print(f"Turn {turn} of {turns[-1]}. Ctrl-C stops.", end="", flush=True)
+            time.sleep(1 / speed)
+
+
+class Painter:
+    """Draws any turn of a recording. In the text style, rows are printed as they are."""
+
+    def __init__(self, recording: dict[str, Any]) -> None:
+        self._recording, self._scene = recording, recording["scene"]
+        self._names = (
+            {"expected": "expected", "actual": "yours"} if "expected" in recording else {"actual": ""}
+        )
+        self._frames = {side: read_frames(recording, side) for side in self._names}
+        self._shown = {layer["name"]: layer["colour"] for layer in self._scene["layers"] if layer["shown"]}
+        self._is_text, self._movers = self._scene["style"] == "text", self._scene.get("movers", "")
+        self._tiles = {
+            tile: self._tile_mark(tile, Look(**look)) for tile, look in self._scene["tiles"].items()
+        }
+        self.turns = sorted({turn for frames in self._frames.values() for turn in frames})
+
+    def draw(self, turn: int, size: Size | None = None, colour: bool = False) -> list[str]:
+        """Draw the games side by side. On a screen, tall boards scroll and long lines of words are cut."""
+        columns = [self._column(side, turn, size, colour) for side in self._names]
+        width = max(_CAPTION_WIDTH, *(_length(line) for column in columns for line in column)) + _GAP
+        rows = zip_longest(*columns, fillvalue="")
+        return ["".join(line + " " * (width - _length(line)) for line in row).rstrip() for row in rows]
+
+    def _room(self, size: Size | None) -> int:
+        """Return how many characters one game may take in a line."""
+        return max(1, (size or _USUAL_SCREEN)[0] // len(self._names) - _GAP)
+
+    def _column(self, side: str, turn: int, size: Size | None, colour: bool) -> list[str]:
+        game, name, unit = self._recording[side], self._names[side], self._scene["unit"]
+        last = game["turns"]
+        frame = self._frames[side].get(min(turn, last), Frame([], caption="(not kept)"))
+        if self._is_text:
+            caption = f"(ended at {unit} {last})" if turn > last else frame.caption or str(turn)
+            above = [name, caption] if name else [caption]
+        else:
+            above = [f"{name} {unit} {min(turn, last)}".strip(), frame.caption]
+        board = self._board(frame, size, colour) or ["(no board)"]
+        if size:
+            height = max(size[1] - _OTHER_LINES, 3)
+            top = max(0, min(self._row_to_follow(turn) - height // 2, len(board) - height))
+            board = board[top : top + height]
+        below = self._status(frame, self._room(size))
+        if turn >= last and game["ending"]:
+            below.append(game["ending"])
+        lines = [*map(_masked, above), *board, *map(_masked, below)]
+        return [line[: self._room(size)] if size and "\x1b" not in line else line for line in lines]
+
+    def _row_to_follow(self, turn: int) -> int:
+        """Find the row in which the actual game's first piece, or else its first mover, was last seen."""
+        for frame in filter(None, map(self._frames["actual"].get, range(turn, -1, -1))):
+            if frame.pieces or not self._movers:
+                return int(frame.pieces[0].cell[0]) if frame.pieces else 0
+            for row, text in enumerate(frame.tiles):
+                if self._movers[0] in text:
+                    return row
+        return 0
+
+    def _status(self, frame: Frame, room: int) -> list[str]:
+        """Write the status, and the notes of the layers that are on."""
+        between = ": " if self._is_text else " "
+        status = "  ".join(f"{name}{between}{value}" for name, value in frame.status.items())
+        notes = [
+            f"{piece.name} {piece.notes[on]}"
+            for piece in frame.pieces
+            for on in piece.notes
+            if on in self._shown
         ]
-    status = "  ".join(f"{name} {value}" for name, value in frame.status.items())
-    notes = [
-        f"{piece.name} {text}" for piece in frame.pieces for on, text in piece.notes.items() if on in shown
-    ]
-    room = screen.room(games, size or _USUAL_SCREEN)
-    below = [line for text in (status, ", ".join(notes)) for line in textwrap.wrap(text, room)]
-    return [screen.printable(frame.caption), *board, *map(screen.printable, below)]
+        return [*textwrap.wrap(status, room), *textwrap.wrap(", ".join(notes), room)]
+
+    def _board(self, frame: Frame, size: Size | None, colour: bool) -> list[str]:
+        columns = max(map(len, frame.tiles), default=0)
+        if columns <= _NARROW_BOARD and not self._is_text:
+            width = 3
+        elif size:
+            width = 2 if 2 * columns <= self._room(size) else 1  # square, if there is room
+        else:
+            width = 1 if self._is_text else 2
+        marks = self._marks_over_tiles(frame)
+        return [
+            "".join(
+                _paint(marks.get((row, column)) or self._tiles.get(tile) or self._floor(tile), width, colour)
+                for column, tile in enumerate(text.ljust(columns))
+            )
+            for row, text in enumerate(frame.tiles)
+        ]
+
+    def _tile_mark(self, tile: str, look: Look) -> Mark:
+        mark, code = _mark(look)
+        if not self._is_text:
+            return mark, code
+        background = COLOURS[look.colour] + _AS_BACKGROUND
+        if look.shape == "wall":
+            return _masked(tile) * 2, f"{code};{background}"
+        return _masked(tile), f"1;30;{background}" if tile in self._movers else code
+
+    def _floor(self, tile: str) -> Mark:
+        if self._is_text:
+            return _masked(tile), "0"
+        return "." if self._scene["style"] == "grid" else " ", str(COLOURS["grey"])
+
+    def _marks_over_tiles(self, frame: Frame) -> dict[Cell, Mark]:
+        marks: dict[Cell, Mark] = {}
+        for layer, cells in frame.shading.items():
+            if layer in self._shown and isinstance(cells, Mapping):
+                shade = ":", str(COLOURS[self._shown[layer]])
+                marks.update({cell: shade for cell, heat in cells.items() if heat >= _LEAST_HEAT})
+        pieces = [piece for piece in frame.pieces if not piece.layer or piece.layer in self._shown]
+        for piece in pieces:
+            mark, code = _mark(piece.look)
+            marks.update(dict.fromkeys(piece.trail, (mark.lower(), code)))
+        for piece in pieces:
+            marks[int(piece.cell[0]), int(piece.cell[1])] = _mark(piece.look, piece.facing)
+        return marks
 
 
-def _marks(scene: dict[str, Any], frame: Frame, shown: dict[str, str]) -> dict[Cell, tuple[str, str]]:
-    """The mark and colour of each cell that is not bare floor."""
-    tiles = {tile: _mark(Look(**look)) for tile, look in scene["tiles"].items()}
-    marks = {
-        (row, column): tiles[tile]
-        for row, text in enumerate(frame.tiles)
-        for column, tile in enumerate(text)
-        if tile in tiles
-    }
-    for layer, cells in frame.shading.items():
-        if layer in shown and isinstance(cells, Mapping):
-            marks.update({cell: (":", shown[layer]) for cell, heat in cells.items() if heat >= _LEAST_HEAT})
-    pieces = [piece for piece in frame.pieces if not piece.layer or piece.layer in shown]
-    for piece in pieces:
-        mark, colour = _mark(piece.look)
-        marks.update(dict.fromkeys(piece.trail, (mark.lower(), colour)))
-    for piece in pieces:
-        marks[int(piece.cell[0]), int(piece.cell[1])] = _mark(piece.look, piece.facing)
-    return marks
-
-
-def _mark(look: Look, facing: str = "") -> tuple[str, str]:
+def _mark(look: Look, facing: str = "") -> Mark:
+    mark = _masked(look.label) or SHAPES[look.shape]
     if look.shape == "arrow":
-        return _ARROWS[facing or look.facing or "E"], look.colour
-    mark = screen.printable(look.label) or SHAPES[look.shape]
-    return mark.lower() if look.shape == "scared" else mark, look.colour
+        mark = _ARROWS[facing or look.facing or "E"]
+    return mark.lower() if look.shape == "scared" else mark, str(COLOURS[look.colour])
 
 
-def _paint(mark: str, colour: str, width: int, in_colour: bool) -> str:
-    text = (mark * width if mark == SHAPES["wall"] else mark.ljust(width))[:width]
-    return f"\x1b[{COLOURS[colour]}m{text}\x1b[0m" if in_colour else text
+def _paint(mark: Mark, width: int, colour: bool) -> str:
+    characters, code = mark
+    text = (characters * width if characters == SHAPES["wall"] else characters.ljust(width))[:width]
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text
+
+
+def _masked(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def _length(line: str) -> int:
+    return len(ESCAPE_CODE.sub("", line))

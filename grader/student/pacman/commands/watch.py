@@ -1,4 +1,4 @@
-"""Where a game to watch comes from: a file, or the student's own function."""
+"""`python -m grader watch`: replay a game from a file, or from the student's own function."""
 
 from __future__ import annotations
 
@@ -17,21 +17,13 @@ from grader.student.core.plan import ProblemPlan
 from grader.student.core.tracebacks import describe_value, exit_after_interrupt, explain_exception
 from grader.student.pacman.cases import case_path, read_expected_transcript
 from grader.student.pacman.plan import is_exact, pacman_kit, takes_k
-from grader.student.pacman.replay import record
+from grader.student.pacman.replay import record, split_games
 from grader.student.text import read_text
-from grader.student.watch import terminal
-from grader.student.watch.command import (
-    NothingToWatch,
-    _check_options,
-    _until_the_pipe_closes,
-    _write_page,
-    add_viewing_options,
-)
-from grader.student.watch.frames import read_game, split_games
-from grader.student.watch.screen import ESCAPE_CODE
+from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
+from grader.student.watch.scene_terminal import ESCAPE_CODE
 
 DEFAULT_K = 2
-_MOST_BYTES_A_GAME = 5_000_000  # a page of its own has room for any real game, uncut
+_MOST_BYTES_A_GAME = 1_000_000  # room for any real game, uncut
 _EXAMPLES = """examples:
   python -m grader watch p1 3                   your P1 on case 3, beside the expected game if they differ
   python -m grader watch p4 9 --page game.html  one game of your P4, as a page to open in a browser
@@ -41,6 +33,8 @@ _EXAMPLES = """examples:
 
 @dataclass(frozen=True)
 class Showing:
+    """A transcript to replay, and what to show with it."""
+
     title: str
     actual: str
     expected: str | None = None
@@ -83,7 +77,7 @@ def from_case(number: int, case: int, k: int | None) -> Showing:
 
 
 def _play(problem: ProblemPlan, layout_path: str, *depth: int) -> str:
-    """What the student's code prints is dropped, since it would land in the middle of the picture."""
+    """Run the student's function for a transcript. What it prints is dropped, to spare the picture."""
     try:
         with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
             play = _function(problem.id, problem.functions)
@@ -132,18 +126,10 @@ def main(argv: list[str]) -> int:
 
 def show(showing: Showing, page: str | None, start: int | None, speed: float, step: bool) -> None:
     """Write the page if one is named, else play in the terminal."""
-    _check_options(start, speed)
-    if not any(read_game(text).has_board for text in (showing.expected or "", showing.actual)):
+    recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
+    if recording is None:
         raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
-    with _until_the_pipe_closes():
-        if page is None:
-            terminal.replay(showing.actual, showing.expected, start, speed, step)
-        else:
-            recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
-            assert recording is not None
-            _write_page(recording, showing.title, page)
-        if showing.note:
-            print(showing.note)
+    show_scene(recording, showing.title, page, start, speed, step, showing.note)
 
 
 def _showing(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Showing:

@@ -1,5 +1,5 @@
 // Draw a picture, {tiles, pieces, shading}, on a canvas. A cell is [row, column]; a place is [x, y], in cells.
-const PIECE_SIZES = { transcript: 1, grid: 0.86, maze: 1.5 };
+const PIECE_SIZES = { text: 1, grid: 0.86, maze: 1.5 };
 
 const widthOf = (rows) => Math.max(1, ...rows.map((row) => row.length));
 const placeOf = ([row, column]) => [column, row];
@@ -44,9 +44,10 @@ class Board {
     return pieces.filter(({ layer }) => !layer || this.shown.has(layer));
   }
 
-  // Each kind of tile, with the places that have it.
+  // Each kind of tile that stays put, with the places that have it.
   tilePlaces(rows) {
-    const places = new Map(Object.keys(this.scene.tiles).map((mark) => [mark, []]));
+    const marks = Object.keys(this.scene.tiles).filter((mark) => !this.scene.movers?.includes(mark));
+    const places = new Map(marks.map((mark) => [mark, []]));
     rows.forEach((row, y) => [...row].forEach((mark, x) => places.get(mark)?.push([x, y])));
     return [...places].map(([mark, list]) => [this.scene.tiles[mark], list]);
   }

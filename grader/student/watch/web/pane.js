@@ -14,8 +14,7 @@ class Pane {
     this.element.innerHTML = PANE_HTML;
     this.find("b").textContent = name;
     this.board = new Board(this.find("canvas"), scene, shown);
-    const frames = [...game.frames.values()];
-    this.openingTiles = game.pictureOf(frames.find((frame) => frame.drawn) ?? frames[0]).tiles;
+    this.openingTiles = [...game.frames.values()].find((frame) => frame.drawn)?.tiles ?? [];
   }
 
   find(selector) {
@@ -28,14 +27,14 @@ class Pane {
 
   pictureAt(turn) {
     const frame = this.frameAt(turn);
-    return frame && this.game.pictureOf(frame);
+    return frame && scenePicture(frame, this.scene);
   }
 
   write(turn, rivalPane) {
     const frame = this.frameAt(turn), rival = frame && rivalPane?.frameAt(turn);
-    const heading = turn > this.game.turns ? `ended at ${this.scene.unit} ${this.game.turns}` : frame?.heading;
+    const heading = turn > this.game.turns ? `ended at ${this.scene.unit} ${this.game.turns}` : frame?.caption;
     this.find(".move").textContent = heading || (turn ? "" : "start");
-    this.find(".move").classList.toggle("differs", Boolean(rival && frame.heading !== rival.heading));
+    this.find(".move").classList.toggle("differs", Boolean(rival && frame.caption !== rival.caption));
     this.find(".score").replaceChildren();
     for (const [name, value] of frame?.status ?? []) {
       const item = addElement(this.find(".score"), "span", `${name} `);
@@ -51,13 +50,12 @@ class Pane {
     const frame = this.frameAt(turn);
     if (!frame) return "Turn not kept";
     if (turn >= this.game.turns && this.game.ending) return this.game.ending;
-    if (!frame.drawn) return "No board drawn";
-    return turn && turn >= this.game.turns ? this.game.noEnding : "";
+    return frame.drawn ? "" : "No board drawn";
   }
 
   describe(picture) {
     const inWords = ({ name, look, cell }) => `${name}: ${look.colour} ${look.shape}, row ${cell[0]}, column ${cell[1]}`;
-    return picture.words ?? this.board.visible(picture).map(inWords).join("\n");
+    return (this.scene.style === "text" ? picture.tiles : this.board.visible(picture).map(inWords)).join("\n");
   }
 
   draw(turn, progress, size, rivalPane) {

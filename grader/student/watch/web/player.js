@@ -35,12 +35,13 @@ const PLAYER_HTML = `
 
 class Player {
   // `games` are unpacked, as [name, game]. Each has a Map of frames by turn.
-  constructor(root, recording, scene, games) {
+  constructor(root, recording, games) {
+    const { scene } = recording;
     Object.assign(this, { root, scene });
     root.innerHTML = PLAYER_HTML;
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Game replay" });
     root.classList.toggle("pair", Boolean(recording.expected));
-    root.classList.toggle("scene", Boolean(recording.scene));
+    root.classList.toggle("stacked", scene.style !== "text");
     this.unit = scene.unit[0].toUpperCase() + scene.unit.slice(1);
     this.shown = new Set(scene.layers.filter((layer) => layer.shown).map((layer) => layer.name));
     this.panes = games.map(([name, game]) => new Pane(this.find(".games"), name, game, scene, this.shown));
@@ -53,7 +54,7 @@ class Player {
     const byLength = this.end > 1000 ? 30 : this.end > 60 ? 8 : 4;
     this.speed = Object.assign(this.find("select"), { value: USUAL_SPEEDS[scene.style] ?? byLength });
     this.find(".cut").hidden = this.end === this.lastTurn;
-    const captions = games.flatMap(([, game]) => [...game.frames.values()].map((frame) => frame.heading.length));
+    const captions = games.flatMap(([, game]) => [...game.frames.values()].map((frame) => frame.caption.length));
     root.style.setProperty("--longest-caption", captions.reduce((most, length) => Math.max(most, length)));
     this.showMark(recording);
     this.showSwitches();
@@ -191,16 +192,16 @@ class Player {
 async function startPlayer(root) {
   const recording = JSON.parse(root.querySelector("script").textContent);
   const { scene, expected, actual } = recording;
-  if (recording.format !== (scene ? SCENE_FORMAT : RECORDING_FORMAT)) {
+  if (recording.format !== SCENE_FORMAT) {
     root.textContent = "This replay was made by another version of the grader.";
-  } else if (scene && !window.DecompressionStream) {
+  } else if (!window.DecompressionStream) {
     root.textContent = "This replay needs a browser from 2023 or later.";
   } else {
-    const unpack = scene ? unpackScene : unpackGame;
+    const unpack = (game) => unpackScene(game, scene);
     const games = expected
       ? [["Expected", await unpack(expected)], ["Yours", await unpack(actual)]]
       : [["", await unpack(actual)]];
-    new Player(root, recording, scene ?? TRANSCRIPT_SCENE, games);
+    new Player(root, recording, games);
   }
 }
 

@@ -1,17 +1,37 @@
 // Unpack the recording of a scene. The format is described in scene_recording.py and scene_packing.py.
 const SCENE_FORMAT = 1;
 
-async function unpackScene({ turns, ending, from, frames: packed }) {
+// A frame with no tiles is not `drawn`, and keeps those of the frame before it.
+async function unpackScene({ turns, ending, from, frames: packed }, { movers = "" }) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const frames = new Map();
-  let plain;
-  for (const patch of await new Response(stream).json()) {
+  let plain, turn = from - 1, tiles = [], arrivals = {};
+  for (const { turn: afterGap, ...patch } of await new Response(stream).json()) {
+    if (afterGap) [tiles, arrivals] = [[], {}];
+    turn = afterGap ?? turn + 1;
     plain = patched(plain, patch);
-    frames.set(from + frames.size, { ...plain, heading: plain.caption, drawn: true });
+    const rows = Object.values(plain.tiles), drawn = rows.length > 0;
+    if (drawn) [tiles, arrivals] = [rows, moversArrivals(movers, arrivals, tiles, rows)];
+    frames.set(turn, { ...plain, tiles, drawn, arrivals });
   }
-  const layers = new Set([...frames.values()].flatMap(layersUsed));
-  return { turns, ending, frames, layers, noEnding: "", pictureOf: scenePicture };
+  return { turns, ending, frames, layers: new Set([...frames.values()].flatMap(layersUsed)) };
+}
+
+// For each mover, the cell in which it last appeared and the way that it stepped to get there.
+function moversArrivals(movers, arrivals, rowsBefore, rows) {
+  const after = { ...arrivals };
+  rows.forEach((row, y) => {
+    if (!movers || row === rowsBefore[y]) return;
+    const before = [...(rowsBefore[y] ?? "")];
+    [...row].forEach((mark, x) => {
+      if (mark === before[x] || !movers.includes(mark)) return;
+      const last = arrivals[mark];
+      const leadsHere = ([, [dx, dy]]) => last?.x + dx === x && last?.y + dy === y;
+      after[mark] = { x, y, facing: Object.entries(DIRECTIONS).find(leadsHere)?.[0] ?? last?.facing };
+    });
+  });
+  return after;
 }
 
 function layersUsed({ pieces, shading }) {
@@ -27,8 +47,16 @@ function patched(before, patch) {
   return after;
 }
 
-function scenePicture({ tiles, pieces, order, shading }) {
-  return { tiles: Object.values(tiles), pieces: order.map((name) => ({ name, ...pieces[name] })), shading };
+// Movers become pieces. So, in the text style, does each character that has no look.
+function scenePicture({ tiles, pieces, order, shading, arrivals }, { tiles: looks, style, movers = "" }) {
+  const lifted = [];
+  tiles.forEach((row, y) => [...row].forEach((mark, x) => {
+    const isBare = style === "text" && mark !== " " && !looks[mark];
+    if (!isBare && !movers.includes(mark)) return;
+    const look = looks[mark] ?? { shape: "text", colour: "white", label: mark };
+    lifted.push({ name: mark, cell: [y, x], look, facing: arrivals[mark]?.facing, trail: [], notes: {} });
+  }));
+  return { tiles, pieces: [...lifted, ...order.map((name) => ({ name, ...pieces[name] }))], shading };
 }
 
 // The flat tint has a heat of 0.
