@@ -20,17 +20,18 @@ async function unpackScene({ turns, ending, from, frames: packed }, { movers = "
 
 // For each mover, the cell in which it last appeared and the way that it stepped to get there.
 function moversArrivals(movers, arrivals, rowsBefore, rows) {
-  const after = { ...arrivals };
+  const cells = new Map();
   rows.forEach((row, y) => {
     if (!movers || row === rowsBefore[y]) return;
     const before = [...(rowsBefore[y] ?? "")];
-    [...row].forEach((mark, x) => {
-      if (mark === before[x] || !movers.includes(mark)) return;
-      const last = arrivals[mark];
-      const leadsHere = ([, [dx, dy]]) => last?.x + dx === x && last?.y + dy === y;
-      after[mark] = { x, y, facing: Object.entries(DIRECTIONS).find(leadsHere)?.[0] ?? last?.facing };
-    });
+    [...row].forEach((mark, x) => mark !== before[x] && movers.includes(mark) && cells.set(mark, [x, y]));
   });
+  const after = { ...arrivals };
+  for (const [mark, [x, y]] of cells) {
+    const last = arrivals[mark];
+    const leadsHere = ([, [dx, dy]]) => last?.x + dx === x && last?.y + dy === y;
+    after[mark] = { x, y, facing: Object.entries(DIRECTIONS).find(leadsHere)?.[0] ?? last?.facing };
+  }
   return after;
 }
 
