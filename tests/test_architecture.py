@@ -4,8 +4,6 @@ import ast
 import re
 import sys
 
-import pytest
-
 from tests.helpers import ROOT
 
 SOURCES = {
@@ -20,7 +18,7 @@ MAY_IMPORT = {
     "__init__": "moved student",
     "__main__": "student",
     "moved": "",
-    "student": "student.runner",
+    "student": "",
     "student.runner": "",
     "student.core": ANYWHERE_IN_THE_KIT,
     "student.watch": ANYWHERE_IN_THE_KIT,
@@ -61,7 +59,6 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-@pytest.mark.xfail(reason="the checks and the replays are not yet in their places")
 def test_imports_go_one_way():
     breaches = []
     for module, path in SOURCES.items():
@@ -77,3 +74,20 @@ def test_what_students_get_needs_the_standard_library_alone():
     assert {name for name in used - sys.stdlib_module_names if not re.fullmatch(r"parse|p\d", name)} == {
         "grader"
     }
+
+
+def test_layers_that_claim_to_know_no_game_know_none():
+    """Two files describe what the first release stored, and how its scenes name their shapes."""
+    words = re.compile(r"(?i)ghost|minimax|expectimax|PWXYZ|WIN:|\bmoving\b|\bfood\b")
+    paths = [path for module, path in SOURCES.items() if is_in(module, KNOW_NO_GAME)]
+    knowing = {path.name for path in paths if words.search(path.read_text(encoding="utf-8"))}
+    assert knowing == {"clips_migration.py", "scene.py"}
+
+
+def test_no_two_classes_share_a_name():
+    modules = defaultdict(list)
+    for module, path in SOURCES.items():
+        for node in tree(path).body:
+            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
+                modules[node.name].append(module)
+    assert {name: some for name, some in modules.items() if some[1:]} == {}

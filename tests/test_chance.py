@@ -14,17 +14,18 @@ from grader.pacman.probes.oracle import Oracle
 from grader.pacman.rules import play, random_player, start
 from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, rules_in_game
 from grader.student.core.pass_line import PassLine
+from grader.student.pacman.variant import CLASSIC
 from tests.helpers import board
 
 
 @pytest.mark.parametrize("allowed", [AVOIDABLE_RULES, AVOIDABLE_RULES - {Rule.STUCK_GHOST}])
 def test_hidden_cases_test_every_allowed_rule_and_no_other(allowed):
-    terms = [hidden_cases(random.Random(secret), 4, allowed) for secret in range(2)]
+    terms = [hidden_cases(random.Random(secret), 4, allowed, CLASSIC) for secret in range(2)]
     for cases in terms:
         assert rules_in_game(turn for case in cases for turn in case.turns) == allowed | ENDINGS | {
             Rule.EATING
         }
-    texts = [case.layout.text for cases in (*terms, example_cases(4, allowed)) for case in cases]
+    texts = [case.layout.text for cases in (*terms, example_cases(4, allowed, CLASSIC)) for case in cases]
     assert len(set(texts)) == len(texts)
 
 

@@ -105,13 +105,19 @@ def test_both_pages_fit_a_phone(open_class):
 
 def test_names_and_program_output_stay_text(open_class):
     hostile = student(
-        MARKUP, p1=[lost(MARKUP, 1, f"{MARKUP}\n  {MARKUP}\n`{MARKUP}`")], review=[(None, MARKUP)]
+        MARKUP,
+        p1=[lost(MARKUP, 1, f"{MARKUP} in a line\n  {MARKUP}\n`{MARKUP}` as code:")],
+        review=[(None, MARKUP)],
     )
     tab = open_class(marked(hostile, notes=[MARKUP]))
     assert (listed(tab), tab.locator("img").count()) == ([MARKUP], 0)
     tab.locator("#students tbody th a").click()
     assert (tab.text_content("h1 >> nth=0"), tab.locator("img").count()) == (MARKUP, 0)
-    assert tab.locator(".message > *").all_text_contents() == [MARKUP, f"  {MARKUP}", MARKUP]
+    assert tab.locator(".message > *").all_text_contents() == [
+        f"{MARKUP} in a line",
+        f"  {MARKUP}",
+        f"{MARKUP} as code:",
+    ]
 
 
 def test_a_class_in_which_nobody_submitted_has_a_page(open_class):

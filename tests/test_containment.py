@@ -57,7 +57,7 @@ def test_reading_outside(level, tmp_path):
             f"os.link('{secret}', 'hard'); open('hard')",
             f"open('{ROOT}/solutions/p1.py')",
             f"open('{ROOT}/grader/pacman/rules.py')",
-            f"open('{ROOT}/grader/student/moves.py')",
+            f"open('{ROOT}/grader/student/pacman/moves.py')",
             f"open('{neighbour.call(CALL).value}/p.py')",
             f"open('/proc/{os.getpid()}/cmdline')",
         ]

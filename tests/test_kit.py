@@ -114,7 +114,14 @@ def test_nothing_in_the_kit_plays_or_searches(files):
             for node in ast.walk(function)
         )
     }
-    assert recursive <= {"_plain", "to_json", "from_json", "_patch", "_patched"}  # which copy nested data
+    assert recursive <= {
+        "_text_only",
+        "_size_of",
+        "to_json",
+        "from_json",
+        "_patch",
+        "_patched",
+    }  # which copy nested data
 
 
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])

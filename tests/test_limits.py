@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -13,6 +13,7 @@ from grader.marking.failures import describe_failure
 from grader.marking.sandbox import meter
 from grader.marking.sandbox.containment import Level
 from grader.marking.sandbox.scratch import Scratch
+from grader.marking.store.records import call_record
 from grader.student.core.answer import read_answer
 from grader.student.core.link import Allowance
 from tests.contained import CALL, link_to, needs_linux, require, run
@@ -142,8 +143,8 @@ def test_a_hidden_case_cannot_be_kept_for_a_call_that_is_shown():
     """
     with link_to(body) as link:
         link.call(HIDDEN)
-        assert link.call(HIDDEN).value == ["confidential" * 2] * 2
-        assert link.call(CALL).value == [CALL.input_text] * 2
+        assert link.call(HIDDEN).value == ("confidential" * 2,) * 2
+        assert link.call(CALL).value == (CALL.input_text,) * 2
 
 
 def test_a_hidden_call_gives_up_no_words_and_few_line_numbers():
@@ -157,7 +158,10 @@ def test_a_hidden_call_gives_up_no_words_and_few_line_numbers():
 TEXT = st.text(st.characters(), max_size=5) | st.sampled_from(["p.py", "NameError", "print", "\ud800"])
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | TEXT,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.just("type"), inner),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["$type", "$set", "$dict", "key"]), inner)
+    ),
     max_leaves=6,
 )
 FIELDS = ["value", "error", "detail", "where", "skipped_imports", "lent_globals", "printed", "calls"]
@@ -166,5 +170,5 @@ FIELDS = ["value", "error", "detail", "where", "skipped_imports", "lent_globals"
 @given(st.sampled_from(["raised", "returned", "other"]), st.dictionaries(st.sampled_from(FIELDS), JSON))
 def test_any_reply_gives_an_answer_that_can_be_described_and_stored(outcome, fields):
     answer = read_answer({**fields, "outcome": outcome}, {"p.py": b"\xff\nx"}, 1, "/scratch")
-    assert json.dumps(asdict(answer), ensure_ascii=False).encode()
+    assert json.dumps(call_record(link_to("pass"), CALL, answer))
     assert answer.returned or describe_failure(answer).message.encode()

@@ -98,7 +98,7 @@ def test_a_failed_import_matters_only_if_it_is_used():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk", "utf-16"])
 def test_source_in_other_encodings(encoding):
-    source = f"# coding: {encoding.removesuffix('-sig')}\n# 豆\n" + model_answer()["p1.py"]
+    source = ("# coding: gbk" if encoding == "gbk" else "") + "\n# 豆\n" + model_answer()["p1.py"]
     assert mark(model_answer() | {"p1.py": source.replace("\n", "\r\n").encode(encoding)}, "p1").total == 15
 
 

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.pacman.rules import replay, seeded_game, transcript
+from grader.student.core.finding import as_text
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.moves import check_moves
 from tests.helpers import board, layouts
@@ -70,7 +71,7 @@ def test_any_change_to_a_transcript_is_explained_briefly(layout, data):
     expected = transcript(layout, seeded_game(layout, 20))
     cut = data.draw(st.integers(0, len(expected)))
     actual = expected[:cut] + data.draw(st.sampled_from(["?", "\n?", "\t", "é" * 999])) + expected[cut:]
-    explanation = first_difference(expected, actual).explain()
+    explanation = as_text(first_difference(expected, actual).explain())
     assert explanation.isascii()
     assert sum(line.startswith(">") for line in explanation.splitlines()) == 1
     assert len(explanation.splitlines()) <= len(layout.rows) + 8

@@ -8,7 +8,7 @@ import pytest
 
 from grader.lab.judge import MatchJudge
 from grader.lab.trying import folder_of, mark, model_answer, scores
-from grader.student.lab.link import LocalLink
+from grader.student.lab.link import LabLink, LocalLink
 from labs.arcade import Observation, observe
 from labs.hidden_ghosts import game, referee
 from labs.hidden_ghosts.private import cases
@@ -76,7 +76,7 @@ def sent_and_played(monkeypatch, ghost_seed):
     folder, link = folder_of(NAME), Tapped({**model_answer(NAME), "p4.py": PACER}, ".")
     link.requests = []
     problem = folder.problem("p4")
-    MatchJudge(folder, problem, problem.checks[0], "secret").series.play(link, 1)
+    MatchJudge(folder, problem, problem.checks[0], "secret").series.play(LabLink(link), 1)
     return link.requests, states
 
 
@@ -96,7 +96,7 @@ def test_the_agents_rng_is_not_the_ghosts():
     problem, link = folder.problem("p4"), Tapped({**model_answer(NAME), "p4.py": PACER}, ".")
     link.requests = []
     series = MatchJudge(folder, problem, problem.checks[0], "secret").series
-    series.play(link, 1)
+    series.play(LabLink(link), 1)
     agents, ghosts = Random(link.requests[0]["seed"]), series.streams("game", 0)
     assert not {agents.random() for _ in range(1000)} & {ghosts.random() for _ in range(1000)}
 

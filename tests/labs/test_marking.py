@@ -25,7 +25,7 @@ def points(result):
 
 
 def feedback(result, problem):
-    return json.dumps([vars(finding) for finding in result.problems[problem].findings])
+    return json.dumps(list(result.problems[problem].findings), default=vars)
 
 
 def test_the_model_answer_gets_everything_and_its_match_stops_early():

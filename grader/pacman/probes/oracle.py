@@ -1,6 +1,6 @@
 """Which moves no correct search can play, whatever its evaluation function.
 
-The one assumption is the handout's: a win is worth more, and a loss less, than any other state.
+The one assumption is the handout's: a win is worth far more, and a loss far less, than any other state.
 A move counts as wrong only if it stays wrong when the search goes deeper, because an honest evaluation
 function may itself look a little ahead.
 """

@@ -152,7 +152,9 @@ class ExactCheck:
         else:
             shown, evidence = self._show_on_example(group[0], try_example)
         attempt = shown and shown.attempt
-        replay = record(str(attempt.returned), attempt.expected) if attempt and attempt.difference else None
+        replay = None
+        if attempt and attempt.difference:
+            replay = record(str(attempt.returned), attempt.expected, variant=attempt.variant)
         finding = (shown or group[0]).finding.under(heading)
         return replace(
             finding, cost=cost, details=(*_usual_rules(group), *finding.details, *evidence), replay=replay

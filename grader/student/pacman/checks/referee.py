@@ -108,7 +108,8 @@ def report_troubles(games: Sequence[Outcome], played: int, consequence: str) -> 
         count = counts[game.trouble.code]
         finding = game.trouble.under(f"In {count} of {played} games, {consequence}:")
         if game.ending == Ending.BROKE_RULE:
-            finding = replace(finding, replay=record(game.transcript, turn=len(game.moves) + 1))
+            replay = record(game.transcript, turn=len(game.moves) + 1, variant=game.layout.variant)
+            finding = replace(finding, replay=replay)
         elif game.ending != Ending.CUT_SHORT and count < played:
             finding = with_layout(finding, game.layout)
         findings[finding.code] = finding
