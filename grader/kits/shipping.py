@@ -1,15 +1,14 @@
 """What every assignment's kit has in common."""
 
-import io
 import zipfile
 from pathlib import Path
 
 import grader
+from grader.marking import packing
 from grader.student.text import read_text
 
 _PACKAGE = Path(grader.__file__).resolve().parent
 _SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
-_REGULAR_FILE, _UNIX = 0o100644, 3
 
 
 def student_side(for_lab: bool) -> dict[str, str]:
@@ -22,11 +21,5 @@ def student_side(for_lab: bool) -> dict[str, str]:
 
 
 def zip_bytes(files: dict[str, str]) -> bytes:
-    """Uncompressed and undated, so the bytes depend on neither the day, the system nor its zlib."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name in sorted(files):
-            entry = zipfile.ZipInfo(name)
-            entry.create_system, entry.external_attr = _UNIX, _REGULAR_FILE << 16
-            archive.writestr(entry, files[name])
-    return buffer.getvalue()
+    """Zip a kit. It is not compressed, so that its bytes do not depend on the machine's zlib."""
+    return packing.zip_bytes(files, method=zipfile.ZIP_STORED)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.lms.packing import write_zip
 from grader.lms.roll import cautions, graded, named
 from grader.lms.sheet import scaled
 from grader.marking.atomic import replacing, write_atomically
+from grader.marking.packing import write_zip
 from grader.marking.results import Results, StudentResult
 from grader.reports.feedback import feedback_files, feedback_text
 from grader.reports.files import written_feedback

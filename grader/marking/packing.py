@@ -9,22 +9,23 @@ from typing import IO
 from grader.marking.atomic import encoded
 
 _UNIX = 3
+Files = Iterable[tuple[str, str | bytes]]
 
 
-def zip_bytes(files: Mapping[str, str | bytes], executable: Collection[str] = ()) -> bytes:
+def zip_bytes(
+    files: Mapping[str, str | bytes], executable: Collection[str] = (), method: int = zipfile.ZIP_DEFLATED
+) -> bytes:
     packed = io.BytesIO()
-    write_zip(packed, sorted(files.items()), executable)
+    write_zip(packed, sorted(files.items()), executable, method)
     return packed.getvalue()
 
 
 def write_zip(
-    file: IO[bytes], files: Iterable[tuple[str, str | bytes]], executable: Collection[str] = ()
+    file: IO[bytes], files: Files, executable: Collection[str] = (), method: int = zipfile.ZIP_DEFLATED
 ) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in files:
             entry = zipfile.ZipInfo(name)  # dated 1980
             entry.create_system = _UNIX
             entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
-            archive.writestr(
-                entry, encoded(content) if isinstance(content, str) else content, zipfile.ZIP_DEFLATED
-            )
+            archive.writestr(entry, encoded(content) if isinstance(content, str) else content, method)
