@@ -7,12 +7,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean, stdev
 
+from scipy import stats
+
 from grader.lab.trying import Edit, edited, mark, matches, mistakes, model_answer, starters
 from grader.student.core.pass_line import wilson_interval
-
-# Student's t at 97.5%, by degrees of freedom. A series takes over where it is accurate to 1%.
-_T = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
-_Z = 1.96
 
 
 @dataclass(frozen=True)
@@ -54,8 +52,7 @@ def _radius(values: Sequence[float]) -> float:
     freedom = len(values) - 1
     if not freedom:
         return math.inf
-    t = _T.get(freedom, _Z + 2.372 / freedom + 2.823 / freedom**2)
-    return t * stdev(values) / math.sqrt(len(values))
+    return float(stats.t.ppf(0.975, freedom)) * stdev(values) / math.sqrt(len(values))
 
 
 def _around(value: float, radius: float) -> Estimate:

@@ -11,7 +11,7 @@ from statistics import fmean
 
 from grader.pacman.probes.bank import Family, Search
 from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost, plain_search_size
-from grader.pacman.probes.searchers import EVALUATIONS, Backup, Searcher, games, holding_out, mean
+from grader.pacman.probes.searchers import EVALUATIONS, Backup, Searcher, games, holding_out
 from grader.pacman.rules import State, Turn, start
 from grader.student.pacman.layout import Layout
 
@@ -30,7 +30,7 @@ class Kind:
     ghosts: tuple[int, ...]
 
     def searchers(self, layout: Layout) -> list[Searcher]:
-        backup: Backup = min if self.search == Search.MINIMAX else mean
+        backup: Backup = min if self.search == Search.MINIMAX else fmean
         return [Searcher(evaluate, self.k * (len(layout.ghosts) + 1), backup) for evaluate in EVALUATIONS]
 
     def mistaken(self, layout: Layout) -> list[Searcher]:
@@ -54,7 +54,7 @@ class Kind:
                 case Family.STUCK_GHOST:
                     return replace(searcher, stuck_is_best=True)
                 case Family.GAMBLE:
-                    return replace(searcher, backup=mean)
+                    return replace(searcher, backup=fmean)
                 case Family.DARE:
                     return replace(searcher, backup=min)
                 case Family.STALL:

@@ -76,10 +76,6 @@ def holding_out(evaluate: Callable[[State, int], float]) -> Callable[[State, int
     )
 
 
-def mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
-
-
 def games(layout: Layout, searchers: list[Searcher], random_ghosts: bool) -> Iterator[list[Turn]]:
     """Each searcher's games, with each way of breaking ties. A game that goes on too long is cut short."""
     rng = random.Random(0)

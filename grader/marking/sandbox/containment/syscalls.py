@@ -1,6 +1,7 @@
 """A seccomp filter for what neither Landlock nor bubblewrap's namespaces stop alone.
 
 Without it, Landlock leaves UDP, Unix sockets (so the desktop's message bus), chmod and shared memory open.
+The filter is our own because pyseccomp needs libseccomp, a system library that the marker cannot count on.
 """
 
 import errno
