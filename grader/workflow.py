@@ -13,7 +13,7 @@ from grader.marking.assignment import ProblemHeading
 from grader.marking.class_run import results_of, set_up_notes, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, Workers
-from grader.marking.marks.overrides import read_overrides
+from grader.marking.marks.overrides import read_overrides, saved_overrides
 from grader.marking.results import Results
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
@@ -84,7 +84,8 @@ def mark(
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
     results = results_of(ledger, marking, read_overrides(out))
-    results = replace(results, assignment=Path(marking.assignment).name)  # not the path of a lab's folder
+    name = Path(marking.assignment).name  # not the path of a lab's folder
+    results = replace(results, assignment=name, notes=[*results.notes, *saved_overrides(out).notes])
     write_reports(results, out)
     return Published(results, write_uploads(marking.uploads, results, out))
 

@@ -40,7 +40,7 @@ def test_the_download_is_joined_to_the_gradebook(tmp_path):
 
 @pytest.mark.parametrize("separator", ",;\t")
 def test_a_comma_in_a_name_is_no_separator(separator):
-    book = parse_gradebook(as_csv(EXPORT, delimiter=separator).encode())
+    book = parse_gradebook(as_csv(EXPORT, delimiter=separator))
     assert book.rows["11"] == EXPORT[3][:4]
 
 

@@ -57,6 +57,18 @@ def recipients(folder):
         return {name.split("/")[0].removesuffix("_assignsubmission_file") for name in archive.namelist()}
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("示例", "gbk"), ("範例", "cp950"), ("Пример", "cp1251"), ("Zoë O'Placeholder", "cp1252")],
+)
+def test_the_downloads_name_beats_a_guessed_spelling_and_the_guess_is_noted(tmp_path, name, encoding):
+    sheet = write(tmp_path / "sheet.csv", as_csv(worksheet_rows((11, name, SUBMITTED))).encode(encoding))
+    sender = name.replace("'", "") + "_11"
+    intake = read(write(tmp_path / "d.zip", download([sender])), worksheet=sheet)
+    assert intake.submissions[0].name == name
+    assert "sheet.csv is not Unicode" in intake.notes[0] and "Line 2 then has: Participant" in intake.notes[0]
+
+
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
 @pytest.mark.parametrize(
     ("path", "source"), [("d.zip", "d.zip"), ("d", "d"), ("outer/d", "outer"), ("saved/d.zip", "saved")]

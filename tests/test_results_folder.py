@@ -130,6 +130,14 @@ def test_overrides_typed_by_hand(course, out):
     assert students(out)["b"]["total"] == 3.5
 
 
+def test_overrides_in_a_code_page_are_pointed_out_until_they_are_saved_as_unicode(course, out):
+    text = '[[override]]\nstudent = "b"\nproblem = "p1"\npoints = 3\nreason = "Geprüft."\n'
+    (out / "overrides.toml").write_bytes(text.encode("cp1252"))
+    assert 'read as cp1252. Line 5 then has: reason = "Geprüft."' in pacgrade("review", out).stdout
+    (out / "overrides.toml").write_bytes(text.encode())
+    assert "not Unicode" not in pacgrade("review", out).stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -11,11 +11,12 @@ from benchmarks.catalogue.correct import MODEL, PLAIN
 from benchmarks.catalogue.disguise import disguised
 from grader.cli import app
 from grader.kits.edits import write_submission
+from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Submission
 from grader.pacman.course.files import starters
 from grader.similarity.comparison import compare
 from grader.similarity.fingerprints import distinct_fingerprints
-from grader.similarity.tokens import decode, tokens
+from grader.similarity.tokens import tokens
 
 UNRELATED = {"p1.py": inspect.getsource(textwrap)}
 HANDED_OUT = {"engine.py": inspect.getsource(inspect.Signature)}
@@ -130,10 +131,15 @@ def test_syntax_errors_and_odd_encodings_still_match(encoding):
     assert compared(plain=PLAIN, odd={"parse.py": broken.encode(encoding)}).pairs[0].overlap > 0.95
 
 
+def test_a_stray_byte_of_a_code_page_costs_no_match():
+    stray = PLAIN["parse.py"].encode() + "# é".encode() + b" caf\xe9\n"
+    assert compared(plain=PLAIN, odd={"parse.py": stray}).pairs[0].overlap > 0.95
+
+
 @settings(max_examples=60)
 @given(st.binary() | st.text("\"'\\\n\r\f #(x0").map(str.encode))
 def test_line_numbers_are_true_after_any_bytes(noise):
-    text = decode(noise) + "\nlast"
+    text = decode_saved(noise, "p1.py").text + "\nlast"
     assert list(tokens(text))[-1] == ("name", "last", text.count("\n"))
 
 

@@ -12,10 +12,11 @@ from grader.lms.download import Label, canvas_label, moodle_label
 from grader.lms.moodle.joining import as_in_file_names
 from grader.lms.moodle.status import read_status
 from grader.lms.moodle.worksheet import parse_worksheet
-from grader.lms.sheet import scaled
+from grader.lms.sheet import read_sheet, scaled
 from grader.marking.errors import SetupError
+from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Status
-from tests.downloads import HEADER, SUBMITTED, as_csv, worksheet_rows
+from tests.downloads import HEADER, SUBMITTED, as_csv, worksheet_rows, write
 
 ROWS = worksheet_rows((11, "Zoë Placeholder", SUBMITTED), (12, "Placeholder, Jr.", "No submission -  - "))
 CLEAN = as_csv(ROWS)
@@ -36,25 +37,41 @@ SAVED = {
 }
 
 
+@pytest.fixture
+def opened(tmp_path):
+    return lambda data: read_sheet(write(tmp_path / "sheet.csv", data), "worksheet", parse_worksheet)
+
+
 @pytest.mark.parametrize("how", SAVED)
-def test_however_it_was_saved_it_reads_the_same(how):
-    sheet = parse_worksheet(SAVED[how], ["Zoë Placeholder"])
+def test_however_it_was_saved_it_reads_the_same(opened, how):
+    sheet, notes = opened(SAVED[how])
+    assert bool(notes) == (how in ("Windows", "old Mac"))
     assert ([sheet.header, *sheet.rows.values()], sheet.maximum) == (ROWS, 100)
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("示例", "gbk"), ("範例", "cp950"), ("Пример", "cp1251")])
-def test_the_downloads_names_settle_the_encoding(name, encoding):
-    data = as_csv(worksheet_rows((11, name, SUBMITTED))).encode(encoding)
-    assert parse_worksheet(data, [name]).rows["11"][1] == name
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+@pytest.mark.parametrize("students", [1, 300])
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Zuletzt geändert (Bewertung),Kommentar",
+        "Identifiant,Nom complet,Statut,Note,Note maximale,Dernière modification (note),Commentaires",
+    ],
+)
+def test_western_headers_keep_the_spelling_that_moodle_needs(opened, header, students, encoding):
+    rows = [[f"Participant {n}", "Zoë Placeholder", "A - ", "", "20,00", "-", ""] for n in range(students)]
+    sheet, (note,) = opened(as_csv([header.split(","), *rows], delimiter=";").encode(encoding))
+    assert sheet.header == header.split(",")
+    assert "sheet.csv is not Unicode" in note
 
 
 @pytest.mark.parametrize("grade", ["", "20,00"])
 @pytest.mark.parametrize("group", [[], ["Gruppe"]])
-def test_in_another_language_columns_are_found_by_their_order(grade, group):
+def test_in_another_language_columns_are_found_by_their_order(opened, grade, group):
     dates = ["Zuletzt geändert (Abgabe)", "Zuletzt geändert (Bewertung)"]
     header = ["ID", "Name", "Status", *group, "Bewertung", "Bestwertung", "Änderbar", *dates, "Kommentar"]
     row = ["Teilnehmer/in11", "A", "Abgegeben", *group, grade, "20,00", "Ja", "-", "-", ""]
-    sheet = parse_worksheet(as_csv([header, row], delimiter=";").encode("cp1252"))
+    sheet, _ = opened(as_csv([header, row], delimiter=";").encode("cp1252"))
     columns = sheet.columns
     assert (sheet.header, sheet.rows, sheet.maximum) == (header, {"11": row}, 20)
     assert [header[c] for c in (columns.grade, columns.comments, columns.status, columns.group) if c] == [
@@ -81,9 +98,9 @@ def test_in_another_language_columns_are_found_by_their_order(grade, group):
         ("A,B,C,D,E\nDeelnemer 1,x,y,z,w", "not in English"),
     ],
 )
-def test_a_sheet_that_cannot_be_used_is_refused_with_the_cause(text, cause):
+def test_a_sheet_that_cannot_be_used_is_refused_with_the_cause(opened, text, cause):
     with pytest.raises(SetupError, match=cause):
-        parse_worksheet(text.encode())
+        opened(text.encode())
 
 
 @pytest.mark.parametrize(
@@ -141,11 +158,11 @@ def test_no_damage_to_a_sheet_ends_in_a_traceback(data, changes):
         data = data[:start] + new + data[start + length :]
     for parse in (parse_worksheet, parse_gradebook):
         with suppress(SetupError):
-            sheet = parse(data)
+            sheet = parse(decode_saved(data, "sheet.csv").text)
             assert sheet.maximum > 0 and all(len(row) == len(sheet.header) for row in sheet.rows.values())
 
 
-def steps_to_read(data):
+def steps_to_read(text):
     """Calls and lines run, which unlike time are the same on every machine."""
     steps = 0
 
@@ -157,7 +174,7 @@ def steps_to_read(data):
     before = sys.gettrace()
     sys.settrace(count)
     try:
-        parse_worksheet(data)
+        parse_worksheet(text)
     finally:
         sys.settrace(before)
     return steps
@@ -169,6 +186,6 @@ def test_work_grows_linearly_with_the_sheet(first_header, wide):
     def sheet(size):
         header, *rows = worksheet_rows(*((n, "A", SUBMITTED) for n in range(2 if wide else size)))
         more = [f"x{n}" for n in range(size * wide)]
-        return as_csv([[first_header, *header[1:], *more], *(row + more for row in rows)]).encode()
+        return as_csv([[first_header, *header[1:], *more], *(row + more for row in rows)])
 
     assert steps_to_read(sheet(400)) < 4.2 * steps_to_read(sheet(100))

@@ -4,11 +4,11 @@ import jinja2
 
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
 from grader.lab.planning import authors_errors
+from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
 from grader.student.core.commands import ZIP_NAME
 from grader.student.core.plan import PUBLIC_SHARE, Plan
 from grader.student.lab.plan import MatchPlan
-from grader.student.text import read_text
 
 
 def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
@@ -32,7 +32,7 @@ def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
         )
 
     with authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
-        return environment.from_string(read_text(str(folder.path / HANDOUT_TEMPLATE))).render(
+        return environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE)).render(
             {
                 "lab": folder.lab,
                 "marking": marking,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.lms.download import ANONYMOUS, Label
 from grader.lms.roll import better_name, cautions, for_review, graded, not_in_download
-from grader.lms.sheet import Sheet, number, parse_sheet, read_file, scaled
+from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet, scaled
 from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
 from grader.marking.intake.reading import shown_name
@@ -34,7 +34,12 @@ def join(
     sent: list[tuple[Label, Submission]], export: Path | None
 ) -> tuple[list[Submission], list[str], Gradebook]:
     if export:
-        book, notes = _read_gradebook(export, [label.id for label, _ in sent]), []
+        book, notes = read_sheet(export, "gradebook", parse_gradebook)
+        if not any(label.id in book.rows for label, _ in sent):
+            raise SetupError(
+                f"Nobody in the download is in the gradebook {export}. "
+                "Both must be from one course, and the download must not be anonymous."
+            )
     else:
         rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(ANONYMOUS)}
         book = Gradebook(list(_IDENTITY), rows)
@@ -74,8 +79,8 @@ def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
     return [*cautions(results, rows), *steps, "The import carries no comments: send the feedback separately."]
 
 
-def parse_gradebook(data: bytes) -> Gradebook:
-    sheet = parse_sheet(data, _find_header)
+def parse_gradebook(text: str) -> Gradebook:
+    sheet = parse_sheet(text, _find_header)
     if not sheet:
         raise SetupError('It has no columns "Student" and "ID". Use the file from Grades, Export.')
     identity = [column for column in map(sheet.column, _IDENTITY) if column is not None]
@@ -94,20 +99,6 @@ def parse_gradebook(data: bytes) -> Gradebook:
         maximum=maximum,
         excused=[row[id] for row in students if row[assignment].upper() == _EXCUSED],
     )
-
-
-def _read_gradebook(path: Path, senders: list[str]) -> Gradebook:
-    data = read_file(path)
-    try:
-        book = parse_gradebook(data)
-    except SetupError as error:
-        raise SetupError(f"The gradebook {path} cannot be used. {error}") from None
-    if not book.rows.keys() & senders:
-        raise SetupError(
-            f"Nobody in the download is in the gradebook {path}. "
-            "Both must be from one course, and the download must not be anonymous."
-        )
-    return book
 
 
 def _find_header(rows: list[list[str]]) -> int | None:

@@ -1,25 +1,22 @@
-"""Read a CSV file however a spreadsheet saved it, and write one that no spreadsheet will run."""
+"""Read a CSV file however a spreadsheet saved it, and read and write the numbers in its cells."""
 
-import codecs
 import csv
 import io
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-
-import charset_normalizer
+from typing import TypeVar
 
 from grader.marking.errors import SetupError
+from grader.marking.saved_text import decode_saved, read_bytes
 from grader.student.text import printable
 
 _MOST_BYTES = 20_000_000
 _MOST_COLUMNS = 2000
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_CODE_PAGES = ("cp1252", "mac_roman", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "cp850")
-_WIDE_CODE_PAGES = ("gb18030", "cp950", "cp932", "cp949")
 _NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?")
 
 csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online text
@@ -42,24 +39,29 @@ class Sheet:
 
 # Given a file's rows, the place of the header among them, or None if there is none.
 FindHeader = Callable[[list[list[str]]], int | None]
+Parsed = TypeVar("Parsed")
 
 
-def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise SetupError(f"Cannot read {path}: {error.strerror}.") from None
+def read_sheet(path: Path, kind: str, parse: Callable[[str], Parsed]) -> tuple[Parsed, list[str]]:
+    """Decode a file and parse it. Also returns notes on its encoding. `kind` is what an error calls it."""
+    data = read_bytes(path, _MOST_BYTES + 1)
     if len(data) > _MOST_BYTES:
         raise SetupError(f"{path} is over {_MOST_BYTES // 10**6} MB, too large for a list of grades.")
-    return data
-
-
-def parse_sheet(data: bytes, find_header: FindHeader, names: Collection[str] = ()) -> Sheet | None:
-    """None if no header is found. `names` are words likely to be in it, which settle its encoding."""
     if data.startswith(_WORKBOOKS):
-        raise SetupError('It is a workbook or a zip, not a CSV file. Save it as "CSV UTF-8".')
-    text = _decode(data, names).replace("\0", "")
+        raise SetupError(f'{path} is a workbook or a zip, not a CSV file. Save the {kind} as "CSV UTF-8".')
+    text, _, notes = decode_saved(data, path.name)
+    try:
+        return parse(text), notes
+    except SetupError as error:
+        raise SetupError("\n".join([f"The {kind} {path} cannot be used. {error}", *notes])) from None
+
+
+def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
+    """Cut text into a table, by the separator that fits best. None if no header is found.
+
+    csv.Sniffer and clevercsv go by all the rows, and title rows or punctuation in comments mislead them.
+    """
+    text = text.replace("\0", "").lstrip("\ufeff")
     readings = [*(_rows(text, separator) for separator in _SEPARATORS), _rows(_unquoted_lines(text), ",")]
     sheets = [rows[start:] for rows in readings if (start := find_header(rows)) is not None]
     return _squared(max(sheets, key=_fit)) if sheets else None
@@ -74,29 +76,6 @@ def scaled(total: float, out_of: float, maximum: float) -> str:
     """A plain number: Moodle reads `87,5` as 87 and `1e-05` as it pleases. It keeps five decimals."""
     whole, _, decimals = f"{max(0, total / out_of * maximum if out_of else 0):.5f}".partition(".")
     return f"{whole}.{decimals.rstrip('0'):0<2}"
-
-
-def _decode(data: bytes, names: Collection[str]) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace").lstrip("\ufeff")
-    if data[:200].count(0) > 20:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    with suppress(UnicodeDecodeError):
-        return data.decode().lstrip("\ufeff")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    telling = [name for name in names if not name.isascii()]
-    readings = (data.decode(page, "replace") for page in ("utf-8", *_CODE_PAGES, *_WIDE_CODE_PAGES))
-    matches, text = max(
-        ((sum(map(each.__contains__, telling)), each) for each in readings), key=lambda m: m[0]
-    )
-    if matches:
-        return text
-    # Only the header must be right to the letter, and a guess from a few accents is worse than Western.
-    if sum(byte > 127 for byte in data.partition(b"\n")[0]) > 20:
-        guess = charset_normalizer.from_bytes(data, cp_isolation=[*_CODE_PAGES, *_WIDE_CODE_PAGES]).best()
-        if guess:
-            return str(guess)
-    return data.decode("cp1252", "replace")
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
-from grader.student.text import read_text
+from grader.marking.saved_text import read_saved
 
 _MEGABYTE = 2**20
 _DEFAULT = Limits()
@@ -70,19 +70,17 @@ class Settings(Section):
 
 
 def read_settings(path: Path | None) -> Settings:
-    return read_toml(path, Settings) if path else Settings()
+    """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
+    return parse_toml(read_saved(path), path, Settings) if path else Settings()
 
 
 Model = TypeVar("Model", bound=Section)
 
 
-def read_toml(path: Path, model: type[Model]) -> Model:
-    """A file that an instructor has typed. Every fault in it is named."""
+def parse_toml(text: str, path: Path, model: type[Model]) -> Model:
+    """Check what an instructor has typed in `path` against a model, and name every fault."""
     try:
-        text = read_text(str(path))
         return model.model_validate(tomllib.loads(text))
-    except OSError as error:
-        raise SetupError(f"{path}: cannot be read: {error.strerror}.") from None
     except tomllib.TOMLDecodeError as error:
         hint = 'Write one `key = value` a line, with text in straight quotes (") and decimals with a point.'
         raise SetupError(f"{path}: {error}. {hint}") from None

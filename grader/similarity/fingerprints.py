@@ -1,4 +1,7 @@
-"""A fingerprint is the hash of a run of tokens that stays the same when things are renamed."""
+"""Turn source files into fingerprints: hashes of runs of tokens, which stay the same under renaming.
+
+They are our own because copydetect compares every pair of files in full, where these go into one index.
+"""
 
 import zlib
 from collections.abc import Iterable, Mapping
@@ -8,7 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.similarity.tokens import decode, tokens
+from grader.marking.saved_text import decode_saved
+from grader.similarity.tokens import tokens
 
 RUN = 12  # tokens in a fingerprint: a line or two. Longer runs are more easily broken by small edits
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying modulo 2**64 loses nothing
@@ -25,7 +29,7 @@ class File:
 
 
 def read_files(files: Mapping[str, bytes]) -> list[File]:
-    return [_read_file(name, decode(data)) for name, data in sorted(files.items())]
+    return [_read_file(name, decode_saved(data, name).text) for name, data in sorted(files.items())]
 
 
 def distinct_fingerprints(files: Mapping[str, bytes]) -> Fingerprints:
@@ -42,6 +46,7 @@ def union(parts: Iterable[Fingerprints]) -> Fingerprints:
 
 
 def _read_file(name: str, text: str) -> File:
+    text = text.replace("\xa0", " ")  # as in code pasted from a web page
     kinds, gaps, token_lines = [], [], []
     last_seen: dict[tuple[str, str], int] = {}
     for position, (kind, word, line) in enumerate(tokens(text)):

@@ -7,10 +7,7 @@ versions of Python.
 import keyword
 import re
 from collections.abc import Iterator
-from importlib.util import decode_source
 from typing import NamedTuple
-
-import charset_normalizer
 
 _TOKEN = re.compile(
     r"""[ \t,:;()]*+(?:  # formatters add and remove this punctuation
@@ -35,16 +32,6 @@ class Token(NamedTuple):
     kind: str  # "name", "string" or "number"; for a keyword or a symbol, its own text
     text: str
     line: int  # counted from 0
-
-
-def decode(data: bytes) -> str:
-    """The text as Python would read it, else a best guess. Lines end in LF."""
-    try:
-        text = decode_source(data)
-    except (SyntaxError, ValueError, LookupError):
-        guess = charset_normalizer.from_bytes(data).best()
-        text = str(guess) if guess else data.decode("cp1252", "replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def tokens(text: str) -> Iterator[Token]:

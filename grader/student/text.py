@@ -1,12 +1,10 @@
-"""Read a text file however an editor saved it."""
+"""Read the kit's text files, and show other people's text safely."""
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
 from collections.abc import Iterable
-
-_END_OF_FILE_MARK = "\x1a"  # which Windows's `copy` appends
 
 
 def read_text(path: str) -> str:
@@ -15,25 +13,13 @@ def read_text(path: str) -> str:
 
 
 def decode_text(data: bytes) -> str:
-    """The text with LF line ends, whether it is UTF-8, UTF-16, UTF-32 or a Windows code page."""
-    wide = _wide_encoding(data)
-    try:
-        text = data.decode(wide, "replace") if wide else data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    text = text.lstrip("\ufeff").removesuffix(_END_OF_FILE_MARK)
-    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a BOM. Any other byte becomes U+FFFD."""
+    return with_plain_line_ends(data.decode(json.detect_encoding(data), "replace"))
 
 
-def _wide_encoding(data: bytes) -> str | None:
-    """By the byte order mark or, without one, by the zero half of a first character that is ASCII."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
-        return "utf-16-le"
-    if data.startswith(codecs.BOM_UTF16_BE) or data[:1] == b"\0":
-        return "utf-16-be"
-    return None
+def with_plain_line_ends(text: str) -> str:
+    """End every line in LF, and drop the end-of-file mark that Windows's `copy` appends."""
+    return text.removesuffix("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str, longest: int = 200) -> str:

@@ -9,8 +9,9 @@ from pathlib import Path
 from grader.lms.download import Label
 from grader.lms.moodle.status import Standing, read_status
 from grader.lms.moodle.uploads import Recipient, Uploads
-from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, read_worksheet
+from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, parse_worksheet
 from grader.lms.roll import better_name, for_review, named, not_in_download
+from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
 from grader.student.text import printable
@@ -23,14 +24,15 @@ Sent = tuple[Label, Submission]
 def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], list[str], Uploads]:
     if worksheet is None:
         return _without_worksheet(sent)
-    sheet = read_worksheet(worksheet, [label.name for label, _ in sent])
+    sheet, guess = read_sheet(worksheet, "worksheet", parse_worksheet)
     members = _members(sent, sheet)
     if not any(members):
-        raise SetupError(
+        cause = (
             f"Nobody in the download is on the worksheet {worksheet}: the download has {sent[0][1].name} "
             f"({sent[0][1].id}), and the worksheet {next(iter(sheet.rows))}. Moodle numbers students afresh "
             "in each assignment, so download both from the same one."
         )
+        raise SetupError("\n".join([cause, *guess]))
     standings = {id: read_status(sheet.cell(id, sheet.columns.status)) for id in sheet.rows}
     usual = Counter(standings[id].phrase for ids in members for id in ids).most_common(1)[0][0]
 
@@ -40,7 +42,8 @@ def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], li
             submissions.append(_not_on_worksheet(work, sheet))
             continue
         recipients.append(Recipient(label.id, label.name, ids))
-        submissions += [_with_standing(_own_copy(work, label, id, sheet), standings[id], usual) for id in ids]
+        copies = (_own_copy(work, label, id, sheet, is_guess=bool(guess)) for id in ids)
+        submissions += [_with_standing(own, standings[own.id], usual) for own in copies]
     present = {id for ids in members for id in ids}
     for id in (id for id in sheet.rows if id not in present):
         name = _name(sheet, id, "")
@@ -49,7 +52,7 @@ def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], li
             recipients.append(Recipient(id, name, [id]))
     columns = sheet.columns
     uploads = Uploads(sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients)
-    return submissions, _notes(sheet, usual), uploads
+    return submissions, [*guess, *_notes(sheet, usual)], uploads
 
 
 def as_in_file_names(name: str) -> str:
@@ -74,9 +77,12 @@ def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:
     return members
 
 
-def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet) -> Submission:
+def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_guess: bool) -> Submission:
+    """The work under one participant's id and name. `is_guess` says that the sheet's encoding is one."""
     sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
     own = replace(work, id=id, name=_name(sheet, id, sent_as))
+    if is_guess and sent_as and as_in_file_names(own.name) != as_in_file_names(sent_as):
+        own = replace(own, name=sent_as)
     if label.id:
         return own
     message = (

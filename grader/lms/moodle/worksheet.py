@@ -1,11 +1,9 @@
 """Read the grading worksheet, in any language, as downloaded or as a spreadsheet saved it."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
-from grader.lms.sheet import Sheet, number, parse_sheet, read_file
+from grader.lms.sheet import Sheet, number, parse_sheet
 from grader.marking.errors import SetupError
 from grader.student.text import printable
 
@@ -40,17 +38,8 @@ class Worksheet:
         return "" if column is None else self.rows[id][column]
 
 
-def read_worksheet(path: Path, names: Collection[str] = ()) -> Worksheet:
-    data = read_file(path)
-    try:
-        return parse_worksheet(data, names)
-    except SetupError as error:
-        raise SetupError(f"The worksheet {path} cannot be used. {error}") from None
-
-
-def parse_worksheet(data: bytes, names: Collection[str] = ()) -> Worksheet:
-    """`names` are those in the download, which settle the encoding if it is not UTF-8."""
-    sheet = parse_sheet(data, _find_header, [*names, "geändert"])
+def parse_worksheet(text: str) -> Worksheet:
+    sheet = parse_sheet(text, _find_header)
     if not sheet or not sheet.rows:
         raise SetupError(
             f'It has no header with rows such as "Participant 48201" below it. {_DOWNLOAD_AGAIN}'

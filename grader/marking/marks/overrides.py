@@ -1,18 +1,20 @@
 """A person's decisions. They are kept apart from the verdicts, so re-marking leaves them standing."""
 
-import json
+import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
+import tomli_w
 from pydantic import Field, StringConstraints
 
 from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
 from grader.marking.results import Explanation, ReviewItem, StudentResult, total_of, with_total
-from grader.marking.settings import Points, Section, read_toml
+from grader.marking.saved_text import SavedText, decode_saved, read_bytes
+from grader.marking.settings import Points, Section, parse_toml
 from grader.student.core.finding import Finding
-from grader.student.text import read_text
 
 FILE = "overrides.toml"
 
@@ -61,18 +63,41 @@ def label(item: ReviewItem) -> str:
 
 
 def read_overrides(folder: Path) -> Overrides:
-    entries = read_toml(folder / FILE, _File).override if (folder / FILE).exists() else []
+    entries = _entries(saved_overrides(folder), folder / FILE)
     return {(str(entry.student), entry.problem and entry.problem.lower()): entry for entry in entries}
 
 
+def saved_overrides(folder: Path) -> SavedText:
+    return decode_saved(_bytes(folder / FILE), FILE)
+
+
 def add_override(folder: Path, override: Override) -> None:
-    """Appended as text, which keeps earlier decisions and any comments."""
-    path = folder / FILE
-    fields = override.model_dump(exclude_none=True)
-    # A JSON string is a TOML string, but for DEL.
-    lines = [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items()]
-    entry = "\n".join(["[[override]]", *lines]).replace("\x7f", "")
-    write_atomically(path, f"{(read_text(str(path)) if path.exists() else _HEADING).rstrip()}\n\n{entry}\n")
+    """Append an entry, leaving the file's bytes as they are. Refuses if the whole would not read back."""
+    path, saved = folder / FILE, saved_overrides(folder)
+    wanted = [*_entries(saved, path), override]
+    entry = "\n[[override]]\n" + tomli_w.dumps(override.model_dump(exclude_none=True))
+    if saved.notes:  # TOML's escapes are ASCII, which is right whatever the true encoding is
+        entry = re.sub(r"[^\x00-\x7f]", lambda char: f"\\U{ord(char[0]):08X}", entry)
+    encoding = saved.encoding if saved.encoding.startswith("utf") else "utf-8"
+    data = _bytes(path) + entry.encode(encoding).removeprefix("".encode(encoding))  # without a second BOM
+    with suppress(SetupError):
+        if _entries(decode_saved(data, FILE), path) == wanted:
+            return write_atomically(path, data)
+    raise SetupError(
+        f"Nothing was added to {path}, which was read as {saved.encoding}: it would not read right with "
+        "another entry at its end. Save it as UTF-8, with each entry under an [[override]] line."
+    )
+
+
+def _bytes(path: Path) -> bytes:
+    return read_bytes(path) if path.exists() else _HEADING.encode()
+
+
+def _entries(saved: SavedText, path: Path) -> list[Override]:
+    try:
+        return parse_toml(saved.text, path, _File).override
+    except SetupError as error:
+        raise SetupError("\n".join([str(error), *saved.notes])) from None
 
 
 def override_problems(result: StudentResult, overrides: Overrides, work: str) -> StudentResult:

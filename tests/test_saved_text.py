@@ -1,0 +1,75 @@
+"""Files that an instructor saves: a guessed encoding is pointed out, and never written back."""
+
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.marking.errors import SetupError
+from grader.marking.marks.overrides import FILE, Override, add_override, read_overrides
+from grader.marking.saved_text import decode_saved
+from tests.helpers import ROOT
+
+TYPED = '# Typed by hand\r\n[[override]]\r\nstudent = "a"\r\npoints = 3\r\nreason = "{}"'
+NEW = Override(student="b", points=1, reason='Très bien: "好" \\ \x7f \U0001f600\nAgreed.', settles=["p1 a"])
+
+
+@given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"])), st.sampled_from(["utf-8", "utf-16"]))
+def test_unicode_is_read_exactly_and_without_a_note(words, encoding):
+    text, _, notes = decode_saved(TYPED.format(words).encode(encoding), FILE)
+    assert (text, notes) == (TYPED.format(words).replace("\r", ""), [])
+
+
+def test_a_note_shows_the_first_accent_however_far_in_it_is():
+    data = ("plain\n" * 50_000 + "word " * 100 + "geändert\n").encode("cp1252")
+    (note,) = decode_saved(data, "a.csv").notes
+    assert "Line 50001" in note and "word geändert" in note
+
+
+@pytest.mark.parametrize(
+    ("reason", "encoding"),
+    [
+        ("Plain", "ascii"),
+        *(("已复核", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
+        ("已复核。同意加分。", "gbk"),
+        ("Einspruch geprüft", "cp1252"),
+    ],
+)
+def test_an_entry_is_appended_in_the_files_own_encoding(tmp_path, reason, encoding):
+    before = TYPED.format(reason).encode(encoding)
+    (tmp_path / FILE).write_bytes(before)
+    add_override(tmp_path, NEW)
+    assert (tmp_path / FILE).read_bytes().startswith(before)
+    assert [each.reason for each in read_overrides(tmp_path).values()] == [reason, NEW.reason]
+
+
+@pytest.mark.parametrize(("reason", "encoding"), [("已复核", "gbk"), ("Café", "cp1252")])
+def test_after_a_wrong_guess_the_file_is_still_right_in_its_true_encoding(tmp_path, reason, encoding):
+    (tmp_path / FILE).write_bytes(TYPED.format(reason).encode(encoding))
+    add_override(tmp_path, NEW)
+    entries = tomllib.loads((tmp_path / FILE).read_bytes().decode(encoding))["override"]
+    assert [each["reason"] for each in entries] == [reason, NEW.reason]
+
+
+@pytest.mark.parametrize("before", [b"override = []\n", f"\ufeff{TYPED}".encode("utf-16-be")])
+def test_an_entry_that_would_spoil_the_file_is_refused(tmp_path, before):
+    (tmp_path / FILE).write_bytes(before)
+    with pytest.raises(SetupError, match=r"Nothing was added.*Save it as UTF-8"):
+        add_override(tmp_path, NEW)
+    assert (tmp_path / FILE).read_bytes() == before
+
+
+def test_a_guess_at_the_settings_encoding_reaches_the_terminal(tmp_path):
+    (tmp_path / "s.toml").write_bytes("# Gewichte für die Prüfung\nweights.p1 = 5\n".encode("cp1252"))
+    command = "from grader.cli import app; app()", "gradescope", "--settings", tmp_path / "s.toml"
+    run = subprocess.run(
+        [sys.executable, "-X", "utf8", "-c", *command, "--out", tmp_path / "a.zip"],
+        cwd=ROOT,
+        capture_output=True,
+        encoding="utf-8",
+        check=True,
+    )
+    assert "was read as cp1252. Line 1 then has: # Gewichte für die Prüfung" in run.stderr
