@@ -32,4 +32,6 @@ def kit(
             )
         files = find_assignment(assignment).kit_files(read_settings(settings), cases)
         write_atomically(out, zip_bytes(files))
+    if supplied := [name.removeprefix("labs/") for name in files if name.startswith("labs/")]:
+        typer.echo(f"Students get these files of the lab: {', '.join(supplied)}")
     typer.echo(f"Wrote {out}: {len(files)} files. Students start with handout.html.")

@@ -1,8 +1,10 @@
 """A lab's folder: its declaration, its model answer, and which of its files are public."""
 
-import importlib
+import importlib.util
+import re
 import sys
 import traceback
+from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -10,13 +12,21 @@ from grader.course_files import LABS
 from grader.kits.starters import cut_starter
 from grader.lab.declaration import Lab, Problem
 from grader.marking.errors import SetupError
+from grader.marking.saved_text import read_bytes, read_saved
+from grader.marking.store.database import FILE as STORE
 from grader.student.lab.importing import mount
 from grader.student.runner.siblings import is_problem
-from grader.student.text import read_text
 
 HANDOUT_TEMPLATE = "handout.template.md"
 _SUFFIXES = (".py", ".txt", ".json", ".csv")
 _NOT_PUBLIC = ("lab.py", "private.py", "private", "solutions", "test_cases", "grader.py")
+_TESTS_AND_BUILDS = re.compile(r"tests?|conftest\.py|site-packages|node_modules|.*\.egg-info")
+# By suffix, what shows a file to be a test, or Moodle's, Canvas's or our own list of a class.
+_STRAY_CONTENT = {
+    ".py": re.compile(rb"^ *def test_", re.MULTILINE),
+    ".csv": re.compile(rb" -  - |Points Possible|,total,out_of,review"),
+}
+_DECLARED_ENCODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 class LabFolder:
@@ -34,7 +44,7 @@ class LabFolder:
         return problems[problem_id]
 
     def model_answer(self) -> dict[str, str]:
-        return {name: read_text(str(self.path / "solutions" / name)) for name in self.files}
+        return {name: _read(self.path / "solutions" / name) for name in self.files}
 
     def starters(self) -> dict[str, str]:
         return {name: cut_starter(source) for name, source in self.model_answer().items()}
@@ -52,9 +62,7 @@ class LabFolder:
                 raise SetupError(
                     f"{self.path / 'lab.py'} shares '{'.'.join([package, *inner])}', which is not there."
                 )
-            files |= {
-                f"labs/{path.relative_to(folder.parent).as_posix()}": read_text(str(path)) for path in paths
-            }
+            files |= {f"labs/{path.relative_to(folder.parent).as_posix()}": _read(path) for path in paths}
         return dict(sorted(files.items()))
 
     def sources(self) -> dict[str, bytes]:
@@ -78,11 +86,41 @@ def lab_folder(path: Path) -> LabFolder:
     return LabFolder(path)
 
 
-def _files(folder: Path) -> list[Path]:
-    paths = (path for path in sorted(folder.rglob("*")) if path.suffix in _SUFFIXES and path.is_file())
-    return [
-        path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    ]
+def _read(path: Path) -> str:
+    """The text of one of a lab's files, to be written out again as UTF-8."""
+    if path.suffix != ".py":
+        return read_saved(path)
+    try:
+        return _DECLARED_ENCODING.sub(r"\1utf-8", importlib.util.decode_source(read_bytes(path)))
+    except (SyntaxError, UnicodeError) as error:
+        raise SetupError(f"Python cannot decode {path}: {error}. Save it as UTF-8.") from None
+
+
+def _files(folder: Path, is_private: bool = False) -> Iterator[Path]:
+    """The code and data in a lab's folder, without what has only come to lie there."""
+    if _is_results(folder):
+        raise SetupError(f"{folder} holds both a lab and the results of a marking. Move the results out.")
+    for path in sorted(folder.glob("[!.]*")):
+        if _is_results(path) or (path / "pyvenv.cfg").exists() or (not is_private and _is_stray(path)):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            yield from _files(path, is_private or path.name == "private")
+        elif path.suffix in _SUFFIXES and path.is_file():
+            yield path
+
+
+def _is_results(path: Path) -> bool:
+    return (path / STORE).exists() or ((path / "results.json").exists() and (path / "grades.csv").exists())
+
+
+def _is_stray(path: Path) -> bool:
+    """Whether this is a test, a class list, or a folder of answers: submissions, a kit, a copy of the lab."""
+    if _TESTS_AND_BUILDS.fullmatch(path.name):
+        return True
+    if path.is_file():
+        return path.suffix in _STRAY_CONTENT and bool(_STRAY_CONTENT[path.suffix].search(path.read_bytes()))
+    is_own = path.name in _NOT_PUBLIC or ((path / "__init__.py").exists() and not (path / "lab.py").exists())
+    return not is_own and any(path.rglob("[pP][0-9].py"))
 
 
 def _public_files(folder: Path) -> list[Path]:

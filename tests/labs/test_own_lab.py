@@ -7,9 +7,11 @@ import zipfile
 
 import pytest
 
-from grader.assignments import lab_names
+from grader.assignments import build_assignment, lab_names
 from grader.kits.edits import Edit, edited, write_submission
+from grader.lab.folder import LabFolder
 from grader.lab.trying import folder_of, mark, model_answer, starters
+from tests.downloads import SUBMITTED, as_csv, worksheet_rows, write
 from tests.helpers import ROOT, findings, pacgrade, run_python, students
 from tests.labs.test_every_lab import NIM
 
@@ -67,6 +69,83 @@ def test_the_kit_is_reproducible_follows_the_settings_and_packs(tmp_path):
     assert crashed.returncode == 1
     assert "mine\n" in crashed.stdout and 'p1.py", line 9' in crashed.stdout
     assert "grader" not in crashed.stdout.replace(str(tmp_path), "")
+
+
+STRAYS = {
+    "interrupted/store.sqlite": "",
+    "interrupted/secret.txt": "secret",
+    "private/old/grades.csv": "",
+    "private/old/results.json": "",
+    "tests/answers.json": "{}",
+    "test_nim.py": "def test_wins():\n    pass\n",
+    "conftest.py": "",
+    "class/placeholder/a2/P1.py": "",
+    "class/placeholder/notes.txt": "",
+    "backup/__init__.py": "",
+    "backup/lab.py": "",
+    "backup/solutions/p1.py": "",
+    "env/pyvenv.cfg": "",
+    "env/lib/module.py": "",
+    "Grades-Nim.csv": as_csv(worksheet_rows((11, "Ann Placeholder", SUBMITTED))),
+    "export.csv": "Student,ID,Nim (1)\n    Points Possible,,100\n",
+}
+
+
+def test_stray_files_reach_neither_the_kit_nor_students_code_nor_the_fingerprint(tmp_path):
+    lab = copy_of_nim(tmp_path)
+    own = {
+        "boards/1.txt": "",
+        "heaps.csv": "id,name,size",
+        "test_heaps.py": "",
+        "bots/__init__.py": "",
+        "bots/p1.py": "",
+    }
+    write(lab, own | {"private/tests/hidden.json": "[]"})
+
+    def made():
+        said = pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip").output
+        fingerprint = build_assignment(str(lab), "s").problems[0].fingerprint
+        return said, LabFolder(lab).library, fingerprint
+
+    before = made()
+    assert [name for name in own if f"{lab.name}/{name}" not in before[0]] == []
+    assert f"{lab.name}/private/tests/hidden.json" in LabFolder(lab).sources()
+    pacgrade("mark", lab / "solutions", "--assignment", lab, "--only", "p1", "--out", lab / "marked")
+    write(lab, {"copy.csv": (lab / "marked/grades.csv").read_bytes(), **STRAYS})
+    assert made() == before
+
+
+@pytest.mark.parametrize("out", [".", "solutions", "boards"])
+def test_results_are_not_written_among_a_labs_own_files(tmp_path, out):
+    lab = write(copy_of_nim(tmp_path), {"boards/1.txt": ""})
+    write_submission(tmp_path / "work", starters(NIM))
+    result = pacgrade("mark", tmp_path / "work", "--assignment", lab, "--out", lab / out)
+    assert "Give --out a folder of its own" in result.output
+    assert not list(lab.rglob("secret.txt"))
+
+
+def test_a_lab_that_is_itself_a_results_folder_is_not_handed_out(tmp_path):
+    lab = write(copy_of_nim(tmp_path), {"store.sqlite": "", "secret.txt": "secret"})
+    assert "Move the results out" in pacgrade("kit", "--assignment", lab, "--out", tmp_path / "k.zip").output
+
+
+def test_a_labs_files_in_a_code_page_reach_students_as_utf_8(tmp_path, caplog):
+    lab = copy_of_nim(tmp_path)
+    template = (lab / "handout.template.md").read_bytes() + "Viel Glück beim Üben!\n".encode("cp1252")
+    words = "# coding: gbk\nWORD = '豆'\n".encode("gbk")
+    write(lab, {"handout.template.md": template, "words.py": words, "w.txt": "Größe".encode("cp1252")})
+    pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip")
+    with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
+        assert "Viel Glück" in kit.read("handout.md").decode()
+        assert kit.read(f"labs/{lab.name}/w.txt").decode() == "Größe"
+        assert kit.read(f"labs/{lab.name}/words.py").decode() == "# coding: utf-8\nWORD = '豆'\n"
+    assert "handout.template.md is not Unicode" in caplog.text and "w.txt is not Unicode" in caplog.text
+
+
+def test_a_labs_source_that_python_cannot_decode_is_named(tmp_path):
+    lab = write(copy_of_nim(tmp_path), {"words.py": "WORD = 'é'".encode("cp1252")})
+    result = pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip")
+    assert f"Python cannot decode {lab / 'words.py'}" in result.output
 
 
 def test_the_example_runs_from_a_clone_with_nothing_installed():
