@@ -12,6 +12,12 @@ LABS = COURSE / "labs"
 
 SUBMITTED_FILES = ("parse.py", "p1.py", "p2.py", "p3.py", "p4.py", "p5.py", "p6.py")
 
+# What draws replays and charts, or makes handouts and kits.
+_ONLY_SHOWN = (
+    *("student/watch/**/*", "student/**/watch.py", "student/chart*"),
+    *("pacman/course/**/*", "lab/templates/*", "lab/handout.py", "lab/derived.py"),
+)
+
 
 def model_answer() -> dict[str, str]:
     return {name: (SOLUTIONS / name).read_text(encoding="utf-8") for name in SUBMITTED_FILES}
@@ -19,7 +25,9 @@ def model_answer() -> dict[str, str]:
 
 @cache
 def marker_fingerprint() -> str:
-    """The grader's version, as far as verdicts go: any edit to the code or data behind them changes it."""
+    """A hash of the code and data that decide verdicts. Stored verdicts are reused while it is the same."""
     folders = [TEST_CASES, *(_PACKAGE / name for name in ("marking", "pacman", "lab", "student"))]
-    paths = [path for folder in folders for path in sorted(folder.rglob("*.*")) if path.suffix != ".pyc"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.is_file())).hexdigest()
+    shown = {path for pattern in _ONLY_SHOWN for path in _PACKAGE.glob(pattern)}
+    paths = [path for folder in folders for path in sorted(folder.rglob("[!.]*")) if path not in shown]
+    paths = [path for path in paths if path.suffix in (".py", ".txt", ".json", ".prob", ".sol")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
