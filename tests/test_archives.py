@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.marking.intake import limits, reading
+from grader.marking.intake import limits
 from grader.marking.intake.reading import HandIn, read_all
 from grader.marking.intake.tree import File, Folder
 from tests.downloads import codes, read, work, write, zipped
@@ -124,11 +124,16 @@ def test_a_large_report_and_environment_are_no_trouble(tmp_path):
     assert (len(found.files), codes(found)) == (7, {})
 
 
-def test_when_the_class_is_too_large_to_hold_the_largest_are_set_aside(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_OUTSIZE_BYTES", 2 * limits.MB)
-    sizes = {"a": 1_500_000, "b": 300_000, "c": 1_000_000, "d": 200_000, "e": 600_000}
-    write(tmp_path, {f"{id}.zip": {"p1.py": bytes(size)} for id, size in sizes.items()})
-    assert [found.id for found in read(tmp_path).submissions if not found.files] == ["a"]
+def test_a_class_of_large_submissions_is_read_whole_and_not_held_in_memory(tmp_path):
+    write(tmp_path, {f"{n}.zip": {"p1.py": bytes(4 * limits.MB)} for n in range(20)})
+    tracemalloc.start()
+    try:
+        submissions = read(tmp_path).submissions
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert [len(each.files["p1.py"]) for each in submissions] == [4 * limits.MB] * 20
+    assert peak < 30 * limits.MB
 
 
 SAMPLE = zipped({"a/p1.py": "x = 1\n" * 9, "b.zip": zipped({"p2.py": "y"})}, zipfile.ZIP_STORED)

@@ -13,10 +13,6 @@ MOST_FOLDER_DEPTH = 40
 MOST_SOURCE_FILES = 1000
 MOST_SOURCE_BYTES = 5 * MB
 
-# The whole class is held in memory, so submissions above the ordinary size share one allowance.
-ORDINARY_SOURCE_BYTES = 250_000
-MOST_OUTSIZE_BYTES = 30 * MB
-
 
 class Unreadable(Exception):
     """The message is the cause, worded to follow "could not be read:"."""
