@@ -1,8 +1,9 @@
-"""The instructor's main job, from the download to the files to upload."""
+"""The instructor's jobs on a download: mark it, and find the submissions in it that are alike."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from itertools import permutations
 from pathlib import Path
 
 from grader.assignments import find_assignment
@@ -17,10 +18,15 @@ from grader.marking.marks.overrides import read_overrides, saved_overrides
 from grader.marking.results import Results
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
+from grader.marking.store.database import FILE as STORE
 from grader.marking.store.database import Store
 from grader.marking.store.ledger import Ledger, Marking
 from grader.marking.store.secret import course_secret
+from grader.marking.submission import Submission
 from grader.reports.files import write_reports
+from grader.similarity.comparison import Comparison, compare
+from grader.similarity.report import label, write_page
+from grader.student.text import printable
 
 
 @dataclass(frozen=True)
@@ -44,13 +50,19 @@ def mark(
     scheduler: str | None = None,
     progress: Progress = lambda fraction: None,
 ) -> Published:
-    """A fault in the set-up raises SetupError before any student's code has run."""
+    """Mark the submissions in `source`, and write the grades, feedback and uploads to `out`.
+
+    A fault in the set-up raises SetupError before any student's code has run.
+    """
     settings = settings or Settings()
     materials = find_assignment(assignment)
     points = settings.points(materials.points)
     limits = settings.job_limits(Level.LIMITS if scheduler else None)
     if source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
+    is_in_lab = any((each / "handout.template.md").is_file() for each in (out, *out.resolve().parents))
+    if is_in_lab and any(out.glob("[!.]*")) and not (out / STORE).exists():
+        raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
     intake = read_class(source, materials.files, out, worksheet, gradebook)
     with Store(out, create=True) as store, ExitStack() as stack:
         ledger = Ledger(store)
@@ -83,6 +95,7 @@ def mark(
 
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
+    """Write the reports and uploads of a stored marking, with the overrides as they now stand."""
     results = results_of(ledger, marking, read_overrides(out))
     name = Path(marking.assignment).name  # not the path of a lab's folder
     results = replace(results, assignment=name, notes=[*results.notes, *saved_overrides(out).notes])
@@ -91,7 +104,7 @@ def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
 
 
 def _changes_since(earlier: Marking | None, marking: Marking) -> list[str]:
-    """What an instructor may have left off the command by mistake."""
+    """Notes on what an instructor may have left off the command by mistake."""
     if not earlier:
         return []
     gone = {entry.submission.id for entry in earlier.entries} - {e.submission.id for e in marking.entries}
@@ -104,3 +117,50 @@ def _changes_since(earlier: Marking | None, marking: Marking) -> list[str]:
         if not is_given and (was_given or note in earlier.notes):
             notes.append(note)
     return notes
+
+
+def find_similar(
+    source: Path,
+    out: Path,
+    against: Sequence[Path] = (),
+    solutions: bool = False,
+    top: int = 50,
+    common_above: int | None = None,
+    assignment: str = "pacman",
+    progress: Progress = lambda fraction: None,
+) -> tuple[Comparison, list[str], Path]:
+    """Compare a class's code, and write a page of the closest pairs. Returns also the notes and the page."""
+    for inner, outer in permutations([source, *against], 2):
+        if inner.resolve().is_relative_to(outer.resolve()):
+            raise SetupError(
+                f"{outer} already includes {inner}, so submissions would match themselves. "
+                "Give folders that are apart."
+            )
+    materials = find_assignment(assignment)
+    intake = read_class(source, materials.files, ignore=out)
+    students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
+    others = [_read_other(folder, materials.files, out, notes) for folder in against]
+    if solutions:
+        files = {name: text.encode() for name, text in materials.model_answer().items()}
+        others.append([Submission("model answer", "the model answer", files)])
+    if len(students) < 2 and not others:
+        raise SetupError(
+            f"{source} holds one submission, so there is nothing to compare it with. "
+            "Give the whole class, or add --against or --solutions."
+        )
+    # A lab's own modules come back whenever a student zips the whole kit.
+    supplied = materials.build(secret="", cases=None, only=()).supplied
+    handed_out = materials.starters() | {name: data.decode() for name, data in supplied.items()}
+    comparison = compare(students, others, handed_out, top=top, most_holders=common_above, progress=progress)
+    write_page(comparison, notes, page)
+    return comparison, notes, page
+
+
+def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
+    """Read work from elsewhere, named with its folder since ids recur. Adds to `notes` what was not read."""
+    intake = read_class(folder, files, ignore=out)
+    where = printable(str(folder))
+    notes += [f"{where}: {note}" for note in intake.notes]
+    if unread := [label(submission) for submission in intake.submissions if not submission.files]:
+        notes.append(f"{where}: no readable code in {', '.join(unread)}.")
+    return [replace(other, name=f"{label(other)} in {where}") for other in intake.submissions]

@@ -35,7 +35,7 @@ MAY_IMPORT = {
     "assignments": f"{ANY_MARKER} pacman lab",
     "lab.trying": f"{ANY_MARKER} kits student.lab lab assignments",
     "cluster": f"{ANY_MARKER} assignments",
-    "workflow": f"{ANY_MARKER} assignments cluster lms reports",
+    "workflow": f"{ANY_MARKER} assignments cluster lms reports similarity",
     "appeals": f"{ANY_MARKER} assignments lms reports workflow",
     "commands": f"{ANY_MARKER} student assignments appeals workflow kits lms pacman reports similarity",
     "cli": "commands",
