@@ -31,7 +31,7 @@ _RESUME = "Finished work is kept: give the same command again."
 
 @contextmanager
 def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Cluster"]:
-    """Every worker must contain code as well as this machine does, and as well as `required`."""
+    """Connect to a Dask cluster. Its workers must contain code as well as this machine and `required` do."""
     try:
         import distributed
     except ImportError:
@@ -54,7 +54,7 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
 
 
 async def _greet(address: str) -> None:
-    """A Client hangs if the address is malformed, or another program listens there, or Ctrl-C comes early."""
+    """Check that a scheduler answers. A Client would hang on a bad address, another program or Ctrl-C."""
     import distributed
 
     security = distributed.Security().get_connection_args("client")
@@ -80,7 +80,7 @@ class Cluster:
 
     @property
     def containment(self) -> Level:
-        """The weakest of the workers'."""
+        """The weakest containment among the workers."""
         return Level(self.marker["containment"])
 
     def room(self) -> int:
@@ -114,7 +114,7 @@ class Cluster:
 
 
 def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
-    """Dask gives a lost worker's job to another. A job that loses several has no mark."""
+    """Wrap a Dask task in a standard future. A job that loses several workers in turn has no mark."""
     from distributed import KilledWorker
 
     future: Future[tuple[Verdict, Calls]] = Future()
@@ -133,7 +133,7 @@ def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
 
 
 def _inspect_workers(client: Any, marker: Profile) -> str:
-    """The weakest containment among them."""
+    """Refuse workers that are unfit to mark, and return the weakest containment among them."""
     with suppress(TimeoutError):
         client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
     profiles = client.run(worker.profile, on_error="return")

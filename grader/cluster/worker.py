@@ -1,4 +1,4 @@
-"""What runs on a worker. It imports nothing of Dask's."""
+"""Mark jobs on a cluster's worker. This imports nothing of Dask's."""
 
 import platform
 import sys
@@ -22,7 +22,7 @@ Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 
 @dataclass(frozen=True)
 class CourseSetup:
-    """From this a worker makes the marker's own cases, lines and probes, once for the class."""
+    """What a worker needs to make the marker's own cases, lines and probes, once for the class."""
 
     assignment: str
     secret: str
@@ -57,7 +57,7 @@ def profile() -> Profile:
 
 
 def objection(worker: Profile, marker: Profile) -> str | None:
-    """Why a worker's marks could differ from the marker's, or be less safe."""
+    """Say why a worker's marks could differ from the marker's, or be less safe. None if they cannot."""
     if worker["python"] != marker["python"]:
         return f"it runs {worker['python']}, and this machine {marker['python']}"
     if worker["grader"] != marker["grader"]:
@@ -68,7 +68,7 @@ def objection(worker: Profile, marker: Profile) -> str | None:
 
 
 def carry_out(job: JobRequest) -> tuple[Verdict, Calls]:
-    """The worker is checked again for each job, since it may have joined after the start."""
+    """Mark one job. The worker is checked again first, since it may have joined after the start."""
     if cause := objection(profile(), job.marker):
         raise SetupError(f"A worker on {platform.node()} is refused: {cause}.")
     run = _runs[job.run]
@@ -83,7 +83,7 @@ def carry_out(job: JobRequest) -> tuple[Verdict, Calls]:
 
 
 def end_run(name: str) -> None:
-    """Stop its jobs, and forget its secret and hidden cases."""
+    """Stop a run's jobs, and forget its secret and hidden cases."""
     run = _runs[name]
     run.cancel.set()
     with run.preparing:

@@ -30,7 +30,7 @@ def read_class(
     worksheet: Path | None = None,
     gradebook: Path | None = None,
 ) -> Intake:
-    """`source` is a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
+    """Read a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
     with find_download(source, ignore) as download:
         platform = download.platform if download else None
         for option, given, needs, example in (
@@ -48,7 +48,7 @@ def read_class(
 
 
 def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> list[str]:
-    """After `write_reports`. Returns the lines that tell the instructor what to do with the files."""
+    """Write the files to upload, after `write_reports`. Returns what to tell the instructor about them."""
     if uploads.get("format") != UPLOADS_FORMAT:
         raise SetupError(f"{folder} was marked by another version of pacgrade. Mark the download again.")
     for platform, names in _UPLOAD_FILES.items():

@@ -106,7 +106,7 @@ def _find_header(rows: list[list[str]]) -> int | None:
 
 
 def _assignment_column(sheet: Sheet) -> int:
-    """The download does not say which assignment it is from, and a guess could overwrite another's grades."""
+    """Find the one assignment's column. Several are refused: a guess could overwrite another's grades."""
     columns = [column for column, name in enumerate(sheet.header) if _ASSIGNMENT_ID.search(name[-30:])]
     if not columns:
         raise SetupError('It has no column for an assignment, such as "Pac-Man (1234)".')
@@ -130,5 +130,5 @@ def _listed(label: Label, work: Submission, book: Gradebook) -> Submission:
 
 
 def _letters(name: str) -> list[str]:
-    """Sorted, and ASCII only: the two files order a name's parts differently, and may drop its accents."""
+    """A name's ASCII letters, sorted. The two files order its parts differently, and may drop accents."""
     return sorted(re.findall("[a-z]", name.lower()))

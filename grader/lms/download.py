@@ -62,7 +62,7 @@ def canvas_label(name: str) -> Label | None:
 
 @contextmanager
 def find_download(source: Path, ignore: Path) -> Iterator[Download | None]:
-    """None if `source` is no platform's. Its files can be read until the block ends."""
+    """Open `source` as a platform's download, readable until the block ends. None if it is not one."""
     whole = source_node(source, ignore, follow_links=True)
     with ExitStack() as stack:
         download = None
@@ -73,7 +73,7 @@ def find_download(source: Path, ignore: Path) -> Iterator[Download | None]:
 
 
 def _levels(whole: Node, stack: ExitStack) -> Iterator[list[Node]]:
-    """Where the senders' files could be listed."""
+    """Yield each listing that could hold the senders' files, outermost first."""
     yield [whole]  # one student's item, taken from a download
     nodes = stack.enter_context(opened(whole))
     yield from unwrapped(nodes)

@@ -1,4 +1,4 @@
-"""What a platform's download and class list come to, once joined."""
+"""What the platforms share: a class joined to its list, and the cautions before an upload."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -27,18 +27,18 @@ def for_review(submission: Submission, code: str, question: str, seen: str = "")
 
 
 def not_in_download(id: str, name: str, reason: str) -> Submission:
-    """Someone who may well have submitted, and so must not be sent a zero."""
+    """Stand in for a student whose files are absent but who may have submitted, and so is sent no zero."""
     message = f"{reason}, but the download has none of their files. No grade is uploaded for them."
     return for_review(Submission(id, name, status=Status.NOT_RECEIVED), "not-in-download", message)
 
 
 def graded(results: Results) -> dict[str, StudentResult]:
-    """By id, those with a grade to upload."""
+    """The students who have a grade to upload, by id."""
     return {student.id: student for student in results.students if student.total is not None}
 
 
 def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:
-    """What to know before uploading. `uploaded` are the ids that have a grade in the file."""
+    """List what to know before uploading. `uploaded` are the ids that have a grade in the file."""
     ids = set(uploaded)
     left_out = [student.name for student in results.students if student.id not in ids]
     unsettled = sum(bool(student.review) for student in results.students if student.id in ids)
@@ -60,5 +60,5 @@ def named(names: list[str]) -> str:
 
 
 def better_name(listed: str, sent: str) -> str:
-    """The class list's spelling, unless a spreadsheet has lost some of its letters."""
+    """Choose a name's spelling: the class list's, unless a spreadsheet has lost some of its letters."""
     return shown_name(listed) if listed and not (sent and {"?", "\ufffd"} & set(listed)) else sent

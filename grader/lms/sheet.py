@@ -24,7 +24,7 @@ csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online te
 
 @dataclass(frozen=True)
 class Sheet:
-    """Every row is as long as the header. Cells have no space around them."""
+    """A table whose rows are all as long as its header. Cells have no space around them."""
 
     header: list[str]
     rows: list[list[str]]
@@ -68,12 +68,12 @@ def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
 
 
 def number(cell: str) -> float | None:
-    """With a decimal point or comma. Neither platform writes a thousands separator."""
+    """Read a number with a decimal point or comma. Neither platform writes a thousands separator."""
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 
 def scaled(total: float, out_of: float, maximum: float) -> str:
-    """A plain number: Moodle reads `87,5` as 87 and `1e-05` as it pleases. It keeps five decimals."""
+    """Scale a mark to `maximum`, with a point and up to five decimals. Moodle misreads `87,5` and `1e-05`."""
     whole, _, decimals = f"{max(0, total / out_of * maximum if out_of else 0):.5f}".partition(".")
     return f"{whole}.{decimals.rstrip('0'):0<2}"
 
@@ -84,7 +84,7 @@ def _rows(text: str, separator: str) -> list[list[str]]:
 
 
 def _unquoted_lines(text: str) -> str:
-    """A spreadsheet that expects semicolons takes each line for one cell, and saves it so. Else empty."""
+    """Undo a spreadsheet's saving of each whole line as one cell. Empty if that did not happen."""
     with suppress(csv.Error):
         rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=";", strict=True))
         if not any(any(row[1:]) for row in rows):
@@ -93,12 +93,12 @@ def _unquoted_lines(text: str) -> str:
 
 
 def _trimmed(cell: str) -> str:
-    """Moodle's Status ends in a dash and a space, and goes back as it came."""
+    """Strip a cell's spaces, unless it is Moodle's Status, which ends in " - " and goes back as it came."""
     return cell if cell.endswith(" - ") else cell.strip()
 
 
 def _fit(rows: list[list[str]]) -> tuple[int, int]:
-    """The right separator cuts the header, and then the rest, into most cells."""
+    """Score a reading. The right separator cuts the header, and then the rest, into most cells."""
     return len(rows[0]), sum(map(len, rows))
 
 

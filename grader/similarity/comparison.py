@@ -42,7 +42,7 @@ def compare(
     most_holders: int | None = None,
     progress: Callable[[float], None] = lambda _: None,
 ) -> Comparison:
-    """Each of `others` is a collection, such as an earlier term. They are compared with the class alone."""
+    """Rank the pairs most alike, within the class and between it and `others`, such as earlier terms."""
     everyone = [submission for cohort in (students, *others) for submission in cohort]
     handed_out = distinct_fingerprints({name: text.encode() for name, text in starters.items()})
     written: list[Fingerprints] = []
@@ -75,7 +75,7 @@ def _mostly_common(written: Fingerprints, own: Fingerprints) -> bool:
 
 
 def _without(fingerprints: Fingerprints, unwanted: Fingerprints) -> Fingerprints:
-    """Both are sorted. A search for each is far quicker than `setdiff1d` when `unwanted` is large."""
+    """Take one sorted array from another. This is far quicker than `setdiff1d` when `unwanted` is large."""
     absent = np.searchsorted(unwanted, fingerprints) == np.searchsorted(unwanted, fingerprints, "right")
     return np.compress(absent, fingerprints)
 

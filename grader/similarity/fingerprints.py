@@ -33,7 +33,7 @@ def read_files(files: Mapping[str, bytes]) -> list[File]:
 
 
 def distinct_fingerprints(files: Mapping[str, bytes]) -> Fingerprints:
-    """Sorted. Code that a student repeats in several files counts once."""
+    """The files' fingerprints, sorted. Code that a student repeats in several files counts once."""
     return union(file.fingerprints for file in read_files(files))
 
 
@@ -59,7 +59,7 @@ def _read_file(name: str, text: str) -> File:
 
 
 def _hash_runs(kinds: Fingerprints, gaps: Fingerprints) -> Fingerprints:
-    """A token counts as its kind and the distance back to its last use in the same run.
+    """Hash each run. A token counts as its kind and the distance back to its last use in that run.
 
     So `a = a + b` matches `x = x + y` but not `x = y + z` (Baker's parameterised matching).
     """
@@ -73,5 +73,5 @@ def _hash_runs(kinds: Fingerprints, gaps: Fingerprints) -> Fingerprints:
 
 @cache
 def _code(kind: str) -> int:
-    """Not `hash`, which changes from run to run. The low bits are left for the gap."""
+    """Number a kind of token, alike in every process, unlike `hash`. The low bits are left for the gap."""
     return zlib.crc32(kind.encode()) << 8

@@ -43,7 +43,7 @@ class _Span(NamedTuple):
 
 
 def passages(first: list[File], second: list[File], shared: set[int]) -> list[Passage]:
-    """Longest first. Only the fingerprints in `shared` count."""
+    """Find the passages that match, longest first. Only the fingerprints in `shared` count."""
     groups: list[list[tuple[_Span, _Span]]] = []
     for spans in _matching_spans(first, second, shared):
         if groups and all(map(_Span.leads_to, groups[-1][-1], spans)):

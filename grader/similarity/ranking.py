@@ -20,7 +20,7 @@ class Match(NamedTuple):
 
 
 def most_holders(submissions: Sequence[Fingerprints]) -> int:
-    """Code in more submissions than this is taken to have been handed out.
+    """How many submissions may share code before it is taken to have been handed out.
 
     That is a fifth of a large class and all of a very small one, but never just two students.
     """
@@ -49,14 +49,14 @@ def closest_matches(submissions: Sequence[Fingerprints], class_size: int) -> lis
 
 
 def ranked(closest: list[list[Match]]) -> list[Match]:
-    """Each pair once."""
+    """List each pair that overlaps enough to mention, once, closest first."""
     pairs = {Match(min(a, b), max(a, b), overlap) for matches in closest for a, b, overlap in matches}
     notable = (match for match in pairs if match.overlap >= LEAST_OVERLAP)
     return sorted(notable, key=lambda match: (-match.overlap, match.first, match.second))
 
 
 class _Index:
-    """Which submissions hold each fingerprint."""
+    """An index from each fingerprint to the submissions that hold it."""
 
     def __init__(self, submissions: Sequence[Fingerprints]) -> None:
         self._count = len(submissions)
@@ -66,7 +66,7 @@ class _Index:
         self._holders = np.repeat(np.arange(self._count, dtype=np.int32), list(map(len, submissions)))[order]
 
     def count_shared(self, fingerprints: Fingerprints) -> NDArray[np.intp]:
-        """How many of these each submission holds."""
+        """Count how many of these fingerprints each submission holds."""
         starts = np.searchsorted(self._fingerprints, fingerprints, "left")
         lengths = np.searchsorted(self._fingerprints, fingerprints, "right") - starts
         # Every range(start, start + length), end to end.

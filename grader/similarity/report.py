@@ -45,7 +45,7 @@ def print_table(comparison: Comparison, notes: list[str], page: Path) -> None:
 
 
 def label(submission: Submission) -> str:
-    """With the id, because two students can have one name."""
+    """A student's name with their id, because two students can have one name."""
     return submission.name if submission.id in submission.name else f"{submission.name} ({submission.id})"
 
 
@@ -66,11 +66,11 @@ def _summary(comparison: Comparison) -> str:
 
 
 def _gaps(comparison: Comparison, most_names: int) -> list[str]:
-    """Who the ranking says nothing about, and why."""
+    """Notes on whom the ranking says nothing about, and why."""
 
     def names(submissions: list[Submission]) -> str:
-        unnamed = len(submissions) - most_names
-        return ", ".join(map(label, submissions[:most_names])) + (f" and {unnamed} more" * (unnamed > 0))
+        more = f" and {len(submissions) - most_names} more" if len(submissions) > most_names else ""
+        return ", ".join(map(label, submissions[:most_names])) + more
 
     gaps = []
     if comparison.without_code:

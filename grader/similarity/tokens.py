@@ -35,7 +35,7 @@ class Token(NamedTuple):
 
 
 def tokens(text: str) -> Iterator[Token]:
-    """Everything but comments, docstrings, imports, the main block, spacing and light punctuation."""
+    """Yield the tokens, without comments, docstrings, imports, the main block or light punctuation."""
     line = 0
     for match in _TOKEN.finditer(text):
         if kind := match.lastgroup:

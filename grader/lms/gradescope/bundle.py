@@ -29,7 +29,7 @@ class Visibility(StrEnum):
 
 
 def choose_secret(given: str | None, earlier_zip: Path) -> str:
-    """Building again keeps the secret, so that students marked before and after get the same cases."""
+    """Take the given secret, else the earlier zip's, so that the cases stay the same, else a new one."""
     if given is not None:
         if not given.strip():
             raise SetupError("--secret is empty.")

@@ -15,7 +15,7 @@ from grader.reports.wording import change
 
 
 def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any]:
-    """All of it is plain text, so nothing that a student prints becomes markup."""
+    """One student's marks in Gradescope's format, as plain text so that nothing they print is markup."""
     problems = [
         {
             "name": f"{id.upper()} {problem.title}",
@@ -37,7 +37,7 @@ def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any
 
 
 def _receipt(student: StudentResult) -> dict[str, Any]:
-    """Always visible: a student can put a bad upload right while there is time."""
+    """Say whether the files were found. It is always visible, so that a bad upload can be put right."""
     missing = [f for p in student.problems.values() for f in p.findings if f.code == "missing-file"]
     messages = dict.fromkeys(finding.message for finding in (*student.findings, *missing))
     in_doubt = missing or any(item.problem is None for item in student.review)
@@ -50,7 +50,7 @@ def _receipt(student: StudentResult) -> dict[str, Any]:
 
 
 def _text(findings: Iterable[Explanation]) -> str:
-    return "\n\n".join(f"({change(f.points_lost)}) " * bool(f.points_lost) + f.message for f in findings)
+    return "\n\n".join((f"({change(f.points_lost)}) " if f.points_lost else "") + f.message for f in findings)
 
 
 def main(marked: str, out: str, visibility: str) -> None:

@@ -78,7 +78,7 @@ def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:
 
 
 def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_guess: bool) -> Submission:
-    """The work under one participant's id and name. `is_guess` says that the sheet's encoding is one."""
+    """The work under one participant's id and name. The download's spelling beats a guessed one."""
     sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
     own = replace(work, id=id, name=_name(sheet, id, sent_as))
     if is_guess and sent_as and as_in_file_names(own.name) != as_in_file_names(sent_as):
@@ -98,7 +98,7 @@ def _name(sheet: Worksheet, id: str, sent_as: str) -> str:
 
 
 def _with_standing(work: Submission, standing: Standing, usual: str) -> Submission:
-    """In another language, the status that most senders have is taken to mean "submitted"."""
+    """Add the worksheet's status and lateness. In another language, the `usual` one means "submitted"."""
     if standing.status in (Status.SUBMITTED, Status.DRAFT):
         return replace(work, status=standing.status, seconds_late=standing.seconds_late)
     if standing.status is None and standing.phrase == usual:
@@ -143,7 +143,7 @@ def _notes(sheet: Worksheet, usual: str) -> list[str]:
 
 
 def _without_worksheet(sent: list[Sent]) -> tuple[list[Submission], list[str], Uploads]:
-    """The ids are enough for the feedback zip, and for a worksheet that an English Moodle takes."""
+    """Make the uploads from the download's ids alone. Only an English Moodle takes that worksheet."""
     submissions = []
     for label, work in sent:
         if not label.id:

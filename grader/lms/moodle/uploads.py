@@ -83,7 +83,7 @@ def _feedback_entries(
 def _shared_results(
     recipients: list[Recipient], students: dict[str, StudentResult]
 ) -> Iterator[tuple[Recipient, StudentResult]]:
-    """Every member of a group gets its file, so there is one only if it is true of them all."""
+    """Pair each recipient with the result for its file. A group has one only if all its members' agree."""
     for recipient in recipients:
         if recipient.id and all(id in students for id in recipient.members):
             first, *others = (students[id] for id in recipient.members)
@@ -103,7 +103,7 @@ def _filled(
 
 
 def _summary(results: Results, student: StudentResult) -> str:
-    """Comments are HTML. The mark comes first, because students see only the start until they expand it."""
+    """A short comment in HTML. The mark is first, since students see only the start until they expand it."""
     marks = ", ".join(f"{id.upper()} {number(p.points)}/{p.out_of:g}" for id, p in student.problems.items())
     paragraphs = [
         partial_notice(results),

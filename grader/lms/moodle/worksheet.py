@@ -56,7 +56,7 @@ def parse_worksheet(text: str) -> Worksheet:
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
-    """The row that says Identifier, else the one above the first participant."""
+    """Find the header: the row that says Identifier, else the one above the first participant."""
     for index, row in enumerate(rows):
         filled = [cell for cell in row if cell]
         if len(filled) > 1 and IDENTIFIER.casefold() in map(str.casefold, filled):
@@ -72,7 +72,7 @@ def _find_header(rows: list[list[str]]) -> int | None:
 
 
 def _student_rows(sheet: Sheet, identifier: int) -> Sheet:
-    """Without a repeated header, or a total or remark that someone added."""
+    """Keep the students' rows, dropping a repeated header, or a total or remark that someone added."""
     rows = []
     for row in sheet.rows:
         if _PARTICIPANT.fullmatch(row[identifier]):
@@ -112,7 +112,7 @@ def _english_columns(sheet: Sheet) -> Columns:
 
 
 def _columns_by_position(sheet: Sheet) -> Columns:
-    """In every language Moodle writes the same columns in the same order."""
+    """Find the columns by their order, which is the same in every language."""
     width = len(sheet.header)
     maxima = [column for column in range(3, width - 1) if _is_maximum(sheet, column)]
     maxima = [column for column in maxima if column + 1 not in maxima]  # everyone may have the same grade
@@ -138,7 +138,7 @@ def _columns_by_position(sheet: Sheet) -> Columns:
 
 
 def _is_maximum(sheet: Sheet, column: int) -> bool:
-    """One number all the way down, with grades or nothing to its left."""
+    """Whether a column could be the maximum grade: one number throughout, right of grades or blanks."""
     values = set(map(number, sheet.cells(column)))
     graded = all(not cell or number(cell) is not None for cell in sheet.cells(column - 1))
     return len(values) == 1 and all(values) and graded

@@ -18,7 +18,7 @@ Copies = dict[str, list[Source]]  # an expected name -> the files that could be 
 
 
 def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, bytes], list[Finding]]:
-    """The files to mark, and what was done to get them. Raises Unreadable if there are none."""
+    """Choose the files to mark, and say what was done to get them. Raises Unreadable if there are none."""
     folders = _ranked_folders(found.sources, expected)
     if not folders:
         holds = f" It holds {', '.join(found.examples)}" if found.examples else " It is empty"
@@ -46,7 +46,7 @@ def stands_for(name: str, expected: tuple[str, ...]) -> str | None:
 
 
 def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Location, Copies]:
-    """Every folder with an expected file, best first. docs/moodle.md states the rule."""
+    """Rank the folders that have an expected file, best first. docs/submissions.md states the rule."""
     folders: dict[Location, Copies] = defaultdict(lambda: defaultdict(list))
     newest: dict[object, tuple[int, ...]] = defaultdict(tuple)  # by folder, and by outermost zip
     for source in sorted(sources, key=_name_rank, reverse=True):
@@ -82,7 +82,7 @@ def _helpers(sources: list[Source], home: Location) -> Iterator[tuple[str, Sourc
 
 
 def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
-    """`from P1 import ...` must still work once P1.py is marked as p1.py."""
+    """Whether a file is imported by a name with capitals, which must still work once P1.py is p1.py."""
     module = re.escape(name.removesuffix(".py").encode())
     statement = re.compile(rb"(?:from|import|,) {0,9}\b" + module + rb"\b")
     return name != name.lower() and any(statement.search(source) for source in sources)
@@ -135,7 +135,7 @@ def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterato
 
 
 def _refusals(found: Found) -> str:
-    """Causes that a zip's files share are given once."""
+    """List the refused files by cause, giving each cause once."""
     paths = defaultdict(list)
     for path, cause in found.refused.items():
         paths[cause].append(path)

@@ -1,4 +1,4 @@
-"""How much one submission may hold. docs/moodle.md states these figures."""
+"""How much one submission may hold. docs/submissions.md states these figures."""
 
 from dataclasses import dataclass
 
@@ -15,11 +15,11 @@ MOST_SOURCE_BYTES = 5 * MB
 
 
 class Unreadable(Exception):
-    """The message is the cause, worded to follow "could not be read:"."""
+    """A file or submission cannot be read. The message is worded to follow "could not be read:"."""
 
 
 class OverLimit(Unreadable):
-    """Ends the reading of the whole submission, where other faults cost only the file at hand."""
+    """A submission is too large. This ends its reading, where other faults cost only the file at hand."""
 
 
 @dataclass

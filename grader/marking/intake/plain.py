@@ -1,4 +1,4 @@
-"""A source without a platform's names: one submission, or a folder or zip for each student."""
+"""Read a source without a platform's names: one submission, or a folder or zip for each student."""
 
 import os
 from collections import Counter
@@ -32,7 +32,7 @@ _MOST_WRAPPERS = 4
 
 
 def collect(source: Path, expected: tuple[str, ...], ignore: Path) -> tuple[list[Submission], list[str]]:
-    """The submissions in order of id, and notes on what else was there. `ignore` is the results folder."""
+    """Read the submissions in order of id, with notes on what else was there. `ignore` is left out."""
     notes = []
     try:
         if whole_class := _as_class(source, expected, ignore):
@@ -54,7 +54,7 @@ def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
 
 @contextmanager
 def opened(node: Node) -> Iterator[list[Node]]:
-    """What is directly in a folder or zip. Raises Unreadable for a zip that cannot be opened."""
+    """List what is directly in a folder or zip. Raises Unreadable for a zip that cannot be opened."""
     if isinstance(node, Folder):
         yield contents(node)
     else:
@@ -63,7 +63,7 @@ def opened(node: Node) -> Iterator[list[Node]]:
 
 
 def unwrapped(nodes: list[Node]) -> Iterator[list[Node]]:
-    """`nodes`, then the contents of each lone folder that wraps the rest."""
+    """Yield `nodes`, then the contents of each lone folder that wraps the rest."""
     for _ in range(_MOST_WRAPPERS):
         yield nodes
         inner = [node for node in nodes if may_be_submission(node)]
@@ -73,7 +73,7 @@ def unwrapped(nodes: list[Node]) -> Iterator[list[Node]]:
 
 
 def hand_in(node: Node) -> HandIn:
-    """Named after the folder or zip."""
+    """Take a folder or zip as one student's work, named after it."""
     if isinstance(node, Folder):
         return HandIn(shown_name(node.name), shown_name(node.name), node)
     name = shown_name(Path(node.name).stem.removesuffix(".tar"))
@@ -86,7 +86,7 @@ def not_marked(nodes: list[Node]) -> list[str]:
 
 
 def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
-    """In order of id. `alex/` and `alex.zip` are both marked, and both go to review."""
+    """Sort by id, numbering ids that repeat. `alex/` and `alex.zip` are both marked, and go to review."""
     counts = Counter(submission.id for submission in submissions)
     numbers = {id: count(1) for id in counts}
     distinct = []
@@ -105,7 +105,7 @@ def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
 def _as_class(
     source: Path, expected: tuple[str, ...], ignore: Path
 ) -> tuple[list[Submission], list[str]] | None:
-    """None if it is one student's work."""
+    """Read `source` as a class. None if it is one student's work."""
     with opened(source_node(source, ignore, follow_links=True)) as nodes:
         students = _students(nodes, expected) if source.is_dir() else _zipped_students(nodes, expected)
         if students is None:
@@ -120,14 +120,14 @@ def _as_class(
 
 
 def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
-    """None if these are one student's files."""
+    """Pick what may be students' submissions. None if these are one student's files."""
     if _expected_in(nodes, expected):
         return None
     return [node for node in nodes if not _is_bare_environment(node, expected)]
 
 
 def _zipped_students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
-    """A zip is a class only if two or more things in it each look like a whole submission."""
+    """Find the submissions in a zip. None unless two or more things in it each look like a whole one."""
     for level in unwrapped(nodes):
         students = _students(level, expected)
         if students is None or sum(_looks_whole(node, expected) for node in students) > 1:
@@ -149,7 +149,7 @@ def _is_bare_environment(node: Node, expected: tuple[str, ...]) -> bool:
 
 
 def _refuse_stray_files_in_class(source: Path, nodes: list[Node], expected: tuple[str, ...]) -> None:
-    """One stray p1.py must not turn a whole class into a single student."""
+    """Refuse a class with loose files in it, lest one stray p1.py turn it into a single student."""
     loose = _expected_in(nodes, expected)
     nested = [node for node in nodes if _looks_whole(node, expected)]
     if len(nested) > 2 or (nested and len(loose) == 1):
@@ -164,7 +164,7 @@ def _expected_in(nodes: list[Node], expected: tuple[str, ...]) -> set[str]:
 
 
 def _listing(node: Node) -> list[Node]:
-    """A folder that cannot be listed is reported later, as that student's fault alone."""
+    """List a folder, or nothing if that fails: the fault is reported later, as that student's alone."""
     with suppress(OSError):
         return contents(node) if isinstance(node, Folder) else []
     return []

@@ -25,7 +25,7 @@ class HandIn:
 
 
 def shown_name(name: str) -> str:
-    """With control characters escaped, but not the spaces and joiners that Japanese or Persian names have."""
+    """Escape a name's control characters, but not the spaces and joiners of Japanese or Persian names."""
     return "".join(char if char in _PART_OF_NAMES else printable(char) for char in name[:_LONGEST_NAME])
 
 

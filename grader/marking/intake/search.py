@@ -56,7 +56,7 @@ class Found:
 
 
 def search(nodes: list[Node]) -> Found:
-    """Raises OverLimit."""
+    """Collect one submission's Python files. Raises OverLimit."""
     walk = _Walk()
     walk.visit(nodes, Location())
     return walk.found
@@ -123,7 +123,7 @@ class _Walk:
 
 
 def _is_kit(node: Node) -> bool:
-    """The kit's `grader` package, as against an enclosing folder that happens to have its name."""
+    """Whether this is the kit's `grader` package, and not an enclosing folder that has its name."""
     return (
         isinstance(node, Folder)
         and node.name == "grader"

@@ -35,7 +35,7 @@ Node = File | Folder
 
 
 def on_disk(path: Path, ignore: Path, follow_links: bool = False) -> Node:
-    """`follow_links` is for the instructor's own links, directly in `path`, never a student's."""
+    """The file or folder at `path`. `follow_links` follows only the instructor's links, directly in it."""
     name = unicodedata.normalize("NFC", path.name)  # macOS stores accents apart from their letters
     status = path.lstat()
     if stat.S_ISDIR(status.st_mode):

@@ -46,7 +46,7 @@ def plain_causes() -> Iterator[None]:
 
 
 def open_zip(name: str, stream: IO[bytes], budget: Budget) -> Folder:
-    """The folder can be read for as long as `stream` is open."""
+    """Open a zip as a folder, which can be read for as long as `stream` is open."""
     metered = _Metered(stream, budget)
     with plain_causes(), warnings.catch_warnings(action="ignore"):
         if not zipfile.is_zipfile(stream):
@@ -60,7 +60,7 @@ def open_zip(name: str, stream: IO[bytes], budget: Budget) -> Folder:
 
 
 class _Metered(io.BufferedIOBase):
-    """zipfile reads the whole index at once and makes an object of each entry. Charge for both first."""
+    """A stream that charges the budget for a zip's index and entries, before zipfile loads them all."""
 
     def __init__(self, stream: IO[bytes], budget: Budget) -> None:
         self._stream = stream
@@ -95,7 +95,7 @@ def _what_instead(stream: IO[bytes]) -> str:
 
 
 def _tidy_path(entry: zipfile.ZipInfo) -> str:
-    """With single forward slashes, and one at the end of a folder."""
+    """An entry's path with single forward slashes, and one at the end of a folder."""
     path = entry.filename
     if not entry.flag_bits & _UTF8_NAME:
         with suppress(UnicodeError):
@@ -108,7 +108,7 @@ def _tidy_path(entry: zipfile.ZipInfo) -> str:
 
 
 def _children(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo], start: int) -> list[Node]:
-    """`entries` all lie in one folder, whose path is their first `start` characters."""
+    """List one folder of a zip. `entries` all lie in it, and their first `start` characters are its path."""
     children: list[Node] = []
     folders = defaultdict(list)
     for entry in entries:
