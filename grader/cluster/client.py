@@ -142,17 +142,11 @@ def _inspect_workers(client: Any, marker: Profile) -> str:
     refusals = [
         f"The worker at {address} is refused: {cause}."
         for address, found in sorted(profiles.items())
-        if (cause := _objection(found, marker))
+        if (cause := worker.objection(found, marker))
     ]
     if refusals:
         raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
     return str(_by_strength(*(found["containment"] for found in profiles.values()))[0])
-
-
-def _objection(found: object, marker: Profile) -> str | None:
-    if isinstance(found, dict):
-        return worker.objection(found, marker)
-    return f"pacgrade does not run there ({found})"
 
 
 def _by_strength(*levels: str) -> list[Level]:

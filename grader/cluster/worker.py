@@ -56,8 +56,10 @@ def profile() -> Profile:
     return {"python": python, "grader": marker_fingerprint()[:12], "containment": str(choose_level())}
 
 
-def objection(worker: Profile, marker: Profile) -> str | None:
+def objection(worker: Profile | Exception, marker: Profile) -> str | None:
     """Say why a worker's marks could differ from the marker's, or be less safe. None if they cannot."""
+    if not isinstance(worker, dict):
+        return f"pacgrade does not run there ({worker})"
     if worker["python"] != marker["python"]:
         return f"it runs {worker['python']}, and this machine {marker['python']}"
     if worker["grader"] != marker["grader"]:

@@ -20,7 +20,7 @@ from grader.student.runner.siblings import is_problem
 HANDOUT_TEMPLATE = "handout.template.md"
 _SUFFIXES = (".py", ".txt", ".json", ".csv")
 _NOT_PUBLIC = ("lab.py", "private.py", "private", "solutions", "test_cases", "grader.py")
-_TESTS_AND_BUILDS = re.compile(r"tests?|conftest\.py|site-packages|node_modules|.*\.egg-info")
+_TESTS_AND_PACKAGES = re.compile(r"tests?|conftest\.py|site-packages|node_modules|.*\.egg-info")
 # By suffix, what shows a file to be a test, or Moodle's, Canvas's or our own list of a class.
 _STRAY_CONTENT = {
     ".py": re.compile(rb"^ *def test_", re.MULTILINE),
@@ -115,7 +115,7 @@ def _is_results(path: Path) -> bool:
 
 def _is_stray(path: Path) -> bool:
     """Whether this is a test, a class list, or a folder of answers: submissions, a kit, a copy of the lab."""
-    if _TESTS_AND_BUILDS.fullmatch(path.name):
+    if _TESTS_AND_PACKAGES.fullmatch(path.name):
         return True
     if path.is_file():
         return path.suffix in _STRAY_CONTENT and bool(_STRAY_CONTENT[path.suffix].search(path.read_bytes()))
@@ -125,9 +125,8 @@ def _is_stray(path: Path) -> bool:
 
 def _public_files(folder: Path) -> list[Path]:
     tops = {path: path.relative_to(folder).parts[0] for path in _files(folder)}
-    return [
-        path for path, top in tops.items() if not (top in _NOT_PUBLIC or is_problem(top.removesuffix(".py")))
-    ]
+    hidden = {top for top in tops.values() if top in _NOT_PUBLIC or is_problem(top.removesuffix(".py"))}
+    return [path for path, top in tops.items() if top not in hidden]
 
 
 def _load(path: Path) -> Lab:

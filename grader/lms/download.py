@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.plain import opened, source_node, unwrapped
 from grader.marking.intake.reading import HandIn, shown_name
-from grader.marking.intake.tree import File, Folder, Node, is_archive, may_be_submission, renamed
+from grader.marking.intake.tree import File, Folder, Node, is_archive, may_be_submission
 
 _LONGEST_NAME = 1000
 _MOODLE_NAME = re.compile(r"([^_]*)(?:_([0-9]{1,18}))?_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
@@ -100,9 +100,8 @@ def _sort(platform: Platform, nodes: list[Node], label_of: Callable[[Node], Labe
     if not named_work or named_work < sum(map(_is_work, strays)):
         return None
     # Canvas's form is loose enough for a plain class to fit by chance, as in alex_2026_1218_a1.zip.
-    if platform == Platform.CANVAS and any(
-        len({label.name for label, _ in items}) > 1 for items in labelled.values()
-    ):
+    names_differ = any(len({label.name for label, _ in items}) > 1 for items in labelled.values())
+    if platform == Platform.CANVAS and names_differ:
         return None
     return Download(platform, [(items[0][0], _hand_in(id, items)) for id, items in labelled.items()], strays)
 
@@ -118,7 +117,7 @@ def _hand_in(id: str, items: list[tuple[Label, Node]]) -> HandIn:
             if isinstance(node, Folder) and not label.file:
                 nodes += node.children()
             else:
-                nodes.append(renamed(node, label.file or node.name))
+                nodes.append(replace(node, name=label.file or node.name))
         return nodes
 
     return HandIn(shown_name(id), shown_name(items[0][0].name or id), Folder(id, files))

@@ -64,7 +64,8 @@ def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
     text = text.replace("\0", "").lstrip("\ufeff")
     readings = [*(_rows(text, separator) for separator in _SEPARATORS), _rows(_unquoted_lines(text), ",")]
     sheets = [rows[start:] for rows in readings if (start := find_header(rows)) is not None]
-    return _squared(max(sheets, key=_fit)) if sheets else None
+    # The right separator cuts the header, and then the rest, into most cells.
+    return _squared(max(sheets, key=lambda rows: (len(rows[0]), sum(map(len, rows))))) if sheets else None
 
 
 def number(cell: str) -> float | None:
@@ -95,11 +96,6 @@ def _unquoted_lines(text: str) -> str:
 def _trimmed(cell: str) -> str:
     """Strip a cell's spaces, unless it is Moodle's Status, which ends in " - " and goes back as it came."""
     return cell if cell.endswith(" - ") else cell.strip()
-
-
-def _fit(rows: list[list[str]]) -> tuple[int, int]:
-    """Score a reading. The right separator cuts the header, and then the rest, into most cells."""
-    return len(rows[0]), sum(map(len, rows))
 
 
 def _squared(rows: list[list[str]]) -> Sheet:

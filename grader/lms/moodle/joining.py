@@ -80,9 +80,9 @@ def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:
 def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_guess: bool) -> Submission:
     """The work under one participant's id and name. The download's spelling beats a guessed one."""
     sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
-    own = replace(work, id=id, name=_name(sheet, id, sent_as))
-    if is_guess and sent_as and as_in_file_names(own.name) != as_in_file_names(sent_as):
-        own = replace(own, name=sent_as)
+    name = _name(sheet, id, sent_as)
+    is_misread = is_guess and sent_as and as_in_file_names(name) != as_in_file_names(sent_as)
+    own = replace(work, id=id, name=sent_as if is_misread else name)
     if label.id:
         return own
     message = (

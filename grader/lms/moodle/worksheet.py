@@ -62,11 +62,8 @@ def _find_header(rows: list[list[str]]) -> int | None:
         if len(filled) > 1 and IDENTIFIER.casefold() in map(str.casefold, filled):
             return index
     for index, row in enumerate(rows[1:]):
-        if (
-            len(row) > 3
-            and sum(map(bool, rows[index])) > 3
-            and _PARTICIPANT.fullmatch(next(filter(None, row)))
-        ):
+        is_wide = len(row) > 3 and sum(map(bool, rows[index])) > 3
+        if is_wide and _PARTICIPANT.fullmatch(next(filter(None, row))):
             return index
     return None
 

@@ -1,6 +1,6 @@
 """How much one submission may hold. docs/submissions.md states these figures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 MB = 1_000_000
 
@@ -25,30 +25,24 @@ class OverLimit(Unreadable):
 @dataclass
 class Quota:
     most: int
-    complaint: str
+    complaint: str  # with a place for `most`, counted in `unit`s
+    unit: int = 1
     used: int = 0
 
     def spend(self, amount: int) -> None:
         self.used += amount
         if self.used > self.most:
-            raise OverLimit(self.complaint)
+            raise OverLimit(self.complaint.format(self.most // self.unit))
 
 
 class Budget:
     """One submission's allowances. All its zips share them, so nesting multiplies nothing."""
 
     def __init__(self) -> None:
-        too_many = f"it holds more than {MOST_ENTRIES:,} files and folders"
-        self.listed = Quota(MOST_ENTRIES, too_many)
-        self.visited = Quota(MOST_ENTRIES, too_many)
-        self.index_bytes = Quota(
-            MOST_INDEX_BYTES, f"its list of files is longer than {MOST_INDEX_BYTES // MB} MB"
-        )
-        self.unpacked_bytes = Quota(
-            MOST_UNPACKED_BYTES, f"it unpacks to more than {MOST_UNPACKED_BYTES // MB} MB"
-        )
-        self.archives = Quota(MOST_ARCHIVES, f"it holds more than {MOST_ARCHIVES} archives")
-        self.source_files = Quota(MOST_SOURCE_FILES, f"it holds more than {MOST_SOURCE_FILES:,} Python files")
-        self.source_bytes = Quota(
-            MOST_SOURCE_BYTES, f"its Python files come to more than {MOST_SOURCE_BYTES // MB} MB"
-        )
+        self.listed = Quota(MOST_ENTRIES, "it holds more than {:,} files and folders")
+        self.visited = replace(self.listed)
+        self.index_bytes = Quota(MOST_INDEX_BYTES, "its list of files is longer than {} MB", MB)
+        self.unpacked_bytes = Quota(MOST_UNPACKED_BYTES, "it unpacks to more than {} MB", MB)
+        self.archives = Quota(MOST_ARCHIVES, "it holds more than {} archives")
+        self.source_files = Quota(MOST_SOURCE_FILES, "it holds more than {:,} Python files")
+        self.source_bytes = Quota(MOST_SOURCE_BYTES, "its Python files come to more than {} MB", MB)

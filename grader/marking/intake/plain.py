@@ -21,7 +21,6 @@ from grader.marking.intake.tree import (
     is_environment,
     may_be_submission,
     on_disk,
-    renamed,
 )
 from grader.marking.intake.zips import open_zip
 from grader.marking.submission import Submission
@@ -46,7 +45,7 @@ def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
     if not source.exists():
         raise SetupError(f"{source} does not exist.")
     name = Path(os.path.abspath(source)).name
-    node = renamed(on_disk(source.resolve(), ignore.resolve(), follow_links), name)
+    node = replace(on_disk(source.resolve(), ignore.resolve(), follow_links), name=name)
     if not may_be_submission(node):
         raise SetupError(f"{source} is neither a folder nor a zip.")
     return node
@@ -123,7 +122,8 @@ def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None
     """Pick what may be students' submissions. None if these are one student's files."""
     if _expected_in(nodes, expected):
         return None
-    return [node for node in nodes if not _is_bare_environment(node, expected)]
+    environments = [node for node in nodes if node.name.endswith("env") and is_environment(_listing(node))]
+    return [node for node in nodes if node not in environments or _looks_whole(node, expected)]
 
 
 def _zipped_students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
@@ -142,10 +142,6 @@ def _looks_whole(node: Node, expected: tuple[str, ...], depth: int = _MOST_WRAPP
     return 2 * len(_expected_in(inside, expected)) > len(expected) or any(
         _looks_whole(child, expected, depth - 1) for child in inside
     )
-
-
-def _is_bare_environment(node: Node, expected: tuple[str, ...]) -> bool:
-    return node.name.endswith("env") and is_environment(_listing(node)) and not _looks_whole(node, expected)
 
 
 def _refuse_stray_files_in_class(source: Path, nodes: list[Node], expected: tuple[str, ...]) -> None:

@@ -6,14 +6,8 @@ from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from grader.marking.intake.limits import (
-    MB,
-    MOST_FOLDER_DEPTH,
-    MOST_NESTED_ARCHIVES,
-    Budget,
-    OverLimit,
-    Unreadable,
-)
+from grader.marking.intake import limits
+from grader.marking.intake.limits import MB, Budget, OverLimit, Unreadable
 from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
 from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
 from grader.student.text import printable
@@ -68,8 +62,8 @@ class _Walk:
         self._budget = Budget()
 
     def visit(self, nodes: list[Node], place: Location) -> None:
-        if len(place.parts) > MOST_FOLDER_DEPTH:
-            raise OverLimit(f"its folders are nested more than {MOST_FOLDER_DEPTH} deep")
+        if len(place.parts) > limits.MOST_FOLDER_DEPTH:
+            raise OverLimit(f"its folders are nested more than {limits.MOST_FOLDER_DEPTH} deep")
         self._budget.visited.spend(len(nodes))
         if is_environment(nodes):  # which may have been made right beside the student's files
             nodes = [node for node in nodes if node.name.lower() not in _ENVIRONMENT_FOLDERS]
@@ -108,8 +102,8 @@ class _Walk:
         self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
 
     def _take_archive(self, file: File, place: Location) -> None:
-        if len(place.archives) == MOST_NESTED_ARCHIVES:
-            raise OverLimit(f"its zips are nested more than {MOST_NESTED_ARCHIVES} deep")
+        if len(place.archives) == limits.MOST_NESTED_ARCHIVES:
+            raise OverLimit(f"its zips are nested more than {limits.MOST_NESTED_ARCHIVES} deep")
         self._budget.archives.spend(1)
         self._budget.unpacked_bytes.spend(file.size)
         with ExitStack() as stack:

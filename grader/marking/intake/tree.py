@@ -4,7 +4,7 @@ import os
 import stat
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -51,18 +51,12 @@ def _disk_children(folder: Path, ignore: Path, follow_links: bool) -> list[Node]
         if follow_links and path.is_symlink() and path.exists():
             path = path.resolve()
         if path != ignore and not _is_results_folder(path):
-            children.append(renamed(on_disk(path, ignore), unicodedata.normalize("NFC", name)))
+            children.append(replace(on_disk(path, ignore), name=unicodedata.normalize("NFC", name)))
     return children
 
 
 def _is_results_folder(path: Path) -> bool:
     return all(os.path.isfile(path / name) for name in ("store.sqlite", "results.json", "grades.csv"))
-
-
-def renamed(node: Node, name: str) -> Node:
-    if isinstance(node, Folder):
-        return Folder(name, node.children)
-    return File(name, node.size, node.open, node.saved, node.fault)
 
 
 def is_archive(node: Node) -> bool:
@@ -73,14 +67,12 @@ def may_be_submission(node: Node) -> bool:
     return isinstance(node, Folder) or is_archive(node)
 
 
-def is_litter(name: str) -> bool:
-    return (name.startswith(".") and name != "..") or name in _LITTER
-
-
 def is_environment(children: list[Node]) -> bool:
     """Whether these are the contents of a virtual environment."""
     return any(child.name in _SIGNS_OF_ENVIRONMENT for child in children)
 
 
 def contents(folder: Folder) -> list[Node]:
-    return [child for child in folder.children() if not is_litter(child.name)]
+    """List a folder, without hidden files and what systems and tools leave behind."""
+    children = (child for child in folder.children() if child.name not in _LITTER)
+    return [child for child in children if child.name == ".." or not child.name.startswith(".")]

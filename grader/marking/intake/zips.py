@@ -20,13 +20,7 @@ from grader.student.text import printable
 
 OUTSIDE = ".."  # the name given to any folder that lies outside the zip
 
-_OTHER_FORMATS = {
-    b"Rar!": "rar",
-    b"7z\xbc\xaf": "7z",
-    b"\x1f\x8b": "gzip",
-    b"BZh": "bzip2",
-    b"\xfd7zXZ": "xz",
-}
+_NOT_ZIPS = {b"Rar!": "rar", b"7z\xbc\xaf": "7z", b"\x1f\x8b": "gzip", b"BZh": "bzip2", b"\xfd7zXZ": "xz"}
 _TAR_MARK = slice(257, 262)
 _ENTRY_MARK = b"PK\x01\x02"
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
@@ -86,7 +80,7 @@ class _Metered(io.BufferedIOBase):
 def _what_instead(stream: IO[bytes]) -> str:
     stream.seek(0)
     start = stream.read(_TAR_MARK.stop)
-    kinds = [kind for mark, kind in _OTHER_FORMATS.items() if start.startswith(mark)]
+    kinds = [kind for mark, kind in _NOT_ZIPS.items() if start.startswith(mark)]
     if kinds or start[_TAR_MARK] == b"ustar":
         return f"it is a {kinds[0] if kinds else 'tar'} archive, not a zip"
     if start.startswith(b"PK"):
@@ -117,14 +111,11 @@ def _children(archive: zipfile.ZipFile, entries: list[zipfile.ZipInfo], start: i
             folders[entry.filename[start:end]].append(entry)
         elif name := entry.filename[start:]:
             size = max(entry.file_size, entry.compress_size)  # zipfile reads no further than it is told
-            children.append(File(name, size, partial(_open, archive, entry), entry.date_time, _link(entry)))
+            fault = LINK if stat.S_ISLNK(entry.external_attr >> 16) else ""
+            children.append(File(name, size, partial(_open, archive, entry), entry.date_time, fault))
     for name, inside in folders.items():
         children.append(Folder(name, partial(_children, archive, inside, start + len(name) + 1)))
     return sorted(children, key=lambda child: child.name)
-
-
-def _link(entry: zipfile.ZipInfo) -> str:
-    return LINK if stat.S_ISLNK(entry.external_attr >> 16) else ""
 
 
 def _open(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
