@@ -27,6 +27,7 @@ MOVED = {
     "authoring.starters": "pacman.course.files",
     "lab.assignment": "lab.materials",
     "lab.contained": "student.lab.link",
+    "lms.packing": "marking.packing",
     "marking.answer": "student.core.answer",
     "marking.channel": "marking.sandbox.channel",
     "marking.child": "marking.sandbox.child",

@@ -3,6 +3,7 @@
 import ast
 import re
 import sys
+from collections import defaultdict
 
 from tests.helpers import ROOT
 

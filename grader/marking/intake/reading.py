@@ -42,6 +42,10 @@ def _read(hand_in: HandIn, expected: tuple[str, ...]) -> Submission:
             nodes = contents(hand_in.folder)
         files, findings = choose_files(search(nodes), expected)
     except Unreadable as cause:
-        finding = Finding("unreadable-submission", f"The submission could not be read: {cause}.", question="Can it be opened by other means?")
+        finding = Finding(
+            "unreadable-submission",
+            f"The submission could not be read: {cause}.",
+            question="Can it be opened by other means?",
+        )
         return Submission(hand_in.id, hand_in.name, findings=(finding,))
     return Submission(hand_in.id, hand_in.name, files, tuple(findings))
