@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import fmean
 
 from grader.course_files import TEST_CASES
-from grader.pacman.baseline import baseline_player
-from grader.pacman.calibration import Calibration, calibrate
+from grader.pacman.calibration import Calibration, baseline_player, calibrate
 from grader.pacman.cases import load_layouts
 from grader.pacman.rules import play, random_player
 from grader.pacman.solver import count_states, solve

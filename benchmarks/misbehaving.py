@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 
 _BODY = "    # BEGIN SOLUTION\n"
 

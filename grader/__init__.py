@@ -48,9 +48,9 @@ def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunc
 
 def show_problem(parse: StudentFunction) -> None:
     """`python parse.py PROBLEM CASE`"""
-    from grader.student.pacman.commands import parsing
+    from grader.student.pacman.commands import exact
 
-    parsing.show(parse)
+    exact.show_problem(parse)
 
 
 def run_lab(path: str) -> None:

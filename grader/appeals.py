@@ -12,15 +12,13 @@ from grader.lms.roll import named
 from grader.marking.assignment import Assignment, Rerun
 from grader.marking.class_run import result_of, update_verdicts
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Progress
-from grader.marking.judging import open_link
+from grader.marking.jobs import Progress, open_link
 from grader.marking.marks.overrides import Override, add_override, label, read_overrides
 from grader.marking.results import StudentResult, total_of
 from grader.marking.sandbox.containment import Level
 from grader.marking.store.database import Store
-from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission
+from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission, course_secret
 from grader.marking.store.records import Calls
-from grader.marking.store.secret import course_secret
 from grader.reports.wording import total
 from grader.student.core.finding import Finding
 from grader.workflow import Published, publish

@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, doctor, gradescope, kit, mark, similarity, watch
+from grader.commands import appeals, authoring, doctor, mark
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment and the labs that follow it.",
@@ -23,13 +23,13 @@ _afterwards(appeals.review)
 _afterwards(appeals.override)
 _afterwards(appeals.remark)
 _afterwards(appeals.game)
-_marking(similarity.similarity)
-_marking(watch.watch)
+_marking(mark.similarity)
+_marking(appeals.watch)
 
 _preparing = app.command(rich_help_panel="Preparing the course")
-_preparing(kit.kit)
+_preparing(authoring.kit)
 _preparing(authoring.solve)
 _preparing(authoring.answers)
 _preparing(authoring.starters)
 _preparing(authoring.refresh)
-_preparing(gradescope.gradescope)
+_preparing(authoring.gradescope)

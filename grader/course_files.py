@@ -15,7 +15,7 @@ SUBMITTED_FILES = ("parse.py", "p1.py", "p2.py", "p3.py", "p4.py", "p5.py", "p6.
 # What draws replays and charts, or makes handouts and kits.
 _ONLY_SHOWN = (
     *("student/watch/**/*", "student/**/watch.py", "student/chart*"),
-    *("pacman/course/**/*", "lab/templates/*", "lab/handout.py", "lab/derived.py"),
+    *("pacman/course/**/*", "lab/templates/*", "lab/derived.py"),
 )
 
 

@@ -7,7 +7,7 @@ from itertools import permutations
 from pathlib import Path
 
 from grader.assignments import find_assignment
-from grader.cluster.client import connect, read_cases
+from grader.cluster.client import connect, case_files
 from grader.cluster.worker import CourseSetup
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import ProblemHeading
@@ -20,8 +20,7 @@ from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.database import Store
-from grader.marking.store.ledger import Ledger, Marking
-from grader.marking.store.secret import course_secret
+from grader.marking.store.ledger import Ledger, Marking, course_secret
 from grader.marking.submission import Submission
 from grader.reports.files import write_reports
 from grader.similarity.comparison import Comparison, compare
@@ -71,7 +70,7 @@ def mark(
         built = materials.build(secret, cases, only)
         notes = set_up_notes(ledger, built)
         if scheduler:
-            setup = CourseSetup(materials.key, secret, read_cases(cases))
+            setup = CourseSetup(materials.key, secret, case_files(cases))
             cluster = stack.enter_context(
                 connect(scheduler, setup, Level(settings.limits.require_containment))
             )

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from benchmarks.players.answer import parse
 from grader.cli import app
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment

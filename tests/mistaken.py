@@ -1,7 +1,7 @@
 """For each mistake that can be named, a submission that makes it: the model answer with one edit."""
 
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 
 _DRAW = "return STAY if moves == [STAY] else random.choice(moves)"

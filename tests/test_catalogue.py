@@ -6,7 +6,7 @@ from benchmarks.accuracy import is_caught, is_diagnosed
 from benchmarks.catalogue.correct import CORRECT, PLAIN, plain_endings
 from benchmarks.catalogue.wrong import WRONG
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.student.pacman.plan import PUBLIC_SECRET, is_exact, pacman_kit
 from tests.helpers import ROOT, findings, mark
 

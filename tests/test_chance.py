@@ -5,8 +5,7 @@ import random
 import pytest
 
 from grader.course_files import TEST_CASES
-from grader.pacman.baseline import baseline_player
-from grader.pacman.calibration import calibrate
+from grader.pacman.calibration import baseline_player, calibrate
 from grader.pacman.cases import load_layouts
 from grader.pacman.ghost_audit import Evidence, coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.student.chart import Panel, Series, line_chart
-from grader.student.chart_axis import linear_axis, log_axis
+from grader.student.chart import Panel, Series, line_chart, linear_axis, log_axis
 
 BLUE, ORANGE = "#0072b2", "#d55e00"
 

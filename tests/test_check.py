@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
-from grader.kits.edits import edited, write_submission
+from grader.kits.sources import edited, write_submission
 from grader.pacman.course import example
 from grader.pacman.course.files import starters
 from grader.student.core.check import check

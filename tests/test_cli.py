@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from grader.course_files import SOLUTIONS, TEST_CASES, model_answer
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
 
 

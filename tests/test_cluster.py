@@ -12,7 +12,7 @@ import pytest
 
 from grader.cluster import client, worker
 from grader.course_files import TEST_CASES, model_answer
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.marking.sandbox.containment import Level, choose_level
 from tests.contained import eventually, working_in
 from tests.helpers import ROOT, model_with, pacgrade, students

@@ -13,8 +13,8 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import SUBMITTED_FILES, model_answer
-from grader.kits.edits import write_submission
-from grader.kits.shipping import zip_bytes
+from grader.kits.building import zip_bytes
+from grader.kits.sources import write_submission
 from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files, kit_files, starters
 from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, python_on_path, run_python

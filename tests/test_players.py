@@ -23,7 +23,7 @@ from benchmarks.players.answer import (
 from benchmarks.players.speed import time_both
 from benchmarks.players.wins import searcher, win_rate
 from grader.course_files import TEST_CASES, model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.pacman.solver import solve
 from grader.student.pacman.layout import read_layout
 from tests.helpers import board, layouts, mark, model_reads

@@ -8,11 +8,10 @@ from benchmarks.page_samples import SMALL_GAME, lost, marked, student
 from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.results import student_result
 from grader.marking.submission import Submission
-from grader.reports.class_page import class_page
+from grader.reports.class_page import class_page, review_queue
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
 from grader.reports.overview import overview
-from grader.reports.review_queue import review_queue
 from grader.student.core.finding import Finding, Part, as_text, free_text, picture
 from grader.student.pacman.replay import record
 

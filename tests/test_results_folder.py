@@ -12,7 +12,7 @@ import sys
 import pytest
 
 from grader.course_files import TEST_CASES, model_answer
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.marking import jobs
 from grader.marking.store.database import Store
 from grader.pacman import assignment

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from benchmarks.catalogue.correct import MODEL, PLAIN
 from benchmarks.catalogue.disguise import disguised
 from grader.cli import app
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Submission
 from grader.pacman.course.files import starters

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.catalogue.correct import PLAIN
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.student import console
 from grader.student.core import progress
 from tests.helpers import ROOT, SHARED, model_with, needs_shared, python_on_path, run_python

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 
 
 def _source(name: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from benchmarks.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
 from grader.course_files import TEST_CASES
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit, edited
 from grader.pacman.course import example
 from grader.pacman.situations import Rule
 from grader.student.pacman.variant import CLASSIC

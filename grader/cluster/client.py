@@ -16,8 +16,7 @@ from grader.cluster import worker
 from grader.cluster.worker import CourseSetup, JobRequest, Profile
 from grader.marking.assignment import Assignment, Verdict
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Job, Start
-from grader.marking.judging import marker_fault
+from grader.marking.jobs import Job, Start, marker_fault
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level
 from grader.marking.store.records import Calls
@@ -62,7 +61,7 @@ async def _greet(address: str) -> None:
     await connection.close()
 
 
-def read_cases(folder: Path | None) -> dict[str, bytes] | None:
+def case_files(folder: Path | None) -> dict[str, bytes] | None:
     if folder is None:
         return None
     paths = (path for pattern in ("p*/*.prob", "p*/*.sol") for path in folder.glob(pattern))

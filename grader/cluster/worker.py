@@ -12,7 +12,7 @@ from grader.assignments import build_assignment
 from grader.course_files import marker_fingerprint
 from grader.marking.assignment import Assignment, Verdict
 from grader.marking.errors import SetupError
-from grader.marking.judging import mark_problem
+from grader.marking.jobs import mark_problem
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.store.records import Calls

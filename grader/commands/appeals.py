@@ -1,4 +1,4 @@
-"""`pacgrade review`, `override`, `remark` and `game`."""
+"""What follows a marking: `pacgrade review`, `override`, `remark`, `game` and `watch`."""
 
 import os
 from pathlib import Path
@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from grader.appeals import open_results
-from grader.commands.errors import plain_errors
+from grader.commands.common import plain_errors
 from grader.marking.errors import SetupError
 from grader.reports import terminal
-from grader.student.watch.command import show_scene
+from grader.student.pacman.commands.watch import from_file, show
+from grader.student.watch.command import DEFAULT_SPEED, NothingToWatch, show_scene
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
@@ -81,3 +82,25 @@ def game(
             if not rerun.replay:
                 raise SetupError("This has no replay. For a transcript, save it and use `pacgrade watch`.")
             show_scene(rerun.replay, f"{student}, {problem}, game {number}", str(page) if page else None)
+
+
+def watch(
+    transcript: Annotated[Path, typer.Argument(help="A transcript, or the saved output of p2.py 1 1 1.")],
+    page: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page, in place of playing here.")
+    ] = None,
+    expected: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A transcript to show beside it.")
+    ] = None,
+    game: Annotated[int, typer.Option(metavar="N", help="Which game, if the file holds several.")] = 1,
+    start: Annotated[int | None, typer.Option("--from", metavar="TURN", help="Start at this turn.")] = None,
+    speed: Annotated[float, typer.Option(metavar="N", help="Turns a second.")] = DEFAULT_SPEED,
+    step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each turn.")] = False,
+) -> None:
+    """Replay a transcript, in the terminal or as a page."""
+    with plain_errors():
+        try:
+            showing = from_file(str(transcript), game, str(expected) if expected else None)
+            show(showing, str(page) if page else None, start, speed, step)
+        except NothingToWatch as error:
+            raise SetupError(str(error)) from None

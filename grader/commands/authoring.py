@@ -1,4 +1,4 @@
-"""Commands for whoever prepares the course: `solve`, `answers`, `starters` and `refresh`."""
+"""Commands for whoever prepares the course."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,12 +6,67 @@ from typing import Annotated
 import typer
 
 from grader.assignments import find_assignment
-from grader.commands.errors import plain_errors
-from grader.commands.options import ASSIGNMENT_HELP, AssignmentName
-from grader.marking.atomic import write_atomically
+from grader.commands.common import ASSIGNMENT_HELP, AssignmentName, plain_errors
+from grader.kits.building import zip_bytes
+from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secret
 from grader.marking.errors import SetupError
+from grader.marking.settings import read_settings
+from grader.marking.writing import write_atomically
 from grader.reports.terminal import progress_bar
 from grader.student.pacman.layout import read_layout
+
+
+def kit(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where the kit goes.")],
+    assignment: AssignmentName = "pacman",
+    cases: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")
+    ] = None,
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The file that you will mark with.")
+    ] = None,
+) -> None:
+    """Build the zip to hand out: starters, public cases, handout and the student's tools."""
+    with plain_errors():
+        if out.suffix.lower() != ".zip" or out.is_dir():
+            raise SetupError(
+                f"--out must name a .zip file, such as {out / 'kit.zip' if out.is_dir() else 'kit.zip'}."
+            )
+        files = find_assignment(assignment).kit_files(read_settings(settings), cases)
+        write_atomically(out, zip_bytes(files))
+    if supplied := [name.removeprefix("labs/") for name in files if name.startswith("labs/")]:
+        typer.echo(f"Students get these files of the lab: {', '.join(supplied)}")
+    typer.echo(f"Wrote {out}: {len(files)} files. Students start with handout.html.")
+
+
+def gradescope(
+    out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip to write.")],
+    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights and limits.")] = None,
+    assignment: AssignmentName = "pacman",
+    cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
+    secret: Annotated[
+        str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in the zip.")
+    ] = None,
+    visibility: Annotated[
+        Visibility, typer.Option(help="When students see their marks and feedback.")
+    ] = Visibility.AFTER_PUBLISHED,
+) -> None:
+    """Build a Gradescope autograder."""
+    with plain_errors():
+        secret = choose_secret(secret, out)
+        # A fault in the settings or cases is better found here than at a student's first upload.
+        materials = find_assignment(assignment)
+        points = read_settings(settings).points(materials.points)
+        if cases:
+            materials.build(secret, cases, ()).prepare()
+        name, files = Path(materials.key).name, materials.marker_files()
+        write_atomically(out, autograder_zip(secret, name, files, visibility, cases, settings), mode=0o600)
+    typer.echo(
+        f"Wrote {out}. It holds the secret: keep it from students.\n"
+        f"In Gradescope, set the autograder's points to {sum(points.values()):g} and upload it under "
+        '"Configure Autograder".\n'
+        "Then test it on the model answer: its output says how student code is contained."
+    )
 
 
 def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None:

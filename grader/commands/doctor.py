@@ -5,7 +5,7 @@ import textwrap
 
 import typer
 
-from grader.commands.errors import plain_errors
+from grader.commands.common import plain_errors
 from grader.marking.sandbox.containment import Level, choose_level, describe
 from grader.marking.sandbox.containment.choice import obstacle, remedy
 

@@ -1,4 +1,4 @@
-"""`pacgrade mark` and `pacgrade example`."""
+"""`pacgrade mark`, and the other commands on a download or its settings."""
 
 import os
 from pathlib import Path
@@ -8,13 +8,14 @@ import typer
 
 from grader import workflow
 from grader.assignments import find_assignment
-from grader.commands.errors import plain_errors
-from grader.commands.options import AssignmentName
-from grader.marking.atomic import write_atomically
+from grader.commands.common import AssignmentName, plain_errors
 from grader.marking.errors import SetupError
 from grader.marking.settings import default_settings_text, read_settings
+from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
 from grader.reports.terminal import print_summary, progress_bar
+from grader.similarity.report import print_table
+from grader.workflow import find_similar
 
 
 def mark(
@@ -79,3 +80,30 @@ def example(out: Annotated[Path, typer.Option(metavar="DIR")] = Path("example"))
     with plain_errors():
         write_example_class(out / "class")
     mark(out / "class", out / "results", secret="example")
+
+
+def similarity(
+    source: Annotated[Path, typer.Argument(help="A folder of submissions, or an LMS download.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where similarity.html goes.")],
+    against: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FOLDER", help="Also compare with this work, say last term's. Repeatable."),
+    ] = None,
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Also compare with the model answer.")
+    ] = False,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many pairs the page shows.")] = 50,
+    common_above: Annotated[
+        int | None,
+        typer.Option(
+            min=2,
+            metavar="N",
+            help="Leave out code in more than N submissions. By default set by class size.",
+        ),
+    ] = None,
+    assignment: AssignmentName = "pacman",
+) -> None:
+    """List the submissions whose code is most alike. Changes no mark."""
+    with plain_errors(), progress_bar("Comparing") as progress:
+        found = find_similar(source, out, against or [], solutions, top, common_above, assignment, progress)
+    print_table(*found)

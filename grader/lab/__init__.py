@@ -1,6 +1,6 @@
 """Labs, on the instructor's side. A lab's lab.py needs only these names; docs/labs.md shows them in use."""
 
-from grader.kits.edits import Edit
+from grader.kits.sources import Edit
 from grader.lab.declaration import Lab, Match, Mistake, Problem, Table, Trace
 from grader.student.lab.lines import Mean, Measured, WinRate
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from grader.kits.edits import Edit
+from grader.kits.sources import Edit
 from grader.student.lab import Game
 from grader.student.lab.lines import Mean, WinRate
-from grader.student.runner.siblings import is_problem
+from grader.student.runner.lab_calls import is_problem
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,23 @@
-"""The files that are made from a lab: those kept in its folder, and its kit."""
+"""The files that are made from a lab: its starters, cases and handout, and its kit."""
 
 from pathlib import Path
 
-from grader.kits.handout import HTML, MARKDOWN, handout_page
-from grader.kits.shipping import student_side
-from grader.kits.starters import cut_starter
+from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, student_side
+from grader.kits.sources import cut_starter
 from grader.lab import planning
-from grader.lab.folder import LabFolder
-from grader.lab.handout import handout_markdown
+from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
+from grader.lab.planning import authors_errors
+from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
+from grader.student.core.commands import ZIP_NAME
 from grader.student.core.kit import PLAN_FILE
-from grader.student.lab.plan import TablePlan, cases_file, cases_text
+from grader.student.core.plan import PUBLIC_SHARE, Plan
+from grader.student.lab.plan import MatchPlan, TablePlan, cases_file, cases_text
 
 _SHIM = Path(__file__).resolve().parent / "templates" / "grader.py.txt"
 
 
-def derived_files(folder: LabFolder) -> dict[Path, str]:
+def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
     plan, shim = planning.lab_plan(folder, Settings()), _SHIM.read_text(encoding="utf-8")
     files = {
         **folder.starters(),
@@ -27,7 +29,7 @@ def derived_files(folder: LabFolder) -> dict[Path, str]:
     return {folder.path / name: text for name, text in files.items()}
 
 
-def kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
+def lab_kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
     plan = planning.lab_plan(folder, settings)
     markdown = handout_markdown(folder, plan, settings)
     files = {**folder.starters(), MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}
@@ -41,3 +43,29 @@ def kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
         # Another lab's answer, on which this one builds, goes in as its starter: students bring their own.
         files[name] = cut_starter(text) if "/solutions/" in name else text
     return files | student_side(for_lab=True)
+
+
+def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
+    environment = handout_templates("grader.lab")
+    environment.tests.update(match=lambda check: isinstance(check, MatchPlan))
+    common = {"plan": plan, "settings": settings, "zip_name": ZIP_NAME, "public_share": PUBLIC_SHARE}
+
+    def part(name: str, **values: object) -> str:
+        return environment.get_template(name).render(**common, **values).strip()
+
+    def marking(problem_id: str) -> str:
+        declared = folder.problem(problem_id)
+        return part(
+            "marking.md", problem=plan.problems[folder.lab.problems.index(declared)], uses=declared.uses
+        )
+
+    with authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
+        return environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE)).render(
+            {
+                "lab": folder.lab,
+                "marking": marking,
+                "points_table": part("points.md"),
+                "commands": part("commands.md"),
+                **folder.lab.facts,
+            }
+        )

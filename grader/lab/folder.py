@@ -1,6 +1,6 @@
 """A lab's folder: its declaration, its model answer, and which of its files are public."""
 
-import importlib.util
+import importlib
 import re
 import sys
 import traceback
@@ -9,23 +9,19 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from grader.course_files import LABS
-from grader.kits.starters import cut_starter
+from grader.kits.sources import cut_starter
 from grader.lab.declaration import Lab, Problem
 from grader.marking.errors import SetupError
-from grader.marking.saved_text import read_bytes, read_saved
+from grader.marking.saved_text import read_saved
 from grader.marking.store.database import FILE as STORE
 from grader.student.lab.importing import mount
-from grader.student.runner.siblings import is_problem
+from grader.student.runner.lab_calls import is_problem
 
 HANDOUT_TEMPLATE = "handout.template.md"
 _SUFFIXES = (".py", ".txt", ".json", ".csv")
 _NOT_PUBLIC = ("lab.py", "private.py", "private", "solutions", "test_cases", "grader.py")
-_TESTS_AND_PACKAGES = re.compile(r"tests?|conftest\.py|site-packages|node_modules|.*\.egg-info")
-# By suffix, what shows a file to be a test, or Moodle's, Canvas's or our own list of a class.
-_STRAY_CONTENT = {
-    ".py": re.compile(rb"^ *def test_", re.MULTILINE),
-    ".csv": re.compile(rb" -  - |Points Possible|,total,out_of,review"),
-}
+_PACKAGES = re.compile(r"site-packages|node_modules|.*\.egg-info")
+_CLASS_LIST = re.compile(rb" -  - |Points Possible|,total,out_of,review")  # Moodle's, Canvas's or our own
 _DECLARED_ENCODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -88,12 +84,8 @@ def lab_folder(path: Path) -> LabFolder:
 
 def _read(path: Path) -> str:
     """The text of one of a lab's files, to be written out again as UTF-8."""
-    if path.suffix != ".py":
-        return read_saved(path)
-    try:
-        return _DECLARED_ENCODING.sub(r"\1utf-8", importlib.util.decode_source(read_bytes(path)))
-    except (SyntaxError, UnicodeError) as error:
-        raise SetupError(f"Python cannot decode {path}: {error}. Save it as UTF-8.") from None
+    text = read_saved(path)
+    return _DECLARED_ENCODING.sub(r"\1utf-8", text) if path.suffix == ".py" else text
 
 
 def _files(folder: Path, is_private: bool = False) -> Iterator[Path]:
@@ -115,12 +107,18 @@ def _is_results(path: Path) -> bool:
 
 def _is_stray(path: Path) -> bool:
     """Whether this is a test, a class list, or a folder of answers: submissions, a kit, a copy of the lab."""
-    if _TESTS_AND_PACKAGES.fullmatch(path.name):
+    if path.suffix == ".csv" and path.is_file():
+        return bool(_CLASS_LIST.search(path.read_bytes()))
+    if _PACKAGES.fullmatch(path.name) or any(
+        map(_is_test, path.rglob("*") if path.name == "tests" else [path])
+    ):
         return True
-    if path.is_file():
-        return path.suffix in _STRAY_CONTENT and bool(_STRAY_CONTENT[path.suffix].search(path.read_bytes()))
     is_own = path.name in _NOT_PUBLIC or ((path / "__init__.py").exists() and not (path / "lab.py").exists())
     return not is_own and any(path.rglob("[pP][0-9].py"))
+
+
+def _is_test(path: Path) -> bool:
+    return path.name == "conftest.py" or (path.match("test_*.py") and b"def test_" in path.read_bytes())
 
 
 def _public_files(folder: Path) -> list[Path]:

@@ -1,19 +1,122 @@
 """Judge one problem of a lab, with the reference's earlier answers or with the student's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import Self
+from functools import cache, partial
+from typing import Any, Self
 
 from grader.lab import planning
-from grader.lab.check_judges import MatchJudge, Record, TableJudge
-from grader.lab.declaration import Problem, Table
+from grader.lab.declaration import Match, Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
 from grader.marking.sandbox.link import ContainedLink
-from grader.student.core.finding import Finding
-from grader.student.lab.link import LabLink
+from grader.student.core.finding import Finding, as_text
+from grader.student.core.hashing import derive_rng, digest
+from grader.student.core.plan import PUBLIC_SHARE
+from grader.student.lab import match, table
+from grader.student.lab.link import LabLink, Stop, not_written
 from grader.student.runner.lab_calls import Message
+from grader.student.runner.plain import encode
+
+_MOST_PRACTICE_GAMES = 5
+_GAMES_PER_PRACTICE_GAME = 10
+
+Record = dict[str, Any]  # of one case or game: enough to run it again, and to tell whether it went the same
+Keep = Callable[[Record], None]
+
+
+def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: str, value: object) -> Record:
+    outcome = stop.code if stop else outcome
+    return {
+        "check": check,
+        "number": number,
+        "hidden": hidden,
+        "outcome": outcome,
+        "digest": digest(encode(value)),
+    }
+
+
+class TableJudge:
+    def __init__(self, folder: LabFolder, problem: Problem, check: Table, secret: str) -> None:
+        self._problem = problem.id
+        self.plan = plan = planning.table_plan(folder, problem, check)
+        self._public = planning.stored_cases(folder, problem.id, plan)
+        rng = derive_rng(secret, folder.name, problem.id, check.name)
+        self._hidden = planning.answered(folder, plan, check.cases(rng))
+
+    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
+        public = table.attempt_cases(link, self.plan, self._public)
+        if blank := not_written([attempt.stop for attempt in public]):
+            return [blank.under(f"{self.plan.name}:")]
+        hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
+        for attempts, is_hidden in ((public, False), (hidden, True)):
+            for attempt in attempts:
+                keep(self._record(attempt, is_hidden))
+        reports = (
+            (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self._public))),
+            (1 - PUBLIC_SHARE, table.report_hidden(self.plan, hidden, len(self._hidden))),
+        )
+        passed = f"{self.plan.name}: all {len(public)} public and {len(hidden)} hidden cases passed."
+        findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding]
+        return findings or [Finding("cases-passed", passed)]
+
+    def again(self, link: LabLink, record: Record) -> Rerun:
+        number, hidden = record["number"], record["hidden"]
+        attempt = table.attempt_case(
+            link, self.plan, number, (self._hidden if hidden else self._public)[number - 1]
+        )
+        is_same = self._record(attempt, hidden).items() <= record.items()
+        return Rerun(as_text(table.explain(self.plan, attempt)), is_same, table.replay_of(self.plan, attempt))
+
+    def _record(self, attempt: table.CaseAttempt, hidden: bool) -> Record:
+        outcome = "passed" if attempt.passed else "wrong"
+        return _record(self.plan.name, attempt.number, hidden, attempt.stop, outcome, attempt.got)
+
+
+class MatchJudge:
+    def __init__(self, folder: LabFolder, problem: Problem, check: Match, secret: str) -> None:
+        self._problem = problem.id
+        self.plan = planning.match_plan(folder, problem, check)
+        streams = partial(derive_rng, secret, folder.name, problem.id, check.name)
+        setup = check.setup(streams("setup")) if check.setup else None
+        self.series = match.MatchSeries(self.plan, check.play, setup, streams, hidden=True)
+        self._practice = cache(partial(match.MatchSeries.for_practice, problem.id, self.plan))
+
+    def shortened(self, games: int) -> Self:
+        short = copy(self)
+        short.plan = replace(self.plan, line=replace(self.plan.line, games=min(games, self.plan.line.games)))
+        short.series = replace(self.series, check=short.plan)
+        return short
+
+    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
+        games = list(self.series.until_decided(link))
+        for game in games:
+            keep(self._record(game))
+        if blank := not_written([game.stop for game in games]):
+            return [blank.under(f"{self.plan.title}:")]
+        findings = match.report_match(self.plan, games, hidden=True)
+        if findings[0].cost or findings[1:]:
+            example = match.worst_of(list(self._examples(link, games)))
+            if findings[0].cost or example.stop:
+                findings.append(match.report_example(self._problem, self.plan, example))
+        return findings
+
+    def _examples(self, link: LabLink, marked: Sequence[match.Played]) -> Iterator[match.Played]:
+        """Play practice games for feedback to show, since the marked ones stay hidden. Stop at a forfeit."""
+        count = min(_MOST_PRACTICE_GAMES, max(1, self.plan.line.games // _GAMES_PER_PRACTICE_GAME))
+        for number in range(1, 1 + (len(marked) if any(game.stop for game in marked) else count)):
+            yield (game := self._practice().play(link, number))
+            if game.stop:
+                return
+
+    def again(self, link: LabLink, record: Record) -> Rerun:
+        game = replace(self.series, hidden=False).play_alone(link, record["number"])
+        is_same = self._record(game).items() <= record.items()
+        return Rerun(match.describe_game(self.plan, game).message, is_same, game.recording())
+
+    def _record(self, game: match.Played) -> Record:
+        return _record(self.plan.name, game.number, True, game.stop, f"scored {game.score:g}", game.score)
 
 
 class LabJudge:

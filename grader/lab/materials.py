@@ -34,11 +34,11 @@ class LabMaterials:
         return {(cases or self.folder.test_cases) / name: text for name, text in files.items()}
 
     def derived_files(self) -> dict[Path, str]:
-        return derived.derived_files(self.folder)
+        return derived.lab_derived_files(self.folder)
 
     def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        return derived.kit_files(self.folder, settings)
+        return derived.lab_kit_files(self.folder, settings)
 
     def marker_files(self) -> dict[str, bytes]:
         return {f"labs/{name}": data for name, data in self.folder.sources().items()}

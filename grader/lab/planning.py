@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from grader.kits.edits import edited
-from grader.kits.plan import plan_for
+from grader.kits.building import plan_for
+from grader.kits.sources import edited
 from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
 from grader.lab.folder import LabFolder, describe_error
 from grader.marking.errors import SetupError

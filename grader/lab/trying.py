@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 
 from grader.assignments import find_assignment
-from grader.kits.edits import Edit, edited
+from grader.kits.sources import Edit as Edit
+from grader.kits.sources import edited as edited
 from grader.lab import planning
-from grader.lab.check_judges import MatchJudge
 from grader.lab.declaration import Match, Mistake, Table
 from grader.lab.folder import LabFolder
-from grader.lab.judge import LabJudge
+from grader.lab.judge import LabJudge, MatchJudge
 from grader.lab.materials import LabMaterials
 from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
@@ -18,21 +18,6 @@ from grader.marking.jobs import mark_class
 from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.submission import Submission
 from grader.student.lab.match import MatchSeries, Played
-
-__all__ = [
-    "Edit",
-    "edited",
-    "folder_of",
-    "mark",
-    "mark_edit",
-    "matches",
-    "mistakes",
-    "model_answer",
-    "played",
-    "scores",
-    "series",
-    "starters",
-]
 
 
 def folder_of(lab: str) -> LabFolder:

@@ -1,6 +1,7 @@
 """From a learning platform's download to the files that it takes back."""
 
-from dataclasses import asdict, replace
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +15,24 @@ from grader.marking.intake.plain import collect, hand_in, not_marked, with_disti
 from grader.marking.intake.reading import read_all
 from grader.marking.intake.tree import may_be_submission
 from grader.marking.results import Results
+from grader.marking.store.shapes import AS_IS, Shape, many, shape_of
 
 __all__ = ["Intake", "read_class", "write_uploads"]
 
 _UPLOAD_FILES = {
     Platform.MOODLE: ("moodle/worksheet.csv", "moodle/feedback.zip"),
     Platform.CANVAS: ("canvas/gradebook.csv",),
+}
+_RECIPIENT = shape_of(moodle_uploads.Recipient, id=AS_IS, name=AS_IS, members=AS_IS)
+_MOODLE = {
+    **dict.fromkeys(("header", "rows", "grade", "comments", "maximum"), AS_IS),
+    "recipients": many(_RECIPIENT),
+}
+_CANVAS = dict.fromkeys(("header", "rows", "assignment", "maximum", "excused"), AS_IS)
+# For each platform: the shape in which its class list is stored, and what writes its files from that.
+_WRITERS: dict[Platform, tuple[Shape[Any], Callable[[Any, Results, Path], list[str]]]] = {
+    Platform.MOODLE: (shape_of(moodle_uploads.Uploads, **_MOODLE), moodle_uploads.write),
+    Platform.CANVAS: (shape_of(canvas.Gradebook, **_CANVAS), canvas.write),
 }
 
 
@@ -54,14 +67,10 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     for platform, names in _UPLOAD_FILES.items():
         for name in names if platform != uploads["platform"] else ():
             (folder / name).unlink(missing_ok=True)  # an earlier marking's, which no longer match the results
-    match uploads["platform"]:
-        case Platform.MOODLE:
-            recipients = [moodle_uploads.Recipient(**each) for each in uploads["data"]["recipients"]]
-            data = uploads["data"] | {"recipients": recipients}
-            return moodle_uploads.write(moodle_uploads.Uploads(**data), results, folder)
-        case Platform.CANVAS:
-            return canvas.write(canvas.Gradebook(**uploads["data"]), results, folder)
-    return []
+    if not uploads["platform"]:
+        return []
+    shape, write = _WRITERS[Platform(uploads["platform"])]
+    return write(shape.read(uploads["data"]), results, folder)
 
 
 def _read_download(download: Download, expected: tuple[str, ...], class_list: Path | None) -> Intake:
@@ -79,5 +88,9 @@ def _read_download(download: Download, expected: tuple[str, ...], class_list: Pa
     return Intake(
         with_distinct_ids([*submissions, *others]),
         [*notes, *not_marked(loose)],
-        {"format": UPLOADS_FORMAT, "platform": download.platform.value, "data": asdict(data)},
+        {
+            "format": UPLOADS_FORMAT,
+            "platform": download.platform.value,
+            "data": _WRITERS[download.platform][0].write(data),
+        },
     )

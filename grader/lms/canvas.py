@@ -7,11 +7,11 @@ from pathlib import Path
 from grader.lms.download import ANONYMOUS, Label
 from grader.lms.roll import better_name, cautions, for_review, graded, not_in_download
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet, scaled
-from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
 from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
+from grader.marking.writing import write_atomically
 from grader.reports.spreadsheet import csv_text
 from grader.student.text import printable
 

@@ -1,25 +1,32 @@
-"""Run jobs, one for each student and problem, several at a time."""
+"""Run jobs, several at a time. A job judges one student's files on one problem."""
 
+import shutil
+import tempfile
 import threading
+import traceback
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from grader.marking.assignment import Assignment, MarkedProblem, Verdict
-from grader.marking.judging import mark_problem
+from grader.marking.assignment import Assignment, MarkedProblem, Rerun, Verdict
+from grader.marking.errors import MarkerFault
 from grader.marking.results import StudentResult, student_result
-from grader.marking.sandbox.child import Limits
-from grader.marking.store.records import Calls
+from grader.marking.sandbox.child import Cancelled, Limits
+from grader.marking.sandbox.link import ContainedLink
+from grader.marking.store.records import CALL, Calls
 from grader.marking.submission import Submission
+from grader.student.core.answer import describe_failure
+from grader.student.core.finding import Finding
 
 Key = TypeVar("Key", bound=Hashable)
 Progress = Callable[[float], None]
 
 _SECONDS_BETWEEN_LOOKS = 1
+_LEAST_FREE_BYTES = 2**20
 
 
 class Job(NamedTuple):
@@ -109,3 +116,50 @@ def mark_class(
         assignment, todo, limits or Limits(), jobs, lambda key, verdict, _: verdicts.update({key: verdict})
     )
     return [student_result(s, [(p, verdicts[s.id, p.id]) for p in assignment.problems]) for s in submissions]
+
+
+def mark_problem(
+    assignment: Assignment,
+    problem: MarkedProblem,
+    files: dict[str, bytes],
+    limits: Limits,
+    cancel: threading.Event,
+) -> tuple[Verdict, Calls]:
+    """Judge one problem. An exception in the judge is the marker's fault, and gives no mark."""
+    try:
+        with open_link(assignment, problem, files, limits, cancel) as link:
+            findings = problem.judge(link)
+        if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
+            raise MarkerFault("the disk for temporary files is full")  # honest code may have failed on that
+    except Cancelled:
+        raise
+    except Exception as error:
+        return marker_fault("".join(traceback.format_exception_only(error)).strip()), []
+    return Verdict([*findings, *link.advice.values()], link.cpu_seconds), link.record
+
+
+def marker_fault(cause: str) -> Verdict:
+    seen = "This problem has no mark yet, through a fault of the marker's, not yours."
+    return Verdict(
+        [Finding("marker-fault", seen, question=f"Mend this, and mark again: {cause}")], marked=False
+    )
+
+
+def open_link(
+    assignment: Assignment,
+    problem: MarkedProblem,
+    files: dict[str, bytes],
+    limits: Limits,
+    cancel: threading.Event,
+) -> ContainedLink:
+    return ContainedLink(files, problem.id, assignment.reader, limits, cancel, assignment.supplied)
+
+
+def call_again(link: ContainedLink, record: dict[str, Any]) -> Rerun:
+    """Repeat a recorded call. Each starts from fresh modules and its own seed, so it can be made alone."""
+    call = CALL.read(record["call"])
+    link.choose_function([record["function"]], {})
+    answer = link.call(call)
+    value = answer.value[0] if isinstance(answer.value, tuple) and answer.value else answer.value
+    text = str(value) if answer.returned else f"{call.input_text}\n{describe_failure(answer).message}"
+    return Rerun(text, link.record[-1]["digest"] == record["digest"])

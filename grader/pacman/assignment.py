@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
 from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
-from grader.marking.judging import call_again
+from grader.marking.jobs import call_again
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck, ProofreadingReferee, WholeGameSearchCheck

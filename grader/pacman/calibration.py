@@ -9,14 +9,13 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
-from grader.pacman.baseline import baseline_player
 from grader.pacman.probes.oracle import plain_search_size
-from grader.pacman.rules import Strategy, Turn, play, random_player
+from grader.pacman.rules import State, Strategy, Turn, play, random_player
 from grader.pacman.solver import count_states, solve
 from grader.student.core.pass_line import PassLine
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, Arena
-from grader.student.pacman.layout import Layout, parse_layout
-from grader.student.pacman.variant import MAX_ROUNDS
+from grader.student.pacman.layout import Layout, manhattan, parse_layout
+from grader.student.pacman.variant import MAX_ROUNDS, Cell
 
 _PILOT_GAMES = 60
 _CALIBRATION_GAMES = 1200
@@ -31,6 +30,24 @@ _MOST_STATES_TO_SOLVE = 50_000
 
 _SECONDS_PER_GAME = 2
 _SECONDS_PER_STATE = 0.003
+
+
+def baseline_player(rng: random.Random) -> Strategy:
+    """Keep out of the ghosts' reach; then head for the nearest food, ignoring walls; then toss a coin.
+
+    This player sets the pass lines, so it is frozen: any change to it moves every line.
+    """
+
+    def choose(state: State) -> str:
+        def drawback(cell: Cell) -> tuple[int, int]:
+            nearest_ghost = min(manhattan(cell, ghost) for ghost in state.ghosts)
+            return -min(nearest_ghost, 2), min(manhattan(cell, food) for food in state.food)
+
+        drawbacks = {move: drawback(cell) for move, cell in state.layout.exits[state.pacman].items()}
+        least = min(drawbacks.values())
+        return rng.choice([move for move in drawbacks if drawbacks[move] == least])
+
+    return choose
 
 
 @dataclass(frozen=True)

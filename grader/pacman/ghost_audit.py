@@ -13,8 +13,8 @@ from functools import lru_cache
 from itertools import islice
 from statistics import fmean
 
-from grader.pacman.baseline import baseline_player
 from grader.pacman.boards import random_floor, scatter, walled
+from grader.pacman.calibration import baseline_player
 from grader.pacman.probes.oracle import Oracle, plain_search_size
 from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, replay, start
 from grader.student.pacman.layout import Layout, layout_of, manhattan

@@ -1,17 +1,50 @@
 """index.html: the whole class on one page."""
 
+import shlex
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from grader.marking.results import Results, StudentResult
+from grader.marking.results import Results, ReviewItem, StudentResult
 from grader.reports.overview import Overview, overview
 from grader.reports.rendering import render
-from grader.reports.review_queue import review_queue
 from grader.reports.wording import partial_notice, title
 
 _STATUS_BY_CODE = {"late": "Late", "draft": "Draft", "no-submission": "No submission", "override": "Override"}
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One student's review items on one problem, which one command settles together."""
+
+    student: StudentResult
+    problem: str | None  # None for the submission as a whole
+    items: list[ReviewItem]
+    keep_command: str
+    change_command: str
+
+
+def review_queue(students: list[StudentResult], folder: Path) -> list[Decision]:
+    return [
+        Decision(
+            student,
+            problem,
+            [item for item in student.review if item.problem == problem],
+            _override_command(folder, student.id, problem, "--keep"),
+            _override_command(folder, student.id, problem, "--points N"),
+        )
+        for student in students
+        for problem in dict.fromkeys(item.problem for item in student.review)
+    ]
+
+
+def _override_command(folder: Path, student_id: str, problem: str | None, action: str) -> str:
+    options = [*([f"--problem {shlex.quote(problem)}"] if problem else []), action, '--reason "..."']
+    student = shlex.quote(student_id)
+    # An id can be a folder's name, and one that starts with a dash would be read as an option.
+    words = [*options, "--", student] if student_id.startswith("-") else [student, *options]
+    return " ".join(["pacgrade override", shlex.quote(str(folder.absolute())), *words])
 
 
 @dataclass(frozen=True)

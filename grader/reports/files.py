@@ -6,12 +6,12 @@ import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from grader.marking.atomic import encoded, replacing, write_atomically
 from grader.marking.results import Results
+from grader.marking.writing import encoded, replacing, write_atomically
 from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
-from grader.reports.grades import grades_csv
 from grader.reports.rendering import SIGNATURE
+from grader.reports.spreadsheet import grades_csv
 
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE

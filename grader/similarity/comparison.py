@@ -9,7 +9,7 @@ import numpy as np
 
 from grader.marking.submission import Submission
 from grader.similarity import ranking
-from grader.similarity.fingerprints import Fingerprints, distinct_fingerprints, read_files, union
+from grader.similarity.fingerprints import Fingerprints, distinct_fingerprints, tokenize_files, union
 from grader.similarity.passages import Passage, passages
 
 
@@ -83,5 +83,5 @@ def _without(fingerprints: Fingerprints, unwanted: Fingerprints) -> Fingerprints
 def _pair(match: ranking.Match, everyone: list[Submission], own: list[Fingerprints]) -> Pair:
     first, second = everyone[match.first], everyone[match.second]
     shared = set(np.intersect1d(own[match.first], own[match.second]).tolist())
-    found = passages(read_files(first.files), read_files(second.files), shared)
+    found = passages(tokenize_files(first.files), tokenize_files(second.files), shared)
     return Pair(first, second, match.overlap, found)

@@ -11,8 +11,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.marking.saved_text import decode_saved
 from grader.similarity.tokens import tokens
+from grader.student.text import decode_text
 
 RUN = 12  # tokens in a fingerprint: a line or two. Longer runs are more easily broken by small edits
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying modulo 2**64 loses nothing
@@ -28,13 +28,13 @@ class File:
     fingerprints: Fingerprints  # of the run that starts at each token
 
 
-def read_files(files: Mapping[str, bytes]) -> list[File]:
-    return [_read_file(name, decode_saved(data, name).text) for name, data in sorted(files.items())]
+def tokenize_files(files: Mapping[str, bytes]) -> list[File]:
+    return [_read_file(name, decode_text(data)) for name, data in sorted(files.items())]
 
 
 def distinct_fingerprints(files: Mapping[str, bytes]) -> Fingerprints:
     """The files' fingerprints, sorted. Code that a student repeats in several files counts once."""
-    return union(file.fingerprints for file in read_files(files))
+    return union(file.fingerprints for file in tokenize_files(files))
 
 
 def joined(parts: Iterable[Fingerprints]) -> Fingerprints:

@@ -6,8 +6,8 @@ from rich.box import SIMPLE_HEAD
 from rich.console import Console
 from rich.table import Column, Table
 
-from grader.marking.atomic import write_atomically
 from grader.marking.submission import Submission
+from grader.marking.writing import write_atomically
 from grader.reports.rendering import templates_of
 from grader.similarity.comparison import Comparison
 from grader.similarity.ranking import LEAST_OVERLAP

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.labs import figures
-from grader.kits.starters import cut_starter
+from grader.kits.sources import cut_starter
 from grader.lab import Mean, Measured
 from grader.student.core.finding import as_text
 from grader.student.lab.comparing import (

@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from grader.assignments import find_assignment, lab_names
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.lab import Table
 from grader.lab.trying import folder_of, mark, matches, model_answer, starters
 from grader.marking.settings import Settings

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT
-from grader.kits.edits import Edit, edited, write_submission
+from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.trying import starters
 from grader.student.watch.scene_recording import read_frames
 from labs.fuzzy import saving, train

@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks.labs.hidden_ghosts import WEAKER_AGENTS
 from grader.cli import app
-from grader.kits.edits import write_submission
+from grader.kits.sources import write_submission
 from grader.lab.trying import edited, mark, mistakes, model_answer
 from grader.student.watch.scene_recording import read_frames
 from labs.hidden_ghosts.game import load_mazes, play

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from grader.assignments import build_assignment, lab_names
-from grader.kits.edits import Edit, edited, write_submission
+from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.folder import LabFolder
 from grader.lab.trying import folder_of, mark, model_answer, starters
 from tests.downloads import SUBMITTED, as_csv, worksheet_rows, write
@@ -77,6 +77,7 @@ STRAYS = {
     "private/old/grades.csv": "",
     "private/old/results.json": "",
     "tests/answers.json": "{}",
+    "tests/test_answers.py": "def test_one():\n    pass\n",
     "test_nim.py": "def test_wins():\n    pass\n",
     "conftest.py": "",
     "class/placeholder/a2/P1.py": "",
@@ -133,19 +134,22 @@ def test_a_labs_files_in_a_code_page_reach_students_as_utf_8(tmp_path, caplog):
     lab = copy_of_nim(tmp_path)
     template = (lab / "handout.template.md").read_bytes() + "Viel Glück beim Üben!\n".encode("cp1252")
     words = "# coding: gbk\nWORD = '豆'\n".encode("gbk")
-    write(lab, {"handout.template.md": template, "words.py": words, "w.txt": "Größe".encode("cp1252")})
+    write(
+        lab,
+        {
+            "handout.template.md": template,
+            "words.py": words,
+            "old.py": "# Größe".encode("cp1252"),
+            "w.txt": "Größe".encode("cp1252"),
+        },
+    )
     pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip")
     with zipfile.ZipFile(tmp_path / "kit.zip") as kit:
         assert "Viel Glück" in kit.read("handout.md").decode()
         assert kit.read(f"labs/{lab.name}/w.txt").decode() == "Größe"
         assert kit.read(f"labs/{lab.name}/words.py").decode() == "# coding: utf-8\nWORD = '豆'\n"
+        assert kit.read(f"labs/{lab.name}/old.py").decode() == "# Größe"
     assert "handout.template.md is not Unicode" in caplog.text and "w.txt is not Unicode" in caplog.text
-
-
-def test_a_labs_source_that_python_cannot_decode_is_named(tmp_path):
-    lab = write(copy_of_nim(tmp_path), {"words.py": "WORD = 'é'".encode("cp1252")})
-    result = pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip")
-    assert f"Python cannot decode {lab / 'words.py'}" in result.output
 
 
 def test_the_example_runs_from_a_clone_with_nothing_installed():

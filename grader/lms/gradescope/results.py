@@ -9,8 +9,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from grader.marking.atomic import write_atomically
 from grader.marking.results import Explanation, Results, StudentResult
+from grader.marking.writing import write_atomically
 from grader.reports.wording import change
 
 

@@ -8,9 +8,8 @@ from pathlib import Path
 
 from grader.lms.roll import cautions, graded, named
 from grader.lms.sheet import scaled
-from grader.marking.atomic import replacing, write_atomically
-from grader.marking.packing import write_zip
 from grader.marking.results import Results, StudentResult
+from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files, feedback_text
 from grader.reports.files import written_feedback
 from grader.reports.spreadsheet import csv_text

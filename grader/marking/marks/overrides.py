@@ -9,11 +9,11 @@ from typing import Annotated, Literal
 import tomli_w
 from pydantic import Field, StringConstraints
 
-from grader.marking.atomic import write_atomically
 from grader.marking.errors import SetupError
 from grader.marking.results import Explanation, ReviewItem, StudentResult, total_of, with_total
 from grader.marking.saved_text import SavedText, decode_saved, read_bytes
 from grader.marking.settings import Points, Section, parse_toml
+from grader.marking.writing import write_atomically
 from grader.student.core.finding import Finding
 
 FILE = "overrides.toml"

@@ -40,7 +40,7 @@ def _apply_lateness(result: StudentResult, seconds_late: int | None, rule: LateP
     days = math.ceil((seconds_late - 60 * rule.grace_minutes) / _SECONDS_PER_DAY)
     if days <= 0:
         return result
-    lateness = f"Late by {days} day{'s' * (days > 1)}, counting part of a day as a day"
+    lateness = f"Late by {days} day{'s' if days > 1 else ''}, counting part of a day as a day"
     if rule.most_days is not None and days > rule.most_days:
         return with_total(
             result, 0, Finding("late", f"{lateness}. The most that is accepted is {rule.most_days}.")

@@ -4,10 +4,9 @@ import contextlib
 import os
 import time
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import psutil
-
-from grader.marking.sandbox.lone_runner import read_lone_runner
 
 MOST_PROCESSES = 32
 
@@ -18,6 +17,9 @@ _SECONDS_BETWEEN_SEARCHES = 0.1
 # A wait for the disk or the marker is usually not the code's doing, but code can also make one last for ever.
 _EXCUSED = 0.1
 _IDLENESS = {psutil.STATUS_RUNNING: 0.0, psutil.STATUS_DISK_SLEEP: _EXCUSED}
+_STAT_BYTES = 2048
+# Positions in /proc/PID/stat, counted from after the program's name.
+_OWN_TICKS, _REAPED_TICKS, _THREADS, _RESIDENT_PAGES = slice(11, 13), slice(13, 15), 17, 21
 
 
 @dataclass
@@ -124,9 +126,9 @@ def _is_console_host(process: psutil.Process) -> bool:
     return psutil.WINDOWS and process.name() == "conhost.exe"
 
 
-def _children(pid: int) -> list[int]:
+def _children(pid: int, *threads: int) -> list[int]:
     children: list[int] = []
-    for thread in _listing(f"/proc/{pid}/task"):
+    for thread in threads or _listing(f"/proc/{pid}/task"):
         with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/children", "rb", 0) as listing:
             children += map(int, listing.read().split())
     return children
@@ -137,3 +139,34 @@ def _listing(folder: str) -> list[str]:
         return os.listdir(folder)
     except OSError:
         return []
+
+
+class Reading(NamedTuple):
+    cpu_seconds: float  # its own, and that of every process that it or the keeper has reaped
+    memory_bytes: int
+
+
+def read_lone_runner(runner: int, keeper: int) -> Reading | None:
+    """Measure the usual case, a runner with no thread or child, from /proc: psutil is ten times slower."""
+    try:
+        status, keepers_status = _status(runner), _status(keeper)
+        if int(status[_THREADS]) != 1 or _children(runner, runner) or _children(keeper, keeper) != [runner]:
+            return None
+    except (OSError, IndexError):
+        return None
+    ticks = sum(map(int, (*status[_OWN_TICKS], *status[_REAPED_TICKS], *keepers_status[_REAPED_TICKS])))
+    return Reading(
+        ticks / os.sysconf("SC_CLK_TCK"), int(status[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
+    )
+
+
+def _status(pid: int) -> list[bytes]:
+    return _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()  # a name can hold anything
+
+
+def _read(path: str) -> bytes:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        return os.read(descriptor, _STAT_BYTES)
+    finally:
+        os.close(descriptor)

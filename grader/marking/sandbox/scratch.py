@@ -66,7 +66,7 @@ class Scratch:
                     for entry in entries:
                         with contextlib.suppress(FileNotFoundError):
                             total += max(least, entry.stat(follow_symlinks=False).st_size)
-                            folders += [entry.path] * _is_folder(entry)
+                            folders += [entry.path] if _is_folder(entry) else []
                         if total > enough:
                             break
             except (FileNotFoundError, NotADirectoryError):

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from grader.marking.atomic import remove_drafts
 from grader.marking.errors import SetupError
 from grader.marking.store.shapes import Shape
+from grader.marking.writing import remove_drafts
 
 FORMAT = 2  # a store may still hold records of format 1, which ledger.py reads too
 FILE = "store.sqlite"

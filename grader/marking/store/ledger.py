@@ -1,16 +1,22 @@
-"""What is kept in the store: students' files, each job's verdict and calls, and the latest marking."""
+"""What is kept in the store: the secret, students' files, each job's verdict, and the latest marking."""
 
+import secrets
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from grader.marking.assignment import ProblemHeading, Verdict
+from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.store.database import Store
 from grader.marking.store.records import Calls, listed
-from grader.marking.store.shapes import AS_IS, Shape, many, optional, record
+from grader.marking.store.shapes import AS_IS, Shape, many, optional, shape_of
 from grader.marking.submission import Status, Submission
+from grader.marking.writing import write_atomically
 from grader.student.core.finding import Finding, Part, Place, free_text
 from grader.student.core.hashing import digest
+
+_SECRET_FILE = "secret.txt"
 
 
 @dataclass(frozen=True)
@@ -56,21 +62,21 @@ def _read_finding(data: dict[str, Any]) -> Finding:
     )
 
 
-_FINDING = record(
+_FINDING = shape_of(
     Finding,
     code=AS_IS,
     seen=AS_IS,
     cost=AS_IS,
-    details=many(record(Part, kind=AS_IS, text=AS_IS), tuple),
-    place=optional(record(Place, file=AS_IS, line=AS_IS, source=AS_IS)),
+    details=many(shape_of(Part, kind=AS_IS, text=AS_IS), tuple),
+    place=optional(shape_of(Place, file=AS_IS, line=AS_IS, source=AS_IS)),
     question=AS_IS,
     title=AS_IS,
     replay=AS_IS,
 )
 _ANY_FINDING = Shape(_FINDING.write, _read_finding)
-_VERDICT = record(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)
-_RESUBMISSION = record(Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple))
-_SUBMISSION = record(
+_VERDICT = shape_of(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)
+_RESUBMISSION = shape_of(Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple))
+_SUBMISSION = shape_of(
     Submission,
     id=AS_IS,
     name=AS_IS,
@@ -79,16 +85,16 @@ _SUBMISSION = record(
     status=Shape(str, Status),
     seconds_late=AS_IS,
 )
-_MARKING = record(
+_MARKING = shape_of(
     Marking,
     assignment=AS_IS,
     cases=AS_IS,
     settings=Shape(Settings.model_dump, Settings.model_validate),  # with the keys of a settings file
     containment=AS_IS,
-    problems=many(record(ProblemHeading, id=AS_IS, title=AS_IS, points=Shape(float, float))),
+    problems=many(shape_of(ProblemHeading, id=AS_IS, title=AS_IS, points=Shape(float, float))),
     partial=AS_IS,
     entries=many(
-        record(Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS)
+        shape_of(Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS)
     ),
     notes=AS_IS,
     uploads=AS_IS,
@@ -152,3 +158,18 @@ class Ledger:
 
     def resubmission(self, student_id: str) -> Resubmission | None:
         return self._store.get("resubmission", student_id, _RESUBMISSION)
+
+
+def course_secret(ledger: Ledger, folder: Path, given: str | None) -> str:
+    """The folder's secret. It keeps its first, so that the whole class meets the same cases."""
+    if given is not None and not (given := given.strip()):
+        raise SetupError("--secret is empty.")
+    secret = ledger.secret() or given or secrets.token_hex(16)
+    ledger.keep_secret(secret)
+    write_atomically(folder / _SECRET_FILE, secret + "\n", mode=0o600)
+    if given not in (None, secret):
+        raise SetupError(
+            f"{folder} was marked with another secret, which is in {folder / _SECRET_FILE}. "
+            "Leave out --secret to use that one, or choose another --out."
+        )
+    return secret

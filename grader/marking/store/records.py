@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from grader.marking.store.shapes import AS_IS, many, record
+from grader.marking.store.shapes import AS_IS, many, shape_of
 from grader.student.core.answer import Answer
 from grader.student.core.hashing import digest
 from grader.student.core.link import Call, Link
@@ -10,7 +10,7 @@ from grader.student.core.link import Call, Link
 # Each has "outcome" and "digest"; "what" and "given", by which it is listed; and what its judge needs.
 Calls = list[dict[str, Any]]
 
-CALL = record(
+CALL = shape_of(
     Call,
     **dict.fromkeys(("input_path", "input_text", "seed", "cpu_seconds"), AS_IS),
     arguments=many(AS_IS, tuple),

@@ -18,7 +18,7 @@ class Shape(Generic[Value]):
 AS_IS: Shape[Any] = Shape(lambda value: value, lambda data: data)
 
 
-def record(kind: type[Value], /, **keys: Shape[Any]) -> Shape[Value]:
+def shape_of(kind: type[Value], /, **keys: Shape[Any]) -> Shape[Value]:
     """For a dataclass: the key and shape under which each of its fields is stored, in the fields' order."""
     names = dict(zip(keys, (field.name for field in fields(kind)), strict=True))  # type: ignore[arg-type]
     return Shape(

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from grader.course_files import model_answer
-from grader.kits.edits import Edit, edited, write_submission
+from grader.kits.sources import Edit, edited, write_submission
 from grader.pacman.course.files import starters
 
 CLAIMS_EVERY_WIN = [

@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from grader.kits.handout import HTML, MARKDOWN, handout_page
+from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates
 from grader.marking.settings import Settings
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.course import search_tree
@@ -83,23 +83,14 @@ def _checks(plan: Plan, kind: type) -> list[tuple[ProblemPlan, Any]]:
 
 
 def _templates(plan: Plan) -> jinja2.Environment:
-    def number(value: float) -> str:
-        return f"{round(value, 2):g}"
+    environment = handout_templates("grader.pacman.course")
+    number = environment.filters["number"]
 
     def time_limits(games: Sequence[wins.Arena | SolvedProbe]) -> str:
         limits = sorted(round(game.cpu_seconds * plan.cpu_factor, 1) for game in games)
         return " to ".join(dict.fromkeys(map(number, (limits[0], limits[-1]))))
 
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("grader.pacman.course"),
-        autoescape=jinja2.select_autoescape(),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
     environment.filters.update(
-        number=number,
-        percent="{:.0%}".format,
         seconds=lambda seconds: f"{number(seconds * plan.cpu_factor)} seconds",
         time_limits=time_limits,
     )

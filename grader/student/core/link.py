@@ -11,8 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Any, TypeVar
 
-from grader.student.core.answer import Answer, read_answer
-from grader.student.core.failures import describe_failure
+from grader.student.core.answer import Answer, describe_failure, read_answer
 from grader.student.core.finding import Finding, Place
 from grader.student.runner.lab_calls import Message
 

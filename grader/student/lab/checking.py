@@ -10,7 +10,7 @@ from grader.student.core.finding import Checked, Finding, stopped_by
 from grader.student.core.link import Link
 from grader.student.core.plan import ProblemPlan
 from grader.student.lab import match, table
-from grader.student.lab.importing import locate
+from grader.student.lab.importing import library_path
 from grader.student.lab.link import LabLink, not_written
 from grader.student.lab.plan import MatchPlan, TablePlan, read_cases, read_lab_plan
 from grader.student.runner.loading import LIBRARY
@@ -25,7 +25,7 @@ def lab_kit(test_cases: str) -> Kit:
     plan = read_lab_plan(test_cases)
     supplied = {f"{LIBRARY}/labs/__init__.py": b""}
     for name in plan.library:
-        with open(locate(name), "rb") as file:
+        with open(library_path(name), "rb") as file:
             supplied[f"{LIBRARY}/{name}"] = file.read()
     return Kit(plan, partial(_run_checks, test_cases), _MARKER_ONLY, supplied)
 

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-from grader.student.runner.lab_calls import Student
-from grader.student.runner.siblings import ModuleSet, builtins_importing, is_problem
+from grader.student.runner.lab_calls import ModuleSet, Student, builtins_importing, is_problem
 from grader.student.text import read_files
 
 
@@ -32,7 +31,7 @@ def student_in(folder: str) -> Student:
     return Student(ModuleSet(read_files(folder, names), os.path.join(folder, "")).load)
 
 
-def locate(name: str) -> str:
+def library_path(name: str) -> str:
     """The path of a file such as "labs/snake/game.py"."""
     _, package, *rest = name.split("/")
     return os.path.join(next(iter(importlib.import_module(f"labs.{package}").__path__)), *rest)

@@ -10,12 +10,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from grader.student.core.answer import TIMED_OUT, Answer
-from grader.student.core.failures import describe_failure
+from grader.student.core.answer import TIMED_OUT, Answer, describe_failure
 from grader.student.core.finding import Finding, free_text, words
 from grader.student.core.link import Allowance, Link
-from grader.student.runner.lab_calls import Importer, Message, Responder
-from grader.student.runner.siblings import ModuleSet
+from grader.student.runner.lab_calls import Importer, Message, ModuleSet, Responder
 from grader.student.text import printable
 
 _IN_GLUE = "It arose where the lab calls your code. Check its name, its arguments and what it returns."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 Cell = tuple[int, int]  # row, column
@@ -45,6 +46,7 @@ class Variant(NamedTuple):
         return self.actors[1:]
 
     @property
+    @cache  # noqa: B019
     def steps(self) -> dict[str, Cell]:
         """What each move adds to a cell, in alphabetical order, as random play needs."""
         steps = {self.east: (0, 1), self.north: (-1, 0), self.south: (1, 0), self.west: (0, -1)}
@@ -85,12 +87,14 @@ class Variant(NamedTuple):
         return int(match[1]) if match else None
 
     @property
+    @cache  # noqa: B019
     def turn_start(self) -> re.Pattern[str]:
         """Matches a correct move line, up to the move itself."""
         actors, word = re.escape(self.actors), re.escape(self.move_word)
         return re.compile(f"(?P<number>[0-9]+): (?P<actor>[{actors}]) {word}")
 
     @property
+    @cache  # noqa: B019
     def move_pattern(self) -> str:
         """Finds `P moving E` and its near misses, such as `Pacman moves East`: an actor, then a move.
 

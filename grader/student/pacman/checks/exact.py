@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from grader.student.core.failures import describe_failure
+from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Checked, Finding, Part, picture, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
 
-from grader.student.core.failures import describe_failure
+from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Checked, Finding, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link

@@ -1,7 +1,4 @@
-"""`python p1.py` and `python p3.py`: compare transcripts with the expected ones.
-
-What explains a failure is imported only after one, which keeps a passing run quick.
-"""
+"""`python parse.py`, `p1.py` and `p3.py`. What explains a failure is imported only after one, for speed."""
 
 from __future__ import annotations
 
@@ -11,6 +8,7 @@ from grader import StudentFunction
 from grader.student.console import prepare_console, print_verdict
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.pacman.cases import case_path, read_expected_transcript
+from grader.student.pacman.commands.arguments import read_arguments
 
 
 def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: StudentFunction) -> None:
@@ -45,3 +43,16 @@ def _run(play: StudentFunction, parse: StudentFunction, layout_path: str) -> tup
         ) from None
     except (Exception, SystemExit) as error:
         return None, explain_exception(error)
+
+
+def show_problem(parse: StudentFunction) -> None:
+    prepare_console()
+    problem_id, case = read_arguments("PROBLEM", "CASE", example="1 1")
+    path = case_path(problem_id, case)
+    try:
+        print(parse(path))
+    except KeyboardInterrupt as error:
+        raise exit_after_interrupt(error, f"case {case}") from None
+    except Exception as error:
+        print_verdict(case, passed=False)
+        print(explain_exception(error))

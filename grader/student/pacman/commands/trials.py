@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import copy
 import time
+from collections import Counter
 
 from grader import StudentFunction
 from grader.student.console import prepare_console, print_verdict, warn
@@ -14,9 +15,12 @@ from grader.student.core.progress import Progress
 from grader.student.core.tracebacks import describe_value, exit_after_interrupt, explain_exception
 from grader.student.pacman.cases import case_path
 from grader.student.pacman.commands.arguments import read_arguments
-from grader.student.pacman.commands.trial_review import TrialReview
+from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, read_layout
+from grader.student.pacman.outcome import Ending, Outcome, judge_game
 
 _MINIMAX_PROBLEM = 5
+# A very short game can repeat by chance, so sameness is reported once this many turns have repeated.
+_FEWEST_REPEATED_TURNS = 12
 
 
 def run(problem_id: int, play: StudentFunction, parse: StudentFunction, takes_k: bool) -> None:
@@ -72,3 +76,68 @@ def _play_trials(
     print("time: ", seconds)
     print("win %", 100 * wins / trials)
     return None
+
+
+class TrialReview:
+    def __init__(self, layout_path: str, random_ghosts: bool) -> None:
+        self.games = 0
+        self._random_ghosts = random_ghosts
+        self._claimed_wins = self._real_wins = 0
+        self._counts: Counter[str] = Counter()
+        self._first_example: dict[str, str] = {}
+        self._first_moves: tuple[str, ...] = ()
+        self._all_the_same = True
+        self._layout: Layout | None = None
+        try:
+            self._layout = read_layout(layout_path)
+        except LayoutError as error:
+            self._unreadable = f"The games were not checked against the rules. {error}"
+
+    def add(self, transcript: object, winner: object) -> None:
+        self.games += 1
+        if not self._layout:
+            return
+        outcome = judge_game(self._layout, (transcript, winner))
+        self._claimed_wins += winner == "Pacman"
+        self._real_wins += outcome.ending == Ending.WON
+        if self.games == 1:
+            self._first_moves = outcome.moves
+        self._all_the_same &= outcome.moves == self._first_moves
+        for kind, message in _complaints(outcome, winner).items():
+            self._counts[kind] += 1
+            self._first_example.setdefault(kind, f"The first was game {self.games}.\n{message}")
+
+    def warnings(self) -> list[str]:
+        if not self._layout:
+            return [self._unreadable]
+        messages = [
+            f"{count} of {self.games} games {kind}. {self._first_example[kind]}"
+            for kind, count in self._counts.items()
+        ]
+        if self._real_wins != self._claimed_wins:
+            messages.append(
+                f"The marker would count {self._real_wins} of these {self.games} games as wins, "
+                f"not {self._claimed_wins}."
+            )
+        if self._all_the_same and len(self._first_moves) * (self.games - 1) >= _FEWEST_REPEATED_TURNS:
+            messages.append(f"Every trial was the same game. {self._why_the_same(self._layout)}")
+        return messages
+
+    def _why_the_same(self, layout: Layout) -> str:
+        if not self._random_ghosts:
+            return "That is fine for minimax players who break ties in a fixed order; one trial is enough."
+        unseeded = layout.variant.seed_line(UNSEEDED)
+        if layout.seed != UNSEEDED:
+            return f"This layout has the seed {layout.seed}. Use `{unseeded}` to get different games."
+        return f"`{unseeded}` means do not call random.seed at all, and the ghosts must move at random."
+
+
+def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:
+    """Each key completes the sentence '3 of 10 games ...'."""
+    if outcome.ending == Ending.CUT_SHORT and winner == "Ghost":
+        return {"named the wrong winner": "Pac-Man was not caught. A game that you stop is a 'Draw'."}
+    if outcome.trouble and outcome.ending != Ending.CUT_SHORT:
+        kind = "broke a rule" if outcome.ending == Ending.BROKE_RULE else "could not be replayed"
+        return {kind: outcome.trouble.message}
+    kinds = {"wrong-winner": "named the wrong winner", "return-value": "returned the wrong form"}
+    return {kinds[code]: message for code, message in outcome.advice.items()}

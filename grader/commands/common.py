@@ -1,15 +1,20 @@
-"""End a command with a message, not a traceback."""
+"""What the commands share: options, and ending with a message in place of a traceback."""
 
 import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 import typer
 
+from grader.assignments import assignment_names
 from grader.marking.errors import SetupError
 from grader.student.pacman.layout import LayoutError
 from grader.student.watch.command import NothingToWatch
+
+ASSIGNMENT_HELP = f"{', '.join(assignment_names())}, or the folder of a lab of your own."
+AssignmentName = Annotated[str, typer.Option(metavar="NAME", help=ASSIGNMENT_HELP)]
 
 
 @contextmanager

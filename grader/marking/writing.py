@@ -1,12 +1,17 @@
-"""Write files so that none is ever left half-written."""
+"""Write files so that none is ever left half-written, and zips whose bytes depend on their files alone."""
 
+import io
 import os
-from collections.abc import Iterator
+import stat
+import zipfile
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 _DRAFT_SUFFIX = ".pacgrade-draft"
+_UNIX = 3
+Files = Iterable[tuple[str, str | bytes]]
 
 
 def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> None:
@@ -36,3 +41,22 @@ def remove_drafts(folder: Path) -> None:
     """Left by a run that was killed as it wrote."""
     for draft in [*folder.glob(f".*{_DRAFT_SUFFIX}"), *folder.glob(f"*/.*{_DRAFT_SUFFIX}")]:
         draft.unlink()
+
+
+def zip_bytes(
+    files: Mapping[str, str | bytes], executable: Collection[str] = (), method: int = zipfile.ZIP_DEFLATED
+) -> bytes:
+    packed = io.BytesIO()
+    write_zip(packed, sorted(files.items()), executable, method)
+    return packed.getvalue()
+
+
+def write_zip(
+    file: IO[bytes], files: Files, executable: Collection[str] = (), method: int = zipfile.ZIP_DEFLATED
+) -> None:
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in files:
+            entry = zipfile.ZipInfo(name)  # dated 1980
+            entry.create_system = _UNIX
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in executable else 0o644)) << 16
+            archive.writestr(entry, encoded(content) if isinstance(content, str) else content, method)

@@ -1,0 +1,59 @@
+"""Build the parts that every kit has: its plan, its handout's page, the student's tools and the zip."""
+
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import jinja2
+from markdown_it import MarkdownIt
+
+import grader
+from grader.marking import writing
+from grader.marking.sandbox.containment import Level
+from grader.marking.settings import Settings
+from grader.student.core.plan import Plan, ProblemPlan
+from grader.student.text import read_text
+
+MARKDOWN, HTML = "handout.md", "handout.html"
+_PACKAGE = Path(grader.__file__).resolve().parent
+_SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
+
+
+def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan]) -> Plan:
+    """With the settings' weights and limits. No code is run, so no containment is needed."""
+    points = settings.points({problem.id: problem.points for problem in problems})
+    limits = settings.job_limits(Level.LIMITS)
+    weighted = [replace(problem, points=points[problem.id]) for problem in problems]
+    cpu_factor = settings.limits.cpu_factor
+    return Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
+
+
+def handout_page(markdown: str) -> str:
+    templates = handout_templates("grader.kits").overlay(autoescape=True)
+    title = markdown.split("\n")[0].removeprefix("# ")
+    return templates.get_template(HTML).render(title=title, body=MarkdownIt("js-default").render(markdown))
+
+
+def student_side(for_lab: bool) -> dict[str, str]:
+    """The part of `grader` that is in a kit."""
+    paths = [_PACKAGE / name for name in ("__init__.py", "__main__.py", "moved.py")]
+    paths += (_PACKAGE / "student").rglob("*")
+    paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
+    files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
+    return {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
+
+
+def zip_bytes(files: dict[str, str]) -> bytes:
+    """Zip a kit. It is not compressed, so that its bytes do not depend on the machine's zlib."""
+    return writing.zip_bytes(files, method=zipfile.ZIP_STORED)
+
+
+def handout_templates(package: str) -> jinja2.Environment:
+    """The templates of a package's handout, with the filters that every handout needs."""
+    loader, undefined = jinja2.PackageLoader(package), jinja2.StrictUndefined
+    templates = jinja2.Environment(
+        loader=loader, undefined=undefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    templates.filters.update(number=lambda value: f"{round(value, 2):g}", percent="{:.0%}".format)
+    return templates
