@@ -5,13 +5,13 @@ import os
 from collections import Counter
 from functools import cache
 
-from benchmarks.catalogue.correct import CORRECT
-from benchmarks.catalogue.wrong import WRONG, Wrong
 from grader.marking.assignment import Assignment
 from grader.marking.jobs import mark_class
 from grader.marking.results import StudentResult
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
+from tests.fixtures.catalogue.correct import CORRECT
+from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
 
 _assignment = cache(build_assignment)
 
@@ -23,15 +23,6 @@ def mark(sources: list[dict[str, str]], secret: str, problem: str | None = None)
         for number, files in enumerate(sources)
     ]
     return mark_class(assignment, submissions, jobs=os.cpu_count() or 1)
-
-
-def is_caught(result: StudentResult) -> bool:
-    return result.total is not None and (result.total < result.out_of or bool(result.review))
-
-
-def is_diagnosed(wrong: Wrong, result: StudentResult) -> bool:
-    findings = result.problems[wrong.problem].findings
-    return any(finding.code == wrong.code and wrong.says in finding.message for finding in findings)
 
 
 def report_correct(secrets: list[str]) -> None:

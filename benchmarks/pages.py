@@ -9,11 +9,11 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.browser import launch
-from benchmarks.page_samples import large_class, long_game
 from grader.reports.files import write_reports
 from grader.student.pacman.replay import record
 from grader.student.watch.page import replay_page
+from tests.fixtures.browser import launch
+from tests.fixtures.page_samples import large_class, long_game
 
 _LABS = Path(__file__).parent.parent / "labs"
 _FRAMES = 200

@@ -15,12 +15,12 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.misbehaving import HARMFUL, HARMLESS
 from grader.course_files import model_answer
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.link import Call
+from tests.fixtures.misbehaving import HARMFUL, HARMLESS
 
 MOST_MARKER_MEGABYTES = 300
 MOST_HANGING_SECONDS = 180

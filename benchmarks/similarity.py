@@ -7,11 +7,11 @@ import sys
 import time
 from collections.abc import Mapping
 
-from benchmarks.catalogue.correct import MODEL, PLAIN
-from benchmarks.catalogue.disguise import disguised
 from grader.marking.submission import Submission
 from grader.pacman.course.files import starters
 from grader.similarity.comparison import compare
+from tests.fixtures.catalogue.correct import MODEL, PLAIN
+from tests.fixtures.catalogue.disguise import disguised
 
 LINES = 1000  # about what a real submission has
 

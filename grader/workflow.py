@@ -7,7 +7,7 @@ from itertools import permutations
 from pathlib import Path
 
 from grader.assignments import find_assignment
-from grader.cluster.client import connect, case_files
+from grader.cluster.client import case_files, connect
 from grader.cluster.worker import CourseSetup
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import ProblemHeading

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import chromium_path, launch
+from tests.fixtures.browser import chromium_path, launch
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from benchmarks.players.answer import parse
 from grader.cli import app
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
@@ -20,6 +19,7 @@ from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import walled
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import CLASSIC
+from tests.fixtures.model_modules import parse
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

@@ -33,7 +33,7 @@ def test_what_is_only_shown_or_handed_out_does_not_count(changes_it):
 
 
 def test_rules_checks_and_their_data_count(changes_it):
-    code = ["pacman/rules.py", "marking/judging.py", "lab/judge.py", "student/runner/main.py"]
+    code = ["pacman/rules.py", "marking/jobs.py", "lab/judge.py", "student/runner/main.py"]
     data = ["grader/pacman/probes/bank.txt", "grader/pacman/stored_lines.json", "test_cases/p1/1.prob"]
     assert [each for each in (*(f"grader/{name}" for name in code), *data) if not changes_it(each)] == []
 

@@ -21,7 +21,6 @@ from benchmarks.labs.figures import (
     ratio,
     run_parts,
 )
-from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
 from grader.student.chart import Panel, Series, line_chart
 from labs.arcade import Maze, State
 from labs.fuzzy.baselines import RandomActions, Shy
@@ -30,6 +29,7 @@ from labs.fuzzy.private.paper import OPTIMISTIC, RANDOM_TRAINING, PaperLearner, 
 from labs.fuzzy.runs import TEST_GAMES, TRAINING_GAMES, Coach, Learner, Played, play_run, run_score
 from labs.fuzzy.solutions import p2, p4
 from labs.fuzzy.transcript import follow, transcribe_again
+from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
 
 CURVES = Path(__file__).resolve().parents[2] / "docs" / "labs" / "fuzzy-curves.svg"
 RUNS = 5

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from benchmarks.labs.figures import Estimate, print_table
-from benchmarks.players.answer import MODEL_SEARCHES
 from benchmarks.players.speed import time_both
 from benchmarks.players.wins import reflex, searcher, win_rate
+from tests.fixtures.model_modules import MODEL_SEARCHES
 
 # The win % of the course's own reflex player, which it gives to the nearest whole number.
 COURSES_REFLEX = {

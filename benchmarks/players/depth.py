@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from benchmarks.labs.figures import Estimate, print_table
-from benchmarks.players.answer import FAST_SEARCHES
 from benchmarks.players.wins import Player, milliseconds_per_move, reflex, searcher, win_rate
 from grader.course_files import COURSE, TEST_CASES
 from grader.pacman.solver import solve
 from grader.student.chart import Panel, Series, line_chart
 from grader.student.pacman.layout import read_layout
+from tests.fixtures.model_modules import FAST_SEARCHES
 
 CHART = COURSE / "docs" / "players.svg"
 CASES = {4: "Corridors", 5: "An open room"}  # those of P6 that can be solved, and that nobody always wins

@@ -11,8 +11,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from benchmarks.labs.figures import Estimate, mean
-from benchmarks.players.answer import State, fast_p5, fast_values, model_values, parse
 from benchmarks.players.wins import game, searcher, start_of
+from tests.fixtures.model_modules import State, fast_p5, fast_values, model_values, parse
 
 K = 3
 Values = list[list[float]]  # of each move, in each position

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from benchmarks.labs.figures import Estimate, mean, rate
-from benchmarks.players.answer import FAST_SEARCHES, State, fast_p5, p2, parse
+from tests.fixtures.model_modules import FAST_SEARCHES, State, fast_p5, p2, parse
 
 Player = Callable[[State], str]
 

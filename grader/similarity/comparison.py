@@ -80,7 +80,7 @@ def _without(fingerprints: Fingerprints, unwanted: Fingerprints) -> Fingerprints
     return np.compress(absent, fingerprints)
 
 
-def _pair(match: ranking.Match, everyone: list[Submission], own: list[Fingerprints]) -> Pair:
+def _pair(match: ranking.Likeness, everyone: list[Submission], own: list[Fingerprints]) -> Pair:
     first, second = everyone[match.first], everyone[match.second]
     shared = set(np.intersect1d(own[match.first], own[match.second]).tolist())
     found = passages(tokenize_files(first.files), tokenize_files(second.files), shared)

@@ -21,14 +21,14 @@ Fingerprints = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
-class File:
+class TokenizedFile:
     name: str
     lines: list[str]
     token_lines: list[int]  # the line that each token is on
     fingerprints: Fingerprints  # of the run that starts at each token
 
 
-def tokenize_files(files: Mapping[str, bytes]) -> list[File]:
+def tokenize_files(files: Mapping[str, bytes]) -> list[TokenizedFile]:
     return [_read_file(name, decode_text(data)) for name, data in sorted(files.items())]
 
 
@@ -45,7 +45,7 @@ def union(parts: Iterable[Fingerprints]) -> Fingerprints:
     return np.unique(joined(parts))
 
 
-def _read_file(name: str, text: str) -> File:
+def _read_file(name: str, text: str) -> TokenizedFile:
     text = text.replace("\xa0", " ")  # as in code pasted from a web page
     kinds, gaps, token_lines = [], [], []
     last_seen: dict[tuple[str, str], int] = {}
@@ -55,7 +55,7 @@ def _read_file(name: str, text: str) -> File:
         token_lines.append(line)
         last_seen[kind, word] = position
     hashes = _hash_runs(np.array(kinds, np.uint64), np.array(gaps, np.uint64))
-    return File(name, text.split("\n"), token_lines, hashes)
+    return TokenizedFile(name, text.split("\n"), token_lines, hashes)
 
 
 def _hash_runs(kinds: Fingerprints, gaps: Fingerprints) -> Fingerprints:

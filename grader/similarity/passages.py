@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from grader.similarity.fingerprints import RUN, File
+from grader.similarity.fingerprints import RUN, TokenizedFile
 
 _LONGEST_GAP = 40  # tokens: matches on both sides of a short edit are one passage
 _PART_LINES = 20
@@ -31,7 +31,7 @@ Passage = list[tuple[Excerpt, Excerpt]]  # in short parts, so that the two sides
 class _Span(NamedTuple):
     """Consecutive fingerprints of one file."""
 
-    file: File
+    file: TokenizedFile
     start: int
     stop: int
 
@@ -42,7 +42,7 @@ class _Span(NamedTuple):
         return self.file is other.file and abs(other.start - (self.stop + RUN)) <= _LONGEST_GAP
 
 
-def passages(first: list[File], second: list[File], shared: set[int]) -> list[Passage]:
+def passages(first: list[TokenizedFile], second: list[TokenizedFile], shared: set[int]) -> list[Passage]:
     """Find the passages that match, longest first. Only the fingerprints in `shared` count."""
     groups: list[list[tuple[_Span, _Span]]] = []
     for spans in _matching_spans(first, second, shared):
@@ -54,7 +54,9 @@ def passages(first: list[File], second: list[File], shared: set[int]) -> list[Pa
     return list(map(_passage, groups))
 
 
-def _matching_spans(first: list[File], second: list[File], shared: set[int]) -> Iterator[tuple[_Span, _Span]]:
+def _matching_spans(
+    first: list[TokenizedFile], second: list[TokenizedFile], shared: set[int]
+) -> Iterator[tuple[_Span, _Span]]:
     """Walk through `first`, taking the longest match in `second` at each point. Repeats are shown once."""
     places = defaultdict(list)
     for file in second:
@@ -71,7 +73,9 @@ def _matching_spans(first: list[File], second: list[File], shared: set[int]) -> 
                 yield here, there
 
 
-def _extend(file: File, start: int, other: File, other_start: int, shared: set[int]) -> tuple[_Span, _Span]:
+def _extend(
+    file: TokenizedFile, start: int, other: TokenizedFile, other_start: int, shared: set[int]
+) -> tuple[_Span, _Span]:
     length = 0
     for here, there in zip(file.fingerprints[start:], other.fingerprints[other_start:], strict=False):
         if here != there or int(here) not in shared:
@@ -93,7 +97,7 @@ def _passage(group: list[tuple[_Span, _Span]]) -> Passage:
     return list(zip(first, second, strict=True))
 
 
-def _excerpts(file: File, matching: set[int], starts: list[int]) -> list[Excerpt]:
+def _excerpts(file: TokenizedFile, matching: set[int], starts: list[int]) -> list[Excerpt]:
     return [
         Excerpt(file.name, [Line(line + 1, file.lines[line], line in matching) for line in range(*part)])
         for part in pairwise([*starts, max(matching) + 1])

@@ -13,7 +13,7 @@ LEAST_OVERLAP = 0.03  # independent answers come close to this, so less is no re
 _CLOSEST_KEPT = 3  # for each submission, so that one large cluster does not crowd out every other pair
 
 
-class Match(NamedTuple):
+class Likeness(NamedTuple):
     first: int
     second: int
     overlap: float  # the part of the smaller one's fingerprints that the other has too
@@ -33,7 +33,7 @@ def held_by_more_than(limit: int, submissions: Sequence[Fingerprints]) -> Finger
     return fingerprints[holders > limit]
 
 
-def closest_matches(submissions: Sequence[Fingerprints], class_size: int) -> list[list[Match]]:
+def closest_matches(submissions: Sequence[Fingerprints], class_size: int) -> list[list[Likeness]]:
     """For each of the first `class_size` submissions, its best matches among all of them, best first."""
     index = _Index(submissions)
     sizes = np.array([max(len(fingerprints), SMALLEST_SIZE) for fingerprints in submissions])
@@ -44,13 +44,13 @@ def closest_matches(submissions: Sequence[Fingerprints], class_size: int) -> lis
         others = np.flatnonzero(shared)
         overlaps = shared[others] / np.minimum(sizes[others], sizes[first])
         best = np.argsort(-overlaps, kind="stable")[:_CLOSEST_KEPT]
-        matches.append([Match(first, int(others[i]), float(overlaps[i])) for i in best])
+        matches.append([Likeness(first, int(others[i]), float(overlaps[i])) for i in best])
     return matches
 
 
-def ranked(closest: list[list[Match]]) -> list[Match]:
+def ranked(closest: list[list[Likeness]]) -> list[Likeness]:
     """List each pair that overlaps enough to mention, once, closest first."""
-    pairs = {Match(min(a, b), max(a, b), overlap) for matches in closest for a, b, overlap in matches}
+    pairs = {Likeness(min(a, b), max(a, b), overlap) for matches in closest for a, b, overlap in matches}
     notable = (match for match in pairs if match.overlap >= LEAST_OVERLAP)
     return sorted(notable, key=lambda match: (-match.overlap, match.first, match.second))
 

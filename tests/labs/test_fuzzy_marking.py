@@ -8,12 +8,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
 from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer
 from grader.student.lab import Illegal
 from labs.fuzzy import actions, glue, lab, practice, runs
 from labs.fuzzy.private import referee
 from labs.fuzzy.solutions import p1, p2, p3, p4
+from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
 
 TABLES = ["p1", "p2", "p3"]
 

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.labs.fuzzy_answers import FROM_THE_HANDOUT
 from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.trying import starters
 from grader.student.watch.scene_recording import read_frames
@@ -19,6 +18,7 @@ from labs.fuzzy.replay import record_transcript
 from labs.fuzzy.runs import Coach, play_run
 from labs.fuzzy.solutions import p2
 from labs.fuzzy.transcript import transcribe_again
+from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT
 
 names = st.integers() | st.sampled_from(["pill", "1", "", 'é"\n'])
 keys = names | st.tuples(names, st.tuples(names))

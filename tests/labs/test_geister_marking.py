@@ -6,12 +6,12 @@ from statistics import fmean
 
 import pytest
 
-from benchmarks.labs.geister.answers import player
 from grader.lab.trying import Edit, edited, mark, mark_edit, mistakes, model_answer, played, scores, series
 from grader.student.watch.scene_recording import read_frames
 from labs.geister.game import bots
 from labs.geister.private import bots as private_bots
 from labs.geister.solutions import p4
+from tests.fixtures.geister_answers import player
 
 MODEL = model_answer("geister")
 WHOLE_CORPUS = bots.corpus

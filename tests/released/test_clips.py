@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from benchmarks.page_samples import SMALL_GAME, long_game
 from grader.student.pacman.replay import record
 from grader.student.watch.clips_migration import upgrade
 from grader.student.watch.page import replay_page
 from grader.student.watch.scene_recording import read_frames
+from tests.fixtures.page_samples import SMALL_GAME, long_game
 
 STORED = json.loads((Path(__file__).with_name("format1") / "replays.json").read_text())
 KEPT = [*range(300), *range(2350, 2650), *range(4850, 5001)]

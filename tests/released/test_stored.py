@@ -13,7 +13,7 @@ from grader.appeals import open_results
 from grader.course_files import TEST_CASES
 from grader.marking.settings import read_settings
 from labs.fuzzy import saving
-from tests.downloads import read_csv
+from tests.fixtures.downloads import read_csv
 from tests.helpers import ROOT, pacgrade, run_python, students
 
 FORMAT_1 = Path(__file__).with_name("format1")

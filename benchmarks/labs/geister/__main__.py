@@ -4,9 +4,9 @@ import random
 
 from benchmarks.labs.figures import is_quick, print_bars, print_marks, run_parts
 from benchmarks.labs.geister import experiment, matches
-from benchmarks.labs.geister.answers import PLAYERS
 from labs.geister.game.bots import corpus
 from labs.geister.private.learners import LEARNERS
+from tests.fixtures.geister_answers import PLAYERS
 
 QUICK = is_quick()
 

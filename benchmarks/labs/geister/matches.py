@@ -3,9 +3,9 @@
 from statistics import fmean, stdev
 
 from benchmarks.labs.figures import Bar, difference, mean, print_table, rate
-from benchmarks.labs.geister.answers import player
 from grader.lab.trying import matches, played, series
 from grader.student.lab.match import MatchSeries
+from tests.fixtures.geister_answers import player
 
 # The model answer, then the best that is meant to fall short.
 _ACROSS_SECRETS = {"guesses": ("model answer", "pooled tree"), "wins": ("model answer", "runner")}

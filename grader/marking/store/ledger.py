@@ -94,7 +94,9 @@ _MARKING = shape_of(
     problems=many(shape_of(ProblemHeading, id=AS_IS, title=AS_IS, points=Shape(float, float))),
     partial=AS_IS,
     entries=many(
-        shape_of(Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS)
+        shape_of(
+            Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS
+        )
     ),
     notes=AS_IS,
     uploads=AS_IS,

@@ -1,0 +1,64 @@
+"""Choosing a level of containment, and saying why."""
+
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from grader.cli import app
+from grader.course_files import model_answer
+from grader.marking.errors import SetupError
+from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.containment import Level, choice, choose_level, describe, launch
+from tests.fixtures.contained import needs_linux, require
+from tests.helpers import mark
+
+pytestmark = needs_linux
+
+
+@pytest.fixture
+def untried():
+    choice._try.cache_clear()
+    yield
+    choice._try.cache_clear()
+
+
+def test_a_broken_bubblewrap_gives_way_to_landlock(untried, tmp_path, monkeypatch):
+    require(Level.LANDLOCK)
+    (tmp_path / "bwrap").write_text(
+        "#!/bin/sh\necho 'bwrap: No permissions to create a namespace' >&2; exit 1"
+    )
+    (tmp_path / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert choose_level() == Level.LANDLOCK
+    with pytest.raises(SetupError, match=r"only 'landlock': bwrap: No permissions.*\nInstall the package"):
+        choose_level(Level.BUBBLEWRAP)
+
+
+def test_containment_that_does_not_hold_is_the_markers_fault(monkeypatch):
+    require(Level.BUBBLEWRAP)
+    monkeypatch.setattr(launch, "_bubblewrap", lambda folder: [])
+    result = mark(model_answer(), "p1", limits=Limits(containment=Level.BUBBLEWRAP))
+    assert result.total is None
+    assert "can still be read" in result.review[0].message
+
+
+@pytest.mark.parametrize("level", Level)
+def test_doctor_says_what_is_used_and_how_to_get_more(level, monkeypatch):
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", require(level))
+    said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
+    assert f"Marking will use {level}. {describe(level)}" in said
+    assert ("Unset PACGRADE_CONTAINMENT" in said) == (level != Level.BUBBLEWRAP)
+
+
+def test_other_systems_are_told_what_is_not_contained(untried, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
+    assert "nothing else is contained" in said
+    assert "To get bubblewrap or landlock: Mark on Linux" in said
+
+
+def test_a_misspelt_level_is_refused(monkeypatch):
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "bwrap")
+    with pytest.raises(SetupError, match="choose from: limits, landlock, bubblewrap"):
+        choose_level()

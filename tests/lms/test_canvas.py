@@ -1,0 +1,83 @@
+import pytest
+
+from grader.lms.canvas import parse_gradebook
+from grader.marking.errors import SetupError
+from grader.marking.submission import Status
+from tests.fixtures.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
+
+EXPORT = [
+    ["Student", "ID", "SIS User ID", "Section", "Pac-Man (77)", "Current Score"],
+    ["", "", "", "", "Manual Posting", ""],
+    ["    Points Possible", "", "", "", "20,00", "(read only)"],
+    ["Placeholder, Ann", "11", "u11", "A", "", ""],
+    ["Place_Holder, Bo", "12", "u12", "A", "", ""],
+    ["Placeholder, Cy", "13", "u13", "A", "EX", ""],
+    ["=Placeholder, Di", "14", "u14", "A", "", ""],
+]
+DOWNLOAD = {
+    "placeholderann_11_9001_3035_123_a2.zip": zipped(work(text="ann")),
+    "place_holderbo_LATE_12_9002_p1-1.py": "bo",
+    "place_holderbo_LATE_12_9003_parse.py": "bo",
+    "placeholdercy_13_text.html": "",
+}
+
+
+def joined(folder, files=DOWNLOAD, export=EXPORT):
+    gradebook = export and write(folder / "g.csv", as_csv(export, delimiter=";"))
+    return read(write(folder / "submissions.zip", files), gradebook=gradebook)
+
+
+def test_the_download_is_joined_to_the_gradebook(tmp_path):
+    assert [
+        (s.id, s.name, s.files.get("p1.py"), s.status, s.seconds_late) for s in joined(tmp_path).submissions
+    ] == [
+        ("11", "Placeholder, Ann", b"ann", Status.SUBMITTED, 0),
+        ("12", "Place_Holder, Bo", b"bo", Status.SUBMITTED, None),
+        ("13", "Placeholder, Cy", None, Status.SUBMITTED, 0),
+        ("14", "=Placeholder, Di", None, Status.MISSING, 0),
+    ]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_comma_in_a_name_is_no_separator(separator):
+    book = parse_gradebook(as_csv(EXPORT, delimiter=separator))
+    assert book.rows["11"] == EXPORT[3][:4]
+
+
+def test_grades_are_scaled_and_an_excused_student_stays_excused(tmp_path):
+    intake = joined(tmp_path)
+    upload(intake, results_for(intake, {"11": 70, "13": 0, "14": 0}), tmp_path)
+    rows = read_csv(tmp_path / "canvas" / "gradebook.csv")
+    assert list(rows[0]) == EXPORT[0][:-1]
+    assert [(row["Student"], row["ID"], row["Pac-Man (77)"]) for row in rows] == [
+        ("Points Possible", "", "20.00"),
+        ("Placeholder, Ann", "11", "17.50"),
+        ("'=Placeholder, Di", "14", "0.00"),
+    ]
+
+
+def test_without_a_gradebook_the_grades_are_a_new_assignment(tmp_path):
+    intake = joined(tmp_path, export=None)
+    assert "new assignment" in upload(intake, results_for(intake, {"11": 70}), tmp_path)
+    assert [row["pacman"] for row in read_csv(tmp_path / "canvas" / "gradebook.csv")] == ["80.00", "70.00"]
+
+
+def test_a_groups_other_members_are_not_taken_to_have_sent_nothing(tmp_path):
+    intake = joined(tmp_path, {"redteam_11_9001_a2.zip": zipped(work())})
+    assert [codes(s) for s in intake.submissions] == [{}, *[{"not-in-download": True}] * 3]
+
+
+def test_an_anonymous_download_is_marked_but_not_uploaded(tmp_path):
+    intake = joined(tmp_path, {"LATE_anon_aB3xZ_9001_a2.zip": zipped(work())}, export=None)
+    assert [(s.id, len(s.files), s.seconds_late) for s in intake.submissions] == [("anon_aB3xZ", 7, None)]
+    assert "No grade is uploaded" in upload(intake, results_for(intake, {"anon_aB3xZ": 70}), tmp_path)
+
+
+def test_the_assignments_column_is_never_guessed(tmp_path):
+    with pytest.raises(SetupError, match="2 assignments"):
+        joined(tmp_path, export=[[*EXPORT[0], "Essay (78)"], *EXPORT[1:]])
+
+
+def test_a_plain_class_with_dates_in_its_names_is_not_canvas(tmp_path):
+    write(tmp_path, {"ann_2026_1218_a2.zip": work(), "bo_2026_1218_a2.zip": work()})
+    assert [s.id for s in read(tmp_path).submissions] == ["ann_2026_1218_a2", "bo_2026_1218_a2"]

@@ -1,0 +1,139 @@
+import pytest
+
+from grader.reports.files import write_reports
+from grader.student.pacman.replay import record
+from tests.fixtures.browser import PHONE, fits_sideways
+from tests.fixtures.page_samples import MARKUP, SMALL_GAME, large_class, long_game, lost, marked, student
+
+ZOE, ALEX, SAM, KIM = "Zo\xeb Example", "Alex Example", "Sam Sample", "Kim Sample"
+WRONG_SCORE = record(SMALL_GAME.replace("-502", "-501"), SMALL_GAME)
+CLASS = marked(
+    student("11", ZOE, p1=[lost("moves-not-sorted", 31, "Sort them.\n" + "%" * 120, WRONG_SCORE)]),
+    student("12", ALEX),
+    student(
+        "a #1?",
+        SAM,
+        p1=[lost("moves-not-sorted", 33, replay=WRONG_SCORE)],
+        p4=[lost("ghosts-not-random", 60, replay=record(long_game(500), turn=70))],
+        findings=[lost("late", 2)],
+        review=[("p4", "ghosts-not-random")],
+    ),
+    student("14", KIM, findings=[lost("no-submission", 0)], graded=False),
+)
+
+
+@pytest.fixture
+def open_class(visit, tmp_path):
+    def write_and_open(results=CLASS, **device):
+        write_reports(results, tmp_path)
+        return visit(tmp_path / "index.html", **device)
+
+    return write_and_open
+
+
+def listed(tab):
+    return tab.locator("#students tbody th a").all_text_contents()
+
+
+def test_the_table_sorts_by_keyboard_as_numbers_with_no_grade_last(open_class):
+    tab = open_class()
+    assert listed(tab) == [ALEX, KIM, SAM, ZOE]
+    tab.get_by_role("button", name="Total").press("Enter")
+    assert listed(tab) == [SAM, ZOE, ALEX, KIM]
+    tab.keyboard.press("Space")
+    assert listed(tab) == [ALEX, ZOE, SAM, KIM]
+    assert tab.text_content("th[aria-sort=descending]").startswith("Total")
+
+
+def test_search_ignores_accents_case_and_word_order(open_class):
+    tab = open_class()
+    tab.keyboard.press("/")
+    tab.keyboard.type("example, ZOE")
+    assert listed(tab) == [ZOE]
+    tab.get_by_role("searchbox").fill("14")
+    assert listed(tab) == [KIM]
+    tab.keyboard.type("9")
+    assert tab.get_by_role("status").text_content() == "Nobody matches"
+
+
+def test_a_bar_a_mistake_or_a_status_narrows_the_table(open_class):
+    tab = open_class()
+    tab.get_by_label("60 to 70: 1 student").click()
+    assert listed(tab) == [ZOE]
+    tab.locator("#mistakes summary").first.press("Enter")
+    tab.get_by_role("button", name="List the 2 students").press("Enter")
+    assert listed(tab) == [SAM, ZOE]
+    tab.get_by_label("Which students").select_option(label="Late (1)")
+    assert listed(tab) == [SAM]
+
+
+def test_the_table_leads_to_the_review_item_and_its_command(open_class, tmp_path):
+    tab = open_class(permissions=["clipboard-read", "clipboard-write"])
+    tab.locator("#students").get_by_role("link", name="Review").press("Enter")
+    assert tab.get_by_text("For the staff: ghosts-not-random.").is_visible()
+    tab.get_by_label("Copy the command: Keep").click()
+    tab.get_by_text("Copied").wait_for()
+    command = f"""pacgrade override {tmp_path} 'a #1?' --problem p4 --keep --reason "...\""""
+    assert tab.evaluate("navigator.clipboard.readText()") == command
+
+
+def test_a_name_opens_feedback_whose_replays_work_apart(open_class):
+    tab = open_class()
+    tab.locator("#students").get_by_role("link", name=SAM).click()
+    tab.wait_for_selector("#p1 canvas")
+    assert tab.locator(".marks .points:not(span)").all_text_contents() == [
+        "7 / 40",
+        "0 / 60",
+        "-2",
+        "5 / 100",
+    ]
+    tab.locator("#p4 summary").press("Enter")
+    tab.wait_for_selector("#p4 canvas")
+    tab.keyboard.press("Tab")
+    tab.keyboard.press("ArrowRight")
+    assert tab.locator(".turn").all_text_contents() == ["Turn 4 of 4", "Turn 71 of 500"]
+
+
+def test_both_pages_fit_a_phone(open_class):
+    tab = open_class(**PHONE, color_scheme="dark")
+    tab.evaluate("document.querySelectorAll('details').forEach((box) => box.open = true)")
+    assert fits_sideways(tab)
+    tab.locator("#students").get_by_role("link", name=ZOE).tap()
+    tab.wait_for_selector("canvas")
+    assert fits_sideways(tab)
+
+
+def test_names_and_program_output_stay_text(open_class):
+    hostile = student(
+        MARKUP,
+        p1=[lost(MARKUP, 1, f"{MARKUP} in a line\n  {MARKUP}\n`{MARKUP}` as code:")],
+        review=[(None, MARKUP)],
+    )
+    tab = open_class(marked(hostile, notes=[MARKUP]))
+    assert (listed(tab), tab.locator("img").count()) == ([MARKUP], 0)
+    tab.locator("#students tbody th a").click()
+    assert (tab.text_content("h1 >> nth=0"), tab.locator("img").count()) == (MARKUP, 0)
+    assert tab.locator(".message > *").all_text_contents() == [
+        f"{MARKUP} in a line",
+        f"  {MARKUP}",
+        f"{MARKUP} as code:",
+    ]
+
+
+def test_a_class_in_which_nobody_submitted_has_a_page(open_class):
+    tab = open_class(marked(CLASS.students[3]))
+    assert tab.get_by_text("leave out 1 with no submission").is_visible()
+    assert tab.get_by_text("Nothing needs a person").is_visible()
+
+
+def test_a_class_of_2000_is_searched_whole_and_shown_in_part(open_class):
+    tab = open_class(large_class(2000))
+    assert len(listed(tab)) == 250
+    tab.fill("[type=search]", "student 1990")
+    assert listed(tab) == ["Student 1990"]
+    tab.click("#students .chip")
+    assert "Student 1990" in tab.locator(".entry[open] summary:visible").text_content()
+    tab.fill("[type=search]", "19")
+    tab.fill("[type=search]", "")
+    tab.click("text=Show the other 1750")
+    assert len(listed(tab)) == 2000
