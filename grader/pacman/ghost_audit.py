@@ -16,7 +16,7 @@ from statistics import fmean
 from grader.pacman.boards import random_floor, scatter, walled
 from grader.pacman.calibration import baseline_player
 from grader.pacman.probes.oracle import Oracle, plain_search_size
-from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, play, random_player, replay, start
+from grader.pacman.rules import POSITIONS_REMEMBERED, State, play, random_player, replay, start
 from grader.student.pacman.layout import Layout, layout_of, manhattan
 from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import CLASSIC, Cell
@@ -83,7 +83,9 @@ class GhostAudit:
     def observe(self, game: Outcome, on_coin_layout: bool) -> None:
         captures = self.coin_captures if on_coin_layout else self.captures
         turns = list(replay(game.layout, game.moves))
-        bets = Counter(_bet_on(turn) for turn in turns if turn.before.mover and turn.move)
+        bets = Counter(
+            _bet_on(*state[:3], state.mover, move) for state, move, _ in turns if state.mover and move
+        )
         for (is_on_capture, chance, happened), times in bets.items():
             (captures if is_on_capture else self.approaches).observe(chance, happened, times)
         if not (turns and turns[-1].after.winner):
@@ -155,16 +157,13 @@ def _is_coin_toss(layout: Layout, rng: random.Random) -> bool:
 
 
 @lru_cache(POSITIONS_REMEMBERED)
-def _bet_on(turn: Turn) -> tuple[bool, float, bool]:
+def _bet_on(
+    layout: Layout, pacman: Cell, ghosts: tuple[Cell, ...], mover: int, move: str
+) -> tuple[bool, float, bool]:
     """Whether the ghost could capture; the chance of that, or else of its closing in; and whether it did."""
-    steps = _steps_to_pacman(turn.before)
+    exits, moves = layout.exits[ghosts[mover - 1]], State(layout, pacman, ghosts, layout.food, mover).moves()
+    steps = {other: manhattan(exits[other], pacman) for other in moves}
     if min(steps.values()) == 0:
-        return True, 1 / len(steps), turn.after.winner == "Ghost"
+        return True, 1 / len(steps), steps[move] == 0
     farthest = max(steps.values())
-    return False, fmean(left < farthest for left in steps.values()), steps[turn.move] < farthest
-
-
-def _steps_to_pacman(state: State) -> dict[str, int]:
-    """After each of the moving ghost's moves, ignoring walls."""
-    exits = state.layout.exits[state.ghosts[state.mover - 1]]
-    return {move: manhattan(exits[move], state.pacman) for move in state.moves()}
+    return False, sum(left < farthest for left in steps.values()) / len(steps), steps[move] < farthest
