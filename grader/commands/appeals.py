@@ -11,7 +11,7 @@ from grader.commands.common import plain_errors
 from grader.marking.errors import SetupError
 from grader.reports import terminal
 from grader.student.pacman.commands.watch import from_file, show
-from grader.student.watch.command import DEFAULT_SPEED, NothingToWatch, show_scene
+from grader.student.watch.command import DEFAULT_SPEED, show_scene
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
@@ -99,8 +99,5 @@ def watch(
 ) -> None:
     """Replay a transcript, in the terminal or as a page."""
     with plain_errors():
-        try:
-            showing = from_file(str(transcript), game, str(expected) if expected else None)
-            show(showing, str(page) if page else None, start, speed, step)
-        except NothingToWatch as error:
-            raise SetupError(str(error)) from None
+        showing = from_file(str(transcript), game, str(expected) if expected else None)
+        show(showing, str(page) if page else None, start, speed, step)

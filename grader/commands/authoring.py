@@ -12,6 +12,7 @@ from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secr
 from grader.marking.errors import SetupError
 from grader.marking.settings import read_settings
 from grader.marking.writing import write_atomically
+from grader.pacman import solver
 from grader.reports.terminal import progress_bar
 from grader.student.pacman.layout import read_layout
 
@@ -71,8 +72,6 @@ def gradescope(
 
 def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None:
     """Work out how well a layout can possibly be played."""
-    from grader.pacman import solver  # here, so that the other commands start without numpy
-
     with plain_errors(), progress_bar("Solving") as progress:
         try:
             solution = solver.solve(read_layout(str(layout)), progress)

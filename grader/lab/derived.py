@@ -6,7 +6,6 @@ from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates
 from grader.kits.sources import cut_starter
 from grader.lab import planning
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
-from grader.lab.planning import authors_errors
 from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
 from grader.student.core.commands import ZIP_NAME
@@ -55,17 +54,10 @@ def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
 
     def marking(problem_id: str) -> str:
         declared = folder.problem(problem_id)
-        return part(
-            "marking.md", problem=plan.problems[folder.lab.problems.index(declared)], uses=declared.uses
-        )
+        planned = plan.problems[folder.lab.problems.index(declared)]
+        return part("marking.md", problem=planned, uses=declared.uses)
 
-    with authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
-        return environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE)).render(
-            {
-                "lab": folder.lab,
-                "marking": marking,
-                "points_table": part("points.md"),
-                "commands": part("commands.md"),
-                **folder.lab.facts,
-            }
-        )
+    with planning.authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
+        template = environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE))
+        parts = {"points_table": part("points.md"), "commands": part("commands.md")}
+        return template.render({"lab": folder.lab, "marking": marking, **parts, **folder.lab.facts})

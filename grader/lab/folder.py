@@ -109,9 +109,8 @@ def _is_stray(path: Path) -> bool:
     """Whether this is a test, a class list, or a folder of answers: submissions, a kit, a copy of the lab."""
     if path.suffix == ".csv" and path.is_file():
         return bool(_CLASS_LIST.search(path.read_bytes()))
-    if _PACKAGES.fullmatch(path.name) or any(
-        map(_is_test, path.rglob("*") if path.name == "tests" else [path])
-    ):
+    may_be_tests = path.rglob("*") if path.name == "tests" else [path]
+    if _PACKAGES.fullmatch(path.name) or any(map(_is_test, may_be_tests)):
         return True
     is_own = path.name in _NOT_PUBLIC or ((path / "__init__.py").exists() and not (path / "lab.py").exists())
     return not is_own and any(path.rglob("[pP][0-9].py"))

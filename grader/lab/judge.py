@@ -27,14 +27,8 @@ Keep = Callable[[Record], None]
 
 
 def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: str, value: object) -> Record:
-    outcome = stop.code if stop else outcome
-    return {
-        "check": check,
-        "number": number,
-        "hidden": hidden,
-        "outcome": outcome,
-        "digest": digest(encode(value)),
-    }
+    result = {"outcome": stop.code if stop else outcome, "digest": digest(encode(value))}
+    return {"check": check, "number": number, "hidden": hidden, **result}
 
 
 class TableJudge:
@@ -63,9 +57,8 @@ class TableJudge:
 
     def again(self, link: LabLink, record: Record) -> Rerun:
         number, hidden = record["number"], record["hidden"]
-        attempt = table.attempt_case(
-            link, self.plan, number, (self._hidden if hidden else self._public)[number - 1]
-        )
+        cases = self._hidden if hidden else self._public
+        attempt = table.attempt_case(link, self.plan, number, cases[number - 1])
         is_same = self._record(attempt, hidden).items() <= record.items()
         return Rerun(as_text(table.explain(self.plan, attempt)), is_same, table.replay_of(self.plan, attempt))
 

@@ -17,14 +17,7 @@ from grader.student.core.kit import PLAN_FILE
 from grader.student.core.plan import DamagedFile, Plan, ProblemPlan
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
-from grader.student.lab.plan import (
-    Case,
-    MatchPlan,
-    TablePlan,
-    cases_file,
-    cases_text,
-    read_cases,
-)
+from grader.student.lab.plan import Case, MatchPlan, TablePlan, cases_file, cases_text, read_cases
 from grader.student.lab.table import attempt_cases, digest_of
 from grader.student.runner.plain import encode, plain
 
@@ -137,9 +130,8 @@ def stored_files(folder: LabFolder) -> dict[str, str]:
         for check in problem.checks:
             if isinstance(check, Table):
                 with authors_errors(folder, f"making the public cases of {problem.id} '{check.name}'"):
-                    files[cases_file(problem.id, check.name)] = cases_text(
-                        _public_cases(folder, problem, check)
-                    )
+                    cases = _public_cases(folder, problem, check)
+                    files[cases_file(problem.id, check.name)] = cases_text(cases)
     return files
 
 
@@ -154,10 +146,8 @@ def _public_cases(folder: LabFolder, problem: Problem, check: Table) -> list[Cas
 
 def _wrong_values(folder: LabFolder, check: TablePlan, cases: list[Case], mistake: Mistake) -> dict[int, str]:
     """The digest of each wrong value that a mistake gives, by the index of its case."""
-    link = LabLink(
-        LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
-    )
-    attempts = attempt_cases(link, check, cases)
+    link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
+    attempts = attempt_cases(LabLink(link), check, cases)
     wrong = {each.number - 1: digest_of(check, each.got) for each in attempts if each.difference}
     if not wrong:
         crash = next((f" It raises {each.stop.message}." for each in attempts if each.stop), "")

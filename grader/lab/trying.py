@@ -37,9 +37,7 @@ def starters(lab: str) -> dict[str, str]:
 
 def mistakes(lab: str) -> dict[str, Mistake]:
     checks = (check for problem in folder_of(lab).lab.problems for check in problem.checks)
-    return {
-        mistake.code: mistake for check in checks if isinstance(check, Table) for mistake in check.mistakes
-    }
+    return {each.code: each for check in checks if isinstance(check, Table) for each in check.mistakes}
 
 
 def mark(
@@ -52,9 +50,7 @@ def mark(
     """Contained, as in a real marking. `games` cuts every match short."""
     assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
-    problems = tuple(
-        _shortened(each, games) for each in assignment.problems if not wanted or each.id in wanted
-    )
+    problems = tuple(_shortened(p, games) for p in assignment.problems if not wanted or p.id in wanted)
     submission = Submission("trial", "trial", {name: source.encode() for name, source in files.items()})
     return mark_class(replace(assignment, problems=problems), [submission], 1)[0]
 

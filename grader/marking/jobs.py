@@ -140,9 +140,8 @@ def mark_problem(
 
 def marker_fault(cause: str) -> Verdict:
     seen = "This problem has no mark yet, through a fault of the marker's, not yours."
-    return Verdict(
-        [Finding("marker-fault", seen, question=f"Mend this, and mark again: {cause}")], marked=False
-    )
+    question = f"Mend this, and mark again: {cause}"
+    return Verdict([Finding("marker-fault", seen, question=question)], marked=False)
 
 
 def open_link(

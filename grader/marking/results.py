@@ -32,9 +32,7 @@ class ReviewItem:
     code: str
     message: str
     title: str = ""
-    parts: Sequence[Part] = field(
-        default_factory=list
-    )  # the message, piece by piece; the last is the question
+    parts: Sequence[Part] = field(default_factory=list)  # the message in pieces; any question comes last
 
 
 @dataclass(frozen=True)
@@ -69,10 +67,7 @@ class Results:
 
 def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, Verdict]]) -> StudentResult:
     problems = {problem.id: _problem_result(problem, verdict) for problem, verdict in verdicts}
-    findings = [
-        (None, submission.findings),
-        *((problem.id, verdict.findings) for problem, verdict in verdicts),
-    ]
+    findings = [(None, submission.findings), *((p.id, verdict.findings) for p, verdict in verdicts)]
     return StudentResult(
         id=submission.id,
         name=submission.name,

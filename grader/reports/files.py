@@ -51,7 +51,7 @@ def _json_lines(results: Results) -> Iterator[str]:
     heading = {key: value for key, value in vars(results).items() if key != "students"}
     yield to_json(heading).removesuffix("}") + ', "students": ['
     for place, student in enumerate(results.students):
-        yield f"{',' * bool(place)}\n{to_json(student)}"
+        yield f"{',' if place else ''}\n{to_json(student)}"
     yield "\n]}\n"
 
 

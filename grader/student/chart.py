@@ -9,15 +9,8 @@ from dataclasses import dataclass, field
 from html import escape
 
 _MOST_STEPS = 7
-_COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#b8860b",
-    "#56b4e9",
-    "#333333",
-)  # for colour-blind eyes
+# Chosen so that colour-blind readers can tell them apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#56b4e9", "#333333")
 _MARKERS = ("m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "m-4.5-4.5h9v9h-9z", "m0-6 6 11h-12z", "m0-6 6 6-6 6-6-6z")
 _MOST_MARKERS = 20
 _INK, _DIM, _GRID = "#1b1e28", "#5b6172", "#e3e5ec"

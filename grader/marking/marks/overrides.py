@@ -119,10 +119,8 @@ def override_total(result: StudentResult, overrides: Overrides, work: str, parti
     if not override or (partial and override.points is not None):
         return result
     given = override.points_out_of(result.out_of)
-    result = with_total(
-        result, result.total if given is None else given, Finding("override", _announce(override, given))
-    )
-    return _settle(result, override, work)
+    why = Finding("override", _announce(override, given))
+    return _settle(with_total(result, result.total if given is None else given, why), override, work)
 
 
 def _announce(override: Override, points: float | None) -> str:

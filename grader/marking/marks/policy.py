@@ -42,9 +42,8 @@ def _apply_lateness(result: StudentResult, seconds_late: int | None, rule: LateP
         return result
     lateness = f"Late by {days} day{'s' if days > 1 else ''}, counting part of a day as a day"
     if rule.most_days is not None and days > rule.most_days:
-        return with_total(
-            result, 0, Finding("late", f"{lateness}. The most that is accepted is {rule.most_days}.")
-        )
+        message = f"{lateness}. The most that is accepted is {rule.most_days}."
+        return with_total(result, 0, Finding("late", message))
     percent = min(100, days * rule.percent_per_day)
     total = round(result.total * (1 - percent / 100), 2)
     return with_total(result, total, Finding("late", f"{lateness}: {percent:g}% of the mark is taken off."))

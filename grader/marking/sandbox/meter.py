@@ -155,9 +155,8 @@ def read_lone_runner(runner: int, keeper: int) -> Reading | None:
     except (OSError, IndexError):
         return None
     ticks = sum(map(int, (*status[_OWN_TICKS], *status[_REAPED_TICKS], *keepers_status[_REAPED_TICKS])))
-    return Reading(
-        ticks / os.sysconf("SC_CLK_TCK"), int(status[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
-    )
+    memory_bytes = int(status[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
+    return Reading(ticks / os.sysconf("SC_CLK_TCK"), memory_bytes)
 
 
 def _status(pid: int) -> list[bytes]:

@@ -56,10 +56,8 @@ def _read_finding(data: dict[str, Any]) -> Finding:
     """Format 1 had one message in place of the parts, and no words for the staff."""
     if "message" not in data:
         return _FINDING.read(data)
-    question = "" if data["review"] else None
-    return Finding(
-        data["code"], "", data["cost"], free_text(data["message"]), None, question, "", data["replay"]
-    )
+    details, question = free_text(data["message"]), "" if data["review"] else None
+    return Finding(data["code"], "", data["cost"], details, question=question, replay=data["replay"])
 
 
 _FINDING = shape_of(
@@ -123,9 +121,8 @@ class Ledger:
     def keep_files(self, files: dict[str, bytes]) -> str:
         work = digest(files)
         if not self._store.has("files", work):
-            self._store.put(
-                "files", work, _FILES, {name: data.decode("latin-1") for name, data in files.items()}
-            )
+            texts = {name: data.decode("latin-1") for name, data in files.items()}
+            self._store.put("files", work, _FILES, texts)
         return work
 
     def files(self, work: str) -> dict[str, bytes]:

@@ -20,12 +20,8 @@ CALL = shape_of(
 
 def call_record(link: Link, call: Call, answer: Answer) -> dict[str, Any]:
     target = {"module": link.module, "reader": link.reader, "function": link.function}
-    return {
-        **target,
-        "call": CALL.write(call),
-        "outcome": answer.outcome,
-        "digest": digest(_text(answer.value)),
-    }
+    result = {"outcome": answer.outcome, "digest": digest(_text(answer.value))}
+    return {**target, "call": CALL.write(call), **result}
 
 
 def _text(value: object) -> object:

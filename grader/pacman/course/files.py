@@ -43,13 +43,8 @@ def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_
             f"only for '{EDITION}'. Hand out the edition's own files."
         )
     plan = build_plan(settings, cases)
-    files = (
-        starters()
-        | _public_cases(plan, cases)
-        | handout_files(plan, settings, cases)
-        | student_side(for_lab=False)
-    )
-    return files | {"grader/student/pacman/plan.json": plan_text(plan)}
+    files = starters() | _public_cases(plan, cases) | handout_files(plan, settings, cases)
+    return files | student_side(for_lab=False) | {"grader/student/pacman/plan.json": plan_text(plan)}
 
 
 def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
@@ -122,11 +117,8 @@ def _public_part(check: Check) -> dict[str, Any]:
     if isinstance(check, ExactCheck):
         return {"unmarked": check.unmarked, "examples": list(map(with_layout, check.examples))}
     if isinstance(check, WinCheck):
-        return {
-            "share": check.share,
-            "test": fields(check.test),
-            "arenas": list(map(with_layout, check.arenas)),
-        }
+        arenas = list(map(with_layout, check.arenas))
+        return {"share": check.share, "test": fields(check.test), "arenas": arenas}
     assert isinstance(check, SearchCheck)
     probes = {"probes": list(map(with_layout, check.probes)), "spares": list(map(with_layout, check.spares))}
     return {"share": check.share, "search": check.search, **probes}

@@ -91,8 +91,7 @@ def _templates(plan: Plan) -> jinja2.Environment:
         return " to ".join(dict.fromkeys(map(number, (limits[0], limits[-1]))))
 
     environment.filters.update(
-        seconds=lambda seconds: f"{number(seconds * plan.cpu_factor)} seconds",
-        time_limits=time_limits,
+        seconds=lambda seconds: f"{number(seconds * plan.cpu_factor)} seconds", time_limits=time_limits
     )
     return environment
 

@@ -1,7 +1,4 @@
-"""An edition of Pac-Man, as one of the assignments that `pacgrade` offers.
-
-What only authoring needs is imported where it is used, so that marking starts quickly.
-"""
+"""An edition of Pac-Man, as one of the assignments that `pacgrade` offers."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -10,7 +7,7 @@ from grader.course_files import COURSE, SUBMITTED_FILES, TEST_CASES, model_answe
 from grader.marking.assignment import Assignment
 from grader.marking.settings import Settings
 from grader.pacman.assignment import build_assignment
-from grader.pacman.course.files import starters
+from grader.pacman.course.files import derived_files, expected_transcripts, kit_files, starters
 from grader.pacman.editions import default_points
 
 
@@ -27,19 +24,13 @@ class PacmanMaterials:
         return starters()
 
     def answers(self, cases: Path | None) -> dict[Path, str]:
-        from grader.pacman.course.files import expected_transcripts
-
         return expected_transcripts(cases or Path("test_cases"))
 
     def derived_files(self) -> dict[Path, str]:
-        from grader.pacman.course.files import derived_files
-
         cut = {COURSE / name: source for name, source in starters().items()}
         return cut | self.answers(TEST_CASES) | derived_files()
 
     def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
-        from grader.pacman.course.files import kit_files
-
         return kit_files(settings, self.key, cases or TEST_CASES)
 
     def marker_files(self) -> dict[str, bytes]:

@@ -126,7 +126,6 @@ def _canonical(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({','.join(map(_canonical, value))})"
     if isinstance(value, (dict, frozenset)):
-        return (
-            "{" + ",".join(sorted(map(_canonical, value.items() if isinstance(value, dict) else value))) + "}"
-        )
+        items = value.items() if isinstance(value, dict) else value
+        return "{" + ",".join(sorted(map(_canonical, items))) + "}"
     return ascii(value)

@@ -15,12 +15,7 @@ from grader.student.core.progress import Progress
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.lab import match, table
 from grader.student.lab.link import LabLink, LocalLink, Stop, not_written
-from grader.student.lab.plan import (
-    MatchPlan,
-    TablePlan,
-    read_cases,
-    read_lab_plan,
-)
+from grader.student.lab.plan import MatchPlan, TablePlan, read_cases, read_lab_plan
 from grader.student.text import read_files
 from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
 
@@ -132,9 +127,8 @@ def _run_match(link: LabLink, problem: str, check: MatchPlan, options: argparse.
 
 def _print_verdict(name: str, passed: bool, message: str) -> None:
     verdict = paint("PASSED", GREEN) if passed else paint("FAILED", RED)
-    print(
-        f"{verdict}  {name}: {message.removeprefix(f'{name}: ')}", end="\n" if passed else "\n\n", flush=True
-    )
+    message = message.removeprefix(f"{name}: ")
+    print(f"{verdict}  {name}: {message}", end="\n" if passed else "\n\n", flush=True)
 
 
 def _watch(recording: match.Recording | None, title: str, options: argparse.Namespace) -> None:

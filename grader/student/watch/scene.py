@@ -77,9 +77,7 @@ class Frame(NamedTuple):
 class Scene:
     """What stays the same throughout a game."""
 
-    tiles: Mapping[str, Look] = field(
-        default_factory=dict
-    )  # any other is floor or, in the text style, itself
+    tiles: Mapping[str, Look] = field(default_factory=dict)  # any other is floor; in the text style, itself
     style: str = "grid"
     wraps: bool = False
     unit: str = "turn"

@@ -38,9 +38,8 @@ def _run(play: StudentFunction, parse: StudentFunction, layout_path: str) -> tup
     try:
         return play(parse(layout_path)), ""
     except KeyboardInterrupt as error:
-        raise exit_after_interrupt(
-            error, f"case {os.path.basename(layout_path).removesuffix('.prob')}"
-        ) from None
+        case = os.path.basename(layout_path).removesuffix(".prob")
+        raise exit_after_interrupt(error, f"case {case}") from None
     except (Exception, SystemExit) as error:
         return None, explain_exception(error)
 
