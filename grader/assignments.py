@@ -12,7 +12,7 @@ from grader.pacman.editions import EDITIONS
 
 
 class Materials(Protocol):
-    """All that the commands need of an assignment. `cases` is another course's folder of them."""
+    """What the commands need of any assignment. `cases` is another course's folder of them."""
 
     key: str  # by which it can be found again, from any folder
     files: tuple[str, ...]  # that a student submits
@@ -45,7 +45,7 @@ def assignment_names() -> list[str]:
 
 
 def find_assignment(name: str) -> Materials:
-    """`name` is an assignment's, or the path of a lab's folder. Only what it names is imported."""
+    """Find an assignment by its name, or a lab by its folder's path. No other lab is imported."""
     if name in EDITIONS:
         from grader.pacman.course.materials import PacmanMaterials
 
@@ -67,5 +67,5 @@ def find_assignment(name: str) -> Materials:
 def build_assignment(
     name: str, secret: str, cases: Path | None = None, only: Collection[str] = ()
 ) -> Assignment:
-    """Cheap: the slow part of each problem is left until a job needs it."""
+    """Make an assignment ready to mark. The slow part of each problem is left until a job needs it."""
     return find_assignment(name).build(secret, cases, only)

@@ -30,6 +30,8 @@ from grader.student.text import printable
 
 @dataclass(frozen=True)
 class Published:
+    """The results that were written, and what to tell the instructor about uploading them."""
+
     results: Results
     upload_steps: list[str]
 

@@ -1,4 +1,4 @@
-"""Commands for whoever prepares the course."""
+"""Prepare a course: `pacgrade kit`, `gradescope`, `solve`, `answers`, `refresh` and `starters`."""
 
 from pathlib import Path
 from typing import Annotated

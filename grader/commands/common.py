@@ -19,6 +19,7 @@ AssignmentName = Annotated[str, typer.Option(metavar="NAME", help=ASSIGNMENT_HEL
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
+    """End the command with a message and an exit status after a fault in the set-up, or Ctrl-C."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name that the console cannot show must not be fatal
     try:

@@ -1,4 +1,4 @@
-"""`pacgrade doctor`."""
+"""`pacgrade doctor`: report which levels of containment work on this machine."""
 
 import platform
 import textwrap

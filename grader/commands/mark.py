@@ -1,4 +1,4 @@
-"""`pacgrade mark`, and the other commands on a download or its settings."""
+"""`pacgrade mark`, and the commands that go with it: `settings`, `example` and `similarity`."""
 
 import os
 from pathlib import Path

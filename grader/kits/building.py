@@ -21,7 +21,7 @@ _SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
 
 
 def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan]) -> Plan:
-    """With the settings' weights and limits. No code is run, so no containment is needed."""
+    """Make the plan that `check` follows, with the settings' weights and limits. It needs no containment."""
     points = settings.points({problem.id: problem.points for problem in problems})
     limits = settings.job_limits(Level.LIMITS)
     weighted = [replace(problem, points=points[problem.id]) for problem in problems]

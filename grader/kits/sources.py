@@ -12,12 +12,15 @@ _MARKED = re.compile(r"^( *)# BEGIN SOLUTION\n.*?^\1# END SOLUTION\n", re.MULTIL
 
 
 class Edit(NamedTuple):
+    """The replacement of one piece of text in one file."""
+
     file: str
     old: str  # must occur exactly once, so that an edit cannot silently stop applying
     new: str
 
 
 def edited(files: Mapping[str, str], *edits: Edit) -> dict[str, str]:
+    """Return a copy of the files with these edits made. Raises ValueError unless each fits just once."""
     result = dict(files)
     for file, old, new in edits:
         if (count := result[file].count(old)) != 1:
@@ -32,7 +35,7 @@ def write_submission(folder: Path, files: Mapping[str, str]) -> None:
 
 
 def cut_starter(source: str) -> str:
-    """A marked block in a function becomes `raise NotImplementedError`; any other goes."""
+    """Cut the solution out of a file. A marked block in a function becomes `raise NotImplementedError`."""
     functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
 
     def replacement(block: re.Match[str]) -> str:

@@ -26,7 +26,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Table:
-    """Compares `probe(student, case)` with what the same probe gets from the model answer."""
+    """A check that compares `probe(student, case)` with what the same probe gets from the model answer."""
 
     name: str
     probe: Callable[[Any, Any], object]  # glue
@@ -48,7 +48,7 @@ class Trace(Table):
 
 @dataclass(frozen=True)
 class Match:
-    """Games whose scores are held against a pass line."""
+    """A check that plays games, and holds their scores against a pass line."""
 
     name: str
     seat: Callable[..., object]  # glue: (student, rng, *arguments) -> the object that the referee calls
@@ -74,6 +74,8 @@ class Match:
 
 @dataclass(frozen=True)
 class Problem:
+    """One file that the student writes, and the checks that share its points."""
+
     id: str
     title: str
     points: float
@@ -98,6 +100,8 @@ class Problem:
 
 @dataclass(frozen=True)
 class Lab:
+    """A whole lab. Its lab.py sets `LAB` to one of these."""
+
     title: str
     problems: Sequence[Problem]
     shares: Sequence[str] = ()  # packages or modules under `labs` that it needs, as "arcade"

@@ -26,6 +26,8 @@ _DECLARED_ENCODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+
 
 
 class LabFolder:
+    """A loaded lab: its declaration, and the files beside it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = path.name.replace("_", "-")
@@ -47,7 +49,7 @@ class LabFolder:
 
     @cached_property
     def library(self) -> dict[str, str]:
-        """What is put beside the student's code, by names such as "labs/snake/game.py"."""
+        """The public files, to put beside the student's code, by names such as "labs/snake/game.py"."""
         files = {}
         for folder, (package, *inner) in self._parts():
             if inner:
@@ -70,7 +72,7 @@ class LabFolder:
         }
 
     def _parts(self) -> list[tuple[Path, list[str]]]:
-        """For what it shares and for itself: the top package's folder, and the name in parts."""
+        """The packages that it shares, then itself: each as its top folder and its name in parts."""
         names = [name.split(".") for name in self.lab.shares]
         beside = [self.path.parent / name[0] for name in names]
         folders = [path if (path / "__init__.py").is_file() else LABS / path.name for path in beside]
@@ -89,7 +91,7 @@ def _read(path: Path) -> str:
 
 
 def _files(folder: Path, is_private: bool = False) -> Iterator[Path]:
-    """The code and data in a lab's folder, without what has only come to lie there."""
+    """List the code and data in a lab's folder, leaving out results, environments and stray files."""
     if _is_results(folder):
         raise SetupError(f"{folder} holds both a lab and the results of a marking. Move the results out.")
     for path in sorted(folder.glob("[!.]*")):
@@ -146,7 +148,7 @@ def _load(path: Path) -> Lab:
 
 
 def describe_error(error: Exception, folder: Path) -> str:
-    """For a lab's author: the error, after the steps that led to it within the labs."""
+    """Describe an error for a lab's author, with only the steps that led to it within the labs."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if Path(frame.filename).is_relative_to(folder.parent)]
     return "".join([*traceback.format_list(own[-6:]), *traceback.format_exception_only(error)]).rstrip()

@@ -1,4 +1,4 @@
-"""Judge one problem of a lab, with the reference's earlier answers or with the student's own."""
+"""Judge one problem of a lab at marking: its tables on hidden cases too, and its matches by the secret."""
 
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
@@ -32,6 +32,8 @@ def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: s
 
 
 class TableJudge:
+    """Runs a table or a trace on its public cases and on hidden ones."""
+
     def __init__(self, folder: LabFolder, problem: Problem, check: Table, secret: str) -> None:
         self._problem = problem.id
         self.plan = plan = planning.table_plan(folder, problem, check)
@@ -68,6 +70,8 @@ class TableJudge:
 
 
 class MatchJudge:
+    """Plays a match's hidden games, and practice games for feedback to show."""
+
     def __init__(self, folder: LabFolder, problem: Problem, check: Match, secret: str) -> None:
         self._problem = problem.id
         self.plan = planning.match_plan(folder, problem, check)
@@ -154,7 +158,7 @@ class LabJudge:
         return findings
 
     def shortened(self, games: int) -> Self:
-        """The same, with no match longer than this. For trials: the stated error rates no longer hold."""
+        """Copy this judge, with no match longer than `games`. The stated error rates then no longer hold."""
         short = copy(self)
         short._checks = {
             name: check.shortened(games) if isinstance(check, MatchJudge) else check

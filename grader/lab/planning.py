@@ -92,6 +92,7 @@ def model_link(folder: LabFolder, files: Mapping[str, str] | None = None) -> Lab
 
 @contextmanager
 def authors_errors(folder: LabFolder, doing: str) -> Iterator[None]:
+    """Turn an exception in the lab's own code into a SetupError that says what was being done."""
     try:
         yield
     except SetupError:
@@ -101,7 +102,7 @@ def authors_errors(folder: LabFolder, doing: str) -> Iterator[None]:
 
 
 def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[Case]:
-    """Each case with the model answer's value."""
+    """Pair each case with the model answer's value."""
     link = model_link(folder)
     result = [Case(given, link.probe(check.probe, given)) for given in map(plain, cases)]
     if not result or '{"$type":' in encode(result):
@@ -112,7 +113,7 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
 
 
 def stored_cases(folder: LabFolder, problem_id: str, check: TablePlan) -> list[Case]:
-    """The public cases, once it is certain that nobody will be held to a stale answer."""
+    """Read a table's public cases. Raises SetupError if their answers are not the model answer's."""
     try:
         cases = read_cases(str(folder.test_cases), problem_id, check.name)
         if all(attempt.passed for attempt in attempt_cases(model_link(folder), check, cases)):
@@ -124,7 +125,7 @@ def stored_cases(folder: LabFolder, problem_id: str, check: TablePlan) -> list[C
 
 
 def stored_files(folder: LabFolder) -> dict[str, str]:
-    """All of test_cases, by name."""
+    """Make every file of the lab's test_cases, by name."""
     files = {PLAN_FILE: lab_plan(folder, Settings()).to_json()}
     for problem in folder.lab.problems:
         for check in problem.checks:

@@ -21,6 +21,7 @@ from grader.student.lab.match import MatchSeries, Played
 
 
 def folder_of(lab: str) -> LabFolder:
+    """Load a lab, given its name or its folder's path."""
     materials = find_assignment(lab)
     if not isinstance(materials, LabMaterials):
         raise SetupError(f"'{lab}' is not a lab.")
@@ -28,14 +29,17 @@ def folder_of(lab: str) -> LabFolder:
 
 
 def model_answer(lab: str) -> dict[str, str]:
+    """The source of each file of the model answer, by file name."""
     return folder_of(lab).model_answer()
 
 
 def starters(lab: str) -> dict[str, str]:
+    """The source of each starter, by file name."""
     return folder_of(lab).starters()
 
 
 def mistakes(lab: str) -> dict[str, Mistake]:
+    """The mistakes that the lab's tables declare, by code."""
     checks = (check for problem in folder_of(lab).lab.problems for check in problem.checks)
     return {each.code: each for check in checks if isinstance(check, Table) for each in check.mistakes}
 
@@ -47,7 +51,7 @@ def mark(
     secret: str = "test",
     games: int | None = None,
 ) -> StudentResult:
-    """Contained, as in a real marking. `games` cuts every match short."""
+    """Mark these files, contained as in a real marking. `games` cuts every match short."""
     assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
     problems = tuple(_shortened(p, games) for p in assignment.problems if not wanted or p.id in wanted)
@@ -58,13 +62,13 @@ def mark(
 def mark_edit(
     lab: str, edits: Sequence[Edit], secret: str = "test", games: int | None = None
 ) -> ProblemResult:
-    """The model answer with these edits, on the problem whose file the first one changes."""
+    """Mark the model answer with these edits, on the problem whose file the first one changes."""
     problem = edits[0].file.removesuffix(".py")
     return mark(lab, edited(model_answer(lab), *edits), [problem], secret, games).problems[problem]
 
 
 def matches(lab: str) -> dict[tuple[str, str], Match]:
-    """By problem and name."""
+    """The lab's matches, by problem and name."""
     checks = ((problem.id, check) for problem in folder_of(lab).lab.problems for check in problem.checks)
     return {(problem, check.name): check for problem, check in checks if isinstance(check, Match)}
 
@@ -80,7 +84,7 @@ def series(lab: str, problem: str, match: str, secret: str | None) -> MatchSerie
 def played(
     lab: str, games_of: MatchSeries, games: int, files: Mapping[str, str] | None = None
 ) -> list[Played]:
-    """In this process, with no limits and no early stop; by default by the model answer."""
+    """Play games in this process, with no limits and no early stop; by default with the model answer."""
     link = planning.model_link(folder_of(lab), files)
     return [games_of.play(link, number) for number in range(1, games + 1)]
 
@@ -93,12 +97,13 @@ def scores(
     files: Mapping[str, str] | None = None,
     secret: str | None = "bench",
 ) -> list[float]:
+    """Play a match's games as `played` does, and return their scores."""
     return [game.score for game in played(lab, series(lab, problem, match, secret), games, files)]
 
 
 @cache
 def _assignment(lab: str, secret: str) -> Assignment:
-    """Kept, and with it the hidden cases."""
+    """Build the lab for marking. It is remembered, so that its hidden cases are made once."""
     return find_assignment(lab).build(secret, None, ())
 
 

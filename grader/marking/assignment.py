@@ -1,4 +1,4 @@
-"""An assignment, as the marker sees it: some files, and for each problem a judge."""
+"""An assignment as the marker sees it: some files, and for each problem a judge that gives a verdict."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -44,6 +44,8 @@ class ProblemHeading:
 
 @dataclass(frozen=True)
 class MarkedProblem(ProblemHeading):
+    """A problem, with the means to judge it and to run any of its games again."""
+
     fingerprint: str  # changes with anything that could change a verdict: cases, secret, the marker's code
     prepare: Callable[[], PreparedJudge]  # the slow part: cases, lines, probes. It may raise SetupError
     again: Callable[[ContainedLink, dict[str, Any]], Rerun]  # repeats a case or game from its record

@@ -20,7 +20,7 @@ _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost
 
 
 def set_up_notes(ledger: Ledger, assignment: Assignment) -> list[str]:
-    """A problem that this folder has not seen is prepared, so a fault in it is found before any marking."""
+    """Collect the notes on the set-up. A new problem is prepared now, so that its faults show early."""
     for problem in assignment.problems:
         if ledger.notes(problem.fingerprint) is None:
             ledger.keep_notes(problem.fingerprint, list(problem.prepared.notes))
@@ -58,7 +58,7 @@ def update_verdicts(
 
 
 def _with_resubmission(ledger: Ledger, submission: Submission, downloaded: str) -> tuple[str, Submission]:
-    """Files given to `pacgrade remark` stand in for the download's, until the download's change."""
+    """Swap in any files given to `pacgrade remark`. They stand until the download's files change."""
     resubmission = ledger.resubmission(submission.id)
     if not resubmission or resubmission.replaces != downloaded or resubmission.work == downloaded:
         return downloaded, submission
@@ -71,7 +71,7 @@ def _with_resubmission(ledger: Ledger, submission: Submission, downloaded: str) 
 
 
 def result_of(ledger: Ledger, marking: Marking, entry: Entry, overrides: Overrides) -> StudentResult:
-    """Weights, policy and overrides are applied here, which is why changing them runs nothing."""
+    """Work out one student's marks from stored verdicts, weights, policy and overrides. No code is run."""
     verdicts = [(p, ledger.verdict(entry.jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
     result = override_problems(student_result(entry.submission, verdicts), overrides, entry.work)
     result = apply_policy(result, entry.submission, marking.settings)

@@ -1,4 +1,4 @@
-"""Run jobs, several at a time. A job judges one student's files on one problem."""
+"""Judge each student's files on each problem, several such jobs at a time, or repeat a call of one."""
 
 import shutil
 import tempfile
@@ -45,12 +45,12 @@ class Workers(Protocol):
         """How many jobs to hand over at a time. Raises SetupError once none can ever finish."""
 
     def working_on(self, assignment: Assignment, limits: Limits) -> AbstractContextManager[Start]:
-        """Whatever is still running when the block ends is abandoned."""
+        """Give a function that starts a job. Whatever is still running when the block ends is abandoned."""
 
 
 @dataclass(frozen=True)
 class Threads:
-    """This machine. Threads are enough: the work is in child processes."""
+    """Runs jobs on this machine. Threads are enough: the work is in child processes."""
 
     count: int
 
@@ -81,7 +81,7 @@ def run_jobs(
     keep: Callable[[Key, Verdict, Calls], None],
     progress: Progress = lambda fraction: None,
 ) -> None:
-    """`keep` is called as each job ends. A number of workers means that many on this machine."""
+    """Run the jobs, and call `keep` as each ends. A number of workers means that many on this machine."""
     workers = Threads(workers) if isinstance(workers, int) else workers
     spent: Counter[str] = Counter()
     waiting = _longest_first(assignment, jobs, spent)
@@ -100,7 +100,7 @@ def run_jobs(
 
 
 def _longest_first(assignment: Assignment, jobs: Mapping[Key, Job], spent: Counter[str]) -> Iterator[Key]:
-    """Later problems take longer. Within each, work that has been slow so far goes first."""
+    """Order the jobs slowest first: later problems, and within each the work that has been slow so far."""
     for problem in reversed(assignment.problems):
         keys = (key for key, job in jobs.items() if job.problem is problem)
         yield from sorted(keys, key=lambda key: -spent[jobs[key].work])
@@ -109,12 +109,11 @@ def _longest_first(assignment: Assignment, jobs: Mapping[Key, Job], spent: Count
 def mark_class(
     assignment: Assignment, submissions: list[Submission], jobs: int, limits: Limits | None = None
 ) -> list[StudentResult]:
-    """The marks alone: nothing is stored or reused, and no policy is applied."""
+    """Mark submissions in memory: nothing is stored or reused, and no policy is applied."""
     verdicts: dict[tuple[str, str], Verdict] = {}
     todo = {(s.id, p.id): Job(p, s.id, s.files) for s in submissions for p in assignment.problems}
-    run_jobs(
-        assignment, todo, limits or Limits(), jobs, lambda key, verdict, _: verdicts.update({key: verdict})
-    )
+    limits = limits or Limits()
+    run_jobs(assignment, todo, limits, jobs, lambda key, verdict, _: verdicts.update({key: verdict}))
     return [student_result(s, [(p, verdicts[s.id, p.id]) for p in assignment.problems]) for s in submissions]
 
 

@@ -37,6 +37,8 @@ class ReviewItem:
 
 @dataclass(frozen=True)
 class ProblemResult:
+    """One student's mark on one problem, and the findings that explain it."""
+
     title: str
     points: float | None  # None if the marker failed
     out_of: float
@@ -46,6 +48,8 @@ class ProblemResult:
 
 @dataclass(frozen=True)
 class StudentResult:
+    """One student's marks, feedback and items for review."""
+
     id: str
     name: str
     total: float | None  # None if the marker failed, or the policy gives this student no grade
@@ -57,6 +61,8 @@ class StudentResult:
 
 @dataclass(frozen=True)
 class Results:
+    """The marks of a whole class."""
+
     format: int
     assignment: str
     partial: bool  # only some of the problems were marked
@@ -92,10 +98,8 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
 
 
 def _explanation(finding: Finding, lost: float) -> Explanation:
-    parts = list(finding.parts)
-    return Explanation(
-        finding.code, as_text(parts), lost, finding.replay, finding.title, parts, finding.place
-    )
+    message, parts = finding.message, list(finding.parts)
+    return Explanation(finding.code, message, lost, finding.replay, finding.title, parts, finding.place)
 
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:
@@ -112,7 +116,5 @@ def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:
         left = round(problem.points * (1 - share_lost), 2)
         explanations.append(_explanation(finding, round(points - left, 2)))
         points = left
-    cpu_seconds = round(verdict.cpu_seconds, 2)
-    return ProblemResult(
-        problem.title, points if verdict.marked else None, problem.points, cpu_seconds, explanations
-    )
+    mark = points if verdict.marked else None
+    return ProblemResult(problem.title, mark, problem.points, round(verdict.cpu_seconds, 2), explanations)

@@ -43,6 +43,8 @@ class Policy(Section):
 
 
 class Settings(Section):
+    """A course's weights, limits, late rule and policy. With no arguments, the defaults."""
+
     format: Literal[1] = 1
     weights: dict[str, Points] = {}
     limits: LimitSettings = LimitSettings()
@@ -50,7 +52,7 @@ class Settings(Section):
     policy: Policy = Policy()
 
     def job_limits(self, containment: Level | None = None) -> Limits:
-        """`containment` is a cluster's; by default, this machine's."""
+        """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
         return Limits(
             cpu_factor=float(self.limits.cpu_factor),
             waiting_seconds=float(self.limits.waiting_seconds),

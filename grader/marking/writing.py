@@ -21,7 +21,7 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> Non
 
 @contextmanager
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
-    """A reader finds the old file or the new one, never half of one."""
+    """Open a file that replaces `path` when the block ends, so that no reader finds half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}{_DRAFT_SUFFIX}")
     try:
@@ -33,12 +33,12 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
 
 
 def encoded(text: str) -> bytes:
-    """Students' strings may hold lone surrogates."""
+    """Encode as UTF-8, escaping the lone surrogates that students' strings may hold."""
     return text.encode("utf-8", "backslashreplace")
 
 
 def remove_drafts(folder: Path) -> None:
-    """Left by a run that was killed as it wrote."""
+    """Delete the half-written files left by a run that was killed."""
     for draft in [*folder.glob(f".*{_DRAFT_SUFFIX}"), *folder.glob(f"*/.*{_DRAFT_SUFFIX}")]:
         draft.unlink()
 

@@ -1,4 +1,4 @@
-"""Choose the layouts on which wins are counted, and set the line between two known players.
+"""Choose the layouts on which wins are counted, and set the pass line between a random and a baseline player.
 
 Nothing here depends on the secret, so a course's lines are the same every term.
 """
@@ -33,9 +33,9 @@ _SECONDS_PER_STATE = 0.003
 
 
 def baseline_player(rng: random.Random) -> Strategy:
-    """Keep out of the ghosts' reach; then head for the nearest food, ignoring walls; then toss a coin.
+    """Make a player that keeps out of the ghosts' reach, then heads for the nearest food, ignoring walls.
 
-    This player sets the pass lines, so it is frozen: any change to it moves every line.
+    It breaks ties at random. It sets the pass lines, so it is frozen: any change to it moves every line.
     """
 
     def choose(state: State) -> str:
@@ -52,12 +52,14 @@ def baseline_player(rng: random.Random) -> Strategy:
 
 @dataclass(frozen=True)
 class Calibration:
+    """The layouts on which a problem's wins are counted, and its pass line."""
+
     arenas: tuple[Arena, ...]
     test: PassLine
 
 
 def calibrate(layouts: dict[int, Layout], searching: bool) -> Calibration | None:
-    """Choose among these layouts. None if none tells the baseline from the random player cheaply."""
+    """Choose layouts and a pass line. None if no layout tells the baseline from the random player cheaply."""
     return _calibrate(tuple((case, layout.text) for case, layout in layouts.items()), searching)
 
 
@@ -84,7 +86,7 @@ def _calibrate(texts: tuple[tuple[int, str], ...], searching: bool) -> Calibrati
 
 
 def _pilot(layout: Layout, searching: bool) -> tuple[float, float] | None:
-    """The gap between the two players and the states searched in a game; None if the layout will not do."""
+    """Try a layout: the gap in the players' win rates, and the states searched a game. None if unfit."""
     if len(layout.food) > _MOST_FOOD:
         return None
     games = _games(layout, baseline_player, _PILOT_GAMES, "pilot")

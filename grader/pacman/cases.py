@@ -45,7 +45,7 @@ def _refuse_misnamed_cases(folder: Path) -> None:
 
 
 def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, PlayedCase]:
-    """Load the cases of P1 or P3. A .sol file that the rules do not give showed students a wrong answer."""
+    """Load the cases of P1 or P3. Raises SetupError if a .sol file is not the game that the rules give."""
     loaded = {}
     for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
         path = cases / problem_id / f"{number}.sol"
@@ -63,6 +63,8 @@ def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int
 
 
 def play_exact_case(layout: Layout, path: Path) -> PlayedCase:
+    """Play a layout's seeded game. Raises SetupError if it has no seed, does not end or is too long."""
+
     def refuse(cause: str) -> SetupError:
         return SetupError(f"{locate(read_text(str(path)), str(path))}: {cause}")
 

@@ -1,4 +1,4 @@
-"""Do the ghosts in the transcripts move at random?
+"""Test whether the ghosts in a student's transcripts move at random.
 
 At each ghost's turn the chance of a capture, or of closing in, is known whatever Pac-Man does. Betting
 against such events at fair odds multiplies a stake by a martingale, and by Ville's inequality the chance
@@ -31,7 +31,7 @@ _PLACINGS_PER_FLOOR = 8
 
 @dataclass
 class Evidence:
-    """Bets that an event comes only a tenth, a half or four fifths as often as it should."""
+    """The evidence that an event is too rare: bets that it comes 0.1, 0.5 or 0.8 times as often as is due."""
 
     chances: int = 0
     happened: int = 0
@@ -49,7 +49,7 @@ class Evidence:
                 self._log_stakes[ratio] += times * math.log(gain)
 
     def assume_it_happened(self) -> None:
-        """For a part of a game that we did not see. Assuming the best can only lower the stake."""
+        """Count the event for a part of a game that was not seen. That can only lower the stake."""
         for ratio in self._log_stakes:
             self._log_stakes[ratio] += math.log(ratio)
 
@@ -75,6 +75,8 @@ class Evidence:
 
 
 class GhostAudit:
+    """Gathers evidence over many games, on the ghosts' captures and on their steps towards Pac-Man."""
+
     def __init__(self) -> None:
         self.captures = Evidence()
         self.coin_captures = Evidence()
@@ -120,7 +122,7 @@ class GhostAudit:
 
 
 def coin_layouts(rng: random.Random, most_ghosts: int) -> list[Layout]:
-    """Small boards on which every first move leaves Pac-Man to the ghosts' luck.
+    """Make small boards on which every first move leaves Pac-Man to the ghosts' luck.
 
     On most of them he has a choice, which is what gives away a player who knows the next random number.
     """

@@ -1,4 +1,4 @@
-"""index.html: the whole class on one page."""
+"""Write index.html: the class's figures, the queue of items to review, and the table of students."""
 
 import shlex
 from collections import defaultdict

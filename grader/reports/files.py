@@ -31,7 +31,7 @@ def write_reports(results: Results, folder: Path) -> None:
 
 
 def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:
-    """Reads back, by id, what `write_reports` wrote of `feedback_files`."""
+    """Make a function that reads back a student's feedback files, given their id."""
     stems = _file_stems([student.id for student in results.students])
     return lambda id: {name: _feedback_path(folder, stems[id], name).read_bytes() for name in FEEDBACK_NAMES}
 
@@ -41,7 +41,7 @@ def _feedback_path(folder: Path, stem: str, name: str) -> Path:
 
 
 def _json_lines(results: Results) -> Iterator[str]:
-    """A line for each student, so that the whole is never in memory."""
+    """Yield results.json with a line for each student, so that the whole is never in memory."""
 
     def to_json(value: object) -> str:
         return json.dumps(
@@ -56,14 +56,14 @@ def _json_lines(results: Results) -> Iterator[str]:
 
 
 def _update(path: Path, text: str) -> None:
-    """A file that would not change is left alone, so its date shows whose feedback did."""
+    """Write a file only if it would change, so that its date shows whose feedback did."""
     content = encoded(text)
     if not path.is_file() or path.read_bytes() != content:
         write_atomically(path, content)
 
 
 def _remove_stale_feedback(folder: Path, current_stems: set[str]) -> None:
-    """Only pages that pacgrade wrote, and their text twins: an instructor may keep other files here."""
+    """Delete the feedback of students who are gone. Files that pacgrade did not write are left."""
     for page in list(folder.glob("*.html")):
         if page.stem not in current_stems and page.is_file() and SIGNATURE.encode() in page.read_bytes():
             page.with_suffix(".txt").unlink(missing_ok=True)
@@ -71,7 +71,7 @@ def _remove_stale_feedback(folder: Path, current_stems: set[str]) -> None:
 
 
 def _file_stems(ids: list[str]) -> dict[str, str]:
-    """Valid on every system, and distinct even where case and the encoding of accents are ignored."""
+    """Give each id a file name that is valid on every system, and distinct whatever its case or accents."""
     stems: dict[str, str] = {}
     taken: set[str] = set()
     for student_id in ids:

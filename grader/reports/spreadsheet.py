@@ -15,19 +15,19 @@ def grades_csv(results: Results) -> str:
 
 
 def _cells(student: StudentResult) -> list[str]:
-    """No mark is an empty cell."""
+    """One student's row. No mark is an empty cell."""
     points = [*(problem.points for problem in student.problems.values()), student.total, student.out_of]
     review = dict.fromkeys(map(label, student.review))
     return [student.id, student.name, *("" if p is None else f"{p:g}" for p in points), "; ".join(review)]
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:
-    """With a BOM, without which Excel misreads accents."""
+    """Write rows as CSV, with the BOM without which Excel misreads accents."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_as_text, row) for row in rows)
     return "\ufeff" + text.getvalue()
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run these as formulas. A lone dash is Moodle's "no date"."""
+    """Quote a cell that a spreadsheet would run as a formula. A lone dash is Moodle's "no date"."""
     return "'" + cell if cell != "-" and cell.lstrip().startswith(("=", "+", "-", "@")) else cell

@@ -1,4 +1,4 @@
-"""The progress bar and the closing table."""
+"""What `pacgrade` prints: the progress bar, the table of marks, the review queue and games on record."""
 
 import shlex
 import textwrap
@@ -24,7 +24,7 @@ _ROWS_PER_TABLE = 100  # then the headings come again
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the fraction done. In a log file, the bar is a line for each tenth."""
+    """Show a bar, and yield a function that takes the fraction done. In a log it is a line for each tenth."""
     console = Console(stderr=True)
     columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -40,7 +40,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def print_summary(results: Results, folder: Path, last_lines: list[str], only: str | None = None) -> None:
-    """The closing table, of everyone or of `only` one id, and what to do next."""
+    """Print the table of marks, of everyone or of `only` one id, and what to do next."""
     shown = [student for student in results.students if only in (None, student.id)]
     for first in range(0, len(shown), _ROWS_PER_TABLE):
         _console().print(_table_of_marks(shown[first : first + _ROWS_PER_TABLE]))
@@ -97,7 +97,7 @@ def print_games(calls: Calls) -> None:
 
 
 def print_game(record: dict[str, Any], rerun: Rerun) -> None:
-    """A transcript alone goes to stdout, so that it can be saved and watched."""
+    """Print a game that was run again. Only the game goes to stdout, so that it can be saved and watched."""
     _print_lines("\n".join(printable(line, 1000) for line in rerun.text.split("\n")))
     same = "the same as" if rerun.is_same else "NOT the same as"
     _console(stderr=True).print(f"This is {same} the result on record ({record['outcome']}).")
@@ -113,7 +113,7 @@ def _print_lines(*lines: str) -> None:
 
 
 def _console(stderr: bool = False) -> Console:
-    """Students' text is never read as rich's markup."""
+    """Make a console that never reads students' text as rich's markup."""
     console = Console(markup=False, highlight=False, emoji=False, stderr=stderr)
     if not console.is_terminal:
         console.width = 200  # a log file need not fold a long name

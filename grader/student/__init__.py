@@ -1,1 +1,1 @@
-"""What students run at home. Standard library only, Python 3.9 or later; nothing here plays a game."""
+"""What ships in a kit. The marker builds on it too. Standard library only, Python 3.9 or later."""

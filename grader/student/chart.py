@@ -1,4 +1,4 @@
-"""Line charts as SVG text, fit for a slide."""
+"""Draw line charts as SVG text, with linear or logarithmic axes."""
 
 from __future__ import annotations
 
@@ -31,14 +31,14 @@ class Axis:
     logarithmic: bool = False
 
     def __call__(self, value: float) -> float:
-        """A value beyond the axis is drawn at its end."""
+        """Where a value is drawn. One beyond the axis is drawn at its end."""
         scale = math.log if self.logarithmic else float
         low, at, high = map(scale, (self.low, min(max(value, self.low), self.high), self.high))
         return round(self.start + (self.end - self.start) * (at - low) / (high - low), 1)
 
 
 def linear_axis(values: Sequence[float], start: float, end: float, widen: bool, whole: bool = False) -> Axis:
-    """With `widen`, it runs from one round number to another."""
+    """Make an axis that spans the values. With `widen`, it runs from one round number to another."""
     low, high = min(values), max(values)
     if math.isclose(low, high, abs_tol=1e-12):
         room = abs(low) / 2 if low and not whole else 1
@@ -64,6 +64,8 @@ def log_axis(values: Sequence[float], start: float, end: float) -> Axis:
 
 @dataclass(frozen=True)
 class Series:
+    """One line of a chart."""
+
     name: str  # keeps its colour and marker from panel to panel
     points: Sequence[tuple[float, float]]
     intervals: Sequence[tuple[float, float]] = ()  # (low, high) for each point
@@ -80,6 +82,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Panel:
+    """One pair of axes, and the lines drawn on it."""
+
     series: Sequence[Series]
     x_label: str = ""
     y_label: str = ""
@@ -91,7 +95,7 @@ class Panel:
 
 
 def line_chart(panels: Sequence[Panel], title: str = "", columns: int | None = None) -> str:
-    """Panels go in rows of `columns` (by default up to three), over one legend."""
+    """Draw panels as one SVG image, in rows of `columns` (by default up to three), over one legend."""
     if not panels or not all(any(series.points for series in panel.series) for panel in panels):
         raise ValueError("A chart needs a panel, and each panel needs a point.")
     columns = min(columns or (2 if len(panels) == 4 else 3), len(panels))
@@ -158,9 +162,8 @@ def _series(series: Series, style: int, x_axis: Axis, y_axis: Axis) -> Iterator[
         for end in (0, 1)
     )
     if len(places) <= _MOST_MARKERS:
-        yield from (
-            _path(f"M{low}m-4 0h8M{low}L{high}m-4 0h8", colour, 1.3) for low, high in zip(lows, highs)
-        )
+        for low, high in zip(lows, highs):
+            yield _path(f"M{low}m-4 0h8M{low}L{high}m-4 0h8", colour, 1.3)
         yield from (_marker(place, style) for place in places)
     elif lows:
         yield f'<path d="M{"L".join(lows + highs[::-1])}z" fill="{colour}" fill-opacity=".16"/>'
@@ -169,15 +172,14 @@ def _series(series: Series, style: int, x_axis: Axis, y_axis: Axis) -> Iterator[
 
 
 def _references(levels: Mapping[str, float], y_axis: Axis, left: float, right: float) -> Iterator[str]:
-    """The label of a line close under another moves left, so that both can be read."""
+    """Draw the level lines. The label of one close under another moves left, so that both can be read."""
     previous_y, x = -math.inf, right
     for name, level in sorted(levels.items(), key=lambda item: -item[1]):
         y = y_axis(level)
         x = x if y - previous_y < _FONT_SIZE + 2 else right
         yield _path(f"M{left} {y}H{right}", _DIM, 1.3, dashed=True)
-        yield _text(
-            name, x, y - 6, f'fill="{_DIM}" stroke="#fff" stroke-width="4" paint-order="stroke"', "end"
-        )
+        outlined = f'fill="{_DIM}" stroke="#fff" stroke-width="4" paint-order="stroke"'
+        yield _text(name, x, y - 6, outlined, "end")
         previous_y, x = y, x - _LETTER_WIDTH * (len(name) + 1)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 
 def read_text(path: str) -> str:
+    """Read one of the kit's text files, in UTF-8, UTF-16 or UTF-32, with LF line ends."""
     with open(path, "rb") as file:
         return decode_text(file.read())
 

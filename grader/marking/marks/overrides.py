@@ -1,4 +1,4 @@
-"""A person's decisions. They are kept apart from the verdicts, so re-marking leaves them standing."""
+"""Read, add and apply the staff's decisions. They are kept apart from verdicts, and survive re-marking."""
 
 import re
 from contextlib import suppress
@@ -26,6 +26,8 @@ format = 1
 
 
 class Override(Section):
+    """One entry of overrides.toml: a mark that a person has set or confirmed."""
+
     student: str | int
     problem: str | None = None  # None for the student's total
     points: Points | None = None  # None to keep the mark and close the review
@@ -35,7 +37,7 @@ class Override(Section):
     settles: list[str] | None = None  # the review items that they saw; None for all that it covers
 
     def covers(self, item: ReviewItem) -> bool:
-        """A new total covers everything. Keeping the total covers only what is about no one problem."""
+        """Whether this decides the item. A new total covers all; a kept one, only those on no problem."""
         if self.points is None and item.code == "marker-fault":
             return False  # there is no mark to keep
         problem = self.problem and self.problem.lower()
@@ -114,7 +116,7 @@ def override_problems(result: StudentResult, overrides: Overrides, work: str) ->
 
 
 def override_total(result: StudentResult, overrides: Overrides, work: str, partial: bool) -> StudentResult:
-    """A total stands for every problem, so it is not applied to a partial marking."""
+    """Apply any decision on the total. A new total is not applied to a partial marking."""
     override = overrides.get((result.id, None))
     if not override or (partial and override.points is not None):
         return result

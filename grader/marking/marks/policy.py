@@ -1,4 +1,4 @@
-"""Late work, drafts and students who sent nothing."""
+"""Apply the course's rules for late work, drafts and students who sent nothing."""
 
 import math
 from dataclasses import replace

@@ -33,7 +33,7 @@ _SLOWEST_MACHINE = 100  # a call that takes this many times its limits is stuck,
 
 @dataclass(frozen=True)
 class Limits:
-    """Per call. Each call names its own CPU time, which `cpu_factor` scales."""
+    """What student code may use in one call. Each call names its own CPU time, which `cpu_factor` scales."""
 
     cpu_factor: float = 1
     waiting_seconds: float = 3  # wall time spent neither running nor queueing for a core
@@ -65,7 +65,7 @@ class Child:
             self._undo = undo.pop_all()
 
     def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
-        """The reply; or, if there is none within the limits, an outcome that says which limit it was.
+        """Send a request, and return the reply or else an outcome that names the limit that was reached.
 
         Requests made `mid_game` are many and small, and the next needs what this one leaves in memory.
         """
@@ -117,7 +117,7 @@ class Child:
         undo.callback(self._kill_students_processes)
 
     def _poll(self, sparingly: bool = False) -> Iterator[Message | None]:
-        """The reply or None, every few milliseconds, with the measurements brought up to date."""
+        """Yield the reply or None, every few milliseconds, with the measurements brought up to date."""
         while True:
             cpu_before, started = self.cpu_seconds, time.monotonic()
             reply = self._channel.receive(_POLL_SECONDS)
@@ -146,7 +146,7 @@ class Child:
         return "too-much-written" if self._bytes_written >= self._limits.file_bytes else None
 
     def _would_burden_next_call(self, reply: Message) -> bool:
-        """What one call leaves running, in memory or on the disk must not fail the next."""
+        """Whether the call left so much running, in memory or on the disk that it could fail the next."""
         return (
             self._usage.processes > 1
             or self._usage.extra_threads > 0
@@ -175,7 +175,7 @@ class Child:
         return reply or {}
 
     def _kill_students_processes(self) -> None:
-        """Let the keeper reap them and end, so that no zombie is left; unless they may be multiplying."""
+        """Kill the code's processes. Unless they may be multiplying, wait for the keeper to reap them."""
         if self._meter.kill_all() <= MOST_PROCESSES:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(_KEEPER_SECONDS)

@@ -11,6 +11,8 @@ from grader.student.runner.lab_calls import Message
 
 
 class ContainedLink(Link):
+    """Runs requests in a contained child, counts their CPU time and keeps a record of each call."""
+
     def __init__(
         self,
         files: Mapping[str, bytes],

@@ -31,7 +31,7 @@ class Usage:
 
 
 class Meter:
-    """Make it when the runner is ready, before any student's code has run."""
+    """Measures one child. Make it when the runner is ready, before any student's code has run."""
 
     def __init__(self, spawned_pid: int) -> None:
         spawned = psutil.Process(spawned_pid)
@@ -73,7 +73,7 @@ class Meter:
         return sum(sizes.values())
 
     def kill_all(self) -> int:
-        """Returns how many processes there were. The keeper is left to reap them."""
+        """Kill the runner and all that it started, and count them. The keeper is left to reap them."""
         self._search()
         for process in {self.runner, *self._members}:
             with contextlib.suppress(psutil.Error):
@@ -94,7 +94,7 @@ class Meter:
                     usage.extra_threads = process.num_threads() - self._threads_at_start
         with contextlib.suppress(psutil.Error):
             with_reaped += sum(self._keeper.cpu_times()[2:4]) if self._keeper else 0
-        # One sum misses children that vanish unreaped, the other those too spec to see. Neither overstates.
+        # One sum misses children that vanish unreaped, the other those too brief to see. Neither overstates.
         self._cpu_seconds = max(self._cpu_seconds, with_reaped, sum(self._own_seconds.values()))
         usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
         return usage
@@ -106,7 +106,7 @@ class Meter:
 
 
 def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
-    """Parents first. The search stops once it is well past MOST_PROCESSES."""
+    """List the processes below this one, parents first. The search stops well past MOST_PROCESSES."""
     if not _HAS_PROC:
         with contextlib.suppress(psutil.Error):
             return [child for child in ancestor.children(recursive=True) if not _is_console_host(child)]
@@ -122,7 +122,7 @@ def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
 
 
 def _is_console_host(process: psutil.Process) -> bool:
-    """Windows gives one to a program that is started without a console."""
+    """Whether this is the helper that Windows gives to a program started without a console."""
     return psutil.WINDOWS and process.name() == "conhost.exe"
 
 

@@ -25,11 +25,11 @@ class Scratch:
         self._bytes_at_start = self._measure(enough=float("inf"))
 
     def bytes_written(self) -> int:
-        """Counting stops soon after the limit."""
+        """How much the child has added to the folder. Counting stops soon after the limit."""
         return self._measure(self._bytes_at_start + self._limit_bytes) - self._bytes_at_start
 
     def remove(self) -> None:
-        """Folders are moved to the top before they are emptied: they may be nested past any path's length."""
+        """Delete the folder. Subfolders are first moved to the top: they may nest past any path's length."""
         with contextlib.suppress(OSError):
             self.path.chmod(0o700)
             folders = [str(self.path)]
@@ -47,7 +47,7 @@ class Scratch:
             self.path.rmdir()
 
     def _write(self, name: str, source: bytes) -> None:
-        """A name that this system cannot hold cannot be imported either, so its file is left out."""
+        """Write one file. One whose name this system cannot hold is left out: it could not be imported."""
         try:
             path = (self.path / name).resolve()
             if path.is_relative_to(self.path):
@@ -79,6 +79,6 @@ class Scratch:
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:
-    """Not a link to one, nor a junction on Windows."""
+    """Whether this is a real folder, and not a link to one or a junction on Windows."""
     status = entry.stat(follow_symlinks=False)
     return stat.S_ISDIR(status.st_mode) and not getattr(status, "st_reparse_tag", 0)

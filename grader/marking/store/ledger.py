@@ -1,4 +1,4 @@
-"""What is kept in the store: the secret, students' files, each job's verdict, and the latest marking."""
+"""The kinds of record in the store and their shapes: the secret, files, verdicts and the latest marking."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Marking:
-    """Enough to write every output again, or to run any of it again, without the download."""
+    """A finished marking: enough to write every output, or run any job, again without the download."""
 
     assignment: str
     cases: str | None  # None for pacgrade's own
@@ -47,13 +47,15 @@ class Marking:
 
 @dataclass(frozen=True)
 class Resubmission:
+    """Files given to `pacgrade remark`, and the downloaded ones that they replace."""
+
     work: str
     replaces: str
     findings: tuple[Finding, ...]
 
 
 def _read_finding(data: dict[str, Any]) -> Finding:
-    """Format 1 had one message in place of the parts, and no words for the staff."""
+    """Read a stored finding of either format. Format 1 had one message, with no parts and no question."""
     if "message" not in data:
         return _FINDING.read(data)
     details, question = free_text(data["message"]), "" if data["review"] else None
@@ -119,6 +121,7 @@ class Ledger:
         return self._store.get("secret", "", _TEXT)
 
     def keep_files(self, files: dict[str, bytes]) -> str:
+        """Store a student's files, and return the digest that names them, which is called `work`."""
         work = digest(files)
         if not self._store.has("files", work):
             texts = {name: data.decode("latin-1") for name, data in files.items()}
@@ -160,7 +163,7 @@ class Ledger:
 
 
 def course_secret(ledger: Ledger, folder: Path, given: str | None) -> str:
-    """The folder's secret. It keeps its first, so that the whole class meets the same cases."""
+    """Get the folder's secret, or set it if it has none. It never changes, so all meet the same cases."""
     if given is not None and not (given := given.strip()):
         raise SetupError("--secret is empty.")
     secret = ledger.secret() or given or secrets.token_hex(16)

@@ -25,7 +25,7 @@ def call_record(link: Link, call: Call, answer: Answer) -> dict[str, Any]:
 
 
 def _text(value: object) -> object:
-    """What a digest is taken of: text and lists of it, and of anything else only the type."""
+    """Reduce an answer to what its digest covers: text and lists of it, and of anything else the type."""
     if isinstance(value, tuple):
         return list(map(_text, value))
     return value if value is None or isinstance(value, str) else {"type": getattr(value, "type_name", "")}

@@ -19,7 +19,7 @@ AS_IS: Shape[Any] = Shape(lambda value: value, lambda data: data)
 
 
 def shape_of(kind: type[Value], /, **keys: Shape[Any]) -> Shape[Value]:
-    """For a dataclass: the key and shape under which each of its fields is stored, in the fields' order."""
+    """Make a dataclass's shape from a stored key and a shape for each field, in the fields' order."""
     names = dict(zip(keys, (field.name for field in fields(kind)), strict=True))  # type: ignore[arg-type]
     return Shape(
         lambda value: {key: keys[key].write(getattr(value, name)) for key, name in names.items()},

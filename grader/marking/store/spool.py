@@ -13,7 +13,7 @@ Item = TypeVar("Item")
 
 
 class Spool:
-    """The file has no name, and goes when the last thing kept in it does."""
+    """A temporary file of pickled values. It has no name, and goes when the last thing kept in it does."""
 
     def __init__(self) -> None:
         self._file = tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
@@ -21,7 +21,7 @@ class Spool:
         weakref.finalize(self, self._file.close)
 
     def write(self, value: object) -> int:
-        """Returns the place from which to read it."""
+        """Add a value, and return the place from which to read it."""
         with self._turn:
             place = self._file.seek(0, 2)
             self._file.write(pickle.dumps(value))

@@ -27,7 +27,7 @@ EDITION = "pacman"  # the one that has starters
 
 
 def starters() -> dict[str, str]:
-    """The blank files. The type of a problem becomes `Any`, since it is the student's own choice."""
+    """Cut the starters from the model answer. A problem's type becomes `Any`: it is the student's choice."""
     files = {}
     for name, source in model_answer().items():
         source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(source))
@@ -87,25 +87,25 @@ def derived_files() -> dict[Path, str]:
 
 
 def build_plan(settings: Settings, cases: Path = TEST_CASES, variant: Variant = CLASSIC) -> Plan:
+    """Make the plan for `check`: the marker's own checks, prepared under the public secret."""
     assignment = build_assignment(EDITION, PUBLIC_SECRET, cases, variant=variant)
     problems = []
     for problem in assignment.problems:
         judge = problem.judge
         assert isinstance(judge, PacmanJudge)
-        problems.append(
-            ProblemPlan(problem.id, problem.title, problem.points, judge.spec.spellings, judge.checks)
-        )
+        functions = judge.spec.spellings
+        problems.append(ProblemPlan(problem.id, problem.title, problem.points, functions, judge.checks))
     return replace(plan_for(settings, assignment.files, problems), reader=READER)
 
 
 def plan_text(plan: Plan) -> str:
-    """The file, with each layout on a line of its own."""
+    """Write a plan's public part as plan.json, with each layout on a line of its own."""
     problems = [replace(problem, checks=list(map(_public_part, problem.checks))) for problem in plan.problems]
     return replace(plan, problems=problems).to_json(indent=None).replace('{"layout"', '\n{"layout"')
 
 
 def _public_part(check: Check) -> dict[str, Any]:
-    """Only what is named here reaches the kit. Figures are rounded, since a last bit may vary by machine."""
+    """Pick what of a check may reach the kit. Figures are rounded, since a last bit may vary by machine."""
 
     def fields(value: Any, *left_out: str) -> dict[str, Any]:
         kept = {name: each for name, each in vars(value).items() if name not in left_out}

@@ -1,4 +1,4 @@
-"""The handout. Its games are played by the rules, and its numbers are the marker's."""
+"""Fill in the handout's template. Its games are played by the rules, and its numbers are the marker's."""
 
 import base64
 import re
@@ -111,9 +111,8 @@ def _in_columns(transcript: str) -> str:
 def _sample_failure(game: PlayedCase) -> str:
     """What a student sees who does not charge for Pac-Man's first move."""
     score = game.turns[0].points
-    wrong = game.expected.replace(
-        CLASSIC.score_line(score), CLASSIC.score_line(score - CLASSIC.moving_score), 1
-    )
+    uncharged = CLASSIC.score_line(score - CLASSIC.moving_score)
+    wrong = game.expected.replace(CLASSIC.score_line(score), uncharged, 1)
     difference = first_difference(game.expected, wrong)
     mistake = explain_slip(difference)
     assert mistake

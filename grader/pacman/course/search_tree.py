@@ -33,7 +33,7 @@ def tree_svg() -> str:
 
 
 def _draw(state: State, turn: int, leaves: Iterator[int], nodes: list[str], edges: list[str]) -> float:
-    """Returns the node's x: the next free place for a leaf, else midway between its children."""
+    """Draw a subtree, and return its root's x: a leaf's is the next free place, else its children's mean."""
     y = _y(turn)
     if state.winner or turn == _TURNS:
         x: float = _LEFT + _LEAF * (next(leaves) + 0.5)

@@ -19,13 +19,18 @@ class TooLarge(ValueError):
 
 @dataclass(frozen=True)
 class Solution:
+    """How well a layout can possibly be played."""
+
     win_probability: float  # against random ghosts: right to 1e-6, and to two decimals as a percentage
     can_force_win: bool  # against perfect ghosts
     states: int
 
 
 def solve(layout: Layout, progress: Callable[[float], None] | None = None) -> Solution:
-    """`progress` is told fractions that never fall, from 0 to 1. Raises TooLarge before doing any work."""
+    """Work out the best possible play on a layout. Raises TooLarge before doing any work.
+
+    `progress` is told fractions that never fall, from 0 to 1.
+    """
     states = count_states(layout)
     if states > MAX_STATES:
         raise TooLarge(f"the layout has {_readable(states)} states; the solver's limit is {MAX_STATES:,}")
@@ -50,5 +55,5 @@ def _best_play(layout: Layout, report: Callable[[float], None]) -> tuple[float, 
 
 
 def _readable(count: int) -> str:
-    """Each food doubles the count, so it can be too large even for a float."""
+    """Write a count of states for a message. Each food doubles it, so it can be too large for a float."""
     return f"{count:,}" if count < 10**15 else f"about {Decimal(count):.1e}"

@@ -22,7 +22,7 @@ def possible_wins(space: StateSpace) -> Values:
 
 
 def _spread_wins(space: StateSpace, to_zero_or_one: Callable[[Values], Values]) -> Values:
-    """Starts from no wins at all, so a game that never ends is never counted as one."""
+    """Sweep until no more states are won. It starts from none, so an endless game never counts as a win."""
     wins = np.zeros(space.shape)
     while not np.array_equal(more := to_zero_or_one(space.sweep(wins)), wins):
         wins = more
@@ -30,7 +30,7 @@ def _spread_wins(space: StateSpace, to_zero_or_one: Callable[[Values], Values]) 
 
 
 def best_win_probability(space: StateSpace, lower: Values, report: Callable[[float], None]) -> float:
-    """Against random ghosts. `lower` is any lower bound that a sweep does not reduce."""
+    """Find the best chance against random ghosts. `lower` is any lower bound that a sweep does not reduce."""
     upper = possible_wins(space)
     done = 0.0
     while True:
@@ -50,5 +50,5 @@ def _bounds_agree(low: float, high: float) -> bool:
 
 
 def _fraction_done(error: float, target: float) -> float:
-    """Errors shrink geometrically, so the digits gained are a fair measure of the time spent."""
+    """Estimate progress by the digits gained, which is fair since errors shrink geometrically."""
     return min(math.log(max(error, target), target), 0.99)

@@ -29,14 +29,14 @@ def region_of(layout: Layout) -> tuple[list[Cell], list[Cell]]:
 
 
 def count_states(layout: Layout) -> int:
-    """Every cell for every actor, with every non-empty food set, whether or not a game can get there."""
+    """Count a layout's states: every cell for every actor and every non-empty food set, reachable or not."""
     cells, ghosts = region_of(layout)
     positions: int = len(cells) ** (1 + len(ghosts))
     return positions * ((1 << len(layout.food)) - 1)
 
 
 class StateSpace:
-    """For a layout whose food, and at least one of whose ghosts, Pac-Man can reach."""
+    """A layout's states and moves. Pac-Man must be able to reach all its food and at least one ghost."""
 
     def __init__(self, layout: Layout) -> None:
         cells, ghosts = region_of(layout)

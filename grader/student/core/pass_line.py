@@ -23,6 +23,8 @@ def wilson_interval(wins: float, games: int, z: float = 1.96) -> tuple[float, fl
 
 @dataclass(frozen=True)
 class PassLine:
+    """Turns wins into a share of the points, and says when enough games have been played."""
+
     line: float  # full marks from here
     floor: float  # no marks up to here
     poor_at_best: float  # the two calibration players' rates, allowing for the error in measuring them
@@ -46,11 +48,11 @@ class PassLine:
         return None
 
     def share(self, wins: float, games: int) -> float:
-        """Of the points: in a straight line from none at the floor to all at the line."""
+        """The share of the points earned: in a straight line from none at the floor to all at the line."""
         return min(1.0, max(0.0, (wins / games - self.floor) / (self.line - self.floor)))
 
     def is_decided(self, wins: int, games: int) -> bool:
-        """Only full marks and no marks are given early; partial credit takes every game."""
+        """Whether to stop. Only full marks and no marks come early; partial credit takes every game."""
         if games < FEWEST_GAMES or games >= self.max_games:
             return games >= self.max_games
 
@@ -68,7 +70,7 @@ class PassLine:
         return 1 - self.chance_of_full_marks(self.good_at_worst), self.chance_of_full_marks(self.poor_at_best)
 
     def chance_of_full_marks(self, rate: float) -> float:
-        """Summed over every sequence of wins and losses that the test can see."""
+        """The exact chance that a player with this win rate passes, summed over every sequence of games."""
         undecided = {0: 1.0}  # wins so far -> chance
         passed = 0.0
         for games in range(1, self.max_games + 1):

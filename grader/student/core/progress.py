@@ -12,7 +12,7 @@ _SECONDS_BETWEEN_LOG_LINES = 15
 
 
 class Progress:
-    """Set `status` at any time. A thread shows it, so a single long game shows signs of life too."""
+    """Shows `status`, which may be set at any time. A thread does it, so one long game shows life too."""
 
     def __init__(self) -> None:
         self.status = ""

@@ -12,7 +12,7 @@ INTERRUPTED = 130  # the exit status after Ctrl-C
 
 
 def explain_exception(error: BaseException) -> str:
-    """One sentence for a blank starter; otherwise the traceback, with the student's frames only."""
+    """Describe an exception: one sentence for a blank starter, else a traceback of the student's frames."""
     import traceback
 
     if isinstance(error, NotImplementedError) and (frames := _students_frames(error)):
@@ -48,7 +48,7 @@ def _students_frames(error: BaseException) -> list[tuple[str, int, str, str | No
 
 
 def _show_frames(error: BaseException) -> str:
-    """A deep recursion is cut down to its two ends."""
+    """Format the student's frames of a traceback. A deep recursion is cut down to its two ends."""
     import traceback
 
     frames, half = _students_frames(error), _MOST_FRAMES // 2

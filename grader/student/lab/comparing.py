@@ -53,7 +53,7 @@ def _in_parts(
 
 
 def turns(trace: Any) -> Any:
-    """A trace as a sequence. A text becomes its lines, less what an editor or a print leaves at the ends."""
+    """Turn a trace into a sequence. A text becomes its lines, less any spaces and newlines at their ends."""
     return tuple(line.rstrip() for line in trace.rstrip().split("\n")) if isinstance(trace, str) else trace
 
 
@@ -79,7 +79,7 @@ def explain_in_trace(difference: ValueDifference, expected: Any, got: Any) -> li
 
 
 def _near_difference(expected: Any, got: Any) -> tuple[Any, Any]:
-    """Two long lines lose what they share at the start, so that cutting them short leaves the difference."""
+    """Drop the start that two long lines share, so that cutting them short leaves the difference."""
     if not (isinstance(expected, str) and isinstance(got, str)):
         return expected, got
     shared = "".join(a for a, _ in takewhile(lambda pair: pair[0] == pair[1], zip(expected, got)))

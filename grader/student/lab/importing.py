@@ -26,7 +26,7 @@ def mount(folder: str) -> None:
 
 
 def student_in(folder: str) -> Student:
-    """For a lab's own commands: the p1.py, p2.py and so on of a folder, as glue is handed them."""
+    """Load a folder's p1.py, p2.py and so on as the `student` that glue takes. For a lab's own commands."""
     names = [name for name in os.listdir(folder) if name.endswith(".py") and is_problem(name[:-3])]
     return Student(ModuleSet(read_files(folder, names), os.path.join(folder, "")).load)
 
@@ -38,7 +38,7 @@ def library_path(name: str) -> str:
 
 
 class _SolutionFinder:
-    """In labs.NAME.solutions.p3, `import p2` means the p2.py beside it."""
+    """An import hook by which, in labs.NAME.solutions.p3, `import p2` means the p2.py beside it."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:

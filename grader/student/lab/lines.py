@@ -15,7 +15,7 @@ _chance_below = NormalDist().cdf
 
 @dataclass(frozen=True)
 class WinRate:
-    """For scores of 1 or 0. `good` and `poor` are cautious rates of the reference and of a poor player."""
+    """A pass line for scores of 1 or 0. `good` and `poor` are the two known players' cautious win rates."""
 
     line: float  # full marks from here
     floor: float  # no marks up to here
@@ -35,9 +35,11 @@ class WinRate:
         return PassLine(self.line, self.floor, self.poor, self.good, self.games)
 
     def share(self, mean: float) -> float:
+        """The share of the points that this win rate earns."""
         return self._test.share(mean, 1)
 
     def is_decided(self, scores: Sequence[float]) -> bool:
+        """Whether these games are enough for a verdict."""
         return self._test.is_decided(round(sum(scores)), len(scores))
 
     def error_rates(self) -> tuple[float, float]:
@@ -45,6 +47,7 @@ class WinRate:
         return self._test.error_rates()
 
     def interval(self, scores: Sequence[float]) -> tuple[float, float]:
+        """The 95% interval of the win rate."""
         return wilson_interval(sum(scores), len(scores))
 
     def show(self, mean: float) -> str:
@@ -54,6 +57,7 @@ class WinRate:
         return f"won {sum(scores):g} of {len(scores)} games: {self.show(fmean(scores))}"
 
     def terms(self) -> str:
+        """State the line and the floor for a student."""
         return f"Full marks need a win rate of {self.line:.0%}; marks start above {self.floor:.0%}."
 
 
@@ -68,7 +72,7 @@ class Measured:
 
 @dataclass(frozen=True)
 class Mean:
-    """For any scores, or for differences from a baseline's on the same games."""
+    """A pass line for the mean of any scores, or of differences from a baseline's on the same games."""
 
     line: float
     floor: float
@@ -91,12 +95,13 @@ class Mean:
         return (self.floor + self.line) / 2 if self.half is None else self.half
 
     def share(self, mean: float) -> float:
+        """The share of the points that this mean earns."""
         if mean >= self._half:
             return min(1.0, 0.5 + 0.5 * (mean - self._half) / (self.line - self._half))
         return max(0.0, 0.5 * (mean - self.floor) / (self._half - self.floor))
 
     def is_decided(self, scores: Sequence[float]) -> bool:
-        """Only full marks and no marks are given early, once the mean is well beyond doubt."""
+        """Whether to stop playing. Only full marks and no marks come early, once they are beyond doubt."""
         games = len(scores)
         if games < max(2, self.fewest) or games >= self.games:
             return games >= self.games
@@ -107,7 +112,7 @@ class Mean:
         return _STANDARD_ERRORS_TO_STOP * max(self.good.sd, self.poor.sd, sd) / math.sqrt(games)
 
     def error_rates(self) -> tuple[float, float]:
-        """The same two chances, as upper bounds: each sums over every game at which the match could end.
+        """Upper bounds on the chance that the good player loses marks, and that the poor one gets them all.
 
         Means are taken to be normal, and the error in measuring the two players is allowed for.
         """
@@ -125,7 +130,7 @@ class Mean:
         )
 
     def interval(self, scores: Sequence[float]) -> tuple[float, float]:
-        """A few games say little about their own spread, so then the reference's is used."""
+        """The 95% interval of the mean. With few games, the good player's spread stands in for theirs."""
         sd = stdev(scores) if len(scores) >= 10 else self.good.sd
         radius = 1.96 * sd / math.sqrt(len(scores))
         return fmean(scores) - radius, fmean(scores) + radius
@@ -140,6 +145,7 @@ class Mean:
         return f"a mean of {self.show(fmean(scores))} over {len(scores)} {self.trial}s"
 
     def terms(self) -> str:
+        """State the line and the floor for a student."""
         half = "" if self.half is None else f", half marks {self.show(self.half)}"
         line, floor = self.show(self.line), self.show(self.floor)
         return f"Full marks need a mean of {line}{half}; marks start above {floor}."

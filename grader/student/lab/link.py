@@ -109,9 +109,9 @@ class LabLink:
 
 
 class LocalLink(Link):
-    """For trusted code, and for a student's own run, where print and a debugger should work. No limits.
+    """A link that runs trusted code, or a student's own, in this process and with no limits.
 
-    An exception is put into words by `explain`; without one, it is raised as it is.
+    So print and a debugger work. An exception is put into words by `explain`, or else raised as it is.
     """
 
     def __init__(

@@ -147,7 +147,7 @@ def counted_scores(check: MatchPlan, games: Sequence[Played]) -> list[float]:
 
 
 def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> list[Finding]:
-    """What came of a match. The first finding carries the cost; the caller adds an example."""
+    """Turn a match into findings. The first carries the cost; the caller adds an example."""
     line, scores = check.line, counted_scores(check, games)
     low, high = map(line.show, line.interval(scores))
     message = f"{check.title}: {line.summary(scores)} (95% interval {low} to {high}).\n{line.terms()}"
@@ -184,7 +184,7 @@ def describe_game(check: MatchPlan, game: Played) -> Finding:
 
 
 def report_example(problem: str, check: MatchPlan, game: Played) -> Finding:
-    """One practice game, which the student can run again."""
+    """Describe one practice game, with its replay and the command that runs it again."""
     recording = game.recording()
     command = f"python {problem}.py {check.name} {game.number}{' --watch' if recording else ''}"
     finding = describe_game(check, game).adding(Part("command", command))

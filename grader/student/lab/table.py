@@ -76,7 +76,7 @@ def _compared(check: TablePlan, value: Any) -> Any:
 def report_public(
     problem: str, check: TablePlan, attempts: Sequence[CaseAttempt], cases: int
 ) -> Finding | None:
-    """The first failure in full. The cost is the share of the cases that did not pass."""
+    """Report the public cases, with the first failure in full. The cost is the share that did not pass."""
     failures = [attempt for attempt in attempts if not attempt.passed]
     if not failures:
         return None

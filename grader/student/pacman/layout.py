@@ -51,6 +51,7 @@ class Layout:
         return self.variant.actors[: len(self.ghosts) + 1]
 
     def draw(self, pacman: Cell, ghosts: Sequence[Cell], food: Iterable[Cell]) -> str:
+        """Draw the board with everyone, and the food, at these cells."""
         wall = self.variant.wall
         grid = [[mark if mark == wall else " " for mark in row] for row in self.rows]
         for r, c in food:
@@ -71,6 +72,7 @@ def manhattan(a: Cell, b: Cell) -> int:
 
 
 def read_layout(path: str, variant: Variant = CLASSIC) -> Layout:
+    """Read a .prob file. Raises LayoutError if it cannot be read or played."""
     try:
         return parse_layout(read_text(path), path, variant)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Carry out a lab's requests: run its glue beside the student's code, and keep the player that it makes."""
+"""Load the student's modules for a case, and carry out `find` and a lab's `probe`, `seat` and `call`."""
 
 from __future__ import annotations
 
@@ -99,7 +99,7 @@ def is_problem(name: str) -> bool:
 
 
 def builtins_importing(sibling: Callable[[str], ModuleType]) -> dict[str, Any]:
-    """For a module in which `import p2` must mean `sibling("p2")`."""
+    """Make the builtins for a module in which `import p2` must mean `sibling("p2")`."""
 
     def import_module(name: str, *arguments: Any, **options: Any) -> ModuleType:
         return sibling(name) if is_problem(name) else builtins.__import__(name, *arguments, **options)

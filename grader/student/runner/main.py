@@ -93,7 +93,7 @@ def _take_over_pipes() -> tuple[io.BufferedReader, io.BufferedWriter]:
         os.dup2(nowhere, standard_stream)
 
     def let_go() -> None:
-        """A forked copy of the runner must not answer too."""
+        """Disconnect a forked copy of the runner, which must not answer too."""
         with contextlib.suppress(OSError, ValueError):
             for pipe in (requests, replies):
                 os.dup2(nowhere, pipe.fileno())

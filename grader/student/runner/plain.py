@@ -34,7 +34,7 @@ def decode(text: str) -> Any:
 
 
 def plain(value: object) -> Any:
-    """Sequences become tuples, sets frozensets, and mappings and dataclasses dicts."""
+    """Make plain data: sequences become tuples, sets frozensets, and mappings and dataclasses dicts."""
     return decode(encode(value))
 
 

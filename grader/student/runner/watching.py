@@ -42,7 +42,7 @@ class OutputCounter:
 
 
 class CountedStream(io.RawIOBase):
-    """One way into the counter, which can be closed without closing the other."""
+    """A stand-in for stdout or stderr that feeds the counter. Closing one leaves the other open."""
 
     def __init__(self, counter: OutputCounter, descriptor: int) -> None:
         self._counter = counter
@@ -67,7 +67,7 @@ Stack = list[tuple[FrameType, int]]
 
 
 def student_stack(frame: FrameType | None) -> Stack:
-    """Outermost first."""
+    """List the student's frames on the stack with their lines, outermost first."""
     stack = []
     while frame:
         if is_students(frame.f_code.co_filename):

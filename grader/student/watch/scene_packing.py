@@ -92,10 +92,8 @@ def _plain_piece(piece: Piece) -> Plain:
 
 
 def _piece(name: str, plain: Plain) -> Piece:
-    trail = tuple(map(tuple, plain["trail"]))
-    return Piece(
-        name, **{**plain, "cell": tuple(plain["cell"]), "look": Look(**plain["look"]), "trail": trail}
-    )
+    cell, trail = tuple(plain["cell"]), tuple(map(tuple, plain["trail"]))
+    return Piece(name, **{**plain, "cell": cell, "look": Look(**plain["look"]), "trail": trail})
 
 
 def _shading_text(cells: Shading, rows: int, columns: int) -> str:

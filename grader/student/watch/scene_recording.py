@@ -109,9 +109,8 @@ def _record(
         recording["difference"] = _difference(expected, actual, turn, recording["scene"]["unit"])
     focus = last if turn is None else turn
     for side, game in games.items():
-        recording[side] = pack_game(
-            game.frames.__getitem__, game.turns, game.ending, focus, most_bytes, last + 1
-        )
+        frame_at = game.frames.__getitem__
+        recording[side] = pack_game(frame_at, game.turns, game.ending, focus, most_bytes, last + 1)
     return {**recording, "turn": turn or 0}
 
 

@@ -59,7 +59,7 @@ def _tie_to_marker() -> None:
 
 
 def _keep(marker: int, runner: int) -> NoReturn:
-    """Wait, outside the confinement, until the runner or the marker has gone. Then end all that is left."""
+    """Be the keeper: wait, unconfined, until the runner or the marker has gone, then end all that is left."""
 
     def look_at_marker(*_: object) -> None:
         if os.getppid() != marker:
@@ -102,7 +102,7 @@ def _confine(plan: dict[str, Any]) -> None:
 
 
 def _check_confinement(canary: str) -> None:
-    """Before any student's code has run, so that a failure here is the marker's."""
+    """Exit unless a file of the marker's is out of reach and the standard library is not."""
     with contextlib.suppress(OSError), open(canary):
         sys.exit(f"{canary} can still be read")
     open(json.__file__).close()

@@ -66,7 +66,7 @@ def _ceiling() -> Level:
 
 @cache
 def _try(level: Level) -> str | None:
-    """The runner gets ready only once it has seen that a file of the marker's is out of its reach."""
+    """Start a runner at this level, and say why if it does not get ready. It tests its own confinement."""
     try:
         with tempfile.TemporaryDirectory() as folder, launch(level, Path(folder).resolve()) as process:
             try:

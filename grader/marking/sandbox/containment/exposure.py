@@ -38,18 +38,18 @@ class Exposure:
 
 
 def interpreter() -> str:
-    """Not a virtual environment's: on Windows that is a launcher, elsewhere a link into the hidden world."""
+    """The path of the real Python. A virtual environment's is a launcher, or a link in a hidden folder."""
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
 def inherited_environment() -> dict[str, str]:
-    """Only what Python may need in order to start."""
+    """The environment variables that a child gets: only those that Python may need in order to start."""
     return {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
 
 
 @cache
 def exposure(python: str) -> Exposure:
-    """Linux only. Raises OSError if `python` cannot say."""
+    """Ask a Python which files it needs. Linux only. Raises OSError if it cannot say."""
     command = [python, *PYTHON_OPTIONS, "-c", _SURVEY]
     survey = subprocess.run(command, env=inherited_environment(), capture_output=True, text=True)
     if survey.returncode:

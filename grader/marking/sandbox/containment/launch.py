@@ -29,7 +29,7 @@ _LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
 
 
 def launch(level: Level, folder: Path) -> subprocess.Popen[bytes]:
-    """The runner, in `folder` and in a process group of its own. Raises OSError if a means is missing."""
+    """Start the runner in `folder`, in its own process group. Raises OSError if the level is unavailable."""
     if level == Level.LIMITS:
         return _start(folder, {})
     if sys.platform != "linux":

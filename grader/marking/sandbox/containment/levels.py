@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Level(StrEnum):
-    """Weakest first."""
+    """How strongly student code is contained, weakest first."""
 
     LIMITS = "limits"
     LANDLOCK = "landlock"

@@ -25,9 +25,8 @@ def read_arguments(*names: str, example: str) -> list[int]:
         return [int(word) for word in words]
     command = f"python {os.path.basename(sys.argv[0])}"
     meanings = [f"  {name:<8} {_ARGUMENTS[name][0]}" for name in names]
-    raise UsageError(
-        "\n".join([f"usage: {command} {' '.join(names)}", *meanings, f"example: {command} {example}"])
-    )
+    usage = f"usage: {command} {' '.join(names)}"
+    raise UsageError("\n".join([usage, *meanings, f"example: {command} {example}"]))
 
 
 def _is_valid(name: str, word: str) -> bool:

@@ -1,4 +1,7 @@
-"""`python parse.py`, `p1.py` and `p3.py`. What explains a failure is imported only after one, for speed."""
+"""`python parse.py`, `p1.py` and `p3.py`: print a parsed case, or compare transcripts with the expected ones.
+
+What explains a failure is imported only after one, for speed.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`python p2.py` and `python p4.py` to `p6.py`: play a case many times and print the win rate.
+"""`python p2.py` and `p4.py` to `p6.py`: play a case many times, print the win rate and warn of faults.
 
 What goes to stdout is fixed by the assignment. Progress and warnings go to stderr.
 """
@@ -79,6 +79,8 @@ def _play_trials(
 
 
 class TrialReview:
+    """Checks each trial's moves against the rules, and collects warnings."""
+
     def __init__(self, layout_path: str, random_ghosts: bool) -> None:
         self.games = 0
         self._random_ghosts = random_ghosts
@@ -133,7 +135,7 @@ class TrialReview:
 
 
 def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:
-    """Each key completes the sentence '3 of 10 games ...'."""
+    """What is wrong with one game. Each key completes the sentence '3 of 10 games ...'."""
     if outcome.ending == Ending.CUT_SHORT and winner == "Ghost":
         return {"named the wrong winner": "Pac-Man was not caught. A game that you stop is a 'Draw'."}
     if outcome.trouble and outcome.ending != Ending.CUT_SHORT:

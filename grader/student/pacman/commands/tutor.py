@@ -52,6 +52,6 @@ class Tutor:
         return "\n".join(lines)
 
     def _run_quietly(self, layout_path: str) -> tuple[object, str]:
-        """What the code returns and prints this time. Its prints have been shown once already."""
+        """Run a case again, and return its result and what it prints, which was shown once already."""
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             return self._run_case(layout_path), printed.getvalue()
