@@ -11,7 +11,7 @@ from grader.cluster.client import case_files, connect
 from grader.cluster.worker import CourseSetup
 from grader.lms import read_class, write_uploads
 from grader.marking.assignment import ProblemHeading
-from grader.marking.class_run import results_of, set_up_notes, update_verdicts
+from grader.marking.class_run import moved_marks, results_of, set_up_notes, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, Workers
 from grader.marking.marks.overrides import read_overrides, saved_overrides
@@ -90,7 +90,9 @@ def mark(
             notes=[*notes, *intake.notes],
             uploads=intake.uploads,
         )
-        marking = replace(marking, notes=[*marking.notes, *_changes_since(ledger.marking(), marking)])
+        if earlier := ledger.marking():
+            changes = [*_changes_since(earlier, marking), *moved_marks(ledger, earlier, marking)]
+            marking = replace(marking, notes=[*marking.notes, *changes])
         ledger.keep_marking(marking)
         return publish(ledger, marking, out)
 
@@ -104,10 +106,8 @@ def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
     return Published(results, write_uploads(marking.uploads, results, out))
 
 
-def _changes_since(earlier: Marking | None, marking: Marking) -> list[str]:
+def _changes_since(earlier: Marking, marking: Marking) -> list[str]:
     """Notes on what an instructor may have left off the command by mistake."""
-    if not earlier:
-        return []
     gone = {entry.submission.id for entry in earlier.entries} - {e.submission.id for e in marking.entries}
     notes = [f"{len(gone)} who were in this folder's last marking are not in this one."] if gone else []
     for option, was_given, is_given in (

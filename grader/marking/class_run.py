@@ -8,6 +8,7 @@ from grader.marking.jobs import Job, Progress, Workers, run_jobs
 from grader.marking.marks.overrides import FILE as OVERRIDES_FILE
 from grader.marking.marks.overrides import Overrides, override_problems, override_total
 from grader.marking.marks.policy import apply_policy
+from grader.marking.marks.slips import charge_for_slips
 from grader.marking.results import FORMAT, Results, StudentResult, student_result
 from grader.marking.sandbox.child import Limits
 from grader.marking.store.ledger import Entry, Ledger, Marking
@@ -73,9 +74,28 @@ def _with_resubmission(ledger: Ledger, submission: Submission, downloaded: str) 
 def result_of(ledger: Ledger, marking: Marking, entry: Entry, overrides: Overrides) -> StudentResult:
     """Work out one student's marks from stored verdicts, weights, policy and overrides. No code is run."""
     verdicts = [(p, ledger.verdict(entry.jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
+    verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
     result = override_problems(student_result(entry.submission, verdicts), overrides, entry.work)
     result = apply_policy(result, entry.submission, marking.settings)
     return override_total(result, overrides, entry.work, marking.partial)
+
+
+def moved_marks(ledger: Ledger, earlier: Marking, marking: Marking) -> list[str]:
+    """A note on whose unchanged files were judged again and now earn another mark, as after an upgrade."""
+    before = {(entry.submission.id, entry.work): entry for entry in earlier.entries}
+    moves = []
+    for entry in marking.entries:
+        old = before.get((entry.submission.id, entry.work))
+        if old and old.jobs != entry.jobs:
+            was, now = (result_of(ledger, marking, each, {}).problems for each in (old, entry))
+            moved = [
+                f"{id} {was[id].points:g} to {now[id].points:g}"
+                for id in now
+                if id in old.jobs and None not in (was[id].points, now[id].points)
+                if was[id].points != now[id].points
+            ]
+            moves += [f"{entry.submission.id} ({', '.join(moved)})"] if moved else []
+    return [f"Marked again, the same files earn other marks: {'; '.join(moves)}."] if moves else []
 
 
 def results_of(ledger: Ledger, marking: Marking, overrides: Overrides) -> Results:

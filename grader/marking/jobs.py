@@ -14,9 +14,11 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from grader.marking.assignment import Assignment, MarkedProblem, Rerun, Verdict
 from grader.marking.errors import MarkerFault
+from grader.marking.marks.slips import charge_for_slips
 from grader.marking.results import StudentResult, student_result
 from grader.marking.sandbox.child import Cancelled, Limits
 from grader.marking.sandbox.link import ContainedLink
+from grader.marking.settings import Slips
 from grader.marking.store.records import CALL, Calls
 from grader.marking.submission import Submission
 from grader.student.core.answer import describe_failure
@@ -109,11 +111,14 @@ def _longest_first(assignment: Assignment, jobs: Mapping[Key, Job], spent: Count
 def mark_class(
     assignment: Assignment, submissions: list[Submission], jobs: int, limits: Limits | None = None
 ) -> list[StudentResult]:
-    """Mark submissions in memory: nothing is stored or reused, and no policy is applied."""
+    """Mark submissions in memory: nothing is stored or reused, and the settings are the defaults."""
     verdicts: dict[tuple[str, str], Verdict] = {}
     todo = {(s.id, p.id): Job(p, s.id, s.files) for s in submissions for p in assignment.problems}
-    limits = limits or Limits()
-    run_jobs(assignment, todo, limits, jobs, lambda key, verdict, _: verdicts.update({key: verdict}))
+
+    def keep(key: tuple[str, str], verdict: Verdict, _: Calls) -> None:
+        verdicts[key] = charge_for_slips(verdict, Slips().cost)
+
+    run_jobs(assignment, todo, limits or Limits(), jobs, keep)
     return [student_result(s, [(p, verdicts[s.id, p.id]) for p in assignment.problems]) for s in submissions]
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.submission import Submission
-from grader.student.core.finding import Finding, Part, Place, as_text
+from grader.student.core.finding import Change, Finding, Part, Place, as_text
 
 FORMAT = 1
 
@@ -22,6 +22,7 @@ class Explanation:
     title: str = ""  # if the code does not read well as one
     parts: Sequence[Part] = field(default_factory=list)  # the message, piece by piece
     place: Place | None = None
+    edits: Sequence[Change] = field(default_factory=list)  # if it is a proven slip
 
 
 @dataclass(frozen=True)
@@ -98,8 +99,10 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
 
 
 def _explanation(finding: Finding, lost: float) -> Explanation:
-    message, parts = finding.message, list(finding.parts)
-    return Explanation(finding.code, message, lost, finding.replay, finding.title, parts, finding.place)
+    message, parts, edits = finding.message, list(finding.parts), list(finding.edits)
+    return Explanation(
+        finding.code, message, lost, finding.replay, finding.title, parts, finding.place, edits
+    )
 
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:

@@ -42,14 +42,20 @@ class Policy(Section):
     no_submission: Literal["no-grade", "zero"] = "no-grade"
 
 
+class Slips(Section):
+    search: bool = _DEFAULT.search_for_slips
+    cost: Annotated[float, Field(ge=0, le=1)] = 0.2
+
+
 class Settings(Section):
-    """A course's weights, limits, late rule and policy. With no arguments, the defaults."""
+    """A course's weights, limits and rules. With no arguments, the defaults."""
 
     format: Literal[1] = 1
     weights: dict[str, Points] = {}
     limits: LimitSettings = LimitSettings()
     late: LatePolicy = LatePolicy()
     policy: Policy = Policy()
+    slips: Slips = Slips()
 
     def job_limits(self, containment: Level | None = None) -> Limits:
         """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
@@ -59,6 +65,7 @@ class Settings(Section):
             memory_bytes=self.limits.memory_mb * _MEGABYTE,
             output_bytes=self.limits.output_mb * _MEGABYTE,
             containment=containment or choose_level(Level(self.limits.require_containment)),
+            search_for_slips=self.slips.search,
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:
@@ -106,7 +113,7 @@ def _describe(model: type[Section], fault: dict[str, Any]) -> str:
 
 
 def default_settings_text(points: dict[str, float]) -> str:
-    limits, late, policy = LimitSettings(), LatePolicy(), Policy()
+    limits, late, policy, slips = LimitSettings(), LatePolicy(), Policy(), Slips()
     weights = "\n".join(f"{problem} = {weight:g}" for problem, weight in points.items())
     return f"""\
 # Settings for `pacgrade mark --settings FILE`. These are the defaults; any line can be left out.
@@ -122,6 +129,10 @@ memory_mb = {limits.memory_mb}
 output_mb = {limits.output_mb}  # printed in one game
 # Refuse to mark with less than this: "limits", "landlock" or "bubblewrap". See `pacgrade doctor`.
 require_containment = "{limits.require_containment}"
+
+[slips]  # A slip is a fault that a small edit of the student's code is proved to mend.
+search = {str(slips.search).lower()}  # look for such edits. Changing this runs everything again
+cost = {slips.cost:g}  # the share of a problem that each takes; 1 explains it, and gives no credit
 
 [late]  # Lateness comes from --worksheet, and allows for extensions.
 percent_per_day = {late.percent_per_day:g}  # of the mark earned, for each day or part of a day

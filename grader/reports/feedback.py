@@ -51,7 +51,7 @@ def _explanation(finding: Explanation) -> str:
     lines = []
     for part in parts(finding):
         for line in str(part).split("\n"):
-            may_wrap = part.kind not in ("picture", "place", "command") and len(line) > room
+            may_wrap = part.kind not in ("picture", "place", "diff", "command") and len(line) > room
             lines += textwrap.wrap(line, room) if may_wrap else [line]
     cost = change(finding.points_lost) if finding.points_lost else "*"
     return f"{cost:>7}  " + f"\n{_INDENT}".join(lines)

@@ -41,6 +41,7 @@ class Limits:
     output_bytes: int = 64 * _MEGABYTE
     file_bytes: int = 128 * _MEGABYTE  # all that is written, together
     containment: Level | None = None  # None: the strongest that works here
+    search_for_slips: bool = True  # whether a job may also run edited copies of the code
 
 
 class Cancelled(Exception):

@@ -13,7 +13,7 @@ from grader.marking.store.records import Calls, listed
 from grader.marking.store.shapes import AS_IS, Shape, many, optional, shape_of
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
-from grader.student.core.finding import Finding, Part, Place, free_text
+from grader.student.core.finding import Change, Finding, Part, Place, free_text
 from grader.student.core.hashing import digest
 
 _SECRET_FILE = "secret.txt"
@@ -72,6 +72,7 @@ _FINDING = shape_of(
     question=AS_IS,
     title=AS_IS,
     replay=AS_IS,
+    edits=many(shape_of(Change, file=AS_IS, line=AS_IS, old=AS_IS, new=AS_IS), tuple),
 )
 _ANY_FINDING = Shape(_FINDING.write, _read_finding)
 _VERDICT = shape_of(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-# The kinds of part that are introduced by a label. The others are "text", "picture" and "place".
+# The kinds of part that are introduced by a label. The others are "text", "picture", "place" and "diff".
 LABELS = {
     "rule": "The rule:",
     "cause": "Likely cause:",
@@ -42,6 +42,16 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Change:
+    """Whole lines of the student's code, from `line` on, and what they should be."""
+
+    file: str
+    line: int
+    old: str
+    new: str
+
+
+@dataclass(frozen=True)
 class Finding:
     code: str
     seen: str  # what was observed, in words
@@ -51,6 +61,7 @@ class Finding:
     question: str | None = None  # sends it to review. Only the staff read this
     title: str = ""  # if the code does not read well as one
     replay: dict[str, Any] | None = None  # plain data from which a page can show the game
+    edits: tuple[Change, ...] = ()  # that were proved to mend it, which makes it one slip
 
     @property
     def review(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-_GRADER_FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
+_GRADER_FOLDER = os.path.abspath(os.path.join(__file__, "..", "..", "..")) + os.sep
 _PYTHONS_FOLDER = os.path.dirname(os.__file__) + os.sep
 _MOST_FRAMES = 8
 INTERRUPTED = 130  # the exit status after Ctrl-C
