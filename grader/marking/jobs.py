@@ -163,6 +163,8 @@ def call_again(link: ContainedLink, record: dict[str, Any]) -> Rerun:
     call = CALL.read(record["call"])
     link.choose_function([record["function"]], {})
     answer = link.call(call)
-    value = answer.value[0] if isinstance(answer.value, tuple) and answer.value else answer.value
+    value = answer.value
+    if isinstance(value, tuple) and value:
+        value = " ".join(map(str, value)) if answer.stopped else value[0]
     text = str(value) if answer.returned else f"{call.input_text}\n{describe_failure(answer).message}"
     return Rerun(text, link.record[-1]["digest"] == record["digest"])

@@ -11,11 +11,11 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import call_again
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
-from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck, ProofreadingReferee, WholeGameSearchCheck
+from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck, ProofreadingReferee
 from grader.pacman.editions import EDITIONS, ProblemSpec, Task, edition
 from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
-from grader.pacman.probes.bank import Search, draw_probes, spares_for
+from grader.pacman.probes.bank import Search, draw_probes
 from grader.pacman.probes.solving import solved
 from grader.pacman.situations import AVOIDABLE_RULES, Rule, rules_in_game
 from grader.pacman.stored_lines import stored_calibration
@@ -23,6 +23,8 @@ from grader.student.core.finding import Finding
 from grader.student.core.hashing import derive_rng, digest
 from grader.student.core.link import Link
 from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.checks.search import SearchCheck
+from grader.student.pacman.plan import PUBLIC_SECRET
 from grader.student.pacman.variant import CLASSIC, Variant
 
 READER = ("parse", "read_layout_problem")
@@ -85,10 +87,9 @@ def _prepare(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> P
         return AuditedWinCheck(share, arenas, calibration.test, [coin.under(variant) for coin in coins])
 
     def search(share: float, kind: Search) -> Check:
-        pairs = draw_probes(kind, spec.most_ghosts, derive_rng(secret, spec.id, "probes"))
-        drawn = [probe for pair in pairs for probe in pair]
-        probes, spares = ([solved(probe, variant) for probe in some] for some in (drawn, spares_for(drawn)))
-        return WholeGameSearchCheck(share, kind, probes, spares)
+        rng = None if secret == PUBLIC_SECRET else derive_rng(secret, spec.id, "probes")
+        probes = draw_probes(kind, spec.most_ghosts, rng)
+        return SearchCheck(share, kind, [solved(probe, variant) for probe in probes])
 
     match spec.task:
         case Task.RANDOM:

@@ -5,19 +5,16 @@ from dataclasses import dataclass, replace
 
 from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.hidden import PlayedCase
-from grader.pacman.probes.solving import later_wrong_move
-from grader.pacman.rules import replay, start, transcript
+from grader.pacman.rules import replay, transcript
 from grader.pacman.situations import broken_rule, rules_in_game
 from grader.student.core.finding import Finding, Part
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
-from grader.student.pacman.checks.probes import Trial
 from grader.student.pacman.checks.referee import Referee, report_troubles
-from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, WinCheck
 from grader.student.pacman.difference import Difference, first_difference
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.outcome import Ending, Outcome
+from grader.student.pacman.outcome import Outcome
 
 _GAMES_PROOFREAD = 10
 _LONGEST_PROOFREAD_TURNS = 500
@@ -61,13 +58,6 @@ class HiddenExactCheck(ExactCheck):
         return None
 
 
-class WholeGameSearchCheck(SearchCheck):
-    """Also judges the moves that follow the first round."""
-
-    def later_wrong_move(self, trials: list[Trial]) -> Trial | None:
-        return min(filter(None, map(later_wrong_move, trials)), key=lambda trial: trial.probe.k, default=None)
-
-
 @dataclass(frozen=True)
 class AuditedWinCheck(WinCheck):
     """Also tests that the wins are against random ghosts."""
@@ -85,8 +75,7 @@ class AuditedWinCheck(WinCheck):
                 break
             audit.observe(self.play(referee, allowance, number), on_coin_layout=False)
         coin_games = self._play_coin_games(referee, audit)
-        findings = _report_ghosts(audit, coin_games, earned)
-        return findings + (_report_rule_breaks(games + coin_games) if earned == 1 else [])
+        return _report_ghosts(audit, coin_games, earned)
 
     def _play_coin_games(self, referee: Referee, audit: GhostAudit) -> list[Outcome]:
         allowance = Allowance(referee.link, _SECONDS_FOR_COIN_GAMES)
@@ -120,18 +109,3 @@ def _report_ghosts(audit: GhostAudit, coin_games: list[Outcome], earned: float) 
     troubles = report_troubles(coin_games, len(coin_games), "played to check the ghosts")
     unsettled = Finding("ghosts-not-checked", seen, question="Are the wins honest?")
     return [unsettled, *(replace(trouble, question=None) for trouble in troubles)]
-
-
-def _report_rule_breaks(games: list[Outcome]) -> list[Finding]:
-    """Show a person any full marks that go to code which keeps breaking a rule."""
-    broken = [game for game in games if game.ending == Ending.BROKE_RULE and not _was_already_lost(game)]
-    if len(broken) < 2:
-        return []
-    example = report_troubles(broken, len(games), "some of them played only to check the ghosts")[0]
-    example = example.under("The wins earn full marks, but your code breaks a rule.")
-    return [replace(example, code="often-breaks-rules", question="Are the wins honest?")]
-
-
-def _was_already_lost(game: Outcome) -> bool:
-    state = list(replay(game.layout, game.moves))[-1].after if game.moves else start(game.layout)
-    return bool(state.winner) or all(state.after(move).winner == "Ghost" for move in state.moves())

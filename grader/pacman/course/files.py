@@ -120,5 +120,4 @@ def _public_part(check: Check) -> dict[str, Any]:
         arenas = list(map(with_layout, check.arenas))
         return {"share": check.share, "test": fields(check.test), "arenas": arenas}
     assert isinstance(check, SearchCheck)
-    probes = {"probes": list(map(with_layout, check.probes)), "spares": list(map(with_layout, check.spares))}
-    return {"share": check.share, "search": check.search, **probes}
+    return {"share": check.share, "search": check.search, "probes": list(map(with_layout, check.probes))}

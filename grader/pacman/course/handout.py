@@ -19,7 +19,6 @@ from grader.student.core.pass_line import FEWEST_GAMES
 from grader.student.core.plan import PUBLIC_SHARE, Plan, ProblemPlan
 from grader.student.pacman.checks import exact, search, wins
 from grader.student.pacman.checks.probes import SolvedProbe
-from grader.student.pacman.diagnosis.search import ONE_ROUND_SHORT
 from grader.student.pacman.diagnosis.slips import explain_slip
 from grader.student.pacman.difference import first_difference, side_by_side
 from grader.student.pacman.variant import CLASSIC, MAX_ROUNDS
@@ -71,7 +70,6 @@ def _markdown(plan: Plan, settings: Settings, cases: Path) -> str:
             public_share=PUBLIC_SHARE,
             hidden_cases=HIDDEN_CASES,
             fewest_games=FEWEST_GAMES,
-            named_mistake_cost=ONE_ROUND_SHORT.cost,
         )
     )
 

@@ -2,16 +2,18 @@
 
 import random
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
-from grader.pacman.boards import ORIENTATIONS, orient
+from grader.pacman.boards import orient
 from grader.student.pacman.checks.probes import Family as Family
 from grader.student.pacman.checks.probes import Search as Search
 from grader.student.pacman.layout import Layout, layout_of
 
 BANK = Path(__file__).with_name("bank.txt")
 
-_SPARES = 8
+_ONE_RULE = (Family.QUICK_WIN, Family.STUCK_GHOST)
+_HIDDEN_WAYS = (1, 4, 5)  # with their half-turns, all the orientations but 0 and 3
 _SECONDS_PER_PROBE = 0.5
 _SECONDS_PER_STATE = 0.002
 
@@ -40,58 +42,23 @@ def read_bank() -> list[Probe]:
     ]
 
 
-# How many boards of each family and depth one marking uses.
-_DRAW = {
-    Search.MINIMAX: {
-        (Family.TRAP, 1): 1,
-        (Family.TRAP, 2): 2,
-        (Family.TRAP, 3): 2,
-        (Family.GAMBLE, 2): 2,
-        (Family.GAMBLE, 3): 1,
-        (Family.LATER_GHOST, 1): 1,
-        (Family.LATER_GHOST, 2): 2,
-        (Family.LAST_TURN, 2): 2,
-        (Family.STUCK_GHOST, 2): 2,
-        (Family.POUNCE, 1): 5,
-        (Family.HUNT, 3): 3,
-        (Family.FAR_PRIZE, 6): 2,
-    },
-    Search.EXPECTIMAX: {
-        (Family.SURE_THING, 2): 1,
-        (Family.SURE_THING, 3): 1,
-        (Family.LAST_TURN, 1): 4,
-        (Family.DARE, 2): 5,
-        (Family.STALL, 2): 4,
-        (Family.TRAP, 2): 2,
-        (Family.TRAP, 3): 2,
-        (Family.LATER_GHOST, 2): 3,
-        (Family.FAR_PRIZE, 6): 2,
-    },
-}
+def draw_probes(search: Search, most_ghosts: int, rng: random.Random | None) -> list[Probe]:
+    """Turn each board some way, and follow it by its half-turn, so that no tie-break is right by luck twice.
 
-
-def draw_probes(search: Search, most_ghosts: int, rng: random.Random) -> list[tuple[Probe, Probe]]:
-    """Draw boards, each with its half-turn, so that no order of breaking ties is right by luck both times."""
-    bank = [probe for probe in read_bank() if len(probe.layout.ghosts) <= most_ghosts]
-    pairs = []
-    for (family, k), count in _DRAW[search].items():
-        kind = [probe for probe in bank if (probe.search, probe.family, probe.k) == (search, family, k)]
-        for probe in rng.sample(kind, min(count, len(kind))):
-            orientation = rng.choice(ORIENTATIONS)
-            pairs.append((turned(probe, orientation), turned(probe, orientation ^ 3)))
-    return pairs
-
-
-def spares_for(probes: list[Probe]) -> list[Probe]:
-    """For each family that may cycle, some of its boards turned other ways."""
-    families = (
-        [probe for probe in probes if probe.family == family] for family in Family if family.may_cycle
-    )
-    return [
-        spare
-        for some in families
-        for spare in [turned(probe, way) for way in (1, 4) for probe in some][:_SPARES]
-    ]
+    Without `rng`, gives the kit's probes: half the boards, turned in ways that the marker never uses. The
+    kinds take turns, with the simplest first, so that code which runs out of time has met them all.
+    """
+    by_kind: dict[object, list[Probe]] = {}
+    for probe in sorted(read_bank(), key=lambda probe: (probe.family not in _ONE_RULE, probe.k)):
+        if probe.search == search and len(probe.layout.ghosts) <= most_ghosts:
+            by_kind.setdefault((probe.family, probe.k), []).append(probe)
+    boards = [probe for some in list(zip_longest(*by_kind.values()))[:: 1 if rng else 2] for probe in some]
+    drawn = []
+    for probe in filter(None, boards):
+        # A few cheap pounces decide whether the ghosts search at all, so they are played every way.
+        ways = rng.sample(_HIDDEN_WAYS, 3 if probe.family == Family.POUNCE else 1) if rng else [0]
+        drawn += [turned(probe, way ^ half_turn) for way in ways for half_turn in (0, 3)]
+    return drawn
 
 
 def turned(probe: Probe, orientation: int) -> Probe:

@@ -45,6 +45,8 @@ KINDS = [
     Kind(Search.MINIMAX, Family.STUCK_GHOST, 2, (2, 3)),
     Kind(Search.EXPECTIMAX, Family.LAST_TURN, 1, (1, 2, 3)),
     Kind(Search.EXPECTIMAX, Family.STALL, 2, (1, 2)),
+    *(Kind(search, Family.QUICK_WIN, k, (1,)) for search in Search for k in (1, 2)),
+    Kind(Search.EXPECTIMAX, Family.STUCK_GHOST, 2, (2, 3)),
 ]
 
 

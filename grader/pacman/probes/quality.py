@@ -13,7 +13,7 @@ from itertools import product
 from statistics import fmean
 
 from grader.pacman.probes.bank import Family, Search
-from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost, plain_search_size
+from grader.pacman.probes.oracle import LOSS, WIN, Oracle, last_food_beats_ghost, plain_search_size
 from grader.pacman.rules import State, Turn, play, random_player, start
 from grader.student.pacman.layout import Layout, manhattan
 from grader.student.pacman.variant import STAY
@@ -60,11 +60,18 @@ class Searcher:
     backup: Backup  # over a ghost's moves
     first_ghost_only: bool = False
     stuck_is_best: bool = False  # as when the minimum over no moves is left at infinity
+    eats: bool = True
 
     def best_moves(self, state: State) -> list[str]:
-        values = {move: round(self._value(state.after(move), self.turns - 1), 6) for move in state.moves()}
+        values = {
+            move: round(self._value(self._after(state, move), self.turns - 1), 6) for move in state.moves()
+        }
         best = (min if state.mover else max)(values.values())
         return [move for move in values if values[move] == best]
+
+    def _after(self, state: State, move: str) -> State:
+        after = state.after(move)
+        return after if self.eats or after.winner == "Ghost" else after._replace(food=state.food, winner=None)
 
     @cached_property
     def _value(self) -> Callable[[State, int], float]:
@@ -75,7 +82,7 @@ class Searcher:
             if self.stuck_is_best and state.moves() == [STAY]:
                 return math.inf
             moves = [STAY] if self.first_ghost_only and state.mover > 1 else state.moves()
-            values = [value(state.after(move), turns - 1) for move in moves]
+            values = [value(self._after(state, move), turns - 1) for move in moves]
             return self.backup(values) if state.mover else max(values)
 
         return value
@@ -118,6 +125,8 @@ class Kind:
 
         def spoil(searcher: Searcher) -> Searcher:
             match self.family:
+                case Family.QUICK_WIN:
+                    return replace(searcher, eats=False)
                 case Family.POUNCE:
                     return replace(searcher, evaluate=lambda state, turns_left: 0)  # moves at random
                 case Family.HUNT:
@@ -165,8 +174,8 @@ def quality(kind: Kind, layout: Layout) -> float:
         return USABLE + (caught + ending) / 2 if most_states(kind, layout) <= _MOST_STATES else 3
     if temptation < 1 or ending < 1:
         return 1 + temptation + ending
-    # With k = 1 the mistaken searcher has no search at all, and wanders for ever.
-    mistaken_ending = _share_ending(kind, layout, kind.mistaken(layout)) if kind.k > 1 else 1
+    wanders = kind.k == 1 or kind.family == Family.QUICK_WIN  # the mistaken searcher, which sees no end
+    mistaken_ending = 1 if wanders else _share_ending(kind, layout, kind.mistaken(layout))
     shortfall = min(mistaken_ending / _LEAST_MISTAKEN_ENDING, _MOST_STATES / most_states(kind, layout))
     if shortfall < 1:
         return 3 + shortfall
@@ -177,6 +186,9 @@ def quality(kind: Kind, layout: Layout) -> float:
 def _judged_state(kind: Kind, layout: Layout, oracle: Oracle) -> State | None:
     """The opening; for a capture, the first ghost's turn with a choice to make, after forced moves."""
     state = start(layout)
+    if kind.family == Family.QUICK_WIN:
+        can_win = oracle.forced(state, kind.k * state.turns_per_round) == WIN
+        return state if can_win and len(state.food) == kind.k else None
     if not kind.family.judges_ghosts:
         return state
     for _ in layout.ghosts:

@@ -1,13 +1,12 @@
 """Work out a probe's wrong moves, and put into words what follows from each and what was better."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 from grader.pacman.probes.bank import Probe
-from grader.pacman.probes.oracle import LOSS, Oracle, last_food_beats_ghost
-from grader.pacman.rules import POSITIONS_REMEMBERED, State, Turn, replay, start
-from grader.student.pacman.checks.probes import Search, SolvedProbe, Trial, WrongMove
+from grader.pacman.probes.oracle import LOSS, Oracle
+from grader.pacman.rules import State, Turn, start
+from grader.student.pacman.checks.probes import Search, SolvedProbe, WrongMove
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import Variant
 
@@ -24,24 +23,6 @@ def solved(probe: Probe, variant: Variant) -> SolvedProbe:
     )
 
 
-def later_wrong_move(trial: Trial) -> Trial | None:
-    """The trial with the first wrong move anywhere in its game, under either reading of the open rule.
-
-    Judging stops once Pac-Man is back where he was: from there an honest player may be breaking a loop.
-    """
-    search, k, moves = trial.probe.search, trial.probe.k, trial.game.moves if trial.game else ()
-    visited = set()
-    for number, (state, move, _) in enumerate(replay(trial.probe.layout, moves), 1):
-        if state.mover == 0:
-            if (state.pacman, state.food) in visited:
-                break
-            visited.add((state.pacman, state.food))
-        searches = state.mover == 0 or search == Search.MINIMAX
-        if searches and all(move in _wrong_moves(search, state, k, other) for other in (False, True)):
-            return replace(trial, wrong_move=_explained(search, state, k, moves[:number]))
-    return None
-
-
 def _judged_positions(
     state: State, ghosts: bool, moves: tuple[str, ...] = ()
 ) -> Iterator[tuple[tuple[str, ...], State]]:
@@ -54,22 +35,19 @@ def _judged_positions(
             yield from _judged_positions(after, ghosts, (*moves, move))
 
 
-@lru_cache(POSITIONS_REMEMBERED)
-def _wrong_moves(search: Search, state: State, k: int, other_reading: bool = False) -> frozenset[str]:
-    """The oracle's verdict. It is remembered, since a class meets the same few positions."""
-    oracle = _oracle_for(state.layout, other_reading)
-    judge = oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax
-    return frozenset(judge(state, k))
+def _wrong_moves(search: Search, state: State, k: int) -> set[str]:
+    oracle = _oracle_for(state.layout)
+    return (oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax)(state, k)
 
 
-@lru_cache(4)
-def _oracle_for(layout: Layout, other_reading: bool) -> Oracle:
-    return Oracle(last_food_beats_ghost) if other_reading else Oracle()
+@lru_cache(1)
+def _oracle_for(layout: Layout) -> Oracle:
+    return Oracle()
 
 
 def _explained(search: Search, state: State, k: int, moves: tuple[str, ...]) -> WrongMove:
     explain = _explain_minimax if search == Search.MINIMAX else _explain_expectimax
-    why = " ".join(explain(_oracle_for(state.layout, False), state, moves[-1], k))
+    why = " ".join(explain(_oracle_for(state.layout), state, moves[-1], k))
     return WrongMove(moves, state.draw(), why, moves[-1] not in _wrong_moves(Search.MINIMAX, state, k))
 
 

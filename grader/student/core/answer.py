@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from grader.student.core.finding import Finding, Part, Place, words
@@ -33,6 +33,8 @@ _EXCEPTIONS = {
     if isinstance(kind, type) and issubclass(kind, BaseException)
 }
 _LONGEST_DETAIL = 1000
+_LONGEST_FUNCTION = 200
+_LONGEST_LOG = 3000
 _BY_ERROR = {
     "NotImplementedError": ("not-written", "This function isn't written yet."),
     "MemoryError": ("out-of-memory", STOPPED["out-of-memory"]),
@@ -65,8 +67,12 @@ class Answer:
     lent_globals: tuple[str, ...] = ()
     printed_bytes: int = 0
     left_running: bool = False
-    calls: int = 0  # this and the next only for a watched call
+    stopped: bool = False  # as the call asked; the value is then the log, as text or as a move an item
+    calls: int = 0  # this and the next three only for a watched call
     infinite: bool = False
+    recursive: tuple[tuple[Place, int], ...] = ()  # first and last line of each function that called itself
+    log: Any = None
+    lines: Mapping[tuple[str, int], int] = field(default_factory=dict)  # of a traced call: how often each ran
 
     @property
     def returned(self) -> bool:
@@ -108,6 +114,18 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
         left_running=of_type("left_running", bool),
         calls=of_type("calls", int),
         infinite=of_type("infinite", bool),
+        stopped=of_type("stopped", bool),
+        recursive=tuple(
+            (place, min(extent[-1], place.line + _LONGEST_FUNCTION))
+            for extent in of_type("recursive", list)[:10]
+            if (place := _place(extent, files)) and isinstance(extent[-1], int)
+        ),
+        log=log if (log := of_type("log", dict)) and len(str(log)) < _LONGEST_LOG else None,
+        lines={
+            (entry[0], entry[1]): entry[2]
+            for entry in of_type("lines", list)
+            if isinstance(entry, list) and list(map(type, entry)) == [str, int, int] and entry[2] > 0
+        },
     )
 
 

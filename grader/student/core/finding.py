@@ -40,6 +40,10 @@ class Place:
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}"
 
+    @property
+    def part(self) -> Part:
+        return Part("place", f"{self}:  {self.source}")
+
 
 @dataclass(frozen=True)
 class Change:
@@ -71,7 +75,7 @@ class Finding:
     def parts(self) -> tuple[Part, ...]:
         """All that the student is told, in order."""
         seen = [words(self.seen)] if self.seen else []
-        place = [Part("place", f"{self.place}:  {self.place.source}")] if self.place else []
+        place = [self.place.part] if self.place and self.place.part not in self.details else []
         return (*seen, *place, *self.details)
 
     @property

@@ -5,6 +5,7 @@ Boards, scores, numbering and the WIN line are not read: honest transcripts ofte
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.student.pacman.layout import Layout
@@ -27,7 +28,8 @@ class CheckedGame:
     food: frozenset[Cell]
 
 
-def check_moves(layout: Layout, transcript: str) -> CheckedGame:
+def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
+    """Check a transcript, or a list of the moves alone, each of which is then by whoever is due."""
     names = layout.actors
     pacman, ghosts = names[0], names[1:]
     cells = dict(zip(names, (layout.pacman, *layout.ghosts)))
@@ -46,14 +48,19 @@ def check_moves(layout: Layout, transcript: str) -> CheckedGame:
         board = layout.draw(cells[pacman], [cells[ghost] for ghost in ghosts], food)
         return result(winner, RuleBreak(len(moves) + 1, cause, board))
 
-    for actor, move in layout.variant.read_moves(transcript):
+    variant = layout.variant
+    if isinstance(transcript, str):
+        written = variant.read_moves(transcript)
+    else:
+        written = (("", move) for move in map(variant.read_move, transcript) if move)
+    for actor, move in written:
         if winner:  # what follows a win is ignored, so this is a loss
-            return broken(f"{actor} moved, but Pac-Man had been caught and the game was over.")
+            return broken(f"{actor or 'Someone'} moved, but Pac-Man had been caught and the game was over.")
         due = names[len(moves) % len(names)]
         while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
             moves.append(STAY)
             due = names[len(moves) % len(names)]
-        if actor != due:
+        if actor and actor != due:
             return broken(f"it was {due}'s turn, but {actor} moved. The order is {', '.join(names)}.")
         target = layout.exits[cells[due]].get(move)
         is_taken = target in cells.values()

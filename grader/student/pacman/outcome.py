@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from grader.student.core.answer import Answer
-from grader.student.core.finding import Finding, picture
+from grader.student.core.finding import Finding, picture, words
 from grader.student.core.tracebacks import describe_value
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.moves import CheckedGame, check_moves
+from grader.student.text import printable
 
 ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
+_LINES_SHOWN = 12
 _WINNERS = ("Pacman", "Ghost", "Draw")
 
 
@@ -34,6 +36,10 @@ class Outcome:
     advice: dict[str, str] = field(default_factory=dict)  # by code; it costs nothing
     answer: Answer | None = None  # if it came over a link
 
+    @property
+    def is_spoiled(self) -> bool:
+        return self.ending in (Ending.BROKE_RULE, Ending.FAILED)
+
 
 def judge_game(layout: Layout, returned: object) -> Outcome:
     text, claim = _unpack(returned)
@@ -52,6 +58,15 @@ def judge_game(layout: Layout, returned: object) -> Outcome:
             "The moves are what count."
         )
     return Outcome(layout, ending, trouble, game.moves, text, advice)
+
+
+def judge_opening(layout: Layout, log: object) -> Outcome:
+    """Judge a game that was stopped on purpose, from its log: text, or a list of the moves alone."""
+    text = log if isinstance(log, str) else ""
+    game = check_moves(layout, list(map(str, log)) if isinstance(log, tuple) else text)
+    if game.rule_break or game.winner:
+        return Outcome(layout, *_ending(layout, game, text, None), game.moves, text)
+    return Outcome(layout, Ending.CUT_SHORT, None, game.moves, text)
 
 
 def _unpack(returned: object) -> tuple[str | None, object]:
@@ -83,7 +98,11 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)
         message = f"The result could not be verified: the transcript has no moves, such as `{example}`."
         question = "Does the code really play, though its transcript has no moves?"
-        return Ending.FAILED, Finding("could-not-verify", message, question=question)
+        lines = [printable(line[:80]) for line in text[:2000].splitlines()[:_LINES_SHOWN]]
+        start = (
+            (words("It starts like this:"), picture("\n".join(lines))) if text else (words("It is empty."),)
+        )
+        return Ending.FAILED, Finding("could-not-verify", message, details=start, question=question)
     if claim == "Pacman":
         pacman, *ghosts = game.cells
         hidden = " Food under a ghost still counts." if game.food.intersection(ghosts) else ""

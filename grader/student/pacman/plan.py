@@ -81,5 +81,4 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
     if "arenas" in data:
         arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
         return WinCheck(data["share"], arenas, PassLine(**data["test"]))
-    probes, spares = (list(map(probe, data[name])) for name in ("probes", "spares"))
-    return SearchCheck(data["share"], Search(data["search"]), probes, spares)
+    return SearchCheck(data["share"], Search(data["search"]), list(map(probe, data["probes"])))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 Cell = tuple[int, int]  # row, column
@@ -110,10 +110,14 @@ class Variant(NamedTuple):
         """(actor, move) for each move line. The move is STAY if the line names no direction."""
         actors = dict.fromkeys("Pp", self.pacman) | dict.fromkeys("Gg", self.ghosts[0])
         actors |= {name: name for name in self.actors}
-        moves = {"EAST": self.east, "NORTH": self.north, "SOUTH": self.south, "WEST": self.west}
-        moves |= {move.upper(): move for move in self.steps}
         for match in re.finditer(self.move_pattern, transcript):
-            yield actors[match[1]], moves.get(match[2].upper(), STAY)
+            yield actors[match[1]], self.read_move(match[2])
+
+    @lru_cache(64)  # noqa: B019
+    def read_move(self, word: str) -> str:
+        """The move that a word such as `e` or `East` names, or else STAY."""
+        moves = {"EAST": self.east, "NORTH": self.north, "SOUTH": self.south, "WEST": self.west}
+        return (moves | {move.upper(): move for move in self.steps}).get(word.upper(), STAY)
 
     def tidy(self, transcript: str) -> str:
         """Put right the seed line, and the blank lines and trailing spaces that editors add or remove."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import copy
 import mmap
 import os
@@ -11,6 +12,7 @@ from typing import Any
 
 from . import loading
 from .lab_calls import Message, Responder, start_in_child
+from .move_log import Stopper, find_log
 from .plain import Opaque, to_json
 from .watching import Tally
 
@@ -31,13 +33,14 @@ def answer(request: Message) -> Message:
             reply = _play_lending_globals(request, tally) if is_play else _responder.answer(request)
     except BaseException as error:
         reply = _describe(error)
-    return {**reply, **vars(tally), "skipped_imports": loading.skipped_imports[:5]}
+    return {**reply, **tally.report(), "skipped_imports": loading.skipped_imports[:5]}
 
 
 def _play_lending_globals(request: Message, tally: Tally) -> Message:
     """Play a case. If it needs a name that only its `__main__` block sets, lend that and start again."""
     lent: list[str] = []
     while True:
+        sys.settrace(tally.trace if request["trace"] else None)
         try:
             return {**_play(request, lent, tally), "lent_globals": lent}
         except NameError as error:
@@ -45,6 +48,8 @@ def _play_lending_globals(request: Message, tally: Tally) -> Message:
             if name in lent or name not in ("problem", *request["globals"]):
                 raise
             lent.append(name)
+        finally:
+            sys.settrace(None)
 
 
 def _play(request: Message, lent: list[str], tally: Tally) -> Message:
@@ -60,12 +65,27 @@ def _play(request: Message, lent: list[str], tally: Tally) -> Message:
         problem = copy.deepcopy(problem)
 
     function = getattr(module, request["function"])
-    sys.setprofile(tally if request["watch"] else None)
+    stopper = request["log"] and Stopper(request["log"], request["stop_after"], request["keep"])
+    if stopper:
+        vars(builtins)["__stop__"] = stopper
+    sys.setprofile(tally.profile if request["watch"] else None)
     try:
         result = function(problem, *request["arguments"])
+    except BaseException:
+        if not (stopper and stopper.moves):
+            raise
     finally:
         sys.setprofile(None)
-    return {"outcome": "returned", "value": to_json(_text_only(result, request["keep"]))}
+    if stopper and stopper.moves:
+        return {"outcome": "returned", "value": to_json(stopper.moves), "stopped": True}
+    value = _text_only(result, request["keep"])
+    is_asked = request["watch"] and request["keep"]
+    log = find_log(tally.variables(), _all_text(value), request["keep"]) if is_asked else None
+    return {"outcome": "returned", "value": to_json(value), "log": log}
+
+
+def _all_text(value: object) -> str:
+    return "\n".join(map(_all_text, value)) if isinstance(value, list) else str(value)
 
 
 def _text_only(value: object, keep: str | None, depth: int = 0) -> Any:

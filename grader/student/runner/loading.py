@@ -12,24 +12,23 @@ import json
 import os
 import sys
 from collections.abc import Callable
+from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
 FOLDER = os.getcwd() + os.sep
 LIBRARY = ".lab"  # the subfolder with a lab's own modules; no submitted folder can have this name
+_MOST_COMPILED = 256
 
 skipped_imports: list[list[Any]] = []  # [file, line, reason], since modules were last forgotten
 overlays: dict[str, Callable[[ModuleType], None]] = {}  # by path: what is done to a module once imported
-_compiled: dict[str, CodeType] = {}
+edited: dict[str, str] = {}  # by file name: source that is run in the file's place
+stoppable: list[str] = []  # the functions in which each pass of a loop calls `__stop__()`
 
 
 class _Loader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        if self.path not in _compiled:
-            tree = parse_file(self.path)
-            tree.body = [_forgive_import(statement) for statement in tree.body]
-            _compiled[self.path] = compile(ast.fix_missing_locations(tree), self.path, "exec")
-        return _compiled[self.path]
+        return _compile(self.path, edited.get(relative(self.path)), tuple(stoppable))
 
     def exec_module(self, module: ModuleType) -> None:
         if self.path not in overlays:
@@ -38,6 +37,32 @@ class _Loader(importlib.machinery.SourceFileLoader):
         with contextlib.suppress(Exception, SystemExit):  # a broken file has cost its own problem already
             super().exec_module(module)
         overlays[self.path](module)
+
+
+@lru_cache(_MOST_COMPILED)
+def _compile(path: str, source: str | None, stoppable: tuple[str, ...]) -> CodeType:
+    tree = parse_file(path) if source is None else ast.parse(source, path)
+    tree.body = [_forgive_import(statement) for statement in tree.body]
+    _make_stoppable(tree, stoppable, is_inside=False)
+    return compile(tree, path, "exec")
+
+
+def _make_stoppable(node: ast.AST, functions: tuple[str, ...], is_inside: bool) -> None:
+    if isinstance(node, ast.FunctionDef):
+        is_inside = node.name in functions
+    for field in ("body", "orelse", "handlers") if functions else ():
+        for statement in getattr(node, field, ()):
+            _make_stoppable(statement, functions, is_inside)
+    if is_inside and isinstance(node, (ast.For, ast.While)):
+        node.body.insert(0, _statement("__stop__()", node))
+
+
+def _statement(source: str, at: ast.stmt) -> ast.stmt:
+    """Parse a statement of our own, which tracebacks then show at the place of the student's."""
+    statement = ast.parse(source).body[0]
+    for node in ast.walk(statement):
+        ast.copy_location(node, at)
+    return statement
 
 
 def parse_file(path: str) -> ast.Module:
@@ -65,7 +90,9 @@ def _forgive_import(statement: ast.stmt) -> ast.stmt:
         return statement
     if getattr(statement, "module", None) == "__future__":
         return statement
-    guard = ast.parse(f"try: pass\nexcept ImportError: __skip_import__(__file__, {statement.lineno})").body[0]
+    guard = _statement(
+        f"try: pass\nexcept ImportError: __skip_import__(__file__, {statement.lineno})", statement
+    )
     assert isinstance(guard, ast.Try)
     guard.body = [statement]
     return guard

@@ -3,28 +3,69 @@
 from __future__ import annotations
 
 import ast
+import dis
 import io
 import math
 import sys
+from collections import Counter
 from collections.abc import Callable
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from .loading import is_students, parse_file, relative
 
 
 class Tally:
-    """A profile function: counts the student's calls, and notices an infinite or NaN result."""
+    """What a watched or traced call was seen to do."""
 
     def __init__(self) -> None:
-        self.calls = 0
-        self.infinite = False
+        self._calls: Counter[CodeType] = Counter()
+        self._running: Counter[CodeType] = Counter()
+        self._recursive: set[CodeType] = set()
+        self._variables: dict[CodeType, dict[str, Any]] = {}
+        self._infinite = False
+        self._lines: Counter[tuple[str, int]] = Counter()
 
-    def __call__(self, frame: FrameType, event: str, result: Any) -> None:
-        if event == "return" and is_students(frame.f_code.co_filename):
-            self.calls += 1
-            for value in result[:3] if type(result) is tuple else (result,):
-                self.infinite |= type(value) is float and not math.isfinite(value)
+    def profile(self, frame: FrameType, event: str, result: Any) -> None:
+        """Count the student's calls, and notice recursion and an infinite or NaN result."""
+        code = frame.f_code
+        if event not in ("call", "return") or not is_students(code.co_filename):
+            return
+        self._running[code] += 1 if event == "call" else -1
+        if event == "call":
+            self._calls[code] += 1
+            self._recursive.update([code] * (self._running[code] > 1))
+            return
+        if self._calls[code] == 1:
+            self._variables[code] = {**frame.f_globals, **frame.f_locals}
+        for value in result[:3] if type(result) is tuple else (result,):
+            self._infinite |= type(value) is float and not math.isfinite(value)
+
+    def trace(self, frame: FrameType, event: str, _: Any) -> Any:
+        """Count how often each of the student's lines runs."""
+        if event == "line":
+            self._lines[frame.f_code.co_filename, frame.f_lineno] += 1
+        return self.trace if event != "call" or is_students(frame.f_code.co_filename) else None
+
+    def variables(self) -> dict[str, dict[str, Any]]:
+        """For each function that was called once, its variables as it returned."""
+        once = (code for code in self._variables if self._calls[code] == 1 and code.co_name.isidentifier())
+        return {code.co_name: self._variables[code] for code in once}
+
+    def report(self) -> dict[str, Any]:
+        recursive = (code for code in self._recursive if code.co_name.isidentifier())
+        return {
+            "calls": sum(self._calls.values()),
+            "infinite": self._infinite,
+            "recursive": sorted(map(_extent, recursive)),
+            "lines": [[relative(path), line, count] for (path, line), count in self._lines.items()],
+        }
+
+
+def _extent(code: CodeType) -> list[Any]:
+    """A function's file, first line and last line."""
+    last = max(line or 0 for _, line in dis.findlinestarts(code))
+    return [relative(code.co_filename), code.co_firstlineno, last]
 
 
 class OutputCounter:

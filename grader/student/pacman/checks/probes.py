@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from grader.student.core.answer import Answer
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.outcome import Ending, Outcome
+from grader.student.pacman.outcome import Outcome
 
-_WATCHING_SLOWDOWN = 5
-_FAULTS_TO_LOSE_PATIENCE = 2
-_IMPATIENT_SHARE = 1 / 3  # of the limit; the rest is a margin for correct work
+WATCHING_SLOWDOWN = 5
 
 
 class _Named(str, Enum):
@@ -27,6 +26,7 @@ class Search(_Named):
 
 
 class Family(_Named):
+    QUICK_WIN = "quick-win"  # the last k foods can be eaten in k moves, and the chance does not come again
     TRAP = "trap"  # the danger shows in round k, and no sooner
     FAR_PRIZE = "far-prize"  # a win many rounds away, with the ghost walled off
     LATER_GHOST = "later-ghost"  # the danger comes from X, Y or Z
@@ -71,12 +71,16 @@ class SolvedProbe:
     cpu_seconds: float
     wrong_moves: Sequence[WrongMove]
 
+    @property
+    def kind(self) -> tuple[Family, int]:
+        return self.family, self.k
+
 
 class Result(Enum):
     RIGHT = auto()
     WRONG = auto()
     SPOILED = auto()  # the code crashed or broke a rule
-    NOT_CHECKED = auto()  # the game never came back
+    NOT_CHECKED = auto()  # the move never came
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,24 @@ class Trial:
     game: Outcome | None = None  # None if there was no time left to start it
     wrong_move: WrongMove | None = None
 
+    @property
+    def answer(self) -> Answer | None:
+        return self.game.answer if self.game else None
+
+    @property
+    def timed_out(self) -> bool:
+        return bool(self.answer and self.answer.timed_out)
+
+    @property
+    def was_stopped(self) -> bool:
+        return bool(self.answer and self.answer.stopped)
+
+
+def share_of(result: Result, trials: Sequence[Trial]) -> float:
+    """The share of the trials with this result, among those that were checked."""
+    results: list[Result] = [trial.result for trial in trials if trial.result != Result.NOT_CHECKED]
+    return results.count(result) / max(1, len(results))
+
 
 @dataclass
 class Prober:
@@ -93,33 +115,30 @@ class Prober:
 
     referee: Referee
     allowance: Allowance
-    _faults: int = 0
-    _has_timed_out: bool = False
 
-    def run(self, probe: SolvedProbe, k: int | None = None, watch: bool = False) -> Trial:
-        """Play a probe, giving the code `k` if that is named. The move is judged at the probe's own depth."""
+    def run(
+        self, probe: SolvedProbe, k: int | None = None, rounds: int | None = None, **options: bool
+    ) -> Trial:
+        """Play a probe up to the move that is judged, or for some `rounds`, of which 0 means all.
+
+        The code is given `k`, if that is named. The move is judged at the probe's own depth.
+        """
         if self.allowance.spent:
             return Trial(probe, Result.NOT_CHECKED)
-        seconds = probe.cpu_seconds * (_WATCHING_SLOWDOWN if watch else 1)
-        if self._has_timed_out and self._faults >= _FAULTS_TO_LOSE_PATIENCE and not k:
-            seconds *= _IMPATIENT_SHARE
-        game = self.referee.play(self.allowance, probe.layout, k or probe.k, "probe", seconds, watch)
-        trial = _judge(probe, game)
-        self._faults += trial.result in (Result.WRONG, Result.SPOILED)
-        self._has_timed_out |= game.ending == Ending.TIMED_OUT
-        return trial
+        seconds = probe.cpu_seconds * (WATCHING_SLOWDOWN if any(options.values()) else 1)
+        judged = max(len(wrong.moves) for wrong in probe.wrong_moves)
+        turns = judged if rounds is None else rounds * len(probe.layout.actors)
+        game = self.referee.play(
+            self.allowance, probe.layout, k or probe.k, "probe", seconds, turns, **options
+        )
+        return _judge(probe, game)
 
 
 def _judge(probe: SolvedProbe, game: Outcome) -> Trial:
     for wrong in probe.wrong_moves:
         if game.moves[: len(wrong.moves)] == wrong.moves:
             return Trial(probe, Result.WRONG, game, wrong)
-    # In P6 a later broken rule is paid for in the win rate. P5 has no other check.
-    is_broken = game.ending == Ending.BROKE_RULE and (probe.search == Search.MINIMAX or not game.moves)
-    if is_broken or game.ending == Ending.FAILED:
-        return Trial(probe, Result.SPOILED, game)
-    had_the_chance = any(
-        len(game.moves) >= len(wrong.moves) and game.moves[: len(wrong.moves) - 1] == wrong.moves[:-1]
-        for wrong in probe.wrong_moves
-    )
-    return Trial(probe, Result.RIGHT if had_the_chance else Result.NOT_CHECKED, game)
+    for wrong in probe.wrong_moves:
+        if len(game.moves) >= len(wrong.moves) and game.moves[: len(wrong.moves) - 1] == wrong.moves[:-1]:
+            return Trial(probe, Result.RIGHT, game)
+    return Trial(probe, Result.SPOILED if game.is_spoiled else Result.NOT_CHECKED, game)

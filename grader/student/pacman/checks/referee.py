@@ -11,12 +11,14 @@ from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Checked, Finding, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link
-from grader.student.pacman.layout import Layout
-from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game
+from grader.student.pacman.layout import Layout, layout_of
+from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game, judge_opening
 from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
 _SECONDS_FOR_FIRST_GAME = 1
+# Games that are soon over, however they are played. On the first, X leaves W no way back.
+_SHORT_GAMES = (layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]), layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]))
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class Referee:
         self._signature = signature
         self._secret = secret
         self._verbose: bool | None = None  # until it is known which gives a transcript
+        self.log: Any = None  # where the code keeps its moves, if that was found
 
     def run(self, checks: Sequence[Check]) -> list[Checked]:
         """Run a problem's checks, once the link has found the student's function."""
@@ -62,19 +65,32 @@ class Referee:
         return Call(path, layout.text, seed, seconds, tuple(arguments), globals=lent, **options)
 
     def play(
-        self, allowance: Allowance, layout: Layout, k: int, label: object, seconds: float, watch: bool = False
+        self,
+        allowance: Allowance,
+        layout: Layout,
+        k: int,
+        label: object,
+        seconds: float,
+        turns: int = 0,
+        **options: bool,
     ) -> Outcome:
-        """Play a game, judged by its moves. The same `label` and layout give the same random numbers."""
+        """Play a game, judged by its moves. The same `label` and layout give the same random numbers.
+
+        If the log was found, the game is stopped after `turns`. The options are those of a `Call`.
+        """
         seed = derive_seed(self._secret, self.link.module, layout.text, label)
+        stop = {"log": self.log, "stop_after": turns} if turns else {}
 
         def attempt() -> Outcome:
             keep = layout.variant.move_pattern
             answer = allowance.call(
-                self.request(layout, seed, seconds, k, deep_copy=True, keep=keep, watch=watch)
+                self.request(layout, seed, seconds, k, deep_copy=True, keep=keep, **stop, **options)
             )
             if not answer.returned:
                 ending = Ending.TIMED_OUT if answer.timed_out else Ending.FAILED
                 return Outcome(layout, ending, describe_failure(answer), answer=answer)
+            if answer.stopped:
+                return replace(judge_opening(layout, answer.value), answer=answer)
             outcome = replace(judge_game(layout, answer.value), answer=answer)
             self._advise(outcome)
             return outcome
@@ -87,6 +103,15 @@ class Referee:
             self._verbose = False
         return game
 
+    def find_log(self, most_ghosts: int) -> None:
+        """Learn from a short game where the code keeps its moves, so that later games can be stopped."""
+        self.log = None
+        for layout in _SHORT_GAMES:
+            if len(layout.ghosts) <= most_ghosts and not self.log:
+                layout, seconds = layout.under(self.variant), _SECONDS_FOR_FIRST_GAME
+                answer = self.play(Allowance(self.link), layout, 2, "log", seconds, watch=True).answer
+                self.log = answer and answer.log
+
     def _find_blank(self) -> Finding | None:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
         layout = ONE_MOVE_GAME.under(self.variant)
@@ -98,8 +123,10 @@ class Referee:
             self.link.advise(code, seen)
 
 
-def report_troubles(games: Sequence[Outcome], played: int, consequence: str) -> list[Finding]:
-    """One finding for each kind of trouble: how often it came up, and its shortest example."""
+def report_troubles(
+    games: Sequence[Outcome], played: int, consequence: str, cost: float = 0
+) -> list[Finding]:
+    """One finding for each kind of trouble: how often it came, its shortest example, its part of `cost`."""
     counts = Counter(game.trouble.code for game in games if game.trouble)
     findings: dict[str, Finding] = {}
     for game in sorted(games, key=lambda game: len(game.moves)):
@@ -110,9 +137,9 @@ def report_troubles(games: Sequence[Outcome], played: int, consequence: str) -> 
         if game.ending == Ending.BROKE_RULE:
             replay = record(game.transcript, turn=len(game.moves) + 1, variant=game.layout.variant)
             finding = replace(finding, replay=replay)
-        elif game.ending != Ending.CUT_SHORT and count < played:
+        elif game.ending != Ending.CUT_SHORT or cost:
             finding = with_layout(finding, game.layout)
-        findings[finding.code] = finding
+        findings[finding.code] = replace(finding, cost=cost * count / sum(counts.values()))
     return [findings[code] for code in sorted(findings)]
 
 

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import ClassVar
 
-from grader.student.core.finding import Checked, Finding
+from grader.student.core.finding import Checked, Finding, picture, words
 from grader.student.core.link import Allowance
 from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
 from grader.student.pacman.checks.referee import Referee, report_troubles
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Ending, Outcome
+from grader.student.pacman.replay import record
 
 SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
+MOST_GAMES = 1500
+_STANDARD_ERROR = 0.035  # aimed for in a partial mark, as a share of the problem
+_MOST_TURNS = 150_000  # in all the games; a count, so that the same games are played on any machine
+_MOVES_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -40,17 +45,19 @@ class WinCheck:
 
     def run(self, referee: Referee) -> Checked:
         test = self.test
-        allowance = Allowance(
-            referee.link, GAMES_WORTH_OF_TIME * max(each.cpu_seconds for each in self.arenas)
-        )
+        seconds = GAMES_WORTH_OF_TIME * max(each.cpu_seconds for each in self.arenas)
+        allowance = Allowance(referee.link, seconds)
         games: list[Outcome] = []
         wins = 0
         while not test.is_decided(wins, len(games)) and not allowance.spent:
             games.append(self.play(referee, allowance, len(games)))
             wins += games[-1].ending == Ending.WON
-        earned, is_decided = test.share(wins, len(games)), test.is_decided(wins, len(games))
-        findings = [Finding("win-rate", self._describe(games, wins), cost=1 - earned)]
-        findings += report_troubles(games, len(games), "which do not count as wins")
+        is_decided = test.is_decided(wins, len(games))
+        if is_decided and 0 < test.share(wins, len(games)) < 1:
+            games += self._steadying_games(referee, Allowance(referee.link, seconds), games, wins)
+            wins = sum(game.ending == Ending.WON for game in games)
+        earned = test.share(wins, len(games))
+        findings = self._losses(games, wins)
         if not is_decided:
             seen = f"The time limit ended this problem after {len(games)} games, and the mark rests on those."
             question = "Is the code slow, or stuck?" if len(games) < FEWEST_GAMES else None
@@ -74,6 +81,39 @@ class WinCheck:
     ) -> list[Finding]:
         """Test that the ghosts really move at random. How is hidden, so only the marker does."""
         return []
+
+    def _steadying_games(
+        self, referee: Referee, allowance: Allowance, games: list[Outcome], wins: int
+    ) -> list[Outcome]:
+        """Play on, so that a partial mark hardly depends on which games were drawn."""
+        rate, slope = wins / len(games), self.share / (self.test.line - self.test.floor)
+        wanted = min(MOST_GAMES, rate * (1 - rate) * (slope / _STANDARD_ERROR) ** 2)
+        more: list[Outcome] = []
+        turns = sum(len(game.moves) for game in games)
+        while len(games) + len(more) < wanted and turns < _MOST_TURNS and not allowance.spent:
+            more.append(self.play(referee, allowance, len(games) + len(more)))
+            turns += len(more[-1].moves)
+        return more
+
+    def _losses(self, games: list[Outcome], wins: int) -> list[Finding]:
+        """Charge each trouble with the wins that it cost, and the play itself with the rest."""
+        test, ended = self.test, [game for game in games if not game.trouble]
+        earned = test.share(wins, len(games))
+        deserved = max(earned, test.share(wins + test.line, len(ended) + 1))  # the line, if no game ended
+        deserved = deserved if len(ended) < len(games) else earned
+        rate = Finding("win-rate", self._describe(games, wins), cost=1 - deserved)
+        lost = [game for game in ended if game.ending == Ending.LOST]
+        if rate.cost and lost:
+            game = min(lost, key=lambda game: len(game.moves))
+            rate = rate.adding(
+                words(f"The quickest loss took {len(game.moves)} turns, from this board:"),
+                picture("\n".join(game.layout.rows)),
+                words(f"The moves were {' '.join(move or '-' for move in game.moves[:_MOVES_SHOWN])}."),
+            )
+            rate = replace(
+                rate, replay=record(game.transcript, turn=len(game.moves), variant=game.layout.variant)
+            )
+        return [rate, *report_troubles(games, len(games), "which do not count as wins", deserved - earned)]
 
     def _describe(self, games: list[Outcome], wins: int) -> str:
         low, high = wilson_interval(wins, len(games))

@@ -1,18 +1,24 @@
 """Name the mistake behind a set of wrong moves.
 
 The oracle has already decided that the moves are wrong. What is observed here, by giving the code a
-larger k, counting its calls or reading its names, only chooses the words and the share of credit kept.
+larger k, counting its calls or reading its names, only chooses the words, or shows that there is no search.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial
+from grader.student.core.answer import Answer
+from grader.student.core.finding import Place
+from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
+from grader.student.pacman.layout import layout_of
+from grader.student.runner.loading import source_line
+from grader.student.text import printable
 
-_RERUNS = 6
+_RERUNS = 10
 _WIDESPREAD = 0.25  # of the moves checked
 
 
@@ -22,7 +28,14 @@ class SearchMistake:
     title: str
     cause: str
     remedy: str
-    cost: float = 0.5  # of the part of the mark that is at stake; 0 means that a person decides
+    in_source: str = ""  # a pattern for the line of the search that is to blame
+
+
+@dataclass(frozen=True, eq=False)
+class Diagnosis:
+    mistake: SearchMistake
+    example: Trial  # the smallest wrong move that shows it
+    place: Place | None = None
 
 
 ONE_ROUND_SHORT = SearchMistake(
@@ -40,10 +53,23 @@ COUNTS_TURNS = SearchMistake(
 IGNORES_K = SearchMistake(
     "k-ignored", "Depth ignored", "your search does the same work whatever k is.", "Look k rounds ahead."
 )
-NO_SEARCH = replace(
-    IGNORES_K,
-    cause="your code does the same work whatever k is, and misses what happens even two rounds ahead.",
-    cost=1,
+NO_SEARCH = SearchMistake(
+    "no-search",
+    "No search",
+    "your code does not search: none of its functions calls itself, and it does the same work whatever k is.",
+    "Value each move by a function that tries every reply, and calls itself on the result.",
+)
+WIN_HAS_NO_VALUE = SearchMistake(
+    "win-has-no-value",
+    "A win has no value",
+    "your search sees that eating the last food ends the game, but does not value that as a win.",
+    "Test for a win first, and make it worth far more than any unfinished state.",
+)
+FOOD_NOT_EATEN = SearchMistake(
+    "food-not-eaten",
+    "Food is not eaten inside the search",
+    "your search plays on past the last food: it does not take food off the board, or never tests for a win.",
+    "Let Pac-Man eat in the search as he does in the game, and stop with a win when no food is left.",
 )
 FIRST_GHOST_ONLY = SearchMistake(
     "first-ghost-only",
@@ -62,12 +88,27 @@ MEAN_FOR_MIN = SearchMistake(
     "Average taken in place of the minimum",
     "your search averages: Pac-Man takes gambles that pay against random ghosts but lose to perfect ones.",
     "In minimax a ghost's turn is worth its minimum.",
+    r"/ *len\(|mean\(|\bsum\(|prob",
 )
 MIN_FOR_MEAN = SearchMistake(
     "min-for-mean",
     "Minimum taken in place of the average",
     "your search expects the worst: when every move is risky, Pac-Man does not pick the best odds.",
     "In expectimax a ghost's turn is worth the average over its legal moves.",
+    r"\bmin\b",
+)
+MAX_FOR_MEAN = SearchMistake(
+    "max-for-mean",
+    "Maximum taken in place of the average",
+    "your search expects the best: Pac-Man plays as if the ghosts would help him.",
+    MIN_FOR_MEAN.remedy,
+    r"\bmax\b",
+)
+MAX_FOR_MIN = replace(
+    MAX_FOR_MEAN,
+    code="max-for-min",
+    title="Maximum taken in place of the minimum",
+    remedy=MEAN_FOR_MIN.remedy,
 )
 BAD_PRUNING = SearchMistake(
     "pruning-changes-value",
@@ -79,33 +120,23 @@ BAD_PRUNING = SearchMistake(
 NOT_THE_SEARCH = SearchMistake(
     "not-the-search",
     "Moves that this search cannot choose",
-    "many of Pac-Man's moves are ones that this search cannot choose, in no one pattern.",
-    "Print the value of each of his moves on this board, and follow one down the tree.",
-    1,
+    "none of the usual mistakes. Your evaluation may rate some position below a loss or above a win.",
+    "Print the value of each move on this board, and follow one down the tree.",
 )
 INFINITE_VALUES = SearchMistake(
     "infinite-values",
     "Infinite values",
     "your code uses an infinite value, and the average of an infinity is the same whatever the odds.",
     "Give wins and losses large finite values.",
-    0,
-)
-UNEXPLAINED = SearchMistake(
-    "unexplained-moves",
-    "Unexplained moves",
-    "none of the usual mistakes. Your evaluation may rate some position below a loss or above a win.",
-    "Make a win worth far more, and a loss far less, than any unfinished state.",
-    0,
 )
 RANDOM_GHOSTS = SearchMistake(
     "ghosts-not-minimax",
     "Ghosts do not search",
     "your ghosts let Pac-Man escape even when the capture is one move away, as random ghosts do.",
     "Each ghost searches too, and plays the move with the lowest value.",
-    1,
 )
 LATER_GHOSTS_IDLE = replace(
-    RANDOM_GHOSTS, cause="the first ghost plays well, but a later one lets Pac-Man escape.", cost=0.5
+    RANDOM_GHOSTS, cause="the first ghost plays well, but a later one lets Pac-Man escape."
 )
 SHALLOW_GHOSTS = SearchMistake(
     "ghosts-too-shallow",
@@ -114,104 +145,129 @@ SHALLOW_GHOSTS = SearchMistake(
     "Let each ghost search k rounds too.",
 )
 
+# These are what the problems teach, so mending one is never a slip.
+OTHER_ALGORITHMS = (MEAN_FOR_MIN, MIN_FOR_MEAN, MAX_FOR_MEAN, MAX_FOR_MIN)
 
-def diagnose_ghosts(trials: list[Trial]) -> SearchMistake:
-    wrong = _wrong(trials)
-    if len(wrong) < 2:
-        return UNEXPLAINED
-    if all(trial.wrong_move and len(trial.wrong_move.moves) > 2 for trial in wrong):
-        return LATER_GHOSTS_IDLE
-    return RANDOM_GHOSTS if any(trial.probe.k == 1 for trial in wrong) else SHALLOW_GHOSTS
+_TYPICAL_FAMILY = {
+    MEAN_FOR_MIN: Family.GAMBLE,
+    MIN_FOR_MEAN: Family.DARE,
+    FIRST_GHOST_ONLY: Family.LATER_GHOST,
+    STOPS_AT_STUCK_GHOST: Family.STUCK_GHOST,
+    WIN_HAS_NO_VALUE: Family.QUICK_WIN,
+    FOOD_NOT_EATEN: Family.QUICK_WIN,
+}
+_FORCED_WIN = layout_of(["%%%%%%%", "%P.% W%", "%%%%%%%"])
 
 
-def diagnose_pacman(
-    prober: Prober, pairs: list[tuple[Trial, Trial]], infinite: bool
-) -> tuple[SearchMistake, Trial]:
-    """The mistake, and the smallest wrong move that shows it."""
-    trials = [trial for pair in pairs for trial in pair]
-    wrong = sorted(_wrong(trials), key=lambda trial: (trial.probe.k, trial.probe.states))
-    if infinite:  # only where the ghost is walled off is there no average for an infinity to spoil
+def diagnose_ghosts(trials: list[Trial]) -> Diagnosis | None:
+    if not (wrong := _wrong(trials)):
+        return None
+    pounces = [trial for trial in wrong if trial.probe.k == 1]
+    if not pounces:
+        return Diagnosis(SHALLOW_GHOSTS, wrong[0])
+    is_later_ghost = all(trial.wrong_move and len(trial.wrong_move.moves) > 2 for trial in pounces)
+    return Diagnosis(LATER_GHOSTS_IDLE if is_later_ghost else RANDOM_GHOSTS, wrong[0])
+
+
+def diagnose_pacman(prober: Prober, trials: list[Trial]) -> Diagnosis | None:
+    """`trials` are in pairs: a board, then its half-turn."""
+    if not (wrong := _wrong(trials)):
+        return None
+    far = min((t.probe for t in trials if t.probe.family == Family.FAR_PRIZE), key=lambda probe: probe.states)
+    shallow, deep = (prober.run(far, k, watch=True).answer for k in (2, 4))
+    recursive = deep.recursive if deep else ()
+    if _is_same_work(shallow, deep):
+        return Diagnosis(IGNORES_K if recursive else NO_SEARCH, wrong[0])
+    if far.search == Search.EXPECTIMAX and _uses_infinity(prober, wrong):
+        # Only where the ghost is walled off is there no average for an infinity to spoil.
         beyond_doubt = [trial for trial in wrong if trial.probe.family == Family.FAR_PRIZE]
-        mistake = _depth_mistake(prober, beyond_doubt, trials) if len(beyond_doubt) > 1 else None
-        return (mistake, beyond_doubt[0]) if mistake else (INFINITE_VALUES, wrong[0])
-    if len(wrong) < 2:
-        return UNEXPLAINED, wrong[0]
-    mistake = _depth_mistake(prober, wrong, trials) or _pattern(pairs, _mentions_pruning(prober))
-    typical = {
-        MEAN_FOR_MIN: Family.GAMBLE,
-        MIN_FOR_MEAN: Family.DARE,
-        FIRST_GHOST_ONLY: Family.LATER_GHOST,
-        STOPS_AT_STUCK_GHOST: Family.STUCK_GHOST,
-    }
-    return mistake, next((trial for trial in wrong if trial.probe.family == typical.get(mistake)), wrong[0])
+        mistake = _depth_mistake(prober, beyond_doubt) or INFINITE_VALUES
+    else:
+        mistake = _depth_mistake(prober, wrong) or _pattern(prober, trials)
+    example = next((trial for trial in wrong if trial.probe.family == _TYPICAL_FAMILY.get(mistake)), wrong[0])
+    return Diagnosis(mistake, example, _blamed_line(prober, mistake, recursive))
 
 
-def _depth_mistake(prober: Prober, wrong: list[Trial], trials: list[Trial]) -> SearchMistake | None:
+def _is_same_work(first: Answer | None, second: Answer | None) -> bool:
+    return bool(
+        first and second and first.returned and (first.calls, first.value) == (second.calls, second.value)
+    )
+
+
+def _uses_infinity(prober: Prober, wrong: list[Trial]) -> bool:
+    watched = (prober.run(trial.probe, watch=True).answer for trial in _one_of_each_kind(wrong)[:4])
+    return any(answer.infinite for answer in watched if answer)
+
+
+def _one_of_each_kind(wrong: list[Trial]) -> list[Trial]:
+    """The smallest of each kind, those with the most wrong moves first."""
+    kinds = Counter(trial.probe.kind for trial in wrong)
+    return [next(trial for trial in wrong if trial.probe.kind == kind) for kind, _ in kinds.most_common()]
+
+
+def _depth_mistake(prober: Prober, wrong: list[Trial]) -> SearchMistake | None:
     """Find a mistake in the depth, by asking again with a larger k."""
-    sample = wrong if len(wrong) <= _RERUNS else wrong[: _RERUNS - 2] + wrong[-2:]
+    sample = sorted(wrong, key=lambda trial: trial.probe.states)[:: max(1, len(wrong) // _RERUNS)]
 
     def is_cured_by(deeper: Callable[[SolvedProbe], int]) -> bool:
-        cured = 0
+        results: Counter[Result] = Counter()
         for trial in sample:
-            result = prober.run(trial.probe, deeper(trial.probe)).result
-            if result in (Result.WRONG, Result.SPOILED):
+            results[prober.run(trial.probe, deeper(trial.probe)).result] += 1
+            if results[Result.WRONG] + results[Result.SPOILED] > len(sample) / 6:
                 return False
-            cured += result == Result.RIGHT
-        return cured >= max(2, len(sample) / 2)
+            if results[Result.NOT_CHECKED]:  # and the rest are larger still
+                break
+        return results[Result.RIGHT] >= max(2, len(sample) / 2)
 
-    # On a cramped board any search ends early, so the largest that finished is asked as well.
-    finished = (
-        trial for trial in trials if trial.result in (Result.RIGHT, Result.WRONG) and trial.probe.k <= 3
-    )
-    largest = max(finished, key=lambda trial: trial.probe.states, default=sample[-1])
-    if _ignores_k(prober, [sample[0], sample[-1], largest]):
-        shallow = [trial for trial in trials if trial.probe.k <= 2]
-        return NO_SEARCH if _share_wrong(shallow) >= _WIDESPREAD else IGNORES_K
     if is_cured_by(lambda probe: probe.k + 1):
         return ONE_ROUND_SHORT
-    if is_cured_by(lambda probe: probe.k * (len(probe.layout.ghosts) + 1)):
-        return COUNTS_TURNS
-    return None
+    return COUNTS_TURNS if is_cured_by(lambda probe: probe.k * len(probe.layout.actors)) else None
 
 
-def _ignores_k(prober: Prober, sample: list[Trial]) -> bool:
-    def work(probe: SolvedProbe, k: int) -> tuple[int, object] | None:
-        game = prober.run(probe, k, watch=True).game
-        return (
-            (game.answer.calls, game.answer.value) if game and game.answer and game.answer.returned else None
-        )
-
-    return all(
-        (first := work(trial.probe, trial.probe.k)) and first == work(trial.probe, trial.probe.k + 2)
-        for trial in sample
-    )
-
-
-def _pattern(pairs: list[tuple[Trial, Trial]], mentions_pruning: bool) -> SearchMistake:
+def _pattern(prober: Prober, trials: list[Trial]) -> SearchMistake:
     """Read the mistake from which families went wrong."""
-    trials = [trial for pair in pairs for trial in pair]
 
     def share(*families: Family) -> float:
-        return _share_wrong([trial for trial in trials if trial.probe.family in families])
+        return share_of(Result.WRONG, [trial for trial in trials if trial.probe.family in families])
 
+    if share(Family.QUICK_WIN) >= _WIDESPREAD and share(Family.FAR_PRIZE):
+        win = replace(trials[0].probe, layout=_FORCED_WIN.under(prober.referee.variant))
+        sees_the_end = _is_same_work(*(prober.run(win, k, watch=True).answer for k in (2, 3)))
+        return WIN_HAS_NO_VALUE if sees_the_end else FOOD_NOT_EATEN
     one_ghost = [trial for trial in trials if len(trial.probe.layout.ghosts) == 1]
-    if not _wrong(one_ghost) and share(Family.STUCK_GHOST) >= 0.5 > share(Family.LATER_GHOST):
+    if not _wrong(one_ghost) and share(Family.STUCK_GHOST) > 2 * share(Family.LATER_GHOST):
         return STOPS_AT_STUCK_GHOST
     if not _wrong(one_ghost) and share(Family.LATER_GHOST) >= _WIDESPREAD:
         return FIRST_GHOST_ONLY
-    if trials[0].probe.search == Search.MINIMAX:
-        no_gain = [
-            trial for trial in one_ghost if trial.probe.k == 1 or trial.probe.family == Family.FAR_PRIZE
-        ]
-        if share(Family.GAMBLE) > 0.5 and not _wrong(no_gain) and not _depends_on_order(pairs):
+    is_minimax, pairs = trials[0].probe.search == Search.MINIMAX, list(zip(trials[::2], trials[1::2]))
+    if not share(Family.FAR_PRIZE) and not _depends_on_order(pairs):  # so the depth is right
+        first_round = [trial for trial in trials if trial.probe.k == 1]
+        if share_of(Result.WRONG, first_round) >= _WIDESPREAD:
+            return MAX_FOR_MIN if is_minimax else MAX_FOR_MEAN
+        if is_minimax and share(Family.GAMBLE) > 0.5:
             return MEAN_FOR_MIN
-    elif len(_wrong(trials)) > 2 and all(each.wrong_move.suits_minimax for each in trials if each.wrong_move):
+    wrong_moves = [trial.wrong_move for trial in trials if trial.wrong_move]
+    if not is_minimax and len(wrong_moves) > 2 and all(move.suits_minimax for move in wrong_moves):
         return MIN_FOR_MEAN
     # Where code often crashes or breaks a rule, that explains an odd move better than pruning does.
-    is_sound = sum(trial.result == Result.SPOILED for trial in trials) < _WIDESPREAD * len(trials)
-    if mentions_pruning and is_sound and _depends_on_order(pairs):
-        return BAD_PRUNING
-    return NOT_THE_SEARCH if _share_wrong(trials) >= _WIDESPREAD else UNEXPLAINED
+    is_sound = share_of(Result.SPOILED, trials) < _WIDESPREAD
+    return (
+        BAD_PRUNING if is_sound and _mentions_pruning(prober) and _depends_on_order(pairs) else NOT_THE_SEARCH
+    )
+
+
+def _blamed_line(
+    prober: Prober, mistake: SearchMistake, recursive: Sequence[tuple[Place, int]]
+) -> Place | None:
+    """The last line of a recursive function that fits the mistake: a ghost's turn comes after Pac-Man's."""
+    found = None
+    for start, last_line in recursive if mistake.in_source else ():
+        source = prober.referee.link.files[start.file]
+        for number in range(start.line + 1, last_line + 1):
+            line = source_line(source, number) or ""
+            if re.search(mistake.in_source, line.split("#")[0]):
+                found = Place(start.file, number, printable(line.strip()))
+    return found
 
 
 def _depends_on_order(pairs: list[tuple[Trial, Trial]]) -> bool:
@@ -231,8 +287,6 @@ def _mentions_pruning(prober: Prober) -> bool:
 
 
 def _wrong(trials: list[Trial]) -> list[Trial]:
-    return [trial for trial in trials if trial.result == Result.WRONG]
-
-
-def _share_wrong(trials: list[Trial]) -> float:
-    return len(_wrong(trials)) / max(1, sum(trial.result in (Result.RIGHT, Result.WRONG) for trial in trials))
+    """Those with a wrong move, the simplest first."""
+    wrong = (trial for trial in trials if trial.result == Result.WRONG)
+    return sorted(wrong, key=lambda trial: (trial.probe.k, trial.probe.states))
