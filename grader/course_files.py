@@ -26,7 +26,7 @@ def model_answer() -> dict[str, str]:
 @cache
 def marker_fingerprint() -> str:
     """A hash of the code and data that decide verdicts. Stored verdicts are reused while it is the same."""
-    folders = [TEST_CASES, *(_PACKAGE / name for name in ("marking", "pacman", "lab", "student"))]
+    folders = [TEST_CASES, *(_PACKAGE / name for name in ("marking", "repair", "pacman", "lab", "student"))]
     shown = {path for pattern in _ONLY_SHOWN for path in _PACKAGE.glob(pattern)}
     paths = [path for folder in folders for path in sorted(folder.rglob("[!.]*")) if path not in shown]
     paths = [path for path in paths if path.suffix in (".py", ".txt", ".json", ".prob", ".sol")]

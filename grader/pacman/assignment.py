@@ -1,7 +1,7 @@
 """Put the Pac-Man assignment together for the marker. Cases, lines and probes are made once per class."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,17 +11,16 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import call_again
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
-from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck, ProofreadingReferee
-from grader.pacman.editions import EDITIONS, ProblemSpec, Task, edition
+from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck
+from grader.pacman.editions import ProblemSpec, Task, edition
 from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
 from grader.pacman.probes.bank import Search, draw_probes
 from grader.pacman.probes.solving import solved
 from grader.pacman.situations import AVOIDABLE_RULES, Rule, rules_in_game
+from grader.pacman.slips.mender import PacmanMender
 from grader.pacman.stored_lines import stored_calibration
-from grader.student.core.finding import Finding
 from grader.student.core.hashing import derive_rng, digest
-from grader.student.core.link import Link
 from grader.student.pacman.checks.referee import Check
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.plan import PUBLIC_SECRET
@@ -29,22 +28,6 @@ from grader.student.pacman.variant import CLASSIC, Variant
 
 READER = ("parse", "read_layout_problem")
 EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
-
-
-@dataclass(frozen=True)
-class PacmanJudge:
-    """Runs a problem's checks, each for its share of the points."""
-
-    spec: ProblemSpec
-    variant: Variant
-    secret: str
-    checks: Sequence[Check]
-
-    def __call__(self, link: Link) -> list[Finding]:
-        if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
-            return [replace(obstacle, cost=1)]
-        referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
-        return [finding for checked in referee.run(self.checks) for finding in checked.weighted()]
 
 
 def build_assignment(
@@ -100,7 +83,7 @@ def _prepare(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> P
             checks = [search(1, Search.MINIMAX)]
         case Task.EXPECTIMAX:
             checks = [search(1 - EXPECTIMAX_WINS_SHARE, Search.EXPECTIMAX), wins(EXPECTIMAX_WINS_SHARE)]
-    return PreparedJudge(PacmanJudge(spec, variant, secret, checks), tuple(notes))
+    return PreparedJudge(PacmanMender(spec, variant, secret, checks), tuple(notes))
 
 
 def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> Check:
@@ -137,18 +120,3 @@ def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
     if calibration := on(TEST_CASES, own):
         return calibration
     raise SetupError(f"No layout in {TEST_CASES / own} tells a sensible player from a random one quickly.")
-
-
-def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
-    """What to say of each function that only another edition asks for."""
-    return {
-        function: Finding(
-            "other-edition",
-            f"{spec.id}.py defines {function}, as another edition asks. This one asks for {spec.function}.",
-            question=f"Should it be marked as its own edition? For that, use --assignment {name}.",
-        )
-        for name, specs in EDITIONS.items()
-        for other in specs
-        for function in other.spellings
-        if other.id == spec.id and function not in spec.spellings
-    }

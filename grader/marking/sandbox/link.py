@@ -25,9 +25,9 @@ class ContainedLink(Link):
         super().__init__(files, module, reader, limits.cpu_factor)
         self.record: Calls = []  # of each case or game, so that it can be run again and compared
         self.cpu_seconds = 0.0
-        self._limits = limits
-        self._cancel = cancel
-        self._supplied = supplied or {}
+        self.limits = limits
+        self.cancel = cancel
+        self.supplied = supplied or {}
         self._child: Child | None = None
 
     def call(self, call: Call) -> Answer:
@@ -41,7 +41,7 @@ class ContainedLink(Link):
 
     def _exchange(self, request: Message, cpu_seconds: float) -> Message:
         if not (self._child and self._child.alive):
-            self._child = Child({**self.files, **self._supplied}, self._limits, self._cancel)
+            self._child = Child({**self.files, **self.supplied}, self.limits, self.cancel)
             self._folder = str(self._child.scratch.path)
         child = self._child
         cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds

@@ -15,7 +15,7 @@ CALL = shape_of(
     **dict.fromkeys(("input_path", "input_text", "seed", "cpu_seconds"), AS_IS),
     arguments=many(AS_IS, tuple),
     **dict.fromkeys(("obey_seeding", "deep_copy", "globals", "keep", "watch", "hidden"), AS_IS),
-    **dict.fromkeys(("trace", "log", "stop_after"), AS_IS),
+    **dict.fromkeys(("log", "stop_after"), AS_IS),
 )
 
 

@@ -10,10 +10,11 @@ from grader.kits.building import MARKDOWN, plan_for, student_side
 from grader.kits.sources import cut_starter
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings, read_settings
-from grader.pacman.assignment import READER, PacmanJudge, build_assignment
+from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
 from grader.pacman.editions import edition
+from grader.pacman.judge import PacmanJudge
 from grader.pacman.situations import Rule, rules_in_game
 from grader.student.core.plan import Plan, ProblemPlan
 from grader.student.pacman.checks.exact import ExactCheck
@@ -89,7 +90,7 @@ def derived_files() -> dict[Path, str]:
 def build_plan(settings: Settings, cases: Path = TEST_CASES, variant: Variant = CLASSIC) -> Plan:
     """Make the plan for `check`: the marker's own checks, prepared under the public secret."""
     assignment = build_assignment(EDITION, PUBLIC_SECRET, cases, variant=variant)
-    problems = []
+    problems: list[ProblemPlan] = []
     for problem in assignment.problems:
         judge = problem.judge
         assert isinstance(judge, PacmanJudge)

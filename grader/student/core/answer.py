@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from grader.student.core.finding import Finding, Part, Place, words
@@ -72,7 +72,6 @@ class Answer:
     infinite: bool = False
     recursive: tuple[tuple[Place, int], ...] = ()  # first and last line of each function that called itself
     log: Any = None
-    lines: Mapping[tuple[str, int], int] = field(default_factory=dict)  # of a traced call: how often each ran
 
     @property
     def returned(self) -> bool:
@@ -121,11 +120,6 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
             if (place := _place(extent, files)) and isinstance(extent[-1], int)
         ),
         log=log if (log := of_type("log", dict)) and len(str(log)) < _LONGEST_LOG else None,
-        lines={
-            (entry[0], entry[1]): entry[2]
-            for entry in of_type("lines", list)
-            if isinstance(entry, list) and list(map(type, entry)) == [str, int, int] and entry[2] > 0
-        },
     )
 
 

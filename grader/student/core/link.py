@@ -43,7 +43,6 @@ class Call:
     keep: str | None = None  # of a very long text, send back only the matches of this pattern
     watch: bool = False  # count calls, and look for recursion, infinities and a log; several times slower
     hidden: bool = False  # nothing that the code learns from this call may reach the student
-    trace: bool = False  # count how often each line runs; several times slower
     log: Any = None  # from a watched call: where the code keeps its moves, as runner/move_log.py describes
     stop_after: int = 0  # with a log: end the game once it holds this many moves
 
@@ -63,7 +62,6 @@ class Link(ABC):
         self.import_seconds = 0.0  # paid again in each case, so allowed for again
         self.bytes_returned = 0  # roughly the memory that the answers so far take to judge
         self.advice: dict[str, Finding] = {}
-        self.edited: Mapping[str, str] = {}  # source that is run in place of some of the files
         self._folder = "\0"  # where the code runs
         self._child_saw_hidden = False
         self._hidden_places: set[Place] = set()
@@ -88,7 +86,6 @@ class Link(ABC):
             self.end_child()  # with its memory and its folder, where a case could have been kept
         self._child_saw_hidden = hidden
         limit = seconds * self.cpu_factor
-        request = {**request, "edited": self.edited} if self.edited else request
         answer = read_answer(self._exchange(request, limit), self.files, limit, self._folder)
         if answer.printed_bytes > _FLOOD_BYTES:
             self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")

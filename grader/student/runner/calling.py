@@ -30,7 +30,8 @@ def answer(request: Message) -> Message:
             return _responder.answer(request)
         with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
             is_play = request["do"] == "play"
-            reply = _play_lending_globals(request, tally) if is_play else _responder.answer(request)
+            with tally.counting(request.get("steps", 0), request.get("trace", False)):
+                reply = _play_lending_globals(request, tally) if is_play else _responder.answer(request)
     except BaseException as error:
         reply = _describe(error)
     return {**reply, **tally.report(), "skipped_imports": loading.skipped_imports[:5]}
@@ -40,7 +41,6 @@ def _play_lending_globals(request: Message, tally: Tally) -> Message:
     """Play a case. If it needs a name that only its `__main__` block sets, lend that and start again."""
     lent: list[str] = []
     while True:
-        sys.settrace(tally.trace if request["trace"] else None)
         try:
             return {**_play(request, lent, tally), "lent_globals": lent}
         except NameError as error:
@@ -48,8 +48,6 @@ def _play_lending_globals(request: Message, tally: Tally) -> Message:
             if name in lent or name not in ("problem", *request["globals"]):
                 raise
             lent.append(name)
-        finally:
-            sys.settrace(None)
 
 
 def _play(request: Message, lent: list[str], tally: Tally) -> Message:

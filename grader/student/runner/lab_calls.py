@@ -83,7 +83,7 @@ def start_in_child(request: Message) -> Importer:
             open(path, "w").close()
             importlib.invalidate_caches()
         loading.overlays[path] = partial(_overlay, partial(model.load, name), each["functions"])
-    loading.edited = request.get("edited", {})
+    loading.edited, loading.counted = request.get("edited", {}), "steps" in request
     loading.stoppable = request["log"]["functions"] if request.get("log") else []
     vars(builtins)["__stop__"] = lambda: None  # until the game starts
     loading.forget_modules()

@@ -24,11 +24,12 @@ skipped_imports: list[list[Any]] = []  # [file, line, reason], since modules wer
 overlays: dict[str, Callable[[ModuleType], None]] = {}  # by path: what is done to a module once imported
 edited: dict[str, str] = {}  # by file name: source that is run in the file's place
 stoppable: list[str] = []  # the functions in which each pass of a loop calls `__stop__()`
+counted = False  # whether each call, and each pass of a loop, calls `__step__()`
 
 
 class _Loader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        return _compile(self.path, edited.get(relative(self.path)), tuple(stoppable))
+        return _compile(self.path, edited.get(relative(self.path)), tuple(stoppable), counted)
 
     def exec_module(self, module: ModuleType) -> None:
         if self.path not in overlays:
@@ -40,29 +41,31 @@ class _Loader(importlib.machinery.SourceFileLoader):
 
 
 @lru_cache(_MOST_COMPILED)
-def _compile(path: str, source: str | None, stoppable: tuple[str, ...]) -> CodeType:
+def _compile(path: str, source: str | None, stoppable: tuple[str, ...], counted: bool) -> CodeType:
     tree = parse_file(path) if source is None else ast.parse(source, path)
     tree.body = [_forgive_import(statement) for statement in tree.body]
-    _make_stoppable(tree, stoppable, is_inside=False)
+    if stoppable or counted:
+        _add_hooks(tree, stoppable, counted, is_stoppable=False)
     return compile(tree, path, "exec")
 
 
-def _make_stoppable(node: ast.AST, functions: tuple[str, ...], is_inside: bool) -> None:
+def _add_hooks(node: ast.AST, stoppable: tuple[str, ...], counted: bool, is_stoppable: bool) -> None:
     if isinstance(node, ast.FunctionDef):
-        is_inside = node.name in functions
-    for field in ("body", "orelse", "handlers") if functions else ():
+        is_stoppable = node.name in stoppable
+    for field in ("body", "orelse", "handlers"):
         for statement in getattr(node, field, ()):
-            _make_stoppable(statement, functions, is_inside)
-    if is_inside and isinstance(node, (ast.For, ast.While)):
-        node.body.insert(0, _statement("__stop__()", node))
+            _add_hooks(statement, stoppable, counted, is_stoppable)
+    if is_stoppable and isinstance(node, (ast.For, ast.While)):
+        node.body.insert(0, _call("__stop__", node))
+    if counted and isinstance(node, (ast.For, ast.While, ast.FunctionDef)):
+        node.body.insert(0, _call("__step__", node))
 
 
-def _statement(source: str, at: ast.stmt) -> ast.stmt:
-    """Parse a statement of our own, which tracebacks then show at the place of the student's."""
-    statement = ast.parse(source).body[0]
-    for node in ast.walk(statement):
-        ast.copy_location(node, at)
-    return statement
+def _call(name: str, at: ast.stmt) -> ast.stmt:
+    """A call of our own, which tracebacks show at the place of the student's statement."""
+    return ast.fix_missing_locations(
+        ast.copy_location(ast.Expr(ast.Call(ast.Name(name, ast.Load()), [], [])), at)
+    )
 
 
 def parse_file(path: str) -> ast.Module:
@@ -90,10 +93,10 @@ def _forgive_import(statement: ast.stmt) -> ast.stmt:
         return statement
     if getattr(statement, "module", None) == "__future__":
         return statement
-    guard = _statement(
-        f"try: pass\nexcept ImportError: __skip_import__(__file__, {statement.lineno})", statement
-    )
+    (guard,) = ast.parse(f"try: pass\nexcept ImportError: __skip_import__(__file__, {statement.lineno})").body
     assert isinstance(guard, ast.Try)
+    for node in ast.walk(guard):
+        ast.copy_location(node, statement)
     guard.body = [statement]
     return guard
 

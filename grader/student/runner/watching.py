@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import dis
 import io
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
@@ -24,7 +26,20 @@ class Tally:
         self._recursive: set[CodeType] = set()
         self._variables: dict[CodeType, dict[str, Any]] = {}
         self._infinite = False
-        self._lines: Counter[tuple[str, int]] = Counter()
+        self._lines: set[tuple[str, int]] = set()
+        self._steps = 0
+
+    @contextmanager
+    def counting(self, most_steps: int, trace: bool) -> Iterator[None]:
+        """Count the steps of code that is compiled to report them, and raise at each one too many."""
+        steps = iter(range(most_steps))
+        vars(builtins)["__step__"] = steps.__next__
+        sys.settrace(self._trace if trace else None)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+            self._steps = next(steps, most_steps)
 
     def profile(self, frame: FrameType, event: str, result: Any) -> None:
         """Count the student's calls, and notice recursion and an infinite or NaN result."""
@@ -41,11 +56,11 @@ class Tally:
         for value in result[:3] if type(result) is tuple else (result,):
             self._infinite |= type(value) is float and not math.isfinite(value)
 
-    def trace(self, frame: FrameType, event: str, _: Any) -> Any:
-        """Count how often each of the student's lines runs."""
+    def _trace(self, frame: FrameType, event: str, _: Any) -> Any:
+        """Note which of the student's lines run."""
         if event == "line":
-            self._lines[frame.f_code.co_filename, frame.f_lineno] += 1
-        return self.trace if event != "call" or is_students(frame.f_code.co_filename) else None
+            self._lines.add((frame.f_code.co_filename, frame.f_lineno))
+        return self._trace if event != "call" or is_students(frame.f_code.co_filename) else None
 
     def variables(self) -> dict[str, dict[str, Any]]:
         """For each function that was called once, its variables as it returned."""
@@ -58,7 +73,8 @@ class Tally:
             "calls": sum(self._calls.values()),
             "infinite": self._infinite,
             "recursive": sorted(map(_extent, recursive)),
-            "lines": [[relative(path), line, count] for (path, line), count in self._lines.items()],
+            "lines": [[relative(path), line] for path, line in self._lines],
+            "steps": self._steps,
         }
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar
 from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Checked, Finding, Part, picture, words
 from grader.student.core.hashing import derive_seed
-from grader.student.core.link import Allowance
+from grader.student.core.link import Allowance, Call
 from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
@@ -111,9 +111,7 @@ class ExactCheck:
     ) -> Fault | None:
         if allowance.spent:
             return Fault(Finding("not-run", "Not run, because earlier cases had reached the time limit."))
-        seed = derive_seed("unseeded", case.layout.text)  # for code that forgets to seed
-        seconds = SECONDS_PER_CASE + _SECONDS_PER_CHARACTER * len(case.expected)
-        call = referee.request(case.layout, seed, seconds, obey_seeding=True, hidden=hidden)
+        call = call_for(referee, case, hidden)
         answer = allowance.call(call)
         if not answer.returned:
             return Fault(describe_failure(answer), None if answer.timed_out else answer.place)
@@ -175,6 +173,12 @@ class ExactCheck:
                 picture(example.expected),
             ]
         return None, []
+
+
+def call_for(referee: Referee, case: ExactCase, hidden: bool = False) -> Call:
+    seed = derive_seed("unseeded", case.layout.text)  # for code that forgets to seed
+    seconds = SECONDS_PER_CASE + _SECONDS_PER_CHARACTER * len(case.expected)
+    return referee.request(case.layout, seed, seconds, obey_seeding=True, hidden=hidden)
 
 
 def _name_mistakes(faults: list[Fault | None]) -> list[Fault | None]:

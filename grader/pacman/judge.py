@@ -1,0 +1,65 @@
+"""Judge the code for one Pac-Man problem as it stands."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from grader.pacman.checks import ProofreadingReferee
+from grader.pacman.editions import EDITIONS, ProblemSpec
+from grader.student.core.answer import STOPPED
+from grader.student.core.finding import Finding
+from grader.student.core.link import Link
+from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.variant import Variant
+
+BREAKDOWNS = {
+    "crashed",
+    "syntax-error",
+    "rule-broken",
+    "wrong-return",
+    "could-not-verify",
+    "exited",
+    *STOPPED,
+}
+
+
+@dataclass(frozen=True)
+class PacmanJudge:
+    """Runs a problem's checks, each for its share of the points."""
+
+    spec: ProblemSpec
+    variant: Variant
+    secret: str
+    checks: Sequence[Check]
+
+    def judge(self, link: Link) -> list[Finding]:
+        if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
+            return [replace(obstacle, cost=1)]
+        referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
+        return _one_for_each_cause(
+            [each for checked in referee.run(self.checks) for each in checked.weighted()]
+        )
+
+
+def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
+    """Merge the breakdowns that two checks both met."""
+    merged: dict[object, Finding] = {}
+    for index, finding in enumerate(findings):
+        key = (finding.code, finding.place) if finding.code in BREAKDOWNS else index
+        first = merged.setdefault(key, finding)
+        merged[key] = first if first is finding else replace(first, cost=first.cost + finding.cost)
+    return list(merged.values())
+
+
+def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
+    """What to say of each function that only another edition asks for."""
+    return {
+        function: Finding(
+            "other-edition",
+            f"{spec.id}.py defines {function}, as another edition asks. This one asks for {spec.function}.",
+            question=f"Should it be marked as its own edition? For that, use --assignment {name}.",
+        )
+        for name, specs in EDITIONS.items()
+        for other in specs
+        for function in other.spellings
+        if other.id == spec.id and function not in spec.spellings
+    }

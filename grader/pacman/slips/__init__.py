@@ -1,0 +1,1 @@
+"""What the search for slips needs to know of Pac-Man."""

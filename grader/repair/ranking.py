@@ -1,0 +1,104 @@
+"""Put the likeliest edits first, by where the code ran and crashed and by how the student usually writes."""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.repair.expressions import NOTHING_THERE
+from grader.repair.source import Candidate, Line, SlipKind, Source
+from grader.student.core.answer import Answer
+
+_TOKEN = re.compile(rb"\w+|[-+*/<>=!]=|\S")
+_CONTEXT_BYTES = 40
+
+
+@dataclass
+class Clues:
+    """What a few runs of the code showed."""
+
+    failing: list[set[Line]] = field(default_factory=list)  # the lines that ran in each
+    passing: list[set[Line]] = field(default_factory=list)
+    crash: Answer | None = None
+
+
+class Ranker:
+    def __init__(self, files: Mapping[str, bytes], favoured: Mapping[SlipKind, float]) -> None:
+        self._favoured = favoured
+        self._phrases = Counter(phrase for text in files.values() for phrase in _phrases(text[:100_000]))
+
+    def rank(self, candidates: Iterable[Candidate], clues: Clues) -> list[tuple[float, Candidate]]:
+        """Each edit that could change a failing run, with its odds, the best first."""
+        suspicion: dict[Source, dict[int, float]] = {}
+        ranked = []
+        for candidate in candidates:
+            source = candidate.source
+            if source not in suspicion:
+                suspicion[source] = _suspicion(source, clues)
+            odds = max(suspicion[source].get(number, 0) for _, number in candidate.lines)
+            if odds:
+                odds *= candidate.odds * candidate.kind.odds * self._favoured.get(candidate.kind, 1)
+                ranked.append(
+                    (odds * self._naturalness(candidate) * _fits(candidate, clues.crash), candidate)
+                )
+        return sorted(ranked, key=lambda pair: -pair[0])
+
+    def _naturalness(self, candidate: Candidate) -> float:
+        """Above 1 if the edit turns a phrase that stands only here into one that is used elsewhere."""
+        (start, end, new), text = candidate.patches[0], candidate.source.text
+        head = text[max(0, start - _CONTEXT_BYTES) : start].rpartition(b"\n")[2]
+        tail = text[end : end + _CONTEXT_BYTES].partition(b"\n")[0]
+        before, after = (set(_phrases(head + middle + tail)) for middle in (text[start:end], new))
+        lost = [self._phrases[phrase] > 1 for phrase in before - after]
+        gained = [self._phrases[phrase] > 0 for phrase in after - before]
+        return float(4 ** (sum(gained) / max(1, len(gained)) - sum(lost) / max(1, len(lost))))
+
+
+def _phrases(text: bytes) -> Iterator[Sequence[bytes]]:
+    for line in text.split(b"\n"):
+        tokens = _TOKEN.findall(line)
+        yield from zip(tokens, tokens[1:], tokens[2:], strict=False)
+
+
+def _fits(candidate: Candidate, crash: Answer | None) -> float:
+    """A guard against nothing being there is worth a try only where that is what went wrong."""
+    if candidate.kind != NOTHING_THERE:
+        return 1
+    is_here = crash and crash.place and (crash.place.file, crash.place.line) in candidate.lines
+    return 5 if crash and is_here and crash.error in ("ZeroDivisionError", "ValueError") else 0
+
+
+def _suspicion(source: Source, clues: Clues) -> dict[int, float]:
+    """For each line that may matter, how likely it is to hold the fault."""
+    if source.error:
+        return dict.fromkeys(range(1, len(source.lines) + 1), 1)
+    suspicion: dict[int, float] = {}
+    for statement in source.every(ast.stmt):
+        body = getattr(statement, "body", None)
+        numbers = range(
+            statement.lineno,
+            max(body[0].lineno - 1, statement.lineno) + 1 if body else statement.end_lineno + 1,
+        )
+        lines = {(source.name, number) for number in numbers}
+        failed, passed = (
+            sum(not lines.isdisjoint(run) for run in runs) / max(1, len(runs))
+            for runs in (clues.failing, clues.passing)
+        )
+        odds = failed**2 / (0.15 + passed if clues.passing else 1)
+        suspicion |= dict.fromkeys(numbers, odds)
+    place = clues.crash and clues.crash.place
+    if place and place.file == source.name:
+        functions = [
+            each for each in source.every(ast.FunctionDef) if each.lineno <= place.line <= each.end_lineno
+        ]
+        names = set(re.findall(rb"[A-Za-z_]\w*", place.source.encode()))
+        for number in (
+            range(functions[-1].lineno, functions[-1].end_lineno + 1) if functions else [place.line]
+        ):
+            shares_a_name = names.intersection(re.findall(rb"\w+", source.lines[number - 1]))
+            factor = (
+                20 if number == place.line else 5 if shares_a_name and abs(number - place.line) < 15 else 2
+            )
+            suspicion[number] = suspicion.get(number, 0) * factor
+    return suspicion
