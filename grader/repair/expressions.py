@@ -35,6 +35,12 @@ _COMPARISONS = {
 _NEGATIONS = {"in": "not in", "not in": "in", "is": "is not", "is not": "is", "and": "or", "or": "and"}
 _OPERATORS = {"+": "- *", "-": "+", "*": "+ /", "/": "* //", "//": "/ %", "%": "//", "|": "&", "&": "|"}
 _ASSIGNMENTS = {"+=": "-= =", "-=": "+= =", "*=": "+="}
+_NEAR_MISSES = {
+    "list": (SORT, "sorted"),
+    "tuple": (SORT, "sorted"),
+    "str": (CONVERSION, "int"),
+    "float": (CONVERSION, "int"),
+}
 _OPERATOR = re.compile(rb"#.*|(not in|is not|in|is|and|or|[-+*/%|&<>=!]+)")
 
 
@@ -80,7 +86,11 @@ def _operators(source: Source) -> Iterator[Candidate]:
         if isinstance(source.around(node, ast.For, ast.While), ast.For | ast.While):
             start, end = source.span(node.targets[-1])[1], source.span(node.value)[0]
             if source.text[start:end].strip() == b"=" and not isinstance(node.targets[0], ast.Tuple):
-                yield source.splice(ARITHMETIC, start, end, " += ", 0.1)
+                is_begun = re.search(
+                    rf"\b{re.escape(source.code(node.targets[0]))} *= *(0|''|\"\"|f?['\"])",
+                    source.text.decode(),
+                )
+                yield source.splice(ARITHMETIC, start, end, " += ", 0.8 if is_begun else 0.1)
 
 
 def _conditions(source: Source) -> Iterator[Candidate]:
@@ -178,6 +188,8 @@ def _wrappers(source: Source) -> Iterator[Candidate]:
     for node in source.every(ast.Name):
         if node.id in ("min", "max") and isinstance(node.ctx, ast.Load):
             yield source.replace(EXTREME, node, "min" if node.id == "max" else "max")
+        elif node.id in _NEAR_MISSES and called(source.parents[node]) == node.id:
+            yield source.replace(_NEAR_MISSES[node.id][0], node, _NEAR_MISSES[node.id][1], 8)
     for node in source.every(ast.Call):
         for value in node.args[:1] if called(node) in ("choice", "seed") else ():
             kind, name = (SORT, "sorted") if called(node) == "choice" else (CONVERSION, "int")

@@ -5,7 +5,7 @@ import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair import expressions, statements, words
@@ -28,7 +28,7 @@ class Mender(ABC):
         """Mark the code, on cases that `practice` does not use."""
 
     @abstractmethod
-    def practice(self, link: EditedLink) -> Sequence[PracticeCase]:
+    def practice(self, findings: Sequence[Finding], link: EditedLink) -> Sequence[PracticeCase]:
         """The cases with which to find edits, cheapest first. Empty if the code cannot be imported."""
 
     @abstractmethod
@@ -36,8 +36,8 @@ class Mender(ABC):
         """Whether code with these findings has a fault that could be a slip."""
 
     @abstractmethod
-    def is_mended(self, findings: Sequence[Finding], is_whole: bool) -> bool:
-        """Whether edited code with these findings is right, or else at least no longer breaks down."""
+    def is_mended(self, before: Sequence[Finding], after: Sequence[Finding], is_whole: bool) -> bool:
+        """Whether the findings show the edited code to be right, or else to be rid of a breakdown."""
 
     @abstractmethod
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
@@ -73,18 +73,24 @@ class Mender(ABC):
         best: Edits = ()
         proofs_left = {True: _MOST_PROOFS, False: _MOST_PARTIAL_PROOFS}
         with EditedLink(link, {}) as bench:
-            search = SlipSearch(bench, self.practice, candidates, Ranker(link.files, favoured))
+            search = SlipSearch(
+                bench,
+                partial(self.practice, findings),
+                candidates,
+                Ranker(link.files, favoured),
+                _lost(findings),
+            )
             for proposal in search.proposals(sources):
                 edits, is_whole = proposal.edits, proposal.is_whole
                 if not proofs_left[is_whole]:
                     continue
                 proofs_left[is_whole] -= 1
-                if not self.is_mended(judged(edits), is_whole) or _lost(judged(edits)) >= _lost(judged(best)):
+                if not self.is_mended(findings, judged(edits), is_whole) or _lost(judged(edits)) >= _lost(judged(best)):
                     continue
                 if (
                     len(edits) == 2
                     and not edits[0].source.error
-                    and self.is_mended(judged(edits[1:]), is_whole)
+                    and self.is_mended(findings, judged(edits[1:]), is_whole)
                 ):
                     edits = edits[1:]
                 if all(self.may_mend(judged(_without(edit, edits))) for edit in edits):

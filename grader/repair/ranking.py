@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 
 from grader.repair.expressions import NOTHING_THERE
 from grader.repair.source import Candidate, Line, SlipKind, Source
+from grader.repair.statements import INDENTATION
 from grader.student.core.answer import Answer
 
 _TOKEN = re.compile(rb"\w+|[-+*/<>=!]=|\S")
 _CONTEXT_BYTES = 40
+_LINES_ABOVE = 4
 
 
 @dataclass
@@ -36,7 +38,10 @@ class Ranker:
             source = candidate.source
             if source not in suspicion:
                 suspicion[source] = _suspicion(source, clues)
-            odds = max(suspicion[source].get(number, 0) for _, number in candidate.lines)
+            numbers = [number for _, number in candidate.lines]
+            if candidate.kind == INDENTATION:  # which may be why the lines never ran
+                numbers += range(min(numbers) - _LINES_ABOVE, min(numbers))
+            odds = max(suspicion[source].get(number, 0) for number in numbers)
             if odds:
                 odds *= candidate.odds * candidate.kind.odds * self._favoured.get(candidate.kind, 1)
                 ranked.append(

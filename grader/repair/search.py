@@ -12,6 +12,7 @@ from grader.repair.words import rewordings
 BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0  # how a case went. Between the last two, higher is nearer
 
 MOST_TRIES = 1200
+_LEAST_STAKE = 0.3
 _STEPS_PER_TRY, _REQUESTS_PER_TRY = 20_000, 5  # a try that runs longer than this counts for more than one
 _MOST_SECONDS = 120  # only code that works outside its own loops and functions gets this far
 _STEPS_TO_START = 300_000
@@ -19,6 +20,7 @@ _STEPS_TO_START = 300_000
 _STAGES = ((1, 0.15), (2, 0.3), (1, 0.8), (2, 0.9), (2, 1))
 _THOROUGH_TRIES = 30  # the likeliest edits get three cases in which to show that they help; the rest get one
 _ENOUGH_FAILURES = 10
+_ENOUGH_FOR_A_PART = 24  # cases, to propose an edit that only ends a breakdown
 _RUNS_TRACED = 3
 _LEAST_PROMISE = 0.1
 
@@ -58,7 +60,10 @@ class SlipSearch:
         practice: Callable[[EditedLink], Sequence[PracticeCase]],
         candidates: Callable[[Sequence[Source]], Sequence[Candidate]],
         ranker: Ranker,
+        at_stake: float,
     ) -> None:
+        """The tries are in proportion to the share of the points that is `at_stake`."""
+        self._most_tries = MOST_TRIES * max(_LEAST_STAKE, at_stake)
         self._link = link
         self._practice = practice
         self._candidates = candidates
@@ -82,7 +87,7 @@ class SlipSearch:
                     version = self._examine((first,), readable, self._candidates(readable))
                 else:
                     version = self._examine((first,), sources, candidates)
-            yield from self._try_edits(version, share * MOST_TRIES)
+            yield from self._try_edits(version, share * self._most_tries)
 
     @property
     def _spent(self) -> float:
@@ -107,7 +112,7 @@ class SlipSearch:
             before = link.steps
             version.levels[index] = self._run(case, case.steps)
             costs[index] = link.steps - before
-            version.steps[index] = costs[index] if version.levels[index] != BROKEN else 0
+            version.steps[index] = costs[index] if costs[index] < 3 * case.steps else 0
             version.failing += [index] * (version.levels[index] < RIGHT)
             is_costly = self._spent - started > MOST_TRIES / 12
             if len(version.failing) >= (1 if is_costly else _ENOUGH_FAILURES):
@@ -164,7 +169,11 @@ class SlipSearch:
             level = levels[index] = self._run(cases[index], version.steps.get(index, 0))
             if level < RIGHT and index in version.failing and level <= version.levels[index]:
                 version.failing.insert(0, version.failing.pop(version.failing.index(index)))
-            if min(levels.values()) == RIGHT or (may_be_partial and BROKEN not in levels.values()):
+            if min(levels.values()) == RIGHT:
+                continue
+            if may_be_partial and BROKEN not in levels.values():
+                if len(levels) >= _ENOUGH_FOR_A_PART:
+                    break
                 continue
             no_better = sum(
                 level < RIGHT and level <= version.levels.get(i, RIGHT) for i, level in levels.items()

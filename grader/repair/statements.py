@@ -48,15 +48,26 @@ def _indentation(source: Source, owner: Node, block: list[Node]) -> Iterator[Can
         before = block[index - 1]
         if isinstance(before, ast.If | ast.For | ast.While) and before.body[0].lineno > before.lineno:
             inner = _margin(source, before.body[0].lineno)
+            made_before = _names(before, ast.Store) - _names(owner, ast.Store, but=before)
             for count, last in enumerate(block[index : index + 4], 1):
-                yield from _shift(source, first.lineno, last.end_lineno, inner, 1 / count)
+                # It uses what only that block makes; or it is a loop that has taken the block's `else`.
+                odds: float = 4 if made_before & _names(last, ast.Load) else 1
+                odds *= 4 if isinstance(last, ast.For | ast.While) and last.orelse else 1
+                yield from _shift(source, first.lineno, last.end_lineno, inner, odds / count)
                 for part in last.body[:-1] if isinstance(last, ast.For | ast.While | ast.If) else ():
-                    yield from _shift(source, first.lineno, part.end_lineno or 0, inner, 0.1)
+                    yield from _shift(source, first.lineno, part.end_lineno or 0, inner, odds / 10)
             if block[index + 4 :]:
                 yield from _shift(source, first.lineno, block[-1].end_lineno, inner, 0.3)
         if isinstance(owner, ast.If | ast.For | ast.While) and block is (owner.orelse or owner.body):
-            odds = 1 / (len(block) - index)
+            odds = (20 if isinstance(before, ast.Return | ast.Break | ast.Continue) else 1) / (
+                len(block) - index
+            )
             yield from _shift(source, first.lineno, block[-1].end_lineno, _margin(source, owner.lineno), odds)
+
+
+def _names(node: Node, use: type, but: Node = None) -> set[str]:
+    nodes = set(ast.walk(node)) - set(ast.walk(but) if but else ())
+    return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
 
 
 def _margin(source: Source, number: int) -> bytes:

@@ -38,15 +38,19 @@ def vocabulary(source: Source, groups: Sequence[Sequence[str]]) -> Iterator[Cand
         for node in source.every(ast.Constant):
             if not isinstance(old := node.value, str) or not old:
                 continue
-            beside = {getattr(each, "value", None) for each in getattr(source.parents[node], "elts", ())}
-            for group in groups:
-                is_stray = old not in known and (len(old) == 1 or get_close_matches(old.title(), group))
-                fits = old in group or (is_stray and (len(old) == 1) == (len(group[0]) == 1))
-                completes = len(beside.intersection(group)) > 1
-                for new in (word for word in group if fits and word not in beside and word != old):
-                    quote = source.code(node)[-1]
-                    odds = (4 if completes else 1) * (2 if is_stray else 1) * 2 / len(group)
-                    yield source.replace(LETTER if len(old) == 1 else TEXT, node, quote + new + quote, odds)
+            parent, quote = source.parents[node], source.code(node)[-1]
+            beside = {
+                getattr(each, "value", None) for each in getattr(parent, "elts", getattr(parent, "keys", ()))
+            }
+            for group in (group for group in groups if (len(old) == 1) == (len(group[0]) == 1)):
+                if len(old) > 1 and not get_close_matches(old.title(), group):
+                    continue
+                is_completed = len(beside.intersection(group)) > 1
+                odds = 8 if is_completed else 1 if old in group else 0.3 if old in known else 2
+                for new in (word for word in group if word not in beside and word != old):
+                    yield source.replace(
+                        LETTER if len(old) == 1 else TEXT, node, quote + new + quote, 2 * odds / len(group)
+                    )
 
     return everywhere(edits())
 

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from grader.repair.expressions import called, is_integer
@@ -11,11 +12,9 @@ from grader.repair.words import vocabulary
 from grader.student.pacman.variant import Variant
 
 ROUND_SHORT = SlipKind(
-    "a round too few", "The search must look k whole rounds ahead, the present one included.", 1
+    "a round too few", "The search must look k whole rounds ahead, the present one included.", 4
 )
-TURNS_FOR_ROUNDS = SlipKind(
-    "turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", 0.3
-)
+TURNS_FOR_ROUNDS = SlipKind("turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", 4)
 FIXED_DEPTH = SlipKind("a fixed depth", "The search must look k rounds ahead, whatever k is.", 0.02)
 INFINITY = SlipKind("infinite values", "An average with an infinity in it is the same whatever the odds.", 1)
 SCORE = SlipKind(
@@ -49,6 +48,13 @@ def search(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
     yield from everywhere(_depths(source, sources))
     yield from _infinities(source)
     yield from _stuck_in_search(source)
+
+
+def nearer_the_search(candidate: Candidate) -> Candidate:
+    """Raise the odds of an edit on a line that speaks of the depth."""
+    line = candidate.source.lines[min(candidate.lines)[1] - 1]
+    is_near = re.search(rb"(?i)\bk\b|depth|rounds|turns", line)
+    return replace(candidate, odds=4 * candidate.odds) if is_near else candidate
 
 
 def _depths(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:

@@ -36,13 +36,13 @@ _NO_SLIPS = {
 _WEAK_PLAY = {"win-rate", "cut-short"}
 _SPEAKS_FOR_ITSELF = {*_NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
+_BREAKDOWNS_LEFT = 0.4  # a second fault may cause some
 _NEAR_ZERO = 0.15
 
 # For the codes of some findings: how much likelier they make a kind of slip.
 _POINTS_TO: dict[str, dict[SlipKind, float]] = {
-    "one-round-short": {ROUND_SHORT: 200, TURNS_FOR_ROUNDS: 100, OFF_BY_ONE: 5},
-    "k-counts-turns": {TURNS_FOR_ROUNDS: 300, ROUND_SHORT: 10},
-    "not-the-search": {TURNS_FOR_ROUNDS: 3, ROUND_SHORT: 3},
+    "one-round-short": {ROUND_SHORT: 50, TURNS_FOR_ROUNDS: 10, OFF_BY_ONE: 5},
+    "k-counts-turns": {TURNS_FOR_ROUNDS: 30},
     "k-ignored": {FIXED_DEPTH: 1000},
     "infinite-values": {INFINITY: 200},
     "not-sorted ghosts-out-of-order": {SORT: 100},
@@ -62,13 +62,13 @@ class PacmanMender(PacmanJudge, Mender):
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
         return next((kinds for codes, kinds in _POINTS_TO.items() if code in codes.split()), {})
 
-    def practice(self, link: EditedLink) -> list[PracticeCase]:
+    def practice(self, findings: Sequence[Finding], link: EditedLink) -> list[PracticeCase]:
         if link.choose_function(self.spec.spellings, {}):
             return []
         referee = Referee(link, self.variant, self.spec.signature, PUBLIC_SECRET)
-        return [
-            case for check in self.checks for case in practice_cases(referee, check, self.spec.most_ghosts)
-        ]
+        # Whole games are slow, and tell nothing of a search that only picks wrong moves.
+        checks = self.checks if _faults(findings) & BREAKDOWNS else self.checks[:1]
+        return [case for check in checks for case in practice_cases(referee, check, self.spec.most_ghosts)]
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
         if any(finding.code in _NO_SLIPS for finding in findings):
@@ -76,10 +76,11 @@ class PacmanMender(PacmanJudge, Mender):
         kept = 1 - sum(finding.cost for finding in findings)
         return bool(_faults(findings)) or kept <= _MOST_KEPT_BY_WEAK_PLAY
 
-    def is_mended(self, findings: Sequence[Finding], is_whole: bool) -> bool:
-        if any(finding.review for finding in findings):
+    def is_mended(self, before: Sequence[Finding], after: Sequence[Finding], is_whole: bool) -> bool:
+        if any(finding.review for finding in after):
             return False
-        return not (_faults(findings) if is_whole else _faults(findings) & BREAKDOWNS)
+        was, left = (sum(each.cost for each in some if each.code in BREAKDOWNS) for some in (before, after))
+        return not _faults(after) if is_whole else left < _BREAKDOWNS_LEFT * was
 
     def candidates(
         self, source: Source, sources: Sequence[Source], findings: Sequence[Finding]
@@ -89,7 +90,9 @@ class PacmanMender(PacmanJudge, Mender):
             *super().candidates(source, sources, findings),
             *edits.rules_of_the_game(source, self.variant),
         ]
-        yield from (candidate for candidate in general if candidate.kind not in barred)
+        is_search_wrong = self.spec.signature.k and _faults(findings) - BREAKDOWNS
+        for candidate in (candidate for candidate in general if candidate.kind not in barred):
+            yield edits.nearer_the_search(candidate) if is_search_wrong else candidate
         if self.spec.signature.k:
             yield from edits.search(source, sources)
 

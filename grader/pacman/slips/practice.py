@@ -18,7 +18,8 @@ from grader.student.pacman.checks.wins import WinCheck
 from grader.student.pacman.outcome import Ending
 from grader.student.pacman.variant import Variant
 
-_GAMES, _SEARCHED_GAMES = 60, 12
+_GAMES, _SEARCHED_GAMES = 48, 12
+_MOST_ROUNDS = 100
 _LOSSES_TO_SPARE = 2.5  # an edit is given up once it is this many wins behind
 _STEPS_PER_CASE = 10_000
 _STEPS_PER_CHARACTER, _STEPS_PER_STATE, _STEPS_PER_SECOND = 30, 300, 60_000
@@ -41,6 +42,8 @@ def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator
             else:
                 yield PracticeCase(lambda: RIGHT, steps)
     elif isinstance(check, WinCheck):
+        if not referee.log:
+            referee.find_log(most_ghosts)
         steps = round(_STEPS_PER_SECOND * max(arena.cpu_seconds for arena in check.arenas))
         for number in range(_GAMES if check.share == 1 else _SEARCHED_GAMES):
             yield PracticeCase(partial(_keeps_the_rules, referee, check, number), steps)
@@ -80,7 +83,7 @@ def _first_moves(referee: Referee, probes: Sequence[SolvedProbe], rounds: int | 
 
 
 def _keeps_the_rules(referee: Referee, check: WinCheck, number: int) -> float:
-    game = check.play(referee, Allowance(referee.link), number)
+    game = check.play(referee, Allowance(referee.link), number, _MOST_ROUNDS)
     return BROKEN if game.is_spoiled or game.ending == Ending.TIMED_OUT else RIGHT
 
 
@@ -89,7 +92,7 @@ def _plays_well(referee: Referee, check: WinCheck) -> float:
     wanted = (check.test.line + fmean(arena.baseline_rate for arena in check.arenas)) / 2
     wins = 0
     for number in range(_GAMES):
-        wins += check.play(referee, Allowance(referee.link), number).ending == Ending.WON
+        wins += check.play(referee, Allowance(referee.link), number, _MOST_ROUNDS).ending == Ending.WON
         if wins < wanted * (number + 1) - _LOSSES_TO_SPARE:
             return WRONG
     return RIGHT if wins >= wanted * _GAMES else WRONG

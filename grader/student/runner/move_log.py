@@ -19,6 +19,7 @@ from .loading import is_students
 _EACH = "*"  # in a path: every item of a list
 _DEEPEST = 3
 _MOST_PATHS = 4
+_EXACT_UP_TO = 8  # moves. A longer game may be stopped a little late
 
 
 class Stopped(BaseException):
@@ -48,11 +49,14 @@ class Stopper:
     def __init__(self, log: Mapping[str, Any], count: int, pattern: str) -> None:
         self._paths = log["paths"]
         self._count = count
+        self._passes = 0
         self._pattern = re.compile(pattern)
         self.moves: str | list[str] | None = None  # kept, since the student's `except:` may catch Stopped
 
     def __call__(self) -> None:
-        frame: FrameType | None = sys._getframe(1)
+        self._passes += 1
+        is_due = self._passes % (1 + self._count // _EXACT_UP_TO) == 0  # a long log is slow to read
+        frame: FrameType | None = sys._getframe(1) if is_due else None
         while frame and self.moves is None:
             for function, is_bare, path in self._paths:
                 if function == frame.f_code.co_name and is_students(frame.f_code.co_filename):

@@ -72,9 +72,10 @@ class WinCheck:
         summary = f"won {wins} of {len(games)} ({wins / len(games):.0%}; full marks at {test.line:.0%})"
         return Checked(findings, summary, most if is_beyond_doubt else least, most, self.share)
 
-    def play(self, referee: Referee, allowance: Allowance, number: int) -> Outcome:
+    def play(self, referee: Referee, allowance: Allowance, number: int, rounds: int = 0) -> Outcome:
         arena = self.arenas[number % len(self.arenas)]
-        return referee.play(allowance, arena.layout, SEARCH_DEPTH, number, arena.cpu_seconds)
+        turns = rounds * len(arena.layout.actors)
+        return referee.play(allowance, arena.layout, SEARCH_DEPTH, number, arena.cpu_seconds, turns)
 
     def audit_ghosts(
         self, referee: Referee, allowance: Allowance, games: list[Outcome], earned: float
