@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -82,15 +83,19 @@ def _operators(source: Source) -> Iterator[Candidate]:
             yield from swaps(ARITHMETIC, node.left, node.right, _OPERATORS)
     for node in source.every(ast.AugAssign):
         yield from swaps(ARITHMETIC, node.target, node.value, _ASSIGNMENTS)
+    assigned = Counter(source.code(node.targets[0]) for node in source.every(ast.Assign))
+    added_to = {source.code(node.target) for node in source.every(ast.AugAssign)}
     for node in source.every(ast.Assign):
-        if isinstance(source.around(node, ast.For, ast.While), ast.For | ast.While):
-            start, end = source.span(node.targets[-1])[1], source.span(node.value)[0]
-            if source.text[start:end].strip() == b"=" and not isinstance(node.targets[0], ast.Tuple):
-                is_begun = re.search(
-                    rf"\b{re.escape(source.code(node.targets[0]))} *= *(0|''|\"\"|f?['\"])",
-                    source.text.decode(),
-                )
-                yield source.splice(ARITHMETIC, start, end, " += ", 0.8 if is_begun else 0.1)
+        target, gap = (
+            source.code(node.targets[0]),
+            (source.span(node.targets[0])[1], source.span(node.value)[0]),
+        )
+        is_in_loop = source.around(node, ast.For, ast.While) is not source.tree
+        if source.text[slice(*gap)].strip() == b"=" and (
+            target in added_to or (is_in_loop and assigned[target] > 1)
+        ):
+            yield source.splice(ARITHMETIC, *gap, " += ", 0.7)
+            yield source.splice(ARITHMETIC, *gap, " -= ", 0.2)
 
 
 def _conditions(source: Source) -> Iterator[Candidate]:

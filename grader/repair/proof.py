@@ -85,7 +85,9 @@ class Mender(ABC):
                 if not proofs_left[is_whole]:
                     continue
                 proofs_left[is_whole] -= 1
-                if not self.is_mended(findings, judged(edits), is_whole) or _lost(judged(edits)) >= _lost(judged(best)):
+                if not self.is_mended(findings, judged(edits), is_whole) or _lost(judged(edits)) >= _lost(
+                    judged(best)
+                ):
                     continue
                 if (
                     len(edits) == 2

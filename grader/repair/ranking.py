@@ -47,7 +47,10 @@ class Ranker:
                 ranked.append(
                     (odds * self._naturalness(candidate) * _fits(candidate, clues.crash), candidate)
                 )
-        return sorted(ranked, key=lambda pair: -pair[0])
+        best_of_each: dict[object, tuple[float, Candidate]] = {}
+        for odds, candidate in sorted(ranked, key=lambda pair: -pair[0]):
+            best_of_each.setdefault((candidate.source, candidate.patches), (odds, candidate))
+        return list(best_of_each.values())
 
     def _naturalness(self, candidate: Candidate) -> float:
         """Above 1 if the edit turns a phrase that stands only here into one that is used elsewhere."""

@@ -11,8 +11,8 @@ from grader.repair.words import rewordings
 
 BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0  # how a case went. Between the last two, higher is nearer
 
-MOST_TRIES = 1200
-_LEAST_STAKE = 0.3
+MOST_TRIES = 1000
+_LEAST_STAKE = 0.5
 _STEPS_PER_TRY, _REQUESTS_PER_TRY = 20_000, 5  # a try that runs longer than this counts for more than one
 _MOST_SECONDS = 120  # only code that works outside its own loops and functions gets this far
 _STEPS_TO_START = 300_000
@@ -80,7 +80,10 @@ class SlipSearch:
                 if not self._promising:
                     continue
                 self._promising.sort(key=lambda pair: -pair[0])
-                (first,) = self._promising.pop(0)[1]
+                (first,) = self._promising[0][1]
+                self._promising = [
+                    pair for pair in self._promising if min(pair[1][0].lines) != min(first.lines)
+                ]
                 if first.source.error:  # so there was no tree to edit
                     mended = Source(first.source.name, first.source.patched(first.patches))
                     readable = [mended if each is first.source else each for each in sources]

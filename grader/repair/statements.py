@@ -52,16 +52,20 @@ def _indentation(source: Source, owner: Node, block: list[Node]) -> Iterator[Can
             for count, last in enumerate(block[index : index + 4], 1):
                 # It uses what only that block makes; or it is a loop that has taken the block's `else`.
                 odds: float = 4 if made_before & _names(last, ast.Load) else 1
-                odds *= 4 if isinstance(last, ast.For | ast.While) and last.orelse else 1
+                odds *= 40 if isinstance(last, ast.For | ast.While) and last.orelse else 1
                 yield from _shift(source, first.lineno, last.end_lineno, inner, odds / count)
                 for part in last.body[:-1] if isinstance(last, ast.For | ast.While | ast.If) else ():
                     yield from _shift(source, first.lineno, part.end_lineno or 0, inner, odds / 10)
             if block[index + 4 :]:
                 yield from _shift(source, first.lineno, block[-1].end_lineno, inner, 0.3)
         if isinstance(owner, ast.If | ast.For | ast.While) and block is (owner.orelse or owner.body):
-            odds = (20 if isinstance(before, ast.Return | ast.Break | ast.Continue) else 1) / (
-                len(block) - index
+            # It can never run; or it alone makes a name that is used outside the block.
+            function = source.around(owner, ast.FunctionDef)
+            is_misplaced = isinstance(before, ast.Return | ast.Break | ast.Continue) or (
+                (_names(first, ast.Store) & _names(function, ast.Load, but=owner))
+                - _names(function, ast.Store, but=owner)
             )
+            odds = (20 if is_misplaced else 1) / (len(block) - index)
             yield from _shift(source, first.lineno, block[-1].end_lineno, _margin(source, owner.lineno), odds)
 
 

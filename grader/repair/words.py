@@ -33,6 +33,7 @@ def propose(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
 def vocabulary(source: Source, groups: Sequence[Sequence[str]]) -> Iterator[Candidate]:
     """Edit a literal into one of the task's own words. Those in one group are easily taken for each other."""
     known = {word for group in groups for word in group}
+    written = {node.value for node in source.every(ast.Constant)}
 
     def edits() -> Iterator[Candidate]:
         for node in source.every(ast.Constant):
@@ -49,7 +50,10 @@ def vocabulary(source: Source, groups: Sequence[Sequence[str]]) -> Iterator[Cand
                 odds = 8 if is_completed else 1 if old in group else 0.3 if old in known else 2
                 for new in (word for word in group if word not in beside and word != old):
                     yield source.replace(
-                        LETTER if len(old) == 1 else TEXT, node, quote + new + quote, 2 * odds / len(group)
+                        LETTER if len(old) == 1 else TEXT,
+                        node,
+                        quote + new + quote,
+                        (2 if new in written else 8) * odds / len(group),
                     )
 
     return everywhere(edits())
@@ -158,7 +162,7 @@ def _members(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
 def _renamings(
     source: Source, node: Node, old: str, odds: dict[str, float], scale: float
 ) -> Iterator[Candidate]:
-    names = sorted((name for name in odds if name not in (old, "self", "_")), key=lambda name: -odds[name])
+    names = sorted((name for name in odds if name not in (old, "_")), key=lambda name: -odds[name])
     head, found, tail = source.code(node).rpartition(old)
     total = max(0.6, sum(odds[name] for name in names))
     for name in names[:_MOST_NAMES] if found else ():
@@ -175,12 +179,15 @@ def _newlines(source: Source) -> Iterator[Candidate]:
     def in_literals() -> Iterator[Candidate]:
         for literal in (found for found in _QUOTED.finditer(source.text) if found[2]):
             quote, text = literal[2].decode()[0], literal[2].decode()[1:-1]
-            versions = [text.removesuffix("\\n"), text.removeprefix("\\n")]
-            versions += [text + "\\n", "\\n" + text] if re.search(r"[:{]|^$|\\n", text) else []
+            versions = [text + "\\n", "\\n" + text] if re.search(r"[:{]|^$|\\n", text) else []
+            for found in re.finditer(r"\\n|\}", text):
+                versions.append(
+                    text[: found.start()] + ("}\\n" if found[0] == "}" else "") + text[found.end() :]
+                )
             for new in dict.fromkeys(versions):
                 if new != text:
                     yield source.splice(
-                        NEWLINE, *literal.span(), quote + new + quote, 2 if new in text else 1
+                        NEWLINE, *literal.span(), quote + new + quote, 2 if len(new) < len(text) else 1
                     )
 
     yield from everywhere(in_literals())

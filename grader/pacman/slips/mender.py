@@ -22,6 +22,7 @@ from grader.repair.link import EditedLink
 from grader.repair.proof import Mender
 from grader.repair.search import PracticeCase
 from grader.repair.source import Candidate, SlipKind, Source
+from grader.repair.statements import INDENTATION
 from grader.student.core.finding import Finding
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.diagnosis.search import OTHER_ALGORITHMS
@@ -43,6 +44,7 @@ _NEAR_ZERO = 0.15
 _POINTS_TO: dict[str, dict[SlipKind, float]] = {
     "one-round-short": {ROUND_SHORT: 50, TURNS_FOR_ROUNDS: 10, OFF_BY_ONE: 5},
     "k-counts-turns": {TURNS_FOR_ROUNDS: 30},
+    "rule-broken": {INDENTATION: 2, words.LETTER: 2},
     "k-ignored": {FIXED_DEPTH: 1000},
     "infinite-values": {INFINITY: 200},
     "not-sorted ghosts-out-of-order": {SORT: 100},

@@ -10,6 +10,7 @@ import importlib.machinery
 import importlib.util
 import json
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import lru_cache
@@ -19,6 +20,7 @@ from typing import Any
 FOLDER = os.getcwd() + os.sep
 LIBRARY = ".lab"  # the subfolder with a lab's own modules; no submitted folder can have this name
 _MOST_COMPILED = 256
+_DEFINITION = re.compile(r"(?m)(^@.*\n)*^(def|class) ")
 
 skipped_imports: list[list[Any]] = []  # [file, line, reason], since modules were last forgotten
 overlays: dict[str, Callable[[ModuleType], None]] = {}  # by path: what is done to a module once imported
@@ -32,12 +34,27 @@ class _Loader(importlib.machinery.SourceFileLoader):
         return _compile(self.path, edited.get(relative(self.path)), tuple(stoppable), counted)
 
     def exec_module(self, module: ModuleType) -> None:
-        if self.path not in overlays:
-            super().exec_module(module)
+        if self.path in overlays:
+            with contextlib.suppress(Exception, SystemExit):  # a broken file has cost its own problem already
+                super().exec_module(module)
+            overlays[self.path](module)
             return
-        with contextlib.suppress(Exception, SystemExit):  # a broken file has cost its own problem already
-            super().exec_module(module)
-        overlays[self.path](module)
+        for code in self._pieces() or [self.get_code(self.name)]:
+            exec(code, vars(module))
+
+    def _pieces(self) -> list[CodeType]:
+        """Compile a file that is being tried one function at a time, so that an edit costs only its own."""
+        source = edited.get(relative(self.path), "")
+        if not (counted and source) or "__future__" in source:
+            return []
+        starts = [0, *(found.start() for found in _DEFINITION.finditer(source)), len(source)]
+        pieces = (
+            "\n" * source.count("\n", 0, start) + source[start:end] for start, end in zip(starts, starts[1:])
+        )
+        try:
+            return [_compile(self.path, piece, tuple(stoppable), counted) for piece in pieces]
+        except SyntaxError:  # perhaps only because a piece began inside a string
+            return []
 
 
 @lru_cache(_MOST_COMPILED)

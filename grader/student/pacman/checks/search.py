@@ -13,6 +13,7 @@ from grader.student.pacman.checks.probes import Family, Prober, Result, Search, 
 from grader.student.pacman.checks.referee import Referee, report_troubles, with_layout
 from grader.student.pacman.diagnosis.search import (
     NO_SEARCH,
+    OTHER_ALGORITHMS,
     SHALLOW_GHOSTS,
     Diagnosis,
     diagnose_ghosts,
@@ -21,6 +22,7 @@ from grader.student.pacman.diagnosis.search import (
 from grader.student.pacman.outcome import Outcome
 
 GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
+OTHER_ALGORITHM = 0.4  # the most that is kept by min for mean, and the like
 SECONDS_FOR_PROBES = 60
 ROUNDS_PLAYED_ON = 8
 
@@ -32,7 +34,7 @@ _SPOILED_LATER = ((0, 1), (1, 0.6))  # by games that go wrong after the move tha
 
 _SECONDS_FOR_DIAGNOSIS = 30
 _MOST_NOT_CHECKED = 1 / 3
-_MOST_TIMEOUTS = 4  # in one kind of probe, beyond the number that finished
+_MOST_TIMEOUTS = 4  # at one depth, beyond the number that finished
 _LUCK_OF_THE_DRAW = 0.2  # how far other probes may move the mark of a faulty search
 
 
@@ -87,11 +89,12 @@ class SearchCheck:
         trials = []
         timeouts: Counter[object] = Counter()
         for probe in self.probes:
-            if timeouts[probe.kind] >= _MOST_TIMEOUTS:
+            size = probe.k, probe.family.may_cycle
+            if timeouts[size] >= _MOST_TIMEOUTS:
                 trials.append(Trial(probe, Result.NOT_CHECKED))
             else:
                 trials.append(trial := prober.run(probe))
-                timeouts[probe.kind] += 1 if trial.timed_out else -1
+                timeouts[size] += 1 if trial.timed_out else -1
         return trials
 
 
@@ -113,7 +116,7 @@ def _is_log_truthful(prober: Prober, trials: list[Trial]) -> bool:
 
 
 def _losses(prober: Prober, trials: list[Trial], later: list[Outcome]) -> list[Finding]:
-    """Charge by how many positions went wrong. A diagnosis gives the words, unless there is no search."""
+    """Charge by how many positions went wrong. A diagnosis counts only for no search, or another one."""
     ghosts = [trial for trial in trials if trial.probe.family.judges_ghosts]
     pacman = [trial for trial in trials if not trial.probe.family.judges_ghosts]
     of_pacman, of_ghosts = diagnose_pacman(prober, pacman), diagnose_ghosts(ghosts)
@@ -130,6 +133,7 @@ def _losses(prober: Prober, trials: list[Trial], later: list[Outcome]) -> list[F
         left = (
             kept(FAULTY_SEARCH, wrong + spoiled) * kept(_MOSTLY_UNSEEN, spoiled) * kept(_IDLE_GHOSTS, missed)
         )
+        left = min(left, OTHER_ALGORITHM) if diagnosis and diagnosis.mistake in OTHER_ALGORITHMS else left
         for cause, part in ((diagnosis, wrong), (None, spoiled)):
             if part:
                 costs[cause] = costs.get(cause, 0) + stake * (1 - left) * part / (wrong + spoiled)

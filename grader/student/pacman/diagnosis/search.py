@@ -156,6 +156,8 @@ _TYPICAL_FAMILY = {
     WIN_HAS_NO_VALUE: Family.QUICK_WIN,
     FOOD_NOT_EATEN: Family.QUICK_WIN,
 }
+_AVERAGE = r"(?i)/|sum|mean|av(era)?g|prob|chance|weight"
+_MINIMUM = r"(?i)min(?!i?_?max)|<"
 _FORCED_WIN = layout_of(["%%%%%%%", "%P.% W%", "%%%%%%%"])
 
 
@@ -183,9 +185,9 @@ def diagnose_pacman(prober: Prober, trials: list[Trial]) -> Diagnosis | None:
         beyond_doubt = [trial for trial in wrong if trial.probe.family == Family.FAR_PRIZE]
         mistake = _depth_mistake(prober, beyond_doubt) or INFINITE_VALUES
     else:
-        mistake = _depth_mistake(prober, wrong) or _pattern(prober, trials)
+        mistake = _depth_mistake(prober, wrong) or _pattern(prober, trials, recursive)
     example = next((trial for trial in wrong if trial.probe.family == _TYPICAL_FAMILY.get(mistake)), wrong[0])
-    return Diagnosis(mistake, example, _blamed_line(prober, mistake, recursive))
+    return Diagnosis(mistake, example, _last_match(prober, mistake.in_source, recursive))
 
 
 def _is_same_work(first: Answer | None, second: Answer | None) -> bool:
@@ -224,13 +226,18 @@ def _depth_mistake(prober: Prober, wrong: list[Trial]) -> SearchMistake | None:
     return COUNTS_TURNS if is_cured_by(lambda probe: probe.k * len(probe.layout.actors)) else None
 
 
-def _pattern(prober: Prober, trials: list[Trial]) -> SearchMistake:
+def _pattern(prober: Prober, trials: list[Trial], recursive: Sequence[tuple[Place, int]]) -> SearchMistake:
     """Read the mistake from which families went wrong."""
 
     def share(*families: Family) -> float:
         return share_of(Result.WRONG, [trial for trial in trials if trial.probe.family in families])
 
-    if share(Family.QUICK_WIN) >= _WIDESPREAD and share(Family.FAR_PRIZE):
+    is_minimax, pairs = trials[0].probe.search == Search.MINIMAX, list(zip(trials[::2], trials[1::2]))
+    # Where code often crashes or breaks a rule, that explains an odd move better than these two do.
+    is_sound = share_of(Result.SPOILED, trials) < _WIDESPREAD / 2
+    may_be_pruning = is_sound and _mentions_pruning(prober) and _depends_on_order(pairs)
+    misses_wins = share(Family.QUICK_WIN) >= (1 if share(Family.FAR_PRIZE) else 2) * _WIDESPREAD
+    if is_sound and not may_be_pruning and misses_wins:
         win = replace(trials[0].probe, layout=_FORCED_WIN.under(prober.referee.variant))
         sees_the_end = _is_same_work(*(prober.run(win, k, watch=True).answer for k in (2, 3)))
         return WIN_HAS_NO_VALUE if sees_the_end else FOOD_NOT_EATEN
@@ -239,33 +246,27 @@ def _pattern(prober: Prober, trials: list[Trial]) -> SearchMistake:
         return STOPS_AT_STUCK_GHOST
     if not _wrong(one_ghost) and share(Family.LATER_GHOST) >= _WIDESPREAD:
         return FIRST_GHOST_ONLY
-    is_minimax, pairs = trials[0].probe.search == Search.MINIMAX, list(zip(trials[::2], trials[1::2]))
+    if recursive and not (is_minimax or share(Family.FAR_PRIZE) or _last_match(prober, _AVERAGE, recursive)):
+        return MIN_FOR_MEAN if _last_match(prober, MIN_FOR_MEAN.in_source, recursive) else MAX_FOR_MEAN
     if not share(Family.FAR_PRIZE) and not _depends_on_order(pairs):  # so the depth is right
-        first_round = [trial for trial in trials if trial.probe.k == 1]
-        if share_of(Result.WRONG, first_round) >= _WIDESPREAD:
-            return MAX_FOR_MIN if is_minimax else MAX_FOR_MEAN
+        if is_minimax and recursive and not _last_match(prober, _MINIMUM + "|" + _AVERAGE, recursive):
+            return MAX_FOR_MIN
         if is_minimax and share(Family.GAMBLE) > 0.5:
             return MEAN_FOR_MIN
     wrong_moves = [trial.wrong_move for trial in trials if trial.wrong_move]
     if not is_minimax and len(wrong_moves) > 2 and all(move.suits_minimax for move in wrong_moves):
         return MIN_FOR_MEAN
-    # Where code often crashes or breaks a rule, that explains an odd move better than pruning does.
-    is_sound = share_of(Result.SPOILED, trials) < _WIDESPREAD
-    return (
-        BAD_PRUNING if is_sound and _mentions_pruning(prober) and _depends_on_order(pairs) else NOT_THE_SEARCH
-    )
+    return BAD_PRUNING if may_be_pruning else NOT_THE_SEARCH
 
 
-def _blamed_line(
-    prober: Prober, mistake: SearchMistake, recursive: Sequence[tuple[Place, int]]
-) -> Place | None:
-    """The last line of a recursive function that fits the mistake: a ghost's turn comes after Pac-Man's."""
+def _last_match(prober: Prober, pattern: str, recursive: Sequence[tuple[Place, int]]) -> Place | None:
+    """The last line of a recursive function that fits the pattern: a ghost's turn comes after Pac-Man's."""
     found = None
-    for start, last_line in recursive if mistake.in_source else ():
+    for start, last_line in recursive if pattern else ():
         source = prober.referee.link.files[start.file]
         for number in range(start.line + 1, last_line + 1):
             line = source_line(source, number) or ""
-            if re.search(mistake.in_source, line.split("#")[0]):
+            if re.search(pattern, line.split("#")[0]):
                 found = Place(start.file, number, printable(line.strip()))
     return found
 
@@ -280,7 +281,7 @@ def _mentions_pruning(prober: Prober) -> bool:
     """Whether the source speaks of pruning. Another problem's file does not count."""
     link = prober.referee.link
     return any(
-        re.search(rb"(?i)alpha(?!bet[^a])|prun", source)
+        re.search(rb"(?i)(?<!is)alpha(?!bet[^a])|prun", source)
         for name, source in link.files.items()
         if name == f"{link.module}.py" or not re.fullmatch(r"p\d\.py", name)
     )
