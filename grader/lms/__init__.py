@@ -9,6 +9,7 @@ from grader.lms import canvas
 from grader.lms.download import Download, Platform, find_download
 from grader.lms.moodle import joining as moodle_joining
 from grader.lms.moodle import uploads as moodle_uploads
+from grader.lms.moodle.web import pulled
 from grader.lms.roll import UPLOADS_FORMAT, Intake, for_review
 from grader.marking.errors import SetupError
 from grader.marking.intake.plain import collect, hand_in, not_marked, with_distinct_ids
@@ -17,7 +18,7 @@ from grader.marking.intake.tree import may_be_submission
 from grader.marking.results import Results
 from grader.marking.store.shapes import AS_IS, Shape, many, shape_of
 
-__all__ = ["Intake", "read_class", "write_uploads"]
+__all__ = ["Intake", "pulled_class", "read_class", "write_uploads"]
 
 _UPLOAD_FILES = {
     Platform.MOODLE: ("moodle/worksheet.csv", "moodle/feedback.zip"),
@@ -32,6 +33,10 @@ _CANVAS = dict.fromkeys(("header", "rows", "assignment", "maximum", "excused"), 
 # For each platform: the shape in which its class list is stored, and what writes its files from that.
 _WRITERS: dict[Platform, tuple[Shape[Any], Callable[[Any, Results, Path], list[str]]]] = {
     Platform.MOODLE: (shape_of(moodle_uploads.Uploads, **_MOODLE), moodle_uploads.write),
+    Platform.MOODLE_WEB: (
+        Shape(pulled.PulledClass.model_dump, pulled.PulledClass.model_validate),
+        pulled.next_steps,
+    ),
     Platform.CANVAS: (shape_of(canvas.Gradebook, **_CANVAS), canvas.write),
 }
 
@@ -43,7 +48,12 @@ def read_class(
     worksheet: Path | None = None,
     gradebook: Path | None = None,
 ) -> Intake:
-    """Read a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
+    """Read a pull, a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
+    if pulled.is_pulled(source):
+        if worksheet or gradebook:
+            raise SetupError(f"{source} was pulled with its class list. Give no --worksheet or --gradebook.")
+        submissions, notes, data = pulled.read_submissions(source, expected)
+        return Intake(submissions, notes, _stored(Platform.MOODLE_WEB, data))
     with find_download(source, ignore) as download:
         platform = download.platform if download else None
         for option, given, needs, example in (
@@ -73,6 +83,16 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     return write(shape.read(uploads["data"]), results, folder)
 
 
+def pulled_class(uploads: dict[str, Any], folder: Path) -> pulled.PulledClass:
+    """The class list of a marking, as it was pulled."""
+    if uploads.get("platform") != Platform.MOODLE_WEB:
+        raise SetupError(
+            f"{folder} was not marked from `pacgrade moodle pull`, so its students' attempts are not known. "
+            "Pull the assignment and mark that, or upload the files: see docs/moodle.md."
+        )
+    return pulled.PulledClass.model_validate(uploads["data"])
+
+
 def _read_download(download: Download, expected: tuple[str, ...], class_list: Path | None) -> Intake:
     labels = [label for label, _ in download.senders]
     strays = [hand_in(node) for node in download.strays if may_be_submission(node)]
@@ -88,9 +108,9 @@ def _read_download(download: Download, expected: tuple[str, ...], class_list: Pa
     return Intake(
         with_distinct_ids([*submissions, *others]),
         [*notes, *not_marked(loose)],
-        {
-            "format": UPLOADS_FORMAT,
-            "platform": download.platform.value,
-            "data": _WRITERS[download.platform][0].write(data),
-        },
+        _stored(download.platform, data),
     )
+
+
+def _stored(platform: Platform, data: object) -> dict[str, Any]:
+    return {"format": UPLOADS_FORMAT, "platform": platform.value, "data": _WRITERS[platform][0].write(data)}

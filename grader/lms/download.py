@@ -26,6 +26,7 @@ ANONYMOUS = "anon_"  # starts the id of a Canvas sender whose name is hidden
 
 class Platform(StrEnum):
     MOODLE = "Moodle"
+    MOODLE_WEB = "Moodle web services"
     CANVAS = "Canvas"
 
 

@@ -12,6 +12,7 @@ from grader.student.core.finding import Finding
 UPLOADS_FORMAT = 1
 
 _MOST_NAMED = 8
+_NOT_DUE = "not-due"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,23 @@ def not_in_download(id: str, name: str, reason: str) -> Submission:
     """Stand in for a student whose files are absent but who may have submitted, and so is sent no zero."""
     message = f"{reason}, but the download has none of their files. No grade is uploaded for them."
     return for_review(Submission(id, name, status=Status.NOT_RECEIVED), "not-in-download", message)
+
+
+def not_due(submission: Submission) -> Submission:
+    """Give no grade, whatever the policy, to a student who has not submitted but may still be in time."""
+    finding = Finding(_NOT_DUE, "Nothing has been submitted yet, and the deadline may not have passed.")
+    return replace(submission, status=Status.NOT_RECEIVED, findings=(*submission.findings, finding))
+
+
+def not_due_notes(submissions: list[Submission]) -> list[str]:
+    names = [each.name for each in submissions if any(f.code == _NOT_DUE for f in each.findings)]
+    note = f"No grade yet for {named(names)}, who may still be in time. Fetch and mark the class again later."
+    return [note] if names else []
+
+
+def in_no_group(submission: Submission) -> Submission:
+    seen = "You are in no group. Moodle keeps one submission for all such students, so this may not be yours."
+    return for_review(submission, "default-group", "Is this their work?", seen)
 
 
 def graded(results: Results) -> dict[str, StudentResult]:
@@ -52,6 +70,16 @@ def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:
     if left_out:
         lines.append(f"No grade is uploaded for {named(left_out)}.")
     return lines
+
+
+def late_cautions(results: Results) -> list[str]:
+    """Warn that Moodle may charge for lateness a second time, if anyone was charged here."""
+    count = sum(any(f.code == "late" and f.points_lost for f in each.findings) for each in results.students)
+    caution = (
+        f"A late penalty is already in {count} of these grades. If the assignment has Moodle's own grade "
+        "penalties on (Moodle 5), turn them off or remove [late] from the settings: both would be charged."
+    )
+    return [caution] if count else []
 
 
 def named(names: list[str]) -> str:

@@ -10,7 +10,7 @@ from grader.lms.download import Label
 from grader.lms.moodle.status import Standing, read_status
 from grader.lms.moodle.uploads import Recipient, Uploads
 from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, parse_worksheet
-from grader.lms.roll import better_name, for_review, named, not_in_download
+from grader.lms.roll import better_name, for_review, in_no_group, named, not_in_download
 from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
@@ -83,13 +83,7 @@ def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_gues
     name = _name(sheet, id, sent_as)
     is_misread = is_guess and sent_as and as_in_file_names(name) != as_in_file_names(sent_as)
     own = replace(work, id=id, name=sent_as if is_misread else name)
-    if label.id:
-        return own
-    message = (
-        f'You are in no group. Moodle keeps one submission, "{work.name}", for all such students, so this '
-        "may not be your work. It can take no feedback file, so the feedback is in the comment."
-    )
-    return for_review(own, "default-group", "Is this their work?", seen=message)
+    return own if label.id else in_no_group(own)
 
 
 def _name(sheet: Worksheet, id: str, sent_as: str) -> str:

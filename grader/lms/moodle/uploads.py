@@ -1,21 +1,18 @@
 """Write the two files that Moodle takes back."""
 
-import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.lms.roll import cautions, graded, named
-from grader.lms.sheet import scaled
+from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
+from grader.lms.roll import cautions, graded, late_cautions, named
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
-from grader.reports.feedback import feedback_files, feedback_text
+from grader.reports.feedback import feedback_files
 from grader.reports.files import written_feedback
 from grader.reports.spreadsheet import csv_text
-from grader.reports.wording import number, partial_notice
 
-_LONGEST_COMMENT = 50_000
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f_<>:"/\\|?*]')  # Moodle splits the name at underscores
 _ALLOW_UPDATING = (
     "Allow updating records that have been modified more recently in Moodle than in the spreadsheet"
@@ -59,6 +56,7 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
     write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
     return [
         *cautions(results, rows),
+        *late_cautions(results),
         *_doubts(uploads, results, [students[id] for id in rows]),
         "In Moodle, on the assignment's Submissions page, in this order (the other way round loses grades):",
         f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of '
@@ -94,34 +92,10 @@ def _filled(
     row: list[str], uploads: Uploads, results: Results, student: StudentResult, has_file: bool
 ) -> list[str]:
     cells = list(row)
-    total = min(student.total or 0, student.out_of)  # Moodle silently skips a grade above the maximum
-    cells[uploads.grade] = scaled(total, student.out_of, uploads.maximum or student.out_of)
+    cells[uploads.grade] = grade_out_of(student, uploads.maximum or student.out_of)
     if uploads.comments is not None:
-        cells[uploads.comments] = _summary(results, student) if has_file else _in_full(results, student)
+        cells[uploads.comments] = (short_comment if has_file else full_comment)(results, student)
     return [cell.replace("\\", "&#92;") for cell in cells]  # one before a quote makes Moodle refuse the file
-
-
-def _summary(results: Results, student: StudentResult) -> str:
-    """A short comment in HTML. The mark is first, since students see only the start until they expand it."""
-    marks = ", ".join(f"{id.upper()} {number(p.points)}/{p.out_of:g}" for id, p in student.problems.items())
-    paragraphs = [
-        partial_notice(results),
-        f"{number(student.total)} out of {student.out_of:g} ({marks})." if marks else "",
-        *(finding.message for finding in student.findings),
-        "The feedback files have the details.",
-    ]
-    return " ".join(f"<p>{_html(text)}</p>" for text in paragraphs if text)
-
-
-def _in_full(results: Results, student: StudentResult) -> str:
-    text = feedback_text(results, student).strip()
-    if len(text) > _LONGEST_COMMENT:
-        text = text[:_LONGEST_COMMENT] + "\n... Ask the teaching staff for the rest."
-    return f"<pre>{_html(text)}</pre>"
-
-
-def _html(text: str) -> str:
-    return "<br>".join(html.escape(line, quote=False) for line in text.splitlines())
 
 
 def _doubts(uploads: Uploads, results: Results, students: list[StudentResult]) -> Iterator[str]:

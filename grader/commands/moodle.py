@@ -1,0 +1,120 @@
+"""`pacgrade moodle pull` and `push`."""
+
+import os
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.appeals import open_results
+from grader.commands.common import plain_errors
+from grader.lms import pulled_class
+from grader.lms.moodle.web import pull as pulling
+from grader.lms.moodle.web.activity import Activity
+from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
+from grader.lms.moodle.web.site import TOKEN_VARIABLE, Site, read_address, read_token
+from grader.lms.roll import late_cautions
+from grader.reports.terminal import progress_bar
+
+app = typer.Typer(
+    help=f"Fetch a class from Moodle, and send its marks. The token is asked for, or is in {TOKEN_VARIABLE}.",
+    no_args_is_help=True,
+)
+
+
+@app.command()
+def pull(
+    address: Annotated[str, typer.Argument(help="The assignment's address, as the browser shows it.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the class goes.")],
+) -> None:
+    """Fetch the class and its work, for `pacgrade mark`. Given again, it fetches what changed."""
+    with plain_errors(), _opened(address) as activity:
+        with progress_bar("Pulling") as progress:
+            outcome = pulling.pull(activity, out, progress)
+        faults = [student for student in outcome.students if student.fault]
+        counts = Counter(student.status for student in outcome.students if not student.fault)
+        typer.echo(
+            f"{activity.name}: {counts['submitted']} submitted, {counts['draft']} in draft, "
+            f"{counts['none']} sent nothing. {len(outcome.changed)} new or changed."
+        )
+        for student in faults:
+            typer.echo(f"Not fetched, {student.id} {student.name}: {student.fault}", err=True)
+    typer.echo(f"Next: pacgrade mark {shlex.quote(str(out))} --out results")
+    raise typer.Exit(1 if faults else 0)
+
+
+@app.command()
+def push(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")],
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
+    ] = None,
+    in_review: Annotated[
+        bool, typer.Option(Hold.IN_REVIEW.value, help="Also send marks that are still in review.")
+    ] = False,
+    resubmitted: Annotated[
+        bool, typer.Option(Hold.RESUBMITTED.value, help="Also where work or deadline changed since the pull.")
+    ] = False,
+    overwrite: Annotated[
+        bool, typer.Option(Hold.COLLEAGUES.value, help="Also replace what someone else set in Moodle.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+) -> None:
+    """Show what would change in Moodle and ask; then save grades and feedback, and read them back."""
+    given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
+    with plain_errors(), open_results(folder) as marked:
+        pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
+        chosen = {marked.find(each).submission.id for each in student or ()}
+        students = [each for each in results.students if not chosen or each.id in chosen]
+        with _opened(pulled.address) as activity:
+            pushing = Push(activity, pulled, results, folder, [hold for hold in given if given[hold]])
+            with progress_bar("Comparing") as progress:
+                items = pushing.plan(students, progress)
+            typer.echo(f"{activity.name}, out of {activity.maximum:g}: {activity.address}")
+            _print_items(items)
+            if count := sum(item.fate == Fate.TO_SEND for item in items):
+                _print_lines(late_cautions(results))
+                if not (yes or typer.confirm(f"Send {count}? Moodle may notify the students.")):
+                    typer.echo("Nothing was sent.")
+                    raise typer.Exit(1)
+                with progress_bar("Pushing") as progress:
+                    items = pushing.send(items, progress)
+                _print_items(items)
+            _print_lines(pushing.notes(items))
+    raise typer.Exit(1 if any(item.why for item in items) else 0)
+
+
+@contextmanager
+def _opened(text: str) -> Iterator[Activity]:
+    address = read_address(text)
+    token = os.environ.get(TOKEN_VARIABLE) or typer.prompt(f"Token for {address.site}", hide_input=True)
+    with Site(address.site, read_token(token)) as site:
+        yield Activity(site, address)
+
+
+def _print_items(items: list[PushItem]) -> None:
+    """Print a line for each student who is to be sent or needs attention, and count the rest."""
+    for item in sorted(items, key=lambda item: list(Fate).index(item.fate)):
+        if item.why or item.fate == Fate.TO_SEND:
+            line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
+            typer.echo(line.rstrip())
+    counts = Counter(item.fate for item in items)
+    typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
+
+
+def _change(item: PushItem) -> str:
+    if item.grade is None or item.saved is None:
+        return ""
+    now = item.saved.imprint.grade
+    if now == item.grade:
+        return f", {item.grade:g}" + (" with new feedback" if item.fate == Fate.TO_SEND else "")
+    return f", {item.grade:g}" + ("" if now is None else f" in place of {now:g}")
+
+
+def _print_lines(lines: list[str]) -> None:
+    for line in lines:
+        typer.echo(line)

@@ -1,0 +1,99 @@
+"""Fetch an assignment's class and work into a folder. What is already there is not fetched again."""
+
+import re
+import time
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.lms.moodle.web.activity import Activity, Attempt, Participant
+from grader.lms.moodle.web.pulled import (
+    CLASS_FILE,
+    WORK_FOLDER,
+    ZIP_NAME,
+    PulledClass,
+    PulledStudent,
+    is_pulled,
+    read_pulled,
+)
+from grader.lms.moodle.web.records import write_record
+from grader.lms.moodle.web.site import MoodleRefusal
+from grader.marking.errors import SetupError
+from grader.marking.jobs import Progress
+from grader.marking.writing import remove_drafts, replacing, write_zip
+from grader.student.text import printable
+
+
+@dataclass(frozen=True)
+class PullOutcome:
+    students: list[PulledStudent]
+    changed: list[PulledStudent]  # whose work or deadline is not as in the last finished pull
+
+
+def pull(activity: Activity, folder: Path, progress: Progress = lambda fraction: None) -> PullOutcome:
+    """Bring `folder` up to date. Until this has finished, it holds the last pull whole."""
+    people = activity.participants()
+    earlier = _claim(folder, str(activity.address))
+    started = int(time.time())
+    activity.refresh()  # after the time is taken, so that no deadline can pass between the two
+    students, zips = [], {student.stamp: student.zip for student in earlier.students if student.zip}
+    for person in people:
+        try:
+            students.append(_pull_one(activity, person, folder / WORK_FOLDER, zips))
+        except MoodleRefusal as refusal:
+            students.append(PulledStudent(id=person.id, name=person.name, fault=str(refusal)))
+        progress(len(students) / len(people))
+    pulled = PulledClass(format=1, address=earlier.address, time=started, students=students)
+    write_record(folder / CLASS_FILE, pulled)
+    kept = {student.zip for student in students}
+    for path in list((folder / WORK_FOLDER).glob("*.zip")):
+        if re.fullmatch(ZIP_NAME, path.name) and path.name not in kept:
+            path.unlink()
+    before = {student.id: student for student in earlier.students}
+    return PullOutcome(students, [student for student in students if before.get(student.id) != student])
+
+
+def _claim(folder: Path, address: str) -> PulledClass:
+    """Read the folder's last pull, or start one. A folder that is used for something else is refused."""
+    if not is_pulled(folder):
+        if any(path.name != WORK_FOLDER for path in folder.glob("[!.]*")):
+            raise SetupError(f"{folder} holds other files. Give --out a folder of its own.")
+        write_record(folder / CLASS_FILE, PulledClass(format=1, address=address, time=0, students=[]))
+    earlier = read_pulled(folder)
+    if earlier.address != address:
+        raise SetupError(f"{folder} holds {printable(earlier.address)}. Give --out a folder of its own.")
+    remove_drafts(folder)
+    return earlier
+
+
+def _pull_one(activity: Activity, person: Participant, folder: Path, zips: dict[str, str]) -> PulledStudent:
+    """Fetch one student's work. `zips` names the zip of each stamp, so that a group's is fetched once."""
+    attempt, latest, name = activity.to_mark(person), activity.latest(person), None
+    if attempt.status != "none":
+        name = zips.setdefault(attempt.stamp, f"{person.id}-{attempt.stamp[:12]}.zip")
+        if not zipfile.is_zipfile(folder / name):
+            with replacing(folder / name) as file:
+                write_zip(file, _downloads(activity, attempt), method=zipfile.ZIP_STORED)
+    return PulledStudent.model_validate(
+        {
+            "id": person.id,
+            "name": person.name,
+            "attempt": attempt.number,
+            "status": attempt.status,
+            "time": attempt.time,
+            "due": activity.due(person),
+            "stamp": attempt.stamp,
+            "zip": name,
+            "in_no_group": person.group == 0,
+            "has_later_draft": latest.number > attempt.number and latest.status == "draft",
+        }
+    )
+
+
+def _downloads(activity: Activity, attempt: Attempt) -> Iterator[tuple[str, bytes]]:
+    for file in attempt.files:
+        content = activity.site.download(file.url, file.size)
+        if content is None:
+            raise MoodleRefusal(f"Moodle lists {printable(file.path)}, but cannot find it.")
+        yield file.path, content
