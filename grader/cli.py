@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, doctor, mark
+from grader.commands import appeals, authoring, doctor, mark, moodle
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment and the labs that follow it.",
@@ -17,6 +17,7 @@ _marking(mark.mark)
 _marking(mark.settings)
 _marking(mark.example)
 _marking(doctor.doctor)
+app.add_typer(moodle.app, name="moodle", rich_help_panel="Marking")
 
 _afterwards = app.command(rich_help_panel="Review and appeals")
 _afterwards(appeals.review)
