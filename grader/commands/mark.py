@@ -9,7 +9,9 @@ import typer
 from grader import workflow
 from grader.assignments import find_assignment
 from grader.commands.common import AssignmentName, plain_errors
+from grader.lms.moodle.web.site import TOKEN_VARIABLE
 from grader.marking.errors import SetupError
+from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
@@ -20,7 +22,7 @@ from grader.workflow import find_similar
 
 def mark(
     source: Annotated[
-        Path, typer.Argument(help="A folder or zip: one submission, many, or an LMS download.")
+        Path, typer.Argument(help="A folder or zip: one submission, many, an LMS download, or a pull.")
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
     worksheet: Annotated[
@@ -43,6 +45,8 @@ def mark(
 ) -> None:
     """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
     with plain_errors(), progress_bar("Marking") as progress:
+        if os.environ.get(TOKEN_VARIABLE) and choose_level() == Level.LIMITS:
+            raise SetupError(f"Unset {TOKEN_VARIABLE} first: on this machine student code could read it.")
         published = workflow.mark(
             source,
             out,

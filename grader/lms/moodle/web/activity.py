@@ -20,6 +20,11 @@ class Participant:
     user: int  # Moodle's. It would undo anonymity, so it is never stored or shown
     group: int | None  # 0 for all who are in no group; None unless students submit in groups
 
+    @property
+    def team(self) -> int | str:
+        """The same for the members of a group, and different for everyone else."""
+        return self.group or self.id
+
 
 @dataclass(frozen=True)
 class RemoteFile:
@@ -119,6 +124,9 @@ class Activity:
 
     def workflow_state(self, person: Participant) -> str:
         return self._flags.get(person.user, {}).get("workflowstate") or ""
+
+    def is_released(self, person: Participant) -> bool:
+        return not self.has_workflow or self.workflow_state(person) == "released"
 
     def status(self, person: Participant) -> Reply:
         """All that a student's own page shows: their feedback, and their earlier attempts."""

@@ -42,6 +42,7 @@ class Saved:
     grader: int | None  # None if nobody has graded it
     time: int
     other_files: list[RemoteFile]  # feedback files that are not ours
+    is_sealed: bool = False  # there is a grade, but Moodle shows nothing of it until its release
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,10 @@ class Grades:
         return int(self._site.call("core_webservice_get_site_info")["userid"])
 
     def read(self, person: Participant, attempt: int) -> Saved:
-        record, plugins = self._record(person, attempt)
+        status = self._activity.status(person)
+        record, plugins = self._record(person, attempt, status)
+        if not record and plugins is None:  # Moodle lists no grade of a group member who never submitted
+            return Saved(Imprint(), None, 0, [], is_sealed=status.get("lastattempt", {}).get("graded", False))
         listed = files_in(plugins or [])
         if plugins is None:
             comment, urls = None, self._unlisted_files(record)
@@ -117,9 +121,8 @@ class Grades:
                 return GradebookEntry(item.get("graderaw"), is_fixed)
         return None
 
-    def _record(self, person: Participant, attempt: int) -> tuple[Reply, list[Reply] | None]:
+    def _record(self, person: Participant, attempt: int, status: Reply) -> tuple[Reply, list[Reply] | None]:
         """An attempt's grade record and feedback. A marking workflow hides the feedback until its release."""
-        status = self._activity.status(person)
         for earlier in status.get("previousattempts", ()):
             if earlier["attemptnumber"] == attempt:
                 return earlier.get("grade", {}), earlier.get("feedbackplugins", [])
@@ -127,8 +130,7 @@ class Grades:
             return status["feedback"]["grade"], status["feedback"].get("plugins", [])
         records = self._activity.listing("mod_assign_get_grades", "grades")
         record = next((r for r in records if (r["userid"], r["attemptnumber"]) == (person.user, attempt)), {})
-        is_hidden = self._activity.has_workflow and self._activity.workflow_state(person) != "released"
-        return record, None if record and is_hidden else []
+        return record, [] if self._activity.is_released(person) else None
 
     def _unlisted_files(self, record: Reply) -> dict[str, str]:
         """The addresses at which Moodle serves our files to a teacher, though it does not list them."""

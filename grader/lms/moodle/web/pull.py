@@ -44,7 +44,11 @@ def pull(activity: Activity, folder: Path, progress: Progress = lambda fraction:
         except MoodleRefusal as refusal:
             students.append(PulledStudent(id=person.id, name=person.name, fault=str(refusal)))
         progress(len(students) / len(people))
-    pulled = PulledClass(format=1, address=earlier.address, time=started, students=students)
+    pairs = list(zip(people, students, strict=True))
+    still_open = {person.team for person, student in pairs if student.due >= started}
+    for person, student in pairs:
+        student.is_open = person.team in still_open
+    pulled = PulledClass(format=1, address=earlier.address, students=students)
     write_record(folder / CLASS_FILE, pulled)
     kept = {student.zip for student in students}
     for path in list((folder / WORK_FOLDER).glob("*.zip")):
@@ -59,7 +63,7 @@ def _claim(folder: Path, address: str) -> PulledClass:
     if not is_pulled(folder):
         if any(path.name != WORK_FOLDER for path in folder.glob("[!.]*")):
             raise SetupError(f"{folder} holds other files. Give --out a folder of its own.")
-        write_record(folder / CLASS_FILE, PulledClass(format=1, address=address, time=0, students=[]))
+        write_record(folder / CLASS_FILE, PulledClass(format=1, address=address, students=[]))
     earlier = read_pulled(folder)
     if earlier.address != address:
         raise SetupError(f"{folder} holds {printable(earlier.address)}. Give --out a folder of its own.")

@@ -40,6 +40,7 @@ class PulledStudent(BaseModel):
     status: Literal["submitted", "draft", "none"] = "none"
     time: int = 0
     due: int = 0  # their own; 0 for none
+    is_open: bool = False  # that deadline, or one in their group, had not passed
     stamp: str = ""  # changes whenever the work in Moodle does
     zip: Annotated[str, StringConstraints(pattern=f"^{ZIP_NAME}$")] | None = None
     in_no_group: bool = False
@@ -50,7 +51,6 @@ class PulledStudent(BaseModel):
 class PulledClass(BaseModel):
     format: Literal[1]
     address: str
-    time: int
     students: list[PulledStudent]  # empty until the first pull has finished
 
 
@@ -70,7 +70,7 @@ def read_submissions(
     if not pulled.students:
         raise SetupError(f"The pull into {folder} has not finished. Give its command again to resume.")
     works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected)}
-    submissions = [_submission(student, works.get(student.id), pulled.time) for student in pulled.students]
+    submissions = [_submission(student, works.get(student.id)) for student in pulled.students]
     return submissions, not_due_notes(submissions), pulled
 
 
@@ -94,7 +94,7 @@ def _hand_ins(folder: Path, pulled: PulledClass) -> Iterator[HandIn]:
                 raise SetupError(f"{path} is missing or damaged. Pull again to fetch it.") from None
 
 
-def _submission(student: PulledStudent, work: Submission | None, now: int) -> Submission:
+def _submission(student: PulledStudent, work: Submission | None) -> Submission:
     if student.fault:
         reason = f"{student.fault} This student may have submitted"
         return not_in_download(student.id, student.name, reason)
@@ -107,4 +107,4 @@ def _submission(student: PulledStudent, work: Submission | None, now: int) -> Su
     if student.has_later_draft:
         seen = f"These marks are for attempt {student.attempt + 1}. A later attempt is still a draft."
         work = for_review(work, "later-draft", "Should the draft be submitted, and marked instead?", seen)
-    return not_due(work) if work.status != Status.SUBMITTED and student.due >= now else work
+    return not_due(work) if work.status != Status.SUBMITTED and student.is_open else work

@@ -28,7 +28,7 @@ class Hold(StrEnum):
 
 class Fate(StrEnum):
     TO_SEND = "to send"
-    SENT = "sent and read back"
+    SENT = "saved"
     UNCHANGED = "already in Moodle"
     NO_GRADE = "with no grade"
     HELD = "held back"
@@ -88,11 +88,10 @@ class Push:
     def notes(self, items: list[PushItem]) -> list[str]:
         """Say what still keeps the saved marks from the students."""
         people = [self._people[i.student.id] for i in items if i.fate in (Fate.SENT, Fate.UNCHANGED)]
-        unreleased = sum(not self._is_released(person) for person in people)
+        unreleased = sum(not self._activity.is_released(person) for person in people)
         notes = {
-            f"{unreleased} are not released, so students cannot see them and Moodle does not show their "
-            'comments to be read back. Set their marking state to "Released" in Moodle, then push again to '
-            "check.": unreleased,
+            f"{unreleased} are not released, so students see nothing, and not all could be read back. Set "
+            'their marking state to "Released" in Moodle, then push again to check.': unreleased,
             "The grades may stay out of the gradebook until you reveal the students' identities.": (
                 people and self._activity.hides_names
             ),
@@ -119,8 +118,11 @@ class Push:
         is_confirmed = receipt.sent == [wanted]
         is_stale = activity.to_mark(person).stamp != pulled.stamp or activity.due(person) != pulled.due
         stale = "The work or its deadline has changed since the pull: pull and mark again"
-        # A hidden comment can be taken on trust from the files that were saved with it, or from a receipt.
-        if _agree(saved.imprint, wanted) and (saved.imprint.comment or wanted.files or is_confirmed):
+        # What Moodle hides is taken on trust from a receipt, or a comment from the files saved with it.
+        is_known = is_confirmed or not (
+            saved.is_sealed or (saved.imprint.comment is None and not wanted.files)
+        )
+        if is_known and _agree(saved, wanted):
             if not is_confirmed:
                 self._receipts.confirm(student.id, pulled.attempt, wanted, saved.time)
             why = f"{stale}." if is_stale else self._gradebook_doubt(person, item)
@@ -145,7 +147,13 @@ class Push:
     def _others_change(self, id: str, saved: Saved, wanted: Imprint) -> str:
         """Say what a person has changed in Moodle, which a push would destroy. Empty if nothing."""
         receipt = self._receipts.get(id, self._pulled[id].attempt)
-        ours = [*receipt.sent, wanted]
+        was_cut_off, ours = receipt.sent[1:], [*receipt.sent, wanted]
+        if saved.is_sealed:
+            return (
+                ""
+                if was_cut_off
+                else "Moodle hides this grade until it is released, and it may be a colleague's: release it"
+            )
         is_changed = {
             "grade": saved.imprint.grade not in [each.grade for each in ours],
             "comment": saved.imprint.comment not in [None, *(each.comment for each in ours)],
@@ -153,16 +161,16 @@ class Push:
         }
         if changed := [part for part, is_so in is_changed.items() if is_so]:
             return f"Someone set the {' and '.join(changed)} in Moodle: keep theirs"
-        if saved.imprint.comment is None and saved.grader and saved.time != receipt.time:
-            was_cut_off = receipt.sent[1:] and saved.grader == self._grades.own_user
-            return "" if was_cut_off else "Someone saved feedback that is not yet released: keep theirs"
+        is_unseen = saved.imprint.comment is None and saved.grader and saved.time != receipt.time
+        if is_unseen and not (was_cut_off and saved.grader == self._grades.own_user):
+            return "Someone saved feedback in Moodle that is not yet released: keep theirs"
         return ""
 
     def _batches(self, items: list[PushItem]) -> list[list[PushItem]]:
         """A batch for each student or group. The best grade is first, as a failing one can end an attempt."""
-        batches: dict[object, list[PushItem]] = {}
+        batches: dict[int | str, list[PushItem]] = {}
         for item in sorted(items, key=lambda item: -(item.grade or 0)):
-            batches.setdefault(self._people[item.student.id].group or item.student.id, []).append(item)
+            batches.setdefault(self._people[item.student.id].team, []).append(item)
         return list(batches.values())
 
     def _grade_together(self, members: list[PushItem]) -> None:
@@ -171,16 +179,13 @@ class Push:
         Once it has, the grades of the other members would no longer reach the gradebook.
         """
         people = [self._people[item.student.id] for item in members]
-        if not (people[1:] and self._activity.reopens_itself):
+        if not people[1:] or not self._activity.reopens_itself or self._activity.has_workflow:
             return
         gradings = [replace(self._grading(item.student), files={}) for item in members]
         attempts = [self._pulled[person.id].attempt for person in people]
-        terms = {
-            (grading.imprint, attempt, self._activity.workflow_state(person))
-            for grading, attempt, person in zip(gradings, attempts, people, strict=True)
-        }
+        terms = set(zip((grading.imprint for grading in gradings), attempts, strict=True))
         # Asked afresh, since Moodle grades whoever is in the group now.
-        group = {person for person in self._activity.participants() if person.group == people[0].group}
+        group = {person for person in self._activity.participants() if person.team == people[0].team}
         if len(terms) == 1 and group == set(people):
             for person in people:
                 self._receipts.announce(person.id, attempts[0], gradings[0].imprint)
@@ -196,7 +201,7 @@ class Push:
             item = replace(item, saved=(saved := self._grades.read(person, attempt)))
         except MoodleRefusal as refusal:
             return replace(item, fate=Fate.FAILED, why=str(refusal))
-        if not _agree(saved.imprint, wanted):
+        if not _agree(saved, wanted):
             lost = "grade" if saved.imprint.grade != wanted.grade else "feedback"
             why = f"Moodle reported no error, but did not keep the {lost}. Look at this student there."
             return replace(item, fate=Fate.FAILED, why=why)
@@ -205,7 +210,7 @@ class Push:
 
     def _gradebook_doubt(self, person: Participant, item: PushItem) -> str:
         """Say so if the gradebook, which is what counts, should have the saved grade and has another."""
-        if self._activity.hides_names or not self._is_released(person):
+        if self._activity.hides_names or not self._activity.is_released(person):
             return ""
         entry = self._grades.in_gradebook(person)
         if entry is None or (entry.grade is not None and round(entry.grade, 5) == item.grade):
@@ -214,9 +219,6 @@ class Push:
         has = "no grade" if entry.grade is None else f"{entry.grade:g}"
         return f"But the gradebook has {has}, as after {cause}. If that is wrong, set it in the gradebook."
 
-    def _is_released(self, person: Participant) -> bool:
-        return not self._activity.has_workflow or self._activity.workflow_state(person) == "released"
-
     def _grading(self, student: StudentResult) -> Grading:
         activity = self._activity
         comment = (short_comment if activity.takes_files else full_comment)(self._results, student)
@@ -224,9 +226,11 @@ class Push:
         return Grading(grade_out_of(student, activity.maximum), comment * activity.takes_comments, files)
 
 
-def _agree(saved: Imprint, wanted: Imprint) -> bool:
-    is_same = (saved.grade, saved.files) == (wanted.grade, wanted.files)
-    return is_same and saved.comment in (None, wanted.comment)
+def _agree(saved: Saved, wanted: Imprint) -> bool:
+    """Whether all that Moodle shows is as wanted."""
+    seen = saved.imprint
+    is_same = (seen.grade, seen.files) == (wanted.grade, wanted.files)
+    return saved.is_sealed or (is_same and seen.comment in (None, wanted.comment))
 
 
 def _check_set_up(activity: Activity) -> None:
