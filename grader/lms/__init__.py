@@ -28,6 +28,7 @@ _RECIPIENT = shape_of(moodle_uploads.Recipient, id=AS_IS, name=AS_IS, members=AS
 _MOODLE = {
     **dict.fromkeys(("header", "rows", "grade", "comments", "maximum"), AS_IS),
     "recipients": many(_RECIPIENT),
+    "workflow": AS_IS,
 }
 _CANVAS = dict.fromkeys(("header", "rows", "assignment", "maximum", "excused"), AS_IS)
 # For each platform: the shape in which its class list is stored, and what writes its files from that.

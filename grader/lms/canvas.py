@@ -83,6 +83,7 @@ def parse_gradebook(text: str) -> Gradebook:
     sheet = parse_sheet(text, _find_header)
     if not sheet:
         raise SetupError('It has no columns "Student" and "ID". Use the file from Grades, Export.')
+    sheet = _with_whole_names(sheet)
     identity = [column for column in map(sheet.column, _IDENTITY) if column is not None]
     name, id, assignment = *identity[:2], _assignment_column(sheet)
     points = [row[assignment] for row in sheet.rows if row[name].casefold() == _POINTS_POSSIBLE.casefold()]
@@ -102,7 +103,18 @@ def parse_gradebook(text: str) -> Gradebook:
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
-    return next((i for i, row in enumerate(rows) if {"student", "id"} <= set(map(str.casefold, row))), None)
+    headers = (set(map(str.casefold, row)) for row in rows)
+    wanted = ({"student", "id"}, {"lastname", "firstname", "id"})
+    return next((i for i, header in enumerate(headers) if any(map(header.issuperset, wanted))), None)
+
+
+def _with_whole_names(sheet: Sheet) -> Sheet:
+    """Add the usual column of names to an export that gives last and first names apart."""
+    last, first = sheet.column("LastName"), sheet.column("FirstName")
+    if last is None or first is None or sheet.column("Student") is not None:
+        return sheet
+    rows = [[", ".join(filter(None, (row[last], row[first]))), *row] for row in sheet.rows]
+    return Sheet(["Student", *sheet.header], rows)
 
 
 def _assignment_column(sheet: Sheet) -> int:

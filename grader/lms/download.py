@@ -17,7 +17,8 @@ _LONGEST_NAME = 1000
 _MOODLE_NAME = re.compile(r"([^_]*)(?:_([0-9]{1,18}))?_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
 _CANVAS_NAME = re.compile(
     r"(?P<anonymous>(?P<late>LATE_)?anon_(?P<code>[A-Za-z0-9]{5})_[0-9]+_(?P<own>.+))|"
-    r"(?P<name>[^\WA-Z]*?)(?P<tag>_LATE|_late)?_(?P<id>[0-9]{1,18})_"
+    # The name is in lower case. Beyond ASCII it may hold anything, since \w leaves out combining marks.
+    r"(?P<name>(?:[a-z0-9_]|[^\x00-\x7f])*?)(?P<tag>_LATE|_late)?_(?P<id>[0-9]{1,18})_"
     r"(?:[0-9]{3,}_(?P<file>.+)|(?P<typed>text|link)\.html)",
     re.DOTALL,
 )

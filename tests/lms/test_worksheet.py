@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from grader.lms.canvas import parse_gradebook
 from grader.lms.download import Label, canvas_label, moodle_label
-from grader.lms.moodle.joining import as_in_file_names
 from grader.lms.moodle.status import read_status
-from grader.lms.moodle.worksheet import parse_worksheet
+from grader.lms.moodle.worksheet import as_in_file_names, parse_worksheet
 from grader.lms.sheet import read_sheet, scaled
 from grader.marking.errors import SetupError
 from grader.marking.saved_text import decode_saved

@@ -5,7 +5,8 @@ cd "${AUTOGRADER:-/autograder}/source"
 
 find_python() {
   for python in python3 python3.13 python3.12 python3.11; do
-    "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
+    "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11) or sys.version_info[3] != "final")' \
+      2>/dev/null && return
   done
   return 1
 }
@@ -14,7 +15,11 @@ if ! find_python; then
   export DEBIAN_FRONTEND=noninteractive
   apt-get update
   apt-get install --yes python3-venv
-  find_python || apt-get install --yes python3.11-venv  # Ubuntu 22.04's own Python is 3.10
+fi
+if ! find_python; then  # Ubuntu 22.04 has only 3.10, and a release candidate of 3.11
+  apt-get install --yes software-properties-common
+  add-apt-repository --yes ppa:deadsnakes/ppa
+  apt-get install --yes python3.12-venv
   find_python
 fi
 if ! command -v bwrap >/dev/null; then

@@ -1,7 +1,5 @@
 """Join Moodle's download to its worksheet: students by participant id, groups by name."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +7,28 @@ from pathlib import Path
 from grader.lms.download import Label
 from grader.lms.moodle.status import Standing, read_status
 from grader.lms.moodle.uploads import Recipient, Uploads
-from grader.lms.moodle.worksheet import COMMENTS, GRADE, IDENTIFIER, MODIFIED, Worksheet, parse_worksheet
-from grader.lms.roll import better_name, for_review, in_no_group, named, not_in_download
+from grader.lms.moodle.worksheet import (
+    COMMENTS,
+    GRADE,
+    IDENTIFIER,
+    MODIFIED,
+    Worksheet,
+    as_in_file_names,
+    parse_worksheet,
+)
+from grader.lms.roll import (
+    better_name,
+    for_review,
+    in_no_group,
+    named,
+    not_due,
+    not_due_notes,
+    not_in_download,
+)
 from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
 from grader.student.text import printable
-
-_DROPPED_FROM_NAMES = re.compile(r"""[\x00-\x1f\x7f`&<>"'|:\\/]""")
 
 Sent = tuple[Label, Submission]
 
@@ -24,7 +36,8 @@ Sent = tuple[Label, Submission]
 def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], list[str], Uploads]:
     if worksheet is None:
         return _without_worksheet(sent)
-    sheet, guess = read_sheet(worksheet, "worksheet", parse_worksheet)
+    senders = [label.name for label, _ in sent]
+    sheet, guess = read_sheet(worksheet, "worksheet", lambda text: parse_worksheet(text, senders))
     members = _members(sent, sheet)
     if not any(members):
         cause = (
@@ -50,14 +63,32 @@ def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], li
         submissions.append(_absent(id, name, standings[id], usual))
         if sheet.columns.group is None:
             recipients.append(Recipient(id, name, [id]))
-    columns = sheet.columns
-    uploads = Uploads(sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients)
-    return submissions, [*guess, *_notes(sheet, usual)], uploads
+    in_time = _may_be_in_time(sheet, standings)
+    submissions = [_with_time_left(each) if each.id in in_time else each for each in submissions]
+    columns, has_workflow = sheet.columns, sheet.columns.workflow is not None
+    uploads = Uploads(
+        sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients, has_workflow
+    )
+    return submissions, [*guess, *_notes(sheet, usual), *not_due_notes(submissions)], uploads
 
 
-def as_in_file_names(name: str) -> str:
-    """A student's or group's name as Moodle writes it into a download."""
-    return " ".join(_DROPPED_FROM_NAMES.sub("", unicodedata.normalize("NFC", name)).replace("_", " ").split())
+def _may_be_in_time(sheet: Worksheet, standings: dict[str, Standing]) -> set[str]:
+    """Who has a deadline of their own that Moodle does not say has passed, or is in such a one's group."""
+    dates = {id: tuple(sheet.cell(id, column) for column in sheet.columns.dates) for id in sheet.rows}
+    usual = Counter(dates.values()).most_common(1)[0][0]
+    # Where most dates are overridden, the usual one may be the later. Then only the others are overdue.
+    all_in_doubt = sheet.columns.dates and any(standing.is_overdue for standing in standings.values())
+    own = {id for id, standing in standings.items() if standing.has_extension or dates[id] != usual}
+    own |= {id for id, standing in standings.items() if all_in_doubt and standing.status == Status.MISSING}
+    own = {id for id in own if not standings[id].is_overdue}
+    groups = {sheet.cell(id, sheet.columns.group) for id in own} - {""}
+    return own | {id for id in sheet.rows if sheet.cell(id, sheet.columns.group) in groups}
+
+
+def _with_time_left(work: Submission) -> Submission:
+    if work.status == Status.DRAFT:  # the worksheet never calls a draft overdue
+        return for_review(work, "own-deadline", "This student has a deadline of their own. Has it passed?")
+    return not_due(work) if work.status == Status.MISSING else work
 
 
 def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:

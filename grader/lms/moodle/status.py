@@ -14,6 +14,7 @@ _STATES = {
 _UNIT_SECONDS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _AMOUNT = re.compile(rf"([0-9]{{1,4}}) ({'|'.join(_UNIT_SECONDS)})s? ")
 _LATE = re.compile(rf"(?:{_AMOUNT.pattern}){{1,2}}late")
+_YEAR = re.compile(r"[0-9]{4}")
 _NOT_LATENESS = ("extension granted", "assignment is overdue")
 
 
@@ -22,6 +23,8 @@ class Standing:
     phrase: str  # the cell's first part
     status: Status | None  # None if the phrase is not one of Moodle's English ones
     seconds_late: int | None  # None if a part that is not understood has a number in it
+    has_extension: bool  # in any language, only an extension is given as a date
+    is_overdue: bool  # or late: only these are given as a length of time
 
 
 def read_status(cell: str) -> Standing:
@@ -34,4 +37,11 @@ def read_status(cell: str) -> Standing:
             break
         if any(map(str.isdigit, part)) and not part.startswith(_NOT_LATENESS):
             seconds_late = None
-    return Standing(phrase, _STATES.get(phrase.lower()), seconds_late if phrase else None)
+    numbered = [part for part in parts if any(map(str.isdigit, part))]
+    return Standing(
+        phrase,
+        _STATES.get(phrase.lower()),
+        seconds_late if phrase else None,
+        has_extension=any(map(_YEAR.search, numbered)),
+        is_overdue=not all(map(_YEAR.search, numbered)),
+    )

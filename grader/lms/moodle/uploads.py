@@ -17,6 +17,11 @@ _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f_<>:"/\\|?*]')  # Moodle splits the na
 _ALLOW_UPDATING = (
     "Allow updating records that have been modified more recently in Moodle than in the spreadsheet"
 )
+_RELEASE = '3. "Change marking state" to "Released". Until then, students see no grade and no feedback.'
+_REOPENING = (
+    "If attempts reopen automatically or until pass, use `pacgrade moodle pull` instead: the files would "
+    "land on the new, empty attempt, and uploading a grade again would use that attempt up."
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Uploads:
     comments: int | None
     maximum: float | None  # None if no worksheet was given, and the rows are made from the download
     recipients: list[Recipient]
+    has_workflow: bool = False
 
 
 def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
@@ -58,11 +64,13 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
         *cautions(results, rows),
         *late_cautions(results),
         *_doubts(uploads, results, [students[id] for id in rows]),
+        _REOPENING,
         "In Moodle, on the assignment's Submissions page, in this order (the other way round loses grades):",
         f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of '
         f'{uploads.maximum or results.students[0].out_of:g}). Tick "{_ALLOW_UPDATING}" '
         "if you have uploaded before or opened anyone's grading form.",
         f'2. "Upload feedback files in a zip": {feedback}',
+        *[_RELEASE] * uploads.has_workflow,
     ]
 
 

@@ -1,6 +1,8 @@
 """Read the grading worksheet, in any language, as downloaded or as a spreadsheet saved it."""
 
 import re
+import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from grader.lms.sheet import Sheet, number, parse_sheet
@@ -11,6 +13,9 @@ IDENTIFIER, GRADE, MODIFIED, COMMENTS = "Identifier", "Grade", "Last modified (g
 
 _PARTICIPANT = re.compile(r"([^\d@,;\t\n]{2,40}?)([0-9]{1,18})")
 _BRACKETS = re.compile(r"[^(\uff08]+[(\uff08].+[)\uff09]")
+_DATE = re.compile(r"[0-9]{4}.*[0-9][:.h][0-9]{2}")  # a year and then a time, in any language
+_DROPPED_FROM_NAMES = re.compile(r"""[\x00-\x1f\x7f`&<>"'|:\\/]""")
+_ESCAPE = re.compile(r"(?:amp|lt|gt);")  # what is left of "&amp;" in a file's name
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
 _DOWNLOAD_AGAIN = 'Use the file from "Download grading worksheet", with all its columns.'
 
@@ -25,6 +30,8 @@ class Columns:
     group: int | None
     changeable: int | None
     comments: int | None
+    workflow: int | None  # the marking workflow's state
+    dates: list[int]  # each student's own, which are there if anyone's are overridden
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,14 @@ class Worksheet:
         return "" if column is None else self.rows[id][column]
 
 
-def parse_worksheet(text: str) -> Worksheet:
+def as_in_file_names(name: str) -> str:
+    """A student's or group's name, cut down to what survives in a download."""
+    name = _ESCAPE.sub("", _DROPPED_FROM_NAMES.sub("", unicodedata.normalize("NFC", name)))
+    return " ".join(name.replace("_", " ").split())
+
+
+def parse_worksheet(text: str, senders: Collection[str] = ()) -> Worksheet:
+    """`senders` are the names in the download. In another language, they show which column holds groups."""
     sheet = parse_sheet(text, _find_header)
     if not sheet or not sheet.rows:
         raise SetupError(
@@ -48,7 +62,7 @@ def parse_worksheet(text: str) -> Worksheet:
     sheet = _student_rows(sheet, sheet.column(IDENTIFIER) or 0)
     if sheet.column(COMMENTS) == 0:  # where Moodle silently skips them
         sheet = Sheet([*sheet.header[1:], sheet.header[0]], [[*row[1:], row[0]] for row in sheet.rows])
-    columns = _english_columns(sheet) if english else _columns_by_position(sheet)
+    columns = _english_columns(sheet) if english else _columns_by_content(sheet, senders)
     # Moodle insists on its own spelling of these.
     spellings = {name.casefold(): name for name in (IDENTIFIER, GRADE, MODIFIED, COMMENTS) if english}
     header = [spellings.get(name.casefold(), name) for name in sheet.header]
@@ -105,32 +119,46 @@ def _english_columns(sheet: Sheet) -> Columns:
         group=sheet.column("Group"),
         changeable=sheet.column("Grade can be changed"),
         comments=sheet.column(COMMENTS),
+        workflow=sheet.column("Marking workflow state"),
+        dates=[column for column in [sheet.column("Due date")] if column is not None],
     )
 
 
-def _columns_by_position(sheet: Sheet) -> Columns:
-    """Find the columns by their order, which is the same in every language."""
+def _columns_by_content(sheet: Sheet, senders: Collection[str]) -> Columns:
+    """Find the columns by what they hold. An assignment's settings add columns, but never reorder them."""
     width = len(sheet.header)
     maxima = [column for column in range(3, width - 1) if _is_maximum(sheet, column)]
     maxima = [column for column in maxima if column + 1 not in maxima]  # everyone may have the same grade
     dates = [column for column in range(width) if _BRACKETS.fullmatch(sheet.header[column][:200])]
     if len(maxima) != 1 or not dates or dates[-1] < maxima[0]:
         raise SetupError(
-            "Its headers are not in English, and their order does not show which columns hold the grade, the "
+            "Its headers are not in English, and its cells do not show which columns hold the grade, the "
             f"maximum grade and the date of the grade. {_DOWNLOAD_AGAIN} Or switch Moodle to English first."
         )
     grade = maxima[0] - 1
     ragged = (c for c in range(1, grade) if all(" -" in cell for cell in sheet.cells(c)))
     status = next(ragged, sheet.column("Status") or grade - 1)
+    states = (
+        c for c in range(grade + 2, width) if all(f" - {row[c]} -" in row[status] for row in sheet.rows)
+    )
+    workflow = next((column for column in states if all(sheet.cells(column))), None)
+    between = range(status + 1, grade)  # any of: three dates, the group, the marker
+    own_dates = [c for c in between if all(_DATE.search(cell[:200]) for cell in sheet.cells(c) if cell)]
+    filled = [column for column in between if all(sheet.cells(column))]
+    names = set(map(as_in_file_names, senders))
+    groups = [column for column in filled if names.intersection(map(as_in_file_names, sheet.cells(column)))]
+    groups += [column for column in filled if column not in own_dates and workflow is None]
     return Columns(
         identifier=0,
         grade=grade,
         maximum=maxima[0],
         status=status,
         name=1 if status > 1 else None,
-        group=status + 1 if status + 1 < grade else None,
+        group=next(iter(groups), None),
         changeable=None,
         comments=dates[-1] + 1 if dates[-1] + 1 < width else None,
+        workflow=workflow,
+        dates=[column for column in own_dates if column not in groups],
     )
 
 

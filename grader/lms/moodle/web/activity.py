@@ -35,7 +35,9 @@ class RemoteFile:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class SentWork:
+    """One attempt of a student or a group."""
+
     number: int = 0
     status: str = "none"  # or "draft" or "submitted"
     time: int = 0
@@ -103,19 +105,19 @@ class Activity:
             "use the token of a teacher who can see the whole class."
         )
 
-    def latest(self, person: Participant) -> Attempt:
+    def latest(self, person: Participant) -> SentWork:
         """The newest attempt, which may be empty. A group member's own entry misleads, and is not read."""
         entry = self._latest.get((person.user, 0) if person.group is None else (0, person.group))
-        return _attempt(entry) if entry else Attempt()
+        return _attempt(entry) if entry else SentWork()
 
-    def to_mark(self, person: Participant) -> Attempt:
+    def to_mark(self, person: Participant) -> SentWork:
         """The last attempt that was submitted, else the last draft, else an empty first attempt."""
         attempts = [self.latest(person)]
         if attempts[0].number and attempts[0].status != "submitted":
             earlier = self.status(person).get("previousattempts", ())
             attempts += [_attempt(each["submission"]) for each in earlier if "submission" in each]
         sent = [attempt for attempt in attempts if attempt.status != "none"]
-        return max(sent, key=lambda each: (each.status == "submitted", each.number), default=Attempt())
+        return max(sent, key=lambda each: (each.status == "submitted", each.number), default=SentWork())
 
     def due(self, person: Participant) -> int:
         """A student's own deadline, after overrides and any extension. 0 if there is none."""
@@ -158,10 +160,10 @@ def files_in(plugins: list[Reply]) -> list[RemoteFile]:
     ]
 
 
-def _attempt(entry: Reply) -> Attempt:
+def _attempt(entry: Reply) -> SentWork:
     files, is_submitted = files_in(entry.get("plugins", [])), entry["status"] == "submitted"
     if not (files or is_submitted):
-        return Attempt(entry["attemptnumber"])
-    return Attempt(
+        return SentWork(entry["attemptnumber"])
+    return SentWork(
         entry["attemptnumber"], "submitted" if is_submitted else "draft", entry["timemodified"], files
     )

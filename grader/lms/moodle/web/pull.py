@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.lms.moodle.web.activity import Activity, Attempt, Participant
+from grader.lms.moodle.web.activity import Activity, SentWork, Participant
 from grader.lms.moodle.web.pulled import (
     CLASS_FILE,
     WORK_FOLDER,
@@ -95,7 +95,7 @@ def _pull_one(activity: Activity, person: Participant, folder: Path, zips: dict[
     )
 
 
-def _downloads(activity: Activity, attempt: Attempt) -> Iterator[tuple[str, bytes]]:
+def _downloads(activity: Activity, attempt: SentWork) -> Iterator[tuple[str, bytes]]:
     for file in attempt.files:
         content = activity.site.download(file.url, file.size)
         if content is None:

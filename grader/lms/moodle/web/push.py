@@ -26,6 +26,10 @@ class Hold(StrEnum):
     COLLEAGUES = "--overwrite"
 
 
+_INSTEAD = {Hold.IN_REVIEW: "Finish it", Hold.RESUBMITTED: "Pull and mark again", Hold.COLLEAGUES: "Leave it"}
+_STALE = "The work or its deadline has changed since the pull."
+
+
 class Fate(StrEnum):
     TO_SEND = "to send"
     SENT = "saved"
@@ -117,7 +121,6 @@ class Push:
         receipt = self._receipts.get(student.id, pulled.attempt)
         is_confirmed = receipt.sent == [wanted]
         is_stale = activity.to_mark(person).stamp != pulled.stamp or activity.due(person) != pulled.due
-        stale = "The work or its deadline has changed since the pull: pull and mark again"
         # What Moodle hides is taken on trust from a receipt, or a comment from the files saved with it.
         is_known = is_confirmed or not (
             saved.is_sealed or (saved.imprint.comment is None and not wanted.files)
@@ -125,24 +128,26 @@ class Push:
         if is_known and _agree(saved, wanted):
             if not is_confirmed:
                 self._receipts.confirm(student.id, pulled.attempt, wanted, saved.time)
-            why = f"{stale}." if is_stale else self._gradebook_doubt(person, item)
+            why = _STALE if is_stale else self._gradebook_doubt(person, item)
             return replace(item, fate=Fate.UNCHANGED, why=why)
         entry = self._grades.in_gradebook(person)
         if entry and entry.is_fixed:
             why = "The grade is locked or overridden in the gradebook. Undo that in Moodle first."
             return replace(item, fate=Fate.HELD, why=why)
         holds = {
-            Hold.IN_REVIEW: ("Only some problems were marked" if self._results.partial else "")
-            or ("The mark is still in review: settle it" if student.review else ""),
-            Hold.RESUBMITTED: stale if is_stale else "",
+            Hold.IN_REVIEW: self._unfinished(student),
+            Hold.RESUBMITTED: _STALE if is_stale else "",
             Hold.COLLEAGUES: self._others_change(student.id, saved, wanted),
         }
-        reasons = [
-            f"{why}, or use {hold}." for hold, why in holds.items() if why and hold not in self._despite
-        ]
-        if reasons:
-            return replace(item, fate=Fate.HELD, why=" ".join(reasons))
-        return replace(item, why=" ".join(f"{why.partition(':')[0]}." for why in holds.values() if why))
+        if standing := [hold for hold, why in holds.items() if why and hold not in self._despite]:
+            why = " ".join(f"{holds[hold]} {_INSTEAD[hold]}, or use {hold}." for hold in standing)
+            return replace(item, fate=Fate.HELD, why=why)
+        return replace(item, why=" ".join(filter(None, holds.values())))
+
+    def _unfinished(self, student: StudentResult) -> str:
+        if self._results.partial:
+            return "The marking covers only some of the problems."
+        return "The mark is still in review." if student.review else ""
 
     def _others_change(self, id: str, saved: Saved, wanted: Imprint) -> str:
         """Say what a person has changed in Moodle, which a push would destroy. Empty if nothing."""
@@ -152,7 +157,7 @@ class Push:
             return (
                 ""
                 if was_cut_off
-                else "Moodle hides this grade until it is released, and it may be a colleague's: release it"
+                else "Moodle hides this grade until it is released, and it may be a colleague's."
             )
         is_changed = {
             "grade": saved.imprint.grade not in [each.grade for each in ours],
@@ -160,10 +165,10 @@ class Push:
             "feedback files": saved.imprint.files not in [each.files for each in ours],
         }
         if changed := [part for part, is_so in is_changed.items() if is_so]:
-            return f"Someone set the {' and '.join(changed)} in Moodle: keep theirs"
+            return f"Someone set the {' and '.join(changed)} in Moodle."
         is_unseen = saved.imprint.comment is None and saved.grader and saved.time != receipt.time
         if is_unseen and not (was_cut_off and saved.grader == self._grades.own_user):
-            return "Someone saved feedback in Moodle that is not yet released: keep theirs"
+            return "Someone saved feedback in Moodle that is not yet released."
         return ""
 
     def _batches(self, items: list[PushItem]) -> list[list[PushItem]]:
