@@ -81,3 +81,18 @@ def test_the_assignments_column_is_never_guessed(tmp_path):
 def test_a_plain_class_with_dates_in_its_names_is_not_canvas(tmp_path):
     write(tmp_path, {"ann_2026_1218_a2.zip": work(), "bo_2026_1218_a2.zip": work()})
     assert [s.id for s in read(tmp_path).submissions] == ["ann_2026_1218_a2", "bo_2026_1218_a2"]
+
+
+@pytest.mark.parametrize(
+    ("name", "sent_as"), [("शर्मा, राहुल", "शर्माराहुल"), ("Örnek, İpek", "örneki\u0307pek")]
+)
+def test_a_name_with_combining_marks_is_recognised(tmp_path, name, sent_as):
+    files = DOWNLOAD | {f"{sent_as}_14_9004_a2.zip": zipped(work(text="di"))}
+    last = joined(tmp_path, files, [*EXPORT[:-1], [name, *EXPORT[-1][1:]]]).submissions[-1]
+    assert (last.id, last.name, last.files.get("p1.py")) == ("14", name, b"di")
+
+
+def test_an_export_with_last_and_first_names_apart_reads_the_same():
+    rows = [[*row[0].partition(", ")[::2], *row[1:]] for row in EXPORT[1:]]
+    apart = as_csv([["LastName", "FirstName", *EXPORT[0][1:]], *rows])
+    assert parse_gradebook(apart) == parse_gradebook(as_csv(EXPORT))

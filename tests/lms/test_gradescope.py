@@ -6,7 +6,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -15,8 +17,11 @@ from grader.cli import app
 from grader.course_files import model_answer
 from grader.marking.sandbox.containment import Level, choose_level
 from tests.fixtures.downloads import write
+from tests.helpers import ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="setup.sh would install bubblewrap")
+
+SCRIPTS = ROOT / "grader" / "lms" / "gradescope"
 
 
 def build(path, *options):
@@ -84,3 +89,39 @@ def test_the_zip_has_no_model_answer_and_keeps_its_secret(tmp_path):
     assert build(tmp_path / "a.zip").read_bytes() == first != build(tmp_path / "b.zip").read_bytes()
     with zipfile.ZipFile(tmp_path / "a.zip") as archive:
         assert [name for name in archive.namelist() if "solutions" in name or name.endswith("/p5.py")] == []
+
+
+def program(path, script):
+    write(path, f"#!/bin/sh\n{script}\n").chmod(0o755)
+
+
+def test_a_release_candidate_of_python_is_passed_over(tmp_path):
+    """Each Python here is the real one, claiming another version. Installing does nothing else."""
+    claim = (
+        """case $1 in -c) exec {} -c "import sys; sys.version_info = {}; $2";; *) echo "$0"; exit 9;; esac"""
+    )
+    for name in ("python3", "python3.11", "python3.12", "python3.13"):
+        program(tmp_path / "bin" / name, claim.format(sys.executable, "(3, 11, 0, 'candidate', 1)"))
+    program(tmp_path / "released", claim.format(sys.executable, "(3, 12, 9, 'final', 0)"))
+    program(
+        tmp_path / "bin" / "apt-get", 'case "$*" in *python3.12*) cp ../released ../bin/python3.12;; esac'
+    )
+    program(tmp_path / "bin" / "add-apt-repository", "")
+    (tmp_path / "source").mkdir()
+    environment = {"AUTOGRADER": str(tmp_path), "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    setup = subprocess.run(["bash", SCRIPTS / "setup.sh"], env=environment, capture_output=True, text=True)
+    assert setup.stdout.strip() == str(tmp_path / "bin" / "python3.12")
+
+
+@pytest.mark.skipif(not shutil.which("setpriv") or os.geteuid() != 0, reason="only root can change its user")
+@pytest.mark.parametrize(("is_contained", "user"), [(True, "root"), (False, "nobody")])
+def test_uncontained_code_is_not_run_as_root(is_contained, user):
+    with tempfile.TemporaryDirectory() as name:  # pytest's own folders are closed to other users
+        root = write(Path(name), {"source/secret.txt": "x", "submission/p1.py": ""})
+        root.chmod(0o755)
+        write(root / "source" / "options.sh", "mark_options=()\nvisibility=hidden\n")
+        python = f'case "$*" in *choose_level*) exit {int(not is_contained)};; *" mark "*) id -un;; esac'
+        program(root / "source" / "venv" / "bin" / "python", python)
+        environment = os.environ | {"AUTOGRADER": name}
+        marking = subprocess.run(["bash", SCRIPTS / "run_autograder"], env=environment, capture_output=True)
+    assert (marking.returncode, marking.stdout.decode().strip()) == (0, user)

@@ -232,3 +232,73 @@ def test_an_earlier_markings_uploads_are_removed(joined, tmp_path):
     for intake in (joined(), read(write(tmp_path / "plain", work()))):
         steps = upload(intake, results_for(intake, {}), tmp_path)
     assert (steps, list((tmp_path / "moodle").iterdir())) == ("", [])
+
+
+EXTENDED = "Extension granted until: Friday, 9 January 2026, 9:00 AM -  - "
+OVERDUE = "No submission - Assignment is overdue by: 3 days - "
+EARLY, LATE = "Montag, 5. Januar 2026, 09:00", "Freitag, 9. Januar 2026, 09:00"
+
+
+@pytest.mark.parametrize(
+    ("submitted", "absent", "status"),
+    [
+        (SUBMITTED, f"No submission - {EXTENDED}", Status.NOT_RECEIVED),
+        (SUBMITTED, f"No submission - Not marked - {EXTENDED}", Status.NOT_RECEIVED),
+        (SUBMITTED, OVERDUE + EXTENDED, Status.MISSING),
+        ("Abgegeben - ", f"Keine Abgabe - Verlängert bis: {LATE} - ", Status.NOT_RECEIVED),
+        ("Abgegeben - ", f"Keine Abgabe - Überfällig: 3 Tage - Verlängert bis: {LATE} - ", Status.MISSING),
+    ],
+)
+def test_an_extension_that_may_be_running_holds_back_the_zero(joined, submitted, absent, status):
+    intake = joined([(11, "Ann", submitted), (12, "Bo", absent)], ["Ann_11"])
+    assert intake.submissions[1].status == status
+    assert any("No grade yet for Bo" in note for note in intake.notes) == (status == Status.NOT_RECEIVED)
+
+
+def test_one_members_extension_holds_back_the_groups_zero(joined):
+    idle = [(14, "Di", f"No submission - {EXTENDED}", "Idle"), (15, "Ed", OVERDUE, "Idle")]
+    intake = joined([*GROUPS[:2], *idle, (16, "Flo", OVERDUE, "Other")], ["Red Team_7"])
+    assert [s.status for s in intake.submissions[2:]] == [*[Status.NOT_RECEIVED] * 2, Status.MISSING]
+
+
+def test_a_draft_under_an_extension_goes_to_review(joined):
+    intake = joined([(11, "Ann", f"Draft (not submitted) - {EXTENDED}")], ["Ann_11"])
+    assert codes(intake.submissions[0]) == {"own-deadline": True}
+
+
+@pytest.mark.parametrize(("name", "sent_as"), [("Équipe & 2", "Équipe amp; 2"), ("1 < 2", "1 lt; 2")])
+def test_a_group_is_found_though_its_name_was_escaped(joined, name, sent_as):
+    assert len(joined([(11, "Ann", SUBMITTED, name)], [f"{sent_as}_7"]).submissions[0].files) == 7
+
+
+@pytest.mark.parametrize("has_dates", [False, True])
+@pytest.mark.parametrize("has_groups", [False, True])
+@pytest.mark.parametrize("marker", [None, "", "Tutor Placeholder"])
+def test_in_another_language_columns_are_told_by_what_they_hold(tmp_path, has_dates, has_groups, marker):
+    def row(id, name, status, due, group):
+        state = ["Unbewertet"] * (marker is not None)
+        between = ["", due, ""] * has_dates + [group] * has_groups + [marker] * len(state)
+        status = " - ".join([status, *state, " - "])
+        return [f"Teilnehmer/in{id}", name, status, *between, "", "20,00", *state, "Ja", "-", ""]
+
+    rows = [row(11, "Ann", "Abgegeben", EARLY, "Rot"), row(12, "Bo", "Nichts", EARLY, "Blau")]
+    rows.append(row(13, "Cy", "Nichts", LATE, "Gelb"))
+    header = [*(f"Spalte {chr(65 + n)}" for n in range(len(rows[0]) - 2)), "Geändert (Bewertung)", "Text"]
+    sheet = write(tmp_path / "w.csv", as_csv([header, *rows]))
+    intake = read(
+        write(tmp_path / "d.zip", download(["Rot_12" if has_groups else "Ann_11"])), worksheet=sheet
+    )
+    last = Status.NOT_RECEIVED if has_dates else Status.MISSING
+    assert [s.status for s in intake.submissions] == [Status.SUBMITTED, Status.MISSING, last]
+    assert ('"Released"' in upload(intake, results_for(intake, {"11": 80}), tmp_path)) == (marker is not None)
+
+
+def test_the_steps_warn_of_a_workflow_of_reopening_and_of_a_second_late_penalty(tmp_path):
+    header, row = worksheet_rows((11, "Ann", SUBMITTED))
+    sheet = write(tmp_path / "w.csv", as_csv([[*header, "Marking workflow state"], [*row, "Not marked"]]))
+    intake = read(write(tmp_path / "d.zip", download(["Ann_11"])), worksheet=sheet)
+    results = results_for(intake, {"11": 72})
+    steps = upload(intake, results, tmp_path)
+    assert '"Released"' in steps and "until pass" in steps and "both would be charged" not in steps
+    results.students[0] = replace(results.students[0], findings=[Explanation("late", "Late.", 8)])
+    assert "both would be charged" in upload(intake, results, tmp_path)

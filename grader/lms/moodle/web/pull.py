@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.lms.moodle.web.activity import Activity, SentWork, Participant
+from grader.lms.moodle.web.activity import Activity, Participant, SentWork
 from grader.lms.moodle.web.pulled import (
     CLASS_FILE,
     WORK_FOLDER,

@@ -19,7 +19,6 @@ PAUSES_SECONDS = (1, 5, 15)  # one before each retry
 TIMEOUT_SECONDS = 120
 
 _PAGE = re.compile(r"(.*)/mod/assign/view\.php")
-_BUSY = (429, 502, 503, 504)
 _NO_SERVICES = (
     "Ask the site's administrator to enable web services for mobile devices, or use the download and the "
     "worksheet: see docs/moodle.md."
@@ -62,7 +61,7 @@ def read_address(text: str) -> Address:
         if page and url.host and re.fullmatch("[0-9]{1,18}", module):
             if not (url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.host))):
                 raise SetupError("The address must start with https://, or others could read the token.")
-            site = httpx.URL(scheme=url.scheme, netloc=url.netloc, path=page[1])
+            site = httpx.URL(scheme=url.scheme, host=url.host, port=url.port, path=page[1])
             return Address(str(site).rstrip("/"), int(module))
     raise SetupError(
         "That is not an assignment's address. Open the assignment and copy the address from the browser, "
@@ -142,7 +141,7 @@ class Site:
             except httpx.RequestError as error:
                 cause = self._quoted(error).rstrip(".") or "the connection was dropped"
             else:
-                if reply.status_code not in _BUSY:
+                if not (reply.is_server_error or reply.status_code == httpx.codes.TOO_MANY_REQUESTS):
                     return reply
                 cause = f"HTTP {reply.status_code}"
         raise SetupError(

@@ -1,0 +1,60 @@
+"""The real commands, from the pull to the gradebook."""
+
+import pytest
+from typer.testing import CliRunner
+
+from grader.cli import app
+from grader.course_files import model_answer
+from grader.lms import pulled_class
+from grader.lms.moodle.web.site import TOKEN_VARIABLE
+from grader.marking.errors import SetupError
+from grader.marking.sandbox.containment import Level, choose_level
+from tests.fixtures.downloads import write
+from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN
+
+
+def run(*arguments, status=0, typed="", **environment):
+    result = CliRunner().invoke(app, list(map(str, arguments)), typed, {TOKEN_VARIABLE: None} | environment)
+    assert result.exit_code == status, result.output
+    assert TOKEN not in result.output
+    return result.output
+
+
+def test_pull_mark_and_push(moodle, tmp_path):
+    pulled, out, token = tmp_path / "class", tmp_path / "results", {TOKEN_VARIABLE: TOKEN}
+    work = {name: model_answer()[name].encode() for name in ("parse.py", "p1.py")}
+    moodle.submit(9001, work | {"p2.py": b"import os; raise ValueError(str(os.environb.values()))"}, DUE + 1)
+    moodle.flags[9003]["extensionduedate"] = FAR_AHEAD
+    rules = write(tmp_path / "s.toml", '[late]\npercent_per_day = 10\n[policy]\nno_submission = "zero"\n')
+
+    said = run("moodle", "pull", moodle.address, "--out", pulled, typed=TOKEN + "\n")
+    assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
+    exported = {} if choose_level() == Level.LIMITS else token
+    said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
+    assert "pacgrade moodle push" in said and "both would be charged" in said
+
+    said = run("moodle", "push", out, typed="n\n", status=1, **token)
+    assert "u9001 Ann Placeholder: to send, 5.4." in said and moodle.grades == {}
+    assert "1 saved." in run("moodle", "push", out, "--student", "Bo Placeholder", typed="y\n", **token)
+    assert "1 saved, 1 already in Moodle, 1 with no grade." in run("moodle", "push", out, "--yes", **token)
+    assert moodle.gradebook == {9001: 5.4, 9002: 0}
+    assert b"ValueError: ValuesView" in moodle.grades[9001, 0].files["feedback.txt"]
+
+    moodle.grade_by_hand(9002, grade=3)
+    assert "held back, 0 in place of 3" in run("moodle", "push", out, status=1, **token)
+    run("moodle", "push", out, "--overwrite", "--yes", **token)
+    assert [
+        path for path in tmp_path.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()
+    ] == []
+
+
+def test_uncontained_code_is_not_run_beside_the_token(tmp_path):
+    environment = {TOKEN_VARIABLE: TOKEN, "PACGRADE_CONTAINMENT": "limits"}
+    assert f"Unset {TOKEN_VARIABLE}" in run(
+        "mark", tmp_path, "--out", tmp_path / "r", status=2, **environment
+    )
+
+
+def test_a_marking_of_a_download_cannot_be_pushed(tmp_path):
+    with pytest.raises(SetupError, match="was not marked from `pacgrade moodle pull`"):
+        pulled_class({"format": 1, "platform": "Moodle"}, tmp_path)
