@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import model_answer
-from tests.fixtures.downloads import read_csv, write, zipped
+from tests.fixtures.downloads import codes, read, read_csv, work, write, zipped
 from tests.helpers import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -77,3 +77,21 @@ def test_everyone_gets_the_right_row_and_feedback(tmp_path, out, kind, form):
     reviewed = {each["id"] for each in students if any(item["problem"] is None for item in each["review"])}
     assert len(students) == 11
     assert reviewed == {id for id, sender in senders.items() if sender in (5, 8)}  # two zips, and a draft
+
+
+@pytest.mark.parametrize(
+    ("worksheet", "sender", "senders", "in_time", "has_workflow"),
+    [
+        ("extension-worksheet", "Alex Example_3", ["3"], ["11"], False),
+        ("ampersand-worksheet", "Équipe amp; 2_2", ["62", "63"], [], False),
+        ("dates-worksheet-de", "Alex Example_23", ["23"], ["14"], False),
+        ("workflow-worksheet", "Alex Example_42", ["42"], [], True),
+        ("workflow-worksheet-de", "Alex Example_42", ["42"], [], True),
+    ],
+)
+def test_other_set_ups_are_read(tmp_path, worksheet, sender, senders, in_time, has_workflow):
+    download = write(tmp_path / "d.zip", {f"{sender}_assignsubmission_file/a1.zip": zipped(work())})
+    intake = read(download, worksheet=SAMPLES / f"{worksheet}.csv")
+    assert [each.id for each in intake.submissions if each.files] == senders
+    assert [each.id for each in intake.submissions if "not-due" in codes(each)] == in_time
+    assert intake.uploads["data"]["workflow"] == has_workflow

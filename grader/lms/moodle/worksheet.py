@@ -138,10 +138,8 @@ def _columns_by_content(sheet: Sheet, senders: Collection[str]) -> Columns:
     grade = maxima[0] - 1
     ragged = (c for c in range(1, grade) if all(" -" in cell for cell in sheet.cells(c)))
     status = next(ragged, sheet.column("Status") or grade - 1)
-    states = (
-        c for c in range(grade + 2, width) if all(f" - {row[c]} -" in row[status] for row in sheet.rows)
-    )
-    workflow = next((column for column in states if all(sheet.cells(column))), None)
+    states = (c for c in range(grade + 2, width) if all(f" {row[c]} " in row[status] for row in sheet.rows))
+    workflow = next((column for column in states if not {"", "-"} & set(sheet.cells(column))), None)
     between = range(status + 1, grade)  # any of: three dates, the group, the marker
     own_dates = [c for c in between if all(_DATE.search(cell[:200]) for cell in sheet.cells(c) if cell)]
     filled = [column for column in between if all(sheet.cells(column))]
