@@ -1,38 +1,48 @@
-"""What happens after the marking: review, overrides, marking one student again, playing a game again."""
+"""What happens after the marking: decisions, marking one student again, playing a game again."""
 
+import getpass
+import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from pathlib import Path
 
-from grader.assignments import build_assignment
+from grader.assignments import assignment_names, build_assignment, lab_names
 from grader.lms import read_class
 from grader.lms.roll import named
 from grader.marking.assignment import Assignment, Rerun
-from grader.marking.class_run import result_of, update_verdicts
+from grader.marking.class_run import jobs_of, keep_work, mark_as_edition, result_of, update_verdicts
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, open_link
-from grader.marking.marks.overrides import Override, add_override, label, read_overrides
+from grader.marking.marks.decisions import Decision, Decisions, EditionChoice, Override
+from grader.marking.marks.journal import Journal
+from grader.marking.marks.overrides import covers, label
+from grader.marking.marks.parts import rubric_of
 from grader.marking.results import StudentResult, total_of
 from grader.marking.sandbox.containment import Level
+from grader.marking.settings import HandMarkedPart, checked
 from grader.marking.store.database import Store
-from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission, course_secret
+from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission
+from grader.marking.store.locks import locked
 from grader.marking.store.records import Calls
 from grader.reports.wording import total
 from grader.student.core.finding import Finding
-from grader.workflow import Published, publish
+from grader.workflow import Published, write_results
+
+Seen = Collection[str] | None  # the ids of the decisions that a person had before them; None for all
 
 
 @contextmanager
 def open_results(folder: Path) -> Iterator["MarkedClass"]:
-    """Open a results folder, and lock it until the block ends."""
-    with Store(folder) as store:
+    """Open a results folder. Others may have it open too: only a change takes a lock, and briefly."""
+    with Store(folder, lock=False) as store:
         ledger = Ledger(store)
-        marking = ledger.marking()
+        revision, marking = ledger.marking_revision(), ledger.marking()
         if not marking:
             raise SetupError(f"The marking in {folder} has not finished. Give its command again to resume.")
-        yield MarkedClass(folder, ledger, marking)
+        yield MarkedClass(folder, ledger, marking, revision)
 
 
 @dataclass
@@ -42,16 +52,35 @@ class MarkedClass:
     folder: Path
     ledger: Ledger
     marking: Marking
+    revision: object = None  # of the stored marking, when it was read
+
+    def __post_init__(self) -> None:
+        self.journal = Journal(self.folder)
+        self._by_id = {entry.submission.id: entry for entry in self.marking.entries}
+        self._editions: dict[str, Assignment] = {}
+
+    @property
+    def decisions(self) -> Decisions:
+        return self.journal.read()
+
+    def refresh(self) -> None:
+        """Take in any marking that has finished since the folder was opened."""
+        if (revision := self.ledger.marking_revision()) != self.revision:
+            self.marking, self.revision = self.ledger.marking() or self.marking, revision
+            self._by_id = {entry.submission.id: entry for entry in self.marking.entries}
+            self._editions = {}
 
     def publish(self) -> Published:
         """Write the reports and the files to upload again."""
-        return publish(self.ledger, self.marking, self.folder)
+        with locked(self.folder, "reports"):
+            self.refresh()
+            return write_results(self.ledger, self.marking, self.folder)
 
     def find(self, student: str) -> Entry:
         """Find a student by id, or by a name that only one of them has."""
-        entries = self.marking.entries
-        found = [entry for entry in entries if entry.submission.id == student]
-        found = found or [e for e in entries if e.submission.name.casefold() == student.casefold()]
+        if student in self._by_id:
+            return self._by_id[student]
+        found = [e for e in self.marking.entries if e.submission.name.casefold() == student.casefold()]
         if not found:
             raise SetupError(f"There is no student '{student}'. The ids are in {self.folder / 'grades.csv'}.")
         if found[1:]:
@@ -59,49 +88,115 @@ class MarkedClass:
             raise SetupError(f"Several students are called '{student}'. Give one of their ids: {ids}.")
         return found[0]
 
-    def override(self, entry: Entry, problem: str | None, points: float | None, reason: str) -> list[str]:
+    def result(self, entry: Entry, decisions: Decisions | None = None) -> StudentResult:
+        return result_of(self.ledger, self.marking, entry, decisions or self.decisions)
+
+    def out_of(self, problem: str | None) -> float:
+        """What a problem or a part is worth; with None, the whole."""
+        points = self.marking.points
+        if problem and problem not in points:
+            raise SetupError(f"No problem '{problem}' was marked. Choose from: {', '.join(points)}.")
+        return points[problem] if problem else sum(points.values())
+
+    def part(self, id: str | None) -> HandMarkedPart | None:
+        return next((part for part in self.marking.parts if part.id == id), None)
+
+    def decide(self, decisions: Sequence[Decision], by: str | None = None, seen: Seen = None) -> str:
+        """Sign decisions, and save them as one action. Returns its id.
+
+        Each replaces those on its subject that were `seen`. Any other stands beside it, as a conflict.
+        """
+        id, now = secrets.token_hex(4), datetime.now(UTC)
+        with self.journal.adding() as added:
+            known = self.decisions
+            while id in known.actions:
+                id = secrets.token_hex(4)
+            for each in decisions:
+                earlier = [old.id for old in known.history(each.subject) if seen is None or old.id in seen]
+                signed = {"id": id, "by": staff_name(by), "at": now, "replaces": earlier}
+                added.append(each.model_copy(update=signed))
+        return id
+
+    def override(
+        self, entry: Entry, problem: str | None, points: float | None, reason: str, by: str | None = None
+    ) -> list[str]:
         """Set a mark, or with no `points` keep it. Returns what the instructor should know."""
-        reason = reason.encode("utf-8", "replace").decode().strip()
-        if not reason:
-            raise SetupError("An override needs a reason, which the student will see.")
+        before = self.result(entry)
+        self.decide([self.draft(entry, problem, points, reason)], by)
+        return self.cautions(entry, before)
+
+    def draft(
+        self,
+        entry: Entry,
+        problem: str | None,
+        points: float | None,
+        reason: str,
+        seen: Seen = None,
+        **basis: object,
+    ) -> Override:
+        """Check a decision on a mark, and save nothing. Its `basis` may be a `rubric`, or a mended slip."""
+        student, out_of, part = entry.submission.id, self.out_of(problem), self.part(problem)
         if not problem and points is not None and self.marking.partial:
             raise SetupError("Only some problems were marked, so there is no total to set. Name a --problem.")
-        out_of = self._points_for(problem) if problem else sum(p.points for p in self.marking.problems)
         if points is not None and not 0 <= points <= out_of:
-            raise SetupError(f"--points must be between 0 and {out_of:g}.")
-
-        student, overrides = entry.submission.id, read_overrides(self.folder)
-        before = self._result(entry)
-        earlier = overrides.pop((student, problem), None)
-        if points is None and earlier:
-            points = earlier.points_out_of(out_of)
-        scale = None if points is None else out_of or None
-        decision = Override(student=student, problem=problem, points=points, out_of=scale, reason=reason)
-        seen = filter(decision.covers, result_of(self.ledger, self.marking, entry, overrides).review)
-        settles = sorted(set(map(label, seen)))
-        add_override(self.folder, decision.model_copy(update={"work": entry.work, "settles": settles}))
-        return self._cautions(entry, before, self._result(entry))
+            raise SetupError(f"The points must be between 0 and {out_of:g}.")
+        if "rubric" in basis and not part:
+            raise SetupError("Only a hand-marked part has a rubric.")
+        if part and points == out_of and not basis.get("rubric"):
+            points, basis = None, {"rubric": []}  # full marks need no reason
+        values: dict[str, object] = {"points": points, **basis}
+        if points is not None or "mended" in basis:
+            values["out_of"] = out_of or None
+        elif not basis:
+            values = self._as_decided(student, problem, seen)
+        if part:
+            self._check_rubric(part, values, is_new=bool(basis))
+        if reason.strip() or not (part and values.get("points") is None):
+            reason = as_reason(reason)
+        values |= {"student": student, "problem": problem, "reason": reason}
+        decision = checked(Override, **values)
+        others = self.decisions.narrowed(student, lambda each: each.subject != decision.subject)
+        items = [item for item in self.result(entry, others).review if covers(decision, item)]
+        work, settles = self.marking.work_for(entry, problem), sorted(set(map(label, items)))
+        return decision.model_copy(update={"work": work, "settles": settles})
 
     def remark(self, entry: Entry, new_files: Path | None, jobs: int, progress: Progress) -> list[str]:
         """Run one student's code again, whatever is stored: the files last marked, or new ones."""
-        assignment, limits = self._assignment(), self.marking.settings.job_limits()
-        before = self._result(entry)
-        if new_files:
-            self._take_resubmission(entry, new_files, assignment.files)
-        submission = replace(entry.original, files=self.ledger.files(entry.downloaded))
-        (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, again=True)
-        entries = [fresh if each is entry else each for each in self.marking.entries]
-        weakest = min(
-            Level(self.marking.containment), limits.containment or Level.LIMITS, key=list(Level).index
-        )
-        self.marking = replace(self.marking, entries=entries, containment=str(weakest))
-        self.ledger.keep_marking(self.marking)
-        return self._cautions(fresh, before, self._result(fresh))
+        with self._marking_alone():
+            entry = self.find(entry.submission.id)
+            assignment, limits = self.assignment(), self.marking.settings.job_limits()
+            before = self.result(entry)
+            if new_files:
+                self._take_resubmission(entry, new_files, assignment.files)
+            documents = {name: self.ledger.document(key) for name, key in entry.documents.items()}
+            submission = replace(entry.original, files=self.ledger.files(entry.downloaded) | documents)
+            (fresh,) = update_verdicts(self.ledger, assignment, [submission], limits, jobs, progress, True)
+            for choice in self.decisions.in_force(entry.submission.id, EditionChoice):
+                edition = self.assignment(choice.assignment)
+                mark_as_edition(self.ledger, edition, fresh.work, limits, jobs, progress, again=True)
+            entries = [fresh if each is entry else each for each in self.marking.entries]
+            levels = Level(self.marking.containment), limits.containment or Level.LIMITS
+            weakest = min(levels, key=list(Level).index)
+            self.ledger.keep_marking(replace(self.marking, entries=entries, containment=str(weakest)))
+            self.refresh()
+        return self.cautions(fresh, before)
+
+    def judge_as(self, entry: Entry, edition: str, jobs: int, progress: Progress) -> EditionChoice:
+        """Judge a student's files as another edition. That counts once the choice is passed to `decide`."""
+        editions = [name for name in assignment_names() if name not in lab_names()]
+        others = [name for name in editions if name != self.marking.assignment]
+        if self.marking.assignment not in editions or edition not in others:
+            choices = f" Choose from: {', '.join(others)}." if self.marking.assignment in editions else ""
+            raise SetupError(f"'{edition}' is not another edition of {self.marking.assignment}.{choices}")
+        with self._marking_alone():
+            limits = self.marking.settings.job_limits()
+            mark_as_edition(self.ledger, self.assignment(edition), entry.work, limits, jobs, progress)
+        return EditionChoice(student=entry.submission.id, assignment=edition)
 
     def games(self, entry: Entry, problem: str) -> Calls:
         """The record of each case or game that was run for this problem."""
-        self._points_for(problem)
-        return self.ledger.calls(entry.jobs.get(problem, ""))
+        self.out_of(problem)
+        return self.ledger.calls(jobs_of(self.ledger, entry, self.decisions)[0].get(problem, ""))
 
     def play_again(self, entry: Entry, problem: str, number: int) -> Rerun:
         """Run one of those again, counting from 1."""
@@ -110,46 +205,87 @@ class MarkedClass:
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
         record, files = calls[number - 1], self.ledger.files(entry.work)
         limits, cancel = self.marking.settings.job_limits(), threading.Event()
-        assignment = self._assignment()
+        assignment = self.assignment(jobs_of(self.ledger, entry, self.decisions)[1])
         declared = next(each for each in assignment.problems if each.id == problem)
         with open_link(assignment, declared, files, limits, cancel) as link:
             return declared.again(link, record)
 
-    def _take_resubmission(self, entry: Entry, path: Path, expected: tuple[str, ...]) -> None:
-        """Store a resubmission, which may hold only the files that were corrected."""
-        new, *others = read_class(path, expected, self.folder).submissions
-        if others or not new.files:
-            raise SetupError(
-                f"{path}: {'It holds several submissions.' if others else new.findings[0].message}"
-            )
-        earlier, findings = self.ledger.files(entry.work), new.findings
-        if kept := [name for name in expected if name in earlier and name not in new.files]:
-            findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
-        work = self.ledger.keep_files({**(earlier if kept else {}), **new.files})
-        self.ledger.keep_resubmission(entry.submission.id, Resubmission(work, entry.downloaded, findings))
+    def assignment(self, edition: str | None = None) -> Assignment:
+        """The class's assignment, or another edition of it, with this folder's secret and cases."""
+        name = edition or self.marking.assignment
+        if name not in self._editions:
+            cases = Path(self.marking.cases) if self.marking.cases else None
+            only = [problem.id for problem in self.marking.problems]
+            self._editions[name] = build_assignment(name, self.ledger.secret() or "", cases, only)
+        return self._editions[name]
 
-    def _result(self, entry: Entry) -> StudentResult:
-        return result_of(self.ledger, self.marking, entry, read_overrides(self.folder))
-
-    def _cautions(self, entry: Entry, before: StudentResult, after: StudentResult) -> list[str]:
+    def cautions(self, entry: Entry, before: StudentResult) -> list[str]:
+        """What to tell the person who has just changed a student's marks."""
+        after = self.result(entry)
         lines = [f"Total before: {total(before)}. Now: {total(after)}."]
-        if before.total == after.total and total_of(before.problems) != total_of(after.problems):
+        is_fixed = before.total == after.total and total_of(before.problems) != total_of(after.problems)
+        if is_fixed and after.total is not None:
             lines.append("The policy or an override fixes this total. To change it, override the total.")
         others = [other for other in self.marking.entries if other.submission.id != entry.submission.id]
         mates = [other.submission.id for other in others if other.downloaded == entry.downloaded]
         if mates and self.ledger.files(entry.downloaded):
-            lines.append(f"The same files were handed in for {named(mates)}, whose marks are unchanged.")
+            lines.append(f"The same files were handed in for {named(mates)}.")
         return lines
 
-    def _points_for(self, problem: str) -> float:
-        points = {each.id: each.points for each in self.marking.problems}
-        if problem not in points:
-            raise SetupError(f"No problem '{problem}' was marked. Choose from: {', '.join(points)}.")
-        return points[problem]
+    @contextmanager
+    def _marking_alone(self) -> Iterator[None]:
+        with Store(self.folder):  # for its lock
+            self.refresh()
+            yield
 
-    def _assignment(self) -> Assignment:
-        cases = Path(self.marking.cases) if self.marking.cases else None
-        only = [problem.id for problem in self.marking.problems]
-        return build_assignment(
-            self.marking.assignment, course_secret(self.ledger, self.folder, None), cases, only
-        )
+    def _as_decided(self, student: str, problem: str | None, seen: Seen) -> dict[str, object]:
+        """The mark of any earlier decision, which keeping the mark must not take back."""
+        shown = self.decisions.narrowed(student, lambda each: seen is None or each.id in seen)
+        earlier = shown.override(student, problem)
+        kept = {"points", "rubric", "mended", "slips", "out_of", "edits"}
+        return earlier.model_dump(include=kept) if earlier else {}
+
+    def _check_rubric(self, part: HandMarkedPart, values: dict[str, object], is_new: bool) -> None:
+        known, chosen = rubric_of(part, self.decisions), values.get("rubric")
+        if chosen is None and values.get("points") is None:
+            raise SetupError(f"{part.title} has no mark to keep yet. Give it points, or its rubric's items.")
+        if is_new and isinstance(chosen, list) and (unknown := [id for id in chosen if id not in known]):
+            raise SetupError(
+                f"{part.title}'s rubric has no '{unknown[0]}'. It has: {', '.join(known) or 'none'}."
+            )
+
+    def _take_resubmission(self, entry: Entry, path: Path, expected: tuple[str, ...]) -> None:
+        """Store a resubmission, which may hold only the files that were corrected, or only a document."""
+        wanted = self.marking.settings.documents
+        new, *others = read_class(path, expected, self.folder, documents=wanted).submissions
+        if others or not new.files:
+            raise SetupError(
+                f"{path}: {'It holds several submissions.' if others else new.findings[0].message}"
+            )
+        earlier, last = self.ledger.files(entry.work), self.ledger.resubmission(entry.submission.id)
+        last = last if last and last.replaces == entry.downloaded else None
+        kept = [name for name in expected if name in earlier and name not in new.files]
+        findings = new.findings
+        if not any(name in new.files for name in expected):
+            findings = last.findings if last else ()
+        elif kept:
+            findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
+        work, documents = keep_work(self.ledger, {**(earlier if kept else {}), **new.files})
+        documents = (last.documents if last else {}) | documents
+        resubmission = Resubmission(work, entry.downloaded, findings, documents)
+        self.ledger.keep_resubmission(entry.submission.id, resubmission)
+
+
+def as_reason(text: str) -> str:
+    """Tidy words that a student will read, and refuse a placeholder such as "..."."""
+    text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n").strip()
+    if not any(char.isalnum() for char in text):
+        raise SetupError("This needs a reason in words, which the student will see.")
+    return text
+
+
+def staff_name(given: str | None) -> str:
+    """The name with which to sign: the one given, or else the login's."""
+    with suppress(OSError, KeyError, ImportError):
+        given = given or getpass.getuser()
+    return " ".join((given or "").encode("utf-8", "replace").decode().split())[:80]

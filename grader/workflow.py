@@ -6,25 +6,36 @@ from dataclasses import dataclass, replace
 from itertools import permutations
 from pathlib import Path
 
-from grader.assignments import find_assignment
+from grader.assignments import build_assignment, find_assignment
 from grader.cluster.client import case_files, connect
 from grader.cluster.worker import CourseSetup
-from grader.lms import read_class, write_uploads
+from grader.lms import Intake, read_class, write_uploads
+from grader.lms.roll import named
 from grader.marking.assignment import ProblemHeading
-from grader.marking.class_run import moved_marks, results_of, set_up_notes, update_verdicts
+from grader.marking.class_run import (
+    CodeOnly,
+    mark_as_edition,
+    moved_marks,
+    results_of,
+    set_up_notes,
+    update_verdicts,
+)
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, Workers
-from grader.marking.marks.overrides import read_overrides, saved_overrides
+from grader.marking.marks.decisions import EditionChoice
+from grader.marking.marks.journal import Journal
 from grader.marking.results import Results
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.database import Store
 from grader.marking.store.ledger import Ledger, Marking, course_secret
+from grader.marking.store.locks import locked
 from grader.marking.submission import Submission
 from grader.reports.files import write_reports
 from grader.similarity.comparison import Comparison, compare
 from grader.similarity.report import label, write_page
+from grader.student.core.hashing import digest
 from grader.student.text import printable
 
 
@@ -50,10 +61,12 @@ def mark(
     jobs: Workers | int = 1,
     scheduler: str | None = None,
     progress: Progress = lambda fraction: None,
+    drop_missing: bool = False,
 ) -> Published:
     """Mark the submissions in `source`, and write the grades, feedback and uploads to `out`.
 
-    A fault in the set-up raises SetupError before any student's code has run.
+    A fault in the set-up raises SetupError before any student's code has run. So does a `source` without
+    some of the students who were marked in `out`, unless `drop_missing`.
     """
     settings = settings or Settings()
     materials = find_assignment(assignment)
@@ -64,10 +77,13 @@ def mark(
     is_in_lab = any((each / "handout.template.md").is_file() for each in (out, *out.resolve().parents))
     if is_in_lab and any(out.glob("[!.]*")) and not (out / STORE).exists():
         raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
-    intake = read_class(source, materials.files, out, worksheet, gradebook)
+    intake = read_class(source, materials.files, out, worksheet, gradebook, settings.documents)
     with Store(out, create=True) as store, ExitStack() as stack:
         ledger = Ledger(store)
-        read_overrides(out)  # a slip in them is better found now than after the marking
+        decisions = Journal(out).read()  # a slip in them is better found now than after the marking
+        earlier = ledger.marking()
+        if earlier and not drop_missing:
+            _refuse_to_drop(earlier, intake.submissions, out)
         secret = course_secret(ledger, out, secret)
         built = materials.build(secret, cases, only)
         notes = set_up_notes(ledger, built)
@@ -90,7 +106,11 @@ def mark(
             notes=[*notes, *intake.notes],
             uploads=intake.uploads,
         )
-        if earlier := ledger.marking():
+        for entry in marking.entries:
+            for choice in decisions.in_force(entry.submission.id, EditionChoice):
+                edition = build_assignment(choice.assignment, secret, cases, only)
+                mark_as_edition(ledger, edition, entry.work, settings.job_limits(), 1, progress)
+        if earlier:
             changes = [*_changes_since(earlier, marking), *moved_marks(ledger, earlier, marking)]
             marking = replace(marking, notes=[*marking.notes, *changes])
         ledger.keep_marking(marking)
@@ -98,12 +118,45 @@ def mark(
 
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
-    """Write the reports and uploads of a stored marking, with the overrides as they now stand."""
-    results = results_of(ledger, marking, read_overrides(out))
-    name = Path(marking.assignment).name  # not the path of a lab's folder
-    results = replace(results, assignment=name, notes=[*results.notes, *saved_overrides(out).notes])
+    """Write the reports and uploads of a stored marking, with the decisions as they now stand."""
+    with locked(out, "reports"):
+        return write_results(ledger, marking, out)
+
+
+def write_results(ledger: Ledger, marking: Marking, out: Path) -> Published:
+    """Do what `publish` does, for a caller that holds the lock on the reports."""
+    results = current_results(ledger, marking, out)
     write_reports(results, out)
     return Published(results, write_uploads(marking.uploads, results, out))
+
+
+def current_results(ledger: Ledger, marking: Marking, out: Path) -> Results:
+    """Work out the results, and write nothing."""
+    journal = Journal(out)
+    results = results_of(ledger, marking, journal.read())
+    name = Path(marking.assignment).name  # not the path of a lab's folder
+    return replace(results, assignment=name, notes=[*results.notes, *journal.notes])
+
+
+def _refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -> None:
+    """Refuse to remove the marks of students whose work is not there, under their id or a new one."""
+    were, are = {entry.submission.id for entry in earlier.entries}, {each.id for each in submissions}
+    if len(were) == 1 or were <= are:
+        return
+    code = (dict(CodeOnly(each.files)) for each in submissions if each.id not in were)
+    still_here = {digest({}), *map(digest, code)}
+    gone = [
+        e.submission.id
+        for e in earlier.entries
+        if e.submission.id not in are and e.downloaded not in still_here
+    ]
+    if gone:
+        raise SetupError(
+            f"{out} holds the marks of {len(were)} students, and this would remove {len(gone)} of them: "
+            f"{named(gone)}. Nothing was changed.\n"
+            "To mark one student again, use `pacgrade remark DIR ID --files PATH`. For another class, choose "
+            "another --out. If they have left the course, add --drop-missing."
+        )
 
 
 def _changes_since(earlier: Marking, marking: Marking) -> list[str]:
@@ -159,9 +212,18 @@ def find_similar(
 
 def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
     """Read work from elsewhere, named with its folder since ids recur. Adds to `notes` what was not read."""
-    intake = read_class(folder, files, ignore=out)
+    intake = _marked_code(folder) if (folder / STORE).is_file() else read_class(folder, files, ignore=out)
     where = printable(str(folder))
     notes += [f"{where}: {note}" for note in intake.notes]
     if unread := [label(submission) for submission in intake.submissions if not submission.files]:
         notes.append(f"{where}: no readable code in {', '.join(unread)}.")
     return [replace(other, name=f"{label(other)} in {where}") for other in intake.submissions]
+
+
+def _marked_code(folder: Path) -> Intake:
+    """The code that was marked in a results folder."""
+    with Store(folder, lock=False) as store:
+        ledger = Ledger(store)
+        entries = marking.entries if (marking := ledger.marking()) else []
+        sent = [replace(entry.submission, files=ledger.files(entry.work)) for entry in entries if entry.jobs]
+    return Intake(sent, [], {})

@@ -40,6 +40,9 @@ def mark(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run the jobs on this Dask cluster.")
     ] = None,
+    drop_missing: Annotated[
+        bool, typer.Option("--drop-missing", help="Remove from DIR the students who are not in SOURCE.")
+    ] = False,
 ) -> None:
     """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
     with plain_errors(), progress_bar("Marking") as progress:
@@ -56,6 +59,7 @@ def mark(
             jobs=jobs or os.cpu_count() or 1,
             scheduler=scheduler,
             progress=progress,
+            drop_missing=drop_missing,
         )
     print_summary(published.results, out, published.upload_steps)
     if any(item.code == "marker-fault" for student in published.results.students for item in student.review):

@@ -12,7 +12,7 @@ import grader
 from grader.marking import writing
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
-from grader.student.core.plan import Plan, ProblemPlan
+from grader.student.core.plan import PartPlan, Plan, ProblemPlan
 from grader.student.text import read_text
 
 MARKDOWN, HTML = "handout.md", "handout.html"
@@ -26,7 +26,18 @@ def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[Proble
     limits = settings.job_limits(Level.LIMITS)
     weighted = [replace(problem, points=points[problem.id]) for problem in problems]
     cpu_factor = settings.limits.cpu_factor
-    return Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
+    plan = Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
+    return replace(plan, parts=[PartPlan(p.title, p.points, p.files) for p in settings.part] or None)
+
+
+def parts_section(plan: Plan) -> str:
+    """The end of a handout, which lists what is marked by hand. Empty if nothing is."""
+    lines = [
+        f"- **{part.title}**, {part.points:g} points." + "".join(f" Submit `{name}`." for name in part.files)
+        for part in plan.parts or ()
+    ]
+    opening = "The teaching staff also mark these. `pack` includes their files, if they are beside your code."
+    return "\n".join(["", "## Marked by hand", "", opening, "", *lines, ""]) if lines else ""
 
 
 def handout_page(markdown: str) -> str:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, student_side
+from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, parts_section, student_side
 from grader.kits.sources import cut_starter
 from grader.lab import planning
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
@@ -30,7 +30,7 @@ def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
 
 def lab_kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
     plan = planning.lab_plan(folder, settings)
-    markdown = handout_markdown(folder, plan, settings)
+    markdown = handout_markdown(folder, plan, settings) + parts_section(plan)
     files = {**folder.starters(), MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}
     files[f"test_cases/{PLAN_FILE}"] = plan.to_json()
     for problem in plan.problems:

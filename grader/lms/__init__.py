@@ -42,6 +42,7 @@ def read_class(
     ignore: Path,
     worksheet: Path | None = None,
     gradebook: Path | None = None,
+    documents: list[str] | None = None,
 ) -> Intake:
     """Read a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
     with find_download(source, ignore) as download:
@@ -56,8 +57,8 @@ def read_class(
                     f'no names like "{example}" were found in it.'
                 )
         if download:
-            return _read_download(download, expected, worksheet or gradebook)
-    return Intake(*collect(source, expected, ignore), {"format": UPLOADS_FORMAT, "platform": None})
+            return _read_download(download, expected, worksheet or gradebook, documents)
+    return Intake(*collect(source, expected, ignore, documents), {"format": UPLOADS_FORMAT, "platform": None})
 
 
 def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> list[str]:
@@ -73,10 +74,12 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     return write(shape.read(uploads["data"]), results, folder)
 
 
-def _read_download(download: Download, expected: tuple[str, ...], class_list: Path | None) -> Intake:
+def _read_download(
+    download: Download, expected: tuple[str, ...], class_list: Path | None, documents: list[str] | None
+) -> Intake:
     labels = [label for label, _ in download.senders]
     strays = [hand_in(node) for node in download.strays if may_be_submission(node)]
-    works = read_all([*(each for _, each in download.senders), *strays], expected)
+    works = read_all([*(each for _, each in download.senders), *strays], expected, documents)
     join = moodle_joining.join if download.platform == Platform.MOODLE else canvas.join
     submissions, notes, data = join(list(zip(labels, works, strict=False)), class_list)
 

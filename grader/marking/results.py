@@ -41,7 +41,7 @@ class ProblemResult:
     """One student's mark on one problem, and the findings that explain it."""
 
     title: str
-    points: float | None  # None if the marker failed
+    points: float | None  # None if the marker failed, or a hand-marked part has no mark yet
     out_of: float
     cpu_seconds: float
     findings: Sequence[Explanation]
@@ -53,7 +53,7 @@ class StudentResult:
 
     id: str
     name: str
-    total: float | None  # None if the marker failed, or the policy gives this student no grade
+    total: float | None  # None if a problem or part has no mark, or the policy gives this student no grade
     out_of: float
     review: list[ReviewItem]
     findings: list[Explanation]  # about the whole submission: repairs, a late penalty, an override
@@ -81,7 +81,7 @@ def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, 
         total=total_of(problems),
         out_of=sum(result.out_of for result in problems.values()),
         review=[_review_item(where, f) for where, some in findings for f in some if f.review],
-        findings=[_explanation(finding, 0) for finding in submission.findings if finding.parts],
+        findings=[explanation(finding, 0) for finding in submission.findings if finding.parts],
         problems=problems,
     )
 
@@ -95,10 +95,10 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
     """Change a total, and say why."""
     lost = 0 if total is None or result.total is None else round(result.total - total, 2)
     review = [*result.review, _review_item(None, why)] if why.review else result.review
-    return replace(result, total=total, findings=[*result.findings, _explanation(why, lost)], review=review)
+    return replace(result, total=total, findings=[*result.findings, explanation(why, lost)], review=review)
 
 
-def _explanation(finding: Finding, lost: float) -> Explanation:
+def explanation(finding: Finding, lost: float) -> Explanation:
     message, parts, edits = finding.message, list(finding.parts), list(finding.edits)
     return Explanation(
         finding.code, message, lost, finding.replay, finding.title, parts, finding.place, edits
@@ -117,7 +117,8 @@ def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:
     for finding in verdict.findings:
         share_lost = min(1.0, share_lost + finding.cost)
         left = round(problem.points * (1 - share_lost), 2)
-        explanations.append(_explanation(finding, round(points - left, 2)))
+        if finding.parts or finding.cost or not finding.review:  # else it is only a question for the staff
+            explanations.append(explanation(finding, round(points - left, 2)))
         points = left
     mark = points if verdict.marked else None
     return ProblemResult(problem.title, mark, problem.points, round(verdict.cpu_seconds, 2), explanations)

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator
 
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.child import Limits
@@ -17,6 +17,9 @@ _DEFAULT = Limits()
 
 Points = Annotated[float, Field(ge=0, le=10_000)]
 Percent = Annotated[float, Field(ge=0, le=100)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Name = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
+_NOT_FOR_A_PART = ("all", "id", "name", "total", "out_of", "review", "note", "student")  # grades.csv has them
 
 
 class Section(BaseModel):
@@ -47,6 +50,40 @@ class Slips(Section):
     cost: Annotated[float, Field(ge=0, le=1)] = 0.2
 
 
+class RubricItem(Section):
+    id: Name
+    cost: Points
+    text: Text
+
+
+class HandMarkedPart(Section):
+    """Something that a person marks: a report, written answers, the quality of the code."""
+
+    id: Name
+    title: Text
+    points: Annotated[float, Field(gt=0, le=10_000)]
+    files: list[Text] = []  # names, or patterns such as "report.*"
+    rubric: list[RubricItem] = []
+
+    @property
+    def is_of_code(self) -> bool:
+        return not self.files or any(name.endswith(".py") for name in self.files)
+
+    @field_validator("files")
+    @classmethod
+    def _are_names(cls, files: list[str]) -> list[str]:
+        if any("/" in name or "\\" in name for name in files):
+            raise ValueError("give a file's name, without a folder")
+        return files
+
+    @field_validator("rubric")
+    @classmethod
+    def _are_distinct(cls, rubric: list[RubricItem]) -> list[RubricItem]:
+        if len({item.id for item in rubric}) < len(rubric):
+            raise ValueError("two items have the same id")
+        return rubric
+
+
 class Settings(Section):
     """A course's weights, limits and rules. With no arguments, the defaults."""
 
@@ -56,6 +93,12 @@ class Settings(Section):
     late: LatePolicy = LatePolicy()
     policy: Policy = Policy()
     slips: Slips = Slips()
+    part: list[HandMarkedPart] = []
+
+    @property
+    def documents(self) -> list[str] | None:
+        """The files that the hand-marked parts name. None if there is no part, so that only code is kept."""
+        return [name for part in self.part for name in part.files] if self.part else None
 
     def job_limits(self, containment: Level | None = None) -> Limits:
         """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
@@ -72,6 +115,11 @@ class Settings(Section):
         """Each problem's points, given the assignment's own."""
         if unknown := sorted(self.weights.keys() - defaults.keys()):
             raise SetupError(f"Settings: weights.{unknown[0]} is not a problem. Use: {', '.join(defaults)}.")
+        taken = [*defaults, *_NOT_FOR_A_PART]
+        for part in self.part:
+            if part.id in taken:
+                raise SetupError(f"Settings: the id '{part.id}' is taken. Give the part another.")
+            taken.append(part.id)
         points = defaults | self.weights
         if not any(points.values()):
             raise SetupError("Settings: every weight is 0.")
@@ -98,10 +146,22 @@ def parse_toml(text: str, path: Path, model: type[Model]) -> Model:
         raise SetupError("\n".join(faults)) from None
 
 
+def checked(model: type[Model], **values: object) -> Model:
+    """Make a model from what a person gave to a command or a form. Raises SetupError, naming every fault."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        raise SetupError("\n".join(_describe(model, dict(fault)) for fault in error.errors())) from None
+
+
 def _describe(model: type[Section], fault: dict[str, Any]) -> str:
     key = ".".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
     if fault["type"] == "missing":
         return f"{key} is missing."
+    if fault["type"] == "value_error":
+        return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{key} = {fault['input']!r}: use up to 40 letters, digits and dashes."
     if fault["type"] != "extra_forbidden":
         return f"{key} = {fault['input']!r}: {fault['msg']}."
     schema = model.model_json_schema()
@@ -144,4 +204,14 @@ grace_minutes = {late.grace_minutes}  # taken off the lateness first
 drafts = "{policy.drafts}"
 # On the worksheet, but sent nothing: "no-grade" or "zero".
 no_submission = "{policy.no_submission}"
+
+# Anything that a person marks, at `pacgrade serve`. Its points are added to the total.
+# [[part]]
+# id = "report"
+# title = "Report"
+# points = 10
+# files = ["report.pdf"]  # which `pack` includes
+# rubric = [
+#   {{ id = "no-results", cost = 4, text = "It gives no win rates." }},
+# ]
 """

@@ -18,7 +18,7 @@ class Status(StrEnum):
 class Submission:
     id: str
     name: str
-    files: Mapping[str, bytes] = field(default_factory=dict)  # Python files only; empty if unreadable
+    files: Mapping[str, bytes] = field(default_factory=dict)  # Python, and documents if asked for
     findings: tuple[Finding, ...] = ()  # about the submission as a whole
     status: Status = Status.SUBMITTED
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time

@@ -9,14 +9,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
+import psutil
+
 _DRAFT_SUFFIX = ".pacgrade-draft"
 _UNIX = 3
 Files = Iterable[tuple[str, str | bytes]]
 
 
-def write_atomically(path: Path, content: str | bytes, mode: int = 0o666) -> None:
+def write_atomically(path: Path, content: str | bytes, mode: int = 0o666, durable: bool = False) -> None:
+    """Write a file in one step. If `durable`, wait for the disk, so that a power cut cannot empty it."""
     with replacing(path, mode) as file:
         file.write(content if isinstance(content, bytes) else encoded(content))
+        if durable:
+            file.flush()
+            os.fsync(file.fileno())
 
 
 @contextmanager
@@ -40,7 +46,9 @@ def encoded(text: str) -> bytes:
 def remove_drafts(folder: Path) -> None:
     """Delete the half-written files left by a run that was killed."""
     for draft in [*folder.glob(f".*{_DRAFT_SUFFIX}"), *folder.glob(f"*/.*{_DRAFT_SUFFIX}")]:
-        draft.unlink()
+        writer = draft.name.split(".")[-2]
+        if not (writer.isdigit() and psutil.pid_exists(int(writer))):
+            draft.unlink(missing_ok=True)
 
 
 def zip_bytes(

@@ -9,12 +9,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marking.errors import SetupError
-from grader.marking.marks.overrides import FILE, Override, add_override, read_overrides
+from grader.marking.marks.decisions import Override
+from grader.marking.marks.journal import FILE, Journal
 from grader.marking.saved_text import decode_saved
 from tests.helpers import ROOT
 
 TYPED = '# Typed by hand\r\n[[override]]\r\nstudent = "a"\r\npoints = 3\r\nreason = "{}"'
 NEW = Override(student="b", points=1, reason='Très bien: "好" \\ \x7f \U0001f600\nAgreed.', settles=["p1 a"])
+
+
+def add_override(folder, override):
+    with Journal(folder).adding() as entries:
+        entries.append(override)
 
 
 @given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"])), st.sampled_from(["utf-8", "utf-16"]))
@@ -43,7 +49,7 @@ def test_an_entry_is_appended_in_the_files_own_encoding(tmp_path, reason, encodi
     (tmp_path / FILE).write_bytes(before)
     add_override(tmp_path, NEW)
     assert (tmp_path / FILE).read_bytes().startswith(before)
-    assert [each.reason for each in read_overrides(tmp_path).values()] == [reason, NEW.reason]
+    assert [each.reason for each in Journal(tmp_path).read().entries] == [reason, NEW.reason]
 
 
 @pytest.mark.parametrize(("reason", "encoding"), [("已复核", "gbk"), ("Café", "cp1252")])

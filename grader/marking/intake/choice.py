@@ -58,14 +58,23 @@ def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Lo
     def rank(place: Location) -> tuple[object, ...]:
         by_zip = (-len(place.archives), newest[_outer_zip(place)])
         names = [part.removesuffix(".zip") for part in place.parts]
-        return len(folders[place]), by_zip, -len(place.parts), newest[place], names
+        written = sum(not _looks_blank(copies[0]) for copies in folders[place].values())
+        return written, len(folders[place]), by_zip, -len(place.parts), newest[place], names
 
     return {place: folders[place] for place in sorted(folders, key=rank, reverse=True)}
 
 
 def _name_rank(source: Source) -> tuple[object, ...]:
     stem = source.name.removesuffix(".py")
-    return stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
+    return not _looks_blank(source), stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
+
+
+def _looks_blank(source: Source) -> bool:
+    """Whether a file is like a starter: it has a gap to fill, or functions that call nothing."""
+    code = source.data.replace(b"\0", b"").partition(b"\nif __name__")[0]  # UTF-16 has the zeros
+    inside = [line.strip() for line in code.splitlines() if line.startswith((b" ", b"\t"))]
+    calls = any(b"(" in line.partition(b"#")[0] for line in inside)
+    return b"raise NotImplementedError" in inside or not calls
 
 
 def _outer_zip(place: Location) -> tuple[str, ...]:

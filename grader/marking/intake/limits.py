@@ -6,12 +6,14 @@ MB = 1_000_000
 
 MOST_ENTRIES = 60_000  # room for several virtual environments
 MOST_INDEX_BYTES = 10 * MB  # a zip's list of its entries, which is read whole
-MOST_UNPACKED_BYTES = 500 * MB  # only zips and Python files are ever unpacked
+MOST_UNPACKED_BYTES = 500 * MB  # of zips within zips
 MOST_ARCHIVES = 50
 MOST_NESTED_ARCHIVES = 4
 MOST_FOLDER_DEPTH = 40
 MOST_SOURCE_FILES = 1000
 MOST_SOURCE_BYTES = 5 * MB
+MOST_DOCUMENTS = 100  # other files, which are kept only if something is marked by hand
+MOST_DOCUMENT_BYTES = 50 * MB
 
 
 class Unreadable(Exception):

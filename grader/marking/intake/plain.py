@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import count
@@ -30,15 +30,17 @@ from grader.student.text import printable
 _MOST_WRAPPERS = 4
 
 
-def collect(source: Path, expected: tuple[str, ...], ignore: Path) -> tuple[list[Submission], list[str]]:
+def collect(
+    source: Path, expected: tuple[str, ...], ignore: Path, documents: Sequence[str] | None = None
+) -> tuple[list[Submission], list[str]]:
     """Read the submissions in order of id, with notes on what else was there. `ignore` is left out."""
     notes = []
     try:
-        if whole_class := _as_class(source, expected, ignore):
+        if whole_class := _as_class(source, expected, ignore, documents):
             return whole_class
     except Unreadable:
         notes.append(f"{source.name} could not be opened. If it is a whole class, unpack it or get it again.")
-    return read_all([hand_in(source_node(source, ignore))], expected), notes
+    return read_all([hand_in(source_node(source, ignore))], expected, documents), notes
 
 
 def source_node(source: Path, ignore: Path, follow_links: bool = False) -> Node:
@@ -102,7 +104,7 @@ def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
 
 
 def _as_class(
-    source: Path, expected: tuple[str, ...], ignore: Path
+    source: Path, expected: tuple[str, ...], ignore: Path, documents: Sequence[str] | None
 ) -> tuple[list[Submission], list[str]] | None:
     """Read `source` as a class. None if it is one student's work."""
     with opened(source_node(source, ignore, follow_links=True)) as nodes:
@@ -111,7 +113,8 @@ def _as_class(
             if source.is_dir():
                 _refuse_stray_files_in_class(source, nodes, expected)
             return None
-        submissions = read_all([hand_in(node) for node in students if may_be_submission(node)], expected)
+        hand_ins = [hand_in(node) for node in students if may_be_submission(node)]
+        submissions = read_all(hand_ins, expected, documents)
     if not submissions:
         raise SetupError(f"{source} holds no submission: no {expected[0]}, no folder and no zip.")
     notes = [] if source.is_dir() else [f"{source.name} was read as a class of {len(submissions)}."]

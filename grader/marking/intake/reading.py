@@ -1,11 +1,12 @@
 """Turn what each student handed in into a submission."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, count
 
 from grader.marking.intake.choice import choose_files
 from grader.marking.intake.limits import Unreadable
-from grader.marking.intake.search import search
+from grader.marking.intake.search import Source, search
 from grader.marking.intake.tree import Folder, contents
 from grader.marking.intake.zips import plain_causes
 from grader.marking.store.spool import Spool, SpooledFiles
@@ -29,23 +30,40 @@ def shown_name(name: str) -> str:
     return "".join(char if char in _PART_OF_NAMES else printable(char) for char in name[:_LONGEST_NAME])
 
 
-def read_all(hand_ins: Iterable[HandIn], expected: tuple[str, ...]) -> list[Submission]:
+def read_all(
+    hand_ins: Iterable[HandIn], expected: tuple[str, ...], documents: Sequence[str] | None = None
+) -> list[Submission]:
     """Read each student's files, however bad. They wait on disk, so memory does not grow with the class."""
     spool = Spool()
-    submissions = (_read(hand_in, expected) for hand_in in hand_ins)
+    submissions = (_read(hand_in, expected, documents) for hand_in in hand_ins)
     return [replace(each, files=SpooledFiles(spool, each.files)) for each in submissions]
 
 
-def _read(hand_in: HandIn, expected: tuple[str, ...]) -> Submission:
+def _read(hand_in: HandIn, expected: tuple[str, ...], documents: Sequence[str] | None) -> Submission:
+    others: dict[str, bytes] = {}
     try:
         with plain_causes():
             nodes = contents(hand_in.folder)
-        files, findings = choose_files(search(nodes), expected)
+        found = search(nodes, documents)
+        others = _by_name(found.documents)
+        files, findings = choose_files(found, expected)
     except Unreadable as cause:
         finding = Finding(
             "unreadable-submission",
             f"The submission could not be read: {cause}.",
             question="Can it be opened by other means?",
         )
-        return Submission(hand_in.id, hand_in.name, findings=(finding,))
-    return Submission(hand_in.id, hand_in.name, files, tuple(findings))
+        return Submission(hand_in.id, hand_in.name, others, (finding,))
+    return Submission(hand_in.id, hand_in.name, files | others, tuple(findings))
+
+
+def _by_name(documents: list[Source]) -> dict[str, bytes]:
+    """Give each document a name with no folder in it, numbering those that repeat."""
+    named: dict[str, bytes] = {}
+    for document in documents:
+        name = printable(document.name[-100:], 600)
+        choices = chain([name], (f"({number}) {name}" for number in count(2)))
+        named[next(each for each in choices if named.get(each, document.data) == document.data)] = (
+            document.data
+        )
+    return named

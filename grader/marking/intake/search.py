@@ -1,8 +1,9 @@
-"""Find the Python files in one submission, through folders and zips, within the limits."""
+"""Find the Python files and documents in one submission, through folders and zips, within the limits."""
 
 import shutil
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from grader.marking.intake import limits
 from grader.marking.intake.limits import MB, Budget, OverLimit, Unreadable
 from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
 from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
+from grader.student.core.plan import is_named
 from grader.student.text import printable
 
 _SOURCES = (".py", ".py.txt")
@@ -44,20 +46,26 @@ class Source:
 @dataclass
 class Found:
     sources: list[Source] = field(default_factory=list)
+    documents: list[Source] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)  # path -> cause
     course_files: set[str] = field(default_factory=set)
     examples: list[str] = field(default_factory=list)  # of what it holds, should that not be the assignment
 
 
-def search(nodes: list[Node]) -> Found:
-    """Collect one submission's Python files. Raises OverLimit."""
-    walk = _Walk()
+def search(nodes: list[Node], documents: Sequence[str] | None = None) -> Found:
+    """Collect one submission's Python files. Raises OverLimit.
+
+    Given `documents`, the names that hand-marked parts ask for, it collects the other files too.
+    """
+    walk = _Walk(documents)
     walk.visit(nodes, Location())
     return walk.found
 
 
 class _Walk:
-    def __init__(self) -> None:
+    def __init__(self, documents: Sequence[str] | None) -> None:
+        self._asked_for = documents
+        self._documents: dict[bool, list[int]] = {True: [], False: []}  # sizes, by whether asked for
         self.found = Found()
         self._budget = Budget()
 
@@ -91,6 +99,8 @@ class _Walk:
             if copies > 1:
                 raise Unreadable("more than one file has that name")
             (self._take_archive if is_archive(node) else self._take_source)(node, place)
+        elif self._asked_for is not None:
+            self._take_document(node, place, is_named(node.name, self._asked_for))
         if isinstance(node, File) and not is_archive(node) and len(self.found.examples) < _MOST_EXAMPLES:
             self.found.examples.append(printable(node.name, 60))
 
@@ -100,6 +110,17 @@ class _Walk:
         with file.open() as stream:
             data = stream.read(file.size + 1)  # asking for more than is there makes zipfile check the CRC
         self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
+
+    def _take_document(self, file: File, place: Location, is_asked_for: bool) -> None:
+        """Keep a file for a person to read. Those asked for have their own room, which litter cannot fill."""
+        sizes = self._documents[is_asked_for]
+        if len(sizes) < limits.MOST_DOCUMENTS and sum(sizes) + file.size <= limits.MOST_DOCUMENT_BYTES:
+            sizes.append(file.size)
+            with file.open() as stream:
+                self.found.documents.append(Source(place, file.name, stream.read(file.size + 1), ()))
+        elif is_asked_for or file.name.lower().endswith(".pdf"):
+            most = f"{limits.MOST_DOCUMENTS} files or {limits.MOST_DOCUMENT_BYTES // MB} MB"
+            raise Unreadable(f"no more than {most} of documents are kept")
 
     def _take_archive(self, file: File, place: Location) -> None:
         if len(place.archives) == limits.MOST_NESTED_ARCHIVES:

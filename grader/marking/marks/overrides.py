@@ -1,128 +1,113 @@
-"""Read, add and apply the staff's decisions. They are kept apart from verdicts, and survive re-marking."""
+"""Apply the marks that the staff have set or confirmed, and close the review items that those settle."""
 
 import re
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Literal
 
-import tomli_w
-from pydantic import Field, StringConstraints
+from grader.marking.marks.decisions import Decisions, Override
+from grader.marking.marks.parts import HAND_MARKED, UNMARKED
+from grader.marking.marks.slips import share_kept
+from grader.marking.results import (
+    Explanation,
+    ProblemResult,
+    ReviewItem,
+    StudentResult,
+    explanation,
+    total_of,
+    with_total,
+)
+from grader.marking.store.ledger import Entry, Marking
+from grader.student.core.finding import Change, Finding, Part, words
 
-from grader.marking.errors import SetupError
-from grader.marking.results import Explanation, ReviewItem, StudentResult, total_of, with_total
-from grader.marking.saved_text import SavedText, decode_saved, read_bytes
-from grader.marking.settings import Points, Section, parse_toml
-from grader.marking.writing import write_atomically
-from grader.student.core.finding import Finding
-
-FILE = "overrides.toml"
-
-_HEADING = """\
-# Written by `pacgrade override`. The last entry for a student and problem is the one in force.
-# You may edit or delete entries; `pacgrade review` then brings the results up to date.
-format = 1
-"""
+_HELD_BACK = re.compile(r" ?[^.\n]*\bheld back\b[^.\n]*\.")  # a sentence that a decision makes untrue
 
 
-class Override(Section):
-    """One entry of overrides.toml: a mark that a person has set or confirmed."""
-
-    student: str | int
-    problem: str | None = None  # None for the student's total
-    points: Points | None = None  # None to keep the mark and close the review
-    out_of: Annotated[float, Field(gt=0)] | None = None  # at the time; the points scale with the weight
-    reason: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-    work: str | None = None  # which files the person looked at
-    settles: list[str] | None = None  # the review items that they saw; None for all that it covers
-
-    def covers(self, item: ReviewItem) -> bool:
-        """Whether this decides the item. A new total covers all; a kept one, only those on no problem."""
-        if self.points is None and item.code == "marker-fault":
-            return False  # there is no mark to keep
-        problem = self.problem and self.problem.lower()
-        return item.problem == problem or (problem is None and self.points is not None)
-
-    def points_out_of(self, out_of: float) -> float | None:
-        if self.points is None:
-            return None
-        if self.points > (self.out_of or out_of):
-            what = f"{self.student}'s {self.problem or 'total'}"
-            raise SetupError(f"An override gives {what} {self.points:g} out of {self.out_of or out_of:g}.")
-        return round(self.points * out_of / self.out_of if self.out_of else self.points, 2)
-
-
-class _File(Section):
-    format: Literal[1] = 1
-    override: list[Override] = []  # noqa: RUF012
-
-
-Overrides = dict[tuple[str, str | None], Override]  # by student and problem
+def is_held_back(finding: Explanation) -> bool:
+    """Whether a finding's points are only withheld until a person decides."""
+    return finding.points_lost > 0 and bool(_HELD_BACK.search(finding.message))
 
 
 def label(item: ReviewItem) -> str:
     return f"{item.problem or 'all'} {item.code}"
 
 
-def read_overrides(folder: Path) -> Overrides:
-    entries = _entries(saved_overrides(folder), folder / FILE)
-    return {(str(entry.student), entry.problem and entry.problem.lower()): entry for entry in entries}
+def covers(override: Override, item: ReviewItem) -> bool:
+    """Whether an override decides an item. A new total covers all; a kept one, only those on no problem."""
+    if item.code == UNMARKED:
+        return item.problem == override.problem and override.points is not None
+    if override.points is None and item.code == "marker-fault":
+        return False  # there is no mark to keep
+    return item.problem == override.problem or (override.problem is None and override.points is not None)
 
 
-def saved_overrides(folder: Path) -> SavedText:
-    return decode_saved(_bytes(folder / FILE), FILE)
-
-
-def add_override(folder: Path, override: Override) -> None:
-    """Append an entry, leaving the file's bytes as they are. Refuses if the whole would not read back."""
-    path, saved = folder / FILE, saved_overrides(folder)
-    wanted = [*_entries(saved, path), override]
-    entry = "\n[[override]]\n" + tomli_w.dumps(override.model_dump(exclude_none=True))
-    if saved.notes:  # TOML's escapes are ASCII, which is right whatever the true encoding is
-        entry = re.sub(r"[^\x00-\x7f]", lambda char: f"\\U{ord(char[0]):08X}", entry)
-    encoding = saved.encoding if saved.encoding.startswith("utf") else "utf-8"
-    data = _bytes(path) + entry.encode(encoding).removeprefix("".encode(encoding))  # without a second BOM
-    with suppress(SetupError):
-        if _entries(decode_saved(data, FILE), path) == wanted:
-            return write_atomically(path, data)
-    raise SetupError(
-        f"Nothing was added to {path}, which was read as {saved.encoding}: it would not read right with "
-        "another entry at its end. Save it as UTF-8, with each entry under an [[override]] line."
-    )
-
-
-def _bytes(path: Path) -> bytes:
-    return read_bytes(path) if path.exists() else _HEADING.encode()
-
-
-def _entries(saved: SavedText, path: Path) -> list[Override]:
-    try:
-        return parse_toml(saved.text, path, _File).override
-    except SetupError as error:
-        raise SetupError("\n".join([str(error), *saved.notes])) from None
-
-
-def override_problems(result: StudentResult, overrides: Overrides, work: str) -> StudentResult:
-    for problem_id, problem in result.problems.items():
-        if override := overrides.get((result.id, problem_id)):
-            given = override.points_out_of(problem.out_of)
-            points = problem.points if given is None else given
-            lost = round((problem.out_of if problem.points is None else problem.points) - (points or 0), 2)
-            finding = Explanation("override", _announce(override, given), 0 if given is None else lost)
-            problem = replace(problem, points=points, findings=[*problem.findings, finding])
-            problems = result.problems | {problem_id: problem}
-            result = _settle(replace(result, problems=problems, total=total_of(problems)), override, work)
+def override_problems(
+    result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry
+) -> StudentResult:
+    parts = {part.id for part in marking.parts}
+    for id, problem in result.problems.items():
+        if override := decisions.override(result.id, id):
+            if id in parts:
+                problem = _marked_by_hand(problem, override)
+            else:
+                problem = _overridden(problem, override, marking.settings.slips.cost)
+            problems = result.problems | {id: problem}
+            result = replace(result, problems=problems, total=total_of(problems))
+            result = _settle(result, override, marking.work_for(entry, id))
     return result
 
 
-def override_total(result: StudentResult, overrides: Overrides, work: str, partial: bool) -> StudentResult:
+def override_total(result: StudentResult, decisions: Decisions, work: str, partial: bool) -> StudentResult:
     """Apply any decision on the total. A new total is not applied to a partial marking."""
-    override = overrides.get((result.id, None))
+    override = decisions.override(result.id, None)
     if not override or (partial and override.points is not None):
         return result
-    given = override.points_out_of(result.out_of)
+    given = override.scaled(override.points, result.out_of)
     why = Finding("override", _announce(override, given))
     return _settle(with_total(result, result.total if given is None else given, why), override, work)
+
+
+def _overridden(problem: ProblemResult, override: Override, slip_cost: float) -> ProblemResult:
+    given = override.scaled(override.points, problem.out_of)
+    mended = override.scaled(override.mended, problem.out_of)
+    why = Explanation("override", _announce(override, given), 0)
+    if given is None and mended is not None:
+        given = max(problem.points or 0, round(mended * share_kept(slip_cost, override.slips), 2))
+        why = explanation(_slip(override, mended, given, slip_cost), 0)
+    if given is None:
+        return replace(problem, findings=[*problem.findings, why])
+    # Points that were only held back are now decided, so the decision alone accounts for them.
+    findings = [finding for finding in problem.findings if not is_held_back(finding)]
+    return _set_to(replace(problem, findings=findings), given, why)
+
+
+def _marked_by_hand(part: ProblemResult, override: Override) -> ProblemResult:
+    given = override.scaled(override.points, part.out_of)
+    points = part.points if given is None else given
+    if points is None or not override.reason:
+        return part
+    findings = [finding for finding in part.findings if finding.code != UNMARKED]
+    return _set_to(replace(part, findings=findings), points, Explanation(HAND_MARKED, override.reason, 0))
+
+
+def _set_to(problem: ProblemResult, points: float, why: Explanation) -> ProblemResult:
+    lost = round(problem.out_of - sum(finding.points_lost for finding in problem.findings) - points, 2)
+    return replace(problem, points=points, findings=[*problem.findings, replace(why, points_lost=lost or 0)])
+
+
+def _slip(override: Override, mended: float, given: float, cost: float) -> Finding:
+    edits = tuple(Change(**edit.model_dump()) for edit in override.edits)
+    details = [part for edit in edits for part in (words(f"{edit.file}, line {edit.line}:"), diff_of(edit))]
+    slips = "this slip" if override.slips == 1 else f"each of {override.slips} slips"
+    sums = (
+        f"With that change the code earns {mended:g}. You get that less {100 * cost:g}% for {slips}, "
+        f"or what your own code earned if that is more: {given:g}."
+    )
+    seen = f"The teaching staff mended your code: {override.reason}"
+    return Finding("override", seen, details=(*details, words(sums)), edits=edits)
+
+
+def diff_of(edit: Change) -> Part:
+    sides = ("-", edit.old), ("+", edit.new)
+    return Part("diff", "\n".join(sign + line for sign, text in sides for line in text.splitlines()))
 
 
 def _announce(override: Override, points: float | None) -> str:
@@ -133,12 +118,27 @@ def _announce(override: Override, points: float | None) -> str:
 
 def _settle(result: StudentResult, override: Override, work: str) -> StudentResult:
     """Close the review items that the decision covers, unless it was made about other files."""
-    problem = override.problem and override.problem.lower()
-    if override.work not in (None, work):
+    covered = [item for item in result.review if covers(override, item)]
+    if override.work in (None, work):
+        seen = override.settles
+        settled = [item for item in covered if seen is None or item.code == UNMARKED or label(item) in seen]
+        added = []
+    else:
         message = "This override was made before the files changed. It still applies; check that it should."
-        return replace(result, review=[*result.review, ReviewItem(problem, "override-is-older", message)])
+        settled = [item for item in covered if item.code == UNMARKED]
+        added = [ReviewItem(override.problem, "override-is-older", message)]
+    review = [item for item in result.review if item not in settled]
+    problems = {
+        id: replace(problem, findings=list(map(_decided, problem.findings)))
+        for id, problem in result.problems.items()
+        if any(item.problem == id for item in settled)
+    }
+    return replace(result, review=review + added, problems=result.problems | problems)
 
-    def is_settled(item: ReviewItem) -> bool:
-        return override.covers(item) and (override.settles is None or label(item) in override.settles)
 
-    return replace(result, review=[item for item in result.review if not is_settled(item)])
+def _decided(finding: Explanation) -> Explanation:
+    """Drop the words that tell a student to wait for a decision."""
+    if not is_held_back(finding) or finding.code in ("override", HAND_MARKED):
+        return finding
+    parts = [replace(part, text=_HELD_BACK.sub("", part.text)) for part in finding.parts]
+    return replace(finding, message=_HELD_BACK.sub("", finding.message), parts=parts)

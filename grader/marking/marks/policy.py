@@ -1,8 +1,10 @@
 """Apply the course's rules for late work, drafts and students who sent nothing."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
+from grader.marking.marks.decisions import Adjustment
 from grader.marking.results import StudentResult, with_total
 from grader.marking.settings import LatePolicy, Settings
 from grader.marking.submission import Status, Submission
@@ -12,12 +14,17 @@ _SECONDS_PER_DAY = 24 * 60 * 60
 _DRAFT = "This work was uploaded as a draft, and never submitted."
 
 
-def apply_policy(result: StudentResult, submission: Submission, settings: Settings) -> StudentResult:
+def apply_policy(
+    result: StudentResult, submission: Submission, settings: Settings, adjustments: Sequence[Adjustment] = ()
+) -> StudentResult:
+    """Apply the rules, allowing for any extension or waiver among the student's `adjustments`."""
     if submission.status == Status.MISSING:
         total = 0 if settings.policy.no_submission == "zero" else None
         return with_total(result, total, Finding("no-submission", "Nothing was submitted."))
     if submission.status == Status.NOT_RECEIVED:
         return replace(result, total=None)
+    if any(each.kind == "waiver" for each in adjustments):
+        return result
     if submission.status == Status.DRAFT:
         match settings.policy.drafts:
             case "no-grade":
@@ -28,7 +35,9 @@ def apply_policy(result: StudentResult, submission: Submission, settings: Settin
                 message = f"{_DRAFT} It was marked all the same."
                 question = "Should this draft count?" if choice == "review" else None
                 result = with_total(result, result.total, Finding("draft", message, question=question))
-    return _apply_lateness(result, submission.seconds_late, settings.late)
+    late = submission.seconds_late
+    extension = round(_SECONDS_PER_DAY * sum(each.amount for each in adjustments if each.kind == "extension"))
+    return _apply_lateness(result, None if late is None else late - extension, settings.late)
 
 
 def _apply_lateness(result: StudentResult, seconds_late: int | None, rule: LatePolicy) -> StudentResult:

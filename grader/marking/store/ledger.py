@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.errors import SetupError
-from grader.marking.settings import Settings
+from grader.marking.settings import HandMarkedPart, Settings
 from grader.marking.store.database import Store
 from grader.marking.store.records import Calls, listed
 from grader.marking.store.shapes import AS_IS, Shape, many, optional, shape_of
@@ -28,6 +28,7 @@ class Entry:
     original: Submission  # these two are as in the download; they differ after a resubmission
     downloaded: str
     jobs: dict[str, str]  # problem id -> the key of its verdict and calls
+    documents: dict[str, str] = field(default_factory=dict)  # other files than Python: name -> key
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,23 @@ class Marking:
     notes: list[str] = field(default_factory=list)
     uploads: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def parts(self) -> list[HandMarkedPart]:
+        """What is marked by hand. A partial marking leaves that out."""
+        return [] if self.partial else self.settings.part
+
+    @property
+    def points(self) -> dict[str, float]:
+        """What each problem and part is worth."""
+        return {p.id: p.points for p in self.problems} | {part.id: part.points for part in self.parts}
+
+    def work_for(self, entry: Entry, problem: str | None) -> str:
+        """Name the files on which a person's decision about a problem, a part or the total rests."""
+        part = next((part for part in self.parts if part.id == problem), None)
+        if not part:
+            return entry.work
+        return digest(entry.documents, entry.work if part.is_of_code else "")
+
 
 @dataclass(frozen=True)
 class Resubmission:
@@ -52,6 +70,7 @@ class Resubmission:
     work: str
     replaces: str
     findings: tuple[Finding, ...]
+    documents: dict[str, str] = field(default_factory=dict)  # added to the download's
 
 
 def _read_finding(data: dict[str, Any]) -> Finding:
@@ -76,7 +95,9 @@ _FINDING = shape_of(
 )
 _ANY_FINDING = Shape(_FINDING.write, _read_finding)
 _VERDICT = shape_of(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)
-_RESUBMISSION = shape_of(Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple))
+_RESUBMISSION = shape_of(
+    Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple), documents=AS_IS
+)
 _SUBMISSION = shape_of(
     Submission,
     id=AS_IS,
@@ -96,7 +117,13 @@ _MARKING = shape_of(
     partial=AS_IS,
     entries=many(
         shape_of(
-            Entry, submission=_SUBMISSION, work=AS_IS, original=_SUBMISSION, downloaded=AS_IS, jobs=AS_IS
+            Entry,
+            submission=_SUBMISSION,
+            work=AS_IS,
+            original=_SUBMISSION,
+            downloaded=AS_IS,
+            jobs=AS_IS,
+            documents=AS_IS,
         )
     ),
     notes=AS_IS,
@@ -105,6 +132,7 @@ _MARKING = shape_of(
 _TEXT: Shape[str] = AS_IS
 _NOTES: Shape[list[str]] = AS_IS
 _FILES: Shape[dict[str, str]] = AS_IS
+_JOBS: Shape[dict[str, str]] = AS_IS
 _CALLS: Shape[Calls] = Shape(list, lambda stored: list(map(listed, stored)))
 
 
@@ -133,6 +161,24 @@ class Ledger:
         texts = self._store.get("files", work, _FILES) or {}
         return {name: text.encode("latin-1") for name, text in texts.items()}
 
+    def keep_documents(self, documents: dict[str, bytes]) -> dict[str, str]:
+        """Store files that are not Python, and return the key of each."""
+        keys = {name: digest(data) for name, data in documents.items()}
+        for name, key in keys.items():
+            if not self._store.has("document", key):
+                self._store.put_bytes("document", key, documents[name])
+        return keys
+
+    def document(self, key: str) -> bytes:
+        return self._store.get_bytes("document", key) or b""
+
+    def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
+        self._store.put("edition", digest(work, edition), _JOBS, jobs)
+
+    def edition(self, work: str, edition: str) -> dict[str, str] | None:
+        """The jobs in which these files were marked as another edition."""
+        return self._store.get("edition", digest(work, edition), _JOBS)
+
     def keep_notes(self, fingerprint: str, notes: list[str]) -> None:
         self._store.put("notes", fingerprint, _NOTES, notes)
 
@@ -155,6 +201,9 @@ class Ledger:
 
     def marking(self) -> Marking | None:
         return self._store.get("marking", "latest", _MARKING)
+
+    def marking_revision(self) -> object:
+        return self._store.revision("marking", "latest")
 
     def keep_resubmission(self, student_id: str, resubmission: Resubmission) -> None:
         self._store.put("resubmission", student_id, _RESUBMISSION, resubmission)

@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates
+from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, parts_section
 from grader.marking.settings import Settings
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.course import search_tree
@@ -28,7 +28,7 @@ _PAGE_COLUMNS = 80
 
 
 def handout_files(plan: Plan, settings: Settings, cases: Path) -> dict[str, str]:
-    markdown, tree = _markdown(plan, settings, cases), search_tree.tree_svg()
+    markdown, tree = _markdown(plan, settings, cases) + parts_section(plan), search_tree.tree_svg()
     # The picture is embedded, so that the page can be posted by itself.
     embedded = "data:image/svg+xml;base64," + base64.b64encode(tree.encode()).decode()
     page = handout_page(markdown).replace(f'src="{TREE}"', f'src="{embedded}"')

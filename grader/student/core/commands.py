@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from grader.student.core.check import Kit, check
 from grader.student.core.kit import KIT_FOLDER, UsageError
-from grader.student.core.plan import Plan
+from grader.student.core.plan import Plan, is_named
 from grader.student.text import read_files
 
 ZIP_NAME = "submission.zip"
@@ -47,12 +47,30 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
             "For a problem that you have not done, copy the blank file from the kit."
         )
     path = os.path.abspath(ZIP_NAME)
-    _write_zip(path, files)
+    documents, notes = _for_parts(folder, plan)
+    _write_zip(path, {**documents, **files})
     print(f"Wrote {path}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        passed = check({name: archive.read(name) for name in archive.namelist()}, kit, folder)
+        passed = check({name: archive.read(name) for name in plan.files}, kit, folder)
+    for note in notes:
+        print(f"\n{note}")
     print(f"\nUpload {path}" + ("" if passed else "\nSome checks failed. If you change a file, pack again."))
     return 0
+
+
+def _for_parts(folder: str, plan: Plan) -> tuple[dict[str, bytes], list[str]]:
+    """Read the files that the hand-marked parts name, and say what each part has and lacks."""
+    present = sorted(name for name in os.listdir(folder) if name != ZIP_NAME and not name.startswith("."))
+    documents, notes = {}, []
+    for part in plan.parts or ():
+        found = read_files(folder, (name for name in present if is_named(name, part.files)))
+        documents.update(found)
+        note = f"{part.title} ({part.points:g} points) is marked by hand."
+        note += f" Packed: {', '.join(found)}." if found else ""
+        if missing := [each for each in part.files if not any(is_named(name, [each]) for name in found)]:
+            note += f" MISSING: {', '.join(missing)}. Put it in {folder}, and pack again."
+        notes.append(note)
+    return documents, notes
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

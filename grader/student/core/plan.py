@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from typing import Any
 
 from grader.student.runner.plain import from_json, to_json
@@ -25,6 +26,15 @@ class ProblemPlan:
 
 
 @dataclass(frozen=True)
+class PartPlan:
+    """Something that is marked by hand."""
+
+    title: str
+    points: float
+    files: Sequence[str]  # names, or patterns such as "report.*"
+
+
+@dataclass(frozen=True)
 class Plan:
     files: Sequence[str]  # that a student submits
     library: Sequence[str]  # a lab's own files, which are put beside the student's
@@ -34,6 +44,7 @@ class Plan:
     file_bytes: int
     problems: Sequence[ProblemPlan]
     reader: Sequence[str] | None = None  # the student's module and function that read a case
+    parts: Sequence[PartPlan] | None = None
 
     def to_json(self, indent: int | None = 1) -> str:
         data = {name: value for name, value in to_json(self).items() if value is not None}
@@ -46,7 +57,13 @@ def read_plan(path: str, read_check: Callable[[Mapping[str, Any]], object]) -> P
             ProblemPlan(**{**problem, "checks": list(map(read_check, problem["checks"]))})
             for problem in data["problems"]
         ]
-        return Plan(**{**data, "problems": problems})
+        parts = [PartPlan(**part) for part in data.get("parts", ())]
+        return Plan(**{**data, "problems": problems, "parts": parts or None})
+
+
+def is_named(file: str, patterns: Sequence[str]) -> bool:
+    """Whether a file is among those that a part names, whatever its capitals."""
+    return any(fnmatchcase(file.lower(), pattern.lower()) for pattern in patterns)
 
 
 @contextmanager

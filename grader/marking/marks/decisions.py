@@ -1,0 +1,283 @@
+"""The kinds of decision that the staff make, and which of them are in force.
+
+Nothing is ever rewritten. A decision names those that its maker saw and replaces, so two that were made
+without sight of each other both stand, as a conflict, and copies of a folder merge by pooling their entries.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from datetime import UTC, datetime
+from typing import Annotated, ClassVar, Literal, Self, TypeVar
+
+from pydantic import AwareDatetime, Field, StringConstraints, model_validator
+
+from grader.marking.errors import SetupError
+from grader.marking.settings import Points, Section, Text
+from grader.student.core.hashing import digest
+
+Lowered = Annotated[str, StringConstraints(to_lower=True)]
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+class Decision(Section):
+    """One entry of overrides.toml. One that was typed by hand need have none of these keys."""
+
+    table: ClassVar[str]  # its name in the file
+
+    id: str = ""  # shared by all that one action decided
+    by: str = ""
+    at: AwareDatetime | None = None
+    replaces: list[str] = []  # noqa: RUF012
+
+    @property
+    def about(self) -> str | None:
+        """The id of the student whom it concerns."""
+        return None
+
+    @property
+    def subject(self) -> Hashable:
+        """What it decides. Two decisions on one subject cannot both apply."""
+        return self.table, self.id
+
+    @property
+    def content(self) -> dict[str, object]:
+        return self.model_dump(exclude=set(Decision.model_fields), exclude_defaults=True)
+
+    @property
+    def when(self) -> datetime:
+        return self.at or _LONG_AGO
+
+    @property
+    def signature(self) -> str:
+        when = f"{self.at.astimezone():%Y-%m-%d %H:%M}" if self.at else ""
+        return ", ".join(filter(None, [self.by, when])) or "unsigned"
+
+
+class StudentDecision(Decision):
+    student: str | int
+
+    @property
+    def about(self) -> str:
+        return str(self.student)
+
+
+class FixedLines(Section):
+    file: str
+    line: int
+    old: str
+    new: str
+
+
+class Override(StudentDecision):
+    """A mark that a person has set or confirmed."""
+
+    table = "override"
+
+    problem: Lowered | None = None  # or a hand-marked part; None for the student's total
+    points: Points | None = None  # None to keep the mark and close the review
+    rubric: list[str] | None = None  # the items of a part's rubric that apply
+    mended: Points | None = None  # what the code earns with `edits`, before the charge for `slips`
+    slips: Annotated[int, Field(ge=1, le=20)] = 1
+    out_of: Annotated[float, Field(gt=0)] | None = None  # at the time; the points scale with the weight
+    reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
+    work: str | None = None  # which files the person looked at
+    settles: list[str] | None = None  # the review items that they saw; None for all that it covers
+    edits: list[FixedLines] = []  # noqa: RUF012
+
+    @model_validator(mode="after")
+    def _is_explained(self) -> Self:
+        if not self.reason and (self.rubric is None or self.points is not None):
+            raise ValueError("reason is missing")
+        return self
+
+    @property
+    def subject(self) -> Hashable:
+        return self.table, self.about, self.problem
+
+    def scaled(self, points: float | None, out_of: float) -> float | None:
+        """Its `points` or `mended`, under today's weight."""
+        if points is None:
+            return None
+        if points > (self.out_of or out_of):
+            what = f"{self.student}'s {self.problem or 'total'}"
+            raise SetupError(f"An override gives {what} {points:g} out of {self.out_of or out_of:g}.")
+        return round(points * out_of / self.out_of if self.out_of else points, 2)
+
+    def __str__(self) -> str:
+        deeds = [] if self.rubric is None else [f"rubric: {', '.join(self.rubric) or 'no item applies'}"]
+        deeds += [] if self.mended is None else [f"a slip, {self.mended:g} once mended"]
+        deeds += [] if self.points is None else [f"set to {self.points:g}"]
+        return f"{self.problem or 'total'}: {'; '.join(deeds) or 'kept'}. {self.reason}".strip()
+
+
+AdjustmentKind = Literal["extension", "waiver", "points", "bonus"]
+
+
+class Adjustment(StudentDecision):
+    """A change to one student's total that holds whatever the marks become."""
+
+    table = "adjustment"
+
+    kind: AdjustmentKind
+    amount: Annotated[float, Field(ge=-10_000, le=10_000)] = 0  # days for an extension, else points
+    reason: Text
+
+    @model_validator(mode="after")
+    def _has_an_amount(self) -> Self:
+        if self.kind in ("extension", "bonus") and self.amount <= 0:
+            raise ValueError(f"the amount of the {self.kind} must be above 0")
+        if self.kind == "points" and not self.amount:
+            raise ValueError("the number of points is missing")
+        return self
+
+    @property
+    def subject(self) -> Hashable:
+        adds_up = self.kind in ("points", "bonus")
+        return self.table, self.about, self.id if adds_up else self.kind
+
+    def __str__(self) -> str:
+        deed = {
+            "extension": f"An extension of {self.amount:g} day{'' if self.amount == 1 else 's'}",
+            "waiver": "No penalty for lateness or a draft",
+            "points": f"An adjustment of {self.amount:+g}",
+            "bonus": f"A bonus of {self.amount:g}",
+        }
+        return f"{deed[self.kind]}: {self.reason}"
+
+
+class Comment(StudentDecision):
+    """A remark on a line of a student's code, which goes into their feedback."""
+
+    table = "comment"
+
+    problem: Lowered | None = None  # under which it appears
+    file: str
+    line: Annotated[int, Field(ge=1)]
+    source: str = ""  # the line as it was
+    text: Text
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.text}"
+
+
+class EditionChoice(StudentDecision):
+    """Marks one student's work as another edition of the assignment."""
+
+    table = "edition"
+
+    assignment: str
+
+    @property
+    def subject(self) -> Hashable:
+        return self.table, self.about
+
+    def __str__(self) -> str:
+        return f"marked as {self.assignment}"
+
+
+class RubricChange(Decision):
+    """A new or changed item of a part's rubric. It stands in for the item of that name in the settings."""
+
+    table = "rubric_item"
+
+    part: Lowered
+    item: str
+    cost: Points
+    out_of: Annotated[float, Field(gt=0)] | None = None  # the part's points at the time
+    text: Text
+
+    @property
+    def subject(self) -> Hashable:
+        return self.table, self.part, self.item
+
+    def __str__(self) -> str:
+        return f"{self.part}, rubric item {self.item}: costs {self.cost:g}. {self.text}"
+
+
+class SavedComment(Decision):
+    """Words that the desk offers to all the staff, to save typing them again."""
+
+    table = "saved_comment"
+
+    text: Text
+
+    def __str__(self) -> str:
+        return f"saved comment: {self.text}"
+
+
+class Undo(Decision):
+    """Takes back all that one action decided."""
+
+    table = "undo"
+
+    undoes: str
+
+    def __str__(self) -> str:
+        return f"undid {self.undoes}"
+
+
+Kind = TypeVar("Kind", bound=Decision)
+
+
+class Decisions:
+    """Every decision of a folder, indexed so that a look at one student does not grow with the class."""
+
+    def __init__(self, entries: Iterable[Decision] = ()) -> None:
+        self.actions: dict[str, list[Decision]] = {}  # by id
+        self.entries: list[Decision] = []  # in the order of the file
+        self.undone: set[str] = set()
+        self._histories: dict[Hashable, dict[str, Decision]] = {}  # by subject, then id
+        self._subjects: dict[str | None, dict[Hashable, None]] = defaultdict(dict)  # by student
+        for entry in entries:
+            self.add(entry)
+
+    def add(self, entry: Decision) -> None:
+        """Take in an entry. One with no id replaces all before it on its subject."""
+        if not entry.id:
+            earlier = list(self._histories.get(entry.subject, ()))
+            entry = entry.model_copy(update={"id": digest(entry.content, earlier)[:8], "replaces": earlier})
+        self.entries.append(entry)
+        self.actions.setdefault(entry.id, []).append(entry)
+        if isinstance(entry, Undo):
+            self.undone.add(entry.undoes)
+        else:
+            self._histories.setdefault(entry.subject, {})[entry.id] = entry
+            self._subjects[entry.about][entry.subject] = None
+
+    def narrowed(self, student: str, keep: Callable[[Decision], bool]) -> "Decisions":
+        """The decisions that bear on a student, as if only those to `keep` had been made about them."""
+        some = Decisions([*self.about(None), *filter(keep, self.about(student))])
+        some.undone = self.undone
+        return some
+
+    def students(self) -> list[str]:
+        return [student for student in self._subjects if student is not None]
+
+    def history(self, subject: Hashable) -> list[Decision]:
+        return list(self._histories.get(subject, {}).values())
+
+    def about(self, student: str | None) -> list[Decision]:
+        """All that was ever decided about a student, or with None about the whole class, oldest first."""
+        found = (each for subject in self._subjects.get(student, ()) for each in self.history(subject))
+        return sorted(found, key=lambda each: each.when)
+
+    def standing(self, subject: Hashable) -> list[Decision]:
+        """The decisions that are neither undone nor replaced. The first applies; any other conflicts."""
+        live = [each for each in self.history(subject) if each.id not in self.undone]
+        replaced = {id for each in live for id in each.replaces}
+        distinct: list[Decision] = []
+        for each in sorted(live, key=lambda each: (each.when, each.id)):
+            if each.id not in replaced and not any(each.content == other.content for other in distinct):
+                distinct.append(each)
+        return distinct
+
+    def in_force(self, student: str | None, kind: type[Kind]) -> list[Kind]:
+        firsts = (some[0] for some in map(self.standing, self._subjects.get(student, ())) if some)
+        return [each for each in firsts if isinstance(each, kind)]
+
+    def conflicts(self, student: str | None) -> list[list[Decision]]:
+        return [some for some in map(self.standing, self._subjects.get(student, ())) if some[1:]]
+
+    def override(self, student: str, problem: str | None) -> Override | None:
+        standing = self.standing((Override.table, student, problem))
+        return next((each for each in standing if isinstance(each, Override)), None)

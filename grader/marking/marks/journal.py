@@ -1,0 +1,132 @@
+"""Read overrides.toml, and add to it. It is kept apart from the verdicts, and so survives re-marking."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+import tomli_w
+
+from grader.marking.errors import SetupError
+from grader.marking.marks.decisions import (
+    Adjustment,
+    Comment,
+    Decision,
+    Decisions,
+    EditionChoice,
+    Override,
+    RubricChange,
+    SavedComment,
+    Undo,
+)
+from grader.marking.saved_text import SavedText, decode_saved, read_bytes
+from grader.marking.settings import Section, parse_toml
+from grader.marking.store.locks import locked
+from grader.marking.writing import write_atomically
+
+FILE = "overrides.toml"
+
+_HEADING = b"""\
+# The decisions of the staff. An entry that you type replaces those above it for the same student and problem.
+# You may edit or delete entries; `pacgrade review` then brings the results up to date.
+format = 2
+"""
+
+
+class _File(Section):
+    format: Literal[1, 2] = 2
+    override: Sequence[Override] = ()
+    adjustment: Sequence[Adjustment] = ()
+    comment: Sequence[Comment] = ()
+    edition: Sequence[EditionChoice] = ()
+    rubric_item: Sequence[RubricChange] = ()
+    saved_comment: Sequence[SavedComment] = ()
+    undo: Sequence[Undo] = ()
+
+
+_TABLES = list(_File.model_fields)[1:]
+_INLINE_TABLE = re.compile(rf"""^\s*["']?({"|".join(_TABLES)})["']?\s*=""", re.MULTILINE)
+
+
+class Journal:
+    """A folder's decisions. The file is parsed again only when someone else has changed it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE
+        self._data: bytes | None = None
+        self._stamp: object = None
+        self._decisions = Decisions()
+        self._encoding = "ascii"
+        self._is_plain = True  # so that an entry at its end is sure to read back
+        self.notes: list[str] = []  # on a guessed encoding
+
+    def read(self) -> Decisions:
+        """The decisions as they now stand: the same object, unless someone else has changed the file."""
+        if (stamp := self._look()) != self._stamp:
+            self._load()
+            self._stamp = stamp
+        return self._decisions
+
+    @contextmanager
+    def adding(self) -> Iterator[list[Decision]]:
+        """Give a list for new entries, which are saved together or not at all. Other writers wait."""
+        with locked(self._path.parent, "decisions"):
+            self._load()
+            entries: list[Decision] = []
+            yield entries
+            if entries:
+                self._append(entries)
+
+    def _look(self) -> object:
+        with suppress(FileNotFoundError):
+            status = self._path.stat()
+            return status.st_ino, status.st_mtime_ns, status.st_size
+        return ()
+
+    def _load(self) -> None:
+        data = read_bytes(self._path) if self._path.exists() else _HEADING
+        if data != self._data:
+            saved = decode_saved(data, FILE)
+            self._decisions = Decisions(self._entries(saved))
+            self._data, self._encoding, self.notes = data, saved.encoding, saved.notes
+            self._is_plain = saved.encoding in ("ascii", "utf-8") and not _INLINE_TABLE.search(saved.text)
+
+    def _append(self, entries: list[Decision]) -> None:
+        """Leave the file's bytes as they are, and refuse if the whole would not read back."""
+        before, text = self._data or b"", "".join(map(_as_toml, entries))
+        if self.notes:  # TOML's escapes are ASCII, which is right whatever the true encoding is
+            text = re.sub(r"[^\x00-\x7f]", lambda char: f"\\U{ord(char[0]):08X}", text)
+        encoding = self._encoding if self._encoding.startswith("utf") else "utf-8"
+        data = before + text.encode(encoding).removeprefix("".encode(encoding))  # without a second BOM
+        if not self._is_plain and not self._reads_back(before, data, entries):
+            raise SetupError(
+                f"Nothing was added to {self._path}, which was read as {self._encoding}: it would not read "
+                "right with another entry at its end. Save it as UTF-8, with each entry under a line such "
+                "as [[override]]."
+            )
+        write_atomically(self._path, data, durable=True)
+        self._data = data
+        for entry in entries:
+            self._decisions.add(entry)
+
+    def _reads_back(self, before: bytes, after: bytes, added: list[Decision]) -> bool:
+        with suppress(SetupError):
+            old, new = (self._entries(decode_saved(data, FILE)) for data in (before, after))
+            return new == sorted([*old, *added], key=lambda entry: _TABLES.index(entry.table))
+        return False
+
+    def _entries(self, saved: SavedText) -> list[Decision]:
+        try:
+            file = parse_toml(saved.text, self._path, _File)
+        except SetupError as error:
+            raise SetupError("\n".join([str(error), *saved.notes])) from None
+        return [entry for table in _TABLES for entry in getattr(file, table)]
+
+
+def _as_toml(entry: Decision) -> str:
+    values = entry.content | entry.model_dump(include=set(Decision.model_fields), exclude_defaults=True)
+    values.pop("edits", None)
+    edits = entry.edits if isinstance(entry, Override) else []
+    tables = [(entry.table, values), *((f"{entry.table}.edits", edit.model_dump()) for edit in edits)]
+    return "".join(f"\n[[{name}]]\n{tomli_w.dumps(keys)}" for name, keys in tables)

@@ -1,0 +1,41 @@
+"""Score a hand-marked part by its rubric, as that now stands."""
+
+from grader.marking.assignment import Verdict
+from grader.marking.marks.decisions import Decisions, RubricChange
+from grader.marking.settings import HandMarkedPart, RubricItem
+from grader.student.core.finding import Finding
+
+UNMARKED = "unmarked-part"
+HAND_MARKED = "hand-marked"
+
+
+def rubric_of(part: HandMarkedPart, decisions: Decisions) -> dict[str, RubricItem]:
+    """A part's rubric by the items' ids: that of the settings, with the staff's changes."""
+    items = {item.id: item for item in part.rubric}
+    for change in decisions.in_force(None, RubricChange):
+        if change.part == part.id:
+            cost = round(change.cost * part.points / (change.out_of or part.points), 2)
+            items[change.item] = RubricItem.model_construct(id=change.item, cost=cost, text=change.text)
+    return items
+
+
+def part_verdict(part: HandMarkedPart, student: str, decisions: Decisions) -> Verdict:
+    """Charge for the rubric's items that were chosen. Points that were given outright are an override."""
+    override = decisions.override(student, part.id)
+    if not override or override.rubric is None:
+        waiting = Finding(UNMARKED, "This part has not been marked yet.", question="What does it earn?")
+        return Verdict([waiting], marked=False)
+    rubric = rubric_of(part, decisions)
+    chosen = [item for item in rubric.values() if item.id in override.rubric]
+    findings = [
+        Finding(f"rubric-{item.id}", item.text, item.cost / part.points, title=_title(part, item))
+        for item in chosen
+    ]
+    if gone := [id for id in override.rubric if id not in rubric]:
+        question = f"It was given {', '.join(gone)}, which the rubric no longer has. Does the mark stand?"
+        findings.append(Finding("rubric-item-gone", "", question=question))
+    return Verdict(findings)
+
+
+def _title(part: HandMarkedPart, item: RubricItem) -> str:
+    return f"{part.title}: {item.id.replace('-', ' ')}"
