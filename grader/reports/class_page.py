@@ -3,48 +3,48 @@
 import shlex
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import quote
 
 from grader.marking.results import Results, ReviewItem, StudentResult
 from grader.reports.overview import Overview, overview
 from grader.reports.rendering import render
-from grader.reports.wording import partial_notice, title
+from grader.reports.wording import partial_notice, title, to_review
 
 _STATUS_BY_CODE = {"late": "Late", "draft": "Draft", "no-submission": "No submission", "override": "Override"}
 
 
 @dataclass(frozen=True)
-class Decision:
+class QueueEntry:
     """One student's review items on one problem, which one command settles together."""
 
     student: StudentResult
     problem: str | None  # None for the submission as a whole
     items: list[ReviewItem]
-    keep_command: str
-    change_command: str
+    to_keep: str
+    to_change: str
 
 
-def review_queue(students: list[StudentResult], folder: Path) -> list[Decision]:
+def review_queue(students: list[StudentResult]) -> list[QueueEntry]:
     return [
-        Decision(
+        QueueEntry(
             student,
             problem,
             [item for item in student.review if item.problem == problem],
-            _override_command(folder, student.id, problem, "--keep"),
-            _override_command(folder, student.id, problem, "--points N"),
+            _arguments(student.id, problem, "--keep"),
+            _arguments(student.id, problem, "--points N"),
         )
         for student in students
         for problem in dict.fromkeys(item.problem for item in student.review)
     ]
 
 
-def _override_command(folder: Path, student_id: str, problem: str | None, action: str) -> str:
+def _arguments(student_id: str, problem: str | None, action: str) -> str:
+    """What follows `pacgrade override DIR`. The page adds its own folder, so that a copy names the copy."""
     options = [*([f"--problem {shlex.quote(problem)}"] if problem else []), action, '--reason "..."']
     student = shlex.quote(student_id)
     # An id can be a folder's name, and one that starts with a dash would be read as an option.
     words = [*options, "--", student] if student_id.startswith("-") else [student, *options]
-    return " ".join(["pacgrade override", shlex.quote(str(folder.absolute())), *words])
+    return " ".join(words)
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Group:
     students: list[StudentResult]
 
 
-def class_page(results: Results, folder: Path, file_stems: dict[str, str]) -> str:
+def class_page(results: Results, file_stems: dict[str, str]) -> str:
     figures = overview(results.students)
     statuses = {student.id: _statuses(student) for student in results.students}
     filters = _filters(results.students, statuses, figures)
@@ -64,13 +64,14 @@ def class_page(results: Results, folder: Path, file_stems: dict[str, str]) -> st
     for group in (group for groups in filters.values() for group in groups):
         for student in group.students:
             keys[student.id].append(group.key)
-    queue = review_queue(results.students, folder)
+    queue = review_queue(results.students)
     return render(
         "index.html",
         results=results,
         partial_notice=partial_notice(results),
         overview=figures,
         queue=queue,
+        to_review=to_review(results.students),
         first_in_queue={item.student.id: place for place, item in reversed(list(enumerate(queue, 1)))},
         statuses=statuses,
         filters=filters,
@@ -101,7 +102,7 @@ def _filters(
         for index, band in enumerate(figures.bands)
     ]
     by_mistake = [
-        Group(f"m{index}", f"{mistake.problem.upper()}: {title(mistake.example)}", mistake.students)
+        Group(f"m{index}", title(mistake.example), mistake.students)
         for index, mistake in enumerate(figures.mistakes)
     ]
     sections = {"Status": by_status, "Total": by_total, "Lost points for": by_mistake}

@@ -22,17 +22,17 @@ def write_reports(results: Results, folder: Path) -> None:
     with replacing(folder / "results.json") as file:
         file.writelines(map(encoded, _json_lines(results)))
     _update(folder / "grades.csv", grades_csv(results))
-    stems = _file_stems([student.id for student in results.students])
+    stems = file_stems([student.id for student in results.students])
     _remove_stale_feedback(folder / "feedback", set(stems.values()))
     for student in results.students:
         for name, text in feedback_files(results, student).items():
             _update(_feedback_path(folder, stems[student.id], name), text)
-    _update(folder / "index.html", class_page(results, folder, stems))
+    _update(folder / "index.html", class_page(results, stems))
 
 
 def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:
     """Make a function that reads back a student's feedback files, given their id."""
-    stems = _file_stems([student.id for student in results.students])
+    stems = file_stems([student.id for student in results.students])
     return lambda id: {name: _feedback_path(folder, stems[id], name).read_bytes() for name in FEEDBACK_NAMES}
 
 
@@ -70,7 +70,7 @@ def _remove_stale_feedback(folder: Path, current_stems: set[str]) -> None:
             page.unlink()
 
 
-def _file_stems(ids: list[str]) -> dict[str, str]:
+def file_stems(ids: list[str]) -> dict[str, str]:
     """Give each id a file name that is valid on every system, and distinct whatever its case or accents."""
     stems: dict[str, str] = {}
     taken: set[str] = set()

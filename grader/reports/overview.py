@@ -7,6 +7,8 @@ from statistics import fmean, median
 from grader.marking.results import Explanation, StudentResult
 
 _BANDS = 10
+# Findings that cost points and name no cause: tallies, and what the staff decided.
+_NOT_CAUSES = {"win-rate", "mean-score", "hidden-cases", "no-submission", "override", "hand-marked"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class ProblemSummary:
 
 @dataclass(frozen=True)
 class CommonLoss:
-    problem: str
+    problems: list[str]  # the example's is first
     code: str
     students: list[StudentResult]
     mean_loss: float  # among those students
@@ -86,18 +88,19 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
 
 
 def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
-    """What cost points, the most widespread first. An override is no mistake."""
-    found: dict[tuple[str, str], list[tuple[StudentResult, float]]] = defaultdict(list)
+    """The causes of lost points, each once however many problems it spoils, the most widespread first."""
+    found: dict[tuple[str, str], list[tuple[StudentResult, str, float]]] = defaultdict(list)
     examples: dict[tuple[str, str], Explanation] = {}
     for student in students:
         for problem_id, problem in student.problems.items():
             for finding in problem.findings:
-                if finding.points_lost > 0 and finding.code != "override":
-                    found[problem_id, finding.code].append((student, finding.points_lost))
-                    examples.setdefault((problem_id, finding.code), finding)
+                if finding.points_lost > 0 and finding.code not in _NOT_CAUSES:
+                    found[finding.code, finding.title].append((student, problem_id, finding.points_lost))
+                    examples.setdefault((finding.code, finding.title), finding)
     mistakes = []
-    for (problem_id, code), cases in found.items():
-        who = list({student.id: student for student, _ in cases}.values())
-        loss = sum(lost for _, lost in cases) / len(who)
-        mistakes.append(CommonLoss(problem_id, code, who, round(loss, 2), examples[problem_id, code]))
-    return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problem, m.code))
+    for cause, cases in found.items():
+        who = list({student.id: student for student, _, _ in cases}.values())
+        problems = list(dict.fromkeys(problem for _, problem, _ in cases))
+        loss = sum(lost for _, _, lost in cases) / len(who)
+        mistakes.append(CommonLoss(problems, cause[0], who, round(loss, 2), examples[cause]))
+    return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problems, m.code))

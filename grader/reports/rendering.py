@@ -6,26 +6,27 @@ from grader.reports import wording
 from grader.student.core.finding import LABELS
 
 
-def templates_of(package: str) -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader(package),
+def templates_of(*packages: str) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(package) for package in packages]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+    templates.filters.update(
+        parts=wording.parts,
+        label=LABELS.get,
+        number=wording.number,
+        change=wording.change,
+        counted=wording.count,
+        finding_title=wording.title,
+    )
+    return templates
 
 
 _PAGES = templates_of("grader.reports")
-_PAGES.filters.update(
-    parts=wording.parts,
-    label=LABELS.get,
-    number=wording.number,
-    change=wording.change,
-    counted=wording.count,
-    finding_title=wording.title,
-)
 
 # In the head of every page, so that pacgrade can tell its own files from anyone else's.
 SIGNATURE = '<meta name="generator" content="pacgrade">'

@@ -1,8 +1,7 @@
-"""What `pacgrade` prints: the progress bar, the table of marks, the review queue and games on record."""
+"""What `pacgrade` prints: the progress bar, the table of marks and games on record."""
 
 import shlex
-import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,7 @@ from grader.marking.assignment import Rerun
 from grader.marking.results import Results, StudentResult
 from grader.marking.sandbox.containment import Level, describe
 from grader.marking.store.records import Calls
-from grader.reports.wording import number, partial_notice
+from grader.reports.wording import partial_notice, to_review
 from grader.student.text import printable
 
 _ROWS_PER_TABLE = 100  # then the headings come again
@@ -39,23 +38,24 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield update
 
 
-def print_summary(results: Results, folder: Path, last_lines: list[str], only: str | None = None) -> None:
-    """Print the table of marks, of everyone or of `only` one id, and what to do next."""
-    shown = [student for student in results.students if only in (None, student.id)]
+def print_summary(
+    results: Results, folder: Path, last_lines: list[str], only: Collection[str] | None = None
+) -> None:
+    """Print the table of marks, of everyone or of `only` some ids, and what to do next."""
+    shown = [student for student in results.students if only is None or student.id in only]
     for first in range(0, len(shown), _ROWS_PER_TABLE):
         _console().print(_table_of_marks(shown[first : first + _ROWS_PER_TABLE]))
 
-    waiting = sum(bool(student.review) for student in results.students)
-    _print_lines(
+    is_waiting = any(student.review for student in results.students)
+    print_lines(
         *results.notes,
         partial_notice(results),
-        "" if only else describe(Level(results.containment)),
+        describe(Level(results.containment)) if only is None else "",
         f"Marked {len(results.students)}, out of {results.students[0].out_of:g}.",
         f"Marks and feedback: {folder / 'index.html'}",
-        f"{waiting} to review: pacgrade review {shlex.quote(str(folder))}"
-        if waiting
-        else "Nothing to review.",
         *last_lines,
+        f"{to_review(results.students)}."
+        + (f" Open the desk: pacgrade serve {shlex.quote(str(folder))}" if is_waiting else ""),
     )
 
 
@@ -71,24 +71,6 @@ def _table_of_marks(students: list[StudentResult]) -> Table:
     return table
 
 
-def print_review(results: Results, folder: Path) -> None:
-    waiting = [student for student in results.students if student.review]
-    for student in waiting:
-        _print_lines(f"\n{_label(student)}: {number(student.total)}")
-        for item in student.review:
-            problem = student.problems.get(item.problem or "")
-            stake = (
-                f"{item.problem}, {number(problem.points)} of {problem.out_of:g}" if problem else "submission"
-            )
-            _print_lines(f"  {stake}: {item.code}", textwrap.indent(item.message, " " * 6))
-    command = f"pacgrade override {shlex.quote(str(folder))} ID [--problem pN]"
-    _print_lines(
-        *results.notes,
-        f"\n{len(waiting)} to review. Settle each with one of:" if waiting else "Nothing to review.",
-        *[f'  {command} {choice} --reason "..."' for choice in ("--keep", "--points N") if waiting],
-    )
-
-
 def print_games(calls: Calls) -> None:
     table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
     for count, record in enumerate(calls, 1):
@@ -98,7 +80,7 @@ def print_games(calls: Calls) -> None:
 
 def print_game(record: dict[str, Any], rerun: Rerun) -> None:
     """Print a game that was run again. Only the game goes to stdout, so that it can be saved and watched."""
-    _print_lines("\n".join(printable(line, 1000) for line in rerun.text.split("\n")))
+    print_lines("\n".join(printable(line, 1000) for line in rerun.text.split("\n")))
     same = "the same as" if rerun.is_same else "NOT the same as"
     _console(stderr=True).print(f"This is {same} the result on record ({record['outcome']}).")
 
@@ -107,7 +89,7 @@ def _label(student: StudentResult) -> str:
     return student.id if student.name == student.id else f"{student.id} {student.name}"
 
 
-def _print_lines(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
     for line in filter(None, lines):
         _console().print(line, soft_wrap=True)
 

@@ -10,6 +10,10 @@ _TITLES = {
     "draft": "Left as a draft",
     "late": "Late submission",
     "override": "Decision of the teaching staff",
+    "override-is-older": "The files changed after a decision",
+    "hand-marked": "From the teaching staff",
+    "comment": "A comment on your code",
+    "unmarked-part": "Not marked yet",
     "marker-fault": "A fault in the marker",
 }
 
@@ -34,8 +38,20 @@ def change(points_lost: float) -> str:
     return f"{-points_lost:+g}"
 
 
-def count(how_many: int, noun: str) -> str:
-    return f"{how_many:,} {noun}{'' if how_many == 1 else 's'}"
+def count(how_many: float, noun: str) -> str:
+    return f"{how_many:,.10g} {noun}{'' if how_many == 1 else 's'}"
+
+
+def to_review(students: Sequence[StudentResult]) -> str:
+    """The size of the queue, whose items are each one student's problem, part or whole submission."""
+    items = [len({item.problem for item in student.review}) for student in students if student.review]
+    return queue_size(sum(items), len(items))
+
+
+def queue_size(items: int, students: int) -> str:
+    if not items:
+        return "Nothing to review"
+    return f"{count(items, 'item')} to review, for {count(students, 'student')}"
 
 
 def title(finding: Explanation | ReviewItem) -> str:

@@ -1,3 +1,6 @@
+import shlex
+import shutil
+
 import pytest
 
 from grader.reports.files import write_reports
@@ -77,6 +80,24 @@ def test_the_table_leads_to_the_review_item_and_its_command(open_class, tmp_path
     assert tab.evaluate("navigator.clipboard.readText()") == command
 
 
+def test_the_commands_of_a_copied_folder_name_the_copy(visit, tmp_path):
+    write_reports(CLASS, tmp_path / "first")
+    copy = shutil.copytree(tmp_path / "first", tmp_path / "Zo\xeb's $copy #2")
+    commands = visit(copy / "index.html").locator(".command code").all_text_contents()
+    assert [shlex.split(command)[2] for command in commands] == [str(copy)] * 3
+
+
+def test_going_back_keeps_the_sorting_the_filter_and_the_search(open_class):
+    tab = open_class()
+    for _ in range(2):
+        tab.get_by_role("button", name="Total").click()
+    tab.get_by_label("Which students").select_option(label="Moves not sorted (2)")
+    tab.get_by_role("searchbox").fill("ample")
+    tab.locator("#students").get_by_role("link", name=ZOE).click()
+    tab.go_back()
+    assert (listed(tab), tab.get_by_role("searchbox").input_value()) == ([ZOE, SAM], "ample")
+
+
 def test_a_name_opens_feedback_whose_replays_work_apart(open_class):
     tab = open_class()
     tab.locator("#students").get_by_role("link", name=SAM).click()
@@ -129,6 +150,8 @@ def test_a_class_in_which_nobody_submitted_has_a_page(open_class):
 def test_a_class_of_2000_is_searched_whole_and_shown_in_part(open_class):
     tab = open_class(large_class(2000))
     assert len(listed(tab)) == 250
+    assert tab.get_by_role("status").text_content() == "The first 250 of 2000 students"
+    assert tab.get_by_text("200 items to review, for 200 students").is_visible()
     tab.fill("[type=search]", "student 1990")
     assert listed(tab) == ["Student 1990"]
     tab.click("#students .chip")

@@ -37,40 +37,31 @@ def test_the_figures_leave_out_students_with_no_submission_or_no_grade():
     assert [(p.mean, p.full, p.some, p.none) for p in figures.problems] == [(27.9, 2, 2, 1), (48, 4, 0, 1)]
 
 
-def test_a_common_mistake_is_a_finding_that_cost_points_counted_once_a_student():
+def test_a_common_mistake_is_a_cause_of_lost_points_counted_once_over_all_problems():
     mistakes = overview(
         [
             student("a", p1=[lost("crashed", 1), lost("crashed", 2)], p4=[lost("crashed", 50)]),
-            student("b", p1=[lost("crashed", 5), lost("advice", 0)], p4=[lost("override", 9)]),
+            student(
+                "b", p1=[lost("crashed", 5), lost("advice", 0)], p4=[lost("override", 9), lost("win-rate", 9)]
+            ),
         ]
     ).mistakes
-    assert [(m.problem, m.code, len(m.students), m.mean_loss) for m in mistakes] == [
-        ("p1", "crashed", 2, 4),
-        ("p4", "crashed", 1, 50),
+    assert [(m.problems, m.code, len(m.students), m.mean_loss) for m in mistakes] == [
+        (["p1", "p4"], "crashed", 2, 29)
     ]
 
 
 @pytest.mark.parametrize("id", ["48201", "O'Example $(date); `x` *"])
-def test_the_review_commands_quote_the_folder_and_the_id(id, tmp_path):
-    waiting = student(id, review=[("p4", "one"), (None, "rar"), ("p4", "two")])
-    problem, whole = review_queue([waiting], tmp_path / "term 1")
-    start = ["pacgrade", "override", str(tmp_path / "term 1"), id]
+def test_the_review_commands_quote_the_id(id):
+    problem, whole = review_queue([student(id, review=[("p4", "one"), (None, "rar"), ("p4", "two")])])
     assert [item.code for item in problem.items] == ["one", "two"]
-    assert shlex.split(problem.change_command) == [
-        *start,
-        "--problem",
-        "p4",
-        "--points",
-        "N",
-        "--reason",
-        "...",
-    ]
-    assert shlex.split(whole.keep_command) == [*start, "--keep", "--reason", "..."]
+    assert shlex.split(problem.to_change) == [id, "--problem", "p4", "--points", "N", "--reason", "..."]
+    assert shlex.split(whole.to_keep) == [id, "--keep", "--reason", "..."]
 
 
-def test_an_id_with_a_leading_dash_is_not_taken_for_an_option(tmp_path):
-    (decision,) = review_queue([student("-x", review=[(None, "rar")])], tmp_path)
-    assert shlex.split(decision.keep_command)[-2:] == ["--", "-x"]
+def test_an_id_with_a_leading_dash_is_not_taken_for_an_option():
+    (entry,) = review_queue([student("-x", review=[(None, "rar")])])
+    assert shlex.split(entry.to_keep)[-2:] == ["--", "-x"]
 
 
 def test_feedback_shows_gains_and_losses_and_nothing_meant_for_the_staff():
@@ -94,12 +85,12 @@ def test_free_text_keeps_a_transcript_as_one_picture():
     assert as_text(free_text(f"\n{text}\n\nDone.\n")) == f"\n{text}\n\nDone.\n"
 
 
-def test_each_part_of_a_finding_is_set_by_its_kind_and_the_question_is_for_the_staff_alone(tmp_path):
+def test_each_part_of_a_finding_is_set_by_its_kind_and_the_question_is_for_the_staff_alone():
     details = picture("a plain sentence."), Part("remedy", "Use `sorted`."), Part("command", "python p1.py 2")
     finding = Finding("odd", "Seen:   this.", 0.5, details, question="Is it a cheat?")
     submission = Submission("a", "a", findings=(Finding("stray", "", question="Whose is it?"),))
     one = student_result(submission, [(ProblemHeading("p1", "First", 100), Verdict([finding]))])
-    files, staff = feedback_files(marked(one), one), class_page(marked(one), tmp_path, {"a": "a"})
+    files, staff = feedback_files(marked(one), one), class_page(marked(one), {"a": "a"})
     for markup in ("<p>Seen:", ">a plain sentence.</pre>", "<b>Try:</b> Use <code>sorted", "<code>python p1"):
         assert markup in files["feedback.html"]
     for words in ("a cheat", "Whose is", "Stray"):

@@ -18,13 +18,17 @@ function showRows(limit = ROWS_AT_FIRST) {
   const words = withoutAccents(search.value).split(/[\s,]+/);
   const found = rows.filter((row) => row.groups.includes(filter.value) && words.every((w) => row.words.includes(w)));
   body.replaceChildren(...found.slice(0, limit).map((row) => row.element));
-  status.textContent = found.length ? `${found.length} of ${rows.length}` : "Nobody matches";
+  const count = found.length > limit ? `The first ${limit} of ${found.length}` : `${found.length} of ${rows.length}`;
+  status.textContent = found.length ? `${count} student${rows.length === 1 ? "" : "s"}` : "Nobody matches";
   rest.hidden = found.length <= limit;
   rest.textContent = `Show the other ${found.length - limit}`;
+  const sorted = headers.find((header) => header.ariaSort);
+  // Kept with the page's place in the history, for the Back button.
+  history.replaceState({ words: search.value, group: filter.value, column: sorted.cellIndex, direction: sorted.ariaSort, limit }, "");
 }
 
 // An empty cell comes last in either direction.
-function sortBy(header, direction) {
+function sortBy(header, direction, limit) {
   const isNumeric = "numbers" in header.dataset;
   const sign = direction === "ascending" ? 1 : -1;
   for (const row of rows) {
@@ -35,7 +39,7 @@ function sortBy(header, direction) {
   rows.sort((a, b) => a.isEmpty - b.isEmpty || sign * compare(a.key, b.key) || 0);
   headers.forEach((other) => other.removeAttribute("aria-sort"));
   header.setAttribute("aria-sort", direction);
-  showRows();
+  showRows(limit);
 }
 
 function showGroup(key) {
@@ -50,6 +54,13 @@ function openEntry(entry) {
   for (let box = entry; box; box = box.parentElement.closest("details")) box.open = true;
   entry.querySelector("summary").focus({ preventScroll: true });
   entry.scrollIntoView();
+}
+
+// The folder that this page is in now, as a shell takes it.
+function quotedFolder() {
+  const path = decodeURIComponent(new URL(".", location).pathname).replace(/^\/(?=\w:)|(?<=.)\/$/g, "");
+  const folder = (location.host ? `//${location.host}` : "") + path;
+  return /^[\w/.:-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", `'"'"'`)}'`;
 }
 
 // Where the browser refuses the clipboard, the command is left selected.
@@ -87,4 +98,11 @@ addEventListener("keydown", (event) => {
   search.focus();
 });
 students.querySelector(".tools").hidden = false;
-sortBy(headers[0], "ascending");
+const { words = "", group = "", column = 0, direction = "ascending", limit } = history.state ?? {};
+[search.value, filter.value] = [words, group];
+if (filter.selectedIndex < 0) filter.value = "";
+sortBy(headers[column] ?? headers[0], direction, limit);
+if (location.protocol === "file:") {
+  const folder = quotedFolder();
+  document.querySelectorAll("[data-folder]").forEach((element) => (element.textContent = folder));
+}
