@@ -1,64 +1,128 @@
 """What follows a marking: `pacgrade review`, `override`, `remark`, `game` and `watch`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from grader.appeals import open_results
+from grader.appeals import MarkedClass, Seen, open_results
 from grader.commands.common import plain_errors
+from grader.desk import listing
+from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import SetupError
+from grader.marking.marks.decisions import Decision, SavedComment
 from grader.reports import terminal
 from grader.student.pacman.commands.watch import from_file, show
 from grader.student.watch.command import DEFAULT_SPEED, show_scene
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
+Reason = Annotated[str, typer.Option(help="Why. The student sees this.")]
+By = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", envvar="PACGRADE_BY", help="Who decides. By default, your login."),
+]
 
 
-def review(folder: Folder) -> None:
+def report(
+    marked: MarkedClass,
+    decisions: Sequence[Decision],
+    by: str | None,
+    seen: Seen = None,
+    first_lines: Sequence[str] = (),
+) -> None:
+    """Save any decisions, write the results again, and print what changed."""
+    entries = [marked.find(id) for id in dict.fromkeys(each.about for each in decisions) if id is not None]
+    before = [marked.result(entry) for entry in entries]
+    lines = list(first_lines)
+    if decisions:
+        earlier = [old for each in decisions for old in marked.decisions.standing(each.subject)]
+        id = marked.decide(decisions, by, seen)
+        if earlier:
+            lines += ["Decided earlier:", *listing.history_lines(marked.decisions, earlier)]
+        lines.append(f"Saved as {id}, which `pacgrade undo` takes back.")
+    if len(entries) == 1:
+        lines += marked.cautions(entries[0], before[0])
+    published = marked.publish()
+    only = {entry.submission.id for entry in entries}
+    terminal.print_summary(published.results, marked.folder, [*lines, *published.upload_steps], only)
+
+
+def review(
+    folder: Folder,
+    cause: Annotated[str | None, typer.Option(metavar="CODE", help="Only the items with this cause.")] = None,
+    problem: Annotated[str | None, typer.Option(metavar="pN", help="Only this problem or part.")] = None,
+    share: Annotated[str | None, typer.Option(metavar="2/3", help="Only one assistant's share.")] = None,
+) -> None:
     """List what needs a person, and bring the results up to date with overrides.toml."""
     with plain_errors(), open_results(folder) as marked:
-        terminal.print_review(marked.publish().results, folder)
+        selection = Selection.of(cause, problem, share)
+        marked.out_of(None if selection.problem == "all" else selection.problem)
+        notes, queue = marked.publish().results.notes, ReviewQueue(marked)
+        terminal.print_lines(*notes, *listing.review_lines(marked, queue, queue.items(selection)))
 
 
 def override(
     folder: Folder,
     student: Student,
-    reason: Annotated[str, typer.Option(help="Why. The student sees this.")],
+    reason: Reason,
     problem: Annotated[
-        str | None, typer.Option(metavar="pN", help="Without it, the whole submission.")
+        str | None,
+        typer.Option(metavar="pN", help="Or a hand-marked part. Without it, the whole submission."),
     ] = None,
     points: Annotated[float | None, typer.Option(help="The new mark.")] = None,
     keep: Annotated[bool, typer.Option("--keep", help="Keep the mark, and close the review.")] = False,
+    rubric: Annotated[
+        str | None, typer.Option(metavar="a,b", help="Mark a part by the items of its rubric that apply.")
+    ] = None,
+    same_cause: Annotated[
+        bool, typer.Option("--same-cause", help="Also settle this problem's other items with this cause.")
+    ] = False,
+    save_comment: Annotated[
+        bool, typer.Option("--save-comment", help="Offer the reason at the desk.")
+    ] = False,
+    by: By = None,
 ) -> None:
     """Set or confirm a mark. The decision survives re-marking."""
     with plain_errors(), open_results(folder) as marked:
-        if keep == (points is not None):
-            raise SetupError("Give either --points or --keep.")
-        entry = marked.find(student)
-        cautions = marked.override(entry, problem and problem.lower(), points, reason)
-        published = marked.publish()
-        terminal.print_summary(
-            published.results, folder, [*cautions, *published.upload_steps], entry.submission.id
-        )
+        if keep == (points is not None or rubric is not None):
+            raise SetupError("Give either --points or --keep, or for a hand-marked part --rubric.")
+        entries, problem = [marked.find(student)], problem and problem.lower()
+        marked.out_of(problem)
+        if same_cause:
+            queue = ReviewQueue(marked)
+            if not (item := queue.item(entries[0].submission.id, problem)):
+                raise SetupError(f"{student} has no open item there, so there is no cause to go by.")
+            entries = [marked.find(e.student) for e in queue.items(Selection(item.cause, problem or "all"))]
+        basis = {} if rubric is None else {"rubric": rubric.lower().replace(",", " ").split()}
+        marks = [marked.draft(entry, problem, points, reason, None, **basis) for entry in entries]
+        saved = [SavedComment(text=marks[0].reason)] if save_comment and marks[0].reason else []
+        report(marked, [*marks, *saved], by)
 
 
 def remark(
     folder: Folder,
     student: Student,
     files: Annotated[Path | None, typer.Option(metavar="PATH", help="A resubmission: folder or zip.")] = None,
+    assignment: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Mark this student's work as another edition.")
+    ] = None,
+    by: By = None,
 ) -> None:
     """Run one student's code again, or mark their resubmission."""
     with plain_errors(), open_results(folder) as marked:
-        entry = marked.find(student)
+        entry, cores, cautions = marked.find(student), os.cpu_count() or 1, []
         with terminal.progress_bar("Marking") as progress:
-            cautions = marked.remark(entry, files, os.cpu_count() or 1, progress)
+            if files or not assignment:
+                cautions = marked.remark(entry, files, cores, progress)
+            choice = assignment and marked.judge_as(marked.find(student), assignment, cores, progress)
+        if choice:
+            return report(marked, [choice], by)
         published = marked.publish()
-        terminal.print_summary(
-            published.results, folder, [*cautions, *published.upload_steps], entry.submission.id
-        )
+        lines = [*cautions, *published.upload_steps]
+        return terminal.print_summary(published.results, folder, lines, {entry.submission.id})
 
 
 def game(

@@ -1,0 +1,189 @@
+"""The review desk, and the commands that do what it does. `review` and `override` are in appeals.py."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from grader.appeals import open_results, staff_name
+from grader.commands.appeals import By, Folder, Reason, Student, report
+from grader.commands.common import plain_errors
+from grader.desk import drafts, files, importing, listing
+from grader.desk.fixes import Fix
+from grader.marking.errors import SetupError
+from grader.marking.marks.parts import rubric_of
+from grader.marking.saved_text import read_bytes
+from grader.reports.terminal import print_lines, progress_bar
+from grader.reports.wording import count
+from grader.student.pacman.replay import record
+
+_CORES = os.cpu_count() or 1
+
+
+def serve(
+    folder: Folder,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    host: Annotated[str, typer.Option(help="Any other address lets other machines in.")] = "127.0.0.1",
+) -> None:
+    """Open the review desk, a web app on this machine, and print its address."""
+    from grader.desk.web.server import serve  # Flask takes a while to import
+
+    with plain_errors():
+        serve(folder, host, port, typer.echo, replay_of=record)
+
+
+def export(
+    folder: Folder,
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the students' folders go.")],
+    student: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this one. Repeatable.")
+    ] = None,
+) -> None:
+    """Give back the files that were marked, one folder a student."""
+    with plain_errors(), open_results(folder) as marked:
+        folders = files.export(marked, out, list(map(marked.find, student or ())))
+        print_lines(f"Wrote the files of {count(len(folders), 'student')} to {out}.")
+
+
+def try_fix(
+    folder: Folder,
+    student: Student,
+    edited: Annotated[list[Path], typer.Argument(help="The edited files, or their folder from `export`.")],
+    problem: Annotated[list[str] | None, typer.Option(metavar="pN", help="By default, all.")] = None,
+    slip: Annotated[
+        str | None, typer.Option(metavar="REASON", help="Count the edit as a slip. The student sees why.")
+    ] = None,
+    slips: Annotated[int, typer.Option(min=1, max=20, help="How many slips the edit mends.")] = 1,
+    by: By = None,
+) -> None:
+    """See what a student's code would score with an edit. Without --slip, no mark changes."""
+    with plain_errors(), open_results(folder) as marked:
+        entry = marked.find(student)
+        code: dict[str, bytes] = {}
+        known = {*marked.ledger.files(entry.work), *marked.assignment().files}
+        for path in edited:
+            found = {name: path / name for name in known if (path / name).is_file()}
+            code |= {n: read_bytes(p) for n, p in (found if path.is_dir() else {path.name: path}).items()}
+        fix = Fix(marked, entry, code, [each.lower() for each in problem or ()])
+        with progress_bar("Trying") as progress:
+            fix.run(_CORES, progress)
+        print_lines(*listing.fix_lines(fix, slips))
+        if slip is None:
+            print_lines('No mark was changed. To count the edit as a slip, add --slip "REASON".')
+        else:
+            report(marked, fix.decisions(marked, slip, slips), by)
+
+
+def adjust(
+    folder: Folder,
+    student: Student,
+    reason: Reason,
+    extension: Annotated[float | None, typer.Option(metavar="DAYS", help="Extend the deadline.")] = None,
+    waive: Annotated[bool, typer.Option("--waive", help="No penalty for lateness or a draft.")] = False,
+    points: Annotated[float | None, typer.Option(help="Add these, or with a minus take them.")] = None,
+    bonus: Annotated[float | None, typer.Option(help="Add these, even above the maximum.")] = None,
+    by: By = None,
+) -> None:
+    """Adjust a student's total in a way that holds whatever the marks become."""
+    amounts = {"extension": extension, "waiver": 0 if waive else None, "points": points, "bonus": bonus}
+    with plain_errors(), open_results(folder) as marked:
+        entry, given = (
+            marked.find(student),
+            {k: amount for k, amount in amounts.items() if amount is not None},
+        )
+        if not given:
+            raise SetupError("Give --extension, --waive, --points or --bonus.")
+        report(marked, [drafts.adjustment(entry, kind, amount, reason) for kind, amount in given.items()], by)
+
+
+def comment(
+    folder: Folder,
+    student: Student,
+    file: Annotated[str, typer.Argument(help="Such as p2.py.")],
+    line: int,
+    text: Annotated[str, typer.Argument(help="The student sees this.")],
+    problem: Annotated[
+        str | None, typer.Option(metavar="pN", help="Put it under this in the feedback.")
+    ] = None,
+    by: By = None,
+) -> None:
+    """Comment on a line of a student's code."""
+    with plain_errors(), open_results(folder) as marked:
+        entry = marked.find(student)
+        report(marked, [drafts.comment(marked, entry, problem and problem.lower(), file, line, text)], by)
+
+
+def rubric(
+    folder: Folder,
+    part: Annotated[str, typer.Argument(help="The id of a hand-marked part.")],
+    item: Annotated[str | None, typer.Argument(help="The id of the item to add or change.")] = None,
+    cost: Annotated[float | None, typer.Option(help="The points that it takes.")] = None,
+    text: Annotated[str | None, typer.Option(help="What the student is told.")] = None,
+    by: By = None,
+) -> None:
+    """List a part's rubric, or change an item for everyone who got it."""
+    with plain_errors(), open_results(folder) as marked:
+        chosen = drafts.part_named(marked, part.lower())
+        if item or text or cost is not None:
+            report(marked, [drafts.rubric_item(marked, chosen, item, cost, text)], by)
+        items = rubric_of(chosen, marked.decisions).values()
+        print_lines(*[f"{each.id}: -{each.cost:g}. {each.text}" for each in items] or ["It has no items."])
+
+
+def import_marks(
+    folder: Folder,
+    part: Annotated[str, typer.Argument(help="The id of a hand-marked part.")],
+    sheet: Annotated[Path, typer.Argument(help="A CSV file with the columns id, points and comment.")],
+    reason: Annotated[str, typer.Option(help="For the rows that have no comment.")] = "",
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace earlier marks, with no conflict.")
+    ] = False,
+    by: By = None,
+) -> None:
+    """Take the marks of a hand-marked part from a spreadsheet."""
+    with plain_errors(), open_results(folder) as marked:
+        marks, notes = importing.marks_from_sheet(
+            marked, drafts.part_named(marked, part.lower()), sheet, reason
+        )
+        print_lines(*notes, f"Read {count(len(marks), 'new mark')}.")
+        if marks:
+            report(marked, marks, by, seen=None if replace else ())
+
+
+def history(
+    folder: Folder, student: Annotated[str | None, typer.Argument(help="Only this one.")] = None
+) -> None:
+    """List the decisions, with who made each and when."""
+    with plain_errors(), open_results(folder) as marked:
+        decisions = marked.decisions
+        some = decisions.about(marked.find(student).submission.id) if student else decisions.entries
+        print_lines(*list(listing.history_lines(decisions, some)) or ["Nothing has been decided."])
+
+
+def undo(
+    folder: Folder,
+    decision: Annotated[str | None, typer.Argument(help="Its id in `history`. By default your last.")] = None,
+    by: By = None,
+) -> None:
+    """Take back a decision. What it replaced applies again."""
+    with plain_errors(), open_results(folder) as marked:
+        if not (decision or (last := drafts.last_action(marked.decisions, staff_name(by)))):
+            raise SetupError(
+                f"{staff_name(by)} has no decision to undo. `pacgrade history` lists everyone's."
+            )
+        taking_back = drafts.undo(marked.decisions, decision or last[0].id)
+        marked.decide([taking_back], by)
+        lines = listing.history_lines(marked.decisions, marked.decisions.actions[taking_back.undoes])
+        report(marked, [], by, first_lines=list(lines))
+
+
+def merge(
+    folder: Folder, copy: Annotated[Path, typer.Argument(help="A copy of DIR. It is only read.")]
+) -> None:
+    """Add the decisions that were made on a copy. Those that disagree go to review, as conflicts."""
+    with plain_errors(), open_results(folder) as marked:
+        with progress_bar("Marking") as progress:
+            added, notes = importing.merge(marked, copy, _CORES, progress)
+        lines = [f"Added {count(len(added), 'decision')}.", *listing.history_lines(marked.decisions, added)]
+        report(marked, [], None, first_lines=[*lines, *notes])

@@ -1,0 +1,82 @@
+"""Suggest how to settle an item, and say why. A person always decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.appeals import MarkedClass
+from grader.desk.files import documents_for
+from grader.marking.class_run import CONFLICT
+from grader.marking.marks.editions import edition_named
+from grader.marking.marks.overrides import is_held_back
+from grader.marking.marks.parts import UNMARKED
+from grader.marking.results import ProblemResult, StudentResult
+from grader.marking.settings import HandMarkedPart
+from grader.marking.store.ledger import Entry
+from grader.reports.wording import count
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    headline: str
+    why: str  # for the staff
+    reason: str = ""  # for the student
+    points: float | None = None  # None to keep the mark
+    edition: str | None = None
+
+
+def suggest(
+    marked: MarkedClass, result: StudentResult, problem: str | None, twins: Sequence[Entry]
+) -> Suggestion | None:
+    """None where there is nothing to go on: a conflict, a fault of the marker's, a report to be read."""
+    entry, items = marked.find(result.id), [item for item in result.review if item.problem == problem]
+    codes = {item.code for item in items}
+    if not items or codes & {CONFLICT, "marker-fault"}:
+        return None
+    if edition := next(filter(None, map(edition_named, items)), None):
+        why = "The functions have that edition's names. The class's weights still apply."
+        return Suggestion(f"Mark it as {edition}", why, edition=edition)
+    if "override-is-older" in codes:
+        earlier = marked.decisions.override(result.id, problem)
+        why = "It was made about other files, so check these before you accept."
+        return Suggestion("Let the earlier decision stand", why, earlier.reason if earlier else "")
+    if part := marked.part(problem):
+        return _for_a_missing_file(part, entry) if UNMARKED in codes else None
+    if not problem:
+        why = "A doubt about the submission takes no points by itself."
+        return Suggestion("Keep the marks", why, "We checked how your submission was handled.")
+    return _as_for_a_twin(marked, problem, twins) or _as_it_stands(result.problems[problem])
+
+
+def held_back(problem: ProblemResult) -> float:
+    return round(sum(finding.points_lost for finding in problem.findings if is_held_back(finding)), 2)
+
+
+def _for_a_missing_file(part: HandMarkedPart, entry: Entry) -> Suggestion | None:
+    if part.is_of_code or documents_for(part, entry):
+        return None
+    wanted = ", ".join(part.files)
+    why = f"No file is named {wanted}, and none looks like a document."
+    return Suggestion(f"0 out of {part.points:g}", why, f"We found no {part.title} ({wanted}).", 0)
+
+
+def _as_for_a_twin(marked: MarkedClass, problem: str, twins: Sequence[Entry]) -> Suggestion | None:
+    for twin in twins:
+        decided = marked.decisions.override(twin.submission.id, problem)
+        if decided and decided.work == twin.work:
+            theirs = marked.result(twin).problems[problem]
+            if theirs.points is not None:
+                why = f"{twin.submission.name} sent the same code, and was given that ({decided.signature})."
+                points = None if decided.points is None and decided.mended is None else theirs.points
+                return Suggestion(f"{theirs.points:g} out of {theirs.out_of:g}", why, decided.reason, points)
+    return None
+
+
+def _as_it_stands(problem: ProblemResult) -> Suggestion:
+    headline = f"Keep {problem.points or 0:g} out of {problem.out_of:g}"
+    lost = round(problem.out_of - (problem.points or 0), 2)
+    if not lost:
+        return Suggestion(
+            headline, "The checks were passed, and a doubt alone takes no points.", "It is fine."
+        )
+    why = f"The checks could not confirm {count(lost, 'point')}. If a small edit would mend that, try a fix."
+    return Suggestion(headline, why, "Your code does not show that the other points were earned.")
