@@ -2,7 +2,7 @@
 
 import typer
 
-from grader.commands import appeals, authoring, doctor, mark
+from grader.commands import appeals, authoring, desk, doctor, mark
 
 app = typer.Typer(
     help="Mark the Pac-Man assignment and the labs that follow it.",
@@ -19,10 +19,20 @@ _marking(mark.example)
 _marking(doctor.doctor)
 
 _afterwards = app.command(rich_help_panel="Review and appeals")
+_afterwards(desk.serve)
 _afterwards(appeals.review)
 _afterwards(appeals.override)
 _afterwards(appeals.remark)
 _afterwards(appeals.game)
+app.command("try", rich_help_panel="Review and appeals")(desk.try_fix)
+_afterwards(desk.adjust)
+_afterwards(desk.comment)
+_afterwards(desk.rubric)
+_afterwards(desk.import_marks)
+_afterwards(desk.history)
+_afterwards(desk.undo)
+_afterwards(desk.merge)
+_afterwards(desk.export)
 _marking(mark.similarity)
 _marking(appeals.watch)
 

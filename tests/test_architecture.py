@@ -38,10 +38,12 @@ MAY_IMPORT = {
     "cluster": f"{ANY_MARKER} assignments",
     "workflow": f"{ANY_MARKER} assignments cluster lms reports similarity",
     "appeals": f"{ANY_MARKER} assignments lms reports workflow",
-    "commands": f"{ANY_MARKER} student assignments appeals workflow kits lms pacman reports similarity",
+    "desk": f"{ANY_MARKER} student.watch appeals lms reports",
+    "commands": f"{ANY_MARKER} student assignments appeals desk workflow kits lms pacman reports similarity",
     "cli": "commands",
 }
 KNOW_NO_GAME = "student.core student.runner student.watch student.lab marking kits reports lms lab cluster"
+KNOW_NO_GAME += " desk"
 
 
 def is_in(module, parts):
