@@ -125,17 +125,11 @@ def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
 
 def write_results(ledger: Ledger, marking: Marking, out: Path) -> Published:
     """Do what `publish` does, for a caller that holds the lock on the reports."""
-    results = current_results(ledger, marking, out)
-    write_reports(results, out)
-    return Published(results, write_uploads(marking.uploads, results, out))
-
-
-def current_results(ledger: Ledger, marking: Marking, out: Path) -> Results:
-    """Work out the results, and write nothing."""
     journal = Journal(out)
     results = results_of(ledger, marking, journal.read())
-    name = Path(marking.assignment).name  # not the path of a lab's folder
-    return replace(results, assignment=name, notes=[*results.notes, *journal.notes])
+    results = replace(results, notes=[*results.notes, *journal.notes])
+    write_reports(results, out)
+    return Published(results, write_uploads(marking.uploads, results, out))
 
 
 def _refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -> None:

@@ -66,6 +66,9 @@ class Fix:
         points = round(mended * share_kept(self._marking.settings.slips.cost, slips), 2)
         return points if points > (self.before[problem].points or 0) else None
 
+    def raised(self, slips: int = 1) -> list[str]:
+        return [id for id in self.scores if self.as_slip(id, slips) is not None]
+
     def decisions(
         self, marked: MarkedClass, reason: str, slips: int = 1, seen: Seen = None
     ) -> list[Override]:
@@ -74,8 +77,7 @@ class Fix:
         if entry != self.entry or marked.marking.points != self._marking.points:
             raise SetupError("This student was marked again after the fix was tried. Try it again.")
         basis = {"slips": slips, "edits": [vars(edit) for edit in self.edits]}
-        raised = [id for id in self.scores if self.as_slip(id, slips) is not None]
-        if not raised:
+        if not (raised := self.raised(slips)):
             raise SetupError("Counted as a slip, this edit raises no mark. Nothing was changed.")
         return [
             marked.draft(entry, id, None, reason, seen, mended=self.scores[id].points, **basis)

@@ -78,5 +78,6 @@ def _as_it_stands(problem: ProblemResult) -> Suggestion:
         return Suggestion(
             headline, "The checks were passed, and a doubt alone takes no points.", "It is fine."
         )
-    why = f"The checks could not confirm {count(lost, 'point')}. If a small edit would mend that, try a fix."
+    why = f"The checks could not confirm {count(lost, 'point')}."
+    why += " Read the code first: if it does the work, try a fix or give points."
     return Suggestion(headline, why, "Your code does not show that the other points were earned.")

@@ -189,7 +189,7 @@ def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Result
     for rivals in decisions.conflicts(None):
         listed = " / ".join(f"{each.signature}: {each}" for each in rivals)
         notes.append(f"Changes to a rubric are in conflict, and the first applies. {listed}")
-    return Results(FORMAT, marking.assignment, marking.partial, notes, students, marking.containment)
+    return Results(FORMAT, marking.title, marking.partial, notes, students, marking.containment)
 
 
 def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:

@@ -46,6 +46,11 @@ class Marking:
     uploads: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def title(self) -> str:
+        """The assignment's name, without the path of a lab's folder."""
+        return Path(self.assignment).name
+
+    @property
     def parts(self) -> list[HandMarkedPart]:
         """What is marked by hand. A partial marking leaves that out."""
         return [] if self.partial else self.settings.part
