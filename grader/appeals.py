@@ -19,7 +19,7 @@ from grader.marking.jobs import Progress, open_link
 from grader.marking.marks.decisions import Decision, Decisions, EditionChoice, Override
 from grader.marking.marks.journal import Journal
 from grader.marking.marks.overrides import covers, label
-from grader.marking.marks.parts import rubric_of
+from grader.marking.marks.parts import ITEM_GONE, rubric_of
 from grader.marking.results import StudentResult, total_of
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import HandMarkedPart, checked
@@ -157,6 +157,8 @@ class MarkedClass:
         decision = checked(Override, **values)
         others = self.decisions.narrowed(student, lambda each: each.subject != decision.subject)
         items = [item for item in self.result(entry, others).review if covers(decision, item)]
+        if part and not basis:  # this question comes from the earlier decision itself
+            items += [item for item in self.result(entry).review if label(item) == f"{part.id} {ITEM_GONE}"]
         work, settles = self.marking.work_for(entry, problem), sorted(set(map(label, items)))
         return decision.model_copy(update={"work": work, "settles": settles})
 

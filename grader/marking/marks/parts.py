@@ -6,6 +6,7 @@ from grader.marking.settings import HandMarkedPart, RubricItem
 from grader.student.core.finding import Finding
 
 UNMARKED = "unmarked-part"
+ITEM_GONE = "rubric-item-gone"
 HAND_MARKED = "hand-marked"
 
 
@@ -33,7 +34,7 @@ def part_verdict(part: HandMarkedPart, student: str, decisions: Decisions) -> Ve
     ]
     if gone := [id for id in override.rubric if id not in rubric]:
         question = f"It was given {', '.join(gone)}, which the rubric no longer has. Does the mark stand?"
-        findings.append(Finding("rubric-item-gone", "", question=question))
+        findings.append(Finding(ITEM_GONE, "", question=question))
     return Verdict(findings)
 
 
