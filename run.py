@@ -6,6 +6,7 @@ python run.py example                  or any other pacgrade command
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 import venv
@@ -40,7 +41,10 @@ def main(arguments: list[str]) -> int:
         sys.exit("Setting up .venv failed; the cause is above.")
     if arguments[0] == "test":
         return subprocess.call([str(PROGRAMS / "pytest"), "-n", "auto", *arguments[1:]], cwd=ROOT)
-    return subprocess.call([str(PROGRAMS / "pacgrade"), *arguments])
+    signal.signal(signal.SIGINT, lambda *_: None)  # pacgrade gets Ctrl-C too, and needs time to end well
+    started_as = f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
+    environment = {**os.environ, "PACGRADE_COMMAND": started_as}  # for the commands that it suggests
+    return subprocess.call([str(PROGRAMS / "pacgrade"), *arguments], env=environment)
 
 
 if __name__ == "__main__":

@@ -62,6 +62,11 @@ def documents_for(part: HandMarkedPart, entry: Entry) -> list[str]:
     return sorted((name for name in entry.documents if rank(name) != (True, 99)), key=rank)
 
 
+def lacking(part: HandMarkedPart, names: Sequence[str]) -> list[str]:
+    """The files that a part names, and that are not among these."""
+    return [wanted for wanted in part.files if not any(is_named(name, [wanted]) for name in names)]
+
+
 def is_pdf(name: str, data: bytes) -> bool:
     return name.lower().endswith(".pdf") and b"%PDF-" in data[:1024]
 

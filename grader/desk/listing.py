@@ -11,6 +11,7 @@ from grader.desk.queue import QueueItem, ReviewQueue
 from grader.desk.suggestions import suggest
 from grader.marking.marks.decisions import Decision, Decisions, Undo
 from grader.marking.marks.overrides import diff_of
+from grader.reports.terminal import program
 from grader.reports.wording import count, number, queue_size, title
 from grader.student.text import printable
 
@@ -44,9 +45,9 @@ def review_lines(marked: MarkedClass, queue: ReviewQueue, items: list[QueueItem]
         return
     folder, students = shlex.quote(str(marked.folder)), len({item.student for item in items})
     yield f"\n{queue_size(len(items), students)}. Settle each with one of:"
-    yield f"  pacgrade serve {folder}"
+    yield f"  {program()} serve {folder}"
     for choice in ("--keep", "--points N"):
-        yield f'  pacgrade override {folder} ID [--problem pN] {choice} --reason "..."'
+        yield f'  {program()} override {folder} ID [--problem pN] {choice} --reason "..."'
 
 
 def _excerpt(file: str, first: int, source: bytes) -> list[str]:

@@ -76,7 +76,9 @@ def _as_it_stands(problem: ProblemResult) -> Suggestion:
     lost = round(problem.out_of - (problem.points or 0), 2)
     if not lost:
         return Suggestion(
-            headline, "The checks were passed, and a doubt alone takes no points.", "Nothing needed to change."
+            headline,
+            "The checks were passed, and a doubt alone takes no points.",
+            "Nothing needed to change.",
         )
     why = f"The checks could not confirm {count(lost, 'point')}."
     why += " Read the code first: if it does the work, try a fix or give points."

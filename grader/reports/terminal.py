@@ -1,5 +1,6 @@
 """What `pacgrade` prints: the progress bar, the table of marks and games on record."""
 
+import os
 import shlex
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -55,8 +56,13 @@ def print_summary(
         f"Marks and feedback: {folder / 'index.html'}",
         *last_lines,
         f"{to_review(results.students)}."
-        + (f" Open the desk: pacgrade serve {shlex.quote(str(folder))}" if is_waiting else ""),
+        + (f" Open the desk: {program()} serve {shlex.quote(str(folder))}" if is_waiting else ""),
     )
+
+
+def program() -> str:
+    """What to type to run pacgrade, which run.py does not put on the PATH."""
+    return os.environ.get("PACGRADE_COMMAND", "pacgrade")
 
 
 def _table_of_marks(students: list[StudentResult]) -> Table:

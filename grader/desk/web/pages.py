@@ -37,6 +37,14 @@ _MOST_LISTED = 500
 _LATEST_SHOWN = 15
 
 
+@routes.record_once
+def compile_ahead(_: object) -> None:
+    """Compile the templates and the highlighter at the start, so that the first item opens like the rest."""
+    for template in _TEMPLATES.list_templates():
+        _TEMPLATES.get_template(template)
+    highlighted("")
+
+
 @routes.before_request
 def ask_for_a_name() -> Response | None:
     is_page = request.endpoint in ("pages.queue", "pages.item")
@@ -98,6 +106,7 @@ def item() -> Response:
             held_back=held_back(result.problems[problem]) if problem else 0,
             decided=decisions.override(result.id, problem),
             fixed_total=(total := decisions.override(result.id, None)) and total.points is not None,
+            lacking=files.lacking(part, [*entry.documents, *marked.ledger.files(entry.work)]) if part else [],
             conflicts=conflicts,
             rubric=rubric_of(part, decisions) if part else {},
             rubric_conflicts=[

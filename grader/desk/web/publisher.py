@@ -50,7 +50,7 @@ class Publisher:
             try:
                 run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
                 self.fault = (run.stderr.strip()[-500:] or "It was stopped.") if run.returncode else ""
-                self.lines = run.stdout.splitlines()
+                self.lines = run.stdout.strip().splitlines()
             except OSError as error:
                 self.fault = str(error)
             self._done = asked

@@ -106,7 +106,7 @@ class Journal:
                 "as [[override]]."
             )
         write_atomically(self._path, data, durable=True)
-        self._data = data
+        self._data, self._stamp = data, self._look()
         for entry in entries:
             self._decisions.add(entry)
 
