@@ -144,7 +144,7 @@ def import_marks(
     """Take the marks of a hand-marked part from a spreadsheet."""
     with plain_errors(), open_results(folder) as marked:
         marks, notes = importing.marks_from_sheet(
-            marked, drafts.part_named(marked, part.lower()), sheet, reason
+            marked, drafts.part_named(marked, part.lower()), sheet, reason, replace
         )
         print_lines(*notes, f"Read {count(len(marks), 'new mark')}.")
         if marks:

@@ -39,7 +39,7 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
 
 
 def marks_from_sheet(
-    marked: MarkedClass, part: HandMarkedPart, path: Path, reason: str
+    marked: MarkedClass, part: HandMarkedPart, path: Path, reason: str, replace: bool
 ) -> tuple[list[Override], list[str]]:
     """Read a part's marks from a CSV file: all, or with any fault none. Also returns notes on the file."""
     headings = part.id, part.title, "points", "mark"
@@ -68,12 +68,12 @@ def marks_from_sheet(
         raise SetupError(
             "\n".join([f"No mark was taken from {path}.", *faults[:_MOST_FAULTS], *more, *notes])
         )
-    is_new = [each for each in decisions if not _is_standing(marked, each)]
-    return is_new, notes
+    return [each for each in decisions if _is_new(marked, each, replace)], notes
 
 
-def _is_standing(marked: MarkedClass, decision: Override) -> bool:
-    return any(each.content == decision.content for each in marked.decisions.standing(decision.subject))
+def _is_new(marked: MarkedClass, decision: Override, replace: bool) -> bool:
+    same = [each.content == decision.content for each in marked.decisions.standing(decision.subject)]
+    return same != [True] if replace else not any(same)
 
 
 def _parse(text: str, headings: tuple[str, ...]) -> Sheet:

@@ -39,7 +39,7 @@ def run(root, script):
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("autograder")
-    settings = write(root / "my settings.toml", "[weights]\np1 = 50\n")
+    settings = write(root / "my settings.toml", "weights.p1 = 50\npart = [{id='a', title='A', points=5}]")
     with zipfile.ZipFile(build(root / "a.zip", "--settings", settings, "--secret", "hush-hush")) as archive:
         for entry in archive.infolist():
             os.chmod(archive.extract(entry, root / "source"), entry.external_attr >> 16)

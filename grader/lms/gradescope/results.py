@@ -9,6 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from grader.marking.marks.parts import without_parts
 from grader.marking.results import Explanation, Results, StudentResult
 from grader.marking.writing import write_atomically
 from grader.reports.wording import change
@@ -54,7 +55,9 @@ def _text(findings: Iterable[Explanation]) -> str:
 
 
 def main(marked: str, out: str, visibility: str) -> None:
-    students = TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students
+    students = list(
+        map(without_parts, TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students)
+    )
     if len(students) != 1 or students[0].total is None:
         sys.exit("The marker gave no single mark for this upload.")
     for item in students[0].review:

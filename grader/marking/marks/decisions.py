@@ -133,7 +133,7 @@ class Adjustment(StudentDecision):
     @property
     def subject(self) -> Hashable:
         adds_up = self.kind in ("points", "bonus")
-        return self.table, self.about, self.id if adds_up else self.kind
+        return self.table, self.about, self.kind, self.id if adds_up else ""
 
     def __str__(self) -> str:
         deed = {

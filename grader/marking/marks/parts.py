@@ -1,7 +1,10 @@
 """Score a hand-marked part by its rubric, as that now stands."""
 
+from dataclasses import replace
+
 from grader.marking.assignment import Verdict
 from grader.marking.marks.decisions import Decisions, RubricChange
+from grader.marking.results import StudentResult, total_of
 from grader.marking.settings import HandMarkedPart, RubricItem
 from grader.student.core.finding import Finding
 
@@ -36,6 +39,17 @@ def part_verdict(part: HandMarkedPart, student: str, decisions: Decisions) -> Ve
         question = f"It was given {', '.join(gone)}, which the rubric no longer has. Does the mark stand?"
         findings.append(Finding(ITEM_GONE, "", question=question))
     return Verdict(findings)
+
+
+def without_parts(result: StudentResult) -> StudentResult:
+    """Leave out the parts that are not marked yet, for a platform on which people mark those."""
+    waiting = {item.problem for item in result.review if item.code == UNMARKED}
+    if not waiting:
+        return result
+    problems = {id: problem for id, problem in result.problems.items() if id not in waiting}
+    review = [item for item in result.review if item.problem not in waiting]
+    out_of = sum(problem.out_of for problem in problems.values())
+    return replace(result, problems=problems, total=total_of(problems), out_of=out_of, review=review)
 
 
 def _title(part: HandMarkedPart, item: RubricItem) -> str:

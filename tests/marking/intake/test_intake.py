@@ -166,3 +166,10 @@ def test_the_instructors_links_are_followed(tmp_path):
     (tmp_path / "class").mkdir()
     (tmp_path / "class" / "alex").symlink_to(write(tmp_path / "elsewhere", work()))
     assert [(found.id, len(found.files)) for found in read(tmp_path / "class").submissions] == [("alex", 7)]
+
+
+@pytest.mark.parametrize("blank", ["raise NotImplementedError", "solution = ''  # your code (here)"])
+def test_blank_starters_beside_the_real_work_are_not_what_is_marked(alone, blank):
+    real = "def play(problem):\n    return run(problem)\n"
+    starters = work(text=f"def play(problem):\n    {blank}\nif __name__ == '__main__':\n    main()\n")
+    assert set(alone(starters | work("mine/", real)).files.values()) == {real.encode()}
