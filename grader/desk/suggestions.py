@@ -47,8 +47,10 @@ def suggest(
     return _as_for_a_twin(marked, problem, twins) or _as_it_stands(result.problems[problem])
 
 
-def held_back(problem: ProblemResult) -> float:
-    return round(sum(finding.points_lost for finding in problem.findings if is_held_back(finding)), 2)
+def held_back(result: StudentResult, problem: str) -> float:
+    asked = {item.code for item in result.review if item.problem == problem}
+    held = (each for each in result.problems[problem].findings if each.code in asked and is_held_back(each))
+    return round(sum(each.points_lost for each in held), 2)
 
 
 def _for_a_missing_file(part: HandMarkedPart, entry: Entry) -> Suggestion | None:

@@ -103,7 +103,7 @@ def item() -> Response:
             part=part,
             questions=[each for each in result.review if each.problem == problem],
             suggestion=suggest(marked, result, problem, desk.queue.twins(entry)),
-            held_back=held_back(result.problems[problem]) if problem else 0,
+            held_back=held_back(result, problem) if problem else 0,
             decided=decisions.override(result.id, problem),
             fixed_total=(total := decisions.override(result.id, None)) and total.points is not None,
             lacking=files.lacking(part, [*entry.documents, *marked.ledger.files(entry.work)]) if part else [],

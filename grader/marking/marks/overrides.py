@@ -18,12 +18,15 @@ from grader.marking.results import (
 from grader.marking.store.ledger import Entry, Marking
 from grader.student.core.finding import Change, Finding, Part, words
 
-_HELD_BACK = re.compile(r" ?[^.\n]*\bheld back\b[^.\n]*\.")  # a sentence that a decision makes untrue
+# The sentence with which a check withholds points, and which a decision makes untrue.
+_UNTIL_DECIDED = "held back until a person has looked."
+_HELD_BACK = re.compile(rf"[^.\n]{{0,80}}{re.escape(_UNTIL_DECIDED)}")
 
 
 def is_held_back(finding: Explanation) -> bool:
     """Whether a finding's points are only withheld until a person decides."""
-    return finding.points_lost > 0 and bool(_HELD_BACK.search(finding.message))
+    sentences = (part.text for part in finding.parts if part.kind == "text")  # not what the code returned
+    return finding.points_lost > 0 and any(_UNTIL_DECIDED in text for text in sentences)
 
 
 def label(item: ReviewItem) -> str:
@@ -138,7 +141,7 @@ def _settle(result: StudentResult, override: Override, work: str) -> StudentResu
 
 def _decided(finding: Explanation) -> Explanation:
     """Drop the words that tell a student to wait for a decision."""
-    if not is_held_back(finding) or finding.code in ("override", HAND_MARKED):
+    if not is_held_back(finding):
         return finding
     parts = [replace(part, text=_HELD_BACK.sub("", part.text)) for part in finding.parts]
     return replace(finding, message=_HELD_BACK.sub("", finding.message), parts=parts)
