@@ -94,6 +94,7 @@ def item() -> Response:
             for rivals in decisions.conflicts(result.id)
             if (rivals[0].problem if isinstance(rivals[0], Override) else None) == problem
         ]
+        as_judged = decisions.narrowed(result.id, lambda each: not isinstance(each, Override | Comment))
         response = _render(
             "item.html",
             desk,
@@ -102,6 +103,7 @@ def item() -> Response:
             problem=problem,
             part=part,
             questions=[each for each in result.review if each.problem == problem],
+            as_judged=marked.result(entry, as_judged),
             suggestion=suggest(marked, result, problem, desk.queue.twins(entry)),
             held_back=held_back(result, problem) if problem else 0,
             decided=decisions.override(result.id, problem),

@@ -77,9 +77,10 @@ def _overridden(problem: ProblemResult, override: Override, slip_cost: float) ->
         why = explanation(_slip(override, mended, given, slip_cost), 0)
     if given is None:
         return replace(problem, findings=[*problem.findings, why])
-    # Points that were only held back are now decided, so the decision alone accounts for them.
-    findings = [finding for finding in problem.findings if not is_held_back(finding)]
-    return _set_to(replace(problem, findings=findings), given, why)
+    held = sum(finding.points_lost for finding in problem.findings if is_held_back(finding))
+    if given >= round((problem.points or 0) + held, 2):  # the student is cleared, so the doubt goes
+        problem = replace(problem, findings=[each for each in problem.findings if not is_held_back(each)])
+    return _set_to(problem, given, why)
 
 
 def _marked_by_hand(part: ProblemResult, override: Override) -> ProblemResult:
