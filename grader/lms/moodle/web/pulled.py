@@ -63,13 +63,13 @@ def read_pulled(folder: Path) -> PulledClass:
 
 
 def read_submissions(
-    folder: Path, expected: tuple[str, ...]
+    folder: Path, expected: tuple[str, ...], documents: list[str] | None
 ) -> tuple[list[Submission], list[str], PulledClass]:
     """Read a pulled class. Also returns notes for the instructor, and the list that `push` needs."""
     pulled = read_pulled(folder)
     if not pulled.students:
         raise SetupError(f"The pull into {folder} has not finished. Give its command again to resume.")
-    works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected)}
+    works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected, documents)}
     submissions = [_submission(student, works.get(student.id)) for student in pulled.students]
     return submissions, not_due_notes(submissions), pulled
 
