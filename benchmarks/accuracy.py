@@ -8,21 +8,30 @@ from functools import cache
 from grader.marking.assignment import Assignment
 from grader.marking.jobs import mark_class
 from grader.marking.results import StudentResult
+from grader.marking.sandbox.child import Limits
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from tests.fixtures.catalogue.correct import CORRECT
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
 
+Files = dict[str, str]
+
 _assignment = cache(build_assignment)
 
 
-def mark(sources: list[dict[str, str]], secret: str, problem: str | None = None) -> list[StudentResult]:
-    assignment: Assignment = _assignment("pacman", secret, only=(problem,) if problem else ())
+def mark(
+    sources: list[Files],
+    secret: str,
+    problem: str | None = None,
+    edition: str = "pacman",
+    search: bool = True,
+) -> list[StudentResult]:
+    assignment: Assignment = _assignment(edition, secret, only=(problem,) if problem else ())
     submissions = [
         Submission(str(number), "", {name: text.encode() for name, text in files.items()})
         for number, files in enumerate(sources)
     ]
-    return mark_class(assignment, submissions, jobs=os.cpu_count() or 1)
+    return mark_class(assignment, submissions, os.cpu_count() or 1, Limits(search_for_slips=search))
 
 
 def report_correct(secrets: list[str]) -> None:
@@ -42,7 +51,11 @@ def report_wrong(secrets: list[str], matching: str) -> None:
     totals: Counter[str] = Counter()
     for problem in sorted({wrong.problem for wrong in WRONG}):
         chosen = [w for w in WRONG if w.problem == problem and matching in f"{problem} {w.name}"]
-        runs = [mark([wrong.files for wrong in chosen], secret, problem) for secret in secrets if chosen]
+        runs = [
+            mark([wrong.files for wrong in chosen], secret, problem, search=False)
+            for secret in secrets
+            if chosen
+        ]
         for wrong, results in zip(chosen, zip(*runs, strict=True), strict=True):
             missed = tuple(result for result in results if not is_diagnosed(wrong, result))
             caught, diagnosed = sum(map(is_caught, results)), len(results) - len(missed)

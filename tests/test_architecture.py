@@ -31,7 +31,8 @@ MAY_IMPORT = {
     "reports": f"{ANY_MARKER} student.watch",
     "similarity": f"{ANY_MARKER} reports",
     "lms": f"{ANY_MARKER} reports",
-    "pacman": f"{ANY_MARKER} kits student.pacman",
+    "repair": ANY_MARKER,
+    "pacman": f"{ANY_MARKER} kits repair student.pacman",
     "lab": f"{ANY_MARKER} kits student.lab",
     "assignments": f"{ANY_MARKER} pacman lab",
     "lab.trying": f"{ANY_MARKER} kits student.lab lab assignments",
@@ -43,7 +44,7 @@ MAY_IMPORT = {
     "cli": "commands",
 }
 KNOW_NO_GAME = "student.core student.runner student.watch student.lab marking kits reports lms lab cluster"
-KNOW_NO_GAME += " desk"
+KNOW_NO_GAME += " desk repair"
 
 
 def is_in(module, parts):

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from grader.repair.source import Candidate, Node, SlipKind, Source, everywhere
+from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
 
 COMPARISON = SlipKind("a comparison", "The test was true in the wrong cases.", 1)
 LOGIC = SlipKind("a condition", "The code took the wrong branch.", 0.8)
@@ -45,7 +45,7 @@ _NEAR_MISSES = {
 _OPERATOR = re.compile(rb"#.*|(not in|is not|in|is|and|or|[-+*/%|&<>=!]+)")
 
 
-def propose(source: Source) -> Iterator[Candidate]:
+def propose(source: SourceFile) -> Iterator[Candidate]:
     for rule in (_operators, _conditions, _numbers, _orders, _wrappers, _guards):
         yield from rule(source)
     yield from everywhere(_offsets(source))
@@ -61,7 +61,7 @@ def called(node: Node) -> str:
     return str(getattr(function, "id", "") or getattr(function, "attr", ""))
 
 
-def _operators(source: Source) -> Iterator[Candidate]:
+def _operators(source: SourceFile) -> Iterator[Candidate]:
     def swaps(kind: SlipKind, left: Node, right: Node, table: dict[str, str]) -> Iterator[Candidate]:
         between = _OPERATOR.finditer(source.text, source.span(left)[1], source.span(right)[0])
         for found in (found for found in between if found[1]):
@@ -98,7 +98,7 @@ def _operators(source: Source) -> Iterator[Candidate]:
             yield source.splice(ARITHMETIC, *gap, " -= ", 0.2)
 
 
-def _conditions(source: Source) -> Iterator[Candidate]:
+def _conditions(source: SourceFile) -> Iterator[Candidate]:
     tests = [node.test for node in source.every(ast.If, ast.While, ast.IfExp)]
     for node in source.every(ast.BoolOp):
         tests += node.values
@@ -117,7 +117,7 @@ def _conditions(source: Source) -> Iterator[Candidate]:
             yield source.replace(LOGIC, node, str(not node.value))
 
 
-def _numbers(source: Source) -> Iterator[Candidate]:
+def _numbers(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Constant):
         if type(node.value) not in (int, float):
             continue
@@ -137,7 +137,7 @@ def _is_term(node: Node) -> bool:
     return isinstance(node, ast.BinOp | ast.AugAssign)
 
 
-def _offsets(source: Source) -> Iterator[Candidate]:
+def _offsets(source: SourceFile) -> Iterator[Candidate]:
     """Drop a `+ 1` or a `- 1`, or add one where something is counted."""
     counts: list[tuple[Node, float]] = []
     for node in source.nodes:
@@ -171,7 +171,7 @@ def _offsets(source: Source) -> Iterator[Candidate]:
                 )
 
 
-def _orders(source: Source) -> Iterator[Candidate]:
+def _orders(source: SourceFile) -> Iterator[Candidate]:
     pairs = []
     for node in source.every(ast.Call, ast.Tuple, ast.List):
         items = node.args if isinstance(node, ast.Call) else node.elts
@@ -188,7 +188,7 @@ def _orders(source: Source) -> Iterator[Candidate]:
             yield Candidate(ORDER, source, tuple(each.patches[0] for each in swapped), odds)
 
 
-def _wrappers(source: Source) -> Iterator[Candidate]:
+def _wrappers(source: SourceFile) -> Iterator[Candidate]:
     """Put a value in `sorted`, `int` or a copy."""
     for node in source.every(ast.Name):
         if node.id in ("min", "max") and isinstance(node.ctx, ast.Load):
@@ -224,7 +224,7 @@ def _wrappers(source: Source) -> Iterator[Candidate]:
             yield source.replace(SORT, loop.iter, f"sorted({source.code(loop.iter)})")
 
 
-def _guards(source: Source) -> Iterator[Candidate]:
+def _guards(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.BinOp):
         if isinstance(node.op, ast.Div) and not isinstance(node.right, ast.Constant):
             yield source.replace(NOTHING_THERE, node.right, f"({source.code(node.right)} or 1)")

@@ -12,7 +12,7 @@ from grader.repair import expressions, statements, words
 from grader.repair.link import EditedLink
 from grader.repair.ranking import Ranker
 from grader.repair.search import Edits, PracticeCase, SlipSearch
-from grader.repair.source import Candidate, SlipKind, Source, edited_files, read_sources
+from grader.repair.source import Candidate, SlipKind, SourceFile, edited_files, read_sources
 from grader.student.core.finding import Finding, Part, Place
 from grader.student.text import printable
 
@@ -44,7 +44,7 @@ class Mender(ABC):
         """How much likelier a finding with this code makes some kinds of slip."""
 
     def candidates(
-        self, source: Source, sources: Sequence[Source], findings: Sequence[Finding]
+        self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
     ) -> Iterable[Candidate]:
         return [*expressions.propose(source), *statements.propose(source), *words.propose(source, sources)]
 
@@ -64,7 +64,7 @@ class Mender(ABC):
             with EditedLink(link, edited_files(edits)) as edited:
                 return self.judge(edited)
 
-        def candidates(sources: Sequence[Source]) -> list[Candidate]:
+        def candidates(sources: Sequence[SourceFile]) -> list[Candidate]:
             return [each for source in sources for each in self.candidates(source, sources, findings)]
 
         favoured = {
@@ -149,7 +149,7 @@ def _without(edit: Candidate, edits: Edits) -> Edits:
     return () if edit.source.error else tuple(other for other in edits if other is not edit)
 
 
-def _is_blank(source: Source) -> bool:
+def _is_blank(source: SourceFile) -> bool:
     """Whether the file's functions neither loop nor call anything but built-in ones."""
     nodes = [node for function in source.every(ast.FunctionDef) for node in ast.walk(function)]
     calls = (node.func for node in nodes if isinstance(node, ast.Call))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.repair.expressions import NOTHING_THERE
-from grader.repair.source import Candidate, Line, SlipKind, Source
+from grader.repair.source import Candidate, Line, SlipKind, SourceFile
 from grader.repair.statements import INDENTATION
 from grader.student.core.answer import Answer
 
@@ -32,7 +32,7 @@ class Ranker:
 
     def rank(self, candidates: Iterable[Candidate], clues: Clues) -> list[tuple[float, Candidate]]:
         """Each edit that could change a failing run, with its odds, the best first."""
-        suspicion: dict[Source, dict[int, float]] = {}
+        suspicion: dict[SourceFile, dict[int, float]] = {}
         ranked = []
         for candidate in candidates:
             source = candidate.source
@@ -77,7 +77,7 @@ def _fits(candidate: Candidate, crash: Answer | None) -> float:
     return 5 if crash and is_here and crash.error in ("ZeroDivisionError", "ValueError") else 0
 
 
-def _suspicion(source: Source, clues: Clues) -> dict[int, float]:
+def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
     """For each line that may matter, how likely it is to hold the fault."""
     if source.error:
         return dict.fromkeys(range(1, len(source.lines) + 1), 1)

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 from grader.repair.link import EditedLink
 from grader.repair.ranking import Clues, Ranker
-from grader.repair.source import Candidate, Source, edited_files
+from grader.repair.source import Candidate, SourceFile, edited_files
 from grader.repair.words import rewordings
 
 BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0  # how a case went. Between the last two, higher is nearer
@@ -58,7 +58,7 @@ class SlipSearch:
         self,
         link: EditedLink,
         practice: Callable[[EditedLink], Sequence[PracticeCase]],
-        candidates: Callable[[Sequence[Source]], Sequence[Candidate]],
+        candidates: Callable[[Sequence[SourceFile]], Sequence[Candidate]],
         ranker: Ranker,
         at_stake: float,
     ) -> None:
@@ -71,7 +71,7 @@ class SlipSearch:
         self._tries = 0
         self._promising: list[tuple[float, Edits]] = []  # first edits that helped
 
-    def proposals(self, sources: Sequence[Source]) -> Iterator[Proposal]:
+    def proposals(self, sources: Sequence[SourceFile]) -> Iterator[Proposal]:
         candidates = self._candidates(sources)
         original = self._examine((), sources, candidates)
         for count, share in _STAGES:
@@ -85,7 +85,7 @@ class SlipSearch:
                     pair for pair in self._promising if min(pair[1][0].lines) != min(first.lines)
                 ]
                 if first.source.error:  # so there was no tree to edit
-                    mended = Source(first.source.name, first.source.patched(first.patches))
+                    mended = SourceFile(first.source.name, first.source.patched(first.patches))
                     readable = [mended if each is first.source else each for each in sources]
                     version = self._examine((first,), readable, self._candidates(readable))
                 else:
@@ -106,7 +106,9 @@ class SlipSearch:
         self._link.most_steps = max(case.steps, 3 * steps_before)
         return case.run()
 
-    def _examine(self, edits: Edits, sources: Sequence[Source], candidates: Sequence[Candidate]) -> _Version:
+    def _examine(
+        self, edits: Edits, sources: Sequence[SourceFile], candidates: Sequence[Candidate]
+    ) -> _Version:
         """Find the cases that a version fails, and rank the edits that might mend them."""
         link, started = self._link, self._spent
         version = _Version(edits, self._load(edits))

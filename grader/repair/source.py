@@ -44,7 +44,7 @@ class Candidate:
     """One edit that might mend the code. One slip may need patches in several places."""
 
     kind: SlipKind
-    source: "Source"
+    source: "SourceFile"
     patches: tuple[Patch, ...]
     odds: float = 1  # against others of its kind
 
@@ -68,7 +68,7 @@ class Candidate:
         )
 
 
-class Source:
+class SourceFile:
     """One file, in UTF-8 as the tree's positions count it. The tree is empty if Python cannot read it."""
 
     def __init__(self, name: str, text: bytes) -> None:
@@ -145,7 +145,7 @@ def parse(text: bytes) -> ast.Module | SyntaxError:
             return SyntaxError()
 
 
-def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[Source]:
+def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[SourceFile]:
     """These modules, and those that they may import. A file that cannot be read as text is left out."""
     sources, names = [], [f"{module}.py" for module in dict.fromkeys(modules)]
     for name in names:
@@ -154,7 +154,7 @@ def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[Sou
         except (KeyError, SyntaxError, ValueError, LookupError):
             continue
         if len(text) <= _LARGEST_FILE:
-            sources.append(Source(name, text))
+            sources.append(SourceFile(name, text))
             words = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:import|from) .*", text.decode())))
             names += [f"{word}.py" for word in dict.fromkeys(words) if f"{word}.py" not in names]
     return sources
@@ -162,7 +162,7 @@ def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[Sou
 
 def edited_files(edits: Iterable[Candidate]) -> dict[str, str]:
     """The text of each file that the edits touch. An edit may be of the text that an earlier one left."""
-    patches: dict[Source, list[Patch]] = {}
+    patches: dict[SourceFile, list[Patch]] = {}
     for edit in edits:
         patches.setdefault(edit.source, []).extend(edit.patches)
     return {source.name: source.patched(some).decode(errors="replace") for source, some in patches.items()}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from grader.repair.expressions import LOGIC, called
-from grader.repair.source import Candidate, Node, Patch, SlipKind, Source, parse
+from grader.repair.source import Candidate, Node, Patch, SlipKind, SourceFile, parse
 
 INDENTATION = SlipKind("indentation", "In Python it decides which loop or `if` a line belongs to.", 0.6, True)
 SYNTAX = SlipKind("syntax", "Python could not read the file, so none of it ran.", 5, True)
@@ -17,7 +17,7 @@ _MOST_SYNTAX_TRIES = 400
 _PURE = ("sorted", "replace", "strip", "rstrip", "union", "difference", "int", "min", "max")
 
 
-def propose(source: Source) -> Iterator[Candidate]:
+def propose(source: SourceFile) -> Iterator[Candidate]:
     if source.error:
         yield from _syntax(source, min(source.error.lineno or 1, len(source.lines)))
     for node in source.nodes:
@@ -42,7 +42,7 @@ def propose(source: Source) -> Iterator[Candidate]:
                 )
 
 
-def _indentation(source: Source, owner: Node, block: list[Node]) -> Iterator[Candidate]:
+def _indentation(source: SourceFile, owner: Node, block: list[Node]) -> Iterator[Candidate]:
     """Move a run of statements into the block before it, or out of the block that it ends."""
     for index, first in enumerate(block[1:], 1):
         before = block[index - 1]
@@ -74,12 +74,12 @@ def _names(node: Node, use: type, but: Node = None) -> set[str]:
     return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
 
 
-def _margin(source: Source, number: int) -> bytes:
+def _margin(source: SourceFile, number: int) -> bytes:
     line = source.lines[number - 1]
     return line[: len(line) - len(line.lstrip())]
 
 
-def _shift(source: Source, first: int, last: int, margin: bytes, odds: float) -> Iterator[Candidate]:
+def _shift(source: SourceFile, first: int, last: int, margin: bytes, odds: float) -> Iterator[Candidate]:
     old = _margin(source, first)
     numbers = (
         n
@@ -91,7 +91,7 @@ def _shift(source: Source, first: int, last: int, margin: bytes, odds: float) ->
         yield Candidate(INDENTATION, source, patches, odds)
 
 
-def _syntax(source: Source, number: int) -> Iterator[Candidate]:
+def _syntax(source: SourceFile, number: int) -> Iterator[Candidate]:
     """Those of the small edits near the error after which Python can read the file."""
     previous = next((n for n in range(number - 1, 0, -1) if source.lines[n - 1].strip()), number)
     guesses = [guess for line in dict.fromkeys((number, previous)) for guess in _syntax_guesses(source, line)]
@@ -105,7 +105,7 @@ def _syntax(source: Source, number: int) -> Iterator[Candidate]:
             yield guess
 
 
-def _syntax_guesses(source: Source, number: int) -> Iterator[Candidate]:
+def _syntax_guesses(source: SourceFile, number: int) -> Iterator[Candidate]:
     start, line = source.line_start(number), source.lines[number - 1]
     code = re.sub(rb"\s*(#[^'\"]*)?$", b"", line)
     margin = _margin(source, number)

@@ -10,7 +10,7 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 from grader.repair.expressions import called
-from grader.repair.source import Candidate, Node, SlipKind, Source, everywhere
+from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
 
 WRONG_NAME = SlipKind("a wrong name", "It used one variable where another was meant.", 0.5)
 UNKNOWN_NAME = SlipKind("a name that is not defined", "Python knew nothing by that name.", 3, True)
@@ -24,13 +24,13 @@ _QUOTED = re.compile(
 _MOST_NAMES = 12  # tried in the place of one
 
 
-def propose(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
+def propose(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     yield from _variables(source, sources)
     yield from _members(source, sources)
     yield from _newlines(source)
 
 
-def vocabulary(source: Source, groups: Sequence[Sequence[str]]) -> Iterator[Candidate]:
+def vocabulary(source: SourceFile, groups: Sequence[Sequence[str]]) -> Iterator[Candidate]:
     """Edit a literal into one of the task's own words. Those in one group are easily taken for each other."""
     known = {word for group in groups for word in group}
     written = {node.value for node in source.every(ast.Constant)}
@@ -59,7 +59,7 @@ def vocabulary(source: Source, groups: Sequence[Sequence[str]]) -> Iterator[Cand
     return everywhere(edits())
 
 
-def rewordings(source: Source, given: str, wanted: str) -> Iterator[Candidate]:
+def rewordings(source: SourceFile, given: str, wanted: str) -> Iterator[Candidate]:
     """Edit the literals that may have written a wrong line, so that they write the right one."""
     pieces = []
     for tag, start, end, new_start, new_end in SequenceMatcher(None, given[:200], wanted[:200]).get_opcodes():
@@ -76,7 +76,7 @@ def rewordings(source: Source, given: str, wanted: str) -> Iterator[Candidate]:
     return everywhere(edits())
 
 
-def _variables(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
+def _variables(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     """Try the other variables in sight. A function's name is changed only if it is not defined."""
     scopes = defaultdict(list)
     for node in source.every(ast.Name, ast.arg):
@@ -115,7 +115,7 @@ def _bound(nodes: Iterable[Node]) -> dict[str, int]:
     return lines
 
 
-def _top_level(source: Source) -> Iterator[str]:
+def _top_level(source: SourceFile) -> Iterator[str]:
     yield from (
         node.name for node in source.every(ast.FunctionDef, ast.ClassDef, ast.ExceptHandler) if node.name
     )
@@ -125,7 +125,7 @@ def _top_level(source: Source) -> Iterator[str]:
             yield node.id
 
 
-def _definitions(source: Source, node: Node, names: list[str]) -> Iterator[Candidate]:
+def _definitions(source: SourceFile, node: Node, names: list[str]) -> Iterator[Candidate]:
     for rank, name in enumerate(get_close_matches(node.id, dict.fromkeys(names), 4, 0.4)):
         yield source.replace(
             UNKNOWN_NAME if _likeness(node.id, name) > 0.5 else WRONG_NAME, node, name, 1 / (1 + rank)
@@ -137,11 +137,11 @@ def _definitions(source: Source, node: Node, names: list[str]) -> Iterator[Candi
             break
 
 
-def _members(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
+def _members(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     """Try the other attributes, and the other keys, that the code uses on the same thing."""
     uses: dict[tuple[str, object], dict[str, None]] = defaultdict(dict)
 
-    def members(each: Source) -> Iterator[tuple[Node, tuple[str, object], str]]:
+    def members(each: SourceFile) -> Iterator[tuple[Node, tuple[str, object], str]]:
         for node in each.every(ast.Attribute, ast.Subscript):
             if isinstance(node, ast.Attribute):
                 is_called = getattr(each.parents[node], "func", None) is node
@@ -160,7 +160,7 @@ def _members(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
 
 
 def _renamings(
-    source: Source, node: Node, old: str, odds: dict[str, float], scale: float
+    source: SourceFile, node: Node, old: str, odds: dict[str, float], scale: float
 ) -> Iterator[Candidate]:
     names = sorted((name for name in odds if name not in (old, "_")), key=lambda name: -odds[name])
     head, found, tail = source.code(node).rpartition(old)
@@ -175,7 +175,7 @@ def _likeness(first: str, second: str) -> float:
     return 0.06 + max(0.5 * are_letters, SequenceMatcher(None, first, second).ratio() ** 2)
 
 
-def _newlines(source: Source) -> Iterator[Candidate]:
+def _newlines(source: SourceFile) -> Iterator[Candidate]:
     def in_literals() -> Iterator[Candidate]:
         for literal in (found for found in _QUOTED.finditer(source.text) if found[2]):
             quote, text = literal[2].decode()[0], literal[2].decode()[1:-1]

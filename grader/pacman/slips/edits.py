@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from grader.repair.expressions import called, is_integer
-from grader.repair.source import Candidate, Node, SlipKind, Source, everywhere
+from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
 from grader.repair.words import vocabulary
 from grader.student.pacman.variant import Variant
 
@@ -35,7 +35,7 @@ _WAIT = re.compile(r"(?i)stop|stay|wait|idle|none|still|^[A-Z]?$")
 _DECIDED = "1e9"
 
 
-def rules_of_the_game(source: Source, variant: Variant) -> Iterator[Candidate]:
+def rules_of_the_game(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
     groups = (variant.actors, variant.wall + variant.food + " ", [*variant.steps], ("Pacman", "Ghost"))
     yield from vocabulary(source, groups)
     yield from everywhere(_scores(source, variant))
@@ -44,7 +44,7 @@ def rules_of_the_game(source: Source, variant: Variant) -> Iterator[Candidate]:
     yield from _missing_conditions(source)
 
 
-def search(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
+def search(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     yield from everywhere(_depths(source, sources))
     yield from _infinities(source)
     yield from _stuck_in_search(source)
@@ -57,7 +57,7 @@ def nearer_the_search(candidate: Candidate) -> Candidate:
     return replace(candidate, odds=4 * candidate.odds) if is_near else candidate
 
 
-def _depths(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
+def _depths(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     actor_counts = cache(partial(_actor_counts, sources))
     for node in source.every(ast.Name):
         function, parent = source.around(node, ast.FunctionDef), source.parents[node]
@@ -83,7 +83,7 @@ def _depths(source: Source, sources: Sequence[Source]) -> Iterator[Candidate]:
                 yield source.replace(FIXED_DEPTH, node, name)
 
 
-def _actor_counts(sources: Sequence[Source], function: Node) -> list[str]:
+def _actor_counts(sources: Sequence[SourceFile], function: Node) -> list[str]:
     """Code that may give the number of actors in this function, the likeliest first."""
     in_sight = {getattr(node, "arg", None) or getattr(node, "id", None) for node in ast.walk(function)}
     counts: dict[str, int] = {}
@@ -101,7 +101,7 @@ def _actor_counts(sources: Sequence[Source], function: Node) -> list[str]:
     return sorted(counts, key=counts.__getitem__)[:5]
 
 
-def _infinities(source: Source) -> Iterator[Candidate]:
+def _infinities(source: SourceFile) -> Iterator[Candidate]:
     """Make every infinity finite that is given as a value; or else every one but the start of a maximum."""
     infinities = [
         node
@@ -126,7 +126,7 @@ def _infinities(source: Source) -> Iterator[Candidate]:
             yield Candidate(INFINITY, source, patches)
 
 
-def _scores(source: Source, variant: Variant) -> Iterator[Candidate]:
+def _scores(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
     """Put one of the four scores in the place of a number, or beside it."""
     scores = (variant.moving_score, variant.food_score, variant.win_score, variant.eaten_score)
     terms = [node.value for node in source.every(ast.AugAssign) if re.search("(?i)score", source.code(node))]
@@ -148,7 +148,7 @@ def _scores(source: Source, variant: Variant) -> Iterator[Candidate]:
             )
 
 
-def _extra_moves(source: Source, variant: Variant) -> Iterator[Candidate]:
+def _extra_moves(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
     """Take a wait out of a list or a table of moves."""
 
     def is_wait(node: Node) -> bool:
@@ -178,7 +178,7 @@ def _extra_moves(source: Source, variant: Variant) -> Iterator[Candidate]:
             yield source.replace(EXTRA_MOVE, node, source.code(node.left))
 
 
-def _stuck_in_play(source: Source) -> Iterator[Candidate]:
+def _stuck_in_play(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Call):
         if called(node) == "choice" and len(node.args) == 1:
             moves = source.operand(node.args[0])
@@ -194,7 +194,7 @@ def _stuck_in_play(source: Source) -> Iterator[Candidate]:
             yield source.replace(STUCK_GHOST, node, '""')
 
 
-def _stuck_in_search(source: Source) -> Iterator[Candidate]:
+def _stuck_in_search(source: SourceFile) -> Iterator[Candidate]:
     """Where a search has no move to try, let it go on from the same state."""
     functions = {node.name for node in source.every(ast.FunctionDef)}
     for loop in source.every(ast.For, ast.ListComp, ast.GeneratorExp):
@@ -230,7 +230,7 @@ def _stuck_in_search(source: Source) -> Iterator[Candidate]:
                     yield source.replace(STUCK_GHOST, node.value, onward, 2)
 
 
-def _missing_conditions(source: Source) -> Iterator[Candidate]:
+def _missing_conditions(source: SourceFile) -> Iterator[Candidate]:
     """Make a test heed one of its function's flags, such as the one that says a ghost stands on food."""
     flags: dict[Node, dict[str, None]] = {}
     for node in source.every(ast.Assign):

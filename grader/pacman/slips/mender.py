@@ -21,7 +21,7 @@ from grader.repair.expressions import CONVERSION, EXTREME, NUMBER, OFF_BY_ONE, S
 from grader.repair.link import EditedLink
 from grader.repair.proof import Mender
 from grader.repair.search import PracticeCase
-from grader.repair.source import Candidate, SlipKind, Source
+from grader.repair.source import Candidate, SlipKind, SourceFile
 from grader.repair.statements import INDENTATION
 from grader.student.core.finding import Finding
 from grader.student.pacman.checks.referee import Referee
@@ -85,7 +85,7 @@ class PacmanMender(PacmanJudge, Mender):
         return not _faults(after) if is_whole else left < _BREAKDOWNS_LEFT * was
 
     def candidates(
-        self, source: Source, sources: Sequence[Source], findings: Sequence[Finding]
+        self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
     ) -> Iterator[Candidate]:
         barred = {EXTREME} if self.spec.signature.k else set() if _faults(findings) else {NUMBER, SCORE}
         general = [

@@ -71,7 +71,8 @@ class _PlainChild:
         # -S and -s keep installed packages out, as at marking. A Windows venv's own executable is a
         # launcher, and ending it would leave the interpreter running.
         python = getattr(sys, "_base_executable", sys.executable)
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
+        withheld = ("PYTHON", "PACGRADE")  # an instructor may run `check` with a platform's token set
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(withheld)}
         self._process = subprocess.Popen(
             [python, "-S", "-s", "-X", "utf8", "-c", _BOOT, _RUNNERS_FOLDER],
             cwd=folder,
