@@ -14,6 +14,7 @@ from grader.cli import app
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
+from grader.marking.sandbox.child import Limits
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import walled
@@ -26,6 +27,7 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the course's own files are not in ../shared")
 
 assignment = cache(build_assignment)
+AS_IT_STANDS = Limits(search_for_slips=False)
 
 
 def board(*rows, seed=-1):
@@ -57,7 +59,7 @@ def model_with(file, old, new):
     return edited(model_answer(), Edit(file, old, new))
 
 
-def mark(files, *only, name="pacman", secret="test", limits=None, **options):
+def mark(files, *only, name="pacman", secret="test", limits=AS_IT_STANDS, **options):
     submission = Submission(
         "s", "s", {k: v if isinstance(v, bytes) else v.encode() for k, v in files.items()}
     )
