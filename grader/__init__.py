@@ -1,11 +1,14 @@
 """What the starters call. Each function imports only what it needs, so `python p1.py` starts at once."""
 
-from __future__ import annotations
-
 import sys
+
+if sys.version_info < (3, 9):  # noqa: UP036
+    sys.exit("This needs Python 3.9 or later, and you ran it with Python " + sys.version.split()[0] + ".")
+
 from collections.abc import Callable
 
 from grader.moved import MovedModule
+from grader.student.core.clashes import put_standard_modules_first
 
 sys.meta_path.insert(0, MovedModule)
 
@@ -19,6 +22,7 @@ def grade(
     student_code_parse: StudentFunction,
 ) -> None:
     """Compare transcripts with the expected ones. A negative id -n means cases 1 to n."""
+    put_standard_modules_first()
     from grader.student.pacman.commands import exact
 
     exact.grade(problem_id, test_case_id, student_code_problem, student_code_parse)
@@ -26,6 +30,7 @@ def grade(
 
 def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p1.py CASE`"""
+    put_standard_modules_first()
     from grader.student.pacman.commands.arguments import read_arguments
 
     (test_case_id,) = read_arguments("CASES", example="-6")
@@ -34,6 +39,7 @@ def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) ->
 
 def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p2.py CASE TRIALS VERBOSE`"""
+    put_standard_modules_first()
     from grader.student.pacman.commands import trials
 
     trials.run(problem_id, play, parse, takes_k=False)
@@ -41,6 +47,7 @@ def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -
 
 def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p5.py CASE K TRIALS VERBOSE`"""
+    put_standard_modules_first()
     from grader.student.pacman.commands import trials
 
     trials.run(problem_id, play, parse, takes_k=True)
@@ -48,6 +55,7 @@ def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunc
 
 def show_problem(parse: StudentFunction) -> None:
     """`python parse.py PROBLEM CASE`"""
+    put_standard_modules_first()
     from grader.student.pacman.commands import exact
 
     exact.show_problem(parse)
@@ -55,6 +63,7 @@ def show_problem(parse: StudentFunction) -> None:
 
 def run_lab(path: str) -> None:
     """`python p2.py [CHECK] [NUMBER]`, in a lab. `path` is that file."""
+    put_standard_modules_first()
     from grader.student.lab import running
 
     raise SystemExit(running.run(path))

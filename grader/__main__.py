@@ -9,22 +9,31 @@ from importlib.util import find_spec
 if not __package__:  # run from another folder, as `python path/to/grader check`
     sys.path[0] = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
+from grader.student.core.clashes import put_standard_modules_first
+
+put_standard_modules_first()
+
+# ruff: noqa: E402
 from grader.student.console import prepare_console
 from grader.student.core.check import Kit
 from grader.student.core.commands import check_command, pack_command
 from grader.student.core.kit import KIT_FOLDER, labs_test_cases
 from grader.student.core.plan import DamagedFile
 from grader.student.core.tracebacks import INTERRUPTED
-from grader.student.pacman.commands import watch
+from grader.student.pacman.commands import show, tree, watch
 from grader.student.pacman.layout import LayoutError
 from grader.student.pacman.plan import pacman_kit
+from grader.student.watch.command import NothingToWatch
 
 _USAGE = """\
 usage: python -m grader COMMAND
   check   run every public check, and estimate the mark
   pack    write the zip to upload, and test it
+  show    play a position or a game of check again, and say what was right
+  tree    draw what your search did for one move
   watch   replay a case or a transcript
 Add --help after a command for more."""
+_PACMANS_OWN = {"show": show.main, "tree": tree.main, "watch": watch.main}
 
 
 def find_kit(folder: str) -> Kit:
@@ -40,23 +49,23 @@ def find_kit(folder: str) -> Kit:
 def main(argv: list[str]) -> int:
     prepare_console()
     command, *arguments = argv or [""]
-    if command not in ("check", "pack", "watch"):
+    if command not in ("check", "pack", *_PACMANS_OWN):
         asked = command in ("-h", "--help", "help")
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
-    if command == "watch" and labs_test_cases(KIT_FOLDER, os.curdir):
+    if command in _PACMANS_OWN and labs_test_cases(KIT_FOLDER, os.curdir):
         print("In a lab, run a problem's file with --watch. For more: python p1.py --help", file=sys.stderr)
         return 2
     try:
-        if command == "watch":
-            return watch.main(arguments)
+        if command in _PACMANS_OWN:
+            return _PACMANS_OWN[command](arguments)
         return (check_command if command == "check" else pack_command)(arguments, find_kit)
     except KeyboardInterrupt:
         print("\nStopped by Ctrl-C.", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:  # as in `check | head`
         return 1
-    except (LayoutError, OSError) as error:
+    except (LayoutError, NothingToWatch, OSError) as error:
         remedy = " Copy it from the kit again." if isinstance(error, DamagedFile) else ""
         print(f"grader {command}: {error}{remedy}", file=sys.stderr)
         return 2

@@ -1,7 +1,7 @@
 """The files that are made from the model answer and the rules: starters, transcripts, plan and kit."""
 
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +13,12 @@ from grader.marking.settings import Settings, read_settings
 from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
+from grader.pacman.course.positions import with_ladder
 from grader.pacman.editions import edition
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.situations import Rule, rules_in_game
-from grader.student.core.plan import Plan, ProblemPlan
+from grader.pacman.slips.mender import NO_SLIPS
+from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.pacman.checks.exact import ExactCheck
 from grader.student.pacman.checks.referee import Check
 from grader.student.pacman.checks.search import SearchCheck
@@ -96,7 +98,8 @@ def build_plan(settings: Settings, cases: Path = TEST_CASES, variant: Variant = 
         assert isinstance(judge, PacmanJudge)
         functions = judge.spec.spellings
         problems.append(ProblemPlan(problem.id, problem.title, problem.points, functions, judge.checks))
-    return replace(plan_for(settings, assignment.files, problems), reader=READER)
+    slips = SlipPlan(settings.slips.cost, sorted(NO_SLIPS)) if settings.slips.search else None
+    return replace(plan_for(settings, assignment.files, problems), reader=READER, slips=slips)
 
 
 def plan_text(plan: Plan) -> str:
@@ -121,4 +124,9 @@ def _public_part(check: Check) -> dict[str, Any]:
         arenas = list(map(with_layout, check.arenas))
         return {"share": check.share, "test": fields(check.test), "arenas": arenas}
     assert isinstance(check, SearchCheck)
-    return {"share": check.share, "search": check.search, "probes": list(map(with_layout, check.probes))}
+    ladder = with_ladder(check)
+    probes, tiny = (
+        [with_layout(probe) | {"decisions": list(map(astuple, probe.decisions))} for probe in some]
+        for some in (ladder.probes, ladder.tiny)
+    )
+    return {"share": check.share, "search": check.search, "probes": probes, "tiny": tiny}

@@ -73,11 +73,11 @@ def _explain_expectimax(oracle: Oracle, state: State, move: str, k: int) -> list
         wins = f" and wins {odds[other].win:.0%}" if odds[better].win else ""
         lines.append(f"After {other} he is caught in {1 - odds[other].survive:.0%} of games{wins}.")
     if odds[move].survive < 1:
-        lines.append(f"A losing line: {_spell(_likeliest_loss(oracle, state, move, k))}.")
+        lines.append(f"A losing line: {_spell(likeliest_loss(oracle, state, move, k))}.")
     return lines
 
 
-def _likeliest_loss(oracle: Oracle, state: State, move: str, k: int) -> list[Turn]:
+def likeliest_loss(oracle: Oracle, state: State, move: str, k: int) -> list[Turn]:
     """A line in which Pac-Man does his best, and each ghost makes its most dangerous move."""
     line = [Turn(state, move, state.after(move))]
     for turns_left in reversed(range(k * state.turns_per_round - 1)):

@@ -29,13 +29,13 @@ from grader.student.pacman.diagnosis.search import OTHER_ALGORITHMS
 from grader.student.pacman.plan import PUBLIC_SECRET
 
 # No edit is looked for if nothing is written, or it is another algorithm, or a cheat.
-_NO_SLIPS = {
+NO_SLIPS = {
     *("not-written", "missing-file", "missing-function", "other-edition"),
     *("only-public-cases-pass", "ghosts-not-random"),
     *(mistake.code for mistake in OTHER_ALGORITHMS),
 }
 _WEAK_PLAY = {"win-rate", "cut-short"}
-_SPEAKS_FOR_ITSELF = {*_NO_SLIPS, *_WEAK_PLAY, "no-search"}
+_SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some
 _NEAR_ZERO = 0.15
@@ -73,7 +73,7 @@ class PacmanMender(PacmanJudge, Mender):
         return [case for check in checks for case in practice_cases(referee, check, self.spec.most_ghosts)]
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
-        if any(finding.code in _NO_SLIPS for finding in findings):
+        if any(finding.code in NO_SLIPS for finding in findings):
             return False
         kept = 1 - sum(finding.cost for finding in findings)
         return bool(_faults(findings)) or kept <= _MOST_KEPT_BY_WEAK_PLAY

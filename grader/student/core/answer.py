@@ -99,14 +99,14 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
         return Answer("unreadable", cpu_limit)
     if len(reply) == 2 and "value" in reply and reply["outcome"] == "returned":
         return Answer("returned", cpu_limit, value)  # the usual move of a lab's game, so with the least ado
-    skipped = ((_place(entry, files), entry) for entry in of_type("skipped_imports", list)[:5])
+    skipped = ((place_in(entry, files), entry) for entry in of_type("skipped_imports", list)[:5])
     return Answer(
         outcome=reply["outcome"] if reply["outcome"] in ("returned", "raised", *STOPPED) else "unreadable",
         cpu_limit=cpu_limit,
         value=value,
         error=reply["error"] if of_type("error", str) in _EXCEPTIONS else "",
         detail=tidy(reply.get("detail")),
-        place=_place(reply.get("where"), files),
+        place=place_in(reply.get("where"), files),
         skipped_imports=tuple((where, tidy(entry[-1])) for where, entry in skipped if where),
         lent_globals=tuple(tidy(name) for name in of_type("lent_globals", list)[:20]),
         printed_bytes=of_type("printed", int),
@@ -117,13 +117,13 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
         recursive=tuple(
             (place, min(extent[-1], place.line + _LONGEST_FUNCTION))
             for extent in of_type("recursive", list)[:10]
-            if (place := _place(extent, files)) and isinstance(extent[-1], int)
+            if (place := place_in(extent, files)) and isinstance(extent[-1], int)
         ),
         log=log if (log := of_type("log", dict)) and len(str(log)) < _LONGEST_LOG else None,
     )
 
 
-def _place(where: object, files: Mapping[str, bytes]) -> Place | None:
+def place_in(where: object, files: Mapping[str, bytes]) -> Place | None:
     """From the child's [file, line], if that is a line of the submission."""
     file, line, *_ = [*where, None, None] if isinstance(where, list) else [None, None]
     if not (isinstance(file, str) and file in files and isinstance(line, int)):

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import json
+import os
 import textwrap
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from grader.student.console import GREEN, RED, YELLOW, paint
-from grader.student.core.finding import Checked, Finding
+from grader.student.core.finding import Checked, Finding, as_text
 from grader.student.core.home_link import HomeLink
 from grader.student.core.link import Link
-from grader.student.core.plan import Plan, ProblemPlan
+from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.core.progress import Progress
 from grader.student.core.sources import source_warnings
 
@@ -26,32 +30,85 @@ class Kit:
     marker_only: str  # tells the student what the marker adds
     supplied: Mapping[str, bytes] = field(default_factory=dict)  # files that are put beside the student's
 
+    def link_to(self, files: Mapping[str, bytes], problem: ProblemPlan) -> HomeLink:
+        return HomeLink(files, problem.id, self.plan, self.supplied)
+
     def check_problem(
         self, files: Mapping[str, bytes], problem: ProblemPlan, folder: str
     ) -> tuple[list[Checked], list[Finding]]:
         """What each check found, and any advice."""
-        with HomeLink(files, problem.id, self.plan, self.supplied) as link:
+        with self.link_to(files, problem) as link:
             return self.run_checks(link, problem, folder), list(link.advice.values())
+
+
+@dataclass(frozen=True)
+class _Report:
+    """What was found in one problem."""
+
+    problem: ProblemPlan
+    checks: list[Checked]
+    advice: list[Finding]
+    slips: SlipPlan | None
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        return all(checked.passed for checked in self.checks)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for checked in self.checks for finding in checked.weighted()]
+
+    @property
+    def next_step(self) -> Finding | None:
+        return next((checked.next_step for checked in self.checks if checked.next_step), None)
+
+    @property
+    def as_it_stands(self) -> tuple[float, float]:
+        least = sum(checked.share * checked.least for checked in self.checks)
+        most = sum(checked.share * checked.most for checked in self.checks)
+        return self.problem.points * least, self.problem.points * most
+
+    @property
+    def estimate(self) -> tuple[float, float]:
+        """The points between which the mark should fall, whether or not the marker proves a slip."""
+        least, most = self.as_it_stands
+        if self.slips and not any(finding.code in self.slips.never for finding in self.findings):
+            most = max(most, self.problem.points * (1 - self.slips.cost))
+        return least, most
+
+
+def _reports(
+    files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str], progress: Progress
+) -> Iterator[_Report]:
+    for problem in (problem for problem in kit.plan.problems if not only or problem.id in only):
+        progress.status, started = f"checking {problem.id}", time.monotonic()
+        checks, advice = kit.check_problem(files, problem, folder)
+        yield _Report(problem, checks, advice, kit.plan.slips, time.monotonic() - started)
 
 
 def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
     """Check files that came from `folder`. True if everything passed."""
-    rows = []
+    reports = []
     with Progress() as progress:
-        for problem in (problem for problem in kit.plan.problems if not only or problem.id in only):
-            progress.status = f"checking {problem.id}"
-            checks, advice = kit.check_problem(files, problem, folder)
-            rows.append((problem, checks))
-            details = [detail for checked in checks for detail in _details(checked, problem)]
-            details += [f"Advice: {finding.message}" for finding in advice]
+        for report in _reports(files, kit, folder, only, progress):
+            reports.append(report)
+            step = report.next_step
+            details = [f"Mend this first: {step.title}.\n{step.message}"] if step else []
+            details += [detail for checked in report.checks for detail in _details(checked, report.problem)]
+            details += [f"Advice: {finding.message}" for finding in report.advice]
             if details:
                 progress.clear()
-                print(f"{problem.id}: {problem.title}")
+                print(f"{report.problem.id}: {report.problem.title}")
                 print(textwrap.indent("\n\n".join(details), "  "), end="\n\n", flush=True)
-    print(*_table(rows), "", kit.marker_only, sep="\n")
+    print(*_table(reports), "", kit.marker_only, sep="\n")
     if warnings := list(source_warnings(files, kit.plan, folder)):
         print("", *(f"{paint('warning:', YELLOW)} {warning}" for warning in warnings), sep="\n")
-    return all(checked.passed for _, checks in rows for checked in checks)
+    failed = next((report for report in reports if not report.passed), None)
+    if failed and (step := failed.next_step):  # again, since a terminal shows the end
+        commands = [part for part in step.details if part.kind == "command"]
+        print(f"\nStart with {failed.problem.id}, {step.title}. {as_text(commands)}")
+    return not failed
 
 
 def _blank(checked: Checked) -> Finding | None:
@@ -71,21 +128,80 @@ def _details(checked: Checked, problem: ProblemPlan) -> list[str]:
     return details
 
 
-def _table(rows: list[tuple[ProblemPlan, list[Checked]]]) -> list[str]:
+def _table(reports: list[_Report]) -> list[str]:
     lines = [f"{'':7}{'Result':8}{'Estimate':>20}  What was run"]
-    least_total = most_total = 0.0
-    for problem, checks in rows:
-        least = problem.points * sum(checked.share * checked.least for checked in checks)
-        most = problem.points * sum(checked.share * checked.most for checked in checks)
-        least_total, most_total = least_total + least, most_total + most
-        result = paint("PASSED", GREEN) if all(each.passed for each in checks) else paint("FAILED", RED)
-        first, *others = ("not written yet" if _blank(each) else each.summary for each in checks)
-        lines.append(f"{problem.id:7}{result}  {_estimate(least, most, problem.points):>20}  {first}")
+    for report in reports:
+        is_partly = sum(finding.cost for finding in report.findings) < 1 - 1e-9
+        word, colour = (
+            ("PASSED", GREEN) if report.passed else ("PARTLY", YELLOW) if is_partly else ("FAILED", RED)
+        )
+        first, *others = ("not written yet" if _blank(each) else each.summary for each in report.checks)
+        if report.estimate != report.as_it_stands:
+            others.append(
+                f"{_range(*report.as_it_stands)} as it stands; more only if the marker proves a slip"
+            )
+        estimate = f"{_range(*report.estimate)} / {report.problem.points:g}"
+        lines.append(f"{report.problem.id:7}{paint(word, colour)}  {estimate:>20}  {first}")
         lines += [f"{'':37}{summary}" for summary in others]
-    out_of = sum(problem.points for problem, _ in rows)
-    return [*lines, f"{'Total':15}{_estimate(least_total, most_total, out_of):>20}"]
+    total = f"{_range(*_total(reports))} / {sum(report.problem.points for report in reports):g}"
+    return [*lines, f"{'Total':15}{total:>20}"]
 
 
-def _estimate(least: float, most: float, out_of: float) -> str:
-    ends = dict.fromkeys(f"{round(points, 1):g}" for points in (least, most))
-    return f"{' to '.join(ends)} / {out_of:g}"
+def _total(reports: list[_Report]) -> tuple[float, float]:
+    return sum(report.estimate[0] for report in reports), sum(report.estimate[1] for report in reports)
+
+
+def _range(least: float, most: float) -> str:
+    return " to ".join(dict.fromkeys(f"{round(points, 1):g}" for points in (least, most)))
+
+
+def check_as_json(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
+    """The same, printed as one object that is shaped like a student in results.json."""
+    with Progress() as progress:
+        reports = list(_reports(files, kit, folder, only, progress))
+    problems = {report.problem.id: _problem_as_json(report) for report in reports}
+    warnings = [Finding("warning", warning) for warning in source_warnings(files, kit.plan, folder)]
+    student = {
+        **dict.fromkeys(("id", "name"), os.path.basename(folder)),
+        "total": round(sum(problem["points"] for problem in problems.values()), 2),
+        "out_of": sum(report.problem.points for report in reports),
+        "review": [],
+        "findings": [_finding_as_json(warning, 0) for warning in warnings],
+        "problems": problems,
+        "estimate": [round(points, 2) for points in _total(reports)],
+    }
+    print(json.dumps(student, indent=1))
+    return all(report.passed for report in reports)
+
+
+def _problem_as_json(report: _Report) -> dict[str, Any]:
+    """The running total is what is rounded, so the losses add up exactly."""
+    findings, share_lost, out_of = [], 0.0, report.problem.points
+    points = out_of
+    for finding in (*report.findings, *report.advice):
+        share_lost = min(1.0, share_lost + finding.cost)
+        left = round(out_of * (1 - share_lost), 2)
+        findings.append(_finding_as_json(finding, round(points - left, 2)))
+        points = left
+    return {
+        "title": report.problem.title,
+        "points": points,
+        "out_of": out_of,
+        "cpu_seconds": round(report.seconds, 2),
+        "findings": findings,
+        "estimate": [round(end, 2) for end in report.estimate],
+        "next_step": report.next_step and _finding_as_json(report.next_step, 0),
+    }
+
+
+def _finding_as_json(finding: Finding, points_lost: float) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "message": finding.message,
+        "points_lost": points_lost,
+        "replay": finding.replay,
+        "title": finding.title,
+        "parts": list(map(asdict, finding.parts)),
+        "place": finding.place and asdict(finding.place),
+        "edits": [],
+    }

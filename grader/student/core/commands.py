@@ -8,9 +8,10 @@ import os
 import zipfile
 from collections.abc import Callable
 
-from grader.student.core.check import Kit, check
+from grader.student.core.check import Kit, check, check_as_json
 from grader.student.core.kit import KIT_FOLDER, UsageError
-from grader.student.core.plan import Plan, is_named
+from grader.student.core.plan import Plan, ProblemPlan, is_named
+from grader.student.core.sources import missing_file, read_submission
 from grader.student.text import read_files
 
 ZIP_NAME = "submission.zip"
@@ -19,39 +20,35 @@ FindKit = Callable[[str], Kit]  # given the folder with the student's files
 
 
 def check_command(argv: list[str], find_kit: FindKit) -> int:
-    parser = _parser("check", "Run every public check, and estimate the mark.")
+    parser = command_parser("check", "Run every public check, and estimate the mark.")
     parser.add_argument("problems", nargs="*", metavar="PROBLEM", help="such as p1; by default all of them")
-    arguments = parser.parse_args(argv)
+    parser.add_argument("--json", action="store_true", help="print the result as one object, for programs")
+    arguments = parser.parse_intermixed_args(argv)
     kit = find_kit(arguments.folder or os.curdir)
-    plan = kit.plan
-    known = [problem.id for problem in plan.problems]
-    words = " ".join(arguments.problems).lower().replace(",", " ").split()
-    only = ["p" + word.removeprefix("p").removesuffix(".py") for word in words]
-    for word, name in zip(words, only):
-        if name not in known:
-            parser.error(f"there is no problem '{word}'. Choose from: {', '.join(known)}")
-    folder = _find_folder(arguments.folder, plan)
-    return 0 if check(read_files(folder, plan.files), kit, folder, only) else 1
+    words = " ".join(arguments.problems).replace(",", " ").split()
+    only = [problem_named(word, kit.plan).id for word in words]
+    folder, files = find_files(arguments.folder, kit.plan)
+    return 0 if (check_as_json if arguments.json else check)(files, kit, folder, only) else 1
 
 
 def pack_command(argv: list[str], find_kit: FindKit) -> int:
     """Write the zip and test it. Succeeds once it is written: unfinished work can be submitted too."""
-    arguments = _parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(argv)
+    arguments = command_parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(
+        argv
+    )
     kit = find_kit(arguments.folder or os.curdir)
     plan = kit.plan
-    folder = _find_folder(arguments.folder, plan)
-    files = read_files(folder, plan.files)
+    folder, files = find_files(arguments.folder, plan)
     if missing := [name for name in plan.files if name not in files]:
-        raise UsageError(
-            f"Nothing was written, because {folder} has no {', '.join(missing)}. "
-            "For a problem that you have not done, copy the blank file from the kit."
-        )
+        heading = f"Nothing was written, because {folder} has no {', '.join(missing)}."
+        raise UsageError("\n".join([heading, *dict.fromkeys(missing_file(name, folder) for name in missing)]))
     path = os.path.abspath(ZIP_NAME)
     documents, notes = _for_parts(folder, plan)
     _write_zip(path, {**documents, **files})
-    print(f"Wrote {path}. Testing it in a clean folder.\n", flush=True)
+    helpers = f", with your {', '.join(more)}" if (more := sorted(set(files) - set(plan.files))) else ""
+    print(f"Wrote {path}{helpers}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        passed = check({name: archive.read(name) for name in plan.files}, kit, folder)
+        passed = check({name: archive.read(name) for name in files}, kit, folder)
     for note in notes:
         print(f"\n{note}")
     print(f"\nUpload {path}" + ("" if passed else "\nSome checks failed. If you change a file, pack again."))
@@ -73,17 +70,27 @@ def _for_parts(folder: str, plan: Plan) -> tuple[dict[str, bytes], list[str]]:
     return documents, notes
 
 
-def _parser(command: str, description: str) -> argparse.ArgumentParser:
+def command_parser(command: str, description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m grader {command}", description=description)
     parser.add_argument("--folder", metavar="DIR", help="where your files are; by default the current folder")
     return parser
 
 
-def _find_folder(named: str | None, plan: Plan) -> str:
+def problem_named(word: str, plan: Plan) -> ProblemPlan:
+    """The problem that `p5`, `P5.py` or `5` means."""
+    for problem in plan.problems:
+        if problem.id == "p" + word.lower().removeprefix("p").removesuffix(".py"):
+            return problem
+    known = ", ".join(problem.id for problem in plan.problems)
+    raise UsageError(f"There is no problem {word!r}. Choose from: {known}.")
+
+
+def find_files(named: str | None, plan: Plan) -> tuple[str, dict[str, bytes]]:
+    """The student's folder, and the files in it that they would submit."""
     candidates = [named] if named else [os.curdir, KIT_FOLDER]
     for folder in map(os.path.abspath, candidates):
-        if read_files(folder, plan.files):
-            return folder
+        if files := read_submission(folder, plan):
+            return folder, files
     raise UsageError(f"{os.path.abspath(candidates[0])} holds none of {', '.join(plan.files)}.")
 
 

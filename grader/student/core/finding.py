@@ -98,6 +98,7 @@ class Checked:
     least: float  # the shares of the check's points between which the real mark should fall
     most: float
     share: float = 1  # of the problem's points that the check carries
+    next_step: Finding | None = None  # at home: the one thing to mend first
 
     @property
     def passed(self) -> bool:

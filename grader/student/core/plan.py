@@ -35,6 +35,14 @@ class PartPlan:
 
 
 @dataclass(frozen=True)
+class SlipPlan:
+    """What the marker gives for code that a small edit is proved to mend."""
+
+    cost: float  # the share of a problem that a slip takes
+    never: Sequence[str]  # the codes of the findings for which no edit is looked for
+
+
+@dataclass(frozen=True)
 class Plan:
     files: Sequence[str]  # that a student submits
     library: Sequence[str]  # a lab's own files, which are put beside the student's
@@ -45,6 +53,7 @@ class Plan:
     problems: Sequence[ProblemPlan]
     reader: Sequence[str] | None = None  # the student's module and function that read a case
     parts: Sequence[PartPlan] | None = None
+    slips: SlipPlan | None = None
 
     def to_json(self, indent: int | None = 1) -> str:
         data = {name: value for name, value in to_json(self).items() if value is not None}
@@ -58,7 +67,8 @@ def read_plan(path: str, read_check: Callable[[Mapping[str, Any]], object]) -> P
             for problem in data["problems"]
         ]
         parts = [PartPlan(**part) for part in data.get("parts", ())]
-        return Plan(**{**data, "problems": problems, "parts": parts or None})
+        slips = SlipPlan(**data["slips"]) if "slips" in data else None
+        return Plan(**{**data, "problems": problems, "parts": parts or None, "slips": slips})
 
 
 def is_named(file: str, patterns: Sequence[str]) -> bool:

@@ -3,37 +3,82 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import os
-import sys
-import sysconfig
-from collections.abc import Iterator, Sequence
-from importlib.machinery import PathFinder
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import accumulate
 
+from grader.student.core.clashes import is_standard
 from grader.student.core.plan import Plan
 from grader.student.runner.loading import parse_file
+from grader.student.text import printable, read_files
 
 # In the standard library, but only on Windows or with a screen.
 _NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
+_SHARED_MEMORY = re.compile(rb"\b(Raw)?(Value|Array)\(|shared_memory")
+
+
+def read_submission(folder: str, plan: Plan) -> dict[str, bytes]:
+    """Read the files that are asked for, and the student's own modules that those import, at any remove."""
+    files = read_files(folder, plan.files)
+    waiting = list(files)
+    while waiting:
+        name = waiting.pop()
+        with contextlib.suppress(SyntaxError, ValueError):
+            helpers = read_files(folder, _files_imported(parse_file(os.path.join(folder, name)), name))
+            waiting += [helper for helper in helpers if helper not in files]
+            files.update(helpers)
+    return files
+
+
+def _files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
+    """Every path that a file's imports could mean, but for the kit's own and the standard library's."""
+    for node in ast.walk(tree):
+        if isinstance(node, (ast.Import, ast.ImportFrom)):
+            level, module = getattr(node, "level", 0), getattr(node, "module", None)
+            package = [
+                *(importer.split("/")[:-level] if level else ()),
+                *(module.split(".") if module else ()),
+            ]
+            for path in ([*package, *alias.name.split(".")] for alias in node.names):
+                if path[0] not in ("grader", "labs") and not is_standard(path[0]):
+                    for stem in accumulate(filter(str.isidentifier, path), "{}/{}".format):
+                        yield from (f"{stem}.py", f"{stem}/__init__.py")
+
+
+def missing_file(name: str, folder: str) -> str:
+    """Say what to do about a missing file. It is often there under a name such as p1.py.txt."""
+    alike = re.compile(re.escape(name.removesuffix(".py")) + r"(\W.*)?\.(py|txt|ipynb)", re.IGNORECASE)
+    for other in filter(alike.fullmatch, sorted(os.listdir(folder))):
+        remedy = "Save its code as" if other.lower().endswith(".ipynb") else "Rename it to"
+        return f"You have {printable(other)}. {remedy} {name}."
+    return "For a problem that you have not done, copy the blank file from the kit."
 
 
 def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterator[str]:
     functions = {f"{problem.id}.py": problem.functions for problem in plan.problems}
     functions |= {f"{plan.reader[0]}.py": plan.reader[1:]} if plan.reader else {}
-    for name in plan.files:
+    for name in dict.fromkeys((*plan.files, *files)):
         if name not in files:
-            yield f"{name} is missing from {folder}."
+            yield f"{name} is missing from {folder}. {missing_file(name, folder)}"
             continue
         try:
             tree = parse_file(os.path.join(folder, name))
         except (SyntaxError, ValueError) as error:
             yield f"Python cannot read {name}: {error}"
             continue
-        if _is_blank(tree, functions[name]):
+        if name in functions and _is_blank(tree, functions[name]):
             yield f"{name} is still blank."
         for line, module in sorted(set(_imports(tree))):
             is_supplied = plan.library and module.split(".")[0] == "labs"
-            if reason := not is_supplied and _why_unavailable(module, plan, folder):
+            is_in_package = "/" in name and module.startswith(".")
+            if reason := not (is_supplied or is_in_package) and _why_unavailable(
+                module, {*plan.files, *files}
+            ):
                 yield f"{name}, line {line}: {reason}"
+        if b"multiprocessing" in files[name] and _SHARED_MEMORY.search(files[name]):
+            yield f"{name} seems to share memory between processes, which fails at marking. Return values."
 
 
 def _is_blank(tree: ast.Module, names: Sequence[str]) -> bool:
@@ -54,28 +99,16 @@ def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
             yield node.lineno, "." * node.level + (node.module or "")
 
 
-def _why_unavailable(module: str, plan: Plan, folder: str) -> str | None:
+def _why_unavailable(module: str, files: Collection[str]) -> str | None:
     top = module.split(".")[0]
     if not top:
         return "a relative import does not work at marking. Leave out the leading dot."
     if f"{module}.".startswith("grader.student."):
         return f"{module} is part of the kit, which is not there at marking. Write that code yourself."
-    if top == "grader" or f"{top}.py" in plan.files:
+    if top == "grader" or any(name == f"{top}.py" or name.startswith(f"{top}/") for name in files):
         return None
-    if os.path.isfile(os.path.join(folder, f"{top}.py")) or os.path.isdir(os.path.join(folder, top)):
-        home = f"{plan.reader[0]}.py" if plan.reader else "one of them"
-        return f"{top} is not one of the files that you submit. Move its code into {home}."
     if top in _NOT_ON_A_SERVER:
         return f"{top} may not be there at marking. If your editor added this import, delete it."
     return (
-        None if _is_standard(top) else f"{top} is not in the standard library, so it is not there at marking."
+        None if is_standard(top) else f"{top} is not in the standard library, so it is not there at marking."
     )
-
-
-def _is_standard(module: str) -> bool:
-    """Whether a module is in the standard library. Python 3.9 has no list, so its folders are searched."""
-    if names := getattr(sys, "stdlib_module_names", None):
-        return module in names
-    library = sysconfig.get_path("stdlib")
-    folders = [library, os.path.join(library, "lib-dynload"), os.path.join(sys.base_prefix, "DLLs")]
-    return module in sys.builtin_module_names or PathFinder.find_spec(module, folders) is not None

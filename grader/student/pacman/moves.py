@@ -11,12 +11,23 @@ from dataclasses import dataclass
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import STAY, Cell
 
+WINNING = "Pac-Man wins when he eats the last food, and no sooner. Food under a ghost still counts."
+_CAPTURE = "When Pac-Man and a ghost share a cell, whoever stepped on whom, the ghosts win at once."
+_GUARDED_FOOD = (
+    "If Pac-Man steps on a ghost that stands on food, he is caught and does not eat, even the last food."
+)
+_ORDER = "Pac-Man goes first, then the ghosts in alphabetical order, then Pac-Man again."
+_NO_WAITING = "Nobody may wait. Only a ghost with no legal move stays where it is."
+_WALLS = "Walls block everyone."
+_ONE_GHOST_A_CELL = "Ghosts cannot share a cell."
+
 
 @dataclass(frozen=True)
 class RuleBreak:
     turn: int
     cause: str
     board: str  # before that turn
+    rule: str
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,17 @@ class CheckedGame:
     rule_break: RuleBreak | None
     cells: tuple[Cell, ...]  # where everyone stands after the legal moves, in turn order
     food: frozenset[Cell]
+
+    def draw(self, layout: Layout) -> str:
+        """The board after the legal moves."""
+        return layout.draw(self.cells[0], self.cells[1:], self.food)
+
+    @property
+    def ending_rule(self) -> str:
+        """The rule by which the game was won."""
+        if self.winner == "Pacman":
+            return WINNING
+        return _GUARDED_FOOD if self.cells[0] in self.food else _CAPTURE
 
 
 def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
@@ -44,9 +66,8 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
     def result(winner: str | None, rule_break: RuleBreak | None = None) -> CheckedGame:
         return CheckedGame(tuple(moves), winner, rule_break, tuple(cells.values()), frozenset(food))
 
-    def broken(cause: str) -> CheckedGame:
-        board = layout.draw(cells[pacman], [cells[ghost] for ghost in ghosts], food)
-        return result(winner, RuleBreak(len(moves) + 1, cause, board))
+    def broken(cause: str, rule: str) -> CheckedGame:
+        return result(winner, RuleBreak(len(moves) + 1, cause, result(winner).draw(layout), rule))
 
     variant = layout.variant
     if isinstance(transcript, str):
@@ -55,20 +76,21 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
         written = (("", move) for move in map(variant.read_move, transcript) if move)
     for actor, move in written:
         if winner:  # what follows a win is ignored, so this is a loss
-            return broken(f"{actor or 'Someone'} moved, but Pac-Man had been caught and the game was over.")
+            cause = f"{actor or 'Someone'} moved, but Pac-Man had been caught and the game was over."
+            return broken(cause, result(winner).ending_rule)
         due = names[len(moves) % len(names)]
         while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
             moves.append(STAY)
             due = names[len(moves) % len(names)]
         if actor and actor != due:
-            return broken(f"it was {due}'s turn, but {actor} moved. The order is {', '.join(names)}.")
+            return broken(f"it was {due}'s turn, but {actor} moved. The order is {', '.join(names)}.", _ORDER)
         target = layout.exits[cells[due]].get(move)
         is_taken = target in cells.values()
         if not target or is_taken:
             options = open_moves(due)
             if move not in (options or [STAY]):
-                deed = _describe_illegal(move, blocked_by_wall=not target)
-                return broken(f"{due} {deed} Its legal moves were: {', '.join(options) or 'none'}.")
+                deed, rule = _describe_illegal(move, blocked_by_wall=not target)
+                return broken(f"{due} {deed} Its legal moves were: {', '.join(options) or 'none'}.", rule)
         moves.append(move)
         cells[due] = target or cells[due]
         if is_taken:  # and the move is legal, so Pac-Man and a ghost have met
@@ -80,9 +102,22 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
     return result(winner)
 
 
-def _describe_illegal(move: str, blocked_by_wall: bool) -> str:
+def _describe_illegal(move: str, blocked_by_wall: bool) -> tuple[str, str]:
+    """What was done, and the rule against it."""
     if not move:
-        return "did not move. Nobody may wait."
+        return "did not move.", _NO_WAITING
     if blocked_by_wall:
-        return f"moved {move} into a wall."
-    return f"moved {move} onto another ghost. Ghosts cannot share a cell."
+        return f"moved {move} into a wall.", _WALLS
+    return f"moved {move} onto another ghost.", _ONE_GHOST_A_CELL
+
+
+def draw_line(layout: Layout, moves: Sequence[str], start: int = 0) -> list[tuple[str, str]]:
+    """The move line and the board of each turn after `start`, for legal moves."""
+    actors = layout.actors
+    return [
+        (
+            layout.variant.move_line(turn + 1, actors[turn % len(actors)], moves[turn]),
+            check_moves(layout, moves[: turn + 1]).draw(layout),
+        )
+        for turn in range(start, len(moves))
+    ]

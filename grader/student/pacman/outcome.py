@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 
 from grader.student.core.answer import Answer
-from grader.student.core.finding import Finding, picture, words
+from grader.student.core.finding import Finding, Part, picture, words
 from grader.student.core.tracebacks import describe_value
 from grader.student.pacman.layout import Layout, layout_of
-from grader.student.pacman.moves import CheckedGame, check_moves
+from grader.student.pacman.moves import WINNING, CheckedGame, check_moves
 from grader.student.text import printable
 
 ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
@@ -33,8 +33,9 @@ class Outcome:
     trouble: Finding | None = None
     moves: tuple[str, ...] = ()  # the legal ones
     transcript: str = ""
-    advice: dict[str, str] = field(default_factory=dict)  # by code; it costs nothing
+    advice: tuple[Finding, ...] = ()  # it costs nothing
     answer: Answer | None = None  # if it came over a link
+    again: tuple[Part, ...] = ()  # at home: the command that plays it again
 
     @property
     def is_spoiled(self) -> bool:
@@ -48,16 +49,32 @@ def judge_game(layout: Layout, returned: object) -> Outcome:
         return Outcome(layout, Ending.FAILED, Finding("wrong-return", message))
     game = check_moves(layout, text)
     ending, trouble = _ending(layout, game, text, claim)
-    advice = {}
+    advice = []
     if not (isinstance(returned, (tuple, list)) and list(returned) == [text, claim]):
-        advice["return-value"] = "Return a pair: the transcript as one string, then the winner."
-    if not trouble and claim != game.winner:
-        said = repr(claim) if claim in ("", None, *_WINNERS) else "something else"
-        advice["wrong-winner"] = (
-            f"In a game that the moves give to '{game.winner}', your function returned {said} as the winner. "
-            "The moves are what count."
+        advice.append(
+            Finding("return-value", "Return a pair: the transcript as one string, then the winner.")
         )
-    return Outcome(layout, ending, trouble, game.moves, text, advice)
+    if not trouble and claim != game.winner:
+        advice.append(_wrong_winner(layout, game, claim))
+    return Outcome(layout, ending, trouble, game.moves, text, tuple(advice))
+
+
+def _wrong_winner(layout: Layout, game: CheckedGame, claim: object) -> Finding:
+    said = repr(claim) if claim in ("", None, *_WINNERS) else "something else"
+    seen = (
+        f"In a game that the moves give to '{game.winner}', your function returned {said} as the winner. "
+        "The moves are what count."
+    )
+    if claim not in _WINNERS:
+        return Finding("wrong-winner", seen)
+    turn = len(game.moves)
+    last = f"{layout.actors[(turn - 1) % len(layout.actors)]} moved {game.moves[-1]}"
+    details = (
+        words(f"Turn {turn}: {last}, which ended the game. The board before that turn:"),
+        picture(check_moves(layout, game.moves[:-1]).draw(layout)),
+        Part("rule", game.ending_rule),
+    )
+    return Finding("wrong-winner", seen, details=details)
 
 
 def judge_opening(layout: Layout, log: object) -> Outcome:
@@ -88,7 +105,8 @@ def _unpack(returned: object) -> tuple[str | None, object]:
 def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Finding | None]:
     if broken := game.rule_break:
         seen = f"Turn {broken.turn}: {broken.cause} The board before that turn:"
-        return Ending.BROKE_RULE, Finding("rule-broken", seen, details=(picture(broken.board),))
+        details = picture(broken.board), Part("rule", broken.rule)
+        return Ending.BROKE_RULE, Finding("rule-broken", seen, details=details)
     if game.winner:
         return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
     if not text and not claim:
@@ -104,12 +122,11 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         )
         return Ending.FAILED, Finding("could-not-verify", message, details=start, question=question)
     if claim == "Pacman":
-        pacman, *ghosts = game.cells
-        hidden = " Food under a ghost still counts." if game.food.intersection(ghosts) else ""
-        seen = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left.{hidden}"
-        board = picture(layout.draw(pacman, ghosts, game.food))
+        hidden = ", some of it under a ghost" if game.food.intersection(game.cells[1:]) else ""
+        seen = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left{hidden}."
+        details = picture(game.draw(layout)), Part("rule", WINNING)
         return Ending.BROKE_RULE, Finding(
-            "rule-broken", f"{seen} The board after that turn:", details=(board,)
+            "rule-broken", f"{seen} The board after that turn:", details=details
         )
     message = f"The moves stop at turn {len(game.moves)}, before the game is over. That is allowed."
     return Ending.CUT_SHORT, Finding("cut-short", message)

@@ -15,11 +15,13 @@ from grader.student.core.pass_line import PassLine
 from grader.student.core.plan import ProblemPlan, read_plan
 from grader.student.pacman.cases import case_numbers, read_expected_transcript, test_cases_for
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
-from grader.student.pacman.checks.probes import Family, Search, SolvedProbe, WrongMove
+from grader.student.pacman.checks.probes import Decision, Family, Prospect, Search, SolvedProbe, WrongMove
 from grader.student.pacman.checks.referee import Check, Referee, Signature
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import Arena, WinCheck
+from grader.student.pacman.ladder import LadderCheck
 from grader.student.pacman.layout import parse_layout, read_layout
+from grader.student.pacman.tree.calls import supplied_files
 from grader.student.pacman.variant import CLASSIC, Variant
 
 PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json")
@@ -34,7 +36,8 @@ So an estimate below full marks is a rough one."""
 
 
 def pacman_kit(variant: Variant = CLASSIC, path: str = PLAN_PATH) -> Kit:
-    return Kit(read_plan(path, partial(_read_check, variant)), partial(_run_checks, variant), _MARKER_ONLY)
+    plan = read_plan(path, partial(_read_check, variant))
+    return Kit(plan, partial(_run_checks, variant), _MARKER_ONLY, supplied_files())
 
 
 def takes_k(problem: ProblemPlan) -> bool:
@@ -45,6 +48,10 @@ def is_exact(problem: ProblemPlan) -> bool:
     return isinstance(problem.checks[0], ExactCheck)
 
 
+def home_referee(link: Link, problem: ProblemPlan, variant: Variant) -> Referee:
+    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET, at_home=True)
+
+
 def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str) -> list[Checked]:
     if obstacle := link.choose_function(problem.functions, {}):
         return [stopped_by(obstacle)]
@@ -52,7 +59,7 @@ def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str)
     if is_exact(problem):
         public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
         checks = [replace(checks[0], public=public)]
-    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET).run(checks)
+    return home_referee(link, problem, variant).run(checks)
 
 
 def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:
@@ -74,11 +81,17 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
     def probe(fields: Mapping[str, Any]) -> SolvedProbe:
         kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
         wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
-        return SolvedProbe(**{**with_layout(fields), **kinds, "wrong_moves": wrong_moves})
+        decisions = [
+            Decision(moves, [Prospect(*each) for each in prospects], layers)
+            for moves, prospects, layers in fields["decisions"]
+        ]
+        answers = {"wrong_moves": wrong_moves, "decisions": decisions}
+        return SolvedProbe(**{**with_layout(fields), **kinds, **answers})
 
     if "examples" in data:
         return ExactCheck({}, data["unmarked"], [ExactCase(**with_layout(case)) for case in data["examples"]])
     if "arenas" in data:
         arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
         return WinCheck(data["share"], arenas, PassLine(**data["test"]))
-    return SearchCheck(data["share"], Search(data["search"]), list(map(probe, data["probes"])))
+    probes, tiny = (list(map(probe, data[name])) for name in ("probes", "tiny"))
+    return LadderCheck(data["share"], Search(data["search"]), probes, tiny)

@@ -36,9 +36,10 @@ def show_scene(
         if page is None:
             scene_terminal.replay(upgrade(recording), start, speed, step)
         elif start is None or "difference" in recording:
-            _write_page(recording, title, page)
+            write_page(replay_page(recording, title), page)
         else:
-            _write_page({**recording, "turn": min(start, recording["actual"]["turns"])}, title, page)
+            turn = min(start, recording["actual"]["turns"])
+            write_page(replay_page({**recording, "turn": turn}, title), page)
         if note:
             print(note)
         sys.stdout.flush()
@@ -56,12 +57,12 @@ def add_viewing_options(parser: argparse.ArgumentParser) -> None:
     add("--step", action="store_true", help="wait for Enter after each turn")
 
 
-def _write_page(recording: dict[str, Any], title: str, path: str) -> None:
+def write_page(page: str, path: str) -> None:
     if not path.lower().endswith((".html", ".htm")):  # also keeps a slip from overwriting p1.py
         raise NothingToWatch(f"The page's name must end in .html, and {path} does not.")
     try:
         with open(path, "w", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.write(replay_page(recording, title))
+            file.write(page)
     except OSError as error:
         raise NothingToWatch(f"Cannot write {path}: {error.strerror}.") from None
     print(f"Wrote {os.path.abspath(path)}. Open it in a browser.")

@@ -62,7 +62,7 @@ def test_slips_of_format_do_not_spoil_a_win(text):
 def test_a_broken_rule_is_placed_and_named(moves, turn, cause):
     checked = check_moves(CORRIDOR, lines(moves))
     assert checked.rule_break.turn == turn
-    assert cause in checked.rule_break.cause
+    assert cause in f"{checked.rule_break.cause} {checked.rule_break.rule}"
     assert checked.winner != "Pacman"
 
 

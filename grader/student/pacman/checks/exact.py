@@ -64,17 +64,18 @@ class ExactCheck:
             self._try(referee, allowance, case, bool(self.hidden)) for case in self.hidden or self.examples
         ]
         faults = _name_mistakes(tried)
-        public, further = dict(zip(self.public, faults)), faults[len(self.public) :]
+        marked = {number for number, case in self.public.items() if case.layout.text not in self.unmarked}
+        public = {number: fault for number, fault in zip(self.public, faults) if number in marked}
+        further = faults[len(self.public) :]
 
         def try_example(case: ExactCase) -> Fault | None:
             fault = self._try(referee, allowance, case)
             return fault and _name_mistakes([*tried, fault])[-1]
 
         by_cause = defaultdict(list)
-        for fault in filter(None, faults):
+        for fault in filter(None, (*public.values(), *further)):
             by_cause[fault.cause].append(fault)
 
-        marked = {number for number, case in self.public.items() if case.layout.text not in self.unmarked}
         public_share = PUBLIC_SHARE if marked else 0
         public_passed, further_passed = sum(public[number] is None for number in marked), further.count(None)
         tally = f"{public_passed} of {len(marked)} public and "
@@ -82,7 +83,7 @@ class ExactCheck:
         findings = [Finding("cases-passed", f"Passed {tally}.")]
         for cause, group in by_cause.items():
             numbers = [number for number, fault in public.items() if fault and fault.cause == cause]
-            cost = public_share * len(marked.intersection(numbers)) / max(1, len(marked))
+            cost = public_share * len(numbers) / max(1, len(marked))
             cost += (1 - public_share) * (len(group) - len(numbers)) / len(further)
             findings.append(self._report(referee.link.module, group, numbers, cost, try_example))
         if marked and public_passed == len(marked) and not further_passed:
@@ -142,8 +143,6 @@ class ExactCheck:
         places = [f"public case{'s' if public[1:] else ''} {', '.join(map(str, public))}"] if public else []
         places += [f"{further} {self._kind} case{'s' if further > 1 else ''}"] if further else []
         heading = f"Failed {' and '.join(places)}."
-        if not cost:
-            heading += " That costs nothing here: it needs a rule that this problem does not mark."
         if public:
             shown: Fault | None = group[0]
             evidence = [*group[0].evidence, Part("command", f"python {problem}.py {public[0]}")]
@@ -200,13 +199,12 @@ def _usual_rules(group: list[Fault]) -> list[Part]:
     return [Part("rule", rule) for rule, count in counts if 2 * count >= counts[0][1]]
 
 
-def _estimate(public_share: float, public_rate: float, further_rate: float) -> list[float]:
+def _estimate(public_share: float, public_rate: float, further_rate: float) -> tuple[float, float]:
     """The least and the most that other hidden cases should give.
 
     The examples are made to provoke slips, and the public cases are few, so hidden ones usually fall between
     them. The squares widen that range, except where every case passes or none does.
     """
     worse, better = sorted((public_rate if public_share and further_rate else further_rate, further_rate))
-    return [
-        public_share * public_rate + (1 - public_share) * rate for rate in (worse**2, 1 - (1 - better) ** 2)
-    ]
+    public, hidden_share = public_share * public_rate, 1 - public_share
+    return public + hidden_share * worse**2, public + hidden_share * (1 - (1 - better) ** 2)

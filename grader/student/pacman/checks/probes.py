@@ -60,6 +60,24 @@ class WrongMove:
 
 
 @dataclass(frozen=True)
+class Prospect:
+    """What one legal move leads to."""
+
+    move: str
+    outcome: str  # in words
+    line: Sequence[str]  # the moves, from this one on, that end the game; empty if it goes on
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A turn at which a probe's move is judged, as `show` and `tree` explain it."""
+
+    moves: tuple[str, ...]  # of the game before it
+    prospects: Sequence[Prospect]  # the best first
+    layers: Sequence[int]  # how many positions a search with no pruning reaches after each turn
+
+
+@dataclass(frozen=True)
 class SolvedProbe:
     """A probe with its answers, which were worked out beforehand so that the kit needs no search."""
 
@@ -70,6 +88,8 @@ class SolvedProbe:
     layout: Layout
     cpu_seconds: float
     wrong_moves: Sequence[WrongMove]
+    name: str = ""  # this and the next only in the kit
+    decisions: Sequence[Decision] = ()
 
     @property
     def kind(self) -> tuple[Family, int]:
@@ -129,7 +149,7 @@ class Prober:
         judged = max(len(wrong.moves) for wrong in probe.wrong_moves)
         turns = judged if rounds is None else rounds * len(probe.layout.actors)
         game = self.referee.play(
-            self.allowance, probe.layout, k or probe.k, "probe", seconds, turns, **options
+            self.allowance, probe.layout, k or probe.k, "probe", seconds, turns, probe.name, **options
         )
         return _judge(probe, game)
 

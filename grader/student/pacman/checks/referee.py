@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
 
 from grader.student.core.answer import describe_failure
-from grader.student.core.finding import Checked, Finding, picture, stopped_by, words
+from grader.student.core.finding import Checked, Finding, Part, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link
 from grader.student.pacman.layout import Layout, layout_of
@@ -36,8 +36,11 @@ class Check(Protocol):
 
 
 class Referee:
-    def __init__(self, link: Link, variant: Variant, signature: Signature, secret: str) -> None:
+    def __init__(
+        self, link: Link, variant: Variant, signature: Signature, secret: str, at_home: bool = False
+    ) -> None:
         self.link = link
+        self._at_home = at_home
         self.variant = variant
         self._signature = signature
         self._secret = secret
@@ -46,7 +49,7 @@ class Referee:
 
     def run(self, checks: Sequence[Check]) -> list[Checked]:
         """Run a problem's checks, once the link has found the student's function."""
-        if checks[0].judges_moves and (blank := self._find_blank()):
+        if checks[0].judges_moves and (blank := self.find_blank()):
             return [stopped_by(blank)]
         return [check.run(self) for check in checks]
 
@@ -72,14 +75,18 @@ class Referee:
         label: object,
         seconds: float,
         turns: int = 0,
+        name: str = "",
         **options: bool,
     ) -> Outcome:
         """Play a game, judged by its moves. The same `label` and layout give the same random numbers.
 
-        If the log was found, the game is stopped after `turns`. The options are those of a `Call`.
+        If the log was found, the game is stopped after `turns`. `name` is what `show` calls the game.
+        The options are those of a `Call`.
         """
         seed = derive_seed(self._secret, self.link.module, layout.text, label)
         stop = {"log": self.log, "stop_after": turns} if turns else {}
+        command = Part("command", f"python -m grader show {self.link.module} {name}")
+        again = (command,) if name and self._at_home else ()
 
         def attempt() -> Outcome:
             keep = layout.variant.move_pattern
@@ -88,10 +95,10 @@ class Referee:
             )
             if not answer.returned:
                 ending = Ending.TIMED_OUT if answer.timed_out else Ending.FAILED
-                return Outcome(layout, ending, describe_failure(answer), answer=answer)
+                return Outcome(layout, ending, describe_failure(answer), answer=answer, again=again)
             if answer.stopped:
-                return replace(judge_opening(layout, answer.value), answer=answer)
-            outcome = replace(judge_game(layout, answer.value), answer=answer)
+                return replace(judge_opening(layout, answer.value), answer=answer, again=again)
+            outcome = replace(judge_game(layout, answer.value), answer=answer, again=again)
             self._advise(outcome)
             return outcome
 
@@ -112,15 +119,15 @@ class Referee:
                 answer = self.play(Allowance(self.link), layout, 2, "log", seconds, watch=True).answer
                 self.log = answer and answer.log
 
-    def _find_blank(self) -> Finding | None:
+    def find_blank(self) -> Finding | None:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
         layout = ONE_MOVE_GAME.under(self.variant)
         trouble = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME).trouble
         return trouble if trouble and trouble.code == "not-written" else None
 
     def _advise(self, game: Outcome) -> None:
-        for code, seen in game.advice.items():
-            self.link.advise(code, seen)
+        for advice in game.advice:
+            self.link.advice.setdefault(advice.code, advice.adding(*game.again) if advice.details else advice)
 
 
 def report_troubles(
@@ -139,7 +146,9 @@ def report_troubles(
             finding = replace(finding, replay=replay)
         elif game.ending != Ending.CUT_SHORT or cost:
             finding = with_layout(finding, game.layout)
-        findings[finding.code] = replace(finding, cost=cost * count / sum(counts.values()))
+        findings[finding.code] = replace(
+            finding.adding(*game.again), cost=cost * count / sum(counts.values())
+        )
     return [findings[code] for code in sorted(findings)]
 
 

@@ -48,11 +48,7 @@ class SearchCheck:
 
     def run(self, referee: Referee) -> Checked:
         self.find_log(referee)
-        prober = Prober(referee, Allowance(referee.link, SECONDS_FOR_PROBES))
-        trials = self._first_moves(prober)
-        if referee.log and not _is_log_truthful(prober, trials):
-            referee.log = None
-            trials = self._first_moves(prober)
+        trials = self.first_moves(referee)
         prober = Prober(referee, Allowance(referee.link, _SECONDS_FOR_DIAGNOSIS))
         later = [prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on]
         losses = _losses(prober, trials, list(filter(None, later)))
@@ -68,7 +64,21 @@ class SearchCheck:
         findings = [Finding("search-probes", tally, title="Search positions"), *losses]
         left, luck = 1 - sum(loss.cost for loss in losses), _LUCK_OF_THE_DRAW if losses else 0
         summary = f"{counts[Result.RIGHT]} of {len(trials)} positions right"
-        return Checked(findings, summary, max(0, left - luck), min(1, left + luck), self.share)
+        next_step = self.next_step(referee, trials) if losses else None
+        return Checked(findings, summary, max(0, left - luck), min(1, left + luck), self.share, next_step)
+
+    def next_step(self, referee: Referee, trials: list[Trial]) -> Finding | None:
+        """What to mend first. Only the kit has the ladder to tell."""
+        return None
+
+    def first_moves(self, referee: Referee) -> list[Trial]:
+        """Play each probe up to the move that is judged."""
+        prober = Prober(referee, Allowance(referee.link, SECONDS_FOR_PROBES))
+        trials = self._first_moves(prober)
+        if referee.log and not _is_log_truthful(prober, trials):
+            referee.log = None
+            trials = self._first_moves(prober)
+        return trials
 
     def find_log(self, referee: Referee) -> None:
         referee.find_log(max(len(probe.layout.ghosts) for probe in self.probes))
@@ -149,16 +159,19 @@ def _losses(prober: Prober, trials: list[Trial], later: list[Outcome]) -> list[F
 
 def _finding(referee: Referee, diagnosis: Diagnosis, cost: float) -> Finding:
     mistake, example = diagnosis.mistake, diagnosis.example
-    assert example.wrong_move
+    assert example.wrong_move and example.game
     wrong, layout, problem = example.wrong_move, example.probe.layout, referee.link.module
     actor = layout.actors[(len(wrong.moves) - 1) % len(layout.actors)]
+    by_hand = (
+        *(words(f"To see the game, save this as test_cases/{problem}/99.prob:"), picture(layout.text)),
+        Part("command", f"python {problem}.py 99 {example.probe.k} 1 1"),
+    )
     details = (
         *(picture(wrong.board), words(wrong.why)),
         Part("cause", mistake.cause),
         *([diagnosis.place.part] if diagnosis.place else []),
         Part("remedy", mistake.remedy),
-        *(words(f"To see the game, save this as test_cases/{problem}/99.prob:"), picture(layout.text)),
-        Part("command", f"python {problem}.py 99 {example.probe.k} 1 1"),
+        *(example.game.again or by_hand),
     )
     seen = f"With k = {example.probe.k}, on this board, {actor} moved {wrong.moves[-1]}:"
     return Finding(mistake.code, seen, cost, details, diagnosis.place, title=mistake.title)
@@ -177,5 +190,5 @@ def _not_checked(trials: list[Trial], were_stopped: bool, left: float) -> list[F
     finding = Finding("search-not-checked", seen, held_back, question="Is the search right?")
     for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
         if game and game.trouble:
-            return [with_layout(finding.adding(*game.trouble.parts), game.layout)]
+            return [with_layout(finding.adding(*game.trouble.parts), game.layout).adding(*game.again)]
     return [finding]

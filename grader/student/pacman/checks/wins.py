@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -18,6 +19,7 @@ from grader.student.pacman.replay import record
 SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
 MOST_GAMES = 1500
+GAME = "game"  # with its number, what `show` calls one
 _STANDARD_ERROR = 0.035  # aimed for in a partial mark, as a share of the problem
 _MOST_TURNS = 150_000  # in all the games; a count, so that the same games are played on any machine
 _MOVES_SHOWN = 200
@@ -69,13 +71,16 @@ class WinCheck:
             test.share(rate, 1) for rate in (wilson_interval(wins, len(games)) if wins else (0, 0))
         )
         is_beyond_doubt = earned == 1 and is_decided and len(games) < test.max_games
-        summary = f"won {wins} of {len(games)} ({wins / len(games):.0%}; full marks at {test.line:.0%})"
+        summary = (
+            f"won {wins} of {len(games)} ({self._rate(wins, len(games))}; full marks at {test.line:.0%})"
+        )
         return Checked(findings, summary, most if is_beyond_doubt else least, most, self.share)
 
     def play(self, referee: Referee, allowance: Allowance, number: int, rounds: int = 0) -> Outcome:
         arena = self.arenas[number % len(self.arenas)]
         turns = rounds * len(arena.layout.actors)
-        return referee.play(allowance, arena.layout, SEARCH_DEPTH, number, arena.cpu_seconds, turns)
+        name = f"{GAME}{number + 1}"
+        return referee.play(allowance, arena.layout, SEARCH_DEPTH, number, arena.cpu_seconds, turns, name)
 
     def audit_ghosts(
         self, referee: Referee, allowance: Allowance, games: list[Outcome], earned: float
@@ -110,11 +115,18 @@ class WinCheck:
                 words(f"The quickest loss took {len(game.moves)} turns, from this board:"),
                 picture("\n".join(game.layout.rows)),
                 words(f"The moves were {' '.join(move or '-' for move in game.moves[:_MOVES_SHOWN])}."),
+                *game.again,
             )
             rate = replace(
                 rate, replay=record(game.transcript, turn=len(game.moves), variant=game.layout.variant)
             )
         return [rate, *report_troubles(games, len(games), "which do not count as wins", deserved - earned)]
+
+    def _rate(self, wins: int, games: int) -> str:
+        """The win rate, to as many places as show on which side of the line it is."""
+        rate, line = wins / games, self.test.line
+        places = next(n for n in range(6) if rate >= line or f"{rate:.{n}%}" != f"{line:.{n}%}")
+        return f"{rate:.{places}%}"
 
     def _describe(self, games: list[Outcome], wins: int) -> str:
         low, high = wilson_interval(wins, len(games))
@@ -123,10 +135,13 @@ class WinCheck:
             endings = [game.ending for game in games if game.layout is arena.layout]
             by_case.append(f"case {arena.case}: {endings.count(Ending.WON)} of {len(endings)}")
         poor, good = map(fmean, zip(*((each.random_rate, each.baseline_rate) for each in self.arenas)))
+        earned = self.test.share(wins, len(games))
+        needed = math.ceil(round(self.test.line * len(games), 6))
+        shortfall = f"Full marks take {needed} wins here, so yours earn {earned:.1%} of the points for wins. "
         return (
-            f"Won {wins} of {len(games)} games: {wins / len(games):.0%}, "
+            f"Won {wins} of {len(games)} games: {self._rate(wins, len(games))}, "
             f"95% interval {low:.0%} to {high:.0%} ({'; '.join(by_case)}).\n"
             f"The line for full marks is {self.test.line:.0%}; marks start above {self.test.floor:.0%}. "
-            f"A random player wins {poor:.0%} here, and one that "
+            f"{shortfall if 0 < earned < 1 else ''}A random player wins {poor:.0%} here, and one that "
             f"heads for food and keeps away from ghosts wins {good:.0%}."
         )

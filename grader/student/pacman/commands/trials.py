@@ -142,4 +142,4 @@ def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:
         kind = "broke a rule" if outcome.ending == Ending.BROKE_RULE else "could not be replayed"
         return {kind: outcome.trouble.message}
     kinds = {"wrong-winner": "named the wrong winner", "return-value": "returned the wrong form"}
-    return {kinds[code]: message for code, message in outcome.advice.items()}
+    return {kinds[advice.code]: advice.message for advice in outcome.advice}

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 import contextlib
 import io
+import tempfile
 from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
 from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
+from grader.student.pacman.diagnosis.draws import RandomGame, explain_draws, game_from
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.layout import LayoutError, read_layout
 from grader.student.pacman.variant import CLASSIC
+
+_OTHER_SEEDS = range(12, 28)
 
 
 class Tutor:
@@ -33,6 +40,8 @@ class Tutor:
         )
         self._attempts.append(attempt)
         mistake, difference = diagnose(self._attempts)[-1], attempt.difference
+        if not mistake and attempt.wrong_draws:
+            mistake = explain_draws([attempt.wrong_draws, *self._with_other_seeds(layout_path)], CLASSIC)
         first = self._first_case_with.setdefault(mistake or (difference and difference.part), case)
         if first == case:
             return self._whole_story(case, attempt, mistake)
@@ -50,6 +59,16 @@ class Tutor:
         if attempt.difference and attempt.difference.turn:
             lines.append(f"Watch both games: python -m grader watch p{self._problem_id} {case}")
         return "\n".join(lines)
+
+    def _with_other_seeds(self, layout_path: str) -> list[RandomGame]:
+        """More games on the same board, since one short game cannot show how `random` is misused."""
+        games = []
+        with tempfile.TemporaryDirectory() as folder, contextlib.suppress(LayoutError):
+            layout, path = read_layout(layout_path), Path(folder, Path(layout_path).name)
+            for seed in _OTHER_SEEDS:
+                path.write_text(replace(layout, seed=seed).text, encoding="utf-8")
+                games.append(game_from(str(self._run_quietly(str(path))[0]), seed, CLASSIC))
+        return games
 
     def _run_quietly(self, layout_path: str) -> tuple[object, str]:
         """Run a case again, and return its result and what it prints, which was shown once already."""

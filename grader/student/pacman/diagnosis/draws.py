@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import permutations
 
@@ -72,20 +72,29 @@ def _pick(rng: random.Random, moves: Sequence[str]) -> str:
 class _Habit:
     """A way of using `random`. The defaults are the right way."""
 
-    mistake: TranscriptMistake
+    mistake: TranscriptMistake | None
     draw: Callable[[random.Random, Choice], str] = lambda rng, choice: _pick(rng, choice.legal)
     seed: Callable[[int], int | str] = lambda seed: seed
     seeds_again: Callable[[Choice], bool] = lambda choice: False
     version: int = 1
 
     def fits(self, game: RandomGame) -> bool:
+        return self.turns_fitted(game) == len(game.choices)
+
+    def turns_fitted(self, game: RandomGame) -> int:
         rng = random.Random()
         for number, choice in enumerate(game.choices):
             if number == 0 or self.seeds_again(choice):
                 rng.seed(self.seed(game.seed), self.version)
             if self.draw(rng, choice) != choice.move:
-                return False
-        return True
+                return number
+        return len(game.choices)
+
+
+def game_from(transcript: str, seed: int, variant: Variant) -> RandomGame:
+    """A game for which there is no expected transcript."""
+    game = RandomGame(seed, list(read_choices(transcript, variant)), 1)
+    return replace(game, first_wrong_turn=_Habit(None).turns_fitted(game) + 1)
 
 
 def _in_order(order: Sequence[str]) -> _Habit:
@@ -146,13 +155,23 @@ def _habits(variant: Variant) -> list[_Habit]:
     ]
 
 
+@cache
+def _pairs_of_habits(variant: Variant) -> list[_Habit]:
+    """A wrong way to seed, with a wrong way to draw. The second is named once the first is mended."""
+    habits = _habits(variant)
+    seeding = [habit for habit in habits if habit.draw is _Habit.draw]
+    return [replace(one, draw=other.draw) for one in seeding for other in habits if other not in seeding]
+
+
 def explain_draws(games: Sequence[RandomGame], variant: Variant) -> TranscriptMistake | None:
     """The one mistake that accounts for every move of all these games, if chance could hardly do so."""
-    fitting = {habit.mistake for habit in _habits(variant) if all(map(habit.fits, games))}
+    for habits in (_habits(variant), _pairs_of_habits(variant)):
+        if fitting := {habit.mistake for habit in habits if all(map(habit.fits, games))}:
+            break
     if len(fitting) != 1:
         return None
     (mistake,) = fitting
-    tries = sum(habit.mistake == mistake for habit in _habits(variant))
+    tries = sum(habit.mistake == mistake for habit in habits)
     return mistake if tries * math.prod(map(_chance_of_fitting, games)) <= _COINCIDENCE else None
 
 

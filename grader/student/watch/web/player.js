@@ -127,9 +127,8 @@ class Player {
     this.slider.oninput = () => this.go(+this.slider.value);
     // Among other content, a player takes the keys only while it has the focus.
     (this.root.closest("[data-replay-page]") ? document : this.root).addEventListener("keydown", (event) => {
-      const isTheControlsOwn = event.target === this.speed || (event.key === " " && event.target.matches("button"));
       const action = actions[keys[event.key]] ?? this.switches[event.key - 1]?.onclick;
-      if (!action || isTheControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!action || event.target === this.speed || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       action(event.shiftKey ? 10 : 1);
     });

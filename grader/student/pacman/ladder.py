@@ -1,0 +1,131 @@
+"""The ladder: the kit's positions in teaching order, so that the first failure is the next thing to mend."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+
+from grader.student.core.finding import Finding, Part, picture, words
+from grader.student.pacman.checks.probes import Family, Result, Search, SolvedProbe, Trial
+from grader.student.pacman.checks.referee import Referee
+from grader.student.pacman.checks.search import SearchCheck
+from grader.student.pacman.tree.calls import NoTree, Tracer
+from grader.student.pacman.tree.shape import Shape, find_shape
+
+
+class Step(Enum):
+    """The value is the step's title, then the one idea that it needs."""
+
+    WIN_IN_ONE = (
+        "a win in one",
+        "Eating the last food ends the search, and is worth far more than any unfinished state.",
+    )
+    LOSS_IN_ONE = (
+        "a loss in one",
+        "Even at k = 1 the ghost replies to Pac-Man's move, and a capture is worth far less than any "
+        "unfinished state.",
+    )
+    SECOND_ROUND = (
+        "a second round",
+        "After the last ghost it is Pac-Man's turn again. Only then is one of the k rounds used up.",
+    )
+    SECOND_GHOST = (
+        "a second ghost",
+        "Every ghost moves in every round, one after another, each from where the one before left the board.",
+    )
+    STUCK_GHOST = (
+        "a stuck ghost",
+        "A ghost with no legal move stays put, and the search goes on with the next actor.",
+    )
+    WORST_CASE = (
+        "the worst case",
+        "A ghost's turn is worth the minimum over its moves, so Pac-Man takes no gamble that he can lose.",
+    )
+    ODDS = (
+        "odds",
+        "A ghost's turn is worth the average over its moves, and wins and losses have finite values.",
+    )
+    MANY_ROUNDS = ("many rounds", "The search goes k rounds deep, however large k is.")
+    GHOSTS_SEARCH = (
+        "ghosts that search",
+        "At its own turn each ghost searches k rounds too, and plays the move with the lowest value.",
+    )
+
+    @property
+    def title(self) -> str:
+        return self.value[0]
+
+    @property
+    def idea(self) -> str:
+        return self.value[1]
+
+    @classmethod
+    def of(cls, probe: SolvedProbe) -> Step:
+        """The last step whose idea a position needs."""
+        if probe.family.judges_ghosts:
+            return cls.GHOSTS_SEARCH
+        if probe.k > 2:
+            return cls.MANY_ROUNDS
+        if probe.family in (Family.GAMBLE, Family.DARE, Family.STALL, Family.SURE_THING):
+            return cls.WORST_CASE if probe.search == Search.MINIMAX else cls.ODDS
+        if probe.family == Family.STUCK_GHOST:
+            return cls.STUCK_GHOST
+        if probe.layout.ghosts[1:]:
+            return cls.SECOND_GHOST
+        if probe.k == 2:
+            return cls.SECOND_ROUND
+        return cls.WIN_IN_ONE if probe.family == Family.QUICK_WIN else cls.LOSS_IN_ONE
+
+
+def steps_of(search: Search) -> list[Step]:
+    others = (Step.ODDS,) if search == Search.MINIMAX else (Step.WORST_CASE, Step.GHOSTS_SEARCH)
+    return [step for step in Step if step not in others]
+
+
+@dataclass(frozen=True)
+class LadderCheck(SearchCheck):
+    """Also says which step to mend next. Its tiny boards carry no points."""
+
+    tiny: Sequence[SolvedProbe]
+
+    @property
+    def positions(self) -> list[SolvedProbe]:
+        return sorted((*self.tiny, *self.probes), key=_place)
+
+    def next_step(self, referee: Referee, trials: list[Trial]) -> Finding | None:
+        trials = [*trials, *replace(self, probes=self.tiny).first_moves(referee)]
+        trials.sort(key=lambda trial: _place(trial.probe))
+        failed = [trial for trial in trials if trial.result in (Result.WRONG, Result.SPOILED)]
+        failed = failed or [trial for trial in trials if trial.timed_out]
+        if not failed or not failed[0].game:
+            return None
+        step, steps = Step.of(failed[0].probe), steps_of(self.search)
+        details: list[Part] = [picture(_ladder(steps, trials, step)), *failed[0].game.again]
+        shape = self._faulty_shape(referee) if any(trial.wrong_move for trial in trials) else None
+        if shape:
+            details += [words(f"From `python -m grader tree {referee.link.module}`:"), *shape.parts]
+        title = f"step {steps.index(step) + 1} of {len(steps)}, {step.title}"
+        return Finding(
+            "next-step", step.idea, details=tuple(details), place=shape.place if shape else None, title=title
+        )
+
+    def _faulty_shape(self, referee: Referee) -> Shape | None:
+        try:
+            shape = find_shape(Tracer(referee), self.search)
+        except NoTree:
+            return None
+        return shape if shape.is_faulty else None
+
+
+def _place(probe: SolvedProbe) -> list[int]:
+    return [int(number) for number in probe.name.split(".")]
+
+
+def _ladder(steps: Sequence[Step], trials: Sequence[Trial], current: Step) -> str:
+    rows = []
+    for number, step in enumerate(steps, 1):
+        results = [trial.result for trial in trials if Step.of(trial.probe) == step]
+        tally = f"{results.count(Result.RIGHT):2} of {len(results):2} right"
+        rows.append(f"{'>' if step == current else ' '} {number}. {step.title:20}{tally}")
+    return "\n".join(rows)

@@ -1,0 +1,151 @@
+"""Read whose turn each layer of a search is, and how it combines its values, from a board made for that."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Optional
+
+from grader.student.core.finding import Part, Place, words
+from grader.student.pacman.checks.probes import Search
+from grader.student.pacman.layout import layout_of
+from grader.student.pacman.tree.calls import Node, NoTree, Tracer, Tree
+from grader.student.pacman.tree.recorder import ways_to_combine
+
+# For three rounds nobody meets, and each actor always has the same number of moves, which no other has.
+COUNTING_BOARD = layout_of(
+    [
+        "%%%%%%%%%%%%%%%%%",
+        "%.      %  %%%%%%",
+        "%       %W %%%%%%",
+        "%       %%%%%%%%%",
+        "%   P   %   X   %",
+        "%       %       %",
+        "%       %%%%%%%%%",
+        "%       %%%%%%%%%",
+        "%%%%%%%%%%%%%%%%%",
+    ]
+)
+MOVES = (4, 2, 3)  # in turn order
+_DEEPER_K = 3
+USUAL_K = 2
+
+_UNEVEN = (
+    "Your search makes more calls from some positions than from others, as one that prunes or remembers "
+    "does. That is allowed, but then its shape cannot be read. To see it, switch that off for a while."
+)
+
+_Fault = tuple[str, Optional[Place]]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a search was seen to do on the counting board."""
+
+    k: int
+    tree: Tree
+    turns: Sequence[str]  # whose turn each layer is, such as "W" or "W+X"; empty if that cannot be read
+    verdict: str
+    place: Place | None = None
+    is_faulty: bool = False
+    is_in_order: bool = False  # whether the widest node of each layer has the moves of whoever is due
+
+    @property
+    def parts(self) -> list[Part]:
+        return [words(self.verdict), *([self.place.part] if self.place else [])]
+
+
+def expected_layers(k: int) -> list[int]:
+    return [math.prod((MOVES * k)[: turn + 1]) for turn in range(len(MOVES) * k)]
+
+
+def way_for(search: Search, is_pacman: bool) -> str:
+    return "maximum" if is_pacman else "minimum" if search == Search.MINIMAX else "average"
+
+
+def way_taken(nodes: Sequence[Node]) -> set[str]:
+    """The ways of combining that fit the value of each of these nodes that has children."""
+    ways = []
+    for node in (node for node in nodes if node.children):
+        values = [child.value for child in node.children if child.value is not None]
+        ways.append(ways_to_combine(values, node.value) if len(values) == len(node.children) else set())
+    return set.intersection(*ways) if ways else set()
+
+
+def find_shape(tracer: Tracer, search: Search) -> Shape:
+    """Read the shape at k = 2. If that looks right try k = 1, which shows a search that ignores k."""
+    try:
+        shape = read_shape(tracer, search, USUAL_K)
+    except NoTree:
+        if not tracer.saw_no_search:
+            raise
+        read_shape(tracer, search, _DEEPER_K)  # one that stops very soon calls itself only at a larger k
+        shape = read_shape(tracer, search, USUAL_K)
+    if shape.turns and not shape.is_faulty:
+        with contextlib.suppress(NoTree):
+            return other if (other := read_shape(tracer, search, 1)).is_faulty else shape
+    return shape
+
+
+def read_shape(tracer: Tracer, search: Search, k: int) -> Shape:
+    layout = COUNTING_BOARD.under(tracer.referee.variant)
+    tree = tracer.trace(layout, k)
+    widths = [{len(node.children) for node in layer} for layer in tree.layers[:-1]]
+    is_in_order = all(max(some) == moves for some, moves in zip(widths, MOVES * k))
+    if any(len(some) > 1 for some in widths[: len(MOVES) * k]):
+        return Shape(k, tree, (), f"{_UNEVEN} It starts here:", tree.start, is_in_order=is_in_order)
+    turns = list(_turns(map(max, widths), layout.actors))
+    fault = _wrong_turn(tracer, tree, turns, layout.actors * k) or _wrong_way(tracer, search, tree, turns)
+    right = f"Your search has the layers that k = {k} should have."
+    if all(
+        len(way_taken(layer)) != 1 for layer, turn in zip(tree.layers, turns) if layout.actors[0] not in turn
+    ):
+        right += " Its values on this board do not show how a ghost's turn is combined."
+    verdict, place = fault or (right, None)
+    return Shape(k, tree, turns, verdict, place, bool(fault), is_in_order)
+
+
+def _turns(widths: Iterable[int], actors: str) -> Iterator[str]:
+    """Name each layer by its calls from one position. One may try every pair of moves, as in "W+X"."""
+    names = {sum(MOVES[1:]): " or ".join(actors[1:])}
+    for first, last in combinations(range(len(MOVES) + 1), 2):
+        names[math.prod(MOVES[first:last])] = "+".join(actors[first:last])
+    return (names.get(width, "?") for width in widths)
+
+
+def _wrong_turn(tracer: Tracer, tree: Tree, turns: Sequence[str], due: str) -> _Fault | None:
+    needs = f"k = {len(due) // len(MOVES)} is {len(due)} turns: {' '.join(due)}."
+    left = due
+    for number, turn in enumerate(turns, 1):
+        if not left:
+            return f"Your search goes deeper than it should: {needs} It starts here:", tree.start
+        if not left.startswith(turn.replace("+", "")):
+            siblings = tree.layers[number - 1][0].children
+            seen = f"Layer {number} should try the {MOVES[due.index(left[0])]} moves of {left[0]}, "
+            seen += f"but tries {len(siblings)}" + f", as many as {turn} has" * (turn != "?")
+            if number == 1:
+                return f"{seen}. Your search starts here:", tree.start
+            return f"{seen}. The calls are made here:", tracer.place_of(siblings[0])
+        left = left.removeprefix(turn.replace("+", ""))
+    if not left:
+        return None
+    unless = " (A last layer that is valued without any call does not show.)" * (len(left) == 1)
+    return f"Your search stops after {' '.join(turns)}, but {needs}{unless} It starts here:", tree.start
+
+
+def _wrong_way(tracer: Tracer, search: Search, tree: Tree, turns: Sequence[str]) -> _Fault | None:
+    """Find a ghost's layer that combines its values wrongly, if the values are seen to be Pac-Man's own."""
+    pacman, layers = tracer.referee.variant.pacman, tree.layers
+    ways = list(zip(turns, map(way_taken, layers)))
+    pacmans = [some for turn, some in ways[1:] if turn == pacman]
+    if not (pacmans and all("maximum" in some for some in pacmans) and all(some for _, some in ways[1:])):
+        return None
+    wanted = way_for(search, is_pacman=False)
+    for number, (turn, some) in enumerate(ways, 1):
+        if pacman not in turn and len(some) == 1 and wanted not in some:
+            seen = f"Layer {number} is the turn of {turn}, and takes the {min(some)}, not the {wanted}."
+            return f"{seen} Its values come from here:", tracer.place_of(layers[number][0])
+    return None
