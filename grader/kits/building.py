@@ -1,12 +1,16 @@
 """Build the parts that every kit has: its plan, its handout's page, the student's tools and the zip."""
 
+import re
 import zipfile
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import jinja2
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 import grader
 from grader.marking import writing
@@ -43,7 +47,43 @@ def parts_section(plan: Plan) -> str:
 def handout_page(markdown: str) -> str:
     templates = handout_templates("grader.kits").overlay(autoescape=True)
     title = markdown.split("\n")[0].removeprefix("# ")
-    return templates.get_template(HTML).render(title=title, body=MarkdownIt("js-default").render(markdown))
+    parser = MarkdownIt("js-default")
+    tokens = parser.parse(markdown)
+    contents = _add_anchors(tokens)
+    _label_cells(tokens)
+    body = parser.renderer.render(tokens, parser.options, {})
+    opening, heading, rest = body.partition("<h2")
+    return templates.get_template(HTML).render(
+        title=title, opening=opening, contents=contents, body=heading + rest
+    )
+
+
+def _add_anchors(tokens: Sequence[Token]) -> list[tuple[str, str, str]]:
+    """Give each section the anchor that GitHub would. Returns the tag, anchor and title of each."""
+    contents = []
+    seen: Counter[str] = Counter()
+    for token, inline in pairwise(tokens):
+        if token.type == "heading_open" and token.tag in ("h2", "h3"):
+            title = "".join(child.content for child in inline.children or ())
+            slug = re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-")
+            token.attrs["id"] = anchor = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+            contents.append((token.tag, anchor, title))
+    return contents
+
+
+def _label_cells(tokens: Sequence[Token]) -> None:
+    """Give each cell its column's heading, with which a phone shows a wide table row by row."""
+    headings: list[str] = []
+    column = 0
+    for token, inline in pairwise(tokens):
+        if token.type == "table_open":
+            headings, column = [], 0
+        elif token.type == "th_open":
+            headings.append(inline.content.replace("`", ""))
+        elif token.type == "td_open":
+            token.attrs["data-column"] = headings[column % len(headings)]
+            column += 1
 
 
 def student_side(for_lab: bool) -> dict[str, str]:

@@ -16,6 +16,7 @@ _TITLES = {
     "unmarked-part": "Not marked yet",
     "marker-fault": "A fault in the marker",
 }
+MARKERS_OWN = tuple(_TITLES)
 
 
 def number(points: float | None) -> str:

@@ -176,7 +176,7 @@ def test_every_command_in_the_handout_runs(files, tmp_path):
 
 
 def test_the_handout_page_stands_alone(files):
-    assert [link[:11] for link in re.findall(r'(?:src|href)="([^"]*)"', files["handout.html"])] == [
+    assert [link[:11] for link in re.findall(r'(?:src|href)="([^"#][^"]*)"', files["handout.html"])] == [
         "data:image/"
     ]
     assert files["handout.html"].count("<table>") == len(re.findall(r"^\|--", files["handout.md"], re.M))

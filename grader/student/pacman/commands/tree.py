@@ -71,12 +71,12 @@ def _draw(
             raise NoTree(f"The move did not come. See why: python -m grader show {problem.id} {probe.name}")
         tree = tracer.trace(probe.layout, probe.k, len(decision.moves) + 1)
         turns = _turns(shape, probe.layout, len(decision.moves), len(tree.layers))
-        drawing = Drawing(tree, probe.layout, check.search, probe.k, decision.layers, turns, decision.moves)
+        drawing = Drawing(tree, check.search, probe.k, decision.layers, turns, decision.moves)
         figure = positions.title_of(problem, probe), positions.describe(trial, decision), drawing
     elif case:
         k = options.k or shapes.USUAL_K
         tree = tracer.trace(case, k)
-        drawing = Drawing(tree, case, check.search, k, (), _turns(shape, case, 0, len(tree.layers)))
+        drawing = Drawing(tree, check.search, k, (), _turns(shape, case, 0, len(tree.layers)))
         figure = f"{problem.id}, case {options.case}, with k = {k}", [picture("\n".join(case.rows))], drawing
     else:
         shape = shapes.read_shape(tracer, check.search, options.k) if options.k else shape
@@ -86,13 +86,13 @@ def _draw(
 
 
 def _counted(problem: ProblemPlan, check: LadderCheck, shape: Shape) -> Figure:
-    layout = shape.tree.game.layout
+    layout = shape.tree.layout
     moves = ", ".join(f"{actor} {count}" for actor, count in zip(layout.actors, shapes.MOVES))
     key = (
         f"Each actor here always has the same number of moves ({moves}), so the calls show whose turn it is."
     )
     turns = shape.turns or _turns(shape, layout, 0, len(shape.tree.layers))
-    drawing = Drawing(shape.tree, layout, check.search, shape.k, shapes.expected_layers(shape.k), turns)
+    drawing = Drawing(shape.tree, check.search, shape.k, shapes.expected_layers(shape.k), turns)
     title = f"{problem.id}: your search for Pac-Man's first move, with k = {shape.k}"
     return title, [picture("\n".join(layout.rows)), words(key)], drawing
 

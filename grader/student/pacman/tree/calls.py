@@ -15,13 +15,13 @@ from grader.student.core.finding import Place
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.tree import recorder
 from grader.student.runner.loading import LIBRARY
 from grader.student.text import printable
 
 _MODULE = "call_recorder"
 _SECONDS = 10
+_SECONDS_TO_STOP = 1
 
 
 def supplied_files() -> dict[str, bytes]:
@@ -47,9 +47,9 @@ class Node:
 
 @dataclass(frozen=True)
 class Tree:
+    layout: Layout
     root: Node
     start: Place | None  # the line that first calls the search
-    game: Outcome
 
     @property
     def layers(self) -> list[list[Node]]:
@@ -65,17 +65,21 @@ class Tracer:
         self._functions: Sequence[str] = ()
         self._leaves: Sequence[recorder.Site] = ()
         self.saw_no_search = False
+        self._is_stoppable: bool | None = None  # by its log, right after a move
+        self._is_one_call: bool | None = None
         self._passing_on: set[recorder.Site] | None = None
 
     def trace(self, layout: Layout, k: int, turn: int = 1) -> Tree:
         """The search for the move at this turn. The first layout must give everyone a choice of moves."""
-        if not self.referee.log:
+        if self._is_stoppable is None:
+            game = self.referee.play(Allowance(self.referee.link), layout, 1, "probe", _SECONDS_TO_STOP, 1)
+            self._is_stoppable = bool(game.answer and game.answer.stopped and len(game.moves) == 1)
+        if turn > 1 and not self._is_stoppable:
             raise NoTree(
-                "It is not clear where one move's search ends, because no variable was found that gathers "
-                "the move lines as the game goes."
+                "A ghost's search can be told from the others only if each move is logged as it is made."
             )
-        skip = self._record(layout, k, turn - 1)[1]["count"] if turn > 1 else 0
-        game, report = self._record(layout, k, turn, skip)
+        skip = self._record(layout, k, turn - 1)["count"] if turn > 1 else 0
+        report = self._record(layout, k, turn, skip)
         self.saw_no_search = not report["functions"]
         if not report["rows"]:
             raise NoTree(
@@ -89,24 +93,26 @@ class Tracer:
             nodes.append(Node(printable(f"{site[2]}({arguments})"), site, words, value))
             nodes[parent + 1].children.append(nodes[-1])
         start = self.place_of(nodes[1])
-        self._merge_passing_on(nodes)
+        if not self._is_stoppable:
+            self._keep_first_move(nodes[0], len(layout.exits[layout.pacman]))
+        self._merge_passing_on([node for layer in _layers(nodes[0]) for node in layer])
+        if not nodes[0].children:
+            raise NoTree(f"With k = {k}, no call of your search tried more than one move.")
         _name_moves(nodes[0], layout)
-        return Tree(nodes[0], start, game)
+        return Tree(layout, nodes[0], start)
 
     def place_of(self, node: Node) -> Place | None:
         return place_in(list(node.site[:2]), self.referee.link.files)
 
-    def _record(self, layout: Layout, k: int, turns: int, skip: int = 0) -> tuple[Outcome, dict[str, Any]]:
+    def _record(self, layout: Layout, k: int, turns: int, skip: int = 0) -> Any:
         link = self.referee.link
         reader, advice = link.reader, dict(link.advice)
-        link.reader = (_MODULE, recorder.read_then_record.__name__)
+        stand_in = recorder.read_then_record if self._is_stoppable else recorder.read_then_record_briefly
+        link.reader = (_MODULE, stand_in.__name__)
         try:
             game = self.referee.play(Allowance(link), layout, k, "probe", _SECONDS, turns)
-            if game.answer and game.answer.error == "BaseException":
-                raise NoTree(
-                    f"With k = {k}, one move took over {recorder.MOST_CALLS:,} calls: too many to draw."
-                )
-            if game.trouble and not (game.answer and game.answer.returned):
+            assert game.answer
+            if game.trouble and not game.answer.returned and game.answer.error != "BaseException":
                 raise NoTree(game.trouble.message)
             arguments = binascii.b2a_base64(pickle.dumps((skip, self._functions, self._leaves))).decode()
             request = {"do": "probe", "glue": f"{_MODULE}:report", "arguments": arguments}
@@ -115,7 +121,19 @@ class Tracer:
             link.reader, link.advice = reader, advice  # recording is slow, which is not the student's doing
         if not answer.returned:
             raise NoTree(describe_failure(answer).message)
-        return game, answer.value
+        if answer.value["count"] >= recorder.MOST_CALLS:
+            raise NoTree(f"With k = {k}, one move took over {recorder.MOST_CALLS:,} calls: too many to draw.")
+        return answer.value
+
+    def _keep_first_move(self, root: Node, moves: int) -> None:
+        """In a game that ran on, the first move took one call of the search, or one for each legal move."""
+        if self._is_one_call is None:
+            first, siblings = root.children[0], root.children[:moves]
+            while len(first.children) == 1:
+                (first,) = first.children
+            values = ({node.words.get(name) for node in siblings} - {None} for name in siblings[0].words)
+            self._is_one_call = len(first.children) == moves and moves not in map(len, values)
+        del root.children[1 if self._is_one_call else moves :]
 
     def _merge_passing_on(self, nodes: list[Node]) -> None:
         """Drop the calls that make no move. Where everyone has a choice, only those have no siblings."""

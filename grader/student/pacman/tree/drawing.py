@@ -41,12 +41,15 @@ class Branch:
 @dataclass(frozen=True)
 class Drawing:
     tree: Tree
-    layout: Layout
     search: Search
     k: int
     expected: Sequence[int]  # the positions in each layer, if they are stored
     turns: Sequence[str]  # whose turn each of the student's layers is, as far as that is known
     before: tuple[str, ...] = ()  # the moves of the game so far
+
+    @property
+    def layout(self) -> Layout:
+        return self.tree.layout
 
     @property
     def due(self) -> str:

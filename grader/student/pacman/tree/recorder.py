@@ -20,13 +20,14 @@ from typing import Any
 MOST_CALLS = 30_000
 _CALLS_TO_KNOW = 200  # a function that is in no circle after this many is a helper
 _LONGEST_WORD = 8
+_MOST_MOVES = 4
 _FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + os.sep
 
 Site = tuple[str, int, str]  # the file and line of a call, and the function that is called
 
 
-class TooManyCalls(BaseException):
-    """Ends the game, so that what was recorded can still be reported."""
+class Enough(BaseException):
+    """Ends the game, so that what was recorded can be reported."""
 
 
 @dataclass(eq=False)
@@ -46,6 +47,7 @@ _calls: list[_Call] = []
 _running: list[_Call] = []
 _counts: Counter[str] = Counter()
 _circle_of: dict[str, frozenset[str]] = {}  # for a function that led back to itself, all that did so with it
+_searches_left = [math.inf]  # how often the search may still be started, after the first time
 
 
 def read_then_record(path: str) -> object:
@@ -53,7 +55,15 @@ def read_then_record(path: str) -> object:
     problem = importlib.import_module("parse").read_layout_problem(path)
     for record in (_calls, _running, _counts, _circle_of):
         record.clear()
+    _searches_left[0] = math.inf
     sys.settrace(_on_call)
+    return problem
+
+
+def read_then_record_briefly(path: str) -> object:
+    """For a game that cannot be stopped by its log: stop it once each first move may have been searched."""
+    problem = read_then_record(path)
+    _searches_left[0] = _MOST_MOVES
     return problem
 
 
@@ -77,7 +87,7 @@ def _on_call(frame: FrameType, event: str, _: object) -> Any:
     if _counts[code.co_name] > _CALLS_TO_KNOW and not is_near_search:
         return None
     if len(_calls) >= MOST_CALLS:
-        raise TooManyCalls
+        raise Enough
     caller = frame.f_back
     while caller:
         if _is_students(caller):
@@ -93,6 +103,10 @@ def _on_call(frame: FrameType, event: str, _: object) -> Any:
         cycle = stack[: stack.index(call.function) + 1]
         circle = frozenset(cycle).union(*(_circle_of.get(function, ()) for function in cycle))
         _circle_of.update(dict.fromkeys(circle, circle))
+    if call.function in _circle_of and _circle_of[call.function].isdisjoint(stack):
+        _searches_left[0] -= 1
+        if _searches_left[0] < 0:
+            raise Enough
     _calls.append(call)
     _running.append(call)
     frame.f_trace_lines = False
