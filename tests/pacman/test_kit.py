@@ -115,13 +115,16 @@ def test_nothing_in_the_kit_plays_or_searches(files):
         )
     }
     assert recursive <= {
+        "_add_hooks",
+        "_paths",
+        "_texts",
         "_text_only",
         "_size_of",
         "to_json",
         "from_json",
         "_patch",
         "_patched",
-    }  # which copy nested data
+    }  # which walk nested data
 
 
 @pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])

@@ -8,7 +8,7 @@ from grader.pacman.probes.bank import Probe, turned
 from grader.pacman.probes.oracle import LOSS, WIN, Oracle, plain_search_size
 from grader.pacman.probes.solving import likeliest_loss, solved
 from grader.pacman.rules import State, start
-from grader.student.pacman.checks.probes import Decision, Family, Prospect, Search, SolvedProbe
+from grader.student.pacman.checks.probes import DecisionPoint, Family, Prospect, Search, SolvedProbe
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.ladder import LadderCheck, Step, steps_of
 from grader.student.pacman.layout import Layout, layout_of
@@ -52,7 +52,7 @@ def _tiny_probes(search: Search, variant: Variant) -> Iterator[SolvedProbe]:
         yield from (solved(turned(probe, way), variant) for way in (0, _HALF_TURN) if search in searches)
 
 
-def _decisions(probe: SolvedProbe) -> list[Decision]:
+def _decisions(probe: SolvedProbe) -> list[DecisionPoint]:
     oracle, decisions = Oracle(), []
     for moves in dict.fromkeys(wrong.moves[:-1] for wrong in probe.wrong_moves):
         state = start(probe.layout)
@@ -60,7 +60,7 @@ def _decisions(probe: SolvedProbe) -> list[Decision]:
             state = state.after(move)
         foresee = _against_best_ghosts if probe.search == Search.MINIMAX else _against_random_ghosts
         layers = _layers(state, probe.k * state.turns_per_round)
-        decisions.append(Decision(moves, list(foresee(oracle, state, probe.k)), layers))
+        decisions.append(DecisionPoint(moves, list(foresee(oracle, state, probe.k)), layers))
     return decisions
 
 

@@ -93,11 +93,7 @@ def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] 
     with Progress() as progress:
         for report in _reports(files, kit, folder, only, progress):
             reports.append(report)
-            step = report.next_step
-            details = [f"Mend this first: {step.title}.\n{step.message}"] if step else []
-            details += [detail for checked in report.checks for detail in _details(checked, report.problem)]
-            details += [f"Advice: {finding.message}" for finding in report.advice]
-            if details:
+            if details := list(_details(report)):
                 progress.clear()
                 print(f"{report.problem.id}: {report.problem.title}")
                 print(textwrap.indent("\n\n".join(details), "  "), end="\n\n", flush=True)
@@ -117,15 +113,31 @@ def _blank(checked: Checked) -> Finding | None:
     return costly[0] if {finding.code for finding in costly} == {"not-written"} else None
 
 
-def _details(checked: Checked, problem: ProblemPlan) -> list[str]:
-    if blank := _blank(checked):  # worth a word only if what is blank is in another file
-        elsewhere = blank.place and blank.place.file != f"{problem.id}.py"
-        return [f"{blank.place} isn't written yet."] if elsewhere else []
-    findings = checked.findings[1:] if checked.passed else checked.findings
-    details = [finding.message for finding in findings[:_MOST_FINDINGS_SHOWN]]
-    if more := findings[_MOST_FINDINGS_SHOWN:]:
-        details.append(f"Mend these first; there are {len(more)} more.")
-    return details
+def _details(report: _Report) -> Iterator[str]:
+    """The paragraphs about one problem. A fault that several checks met is told in full once."""
+    told = []
+    if step := report.next_step:
+        told.append(_fault(step))
+        yield f"Mend this first: {step.title}.\n{step.message}"
+    for checked in report.checks:
+        if blank := _blank(checked):  # worth a word only if what is blank is in another file
+            if blank.place and blank.place.file != f"{report.problem.id}.py":
+                yield f"{blank.place} isn't written yet."
+            continue
+        findings = checked.findings[1:] if checked.passed else checked.findings
+        for finding in findings[:_MOST_FINDINGS_SHOWN]:
+            heading = finding.seen.partition("\n")[0]
+            is_told = heading.endswith(":") and heading != finding.seen and _fault(finding) in told
+            yield f"{heading} the same fault as above." if is_told else finding.message
+        told += map(_fault, findings[:_MOST_FINDINGS_SHOWN])
+        if more := findings[_MOST_FINDINGS_SHOWN:]:
+            yield f"Mend these first; there are {len(more)} more."
+    yield from (f"Advice: {finding.message}" for finding in report.advice)
+
+
+def _fault(finding: Finding) -> object:
+    """What a finding says, apart from its heading and its example."""
+    return finding.code, finding.place, finding.seen.partition("\n")[2]
 
 
 def _table(reports: list[_Report]) -> list[str]:

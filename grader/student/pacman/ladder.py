@@ -11,7 +11,7 @@ from grader.student.pacman.checks.probes import Family, Result, Search, SolvedPr
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.tree.calls import NoTree, Tracer
-from grader.student.pacman.tree.shape import Shape, find_shape
+from grader.student.pacman.tree.shape import find_shape
 
 
 class Step(Enum):
@@ -98,24 +98,25 @@ class LadderCheck(SearchCheck):
         trials.sort(key=lambda trial: _place(trial.probe))
         failed = [trial for trial in trials if trial.result in (Result.WRONG, Result.SPOILED)]
         failed = failed or [trial for trial in trials if trial.timed_out]
-        if not failed or not failed[0].game:
+        game = failed[0].game if failed else None
+        if not game:
             return None
         step, steps = Step.of(failed[0].probe), steps_of(self.search)
-        details: list[Part] = [picture(_ladder(steps, trials, step)), *failed[0].game.again]
-        shape = self._faulty_shape(referee) if any(trial.wrong_move for trial in trials) else None
-        if shape:
-            details += [words(f"From `python -m grader tree {referee.link.module}`:"), *shape.parts]
+        details = [picture(_ladder(steps, trials, step)), *game.again]
+        if any(trial.wrong_move for trial in trials):
+            details += self._shape(referee)
         title = f"step {steps.index(step) + 1} of {len(steps)}, {step.title}"
-        return Finding(
-            "next-step", step.idea, details=tuple(details), place=shape.place if shape else None, title=title
-        )
+        if failed[0].wrong_move or not game.trouble:
+            return Finding("next-step", step.idea, details=tuple(details), title=title)
+        stop = game.trouble.under("Your move cannot be judged, because of this:").adding(*details)
+        return replace(stop, question=None, title=title)
 
-    def _faulty_shape(self, referee: Referee) -> Shape | None:
+    def _shape(self, referee: Referee) -> list[Part]:
         try:
             shape = find_shape(Tracer(referee), self.search)
         except NoTree:
-            return None
-        return shape if shape.is_faulty else None
+            return []
+        return [words(f"From `python -m grader tree {referee.link.module}`:"), *shape.verdict]
 
 
 def _place(probe: SolvedProbe) -> list[int]:

@@ -15,7 +15,14 @@ from grader.student.core.pass_line import PassLine
 from grader.student.core.plan import ProblemPlan, read_plan
 from grader.student.pacman.cases import case_numbers, read_expected_transcript, test_cases_for
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
-from grader.student.pacman.checks.probes import Decision, Family, Prospect, Search, SolvedProbe, WrongMove
+from grader.student.pacman.checks.probes import (
+    DecisionPoint,
+    Family,
+    Prospect,
+    Search,
+    SolvedProbe,
+    WrongMove,
+)
 from grader.student.pacman.checks.referee import Check, Referee, Signature
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import Arena, WinCheck
@@ -82,7 +89,7 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
         kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
         wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
         decisions = [
-            Decision(moves, [Prospect(*each) for each in prospects], layers)
+            DecisionPoint(moves, [Prospect(*each) for each in prospects], layers)
             for moves, prospects, layers in fields["decisions"]
         ]
         answers = {"wrong_moves": wrong_moves, "decisions": decisions}

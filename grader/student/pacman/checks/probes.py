@@ -69,7 +69,7 @@ class Prospect:
 
 
 @dataclass(frozen=True)
-class Decision:
+class DecisionPoint:
     """A turn at which a probe's move is judged, as `show` and `tree` explain it."""
 
     moves: tuple[str, ...]  # of the game before it
@@ -89,7 +89,7 @@ class SolvedProbe:
     cpu_seconds: float
     wrong_moves: Sequence[WrongMove]
     name: str = ""  # this and the next only in the kit
-    decisions: Sequence[Decision] = ()
+    decisions: Sequence[DecisionPoint] = ()
 
     @property
     def kind(self) -> tuple[Family, int]:

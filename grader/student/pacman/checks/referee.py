@@ -16,6 +16,10 @@ from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_
 from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
+BREAK_CIRCLES = Part(
+    "remedy",
+    "If Pac-Man goes round in circles, break ties at random, and value eating above being near food.",
+)
 _SECONDS_FOR_FIRST_GAME = 1
 # Games that are soon over, however they are played. On the first, X leaves W no way back.
 _SHORT_GAMES = (layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]), layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]))

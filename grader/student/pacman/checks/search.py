@@ -10,7 +10,7 @@ from typing import ClassVar
 from grader.student.core.finding import Checked, Finding, Part, picture, words
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
-from grader.student.pacman.checks.referee import Referee, report_troubles, with_layout
+from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles, with_layout
 from grader.student.pacman.diagnosis.search import (
     NO_SEARCH,
     OTHER_ALGORITHMS,
@@ -32,6 +32,12 @@ _MOSTLY_UNSEEN = ((0.5, 1), (1, 0))  # by positions spoiled, and again by those 
 _IDLE_GHOSTS = ((0.2, 1), (0.4, 0))  # by captures missed; random ghosts miss about half
 _SPOILED_LATER = ((0, 1), (1, 0.6))  # by games that go wrong after the move that is judged
 
+_IF_UNFINISHED = {
+    Search.MINIMAX: Part(
+        "remedy", "If the game goes round in circles, end it as a draw when a position repeats."
+    ),
+    Search.EXPECTIMAX: BREAK_CIRCLES,  # whose games the rules do not let end at a repeat
+}
 _SECONDS_FOR_DIAGNOSIS = 30
 _MOST_NOT_CHECKED = 1 / 3
 _MOST_TIMEOUTS = 4  # at one depth, beyond the number that finished
@@ -190,5 +196,7 @@ def _not_checked(trials: list[Trial], were_stopped: bool, left: float) -> list[F
     finding = Finding("search-not-checked", seen, held_back, question="Is the search right?")
     for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
         if game and game.trouble:
-            return [with_layout(finding.adding(*game.trouble.parts), game.layout).adding(*game.again)]
+            remedy = () if were_stopped else (_IF_UNFINISHED[trials[0].probe.search],)
+            finding = with_layout(finding.adding(*game.trouble.parts), game.layout)
+            return [finding.adding(*remedy, *game.again)]
     return [finding]

@@ -11,7 +11,7 @@ from typing import ClassVar
 from grader.student.core.finding import Checked, Finding, picture, words
 from grader.student.core.link import Allowance
 from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
-from grader.student.pacman.checks.referee import Referee, report_troubles
+from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.replay import record
@@ -23,6 +23,7 @@ GAME = "game"  # with its number, what `show` calls one
 _STANDARD_ERROR = 0.035  # aimed for in a partial mark, as a share of the problem
 _MOST_TURNS = 150_000  # in all the games; a count, so that the same games are played on any machine
 _MOVES_SHOWN = 200
+_UNFINISHED = ("cut-short", "out-of-time")
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,11 @@ class WinCheck:
             rate = replace(
                 rate, replay=record(game.transcript, turn=len(game.moves), variant=game.layout.variant)
             )
-        return [rate, *report_troubles(games, len(games), "which do not count as wins", deserved - earned)]
+        troubles = report_troubles(games, len(games), "which do not count as wins", deserved - earned)
+        return [
+            rate,
+            *(each.adding(BREAK_CIRCLES) if each.code in _UNFINISHED else each for each in troubles),
+        ]
 
     def _rate(self, wins: int, games: int) -> str:
         """The win rate, to as many places as show on which side of the line it is."""

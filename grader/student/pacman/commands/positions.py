@@ -11,7 +11,7 @@ from grader.student.core.commands import command_parser, find_files, problem_nam
 from grader.student.core.finding import Part, picture, words
 from grader.student.core.kit import UsageError
 from grader.student.core.plan import ProblemPlan
-from grader.student.pacman.checks.probes import Decision, Result, SolvedProbe, Trial
+from grader.student.pacman.checks.probes import DecisionPoint, Result, SolvedProbe, Trial
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.ladder import LadderCheck, Step, steps_of
@@ -60,7 +60,7 @@ def play_position(check: LadderCheck, probe: SolvedProbe, referee: Referee) -> T
     return replace(check, probes=[probe]).first_moves(referee)[0]
 
 
-def decision_in(trial: Trial) -> Decision | None:
+def decision_in(trial: Trial) -> DecisionPoint | None:
     """The turn that went wrong, or else the first that is judged, if the game came to one."""
     moves = trial.game.moves if trial.game else ()
     if trial.wrong_move:
@@ -72,7 +72,7 @@ def title_of(problem: ProblemPlan, probe: SolvedProbe) -> str:
     return f"{problem.id}, position {probe.name}: {Step.of(probe).title}, with k = {probe.k}"
 
 
-def describe(trial: Trial, decision: Decision) -> list[Part]:
+def describe(trial: Trial, decision: DecisionPoint) -> list[Part]:
     """The board, what each legal move leads to, and which the student's code played."""
     layout, turn = trial.probe.layout, len(decision.moves)
     actor = layout.actors[turn % len(layout.actors)]

@@ -9,7 +9,7 @@ from grader.student.core.finding import Part, as_text, picture, words
 from grader.student.core.kit import UsageError
 from grader.student.core.link import Allowance
 from grader.student.core.plan import ProblemPlan
-from grader.student.pacman.checks.probes import Decision, Prober, Result, Trial
+from grader.student.pacman.checks.probes import DecisionPoint, Prober, Result, Trial
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import ROUNDS_PLAYED_ON
 from grader.student.pacman.checks.wins import GAME, WinCheck
@@ -75,7 +75,7 @@ def _show_position(
     return 0 if trial.result == Result.RIGHT and not game.is_spoiled else 1
 
 
-def _telling_line(trial: Trial, decision: Decision) -> tuple[tuple[str, ...], str]:
+def _telling_line(trial: Trial, decision: DecisionPoint) -> tuple[tuple[str, ...], str]:
     """How the wrong move loses, or else how a better one wins."""
     assert trial.wrong_move
     played = next(each for each in decision.prospects if each.move == trial.wrong_move.moves[-1])
@@ -96,7 +96,7 @@ def _show_game(problem: ProblemPlan, check: WinCheck, referee: Referee, number: 
     parts += [part for advice in game.advice for part in advice.parts]
     print(title, as_text(parts), sep="\n")
     _offer_replay(title, game.layout, game.moves, page, game.transcript)
-    return 0 if game.ending == Ending.WON else 1
+    return 1 if game.trouble else 0
 
 
 def _ending(game: Outcome) -> str:

@@ -14,7 +14,7 @@ from grader.student.pacman.layout import Layout, read_layout
 from grader.student.pacman.tree import shape as shapes
 from grader.student.pacman.tree.calls import NoTree, Tracer
 from grader.student.pacman.tree.drawing import Drawing, as_page, as_parts
-from grader.student.pacman.tree.shape import Shape
+from grader.student.pacman.tree.shape import SearchShape
 from grader.student.watch.command import write_page
 
 Figure = tuple[str, list[Part], Drawing]  # with its title, and what is said before it
@@ -80,12 +80,12 @@ def _draw(
         figure = f"{problem.id}, case {options.case}, with k = {k}", [picture("\n".join(case.rows))], drawing
     else:
         shape = shapes.read_shape(tracer, check.search, options.k) if options.k else shape
-        return _counted(problem, check, shape), shape.parts
+        return _counted(problem, check, shape), list(shape.verdict)
     where = words(f"On the board where layers can be counted (python -m grader tree {problem.id}):")
-    return figure, [where, *shape.parts]
+    return figure, [where, *shape.verdict]
 
 
-def _counted(problem: ProblemPlan, check: LadderCheck, shape: Shape) -> Figure:
+def _counted(problem: ProblemPlan, check: LadderCheck, shape: SearchShape) -> Figure:
     layout = shape.tree.layout
     moves = ", ".join(f"{actor} {count}" for actor, count in zip(layout.actors, shapes.MOVES))
     key = (
@@ -97,7 +97,7 @@ def _counted(problem: ProblemPlan, check: LadderCheck, shape: Shape) -> Figure:
     return title, [picture("\n".join(layout.rows)), words(key)], drawing
 
 
-def _turns(shape: Shape, layout: Layout, first: int, count: int) -> list[str]:
+def _turns(shape: SearchShape, layout: Layout, first: int, count: int) -> list[str]:
     """Whose turn each layer is. Past the first, that is known only of a search that keeps the order."""
     actors = layout.actors
     return [actors[(first + turn) % len(actors)] for turn in range(count if shape.is_in_order else 1)]

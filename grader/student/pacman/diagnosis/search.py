@@ -120,8 +120,9 @@ BAD_PRUNING = SearchMistake(
 NOT_THE_SEARCH = SearchMistake(
     "not-the-search",
     "Moves that this search cannot choose",
-    "none of the usual mistakes. Your evaluation may rate some position below a loss or above a win.",
-    "Print the value of each move on this board, and follow one down the tree.",
+    "none that the moves alone can show.",
+    "Follow this move down your tree. See that every actor gets its turn, that no branch changes a state "
+    "which the next one uses, and that no evaluation is below a loss or above a win.",
 )
 INFINITE_VALUES = SearchMistake(
     "infinite-values",

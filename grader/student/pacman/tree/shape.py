@@ -7,7 +7,6 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Optional
 
 from grader.student.core.finding import Part, Place, words
 from grader.student.pacman.checks.probes import Search
@@ -38,24 +37,20 @@ _UNEVEN = (
     "does. That is allowed, but then its shape cannot be read. To see it, switch that off for a while."
 )
 
-_Fault = tuple[str, Optional[Place]]
+_TOO_FEW = "Your search prunes or remembers, which is allowed. But that does not explain this:"
+_ONE_START = "If this line is meant to run once for each of Pac-Man's moves, he moved before it had."
 
 
 @dataclass(frozen=True)
-class Shape:
+class SearchShape:
     """What a search was seen to do on the counting board."""
 
     k: int
     tree: Tree
     turns: Sequence[str]  # whose turn each layer is, such as "W" or "W+X"; empty if that cannot be read
-    verdict: str
-    place: Place | None = None
-    is_faulty: bool = False
-    is_in_order: bool = False  # whether the widest node of each layer has the moves of whoever is due
-
-    @property
-    def parts(self) -> list[Part]:
-        return [words(self.verdict), *([self.place.part] if self.place else [])]
+    verdict: Sequence[Part]
+    is_faulty: bool
+    is_in_order: bool  # whether the widest node of each layer has the moves of whoever is due
 
 
 def expected_layers(k: int) -> list[int]:
@@ -75,7 +70,7 @@ def way_taken(nodes: Sequence[Node]) -> set[str]:
     return set.intersection(*ways) if ways else set()
 
 
-def find_shape(tracer: Tracer, search: Search) -> Shape:
+def find_shape(tracer: Tracer, search: Search) -> SearchShape:
     """Read the shape at k = 2. If that looks right try k = 1, which shows a search that ignores k."""
     try:
         shape = read_shape(tracer, search, USUAL_K)
@@ -90,22 +85,30 @@ def find_shape(tracer: Tracer, search: Search) -> Shape:
     return shape
 
 
-def read_shape(tracer: Tracer, search: Search, k: int) -> Shape:
+def read_shape(tracer: Tracer, search: Search, k: int) -> SearchShape:
     layout = COUNTING_BOARD.under(tracer.referee.variant)
     tree = tracer.trace(layout, k)
     widths = [{len(node.children) for node in layer} for layer in tree.layers[:-1]]
-    is_in_order = all(max(some) == moves for some, moves in zip(widths, MOVES * k))
-    if any(len(some) > 1 for some in widths[: len(MOVES) * k]):
-        return Shape(k, tree, (), f"{_UNEVEN} It starts here:", tree.start, is_in_order=is_in_order)
-    turns = list(_turns(map(max, widths), layout.actors))
-    fault = _wrong_turn(tracer, tree, turns, layout.actors * k) or _wrong_way(tracer, search, tree, turns)
+    widest, due = list(map(max, widths)), MOVES * k
+    is_in_order = all(width == moves for width, moves in zip(widest, due))
+    turns = list(_turns(widest, layout.actors))
+    wrong_turn = _wrong_turn(tracer, tree, turns, layout.actors * k)
+    if any(len(some) > 1 for some in widths[: len(due)]):
+        # Nothing is pruned or remembered along the first line of play, so whole turns cannot go missing.
+        if math.prod(widest) < math.prod(due[:-1]):
+            return SearchShape(k, tree, (), [words(_TOO_FEW), *wrong_turn], True, is_in_order)
+        return SearchShape(k, tree, (), _at(f"{_UNEVEN} It starts here:", tree.start), False, is_in_order)
+    fault = wrong_turn or _wrong_way(tracer, search, tree, turns)
     right = f"Your search has the layers that k = {k} should have."
     if all(
         len(way_taken(layer)) != 1 for layer, turn in zip(tree.layers, turns) if layout.actors[0] not in turn
     ):
         right += " Its values on this board do not show how a ghost's turn is combined."
-    verdict, place = fault or (right, None)
-    return Shape(k, tree, turns, verdict, place, bool(fault), is_in_order)
+    return SearchShape(k, tree, turns, fault or [words(right)], bool(fault), is_in_order)
+
+
+def _at(sentence: str, place: Place | None) -> list[Part]:
+    return [words(sentence), *([place.part] if place else [])]
 
 
 def _turns(widths: Iterable[int], actors: str) -> Iterator[str]:
@@ -116,36 +119,41 @@ def _turns(widths: Iterable[int], actors: str) -> Iterator[str]:
     return (names.get(width, "?") for width in widths)
 
 
-def _wrong_turn(tracer: Tracer, tree: Tree, turns: Sequence[str], due: str) -> _Fault | None:
+def _wrong_turn(tracer: Tracer, tree: Tree, turns: Sequence[str], due: str) -> list[Part]:
     needs = f"k = {len(due) // len(MOVES)} is {len(due)} turns: {' '.join(due)}."
     left = due
     for number, turn in enumerate(turns, 1):
         if not left:
-            return f"Your search goes deeper than it should: {needs} It starts here:", tree.start
+            return _at(f"Your search goes deeper than it should: {needs} It starts here:", tree.start)
         if not left.startswith(turn.replace("+", "")):
-            siblings = tree.layers[number - 1][0].children
+            parent = max(tree.layers[number - 1], key=lambda node: len(node.children))
             seen = f"Layer {number} should try the {MOVES[due.index(left[0])]} moves of {left[0]}, "
-            seen += f"but tries {len(siblings)}" + f", as many as {turn} has" * (turn != "?")
+            seen += f"but tries {len(parent.children)}" + f", as many as {turn} has" * (turn != "?")
             if number == 1:
-                return f"{seen}. Your search starts here:", tree.start
-            return f"{seen}. The calls are made here:", tracer.place_of(siblings[0])
+                once = [words(_ONE_START)] if parent.call else []
+                return [*_at(f"{seen}. Your search starts here:", tree.start), *once]
+            calls = _at(f"{seen}. The calls are made here:", tracer.place_of(parent.children[0]))
+            is_same_line = parent.site == parent.children[0].site
+            return calls + (
+                [] if is_same_line else _at("That layer is entered here:", tracer.place_of(parent))
+            )
         left = left.removeprefix(turn.replace("+", ""))
     if not left:
-        return None
+        return []
     unless = " (A last layer that is valued without any call does not show.)" * (len(left) == 1)
-    return f"Your search stops after {' '.join(turns)}, but {needs}{unless} It starts here:", tree.start
+    return _at(f"Your search stops after {' '.join(turns)}, but {needs}{unless} It starts here:", tree.start)
 
 
-def _wrong_way(tracer: Tracer, search: Search, tree: Tree, turns: Sequence[str]) -> _Fault | None:
+def _wrong_way(tracer: Tracer, search: Search, tree: Tree, turns: Sequence[str]) -> list[Part]:
     """Find a ghost's layer that combines its values wrongly, if the values are seen to be Pac-Man's own."""
     pacman, layers = tracer.referee.variant.pacman, tree.layers
     ways = list(zip(turns, map(way_taken, layers)))
     pacmans = [some for turn, some in ways[1:] if turn == pacman]
     if not (pacmans and all("maximum" in some for some in pacmans) and all(some for _, some in ways[1:])):
-        return None
+        return []
     wanted = way_for(search, is_pacman=False)
     for number, (turn, some) in enumerate(ways, 1):
         if pacman not in turn and len(some) == 1 and wanted not in some:
             seen = f"Layer {number} is the turn of {turn}, and takes the {min(some)}, not the {wanted}."
-            return f"{seen} Its values come from here:", tracer.place_of(layers[number][0])
-    return None
+            return _at(f"{seen} Its values come from here:", tracer.place_of(layers[number][0]))
+    return []
