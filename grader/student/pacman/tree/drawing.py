@@ -61,6 +61,8 @@ class Drawing:
         for depth, (actor, count, nodes) in enumerate(zip_longest(self.due, self.expected, layers[1:])):
             is_pacman = actor == self.layout.variant.pacman
             should = _layer(actor, count, way_for(self.search, is_pacman)) if actor and count != 0 else "-"
+            if actor and count != 0 and depth >= len(self.due) - len(self.before):
+                should += ", optional"  # a ghost may count its rounds from the start of this one
             ways = way_taken(layers[depth]) if nodes else set()
             turn = self.turns[depth] if depth < len(self.turns) else "?"
             yours = _layer(turn, len(nodes), min(ways) if len(ways) == 1 else "") if nodes else "-"
