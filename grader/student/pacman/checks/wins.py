@@ -23,7 +23,6 @@ GAME = "game"  # with its number, what `show` calls one
 _STANDARD_ERROR = 0.035  # aimed for in a partial mark, as a share of the problem
 _MOST_TURNS = 150_000  # in all the games; a count, so that the same games are played on any machine
 _MOVES_SHOWN = 200
-_UNFINISHED = ("cut-short", "out-of-time")
 
 
 @dataclass(frozen=True)
@@ -121,11 +120,8 @@ class WinCheck:
             rate = replace(
                 rate, replay=record(game.transcript, turn=len(game.moves), variant=game.layout.variant)
             )
-        troubles = report_troubles(games, len(games), "which do not count as wins", deserved - earned)
-        return [
-            rate,
-            *(each.adding(BREAK_CIRCLES) if each.code in _UNFINISHED else each for each in troubles),
-        ]
+        advised = list(map(_with_advice, games))
+        return [rate, *report_troubles(advised, len(games), "which do not count as wins", deserved - earned)]
 
     def _rate(self, wins: int, games: int) -> str:
         """The win rate, to as many places as show on which side of the line it is."""
@@ -150,3 +146,10 @@ class WinCheck:
             f"{shortfall if 0 < earned < 1 else ''}A random player wins {poor:.0%} here, and one that "
             f"heads for food and keeps away from ghosts wins {good:.0%}."
         )
+
+
+def _with_advice(game: Outcome) -> Outcome:
+    is_unfinished = game.ending in (Ending.CUT_SHORT, Ending.TIMED_OUT)
+    return (
+        replace(game, trouble=game.trouble.adding(BREAK_CIRCLES)) if game.trouble and is_unfinished else game
+    )

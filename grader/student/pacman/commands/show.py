@@ -24,6 +24,7 @@ from grader.student.watch.command import show_scene
 
 _COLUMNS = 80
 _LAST_TURNS = 5
+_ROUNDS_OF_ENDLESS_GAME = 50
 _LONGEST_REPLAY = 500  # turns, where the boards have to be drawn from the moves
 
 
@@ -89,13 +90,19 @@ def _show_game(problem: ProblemPlan, check: WinCheck, referee: Referee, number: 
     game = check.play(referee, Allowance(referee.link), number - 1)
     title = f"{problem.id}, game {number}"
     parts = [picture("\n".join(game.layout.rows))]
-    if game.moves:
-        start = max(0, len(game.moves) - _LAST_TURNS)
-        parts += [words("The last legal turns:"), *_strips(game.layout, game.moves, start)]
+    shown, caption = game, "The last legal turns:"
+    if game.ending == Ending.TIMED_OUT:  # it returned no moves, so it is played again and stopped
+        referee.find_log(len(game.layout.ghosts))
+        if referee.log:
+            shown = check.play(referee, Allowance(referee.link), number - 1, _ROUNDS_OF_ENDLESS_GAME)
+            caption = "Played again and stopped early, it had got this far:"
+    if shown.moves:
+        start = max(0, len(shown.moves) - _LAST_TURNS)
+        parts += [words(caption), *_strips(game.layout, shown.moves, start)]
     parts += game.trouble.parts if game.trouble else [words(_ending(game))]
     parts += [part for advice in game.advice for part in advice.parts]
     print(title, as_text(parts), sep="\n")
-    _offer_replay(title, game.layout, game.moves, page, game.transcript)
+    _offer_replay(title, game.layout, shown.moves, page, shown.transcript)
     return 1 if game.trouble else 0
 
 
