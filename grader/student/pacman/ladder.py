@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -11,6 +12,7 @@ from grader.student.pacman.checks.probes import Family, Result, Search, SolvedPr
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.tree.calls import NoTree, Tracer
+from grader.student.pacman.tree.drawing import Drawing
 from grader.student.pacman.tree.shape import find_shape
 
 
@@ -104,19 +106,25 @@ class LadderCheck(SearchCheck):
         step, steps = Step.of(failed[0].probe), steps_of(self.search)
         details = [picture(_ladder(steps, trials, step)), *game.again]
         if any(trial.wrong_move for trial in trials):
-            details += self._shape(referee)
+            details += self._from_tree(referee, failed[0])
         title = f"step {steps.index(step) + 1} of {len(steps)}, {step.title}"
         if failed[0].wrong_move or not game.trouble:
             return Finding("next-step", step.idea, details=tuple(details), title=title)
         stop = game.trouble.under("Your move cannot be judged, because of this:").adding(*details)
         return replace(stop, question=None, title=title)
 
-    def _shape(self, referee: Referee) -> list[Part]:
-        try:
-            shape = find_shape(Tracer(referee), self.search)
-        except NoTree:
-            return []
-        return [words(f"From `python -m grader tree {referee.link.module}`:"), *shape.verdict]
+    def _from_tree(self, referee: Referee, failed: Trial) -> Iterator[Part]:
+        """What `tree` says of the layers and, if they are not at fault, of the position that failed."""
+        tracer, probe, command = Tracer(referee), failed.probe, f"python -m grader tree {referee.link.module}"
+        with contextlib.suppress(NoTree):
+            shape = find_shape(tracer, self.search)
+            yield from (words(f"From `{command}`:"), *shape.verdict)
+            if failed.wrong_move and not shape.is_faulty:
+                before = failed.wrong_move.moves[:-1]
+                tree = tracer.trace(probe.layout, probe.k, len(before) + 1)
+                drawing = Drawing(tree, self.search, probe.k, (), shape.turns_in(tree, len(before)), before)
+                if broken := drawing.first_broken_rule():
+                    yield from (words(f"From `{command} {probe.name}`:"), words(broken))
 
 
 def _place(probe: SolvedProbe) -> list[int]:

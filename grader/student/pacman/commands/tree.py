@@ -10,7 +10,7 @@ from grader.student.core.plan import ProblemPlan
 from grader.student.pacman.cases import case_path
 from grader.student.pacman.commands import positions
 from grader.student.pacman.ladder import LadderCheck
-from grader.student.pacman.layout import Layout, read_layout
+from grader.student.pacman.layout import read_layout
 from grader.student.pacman.tree import shape as shapes
 from grader.student.pacman.tree.calls import NoTree, Tracer
 from grader.student.pacman.tree.drawing import Drawing, as_page, as_parts
@@ -70,13 +70,13 @@ def _draw(
         if not decision:
             raise NoTree(f"The move did not come. See why: python -m grader show {problem.id} {probe.name}")
         tree = tracer.trace(probe.layout, probe.k, len(decision.moves) + 1)
-        turns = _turns(shape, probe.layout, len(decision.moves), len(tree.layers))
+        turns = shape.turns_in(tree, len(decision.moves))
         drawing = Drawing(tree, check.search, probe.k, decision.layers, turns, decision.moves)
         figure = positions.title_of(problem, probe), positions.describe(trial, decision), drawing
     elif case:
         k = options.k or shapes.USUAL_K
         tree = tracer.trace(case, k)
-        drawing = Drawing(tree, check.search, k, (), _turns(shape, case, 0, len(tree.layers)))
+        drawing = Drawing(tree, check.search, k, (), shape.turns_in(tree))
         figure = f"{problem.id}, case {options.case}, with k = {k}", [picture("\n".join(case.rows))], drawing
     else:
         shape = shapes.read_shape(tracer, check.search, options.k) if options.k else shape
@@ -91,13 +91,7 @@ def _counted(problem: ProblemPlan, check: LadderCheck, shape: SearchShape) -> Fi
     key = (
         f"Each actor here always has the same number of moves ({moves}), so the calls show whose turn it is."
     )
-    turns = shape.turns or _turns(shape, layout, 0, len(shape.tree.layers))
+    turns = shape.turns or shape.turns_in(shape.tree)
     drawing = Drawing(shape.tree, check.search, shape.k, shapes.expected_layers(shape.k), turns)
     title = f"{problem.id}: your search for Pac-Man's first move, with k = {shape.k}"
     return title, [picture("\n".join(layout.rows)), words(key)], drawing
-
-
-def _turns(shape: SearchShape, layout: Layout, first: int, count: int) -> list[str]:
-    """Whose turn each layer is. Past the first, that is known only of a search that keeps the order."""
-    actors = layout.actors
-    return [actors[(first + turn) % len(actors)] for turn in range(count if shape.is_in_order else 1)]

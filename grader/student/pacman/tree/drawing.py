@@ -32,6 +32,7 @@ class Branch:
     turn: str  # such as "W E", as far as that is known
     board: str  # by the rules, if the moves that lead here are known
     note: str
+    is_against_rules: bool
 
     @property
     def value(self) -> str:
@@ -84,15 +85,27 @@ class Drawing:
             is_known = actor == self.due[depth - 1 : depth] and node.move is not None
             moves = (*moves, node.move or "") if moves is not None and is_known else None
             board = note = ""
+            is_against_rules = False
             if moves is not None:
                 game = check_moves(self.layout, self._as_transcript(moves))
                 board = "" if game.rule_break else game.draw(self.layout)
                 note = game.rule_break.cause if game.rule_break else _ENDINGS.get(game.winner or "", "")
-                note += ", but your search goes on" * bool(board and game.winner and node.children)
+                plays_on = bool(board and game.winner and node.children)
+                note += ", but your search goes on" * plays_on
+                is_against_rules = plays_on or bool(game.rule_break)
                 moves = None if note else moves
             turn = f"{actor} {'?' if node.move is None else node.move or 'stays'}"
-            yield Branch(depth, node, turn, board, note)
+            yield Branch(depth, node, turn, board, note, is_against_rules)
             waiting += [(depth + 1, child, moves) for child in reversed(node.children) if depth < deepest]
+
+    def first_broken_rule(self) -> str | None:
+        """Where the search first leaves the rules of the game, in words."""
+        line: list[str] = []
+        for branch in self.branches(self.depth_within(_MOST_ON_A_PAGE)):
+            line[branch.depth - 1 :] = [branch.turn]
+            if branch.is_against_rules:
+                return f"Your search tries {', '.join(line)}: {branch.note.rstrip('.')}."
+        return None
 
     def _as_transcript(self, moves: Sequence[str]) -> str:
         actors, write = self.layout.actors, self.layout.variant.move_line

@@ -52,6 +52,11 @@ class SearchShape:
     is_faulty: bool
     is_in_order: bool  # whether the widest node of each layer has the moves of whoever is due
 
+    def turns_in(self, tree: Tree, first: int = 0) -> list[str]:
+        """Whose turn each layer of another tree is. Past the first, only a search in order shows that."""
+        actors, count = tree.layout.actors, len(tree.layers) if self.is_in_order else 1
+        return [actors[(first + turn) % len(actors)] for turn in range(count)]
+
 
 def expected_layers(k: int) -> list[int]:
     return [math.prod((MOVES * k)[: turn + 1]) for turn in range(len(MOVES) * k)]
