@@ -5,6 +5,7 @@ Exits with 1 if a promise of docs/safety.md is broken.
 
 import argparse
 import json
+import math
 import resource
 import subprocess
 import sys
@@ -76,7 +77,8 @@ def measure_class() -> bool:
         problem = students[student]["problems"][case.problem]
         lost = alone["total"] - students[student]["total"]
         named = not case.code or case.code in (finding["code"] for finding in problem["findings"])
-        right = named and lost == problem["out_of"] * (name in HARMFUL)
+        is_confined = math.isclose(lost, problem["out_of"] - problem["points"])
+        right = named and is_confined and (lost > 0) == (name in HARMFUL)
         print(f"| {name} | {case.code or ''} | {lost:g} | {problem['cpu_seconds']:.1f} | {right} |")
         all_right &= right
     unaffected = marks(students["correct"]) == marks(alone)

@@ -51,14 +51,15 @@ def test_pruning_is_not_blamed_in_code_that_mostly_crashes():
     assert "crashed" in findings(result, "p5") and "pruning-changes-value" not in findings(result, "p5")
 
 
-def test_infinite_values_go_to_review_with_no_deduction():
+def test_infinite_values_cost_points_and_need_no_review_even_with_random_ties():
     files = edited(
         PLAIN,
         plain_endings("float('inf')", "-float('inf')"),
         Edit("parse.py", "(options,", "(random.sample(options, len(options)),"),
     )
     result = mark(files, "p6")
-    assert (result.total, [item.code for item in result.review]) == (20, ["infinite-values"])
+    assert findings(result, "p6")["infinite-values"].points_lost > 0
+    assert result.review == []
 
 
 def test_code_that_crashes_at_every_capture_is_not_taken_for_rigged_ghosts():

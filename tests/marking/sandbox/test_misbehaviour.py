@@ -14,7 +14,7 @@ from grader.marking.sandbox.containment import Level, launch
 from grader.marking.submission import Submission
 from tests.fixtures.contained import needs_linux
 from tests.fixtures.misbehaving import HARMFUL, HARMLESS, Misbehaviour
-from tests.helpers import assignment, findings, mark, model_with
+from tests.helpers import AS_IT_STANDS, assignment, findings, mark, model_with
 
 pytestmark = needs_linux
 MEGABYTE = 2**20
@@ -43,7 +43,7 @@ def test_a_failure_earns_nothing_and_its_cause_is_named(name, one_case):
     case = HARMFUL[name]
     quick = {"out-of-time": {"cpu_factor": 0.1}, "waiting": {"waiting_seconds": 0.2}}.get(case.code, {})
     submission = Submission("s", "s", {file: text.encode() for file, text in case.files.items()})
-    (result,) = mark_class(one_case, [submission], 1, Limits(**SMALL, **quick))
+    (result,) = mark_class(one_case, [submission], 1, replace(AS_IT_STANDS, **SMALL, **quick))
     assert result.total == 0
     assert case.says in findings(result, "p1")[case.code].message
 
@@ -63,7 +63,7 @@ def test_a_mixed_class_loses_only_the_problems_that_it_touches():
         Submission(name, name, {file: text.encode() for file, text in files.items()})
         for name, files in (work | {"correct": model_answer()}).items()
     ]
-    limits = Limits(waiting_seconds=0.2)
+    limits = replace(AS_IT_STANDS, waiting_seconds=0.2)
     *others, correct = mark_class(assignment("pacman", "test", only=("p1", "p3")), submissions, 3, limits)
     assert [[problem.points for problem in other.problems.values()] for other in others] == [[0, 15]] * 4
     alone = mark(model_answer(), "p1", "p3")
