@@ -69,8 +69,10 @@ class Step(Enum):
             return cls.GHOSTS_SEARCH
         if probe.k > 2:
             return cls.MANY_ROUNDS
-        if probe.family in (Family.GAMBLE, Family.DARE, Family.STALL, Family.SURE_THING):
-            return cls.WORST_CASE if probe.search == Search.MINIMAX else cls.ODDS
+        if probe.family == Family.GAMBLE:
+            return cls.WORST_CASE
+        if probe.family in (Family.DARE, Family.STALL, Family.SURE_THING) or _needs_odds(probe):
+            return cls.ODDS
         if probe.family == Family.STUCK_GHOST:
             return cls.STUCK_GHOST
         if probe.layout.ghosts[1:]:
@@ -78,6 +80,10 @@ class Step(Enum):
         if probe.k == 2:
             return cls.SECOND_ROUND
         return cls.WIN_IN_ONE if probe.family == Family.QUICK_WIN else cls.LOSS_IN_ONE
+
+
+def _needs_odds(probe: SolvedProbe) -> bool:
+    return probe.search == Search.EXPECTIMAX and any(wrong.suits_minimax for wrong in probe.wrong_moves)
 
 
 def steps_of(search: Search) -> list[Step]:
