@@ -54,7 +54,9 @@ def try_fix(
     slip: Annotated[
         str | None, typer.Option(metavar="REASON", help="Count the edit as a slip. The student sees why.")
     ] = None,
-    slips: Annotated[int, typer.Option(min=1, max=20, help="How many slips the edit mends.")] = 1,
+    slips: Annotated[
+        int | None, typer.Option(min=1, max=20, help="How many it mends. By default one, and any proven.")
+    ] = None,
     by: By = None,
 ) -> None:
     """See what a student's code would score with an edit. Without --slip, no mark changes."""

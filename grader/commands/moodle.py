@@ -18,6 +18,7 @@ from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import TOKEN_VARIABLE, Site, read_address, read_token
 from grader.lms.roll import late_cautions
+from grader.marking.errors import SetupError
 from grader.reports.terminal import progress_bar
 
 app = typer.Typer(
@@ -68,6 +69,10 @@ def push(
     given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
     with plain_errors(), open_results(folder) as marked:
         pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
+        if results.partial and marked.marking.settings.part:
+            raise SetupError(
+                f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."
+            )
         chosen = {marked.find(each).submission.id for each in student or ()}
         students = [each for each in results.students if not chosen or each.id in chosen]
         with _opened(pulled.address) as activity:

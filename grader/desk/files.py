@@ -37,7 +37,7 @@ def source_text(source: bytes) -> str:
 def line_in_question(
     marked: MarkedClass, result: StudentResult, problem: str, code: Mapping[str, bytes]
 ) -> tuple[str, int]:
-    """The file and line that a finding names, or else where the problem's function is defined."""
+    """The file and line that a finding names, or else where the function in question is defined."""
     asked = {item.code for item in result.review if item.problem == problem}
     findings = [each for each in result.problems[problem].findings if each.code != "comment"]
     for finding in sorted(findings, key=lambda each: (each.code not in asked, -each.points_lost)):
@@ -45,11 +45,20 @@ def line_in_question(
         if place and place.file in code:
             return place.file, place.line
     calls, name = marked.games(marked.find(result.id), problem), f"{problem}.py"
-    function = re.escape(calls[0].get("function", "")) if calls else ""
+    named = calls[0].get("function", "") if calls else " ".join(each.message for each in findings)
     lines = source_text(code.get(name, b"")).split("\n")
     defining = [(number, line) for number, line in enumerate(lines, 1) if line.startswith("def ")]
-    own = [number for number, line in defining if re.match(rf"def {function}\s*\(", line)]
+    own = [
+        number for number, line in defining if re.split(r"\W+", line)[1] in named.replace(",", " ").split()
+    ]
     return name, own[-1] if own else defining[0][0] if defining else 1
+
+
+def problem_in_question(result: StudentResult) -> str | None:
+    """The first problem that gave rise to a question about the whole submission, if any did."""
+    asked = {item.code for item in result.review if not item.problem}
+    found = (id for id, each in result.problems.items() if asked & {one.code for one in each.findings})
+    return next(found, None)
 
 
 def documents_for(part: HandMarkedPart, entry: Entry) -> list[str]:

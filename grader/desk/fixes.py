@@ -2,8 +2,9 @@
 
 import io
 import tokenize
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from grader.appeals import MarkedClass, Seen
@@ -13,10 +14,16 @@ from grader.marking.class_run import job_key, jobs_of
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Job, Progress, run_jobs
 from grader.marking.marks.decisions import Override
-from grader.marking.marks.slips import charge_for_slips, share_kept
-from grader.marking.results import ProblemResult, student_result
+from grader.marking.marks.slips import share_kept
+from grader.marking.results import Explanation, ProblemResult, StudentResult, student_result
 from grader.marking.store.ledger import Entry
 from grader.student.core.finding import Change
+
+_ROUNDING = 0.015  # a proven slip, typed again, can come out a hundredth higher
+_OTHER_CHECKS = (
+    "The mark was given by another version of pacgrade, or on another machine, so a difference may not be "
+    "the edit's doing. To be sure, mark this student again first."
+)
 
 
 class Fix:
@@ -25,10 +32,8 @@ class Fix:
     def __init__(
         self, marked: MarkedClass, entry: Entry, edited: Mapping[str, bytes], problems: Sequence[str] = ()
     ) -> None:
-        original, (jobs, edition) = (
-            marked.ledger.files(entry.work),
-            jobs_of(marked.ledger, entry, marked.decisions),
-        )
+        original = marked.ledger.files(entry.work)
+        jobs, edition = jobs_of(marked.ledger, entry, marked.decisions)
         self.entry = entry
         self._marking, self._assignment = marked.marking, marked.assignment(edition)
         self._limits = marked.marking.settings.job_limits()
@@ -45,50 +50,73 @@ class Fix:
         self.before = marked.result(entry).problems
         self.scores: dict[str, ProblemResult] = {}
         is_alike = all(jobs.get(p.id) == job_key(entry.work, p, self._limits) for p in self._problems)
-        self.caution = "" if is_alike else _OTHER_CHECKS
+        self.cautions = [] if is_alike else [_OTHER_CHECKS]
+        self.cautions += [
+            f"The mark for {id} allows for a proven slip at {slip.place}, which this edit does not mend."
+            for id, result in self.before.items()
+            for slip in proven_slips(result)
+            if (not problems or id in problems) and not self._mends(slip)
+        ]
 
     def run(self, workers: int, progress: Progress = lambda fraction: None) -> None:
-        """Judge the edited files as the marking would. Nothing is stored."""
+        """Judge the edited files as they stand, with no search for further slips. Nothing is stored."""
         verdicts: dict[str, Verdict] = {}
         jobs = {problem.id: Job(problem, "", self._files) for problem in self._problems}
-        cost = self._marking.settings.slips.cost
+        limits = replace(self._limits, search_for_slips=False)
 
         def keep(id: str, verdict: Verdict, _: object) -> None:
-            verdicts[id] = charge_for_slips(verdict, cost)
+            verdicts[id] = verdict
 
-        run_jobs(self._assignment, jobs, self._limits, workers, keep, progress)
+        run_jobs(self._assignment, jobs, limits, workers, keep, progress)
         weighted = [(each, verdicts[each.id]) for each in self._marking.problems if each.id in verdicts]
         self.scores = student_result(self.entry.submission, weighted).problems
 
-    def as_slip(self, problem: str, slips: int = 1) -> float | None:
-        """A problem's mark if the edit counts as `slips`. None if that is no more than it has."""
-        mended = self.scores[problem].points or 0
-        points = round(mended * share_kept(self._marking.settings.slips.cost, slips), 2)
-        return points if points > (self.before[problem].points or 0) else None
+    def slips(self, problem: str) -> int:
+        """How many slips the edit seems to be: the proven ones that it mends, and one for all the rest."""
+        mended = list(filter(self._mends, proven_slips(self.before[problem])))
+        rest = _signed_lines(self.edits) - _signed_lines(edit for slip in mended for edit in slip.edits)
+        return len(mended) + bool(rest or not mended)
 
-    def raised(self, slips: int = 1) -> list[str]:
+    def as_slip(self, problem: str, slips: int | None = None) -> float | None:
+        """A problem's mark if the edit counts as `slips`. None if that is no more than it has."""
+        kept = share_kept(self._marking.settings.slips.cost, slips or self.slips(problem))
+        points = round((self.scores[problem].points or 0) * kept, 2)
+        gain = points - (self.before[problem].points or 0)
+        return points if gain > _ROUNDING else None
+
+    def raised(self, slips: int | None = None) -> list[str]:
         return [id for id in self.scores if self.as_slip(id, slips) is not None]
 
     def decisions(
-        self, marked: MarkedClass, reason: str, slips: int = 1, seen: Seen = None
+        self, marked: MarkedClass, reason: str, slips: int | None = None, seen: Seen = None
     ) -> list[Override]:
         """The decisions that count the edit as `slips`, on each problem whose mark that raises."""
         entry = marked.find(self.entry.submission.id)
         if entry != self.entry or marked.marking.points != self._marking.points:
             raise SetupError("This student was marked again after the fix was tried. Try it again.")
-        basis = {"slips": slips, "edits": [vars(edit) for edit in self.edits]}
         if not (raised := self.raised(slips)):
             raise SetupError("Counted as a slip, this edit raises no mark. Nothing was changed.")
-        return [
-            marked.draft(entry, id, None, reason, seen, mended=self.scores[id].points, **basis)
-            for id in raised
-        ]
+        edits = [vars(edit) for edit in self.edits]
+        bases = {id: {"mended": self.scores[id].points, "slips": slips or self.slips(id)} for id in raised}
+        return [marked.draft(entry, id, None, reason, seen, edits=edits, **bases[id]) for id in raised]
+
+    def _mends(self, slip: Explanation) -> bool:
+        return any(sign == "+" for _, sign, _ in _signed_lines(slip.edits) & _signed_lines(self.edits))
 
 
-_OTHER_CHECKS = (
-    "The mark was given by another version of pacgrade, or on another machine, so a difference may not be "
-    "the edit's doing. To be sure, mark this student again first."
-)
+def proven_slips(result: ProblemResult) -> list[Explanation]:
+    """The slips that the marker found, and not those that the staff did."""
+    return [finding for finding in result.findings if finding.edits and finding.code != "override"]
+
+
+def mended_files(code: Mapping[str, bytes], result: StudentResult, problem: str | None) -> dict[str, bytes]:
+    """The files that a problem's proven slips are in, with those mended. A fix starts from these."""
+    lines: dict[str, list[str]] = {}
+    slips = proven_slips(result.problems[problem]) if problem else []
+    for edit in (edit for slip in slips for edit in slip.edits):
+        old, first = lines.setdefault(edit.file, source_text(code[edit.file]).split("\n")), edit.line - 1
+        old[first : first + edit.old.count("\n") + 1] = edit.new.split("\n")
+    return {name: as_source("\n".join(text)) for name, text in lines.items()}
 
 
 def as_source(text: str) -> bytes:
@@ -107,3 +135,9 @@ def _edits(file: str, before: bytes, after: bytes) -> list[Change]:
         for kind, start, end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
         if kind != "equal"
     ]
+
+
+def _signed_lines(edits: Iterable[Change]) -> set[tuple[str, str, str]]:
+    """Each line that is removed or added, with its file and a minus or a plus."""
+    sides = ((edit.file, *side) for edit in edits for side in (("-", edit.old), ("+", edit.new)))
+    return {(file, sign, line) for file, sign, text in sides for line in text.splitlines() if line.strip()}

@@ -62,7 +62,7 @@ def marks_from_sheet(
                     raise SetupError("Lost points need a comment. Add one, or give --reason for all.")
                 decisions.append(marked.draft(entry, part.id, mark, comment or reason))
         except SetupError as fault:
-            faults.append(f"{printable(row[student], 60)}: {fault}")
+            faults.append(f"{printable(row[student], 60) or 'A row with no id'}: {fault}")
     if faults:
         more = [f"And {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
         raise SetupError(

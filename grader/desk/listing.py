@@ -75,17 +75,17 @@ def history_lines(decisions: Decisions, some: Iterable[Decision]) -> Iterator[st
         yield f"{each.id}  {each.signature}  {about}{each}" + (f" [{standing}]" if standing else "")
 
 
-def fix_lines(fix: Fix, slips: int) -> Iterator[str]:
+def fix_lines(fix: Fix, slips: int | None) -> Iterator[str]:
     for edit in fix.edits:
         yield f"{edit.file}, line {edit.line}:"
         yield from ("  " + printable(line.expandtabs(4)) for line in diff_of(edit).text.split("\n"))
     for id, score in fix.scores.items():
-        as_slip = fix.as_slip(id, slips)
+        as_slip, counted = fix.as_slip(id, slips), count(slips or fix.slips(id), "slip")
         yield (
             f"{id}: has {number(fix.before[id].points)}, and with the edit {number(score.points)} out of "
-            f"{score.out_of:g}." + ("" if as_slip is None else f" As {count(slips, 'slip')}: {as_slip:g}.")
+            f"{score.out_of:g}." + ("" if as_slip is None else f" As {counted}: {as_slip:g}.")
         )
         yield from (
             f"{_INDENT}-{each.points_lost:g} {title(each)}" for each in score.findings if each.points_lost
         )
-    yield fix.caution
+    yield from fix.cautions

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean, median
 
 from grader.marking.results import Explanation, StudentResult
+from grader.reports.wording import title
 
 _BANDS = 10
 # Findings that cost points and name no cause: tallies, and what the staff decided.
@@ -89,18 +90,20 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
 
 def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
     """The causes of lost points, each once however many problems it spoils, the most widespread first."""
-    found: dict[tuple[str, str], list[tuple[StudentResult, str, float]]] = defaultdict(list)
-    examples: dict[tuple[str, str], Explanation] = {}
+    found: dict[str, list[tuple[StudentResult, str, float]]] = defaultdict(list)
+    examples: dict[str, Explanation] = {}
     for student in students:
         for problem_id, problem in student.problems.items():
             for finding in problem.findings:
-                if finding.points_lost > 0 and finding.code not in _NOT_CAUSES:
-                    found[finding.code, finding.title].append((student, problem_id, finding.points_lost))
-                    examples.setdefault((finding.code, finding.title), finding)
+                # A slip has the code of its symptom, which differs between problems, and its cause as title.
+                is_cause = finding.code not in _NOT_CAUSES or (finding.edits and finding.title)
+                if finding.points_lost > 0 and is_cause:
+                    found[title(finding)].append((student, problem_id, finding.points_lost))
+                    examples.setdefault(title(finding), finding)
     mistakes = []
     for cause, cases in found.items():
         who = list({student.id: student for student, _, _ in cases}.values())
         problems = list(dict.fromkeys(problem for _, problem, _ in cases))
         loss = sum(lost for _, _, lost in cases) / len(who)
-        mistakes.append(CommonLoss(problems, cause[0], who, round(loss, 2), examples[cause]))
+        mistakes.append(CommonLoss(problems, examples[cause].code, who, round(loss, 2), examples[cause]))
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problems, m.code))

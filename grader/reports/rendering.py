@@ -21,6 +21,7 @@ def templates_of(*packages: str) -> jinja2.Environment:
         number=wording.number,
         change=wording.change,
         counted=wording.count,
+        unindented=wording.unindented,
         finding_title=wording.title,
     )
     return templates

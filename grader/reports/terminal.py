@@ -16,7 +16,7 @@ from grader.marking.assignment import Rerun
 from grader.marking.results import Results, StudentResult
 from grader.marking.sandbox.containment import Level, describe
 from grader.marking.store.records import Calls
-from grader.reports.wording import partial_notice, to_review
+from grader.reports.wording import outcomes, partial_notice, to_review
 from grader.student.text import printable
 
 _ROWS_PER_TABLE = 100  # then the headings come again
@@ -82,6 +82,7 @@ def print_games(calls: Calls) -> None:
     for count, record in enumerate(calls, 1):
         table.add_row(str(count), record["what"], record["outcome"], record["given"][:48])
     _console().print(table)
+    print_lines(*(f"{how_many:>6,}  {outcome}" for outcome, how_many in outcomes(calls)))
 
 
 def print_game(record: dict[str, Any], rerun: Rerun) -> None:

@@ -1,8 +1,11 @@
 """Phrases that every report shares."""
 
+import textwrap
+from collections import Counter
 from collections.abc import Sequence
 
 from grader.marking.results import Explanation, Results, ReviewItem, StudentResult
+from grader.marking.store.records import Calls
 from grader.student.core.finding import Part, free_text
 
 # For the marker's own codes. Any other has a title, or reads well enough as words.
@@ -54,6 +57,11 @@ def queue_size(items: int, students: int) -> str:
     return f"{count(items, 'item')} to review, for {count(students, 'student')}"
 
 
+def outcomes(calls: Calls) -> list[tuple[str, int]]:
+    """How the games on record ended, and how many of each, the commonest first."""
+    return Counter(call["outcome"] for call in calls).most_common()
+
+
 def title(finding: Explanation | ReviewItem) -> str:
     words = finding.code.replace("-", " ")
     return finding.title or _TITLES.get(finding.code) or words[:1].upper() + words[1:]
@@ -61,3 +69,10 @@ def title(finding: Explanation | ReviewItem) -> str:
 
 def parts(finding: Explanation | ReviewItem) -> Sequence[Part]:
     return finding.parts or free_text(finding.message)
+
+
+def unindented(diff: str) -> list[str]:
+    """A diff's lines without the indentation that they share, which would push the change out of sight."""
+    lines = diff.split("\n")
+    code = textwrap.dedent("\n".join(line[1:] for line in lines)).split("\n")
+    return [line[:1] + rest for line, rest in zip(lines, code, strict=True)]

@@ -100,7 +100,7 @@ def test_a_fix_is_tried_and_then_counted_as_a_slip(out, serve, sit_down):
         tab.keyboard.press("ArrowRight")
     tab.keyboard.type("o")
     tab.keyboard.press("Control+Enter")
-    assert "would score 60 out of 60. It has 0. As one slip: 48." in tab.text_content("#tried")
+    assert "would score 60 out of 60. It has 0. As 1 slip: 48." in tab.text_content("#tried")
     assert "slip" not in done("history", out)
     press(tab, "l")
     assert agreed_total(tab, out, "12") == 98

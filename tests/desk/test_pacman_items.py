@@ -9,6 +9,7 @@ from grader.kits.sources import edited, write_submission
 from grader.pacman.course.example import GHOSTS_SPARE_PACMAN
 from tests.desk.course import done, feedback
 from tests.fixtures.desk import signed_in
+from tests.fixtures.downloads import write
 from tests.helpers import students
 
 OTHER_EDITION = "\n\ndef reflex_play_single_ghost(problem, verbose):\n    return play(problem)\n"
@@ -18,7 +19,15 @@ OTHER_EDITION = "\n\ndef reflex_play_single_ghost(problem, verbose):\n    return
 def marked(tmp_path):
     def mark(files, only):
         write_submission(tmp_path / "s", files)
-        done("mark", tmp_path / "s", "--out", tmp_path / "out", "--only", only, "--secret", "test")
+        given = (
+            "--only",
+            only,
+            "--secret",
+            "test",
+            "--settings",
+            write(tmp_path / "t", "slips.search = false"),
+        )
+        done("mark", tmp_path / "s", "--out", tmp_path / "out", *given)
         return tmp_path / "out"
 
     return mark
@@ -37,7 +46,7 @@ def test_after_a_decision_nothing_is_said_to_be_held_back(marked, serve):
         assert "Random ghosts give" in client.get("/item?student=s&problem=p2").text
 
 
-def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked):
+def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked, serve):
     files = model_answer()
     files["p2.py"] = files["p2.py"].replace("def better_play_single_ghosts", "def play") + OTHER_EDITION
     files["p4.py"] = "def reflex_play_multiple_ghosts(problem, verbose):\n    return '', ''\n"
@@ -46,6 +55,8 @@ def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked):
         (None, "other-edition")
     ]
     assert "--assignment" not in feedback(out, "s")
+    with signed_in(serve(out), "Ann") as client:
+        assert re.search('"line here">.*>reflex_play_single_ghost<', client.get("/item?student=s").text)
     done("remark", out, "s", "--assignment", "pacman-2023")
     assert (students(out)["s"]["total"], students(out)["s"]["review"]) == (15, [])
     files["p1.py"] += "# sent again\n"

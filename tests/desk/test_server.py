@@ -2,6 +2,7 @@
 
 import re
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -10,6 +11,7 @@ from flask import Flask
 
 from grader.appeals import open_results
 from grader.desk.web.guard import MOST_REQUEST_BYTES, guard
+from grader.desk.web.publisher import Publisher
 from tests.desk.course import PDF, SETTINGS, done, mark, refused
 from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
@@ -129,3 +131,18 @@ def test_of_decisions_made_at_one_moment_none_is_lost(client, out):
 def test_a_port_that_is_taken_is_named(out):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in refused("serve", out, "--port", taken.getsockname()[1])
+
+
+def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(out):
+    def fault_after(publisher):
+        publisher.ask()
+        while publisher.is_behind:
+            time.sleep(0.01)
+        return publisher.fault
+
+    with open_results(out) as marked, Publisher(marked) as publisher:
+        write(out / "overrides.toml", "[[override]]")
+        assert "student is missing" in fault_after(publisher)
+        (out / "overrides.toml").unlink()
+        assert fault_after(publisher) == ""
+        assert any("Upload grading worksheet" in line for line in publisher.lines)

@@ -44,7 +44,10 @@ def run(root, script):
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("autograder")
-    settings = write(root / "my settings.toml", "weights.p1 = 50\npart = [{id='a', title='A', points=5}]")
+    settings = write(
+        root / "my settings.toml",
+        "weights.p1 = 50\nslips.search = false\npart = [{id='a', title='A', points=5}]",
+    )
     with zipfile.ZipFile(build(root / "a.zip", "--settings", settings, "--secret", "hush-hush")) as archive:
         for entry in archive.infolist():
             os.chmod(archive.extract(entry, root / "source"), entry.external_attr >> 16)

@@ -53,6 +53,7 @@ def test_everyone_gets_the_right_row_and_feedback(tmp_path, out, kind, form):
     download = write(tmp_path / "d.zip", refilled((SAMPLES / f"{kind}submissions-{form}.zip").read_bytes()))
     worksheet = SAMPLES / f"{kind}worksheet.csv"
     arguments = ["mark", download, "--worksheet", worksheet, "--out", out, "--only", "p1", "--secret", "test"]
+    arguments += ["--drop-missing", "--settings", write(tmp_path / "s.toml", "slips.search = false")]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     senders = {str(id): sender for id, sender in zip(*CASES[kind], strict=True) if sender}
 

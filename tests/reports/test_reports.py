@@ -11,7 +11,8 @@ from grader.reports.class_page import class_page, review_queue
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
 from grader.reports.overview import overview
-from grader.student.core.finding import Finding, Part, as_text, free_text, picture
+from grader.reports.wording import unindented
+from grader.student.core.finding import Change, Finding, Part, as_text, free_text, picture
 from grader.student.pacman.replay import record
 from tests.fixtures.page_samples import SMALL_GAME, lost, marked, student
 
@@ -49,6 +50,18 @@ def test_a_common_mistake_is_a_cause_of_lost_points_counted_once_over_all_proble
     assert [(m.problems, m.code, len(m.students), m.mean_loss) for m in mistakes] == [
         (["p1", "p4"], "crashed", 2, 29)
     ]
+
+
+def test_a_slip_is_one_mistake_whatever_its_symptom():
+    def slip(code):
+        return replace(lost(code, 3), title="A slip: a wrong name", edits=[Change("parse.py", 1, "a", "b")])
+
+    (mistake,) = overview([student("a", p1=[slip("crashed")], p4=[slip("win-rate")])]).mistakes
+    assert (mistake.problems, mistake.mean_loss) == (["p1", "p4"], 6)
+
+
+def test_a_diff_loses_only_the_indentation_that_its_lines_share():
+    assert unindented("-        x = 1\n+            x = 1\n+") == ["-x = 1", "+    x = 1", "+"]
 
 
 @pytest.mark.parametrize("id", ["48201", "O'Example $(date); `x` *"])

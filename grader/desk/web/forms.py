@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 
 from grader.appeals import open_results, staff_name
 from grader.desk import drafts
-from grader.desk.fixes import Fix, as_source
+from grader.desk.fixes import Fix, as_source, mended_files
 from grader.desk.web.state import NAME_COOKIE, Desk, asked_item, at_desk, link, link_to, selection, who
 from grader.lms.sheet import number
 from grader.marking.errors import SetupError
@@ -132,7 +132,10 @@ def try_fix() -> Response:
         (entry, problem), form = asked_item(desk), request.form
         desk.seen(entry, form["sight"])
         earlier = desk.fixes.get(form.get("fix", ""))
-        edited = earlier.edited if earlier and earlier.entry == entry else {}
+        if earlier and earlier.entry == entry:
+            edited = earlier.edited
+        else:
+            edited = mended_files(desk.marked.ledger.files(entry.work), desk.marked.result(entry), problem)
         problems = [problem] if problem and "everywhere" not in form else []
         fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
     fix.run(_CORES)
@@ -150,7 +153,8 @@ def slip() -> Response:
         seen, fix = desk.seen(entry, form["sight"]), desk.fixes.get(form["fix"])
         if not fix or fix.entry != entry:
             raise SetupError("The desk no longer has this fix. Try it again.")
-        _save(desk, fix.decisions(desk.marked, form["reason"], _whole("slips"), seen), seen)
+        slips = _whole("slips") if form["slips"].strip() else None
+        _save(desk, fix.decisions(desk.marked, form["reason"], slips, seen), seen)
         return _go_on(desk, entry, problem)
 
 

@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 
 from grader.appeals import open_results
 from grader.desk import drafts, files
+from grader.desk.fixes import mended_files
 from grader.desk.listing import standing_of
 from grader.desk.queue import Selection
 from grader.desk.suggestions import held_back, suggest
@@ -25,7 +26,7 @@ from grader.marking.store.ledger import Entry
 from grader.marking.writing import encoded
 from grader.reports.feedback import feedback_page
 from grader.reports.rendering import templates_of
-from grader.reports.wording import queue_size
+from grader.reports.wording import outcomes, queue_size
 from grader.student.text import printable
 from grader.student.watch import page as player
 
@@ -138,8 +139,8 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
     fix = fix if fix and fix.entry == entry else None
     code = marked.ledger.files(entry.work)
     first, line = next(iter(code), ""), 0
-    if problem and not part:
-        first, line = files.line_in_question(marked, result, problem, code)
+    if not part and (at_issue := problem or files.problem_in_question(result)):
+        first, line = files.line_in_question(marked, result, at_issue, code)
         code = {first: b""} | code  # so that a missing file can be typed in
     elif part and part.files:
         named = [name for name in code if name in part.files]
@@ -151,8 +152,11 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
         edits = [edit.line for edit in fix.edits if edit.file == shown] if fix else []
         comments = [each for each in marked.decisions.in_force(result.id, Comment) if each.file == shown]
         line = edits[0] if edits else line if shown == first else 0
+        mended = {} if fix else mended_files(code, result, problem)
         return pane | {
             "kind": "code",
+            "mended": mended,
+            "to_edit": files.source_text(mended[shown]) if shown in mended else text,
             "text": text,
             "lines": highlighted(text),
             "line": line,
@@ -203,8 +207,9 @@ def games() -> Response:
             rerun = marked.play_again(entry, problem or "", number)
         replay = rerun.replay or desk.replay_of(rerun.text)
     values = {"entry": entry, "problem": problem, "calls": calls, "number": number}
+    filtering = {"outcomes": outcomes(calls), "outcome": request.args.get("outcome", "")}
     with at_desk() as desk:
-        return _render("games.html", desk, rerun=rerun, replay=replay, **values)
+        return _render("games.html", desk, rerun=rerun, replay=replay, **values, **filtering)
 
 
 @routes.get("/status")

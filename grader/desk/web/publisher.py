@@ -1,9 +1,12 @@
 """Write the reports and uploads after each decision, in another process, so that nobody waits for them."""
 
+import json
 import os
+import signal
 import subprocess
 import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +20,7 @@ class Publisher:
         self.fault = ""
         self._folder = marked.folder
         self._asked = self._done = 0
-        self._wake, self._closing = threading.Event(), False
+        self._news, self._closing = threading.Condition(), False
         self._thread = threading.Thread(target=self._work, daemon=True)
 
     def __enter__(self) -> Self:
@@ -25,10 +28,11 @@ class Publisher:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._closing = True
-        self._wake.set()
+        with self._news:
+            self._closing = True
+            self._news.notify()
         self._thread.join()
-        if self.is_behind or self.fault:  # Ctrl-C also ends the other process
+        if self.is_behind or self.fault:
             _publish(self._folder)
 
     @property
@@ -36,24 +40,37 @@ class Publisher:
         return self._done < self._asked
 
     def ask(self) -> None:
-        self._asked += 1
-        self._wake.set()
+        with self._news:
+            self._asked += 1
+            self._news.notify()
+
+    def _is_asked(self) -> bool:
+        """Wait for a request. False once the desk is closing."""
+        with self._news:
+            self._news.wait_for(lambda: self.is_behind or self._closing)
+        return not self._closing
 
     def _work(self) -> None:
-        # With -P, a student's grader.py in the current folder is not imported.
-        command = [sys.executable, "-P", "-X", "utf8", "-m", __name__, str(self._folder)]
-        while self._wake.wait():
-            self._wake.clear()
-            if self._closing:
-                return
-            asked = self._asked
+        while self._is_asked():
             try:
-                run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
-                self.fault = (run.stderr.strip()[-500:] or "It was stopped.") if run.returncode else ""
-                self.lines = run.stdout.strip().splitlines()
-            except OSError as error:
-                self.fault = str(error)
-            self._done = asked
+                self._relay()
+            except (OSError, ValueError) as error:
+                self.fault = (
+                    str(error) if isinstance(error, OSError) else "The process that writes them ended."
+                )
+                self._done = self._asked
+
+    def _relay(self) -> None:
+        """Pass each request to one process, since starting it takes longer than a small class's reports."""
+        # With -P, a student's grader.py in the current folder is not imported.
+        command = [sys.executable, "-P", "-m", __name__, str(self._folder)]
+        with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+            assert writer.stdin and writer.stdout
+            while self._is_asked():
+                asked = self._asked
+                writer.stdin.write(b"\n")
+                self.lines, self.fault = json.loads(writer.stdout.readline())
+                self._done = asked
 
 
 def _publish(folder: Path) -> list[str]:
@@ -62,10 +79,19 @@ def _publish(folder: Path) -> list[str]:
     return [*published.results.notes, *published.upload_steps]
 
 
+def _publish_when_asked(folder: Path) -> None:
+    """Answer each line of input with the notes and any fault. The input ends when the desk does."""
+    for _ in sys.stdin:
+        try:
+            answer = _publish(folder), ""
+        except (SetupError, OSError) as error:
+            answer = [], str(error)
+        print(json.dumps(answer), flush=True)
+
+
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the desk, which waits for the reports
     if hasattr(os, "nice"):
         os.nice(10)
-    try:
-        print("\n".join(_publish(Path(sys.argv[1]))))
-    except (SetupError, OSError) as error:
-        sys.exit(str(error))
+    with suppress(BrokenPipeError):
+        _publish_when_asked(Path(sys.argv[1]))

@@ -9,6 +9,7 @@ from grader.lms import pulled_class
 from grader.lms.moodle.web.site import TOKEN_VARIABLE
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment import Level, choose_level
+from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
 from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN
 
@@ -25,7 +26,9 @@ def test_pull_mark_and_push(moodle, tmp_path):
     work = {name: model_answer()[name].encode() for name in ("parse.py", "p1.py")}
     moodle.submit(9001, work | {"p2.py": b"import os; raise ValueError(str(os.environb.values()))"}, DUE + 1)
     moodle.flags[9003]["extensionduedate"] = FAR_AHEAD
-    rules = write(tmp_path / "s.toml", '[late]\npercent_per_day = 10\n[policy]\nno_submission = "zero"\n')
+    rules = write(
+        tmp_path / "s.toml", 'slips.search = false\nlate.percent_per_day = 10\npolicy.no_submission = "zero"'
+    )
 
     said = run("moodle", "pull", moodle.address, "--out", pulled, typed=TOKEN + "\n")
     assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
@@ -33,6 +36,7 @@ def test_pull_mark_and_push(moodle, tmp_path):
     said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
     assert "pacgrade moodle push" in said and "both would be charged" in said
 
+    run("override", out, "u9001", "--problem", "p2", "--keep", "--reason", "It only raises an error.")
     said = run("moodle", "push", out, typed="n\n", status=1, **token)
     assert "u9001 Ann Placeholder: to send, 5.4." in said and moodle.grades == {}
     assert "1 saved." in run("moodle", "push", out, "--student", "Bo Placeholder", typed="y\n", **token)
@@ -46,6 +50,28 @@ def test_pull_mark_and_push(moodle, tmp_path):
     assert [
         path for path in tmp_path.rglob("*") if path.is_file() and TOKEN.encode() in path.read_bytes()
     ] == []
+
+
+def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tmp_path):
+    pulled, out, token = tmp_path / "class", tmp_path / "results", {TOKEN_VARIABLE: TOKEN}
+    moodle.submit(9001, {name: text.encode() for name, text in RIGHT.items()}, DUE + 1)
+    run("moodle", "pull", moodle.address, "--out", pulled, **token)
+    mark = "mark", pulled, "--out", out, "--assignment", NIM, "--settings", write(tmp_path / "s", SETTINGS)
+    push = "moodle", "push", out, "--yes", "--in-review"
+
+    run(*mark, "--only", "p1")
+    assert "leaves out the hand-marked parts" in run(*push, status=2, **token)
+    run(*mark)
+    run("override", out, "u9001", "--points", 55, "--reason", "A total does not mark the report.")
+    assert "There is no mark yet for report." in run(*push, status=1, **token)
+    assert moodle.grades == {}
+
+    run("undo", out)
+    run("override", out, "u9001", "--problem", "report", "--rubric", "no-results", "--reason", "")
+    for adjustment, total in (("--points=-7.4", 88), ("--extension=1", 98.6), ("--bonus=20", 110)):
+        run("adjust", out, "u9001", adjustment, "--reason", "As agreed.")
+        run(*push, **token)
+        assert moodle.gradebook == {9001: pytest.approx(total * 40 / 110, abs=1e-5)}
 
 
 def test_uncontained_code_is_not_run_beside_the_token(tmp_path):

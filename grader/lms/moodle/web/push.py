@@ -104,7 +104,9 @@ class Push:
 
     def _inspect(self, student: StudentResult) -> PushItem:
         if student.total is None:
-            return PushItem(student, Fate.NO_GRADE)
+            unmarked = [id for id, problem in student.problems.items() if problem.points is None]
+            why = f"There is no mark yet for {', '.join(unmarked)}." if unmarked else ""
+            return PushItem(student, Fate.NO_GRADE, why)
         if student.id not in self._people:
             return PushItem(student, Fate.HELD, "Moodle no longer lists this student for the assignment.")
         try:

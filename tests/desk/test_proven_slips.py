@@ -1,0 +1,63 @@
+"""A fix that the staff try, on code in which the marker has already proved one slip of two."""
+
+import html
+import re
+
+import pytest
+
+from grader.appeals import open_results
+from grader.marking.assignment import Verdict
+from grader.student.core.finding import Change, Finding, Place
+from tests.desk.course import RIGHT, SETTINGS, done, feedback, mark, refused
+from tests.fixtures.desk import signed_in
+from tests.fixtures.downloads import write
+from tests.helpers import students
+
+ONE_SLIP = RIGHT["p2.py"].replace("if not p1", "if p1")
+TWO_SLIPS = ONE_SLIP.replace("rng.choice", "rng.chose")
+PROVEN = Change("p2.py", 13, TWO_SLIPS.split("\n")[12], ONE_SLIP.split("\n")[12])
+
+
+@pytest.fixture(autouse=True)
+def one_slip_proven(course, out):
+    """Labs have no search for slips, so the verdict is put in: mended, the code would earn 30 of 60."""
+    write(course / "download" / "Bo_12_assignsubmission_file" / "p2.py", TWO_SLIPS)
+    mark(course)
+    slip = Finding("crashed", "It crashed.", 0.5, place=Place("p2.py", 13, PROVEN.old), edits=(PROVEN,))
+    with open_results(out) as marked:
+        verdict = Verdict([slip, Finding("win-rate", "It plays badly.", 0.5)])
+        marked.ledger.keep_job(marked.find("12").jobs["p2"], verdict, [])
+
+
+def points(out):
+    return students(out)["12"]["problems"]["p2"]["points"]
+
+
+def test_a_fix_starts_from_the_mended_code_and_each_slip_is_charged_once(course, out, serve):
+    item = "?student=12&problem=p2"
+    with signed_in(serve(out), "Ann") as client:
+        page = client.get(f"/item{item}").text
+        assert html.unescape(re.search('(?s)<textarea name="text".*?>\n(.*?)<', page)[1]) == ONE_SLIP
+        form = {"sight": re.search('data-sight="(.*?)"', page)[1], "file": "p2.py", "text": RIGHT["p2.py"]}
+        fix = client.post(f"/try{item}", data=form).json()["fix"]
+        assert "It has 24. As 2 slips: <b>38.4</b>" in client.get(f"/item{item}&fix={fix}").text
+        client.post(f"/slip{item}", data=form | {"fix": fix, "slips": "", "reason": "A missing `not`."})
+    done("review", out)
+    assert points(out) == 38.4
+    assert "earns 60. You get that less 20% for each of 2 slips" in feedback(out, "12")
+    write(course / "settings.toml", "slips.cost = 0.1\n" + SETTINGS)
+    mark(course)
+    assert points(out) == 48.6
+
+
+def test_a_command_says_when_its_edit_leaves_a_proven_slip_and_can_count_for_itself(out, tmp_path):
+    fixed = write(tmp_path / "p2.py", TWO_SLIPS.replace("if p1", "if not p1"))
+    assert "a proven slip at p2.py, line 13, which this edit does not mend" in done("try", out, 12, fixed)
+    write(fixed, ONE_SLIP)
+    assert "raises no mark" in refused("try", out, 12, fixed, "--slip", "The same again.")
+    write(
+        fixed, RIGHT["p2.py"].replace("rng.choice(winning or moves(heaps))", "(winning or moves(heaps))[0]")
+    )
+    assert "As 1 slip: 48." in done("try", out, 12, fixed, "--problem", "p2")
+    done("try", out, 12, fixed, "--problem", "p2", "--slip", "Two faults.", "--slips", 2)
+    assert points(out) == 38.4
