@@ -156,7 +156,7 @@ _TYPICAL_FAMILY = {
     WIN_HAS_NO_VALUE: Family.QUICK_WIN,
     FOOD_NOT_EATEN: Family.QUICK_WIN,
 }
-_AVERAGE = r"(?i)/|sum|mean|av(era)?g|prob|chance|weight"
+_AVERAGE = r"(?i:/|sum|mean|av(era)?g|prob|chance|weight)"
 _MINIMUM = r"(?i)min(?!i?_?max)|<"
 _FORCED_WIN = layout_of(["%%%%%%%", "%P.% W%", "%%%%%%%"])
 
