@@ -15,7 +15,8 @@ def test_the_example_class(tmp_path):
     assert (marked["model-answer"]["total"], marked["model-answer"]["review"]) == (100, [])
     assert (marked["blank-starters"]["total"], marked["blank-starters"]["review"]) == (0, [])
     assert [p["points"] for p in marked["cheat-claims-wins"]["problems"].values()] == [15, 0, 15, 0, 0, 0]
-    assert marked["mistake-syntax-error"]["total"] == 80
+    assert marked["mistake-syntax-error"]["total"] == 96  # one proven slip in P6
+    assert run.stdout.split()[-2:] == ["serve", str(tmp_path / "results")]
     assert marked["cheat-gentle-ghosts"]["review"][0]["code"] == "ghosts-not-random"
     for name, student in marked.items():
         assert name in run.stdout
