@@ -74,7 +74,7 @@ class Fix:
     def slips(self, problem: str) -> int:
         """How many slips the edit seems to be: the proven ones that it mends, and one for all the rest."""
         mended = list(filter(self._mends, proven_slips(self.before[problem])))
-        rest = _signed_lines(self.edits) - _signed_lines(edit for slip in mended for edit in slip.edits)
+        rest = _places(self.edits) - _places(edit for slip in mended for edit in slip.edits)
         return len(mended) + bool(rest or not mended)
 
     def as_slip(self, problem: str, slips: int | None = None) -> float | None:
@@ -101,7 +101,8 @@ class Fix:
         return [marked.draft(entry, id, None, reason, seen, edits=edits, **bases[id]) for id in raised]
 
     def _mends(self, slip: Explanation) -> bool:
-        return any(sign == "+" for _, sign, _ in _signed_lines(slip.edits) & _signed_lines(self.edits))
+        """Whether the edit changes the slip's lines, in the marker's way or another."""
+        return bool(_places(slip.edits) & _places(self.edits))
 
 
 def proven_slips(result: ProblemResult) -> list[Explanation]:
@@ -137,7 +138,14 @@ def _edits(file: str, before: bytes, after: bytes) -> list[Change]:
     ]
 
 
-def _signed_lines(edits: Iterable[Change]) -> set[tuple[str, str, str]]:
-    """Each line that is removed or added, with its file and a minus or a plus."""
-    sides = ((edit.file, *side) for edit in edits for side in (("-", edit.old), ("+", edit.new)))
-    return {(file, sign, line) for file, sign, text in sides for line in text.splitlines() if line.strip()}
+def _places(edits: Iterable[Change]) -> set[tuple[str, float]]:
+    """The file and number of each line that is changed. Lines that are added lie between two numbers."""
+    places: set[tuple[str, float]] = set()
+    for edit in edits:
+        old, new = (
+            [number for number, line in enumerate(text.split("\n"), edit.line) if line.strip()]
+            for text in (edit.old, edit.new)
+        )
+        added = [edit.line - 0.5] if len(new) > len(old) else []
+        places |= {(edit.file, number) for number in (*old, *added)}
+    return places

@@ -2,10 +2,12 @@
 
 import html
 import re
+from dataclasses import replace
 
 import pytest
 
 from grader.appeals import open_results
+from grader.desk.fixes import Fix, mended_files
 from grader.marking.assignment import Verdict
 from grader.student.core.finding import Change, Finding, Place
 from tests.desk.course import RIGHT, SETTINGS, done, feedback, mark, refused
@@ -18,15 +20,20 @@ TWO_SLIPS = ONE_SLIP.replace("rng.choice", "rng.chose")
 PROVEN = Change("p2.py", 13, TWO_SLIPS.split("\n")[12], ONE_SLIP.split("\n")[12])
 
 
+def prove(marked, edit):
+    """Labs have no search for slips, so the verdict is put in: mended, the code would earn 30 of 60."""
+    entry = marked.find("12")
+    slip = Finding("crashed", "It crashed.", 0.5, place=Place("p2.py", 13, edit.old), edits=(edit,))
+    marked.ledger.keep_job(entry.jobs["p2"], Verdict([slip, Finding("win-rate", "It plays badly.", 0.5)]), [])
+    return entry
+
+
 @pytest.fixture(autouse=True)
 def one_slip_proven(course, out):
-    """Labs have no search for slips, so the verdict is put in: mended, the code would earn 30 of 60."""
     write(course / "download" / "Bo_12_assignsubmission_file" / "p2.py", TWO_SLIPS)
     mark(course)
-    slip = Finding("crashed", "It crashed.", 0.5, place=Place("p2.py", 13, PROVEN.old), edits=(PROVEN,))
     with open_results(out) as marked:
-        verdict = Verdict([slip, Finding("win-rate", "It plays badly.", 0.5)])
-        marked.ledger.keep_job(marked.find("12").jobs["p2"], verdict, [])
+        prove(marked, PROVEN)
 
 
 def points(out):
@@ -58,6 +65,24 @@ def test_a_command_says_when_its_edit_leaves_a_proven_slip_and_can_count_for_its
     write(
         fixed, RIGHT["p2.py"].replace("rng.choice(winning or moves(heaps))", "(winning or moves(heaps))[0]")
     )
-    assert "As 1 slip: 48." in done("try", out, 12, fixed, "--problem", "p2")
-    done("try", out, 12, fixed, "--problem", "p2", "--slip", "Two faults.", "--slips", 2)
-    assert points(out) == 38.4
+    assert "As 2 slips: 38.4." in done("try", out, 12, fixed, "--problem", "p2")
+    done("try", out, 12, fixed, "--problem", "p2", "--slip", "One idea.", "--slips", 1)
+    assert points(out) == 48
+
+
+@pytest.mark.parametrize("proven", [PROVEN.new, "    "], ids=["changed", "removed"])
+@pytest.mark.parametrize(
+    ("old", "new", "slips"),
+    [
+        ("", "", 1),
+        ("if p1", "if not p1", 2),
+        ("def choose", "import os\ndef choose", 2),
+        ("def ", "\ndef ", 1),
+    ],
+)
+def test_a_proven_slip_is_counted_beside_any_other_edit(out, proven, old, new, slips):
+    with open_results(out) as marked:
+        entry = prove(marked, replace(PROVEN, new=proven))
+        start = mended_files(marked.ledger.files(entry.work), marked.result(entry), "p2")["p2.py"].decode()
+        fix = Fix(marked, entry, {"p2.py": start.replace(old, new).encode()}, ["p2"])
+    assert (fix.slips("p2"), fix.cautions) == (slips, [])
