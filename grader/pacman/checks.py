@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
+from grader.marking.sandbox.link import ContainedLink
 from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.hidden import PlayedCase
 from grader.pacman.rules import replay, transcript
 from grader.pacman.situations import broken_rule, rules_in_game
 from grader.student.core.finding import Finding, Part
-from grader.student.core.link import Allowance
-from grader.student.pacman.checks.exact import ExactCase, ExactCheck
+from grader.student.core.link import Allowance, Link
+from grader.student.pacman.checks.exact import ExactCase, ExactCheck, Fault
 from grader.student.pacman.checks.referee import Referee, report_troubles
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, WinCheck
 from grader.student.pacman.difference import Difference, first_difference
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.outcome import Outcome
+from grader.student.pacman.outcome import Ending, Outcome
 
 _GAMES_PROOFREAD = 10
 _LONGEST_PROOFREAD_TURNS = 500
@@ -27,6 +29,11 @@ class ProofreadingReferee(Referee):
     """Also compares the first few transcripts with the ones that the rules give for their moves."""
 
     _proofread = 0
+
+    def play(self, *arguments: Any, **options: Any) -> Outcome:
+        game = super().play(*arguments, **options)
+        _put_on_record(self.link, _how_it_ended(game))
+        return game
 
     def _advise(self, game: Outcome) -> None:
         super()._advise(game)
@@ -45,6 +52,14 @@ class ProofreadingReferee(Referee):
 
 class HiddenExactCheck(ExactCheck):
     """Has the hidden cases, and knows which rule each line of a transcript follows."""
+
+    def _try(
+        self, referee: Referee, allowance: Allowance, case: ExactCase, hidden: bool = False
+    ) -> Fault | None:
+        fault = super()._try(referee, allowance, case, hidden)
+        if not fault or fault.attempt:
+            _put_on_record(referee.link, _in_words(fault.finding, fault.rule) if fault else "right")
+        return fault
 
     def broken_rule(self, case: ExactCase, difference: Difference) -> str:
         assert isinstance(case, PlayedCase)
@@ -85,6 +100,23 @@ class AuditedWinCheck(WinCheck):
             games.append(referee.play(allowance, layout, SEARCH_DEPTH, len(games), _SECONDS_PER_COIN_GAME))
             audit.observe(games[-1], on_coin_layout=True)
         return games
+
+
+def _put_on_record(link: Link, outcome: str) -> None:
+    """Say what the last call's answer came to, for the staff's list of games."""
+    if isinstance(link, ContainedLink) and link.record and link.record[-1]["outcome"] == "returned":
+        link.record[-1]["outcome"] = outcome
+
+
+def _how_it_ended(game: Outcome) -> str:
+    if game.trouble:
+        rules = (part.text for part in game.trouble.details if part.kind == "rule")
+        return _in_words(game.trouble, next(rules, ""))
+    return {Ending.WON: "won", Ending.LOST: "lost"}.get(game.ending, "stopped early")
+
+
+def _in_words(trouble: Finding, rule: str) -> str:
+    return trouble.code.replace("-", " ") + (f": {rule}" if rule else "")
 
 
 def _report_ghosts(audit: GhostAudit, coin_games: list[Outcome], earned: float) -> list[Finding]:

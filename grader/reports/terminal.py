@@ -80,7 +80,7 @@ def _table_of_marks(students: list[StudentResult]) -> Table:
 def print_games(calls: Calls) -> None:
     table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
     for count, record in enumerate(calls, 1):
-        table.add_row(str(count), record["what"], record["outcome"], record["given"][:48])
+        table.add_row(str(count), record["what"], record["outcome"].partition(":")[0], record["given"][:48])
     _console().print(table)
     print_lines(*(f"{how_many:>6,}  {outcome}" for outcome, how_many in outcomes(calls)))
 

@@ -6,7 +6,7 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import edited, write_submission
-from grader.pacman.course.example import GHOSTS_SPARE_PACMAN
+from grader.pacman.course.example import COUNTS_DOTS_ON_SHOW, GHOSTS_SPARE_PACMAN
 from tests.desk.course import done, feedback
 from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
@@ -19,15 +19,8 @@ OTHER_EDITION = "\n\ndef reflex_play_single_ghost(problem, verbose):\n    return
 def marked(tmp_path):
     def mark(files, only):
         write_submission(tmp_path / "s", files)
-        given = (
-            "--only",
-            only,
-            "--secret",
-            "test",
-            "--settings",
-            write(tmp_path / "t", "slips.search = false"),
-        )
-        done("mark", tmp_path / "s", "--out", tmp_path / "out", *given)
+        options = "--secret", "test", "--settings", write(tmp_path / "t", "slips.search = false")
+        done("mark", tmp_path / "s", "--out", tmp_path / "out", "--only", only, *options)
         return tmp_path / "out"
 
     return mark
@@ -63,3 +56,17 @@ def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked, s
     assert students(marked(files, "p2,p4"))["s"]["total"] == 15
     done("undo", out)
     assert students(out)["s"]["total"] == 0
+
+
+def test_each_game_is_listed_with_how_it_ended(marked, serve):
+    def tally(problem):
+        lines = re.findall(r"(?m)^ *(\d+)  (\w[^/\n]*)$", done("game", out, "s", problem))
+        return {outcome.partition(":")[0]: int(count) for count, outcome in lines}
+
+    out = marked(edited(model_answer(), COUNTS_DOTS_ON_SHOW), "p1,p4")
+    assert set(tally("p1")) >= {"right", "wrong transcript"}
+    assert "wrong transcript: A ghost hides the food" in done("game", out, "s", "p1")
+    assert set(games := tally("p4")) == {"won", "lost", "rule broken"}
+    with signed_in(serve(out), "Ann") as client:
+        page = client.get("/games?student=s&problem=p4&outcome=lost").text
+    assert re.findall('class="chip">(.*?)<', page) == ["lost"] * games["lost"]

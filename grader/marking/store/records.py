@@ -8,6 +8,7 @@ from grader.student.core.hashing import digest
 from grader.student.core.link import Call, Link
 
 # Each has "outcome" and "digest"; "what" and "given", by which it is listed; and what its judge needs.
+# An outcome may go on, after a colon, to state the rule that was broken.
 Calls = list[dict[str, Any]]
 
 CALL = shape_of(
