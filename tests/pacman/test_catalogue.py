@@ -9,7 +9,8 @@ from tests.fixtures.catalogue.correct import CORRECT, PLAIN, plain_endings
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
 from tests.helpers import ROOT, findings, mark
 
-MARKER_ONLY = {"ghosts-not-random", "ghosts-not-checked", "often-breaks-rules", "format-slip"}
+MARKER_ONLY = {"ghosts-not-random", "ghosts-not-checked", "format-slip"}
+BY_THE_CLOCK = {"slow"}
 
 
 def assert_check_agrees(files, result):
@@ -19,7 +20,7 @@ def assert_check_agrees(files, result):
         checks, advice = kit.check_problem({k: v.encode() for k, v in files.items()}, problem, str(ROOT))
         at_home = [*(finding for checked in checks for finding in checked.weighted()), *advice]
         marked = [each for each in result.problems[problem.id].findings if each.code not in MARKER_ONLY]
-        assert {finding.code for finding in at_home} == {finding.code for finding in marked}
+        assert {finding.code for finding in at_home} - BY_THE_CLOCK == {finding.code for finding in marked}
         lost_at_home = problem.points * sum(finding.cost for finding in at_home)
         lost = sum(finding.points_lost for finding in marked)
         if is_exact(problem):
@@ -68,6 +69,13 @@ def test_code_that_crashes_at_every_capture_is_not_taken_for_rigged_ghosts():
         Edit("parse.py", "    return text + ", "    assert winner(game) != 'Ghost'\n    return text + "),
     )
     assert "ghosts-not-random" not in findings(mark(files, "p2"), "p2")
+
+
+def test_games_that_break_a_rule_cost_their_share_though_the_rest_win_enough():
+    (wrong,) = (wrong for wrong in WRONG if wrong.name == "Pac-Man walks through walls")
+    found = findings(mark(wrong.files, "p2"), "p2")
+    assert "In 4 of 33 games" in found["rule-broken"].message
+    assert (found["rule-broken"].points_lost, found["win-rate"].points_lost) == (round(15 * 4 / 33, 2), 0)
 
 
 def test_a_game_cut_short_is_no_win_and_no_offence():

@@ -58,8 +58,9 @@ class WinCheck:
         if is_decided and 0 < test.share(wins, len(games)) < 1:
             games += self._steadying_games(referee, Allowance(referee.link, seconds), games, wins)
             wins = sum(game.ending == Ending.WON for game in games)
-        earned = test.share(wins, len(games))
-        findings = self._losses(games, wins)
+        lawful = _lawful_games(games)
+        earned = min(test.share(wins, len(games)), lawful / len(games))
+        findings = self._losses(games, wins, earned)
         if not is_decided:
             seen = f"The time limit ended this problem after {len(games)} games, and the mark rests on those."
             question = "Is the code slow, or stuck?" if len(games) < FEWEST_GAMES else None
@@ -70,6 +71,8 @@ class WinCheck:
         least, most = (
             test.share(rate, 1) for rate in (wilson_interval(wins, len(games)) if wins else (0, 0))
         )
+        if lawful < len(games):
+            least = min(least, wilson_interval(lawful, len(games))[0])
         is_beyond_doubt = earned == 1 and is_decided and len(games) < test.max_games
         summary = (
             f"won {wins} of {len(games)} ({self._rate(wins, len(games))}; full marks at {test.line:.0%})"
@@ -101,10 +104,9 @@ class WinCheck:
             turns += len(more[-1].moves)
         return more
 
-    def _losses(self, games: list[Outcome], wins: int) -> list[Finding]:
+    def _losses(self, games: list[Outcome], wins: int, earned: float) -> list[Finding]:
         """Charge each trouble with the wins that it cost, and the play itself with the rest."""
         test, ended = self.test, [game for game in games if not game.trouble]
-        earned = test.share(wins, len(games))
         deserved = max(earned, test.share(wins + test.line, len(ended) + 1))  # the line, if no game ended
         deserved = deserved if len(ended) < len(games) else earned
         rate = Finding("win-rate", self._describe(games, wins), cost=1 - deserved)
@@ -146,6 +148,12 @@ class WinCheck:
             f"{shortfall if 0 < earned < 1 else ''}A random player wins {poor:.0%} here, and one that "
             f"heads for food and keeps away from ghosts wins {good:.0%}."
         )
+
+
+def _lawful_games(games: list[Outcome]) -> int:
+    """How many kept the rules. A single break is let pass: whether a rare one is met at all is luck."""
+    broken = sum(game.ending == Ending.BROKE_RULE for game in games)
+    return len(games) - (broken if broken > 1 else 0)
 
 
 def _with_advice(game: Outcome) -> Outcome:
