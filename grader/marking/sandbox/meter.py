@@ -89,7 +89,7 @@ class Meter:
                 times = process.cpu_times()
                 self._own_seconds[process] = times.user + times.system
                 with_reaped += sum(times[:4])
-                usage.memory_bytes += process.memory_info().rss
+                usage.memory_bytes += _own_memory(process)
                 if process is self.runner:
                     usage.extra_threads = process.num_threads() - self._threads_at_start
         with contextlib.suppress(psutil.Error):
@@ -103,6 +103,14 @@ class Meter:
         found = _descendants(self._keeper or self.runner)
         self._members = [self.runner, *(process for process in found if process.pid != self.runner.pid)]
         self._searched_at = time.monotonic()
+
+
+def _own_memory(process: psutil.Process) -> int:
+    """Where Linux tells, a page that forked processes share is divided between them, and so counts once."""
+    with contextlib.suppress(psutil.AccessDenied):
+        if psutil.LINUX:
+            return int(process.memory_full_info().pss)
+    return int(process.memory_info().rss)
 
 
 def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:

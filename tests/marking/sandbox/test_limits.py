@@ -48,6 +48,16 @@ def test_each_limit_holds_at_each_level(level, body, outcome):
     assert run(body, level, file_bytes=MEGABYTE, **limits).outcome == outcome
 
 
+def test_memory_that_processes_share_counts_once():
+    body = """
+        table = b"x" * 60 * 2**20
+        for _ in range(4):
+            os.fork() or (time.sleep(0.3), os._exit(0))
+        for _ in range(4): os.wait()
+    """
+    assert run(body, memory_bytes=200 * MEGABYTE).returned
+
+
 def test_files_without_a_name_count():
     body = """
         import tempfile
