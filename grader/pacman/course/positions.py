@@ -12,7 +12,7 @@ from grader.student.pacman.checks.probes import DecisionPoint, Family, Prospect,
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.ladder import LadderCheck, Step, steps_of
 from grader.student.pacman.layout import Layout, layout_of
-from grader.student.pacman.variant import Variant
+from grader.student.pacman.variant import STAY, Variant
 
 _BOTH, _MINIMAX, _EXPECTIMAX = tuple(Search), (Search.MINIMAX,), (Search.EXPECTIMAX,)
 _HALF_TURN = 3
@@ -32,16 +32,42 @@ _TINY_BOARDS = (
 
 def with_ladder(check: SearchCheck) -> LadderCheck:
     tiny = list(_tiny_probes(check.search, check.probes[0].layout.variant))
+    steps = {probe.layout: _last_step_needed(probe) for probe in (*tiny, *check.probes)}
     names: dict[Layout, str] = {}
     for number, step in enumerate(steps_of(check.search), 1):
         by_size = sorted(check.probes, key=lambda probe: (probe.k, probe.states))
-        on_step = (probe for probe in (*tiny, *by_size) if Step.of(probe) == step)
+        on_step = (probe for probe in (*tiny, *by_size) if steps[probe.layout] == step)
         names |= {probe.layout: f"{number}.{place}" for place, probe in enumerate(on_step, 1)}
     probes, tiny = (
         [replace(probe, name=names[probe.layout], decisions=_decisions(probe)) for probe in some]
         for some in (check.probes, tiny)
     )
     return LadderCheck(check.share, check.search, probes, tiny)
+
+
+def _last_step_needed(probe: SolvedProbe) -> Step:
+    """A position stands on the last step whose idea it needs, so that it cannot fail for a later one."""
+    if probe.family.judges_ghosts:
+        return Step.GHOSTS_SEARCH
+    if probe.k > 2:
+        return Step.MANY_ROUNDS
+    if probe.family == Family.GAMBLE:
+        return Step.WORST_CASE
+    if probe.search == Search.EXPECTIMAX and (probe.family == Family.SURE_THING or _has_no_safe_move(probe)):
+        return Step.ODDS
+    layers = _reached(start(probe.layout), probe.k * len(probe.layout.actors) - 1)
+    if any(not state.winner and STAY in state.moves() for layer in layers for state in layer):
+        return Step.STUCK_GHOST
+    if probe.layout.ghosts[1:]:
+        return Step.SECOND_GHOST
+    if probe.k == 2:
+        return Step.SECOND_ROUND
+    return Step.WIN_IN_ONE if probe.family == Family.QUICK_WIN else Step.LOSS_IN_ONE
+
+
+def _has_no_safe_move(probe: SolvedProbe) -> bool:
+    oracle, state = Oracle(), start(probe.layout)
+    return all(oracle.odds_of(state, move, probe.k).survive < 1 for move in state.moves())
 
 
 def _tiny_probes(search: Search, variant: Variant) -> Iterator[SolvedProbe]:
@@ -59,7 +85,7 @@ def _decisions(probe: SolvedProbe) -> list[DecisionPoint]:
         for move in moves:
             state = state.after(move)
         foresee = _against_best_ghosts if probe.search == Search.MINIMAX else _against_random_ghosts
-        layers = _layers(state, probe.k * state.turns_per_round)
+        layers = [layer.total() for layer in _reached(state, probe.k * state.turns_per_round)]
         decisions.append(DecisionPoint(moves, list(foresee(oracle, state, probe.k)), layers))
     return decisions
 
@@ -88,12 +114,12 @@ def _against_random_ghosts(oracle: Oracle, state: State, k: int) -> Iterator[Pro
         yield Prospect(move, outcome, [turn.move for turn in line])
 
 
-def _layers(state: State, turns: int) -> list[int]:
-    reached, counts = Counter([state]), []
+def _reached(state: State, turns: int) -> Iterator[Counter[State]]:
+    """After each turn, the states that a search with no pruning reaches, and in how many ways."""
+    reached = Counter([state])
     for _ in range(turns):
         before, reached = reached, Counter()
         for each, ways in before.items():
             for move in () if each.winner else each.moves():
                 reached[each.after(move)] += ways
-        counts.append(reached.total())
-    return counts
+        yield reached

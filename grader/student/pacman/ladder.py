@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from grader.student.core.finding import Finding, Part, picture, words
-from grader.student.pacman.checks.probes import Family, Result, Search, SolvedProbe, Trial
+from grader.student.pacman.checks.probes import Result, Search, SolvedProbe, Trial
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.tree.calls import NoTree, Tracer
@@ -64,26 +64,7 @@ class Step(Enum):
 
     @classmethod
     def of(cls, probe: SolvedProbe) -> Step:
-        """The last step whose idea a position needs."""
-        if probe.family.judges_ghosts:
-            return cls.GHOSTS_SEARCH
-        if probe.k > 2:
-            return cls.MANY_ROUNDS
-        if probe.family == Family.GAMBLE:
-            return cls.WORST_CASE
-        if probe.family in (Family.DARE, Family.STALL, Family.SURE_THING) or _needs_odds(probe):
-            return cls.ODDS
-        if probe.family == Family.STUCK_GHOST:
-            return cls.STUCK_GHOST
-        if probe.layout.ghosts[1:]:
-            return cls.SECOND_GHOST
-        if probe.k == 2:
-            return cls.SECOND_ROUND
-        return cls.WIN_IN_ONE if probe.family == Family.QUICK_WIN else cls.LOSS_IN_ONE
-
-
-def _needs_odds(probe: SolvedProbe) -> bool:
-    return probe.search == Search.EXPECTIMAX and any(wrong.suits_minimax for wrong in probe.wrong_moves)
+        return steps_of(probe.search)[_place(probe)[0] - 1]
 
 
 def steps_of(search: Search) -> list[Step]:
@@ -111,7 +92,7 @@ class LadderCheck(SearchCheck):
             return None
         step, steps = Step.of(failed[0].probe), steps_of(self.search)
         details = [picture(_ladder(steps, trials, step)), *game.again]
-        if any(trial.wrong_move for trial in trials):
+        if step != Step.GHOSTS_SEARCH and any(trial.wrong_move for trial in trials):
             details += self._from_tree(referee, failed[0])
         title = f"step {steps.index(step) + 1} of {len(steps)}, {step.title}"
         if failed[0].wrong_move or not game.trouble:
@@ -134,6 +115,7 @@ class LadderCheck(SearchCheck):
 
 
 def _place(probe: SolvedProbe) -> list[int]:
+    """A position's name is its step's number, then its own."""
     return [int(number) for number in probe.name.split(".")]
 
 
