@@ -166,5 +166,5 @@ def test_the_miner_finds_the_banks_boards_again():
 
 @pytest.mark.parametrize("search", Search)
 def test_each_secret_draws_other_probes(search):
-    draws = [[first.layout.text for first, _ in draw_probes(search, 4, random.Random(n))] for n in (1, 1, 2)]
+    draws = [[probe.layout.text for probe in draw_probes(search, 4, random.Random(n))] for n in (1, 1, 2)]
     assert draws[0] == draws[1] != draws[2]
