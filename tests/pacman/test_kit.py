@@ -17,6 +17,7 @@ from grader.kits.building import zip_bytes
 from grader.kits.sources import write_submission
 from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files, kit_files, starters
+from tests.fixtures.browser import PHONE, fits_sideways
 from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, python_on_path, run_python
 
 # Makes a Python on any system lack what Windows lacks.
@@ -183,6 +184,15 @@ def test_the_handout_page_stands_alone(files):
         "data:image/"
     ]
     assert files["handout.html"].count("<table>") == len(re.findall(r"^\|--", files["handout.md"], re.M))
+
+
+def test_the_handout_has_contents_that_lead_to_each_section_and_fits_a_phone(files, tmp_path, visit):
+    tab = visit(unpack(files, tmp_path) / "handout.html", **PHONE)
+    headings = re.findall(r"^###? (.*)", files["handout.md"], re.M)
+    assert tab.locator("nav a").all_text_contents() == headings
+    assert tab.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
+    assert fits_sideways(tab)
+    assert tab.locator("table").evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)")
 
 
 def test_settings_reach_the_handout_and_the_estimate(tmp_path):

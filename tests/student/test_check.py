@@ -9,12 +9,13 @@ from grader.kits.sources import edited, write_submission
 from grader.pacman.course import example
 from grader.pacman.course.files import starters
 from grader.student.core.check import check
-from grader.student.core.sources import source_warnings
+from grader.student.core.sources import read_submission, source_warnings
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.outcome import Ending, Outcome, judge_game
 from grader.student.pacman.plan import pacman_kit
 from grader.student.text import read_files
 from tests.fixtures.mistaken import submission_with
-from tests.helpers import ROOT, mark, model_with, run_python
+from tests.helpers import ROOT, board, mark, model_with, run_python
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def command(tmp_path):
 
 
 def estimate(stdout, problem):
-    ends = re.search(rf"^{problem} +(?:PASSED|FAILED)? +([\d.]+)(?: to ([\d.]+))? /", stdout, re.M)
+    ends = re.search(rf"^{problem} +(?:PASSED|PARTLY|FAILED)? +([\d.]+)(?: to ([\d.]+))? /", stdout, re.M)
     return float(ends[1]), float(ends[2] or ends[1])
 
 
@@ -44,7 +45,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
     ("problem", "files", "says"),
     [
         ("p1", submission_with(TranscriptMistake.FINAL_NEWLINE), "a newline after the WIN line"),
-        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "That costs nothing here"),
+        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "passed 6 of 6 public"),
         ("p1", model_with("p1.py", "return transcript\n", "verbose\n    return transcript\n"), "as a global"),
         ("p3", model_with("p3.py", "return transcript\n", "return xrange(1)\n"), "That is Python 2"),
         ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "marks start above"),
@@ -85,7 +86,7 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     ("line", "warning"),
     [
         ("import numpy as np", "numpy is not in the standard library"),
-        ("from shared_code import step", "shared_code is not one of the files that you submit"),
+        ("from shared_code import step", None),
         (
             "from grader.student.pacman.moves import check_moves",
             "grader.student.pacman.moves is part of the kit",
@@ -100,27 +101,28 @@ def test_imports_that_will_fail_at_marking(tmp_path, line, warning):
     files = model_with("p1.py", "import parse\n", f"import parse\n{line}\n")
     write_submission(tmp_path, files | {"shared_code.py": "step = 1"})
     plan = pacman_kit().plan
-    warnings = list(source_warnings(read_files(str(tmp_path), plan.files), plan, str(tmp_path)))
+    warnings = list(source_warnings(read_submission(str(tmp_path), plan), plan, str(tmp_path)))
     assert [text.startswith("p1.py, line ") and warning in text for text in warnings] == [True] * bool(
         warning
     )
 
 
-def test_pack_tests_the_zip_without_the_files_beside_it(command, tmp_path):
+def test_pack_takes_the_modules_that_are_imported_and_no_others(command, tmp_path):
     model = model_answer()
     files = starters() | {
         "parse.py": "from mine import *\n",
         "mine.py": model["parse.py"],
         "p1.py": model["p1.py"],
+        "notes.py": "",
     }
     result = command(files, "pack")
     assert result.returncode == 0
-    assert "mine is not one of the files that you submit" in result.stdout
+    assert "with your mine.py" in result.stdout
     assert "p2.py is still blank" in result.stdout
-    assert estimate(result.stdout, "p1") == (0, 0)
+    assert estimate(result.stdout, "p1") == (15, 15)
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
         assert {name: archive.read(name).decode() for name in archive.namelist()} == {
-            name: files[name] for name in SUBMITTED_FILES
+            name: files[name] for name in (*SUBMITTED_FILES, "mine.py")
         }
 
 
@@ -129,6 +131,64 @@ def test_pack_keeps_the_last_zip_when_a_file_is_missing(command, tmp_path):
     assert result.returncode == 2
     assert "has no parse.py, p2.py" in result.stderr
     assert (tmp_path / "submission.zip").read_text() == "the last one"
+
+
+@pytest.mark.parametrize(
+    ("misnamed", "advice"),
+    [("p1.py.txt", "Rename it to"), ("p1 (1).py", "Rename it to"), ("p1.ipynb", "Save its code as")],
+)
+def test_pack_names_a_file_that_is_there_under_another_name(command, misnamed, advice):
+    files = starters()
+    files[misnamed] = files.pop("p1.py")
+    assert f"You have {misnamed}. {advice} p1.py." in command(files, "pack").stderr
+
+
+@pytest.mark.parametrize(
+    ("clash", "words"),
+    [("json.py", "-m grader check p1"), ("random.py", "-m grader check p1"), ("json.py", "p1.py 1")],
+)
+def test_a_file_that_hides_a_standard_module_is_named(tmp_path, clash, words):
+    write_submission(tmp_path, model_answer() | {clash: ""})
+    (tmp_path / "grader").symlink_to(ROOT / "grader")
+    (tmp_path / "test_cases").symlink_to(TEST_CASES)
+    result = run_python(*words.split(), cwd=tmp_path)
+    assert f"your {clash} has the name of a standard module" in result.stderr
+    assert "PASSED" in result.stdout
+
+
+def test_an_old_python_is_told_the_version_in_one_line():
+    result = run_python("-c", "import sys; sys.version_info = (3, 8); import grader")
+    assert re.fullmatch(r"This needs Python 3\.9 or later.*\n", result.stderr)
+
+
+def test_shared_memory_gets_a_warning_at_home(command):
+    files = model_with(
+        "p1.py", "import parse\n", "import parse, multiprocessing\nmultiprocessing.Value('i')\n"
+    )
+    assert "p1.py seems to share memory between processes" in command(files, "check", "p1").stdout
+
+
+def test_a_public_case_that_earns_nothing_is_not_in_feedback():
+    findings = mark(submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "p1").problems["p1"].findings
+    assert [finding.code for finding in findings] == ["cases-passed"]
+
+
+def test_a_rate_just_under_the_line_is_shown_under_it_with_the_wins_that_were_needed():
+    wins = pacman_kit().plan.problems[3].checks[0]
+    wins = replace(wins, test=replace(wins.test, line=0.53))
+    endings = [Ending.WON] * 158 + [Ending.LOST] * 142
+    told = wins._describe([Outcome(wins.arenas[0].layout, ending) for ending in endings], 158)
+    assert re.search(r"158 of 300 games: 52\.7%.*\n.* is 53%.* take 159 wins", told)
+
+
+def test_eating_the_last_food_under_a_ghost_is_shown_with_its_turn_board_and_rule():
+    transcript = "1: P moving E\n2: W moving W\n3: P moving E"
+    (advice,) = judge_game(board("%%%%%%", "%P .W%", "%%%%%%"), (transcript, "Pacman")).advice
+    assert advice.message.endswith(
+        "Turn 3: P moved E, which ended the game. The board before that turn:\n%%%%%%\n% PW %\n%%%%%%\n"
+        "The rule: If Pac-Man steps on a ghost that stands on food, he is caught and does not eat, "
+        "even the last food."
+    )
 
 
 @pytest.mark.parametrize(

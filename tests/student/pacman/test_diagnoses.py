@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import grader
 from grader.course_files import TEST_CASES
+from grader.kits.sources import write_submission
 from grader.pacman.rules import play, random_player, transcript
 from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
@@ -18,8 +19,12 @@ from grader.student.pacman.layout import read_layout
 from grader.student.pacman.plan import pacman_kit
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.mistaken import submission_with
-from tests.helpers import ROOT, SHARED, assignment, mark, model_with, needs_shared
+from tests.helpers import ROOT, SHARED, assignment, mark, model_with, needs_shared, run_python
 
+RUN_P1 = (
+    "import sys; sys.path.insert(0, {!r}); import grader, p1, parse\n"
+    "grader.grade(1, 1, p1.random_play_single_ghost, parse.read_layout_problem)"
+)
 EXAMPLES = pacman_kit().plan.problems[2].checks[0].examples
 
 # Where one case shows a part of a mistake, that part is named.
@@ -87,10 +92,17 @@ def test_invisible_characters_are_shown(run_p3):
     assert "moving~" in run_p3(submission_with(TranscriptMistake.STUCK_LINE))
 
 
-def test_two_mistakes_in_the_draws_at_once_get_no_guess(run_p3):
-    stdout = run_p3(submission_with(TranscriptMistake.NOT_SORTED, TranscriptMistake.SEED_IS_TEXT))
-    assert "The first difference is at turn" in stdout
-    assert not named_in(stdout)
+@pytest.mark.parametrize(
+    "mistakes",
+    [
+        [TranscriptMistake.SEED_IS_TEXT],
+        [TranscriptMistake.NOT_SORTED],
+        [TranscriptMistake.SEED_IS_TEXT, TranscriptMistake.NOT_SORTED],
+    ],
+)
+def test_one_short_case_names_a_wrong_draw_and_of_two_mistakes_the_seeding(tmp_path, mistakes):
+    write_submission(tmp_path, submission_with(*mistakes))
+    assert named_in(run_python("-c", RUN_P1.format(str(tmp_path))).stdout) == {mistakes[0]}
 
 
 def test_moves_that_no_known_habit_drew_are_seldom_given_a_cause():

@@ -7,9 +7,11 @@ import pytest
 
 from grader.__main__ import main
 from grader.kits.sources import Edit, edited, write_submission
+from grader.student.core.commands import problem_named
 from grader.student.pacman.ladder import Step, steps_of
 from grader.student.pacman.moves import check_moves
-from grader.student.pacman.plan import pacman_kit
+from grader.student.pacman.plan import home_referee, pacman_kit
+from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK
 from tests.fixtures.catalogue.wrong import WRONG
@@ -36,6 +38,17 @@ def wrong(problem, name):
 
 def plain(old, new):
     return edited(PLAIN, Edit("parse.py", old, new))
+
+
+def next_step(files, id):
+    """The ladder alone, without the rest of `check`."""
+    kit = pacman_kit()
+    problem = problem_named(id, kit.plan)
+    with kit.link_to({name: text.encode() for name, text in files.items()}, problem) as link:
+        link.choose_function(problem.functions, {})
+        referee, ladder = home_referee(link, problem, CLASSIC), problem.checks[0]
+        ladder.find_log(referee)
+        return ladder.next_step(referee, ladder.first_moves(referee))
 
 
 @pytest.fixture
@@ -79,12 +92,17 @@ def test_every_step_has_positions_whose_stored_lines_end_the_game_legally(proble
         ("p5", "random ghosts", "ghosts that search"),
     ],
 )
-def test_check_leads_with_the_step_to_mend_and_its_command_fails_again(grader, problem, name, step):
-    files = wrong(problem, name)
-    _, printed = grader(files, f"check {problem}")
-    assert re.search(rf"^{problem}: .*\n  Mend this first: step \d of \d, {step}\.", printed, re.M)
-    status, shown = grader(files, printed.splitlines()[-1].split("python -m grader ")[1])
-    assert (status, step in shown, "which is wrong" in shown) == (1, True, True)
+def test_the_first_step_that_fails_is_the_one_for_the_mistake(problem, name, step):
+    assert next_step(wrong(problem, name), problem).title.endswith(step)
+
+
+def test_check_leads_with_that_step_and_ends_with_a_command_that_fails_again(grader):
+    files = wrong("p5", "mean for min")
+    _, printed = grader(files, "check p5")
+    assert re.match(r"p5: .*\n  Mend this first: step 6 of 8, the worst case\.", printed)
+    assert "Likely cause: your search averages" in printed
+    status, shown = grader(files, re.search("Start with .* grader (.*)", printed)[1])
+    assert (status, "the worst case" in shown, "which is wrong" in shown) == (1, True, True)
 
 
 def test_a_crash_is_the_first_thing_to_mend_and_is_told_once(grader):
@@ -93,9 +111,9 @@ def test_a_crash_is_the_first_thing_to_mend_and_is_told_once(grader):
     assert printed.count("KeyError") == 1
 
 
-def test_check_says_where_a_search_with_the_right_layers_leaves_the_rules(grader):
-    _, printed = grader(plain("if winner(game) or rounds == 0:", "if rounds == 0:"), "check p5")
-    assert re.search(r"Your search tries P \w.*, but your search goes on\.", printed)
+def test_check_says_where_a_search_with_the_right_layers_leaves_the_rules():
+    step = next_step(wrong("p6", "food is not eaten inside the search"), "p6")
+    assert re.search(r"tries P \w, W \w, P \w: the last food is eaten, but your search goes on", step.message)
 
 
 def test_show_gives_the_board_each_moves_prospect_and_the_losing_line(grader, visit, tmp_path):
@@ -114,7 +132,7 @@ How E can lose:
 """
     assert expected in printed
     tab = visit(tmp_path / "replay.html", **PHONE)
-    tab.keyboard.press("End")
+    tab.get_by_label("End", exact=True).tap()
     assert (tab.text_content(".move"), fits_sideways(tab)) == ("2: W moving W", True)
 
 
@@ -168,7 +186,7 @@ def test_the_tree_unfolds_on_a_phone_and_the_students_text_stays_text(grader, vi
     tab = visit(tmp_path / "tree.html", **PHONE)
     reply = tab.locator("details details > summary").first
     assert not reply.is_visible()
-    tab.locator("summary").first.click()
+    tab.locator("details:has(details) > summary").first.tap()
     assert reply.is_visible() and reply.inner_text().startswith("W ")
     tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert "tag='<img a>'" in tab.inner_text("body")
@@ -184,26 +202,6 @@ def test_a_game_that_broke_a_rule_is_played_again_by_the_command_that_check_prin
     status, shown = grader(files, evidence[2])
     assert status == 1
     assert evidence[1].replace("\n  ", "\n") in shown
-
-
-def test_a_wrong_winner_is_shown_with_its_turn_board_and_rule(grader):
-    greedy = "    def rating(move: str) -> float:\n"
-    files = edited(
-        plain(
-            greedy,
-            greedy + "        return random.random() - nearest(moved(game, 'P', move), game['food'])\n",
-        ),
-        Edit(
-            "parse.py",
-            '", winner(game)\n',
-            '", "Pacman" if game["food"] == [game["at"]["P"]] else winner(game)\n',
-        ),
-    )
-    _, printed = grader(files, "check p4")
-    assert re.search(
-        r"Turn \d+: P moved \w, which ended the game.*\n( +%.*\n)+ +The rule: .*does not eat, even the last food",
-        printed,
-    )
 
 
 def test_unfinished_games_of_p6_are_not_told_to_stop_at_a_repeat(grader):

@@ -85,6 +85,14 @@ def test_it_plays_pauses_and_stops_at_the_end(watch):
     assert turn(tab) == 5000
 
 
+def test_space_plays_even_after_a_button_was_clicked(watch):
+    tab = watch(record(long_game(5000)))
+    tab.get_by_label("Next turn", exact=True).click()
+    tab.keyboard.press("Space")
+    tab.wait_for_selector(".turn:text-matches('Turn ([3-9]|[1-9][0-9])')")
+    assert tab.get_by_label("Pause").is_visible()
+
+
 def test_a_failed_case_opens_at_the_first_difference_side_by_side(watch):
     tab = watch(record(SMALL_GAME.replace("%X %\n% W%\n% P%", "%X.%\n% W%\n% P%"), SMALL_GAME), **PHONE)
     assert turn(tab) == 3
