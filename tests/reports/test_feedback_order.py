@@ -14,7 +14,7 @@ def test_the_largest_losses_come_first_and_free_advice_is_folded(visit, tmp_path
     tab = visit(tmp_path / "feedback.html", **PHONE)
     assert tab.locator("main > :first-child .chip").all_text_contents() == ["-30", "-4", "-3", "-2"]
     assert not tab.get_by_text(MARKUP).is_visible()
-    tab.get_by_text("Cost nothing: Tidy up").tap()
+    tab.get_by_text("Notes, at no cost: Tidy up").tap()
     assert tab.get_by_text(MARKUP).is_visible()
     assert fits_sideways(tab)
 

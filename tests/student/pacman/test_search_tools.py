@@ -2,11 +2,13 @@
 
 import json
 import re
+from dataclasses import fields
 
 import pytest
 
 from grader.__main__ import main
 from grader.kits.sources import Edit, edited, write_submission
+from grader.marking.results import Explanation, ProblemResult, StudentResult
 from grader.student.core.commands import problem_named
 from grader.student.pacman.ladder import Step, steps_of
 from grader.student.pacman.moves import check_moves
@@ -210,11 +212,13 @@ def test_unfinished_games_of_p6_are_not_told_to_stop_at_a_repeat(grader):
     assert "repeat" not in printed
 
 
-def test_json_is_one_object_whose_losses_add_up(grader, capsys, tmp_path):
+def test_json_is_shaped_like_a_student_in_the_results_and_its_losses_add_up(grader, capsys, tmp_path):
     write_submission(tmp_path, wrong("p5", "k counted in single turns"))
     assert main(["check", "p5", "--json"]) == 1
     student = json.loads(capsys.readouterr().out)
     p5 = student["problems"]["p5"]
+    for found, kind in ((student, StudentResult), (p5, ProblemResult), (p5["findings"][0], Explanation)):
+        assert set(found) - {"estimate", "next_step"} == {field.name for field in fields(kind)}
     assert {finding["code"] for finding in p5["findings"] if finding["points_lost"]} == {"k-counts-turns"}
     assert sum(finding["points_lost"] for finding in p5["findings"]) == pytest.approx(20 - student["total"])
     assert p5["estimate"][0] < p5["points"] < p5["estimate"][1]
