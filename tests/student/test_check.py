@@ -47,6 +47,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
         ("p1", submission_with(TranscriptMistake.FINAL_NEWLINE), "a newline after the WIN line"),
         ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "passed 6 of 6 public"),
         ("p1", model_with("p1.py", "return transcript\n", "verbose\n    return transcript\n"), "as a global"),
+        ("p3", submission_with(TranscriptMistake.STUCK_LINE), "PARTLY"),
         ("p3", model_with("p3.py", "return transcript\n", "return xrange(1)\n"), "That is Python 2"),
         ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "marks start above"),
         (

@@ -17,6 +17,7 @@ from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK
 from tests.fixtures.catalogue.wrong import WRONG
+from tests.helpers import ROOT
 
 _SEARCH = "def search(game: Game, index: int, rounds: int, average: bool) -> tuple[float, str]:\n"
 _MEMORY = """SEEN = {}
@@ -171,6 +172,11 @@ def test_no_conclusion_is_drawn_about_a_right_search_that_prunes_or_remembers(gr
 def test_a_wrong_shape_is_named_with_its_line(grader, files, problem, says, line):
     _, printed = grader(files, f"tree {problem}")
     assert re.search(rf"{re.escape(says)}.*\n\w+\.py, line \d+: .*{re.escape(line)}", printed)
+
+
+def test_the_manuals_table_of_layers_is_what_is_printed(grader):
+    table = re.search(r"^Layer .*?(?=```)", (ROOT / "docs/kit.md").read_text(), re.M | re.S)[0]
+    assert table in grader(wrong("p6", "one round short"), "tree p6")[1]
 
 
 def test_code_that_does_not_search_gets_no_tree(grader):

@@ -203,8 +203,8 @@ def _estimate(public_share: float, public_rate: float, further_rate: float) -> t
     """The least and the most that other hidden cases should give.
 
     The examples are made to provoke slips, and the public cases are few, so hidden ones usually fall between
-    them. The squares widen that range, except where every case passes or none does.
+    them. The powers widen that range, except where every case passes or none does.
     """
     worse, better = sorted((public_rate if public_share and further_rate else further_rate, further_rate))
     public, hidden_share = public_share * public_rate, 1 - public_share
-    return public + hidden_share * worse**2, public + hidden_share * (1 - (1 - better) ** 2)
+    return public + hidden_share * worse**2, public + hidden_share * (1 - (1 - better) ** 3)
