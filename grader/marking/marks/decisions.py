@@ -104,10 +104,11 @@ class Override(StudentDecision):
         return round(points * out_of / self.out_of if self.out_of else points, 2)
 
     def __str__(self) -> str:
-        deeds = [] if self.rubric is None else [f"rubric: {', '.join(self.rubric) or 'no item applies'}"]
+        deeds = [f"by the rubric ({', '.join(self.rubric)})"] if self.rubric else []
         deeds += [] if self.mended is None else [f"a slip, {self.mended:g} once mended"]
         deeds += [] if self.points is None else [f"set to {self.points:g}"]
-        return f"{self.problem or 'total'}: {'; '.join(deeds) or 'kept'}. {self.reason}".strip()
+        otherwise = "kept" if self.rubric is None else "full marks"
+        return f"{self.problem or 'total'}: {'; '.join(deeds) or otherwise}. {self.reason}".strip()
 
 
 AdjustmentKind = Literal["extension", "waiver", "points", "bonus"]
