@@ -257,7 +257,7 @@ def test_similarity_reads_the_code_in_an_earlier_results_folder(tmp_path):
 
 
 def test_the_history_says_what_a_part_was_given(out):
-    for id, *mark in ((11, "--rubric", ""), (12, "--rubric", "no-results"), (13, "--points", 0)):
-        done("override", out, id, "--problem", "report", *mark, "--reason", "Read.")
+    for id, *given in ((11, "--rubric", ""), (12, "--rubric", "no-results"), (13, "--points", 0)):
+        done("override", out, id, "--problem", "report", *given, "--reason", "Read.")
     said = [line.partition("report: ")[2] for line in done("history", out).splitlines()]
     assert sorted(said) == ["by the rubric (no-results). Read.", "full marks. Read.", "set to 0. Read."]
