@@ -157,7 +157,7 @@ _TYPICAL_FAMILY = {
     FOOD_NOT_EATEN: Family.QUICK_WIN,
 }
 _AVERAGE = r"(?i:/|sum|mean|av(era)?g|prob|chance|weight)"
-_MINIMUM = r"(?i)min(?!i?_?max)|<"
+_MINIMUM = r"(?i:min(?!i?_?max)|<)"
 _FORCED_WIN = layout_of(["%%%%%%%", "%P.% W%", "%%%%%%%"])
 
 
