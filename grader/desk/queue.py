@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right, insort
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -44,11 +44,10 @@ class Selection:
         return cls(cause or "", (problem or "").lower(), int(numbers[1]), int(numbers[2]))
 
     def holds(self, item: QueueItem) -> bool:
-        return (
-            item.place % self.shares == self.share - 1
-            and self.cause in ("", item.cause)
-            and self.problem in ("", item.problem or "all")
-        )
+        return item.place % self.shares == self.share - 1 and self.holds_kind(item.cause, item.problem)
+
+    def holds_kind(self, cause: str, problem: str | None) -> bool:
+        return self.cause in ("", cause) and self.problem in ("", problem or "all")
 
 
 class ReviewQueue:
@@ -58,6 +57,7 @@ class ReviewQueue:
         self._decisions, self._taken_in = Decisions(), 0
         self._items: list[QueueItem] = []  # in order
         self._by_student: dict[str, list[QueueItem]] = {}
+        self._kinds: Counter[tuple[str, str | None]] = Counter()  # of items, by cause and problem
         self._places: dict[str, int] = {}
         self._by_work: dict[str, list[Entry]] = {}
         self.update()
@@ -71,6 +71,7 @@ class ReviewQueue:
         if is_new:
             self._places = {entry.submission.id: place for place, entry in enumerate(marking.entries)}
             self._items, self._by_student, self._by_work = [], {}, defaultdict(list)
+            self._kinds.clear()
             for entry in marking.entries:
                 self._by_work[entry.work].append(entry)
         for student in self._places if is_new else {id for each in news for id in self._affected(each)}:
@@ -81,6 +82,11 @@ class ReviewQueue:
 
     def items(self, selection: Selection) -> list[QueueItem]:
         return list(filter(selection.holds, self._items))
+
+    def count(self, selection: Selection) -> int:
+        if selection.shares > 1:
+            return len(self.items(selection))
+        return sum(count for kind, count in self._kinds.items() if selection.holds_kind(*kind))
 
     def item(self, student: str, problem: str | None) -> QueueItem | None:
         return next((each for each in self._by_student.get(student, ()) if each.problem == problem), None)
@@ -122,6 +128,7 @@ class ReviewQueue:
         result = self._marked.result(self._marked.find(student))
         for item in self._by_student.get(student, ()):
             del self._items[bisect_left(self._items, item)]
+            self._kinds[item.cause, item.problem] -= 1
         items = self._by_student[student] = []
         for problem in dict.fromkeys(each.problem for each in result.review):
             titles = {each.code: title(each) for each in result.review if each.problem == problem}
@@ -129,6 +136,7 @@ class ReviewQueue:
             place = self._rank(problem), self._places[student]
             items.append(QueueItem(*place, student, result.name, problem, cause, words))
             insort(self._items, items[-1])
+            self._kinds[cause, problem] += 1
 
     def _rank(self, problem: str | None) -> int:
         return [None, *self._marked.marking.points].index(problem)

@@ -146,3 +146,15 @@ def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(
         (out / "overrides.toml").unlink()
         assert fault_after(publisher) == ""
         assert any("Upload grading worksheet" in line for line in publisher.lines)
+
+
+def test_the_count_of_items_left_follows_the_filter_and_each_decision(client, out):
+    def left():
+        pages = (client.get(f"/item?student=11&{chosen}").text for chosen in ("", "only=p2", "share=2/2"))
+        return [int(re.search(r"(\d+) items? left", page)[1]) for page in pages]
+
+    assert left() == [6, 2, 3]
+    done("override", out, 12, "--problem", "p2", "--keep", "--reason", "Misnamed.")
+    assert left() == [5, 1, 2]
+    done("undo", out)
+    assert left() == [6, 2, 3]

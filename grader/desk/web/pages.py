@@ -88,7 +88,7 @@ def item() -> Response:
         marked, chosen = desk.marked, selection()
         entry, problem = asked_item(desk)
         result, decisions, part = marked.result(entry), marked.decisions, marked.part(problem)
-        waiting, items = desk.queue.item(result.id, problem), desk.queue.items(chosen)
+        waiting = desk.queue.item(result.id, problem)
         alike = Selection(waiting.cause, "", chosen.share, chosen.shares) if waiting and not part else None
         conflicts = [
             rivals
@@ -121,8 +121,8 @@ def item() -> Response:
             saved=drafts.saved_comments(decisions),
             sight=desk.sight(entry),
             waiting=waiting,
-            left=len(items),
-            alike=len(desk.queue.items(alike)) if alike else 0,
+            left=desk.queue.count(chosen),
+            alike=desk.queue.count(alike) if alike else 0,
             earlier=desk.queue.beside(result.id, problem, chosen, backwards=True),
             later=desk.queue.beside(result.id, problem, chosen),
             **_files_pane(desk, entry, result, problem),

@@ -92,6 +92,6 @@ def _publish_when_asked(folder: Path) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the desk, which waits for the reports
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(19)
     with suppress(BrokenPipeError):
         _publish_when_asked(Path(sys.argv[1]))
