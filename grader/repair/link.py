@@ -30,7 +30,7 @@ class EditedLink(ContainedLink):
         self.requests = 0
         self.lines_run: set[Line] | None = None  # filled in, if it is a set
         self.crash: Answer | None = None  # the latest
-        self.wrong_line = ("", "")  # the latest, as given and as wanted, if a case compares text
+        self.wrong_line: tuple[str, str] | None = None  # the latest, as given and as wanted
         self._original = original
 
     def __exit__(self, *exception: object) -> None:

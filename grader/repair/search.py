@@ -137,7 +137,10 @@ class SlipSearch:
             [*map(trace, version.failing[_RUNS_TRACED - 1 :: -1])] if version.cases else [trace(None)]
         )
         clues.crash = link.crash
-        reworded = (each for source in sources for each in rewordings(source, *link.wrong_line))
+        wrong_line = link.wrong_line
+        reworded = (
+            [each for source in sources for each in rewordings(source, *wrong_line)] if wrong_line else []
+        )
         edited_lines = {line for edit in edits for line in edit.lines}
         others = (each for each in chain(candidates, reworded) if each.lines.isdisjoint(edited_lines))
         version.untried = enumerate(self._ranker.rank(others, clues) if clues.failing else ())

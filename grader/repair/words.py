@@ -6,6 +6,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
@@ -21,6 +22,7 @@ NEWLINE = SlipKind("a newline or a space", "The text must match exactly, in what
 _QUOTED = re.compile(
     rb"""#.*|("{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3})|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 )
+_SEEN_ODDS = 200  # for a newline or a space, once a line is seen to differ in nothing else
 _MOST_NAMES = 12  # tried in the place of one
 
 
@@ -61,6 +63,8 @@ def vocabulary(source: SourceFile, groups: Sequence[Sequence[str]]) -> Iterator[
 
 def rewordings(source: SourceFile, given: str, wanted: str) -> Iterator[Candidate]:
     """Edit the literals that may have written a wrong line, so that they write the right one."""
+    if given.strip() == wanted.strip():
+        return (replace(edit, odds=_SEEN_ODDS * edit.odds) for edit in _newlines(source))
     pieces = []
     for tag, start, end, new_start, new_end in SequenceMatcher(None, given[:200], wanted[:200]).get_opcodes():
         for before, after in ((2, 0), (0, 2), (1, 0), (0, 1)) if tag != "equal" else ():

@@ -1,5 +1,7 @@
 """The whole catalogue, through the marker and through `check`. `benchmarks.accuracy` uses many secrets."""
 
+from dataclasses import replace
+
 import pytest
 
 from grader.course_files import model_answer
@@ -7,15 +9,16 @@ from grader.kits.sources import Edit, edited
 from grader.student.pacman.plan import PUBLIC_SECRET, is_exact, pacman_kit
 from tests.fixtures.catalogue.correct import CORRECT, PLAIN, plain_endings
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
-from tests.helpers import ROOT, findings, mark
+from tests.helpers import AS_IT_STANDS, ROOT, findings, mark
 
 MARKER_ONLY = {"ghosts-not-random", "ghosts-not-checked", "format-slip"}
 BY_THE_CLOCK = {"slow"}
 
 
-def assert_check_agrees(files, result):
+def assert_check_agrees(files, result, cpu_factor=1):
     """Under the kit's secret both play the same games. Only for P1 and P3 are the further cases others."""
     kit = pacman_kit()
+    kit = replace(kit, plan=replace(kit.plan, cpu_factor=cpu_factor))
     for problem in (problem for problem in kit.plan.problems if problem.id in result.problems):
         checks, advice = kit.check_problem({k: v.encode() for k, v in files.items()}, problem, str(ROOT))
         at_home = [*(finding for checked in checks for finding in checked.weighted()), *advice]
@@ -39,9 +42,10 @@ def test_a_correct_submission_gets_full_marks_at_marking_and_at_home(name):
 
 @pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem} {wrong.name}")
 def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong):
-    result = mark(wrong.files, wrong.problem, secret=PUBLIC_SECRET)
+    limits = replace(AS_IT_STANDS, cpu_factor=0.15 if "hangs" in wrong.name else 1)
+    result = mark(wrong.files, wrong.problem, secret=PUBLIC_SECRET, limits=limits)
     assert is_caught(result)
-    assert_check_agrees(wrong.files, result)
+    assert_check_agrees(wrong.files, result, limits.cpu_factor)
     assert is_diagnosed(wrong, result)
 
 

@@ -47,6 +47,8 @@ SLIPS = {
     "indentation": ("p1", *plain('            game["score"] += 10', '        game["score"] += 10')),
     "syntax": ("p2", *plain("    while not winner(game):", "    while not winner(game)")),
 }
+# These can as well be mended where the value is used.
+MENDED_IN_EITHER_PLACE = {"a missing sort": "sorted(", "a missing int": "int("}
 
 
 @pytest.mark.parametrize("name", SLIPS)
@@ -56,7 +58,11 @@ def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name):
     line = right[slip.file].partition(slip.old)[0].count("\n") + 1
     result = mark(files, problem, limits=SEARCHING)
     (finding,) = (each for each in result.problems[problem].findings if each.points_lost)
-    assert is_mended_at(result, slip.file, line) and not result.review
+    if name in MENDED_IN_EITHER_PLACE:
+        assert MENDED_IN_EITHER_PLACE[name] in finding.edits[0].new
+    else:
+        assert is_mended_at(result, slip.file, line)
+    assert not result.review
     assert f"+{finding.edits[0].new}" in finding.message
     assert result.total == pytest.approx(max(0.8 * result.out_of, mark(files, problem).total), abs=0.02)
     assert mark(as_mended(files, result), problem, secret="another").total == result.out_of

@@ -11,6 +11,7 @@ from grader.marking.jobs import mark_class
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.student.pacman.variant import Variant
+from tests.helpers import AS_IT_STANDS
 
 ODD = Variant(
     wall="#",
@@ -60,7 +61,7 @@ def odd_assignment(only):
 
 def mark_odd(files, *only):
     submission = Submission("s", "s", {name: source.encode() for name, source in files.items()})
-    return mark_class(odd_assignment(only), [submission], 1)[0]
+    return mark_class(odd_assignment(only), [submission], 1, AS_IT_STANDS)[0]
 
 
 def test_the_model_answer_gets_full_marks_with_no_advice():
