@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 
 from grader.marking.submission import Submission
-from grader.pacman.course.files import starters
+from grader.pacman.course.model import starters
 from grader.similarity.comparison import compare
 from tests.fixtures.catalogue.correct import MODEL, PLAIN
 from tests.fixtures.catalogue.disguise import disguised

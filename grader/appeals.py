@@ -213,12 +213,13 @@ class MarkedClass:
             return declared.again(link, record)
 
     def assignment(self, edition: str | None = None) -> Assignment:
-        """The class's assignment, or another edition of it, with this folder's secret and cases."""
+        """The class's assignment, or another edition of it, with this folder's secret, cases and settings."""
         name = edition or self.marking.assignment
         if name not in self._editions:
             cases = Path(self.marking.cases) if self.marking.cases else None
             only = [problem.id for problem in self.marking.problems]
-            self._editions[name] = build_assignment(name, self.ledger.secret() or "", cases, only)
+            secret, settings = self.ledger.secret() or "", self.marking.settings
+            self._editions[name] = build_assignment(name, secret, cases, only, settings)
         return self._editions[name]
 
     def cautions(self, entry: Entry, before: StudentResult) -> list[str]:

@@ -7,16 +7,19 @@ from typing import Protocol
 from grader.course_files import LABS
 from grader.marking.assignment import Assignment
 from grader.marking.errors import SetupError
+from grader.marking.kit_record import Shaping
 from grader.marking.settings import Settings
 from grader.pacman.editions import EDITIONS
 
 
 class Materials(Protocol):
-    """What the commands need of any assignment. `cases` is another course's folder of them."""
+    """Any assignment, as a course's settings make it. `cases` is another course's folder of them."""
 
     key: str  # by which it can be found again, from any folder
     files: tuple[str, ...]  # that a student submits
-    points: dict[str, float]  # by problem
+    points: dict[str, float]  # by problem, for those that are set
+    shaping: Shaping  # what a kit records of the settings
+    more_settings: str  # for the settings file: about the sections that only this assignment has
 
     def model_answer(self) -> dict[str, str]: ...
 
@@ -28,7 +31,10 @@ class Materials(Protocol):
     def derived_files(self) -> dict[Path, str]:
         """Every file that is made from its other files."""
 
-    def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]: ...
+    def kit_files(self, cases: Path | None) -> dict[str, str]: ...
+
+    def describe_lines(self, cases: Path | None) -> list[str]:
+        """How fair and how costly each of the settings' pass lines is. Raises SetupError for a bad one."""
 
     def marker_files(self) -> dict[str, bytes]:
         """What a marker elsewhere needs beyond the package and Pac-Man's cases."""
@@ -44,12 +50,13 @@ def assignment_names() -> list[str]:
     return [*EDITIONS, *lab_names()]
 
 
-def find_assignment(name: str) -> Materials:
+def find_assignment(name: str, settings: Settings | None = None) -> Materials:
     """Find an assignment by its name, or a lab by its folder's path. No other lab is imported."""
+    settings = settings or Settings()
     if name in EDITIONS:
         from grader.pacman.course.materials import PacmanMaterials
 
-        return PacmanMaterials(name)
+        return PacmanMaterials(name, settings)
     is_built_in = name.replace("_", "-") in lab_names()
     path = LABS / name.replace("-", "_") if is_built_in else Path(name).resolve()
     if not (path / "lab.py").is_file():
@@ -61,11 +68,15 @@ def find_assignment(name: str) -> Materials:
     from grader.lab.materials import LabMaterials
 
     folder = lab_folder(path)
-    return LabMaterials(folder, folder.name if path.parent == LABS else str(path))
+    return LabMaterials(folder, folder.name if path.parent == LABS else str(path), settings)
 
 
 def build_assignment(
-    name: str, secret: str, cases: Path | None = None, only: Collection[str] = ()
+    name: str,
+    secret: str,
+    cases: Path | None = None,
+    only: Collection[str] = (),
+    settings: Settings | None = None,
 ) -> Assignment:
     """Make an assignment ready to mark. The slow part of each problem is left until a job needs it."""
-    return find_assignment(name).build(secret, cases, only)
+    return find_assignment(name, settings).build(secret, cases, only)

@@ -1,6 +1,6 @@
 """The instructor's jobs on a download: mark it, and find the submissions in it that are alike."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import permutations
@@ -22,6 +22,7 @@ from grader.marking.class_run import (
 )
 from grader.marking.errors import SetupError
 from grader.marking.jobs import Progress, Workers
+from grader.marking.kit_record import compare_kits
 from grader.marking.marks.decisions import EditionChoice
 from grader.marking.marks.journal import Journal
 from grader.marking.results import Results
@@ -62,15 +63,17 @@ def mark(
     scheduler: str | None = None,
     progress: Progress = lambda fraction: None,
     drop_missing: bool = False,
+    changed_settings: bool = False,
+    announce: Callable[[str], None] = lambda note: None,
 ) -> Published:
     """Mark the submissions in `source`, and write the grades, feedback and uploads to `out`.
 
     A fault in the set-up raises SetupError before any student's code has run. So does a `source` without
-    some of the students who were marked in `out`, unless `drop_missing`.
+    some of the students who were marked in `out`, unless `drop_missing`, and a class whose kit had other
+    rules, unless `changed_settings`. `announce` is given what the instructor should know before code runs.
     """
     settings = settings or Settings()
-    materials = find_assignment(assignment)
-    points = settings.points(materials.points)
+    materials = find_assignment(assignment, settings)
     limits = settings.job_limits(Level.LIMITS if scheduler else None)
     if source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
@@ -78,17 +81,20 @@ def mark(
     if is_in_lab and any(out.glob("[!.]*")) and not (out / STORE).exists():
         raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
     intake = read_class(source, materials.files, out, worksheet, gradebook, settings.documents)
+    submissions, warnings = compare_kits(intake.submissions, materials.shaping, changed_settings)
+    for note in (*materials.describe_lines(cases), *warnings):
+        announce(note)
     with Store(out, create=True) as store, ExitStack() as stack:
         ledger = Ledger(store)
         decisions = Journal(out).read()  # a slip in them is better found now than after the marking
         earlier = ledger.marking()
         if earlier and not drop_missing:
-            _refuse_to_drop(earlier, intake.submissions, out)
+            _refuse_to_drop(earlier, submissions, out)
         secret = course_secret(ledger, out, secret)
         built = materials.build(secret, cases, only)
         notes = set_up_notes(ledger, built)
         if scheduler:
-            setup = CourseSetup(materials.key, secret, case_files(cases))
+            setup = CourseSetup(materials.key, secret, case_files(cases), settings)
             cluster = stack.enter_context(
                 connect(scheduler, setup, Level(settings.limits.require_containment))
             )
@@ -99,16 +105,17 @@ def mark(
             settings=settings,
             containment=str(limits.containment),
             problems=[
-                ProblemHeading(problem.id, problem.title, points[problem.id]) for problem in built.problems
+                ProblemHeading(problem.id, problem.title, materials.points[problem.id])
+                for problem in built.problems
             ],
             partial=built.partial,
-            entries=update_verdicts(ledger, built, intake.submissions, limits, jobs, progress),
-            notes=[*notes, *intake.notes],
+            entries=update_verdicts(ledger, built, submissions, limits, jobs, progress),
+            notes=[*notes, *warnings, *intake.notes],
             uploads=intake.uploads,
         )
         for entry in marking.entries:
             for choice in decisions.in_force(entry.submission.id, EditionChoice):
-                edition = build_assignment(choice.assignment, secret, cases, only)
+                edition = build_assignment(choice.assignment, secret, cases, only, settings)
                 mark_as_edition(ledger, edition, entry.work, settings.job_limits(), 1, progress)
         if earlier:
             changes = [*_changes_since(earlier, marking), *moved_marks(ledger, earlier, marking)]
@@ -176,6 +183,7 @@ def find_similar(
     common_above: int | None = None,
     assignment: str = "pacman",
     progress: Progress = lambda fraction: None,
+    settings: Settings | None = None,
 ) -> tuple[Comparison, list[str], Path]:
     """Compare a class's code, and write a page of the closest pairs. Returns also the notes and the page."""
     for inner, outer in permutations([source, *against], 2):
@@ -184,7 +192,7 @@ def find_similar(
                 f"{outer} already includes {inner}, so submissions would match themselves. "
                 "Give folders that are apart."
             )
-    materials = find_assignment(assignment)
+    materials = find_assignment(assignment, settings)
     intake = read_class(source, materials.files, ignore=out)
     students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
     others = [_read_other(folder, materials.files, out, notes) for folder in against]

@@ -15,6 +15,7 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_problem
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.settings import Settings
 from grader.marking.store.records import Calls
 
 Profile = dict[str, str]  # plain data, which any version of pacgrade can read
@@ -27,6 +28,7 @@ class CourseSetup:
     assignment: str
     secret: str
     cases: dict[str, bytes] | None  # another course's, by path within their folder
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -96,10 +98,10 @@ def end_run(name: str) -> None:
 
 def _build(setup: CourseSetup, run: _Run) -> Assignment:
     if setup.cases is None:
-        return build_assignment(setup.assignment, setup.secret)
+        return build_assignment(setup.assignment, setup.secret, settings=setup.settings)
     run.cases = tempfile.TemporaryDirectory(prefix="pacgrade-cases-")
     for name, data in setup.cases.items():
         path = Path(run.cases.name, name)
         path.parent.mkdir(exist_ok=True)
         path.write_bytes(data)
-    return build_assignment(setup.assignment, setup.secret, Path(run.cases.name))
+    return build_assignment(setup.assignment, setup.secret, Path(run.cases.name), settings=setup.settings)

@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from grader.appeals import MarkedClass, Seen, open_results
-from grader.commands.common import plain_errors
+from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import Decision, SavedComment
+from grader.marking.settings import read_settings
+from grader.pacman.variants import variant_of
 from grader.reports import terminal
 from grader.student.pacman.commands.watch import from_file, show
 from grader.student.watch.command import DEFAULT_SPEED, show_scene
@@ -160,8 +162,10 @@ def watch(
     start: Annotated[int | None, typer.Option("--from", metavar="TURN", help="Start at this turn.")] = None,
     speed: Annotated[float, typer.Option(metavar="N", help="Turns a second.")] = DEFAULT_SPEED,
     step: Annotated[bool, typer.Option("--step", help="Wait for Enter after each turn.")] = False,
+    settings: SettingsFile = None,
 ) -> None:
     """Replay a transcript, in the terminal or as a page."""
     with plain_errors():
-        showing = from_file(str(transcript), game, str(expected) if expected else None)
-        show(showing, str(page) if page else None, start, speed, step)
+        variant = variant_of(read_settings(settings))
+        showing = from_file(str(transcript), game, str(expected) if expected else None, variant)
+        show(showing, variant, str(page) if page else None, start, speed, step)

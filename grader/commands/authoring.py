@@ -1,4 +1,4 @@
-"""Prepare a course: `pacgrade kit`, `gradescope`, `solve`, `answers`, `refresh` and `starters`."""
+"""Prepare a course: `pacgrade kit`, `gradescope`, `solve`, `answers`, `refresh`, `starters`, `solutions`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from grader.assignments import find_assignment
-from grader.commands.common import ASSIGNMENT_HELP, AssignmentName, plain_errors
+from grader.commands.common import ASSIGNMENT_HELP, AssignmentName, SettingsFile, plain_errors
 from grader.kits.building import zip_bytes
 from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secret
 from grader.marking.errors import SetupError
 from grader.marking.settings import read_settings
 from grader.marking.writing import write_atomically
 from grader.pacman import solver
+from grader.pacman.variants import variant_of
 from grader.reports.terminal import progress_bar
 from grader.student.pacman.layout import read_layout
 
@@ -33,7 +34,10 @@ def kit(
             raise SetupError(
                 f"--out must name a .zip file, such as {out / 'kit.zip' if out.is_dir() else 'kit.zip'}."
             )
-        files = find_assignment(assignment).kit_files(read_settings(settings), cases)
+        materials = find_assignment(assignment, read_settings(settings))
+        for line in materials.describe_lines(cases):
+            typer.echo(line)
+        files = materials.kit_files(cases)
         write_atomically(out, zip_bytes(files))
     if supplied := [name.removeprefix("labs/") for name in files if name.startswith("labs/")]:
         typer.echo(f"Students get these files of the lab: {', '.join(supplied)}")
@@ -42,7 +46,7 @@ def kit(
 
 def gradescope(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip to write.")],
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights and limits.")] = None,
+    settings: SettingsFile = None,
     assignment: AssignmentName = "pacman",
     cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
@@ -56,25 +60,28 @@ def gradescope(
     with plain_errors():
         secret = choose_secret(secret, out)
         # A fault in the settings or cases is better found here than at a student's first upload.
-        materials = find_assignment(assignment)
-        points = read_settings(settings).points(materials.points)
+        materials = find_assignment(assignment, read_settings(settings))
+        for line in materials.describe_lines(cases):
+            typer.echo(line)
         if cases:
             materials.build(secret, cases, ()).prepare()
         name, files = Path(materials.key).name, materials.marker_files()
         write_atomically(out, autograder_zip(secret, name, files, visibility, cases, settings), mode=0o600)
     typer.echo(
         f"Wrote {out}. It holds the secret: keep it from students.\n"
-        f"In Gradescope, set the autograder's points to {sum(points.values()):g} and upload it under "
-        '"Configure Autograder".\n'
+        f"In Gradescope, set the autograder's points to {sum(materials.points.values()):g} and upload it "
+        'under "Configure Autograder".\n'
         "Then test it on the model answer: its output says how student code is contained."
     )
 
 
-def solve(layout: Annotated[Path, typer.Argument(help="A .prob file.")]) -> None:
+def solve(
+    layout: Annotated[Path, typer.Argument(help="A .prob file.")], settings: SettingsFile = None
+) -> None:
     """Work out how well a layout can possibly be played."""
     with plain_errors(), progress_bar("Solving") as progress:
         try:
-            solution = solver.solve(read_layout(str(layout)), progress)
+            solution = solver.solve(read_layout(str(layout), variant_of(read_settings(settings))), progress)
         except solver.TooLarge as error:
             raise SetupError(str(error)) from None
     typer.echo(f"Best possible win % against random ghosts: {100 * solution.win_probability:.2f}")
@@ -105,14 +112,30 @@ def starters(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path(),
     force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
     assignment: AssignmentName = "pacman",
+    settings: SettingsFile = None,
 ) -> None:
     """Cut the starters from the model answer."""
     with plain_errors():
-        files = {out / name: source for name, source in find_assignment(assignment).starters().items()}
-        for path, source in files.items():
-            if not force and path.exists() and not _holds(path, source):
-                raise SetupError(f"{path} is already there and differs. Add --force to replace it.")
-        _write(files)
+        _write_sources(find_assignment(assignment, read_settings(settings)).starters(), out, force)
+
+
+def solutions(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the files go.")],
+    force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
+    assignment: AssignmentName = "pacman",
+    settings: SettingsFile = None,
+) -> None:
+    """Write the model answer, under this term's variant."""
+    with plain_errors():
+        _write_sources(find_assignment(assignment, read_settings(settings)).model_answer(), out, force)
+
+
+def _write_sources(sources: dict[str, str], out: Path, force: bool) -> None:
+    files = {out / name: source for name, source in sources.items()}
+    for path, source in files.items():
+        if not force and path.exists() and not _holds(path, source):
+            raise SetupError(f"{path} is already there and differs. Add --force to replace it.")
+    _write(files)
 
 
 def _holds(path: Path, text: str) -> bool:

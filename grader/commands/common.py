@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,6 +16,7 @@ from grader.student.watch.command import NothingToWatch
 
 ASSIGNMENT_HELP = f"{', '.join(assignment_names())}, or the folder of a lab of your own."
 AssignmentName = Annotated[str, typer.Option(metavar="NAME", help=ASSIGNMENT_HELP)]
+SettingsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The course's settings.")]
 
 
 @contextmanager

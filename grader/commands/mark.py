@@ -8,13 +8,15 @@ import typer
 
 from grader import workflow
 from grader.assignments import find_assignment
-from grader.commands.common import AssignmentName, plain_errors
+from grader.commands.common import AssignmentName, SettingsFile, plain_errors
 from grader.lms.moodle.web.site import TOKEN_VARIABLE
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
+from grader.pacman.course.files import EDITION
+from grader.pacman.course.materials import STRICT_LINES
 from grader.reports.terminal import print_summary, progress_bar
 from grader.similarity.report import print_table
 from grader.workflow import find_similar
@@ -29,7 +31,7 @@ def mark(
         Path | None, typer.Option(metavar="FILE", help="Moodle's grading worksheet.")
     ] = None,
     gradebook: Annotated[Path | None, typer.Option(metavar="FILE", help="Canvas's gradebook export.")] = None,
-    settings: Annotated[Path | None, typer.Option(metavar="FILE", help="Weights, limits, late rule.")] = None,
+    settings: SettingsFile = None,
     assignment: AssignmentName = "pacman",
     cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
@@ -44,6 +46,9 @@ def mark(
     ] = None,
     drop_missing: Annotated[
         bool, typer.Option("--drop-missing", help="Remove from DIR the students who are not in SOURCE.")
+    ] = False,
+    changed_settings: Annotated[
+        bool, typer.Option("--changed-settings", help="Mark although the class's kit had other rules.")
     ] = False,
 ) -> None:
     """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
@@ -64,6 +69,8 @@ def mark(
             scheduler=scheduler,
             progress=progress,
             drop_missing=drop_missing,
+            changed_settings=changed_settings,
+            announce=typer.echo,
         )
     print_summary(published.results, out, published.upload_steps)
     if any(item.code == "marker-fault" for student in published.results.students for item in student.review):
@@ -74,13 +81,20 @@ def mark(
 def settings(
     out: Annotated[Path, typer.Option(metavar="FILE")] = Path("settings.toml"),
     assignment: AssignmentName = "pacman",
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Add pass lines that take a strong player.")
+    ] = False,
 ) -> None:
     """Write the default settings, with comments."""
     with plain_errors():
         if out.exists():
             raise SetupError(f"{out} is already there. Choose another --out.")
-        write_atomically(out, default_settings_text(find_assignment(assignment).points))
-    typer.echo(f"Wrote {out}. Use it with: pacgrade mark ... --settings {out}")
+        materials = find_assignment(assignment)
+        if strict and assignment != EDITION:
+            raise SetupError(f"--strict is for the assignment '{EDITION}'.")
+        more = materials.more_settings + ("\n" + STRICT_LINES.read_text(encoding="utf-8") if strict else "")
+        write_atomically(out, default_settings_text(materials.points, more))
+    typer.echo(f"Wrote {out}. Give it to `kit` and `mark`, as: --settings {out}")
 
 
 def example(out: Annotated[Path, typer.Option(metavar="DIR")] = Path("example")) -> None:
@@ -110,8 +124,19 @@ def similarity(
         ),
     ] = None,
     assignment: AssignmentName = "pacman",
+    settings: SettingsFile = None,
 ) -> None:
     """List the submissions whose code is most alike. Changes no mark."""
     with plain_errors(), progress_bar("Comparing") as progress:
-        found = find_similar(source, out, against or [], solutions, top, common_above, assignment, progress)
+        found = find_similar(
+            source,
+            out,
+            against or [],
+            solutions,
+            top,
+            common_above,
+            assignment,
+            progress,
+            read_settings(settings),
+        )
     print_table(*found)

@@ -14,8 +14,10 @@ from markdown_it.token import Token
 
 import grader
 from grader.marking import writing
+from grader.marking.kit_record import Shaping
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
+from grader.student.core.course import COURSE_FILE, record_of
 from grader.student.core.plan import PartPlan, Plan, ProblemPlan
 from grader.student.text import read_text
 
@@ -26,22 +28,11 @@ _SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
 
 def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan]) -> Plan:
     """Make the plan that `check` follows, with the settings' weights and limits. It needs no containment."""
-    points = settings.points({problem.id: problem.points for problem in problems})
     limits = settings.job_limits(Level.LIMITS)
-    weighted = [replace(problem, points=points[problem.id]) for problem in problems]
+    weighted = [replace(each, points=settings.weights.get(each.id, each.points)) for each in problems]
     cpu_factor = settings.limits.cpu_factor
     plan = Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
     return replace(plan, parts=[PartPlan(p.title, p.points, p.files) for p in settings.part] or None)
-
-
-def parts_section(plan: Plan) -> str:
-    """The end of a handout, which lists what is marked by hand. Empty if nothing is."""
-    lines = [
-        f"- **{part.title}**, {part.points:g} points." + "".join(f" Submit `{name}`." for name in part.files)
-        for part in plan.parts or ()
-    ]
-    opening = "The teaching staff also mark these. `pack` includes their files, if they are beside your code."
-    return "\n".join(["", "## Marked by hand", "", opening, "", *lines, ""]) if lines else ""
 
 
 def handout_page(markdown: str) -> str:
@@ -86,13 +77,14 @@ def _label_cells(tokens: Sequence[Token]) -> None:
             column += 1
 
 
-def student_side(for_lab: bool) -> dict[str, str]:
-    """The part of `grader` that is in a kit."""
+def student_side(for_lab: bool, shaping: Shaping) -> dict[str, str]:
+    """The part of `grader` that is in a kit, with its record of any settings."""
     paths = [_PACKAGE / name for name in ("__init__.py", "__main__.py", "moved.py")]
     paths += (_PACKAGE / "student").rglob("*")
     paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
-    return {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
+    named = {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
+    return named | ({COURSE_FILE: record_of(shaping)} if shaping else {})
 
 
 def zip_bytes(files: dict[str, str]) -> bytes:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +27,15 @@ def edited(files: Mapping[str, str], *edits: Edit) -> dict[str, str]:
             raise ValueError(f"{old!r} occurs {count} times in {file}")
         result[file] = result[file].replace(old, new)
     return result
+
+
+def with_imported(files: Mapping[str, str], wanted: Collection[str]) -> dict[str, str]:
+    """The files that are wanted, and any of the others that those import, at any remove."""
+    names = list(wanted)
+    for name in names:
+        imported = (f"{module}.py" for module in re.findall(r"(?m)^ *(?:from|import) (\w+)", files[name]))
+        names += sorted(files.keys() & set(imported) - set(names))
+    return {name: source for name, source in files.items() if name in names}
 
 
 def write_submission(folder: Path, files: Mapping[str, str]) -> None:

@@ -1,11 +1,14 @@
 """The files that are made from a lab: its starters, cases and handout, and its kit."""
 
+import re
 from pathlib import Path
 
-from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, parts_section, student_side
+from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates, student_side
+from grader.kits.course_text import for_course
 from grader.kits.sources import cut_starter
 from grader.lab import planning
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
+from grader.marking.kit_record import Shaping
 from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
 from grader.student.core.commands import ZIP_NAME
@@ -14,6 +17,7 @@ from grader.student.core.plan import PUBLIC_SHARE, Plan
 from grader.student.lab.plan import MatchPlan, TablePlan, cases_file, cases_text
 
 _SHIM = Path(__file__).resolve().parent / "templates" / "grader.py.txt"
+_SET, _DROPPED = "\0set\0", "\0dropped\0"  # stand where the template calls `marking`
 
 
 def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
@@ -28,10 +32,11 @@ def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
     return {folder.path / name: text for name, text in files.items()}
 
 
-def lab_kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
+def lab_kit_files(folder: LabFolder, settings: Settings, shaping: Shaping) -> dict[str, str]:
+    """All of a kit but its starters."""
     plan = planning.lab_plan(folder, settings)
-    markdown = handout_markdown(folder, plan, settings) + parts_section(plan)
-    files = {**folder.starters(), MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}
+    markdown = for_course(handout_markdown(folder, plan, settings), settings)
+    files = {MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}
     files[f"test_cases/{PLAN_FILE}"] = plan.to_json()
     for problem in plan.problems:
         for check in (check for check in problem.checks if isinstance(check, TablePlan)):
@@ -41,7 +46,7 @@ def lab_kit_files(folder: LabFolder, settings: Settings) -> dict[str, str]:
     for name, text in folder.library.items():
         # Another lab's answer, on which this one builds, goes in as its starter: students bring their own.
         files[name] = cut_starter(text) if "/solutions/" in name else text
-    return files | student_side(for_lab=True)
+    return files | student_side(for_lab=True, shaping=shaping)
 
 
 def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
@@ -49,15 +54,32 @@ def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
     environment.tests.update(match=lambda check: isinstance(check, MatchPlan))
     common = {"plan": plan, "settings": settings, "zip_name": ZIP_NAME, "public_share": PUBLIC_SHARE}
 
+    planned = {problem.id: problem for problem in plan.problems}
+
     def part(name: str, **values: object) -> str:
         return environment.get_template(name).render(**common, **values).strip()
 
     def marking(problem_id: str) -> str:
         declared = folder.problem(problem_id)
-        planned = plan.problems[folder.lab.problems.index(declared)]
-        return part("marking.md", problem=planned, uses=declared.uses)
+        if problem_id not in planned:
+            return _DROPPED
+        return part("marking.md", problem=planned[problem_id], uses=declared.uses) + _SET
 
     with planning.authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
         template = environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE))
         parts = {"points_table": part("points.md"), "commands": part("commands.md")}
-        return template.render({"lab": folder.lab, "marking": marking, **parts, **folder.lab.facts})
+        values = {
+            "lab": folder.lab,
+            "marking": marking,
+            "problems": list(planned),
+            **parts,
+            **folder.lab.facts,
+        }
+        return _without_dropped(template.render(values))
+
+
+def _without_dropped(handout: str) -> str:
+    """Leave out each section that tells how a dropped problem is marked, and no other problem."""
+    opening, *sections = re.split(r"(?m)^(?=## )", handout)
+    kept = (section for section in sections if _SET in section or _DROPPED not in section)
+    return "".join([opening, *kept]).replace(_SET, "").replace(_DROPPED, "")

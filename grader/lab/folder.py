@@ -34,6 +34,7 @@ class LabFolder:
         self.test_cases = path / "test_cases"
         self.lab = _load(path)
         self.files = tuple(f"{problem.id}.py" for problem in self.lab.problems)
+        self.points = {problem.id: problem.points for problem in self.lab.problems}
 
     def problem(self, problem_id: str) -> Problem:
         problems = {problem.id: problem for problem in self.lab.problems}

@@ -5,29 +5,37 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.course_files import marker_fingerprint
+from grader.kits.sources import with_imported
 from grader.lab import derived, planning
 from grader.lab.declaration import Problem
 from grader.lab.folder import LabFolder
 from grader.lab.judge import LabJudge
-from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
+from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
 from grader.marking.errors import SetupError
+from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
 from grader.student.core.hashing import digest
 from grader.student.runner.loading import LIBRARY
 
 
 class LabMaterials:
-    def __init__(self, folder: LabFolder, key: str) -> None:
+    def __init__(self, folder: LabFolder, key: str, settings: Settings) -> None:
         self.folder = folder
         self.key = key
-        self.files = folder.files
-        self.points = {problem.id: problem.points for problem in folder.lab.problems}
+        self.settings = settings
+        self.points = planning.set_points(folder, settings)
+        self.files = tuple(f"{problem}.py" for problem in self.points)
+        self.shaping = shaping(settings, folder.points, {})
+        self.more_settings = ""
+        if settings.variant or settings.line:
+            section = "[variant]" if settings.variant else "[[line]]"
+            raise SetupError(f"Settings: {section} is for Pac-Man, and not for the lab '{folder.name}'.")
 
     def model_answer(self) -> dict[str, str]:
-        return self.folder.model_answer()
+        return with_imported(self.folder.model_answer(), self.files)
 
     def starters(self) -> dict[str, str]:
-        return self.folder.starters()
+        return {name: source for name, source in self.folder.starters().items() if name in self.files}
 
     def answers(self, cases: Path | None) -> dict[Path, str]:
         files = planning.stored_files(self.folder)
@@ -36,9 +44,12 @@ class LabMaterials:
     def derived_files(self) -> dict[Path, str]:
         return derived.lab_derived_files(self.folder)
 
-    def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
+    def kit_files(self, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        return derived.lab_kit_files(self.folder, settings)
+        return self.starters() | derived.lab_kit_files(self.folder, self.settings, self.shaping)
+
+    def describe_lines(self, cases: Path | None) -> list[str]:
+        return []
 
     def marker_files(self) -> dict[str, bytes]:
         return {f"labs/{name}": data for name, data in self.folder.sources().items()}
@@ -46,7 +57,7 @@ class LabMaterials:
     def build(self, secret: str, cases: Path | None, only: Collection[str]) -> Assignment:
         self._refuse(cases)
         folder = self.folder
-        wanted = {folder.problem(problem_id).id for problem_id in only} or set(self.points)
+        wanted = problems_to_mark(self.points, only)
         version = digest(folder.sources(), marker_fingerprint())
 
         def marked(problem: Problem) -> MarkedProblem:

@@ -22,6 +22,18 @@ from grader.student.lab.table import attempt_cases, digest_of
 from grader.student.runner.plain import encode, plain
 
 
+def set_points(folder: LabFolder, settings: Settings) -> dict[str, float]:
+    """The points of the problems that are set. Raises SetupError if one builds on a problem that is not."""
+    points = settings.points(folder.points)
+    for problem in map(folder.problem, points):
+        for used in (used for used in problem.uses if used not in points):
+            raise SetupError(
+                f"Settings: course.problems leaves out {used}, on which {problem.id} builds. "
+                f"Leave out both, or keep {used} and give it the weight 0."
+            )
+    return points
+
+
 def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
     def planned(problem: Problem) -> ProblemPlan:
         checks = [
@@ -32,7 +44,8 @@ def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
         ]
         return ProblemPlan(problem.id, problem.title, problem.points, problem.functions, checks)
 
-    plan = plan_for(settings, folder.files, list(map(planned, folder.lab.problems)))
+    problems = [planned(folder.problem(id)) for id in set_points(folder, settings)]
+    plan = plan_for(settings, [f"{problem.id}.py" for problem in problems], problems)
     return replace(plan, library=list(folder.library))
 
 

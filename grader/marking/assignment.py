@@ -1,10 +1,11 @@
 """An assignment as the marker sees it: some files, and for each problem a judge that gives a verdict."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from grader.marking.errors import SetupError
 from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.finding import Finding
 
@@ -72,3 +73,10 @@ class Assignment:
     def prepare(self) -> list[str]:
         """Prepare every problem now, which finds any fault in the set-up. Returns the notes."""
         return [note for problem in self.problems for note in problem.prepared.notes]
+
+
+def problems_to_mark(known: Collection[str], only: Collection[str]) -> Collection[str]:
+    """Those that are asked for, or else all that are set. Raises SetupError for any other."""
+    if unknown := sorted(set(only) - set(known)):
+        raise SetupError(f"There is no problem '{unknown[0]}'. Choose from: {', '.join(known)}.")
+    return set(only or known)

@@ -1,7 +1,9 @@
 """The instructor's settings file."""
 
 import difflib
+import json
 import tomllib
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -17,6 +19,7 @@ _DEFAULT = Limits()
 
 Points = Annotated[float, Field(ge=0, le=10_000)]
 Percent = Annotated[float, Field(ge=0, le=100)]
+Stripped = Annotated[str, StringConstraints(strip_whitespace=True)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")]
 _NOT_FOR_A_PART = ("all", "id", "name", "total", "out_of", "review", "note", "student")  # grades.csv has them
@@ -84,6 +87,33 @@ class HandMarkedPart(Section):
         return rubric
 
 
+class Course(Section):
+    name: Annotated[Stripped, Field(max_length=200)] = ""
+    deadline: Stripped = ""  # only shown: lateness comes from the learning platform
+    text: Stripped = ""  # Markdown
+    problems: Annotated[list[Name], Field(min_length=1)] | None = None  # those that are set; None for all
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _date_in_words(cls, deadline: object) -> object:
+        if not isinstance(deadline, date):
+            return deadline
+        time = f", {deadline:%H:%M %Z}" if isinstance(deadline, datetime) else ""
+        return f"{deadline:%A} {deadline.day} {deadline:%B %Y}{time}"
+
+
+class OwnLine(Section):
+    """A pass line of the course's own. With no win rate, the games only have to finish in time."""
+
+    problem: Name
+    case: int
+    points: Annotated[float, Field(gt=0, le=10_000)]  # out of the problem's
+    k: Annotated[int, Field(ge=1, le=50)] | None = None
+    win_rate: Annotated[float, Field(gt=0, le=1)] | None = None
+    seconds: Annotated[float, Field(ge=0.1, le=600)] = 10  # for one game
+    games: Annotated[int, Field(ge=1, le=500)] | None = None
+
+
 class Settings(Section):
     """A course's weights, limits and rules. With no arguments, the defaults."""
 
@@ -94,6 +124,9 @@ class Settings(Section):
     policy: Policy = Policy()
     slips: Slips = Slips()
     part: list[HandMarkedPart] = []
+    course: Course = Course()
+    line: list[OwnLine] = []
+    variant: dict[str, Any] = {}  # the assignment knows its keys, and checks them
 
     @property
     def documents(self) -> list[str] | None:
@@ -112,7 +145,7 @@ class Settings(Section):
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:
-        """Each problem's points, given the assignment's own."""
+        """The points of each problem that is set, given the assignment's own."""
         if unknown := sorted(self.weights.keys() - defaults.keys()):
             raise SetupError(f"Settings: weights.{unknown[0]} is not a problem. Use: {', '.join(defaults)}.")
         taken = [*defaults, *_NOT_FOR_A_PART]
@@ -120,7 +153,12 @@ class Settings(Section):
             if part.id in taken:
                 raise SetupError(f"Settings: the id '{part.id}' is taken. Give the part another.")
             taken.append(part.id)
-        points = defaults | self.weights
+        wanted = self.course.problems or defaults
+        if unknown := sorted(set(wanted) - defaults.keys()):
+            raise SetupError(
+                f"Settings: course.problems: '{unknown[0]}' is not one of {', '.join(defaults)}."
+            )
+        points = {id: each for id, each in (defaults | self.weights).items() if id in wanted}
         if not any(points.values()):
             raise SetupError("Settings: every weight is 0.")
         return points
@@ -172,12 +210,22 @@ def _describe(model: type[Section], fault: dict[str, Any]) -> str:
     return f"{key} is not a known key." + "".join(f" Did you mean {guess}?" for guess in guesses)
 
 
-def default_settings_text(points: dict[str, float]) -> str:
+def default_settings_text(points: dict[str, float], more: str = "") -> str:
+    """`more` is about the sections that only this assignment has."""
     limits, late, policy, slips = LimitSettings(), LatePolicy(), Policy(), Slips()
     weights = "\n".join(f"{problem} = {weight:g}" for problem, weight in points.items())
     return f"""\
-# Settings for `pacgrade mark --settings FILE`. These are the defaults; any line can be left out.
+# Give this to `pacgrade kit` and `mark`, with --settings. These are the defaults; any line can be left out.
 format = 1
+
+[course]  # For the handout.
+# name = "Introduction to AI"
+# deadline = "Friday 12 March, 17:00"
+# problems = {json.dumps(list(points))}  # those that are set
+# text = '''
+# ## Where to ask
+# Your own words, in Markdown.
+# '''
 
 [weights]  # Points for each problem. Changing them runs no code again.
 {weights}
@@ -214,4 +262,4 @@ no_submission = "{policy.no_submission}"
 # rubric = [
 #   {{ id = "no-results", cost = 4, text = "It gives no win rates." }},
 # ]
-"""
+{more}"""

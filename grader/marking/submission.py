@@ -22,3 +22,4 @@ class Submission:
     findings: tuple[Finding, ...] = ()  # about the submission as a whole
     status: Status = Status.SUBMITTED
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time
+    zip_comment: str = ""  # where `pack` records the kit's settings

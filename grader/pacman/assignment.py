@@ -5,54 +5,63 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from grader.course_files import SUBMITTED_FILES, TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
+from grader.course_files import TEST_CASES, marker_fingerprint
+from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
 from grader.marking.errors import SetupError
 from grader.marking.jobs import call_again
+from grader.marking.settings import Settings
 from grader.pacman.calibration import Calibration, calibrate
-from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
+from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck
-from grader.pacman.editions import ProblemSpec, Task, edition
+from grader.pacman.editions import ProblemSpec, Task, default_points, edition, submitted_files
 from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
+from grader.pacman.own_lines import line_checks
 from grader.pacman.probes.bank import Search, draw_probes
 from grader.pacman.probes.solving import solved
 from grader.pacman.situations import AVOIDABLE_RULES, Rule, rules_in_game
 from grader.pacman.slips.mender import PacmanMender
 from grader.pacman.stored_lines import stored_calibration
+from grader.pacman.variants import variant_of
 from grader.student.core.hashing import derive_rng, digest
+from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import Check
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.plan import PUBLIC_SECRET
-from grader.student.pacman.variant import CLASSIC, Variant
+from grader.student.pacman.variant import Variant
 
 READER = ("parse", "read_layout_problem")
 EXPECTIMAX_WINS_SHARE = 0.3  # the rest is for the search
 
 
 def build_assignment(
-    name: str, secret: str, cases: Path = TEST_CASES, only: Collection[str] = (), variant: Variant = CLASSIC
+    name: str,
+    secret: str,
+    cases: Path = TEST_CASES,
+    only: Collection[str] = (),
+    settings: Settings | None = None,
 ) -> Assignment:
     """An edition, ready to mark. The files in `cases` are in the classic symbols, whatever the variant."""
-    specs = edition(name)
-    known = [spec.id for spec in specs]
-    if unknown := sorted(set(only) - set(known)):
-        raise SetupError(f"There is no problem '{unknown[0]}'. Choose from: {', '.join(known)}.")
-    problems = tuple(
-        MarkedProblem(
+    settings = settings or Settings()
+    points, variant = settings.points(default_points(name)), variant_of(settings)
+    wanted = problems_to_mark(points, only)
+
+    def marked(spec: ProblemSpec) -> MarkedProblem:
+        lines = list(line_checks(spec, settings, points, variant, cases).values())
+        terms = [vars(line) | {"layout": line.layout.text} for line in lines]
+        return MarkedProblem(
             id=spec.id,
             title=spec.title,
             points=spec.points,
             fingerprint=digest(
-                name, spec.id, secret, variant, _case_files(cases / spec.id), marker_fingerprint()
+                name, spec.id, secret, variant, terms, _case_files(cases / spec.id), marker_fingerprint()
             ),
-            prepare=partial(_prepare, spec, variant, secret, cases),
+            prepare=partial(_prepare, spec, variant, secret, cases, lines),
             again=call_again,
         )
-        for spec in specs
-        if not only or spec.id in only
-    )
-    return Assignment(name, SUBMITTED_FILES, READER, problems, partial=len(problems) < len(specs))
+
+    problems = tuple(marked(spec) for spec in edition(name) if spec.id in wanted)
+    return Assignment(name, submitted_files(points), READER, problems, partial=len(problems) < len(points))
 
 
 def _case_files(folder: Path) -> dict[str, bytes]:
@@ -60,19 +69,24 @@ def _case_files(folder: Path) -> dict[str, bytes]:
     return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
-def _prepare(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> PreparedJudge:
+def _prepare(
+    spec: ProblemSpec, variant: Variant, secret: str, cases: Path, lines: list[LineCheck]
+) -> PreparedJudge:
     notes: list[str] = []
+    usual = 1 - sum(line.share for line in lines)
 
     def wins(share: float) -> Check:
         calibration = _calibrate(spec, cases, notes)
         arenas = [replace(arena, layout=arena.layout.under(variant)) for arena in calibration.arenas]
         coins = coin_layouts(derive_rng(secret, spec.id, "coins"), spec.most_ghosts)
-        return AuditedWinCheck(share, arenas, calibration.test, [coin.under(variant) for coin in coins])
+        return AuditedWinCheck(
+            usual * share, arenas, calibration.test, [coin.under(variant) for coin in coins]
+        )
 
     def search(share: float, kind: Search) -> Check:
         rng = None if secret == PUBLIC_SECRET else derive_rng(secret, spec.id, "probes")
         probes = draw_probes(kind, spec.most_ghosts, rng)
-        return SearchCheck(share, kind, [solved(probe, variant) for probe in probes])
+        return SearchCheck(usual * share, kind, [solved(probe, variant) for probe in probes])
 
     match spec.task:
         case Task.RANDOM:
@@ -83,15 +97,12 @@ def _prepare(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> P
             checks = [search(1, Search.MINIMAX)]
         case Task.EXPECTIMAX:
             checks = [search(1 - EXPECTIMAX_WINS_SHARE, Search.EXPECTIMAX), wins(EXPECTIMAX_WINS_SHARE)]
-    return PreparedJudge(PacmanMender(spec, variant, secret, checks), tuple(notes))
+    return PreparedJudge(PacmanMender(spec, variant, secret, [*checks, *lines]), tuple(notes))
 
 
 def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> Check:
     """Hidden cases test only the rules that a public case shows."""
-    public = {
-        number: play_exact_case(case.layout.under(variant), cases / spec.id / f"{number}.prob")
-        for number, case in load_exact_cases(cases, spec.id, spec.most_ghosts).items()
-    }
+    public = load_exact_cases(cases, spec.id, spec.most_ghosts, variant)
     rules = AVOIDABLE_RULES & {rule for case in public.values() for rule in rules_in_game(case.turns)}
     if spec.most_ghosts == 1:  # a lone ghost is stuck only in a sealed cell. P3 marks the rule
         rules -= {Rule.STUCK_GHOST, Rule.BLOCKED_GHOST}

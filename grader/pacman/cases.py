@@ -1,19 +1,22 @@
 """Load a test_cases folder. A fault in it stops the marking before it can cost a student anything."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from grader.marking.errors import SetupError
 from grader.pacman.hidden import PlayedCase
 from grader.pacman.rules import seeded_game
+from grader.pacman.situations import rules_in_game
 from grader.student.core.finding import as_text
 from grader.student.pacman.cases import case_numbers, read_expected_transcript
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
-from grader.student.pacman.variant import MAX_ROUNDS
+from grader.student.pacman.variant import CLASSIC, MAX_ROUNDS, Variant
 from grader.student.text import read_text
 
 _LONGEST_TRANSCRIPT = 8_000_000  # well within what a child process may send back
+_MOST_SEEDS = 2000
 _CASE_NAME = re.compile(r"(0|[1-9][0-9]*)\.prob")
 _MEANT_AS_A_CASE = re.compile(r"\w.*\.prob(\.txt)?", re.IGNORECASE)  # Windows hides the .txt that it adds
 
@@ -44,12 +47,14 @@ def _refuse_misnamed_cases(folder: Path) -> None:
             raise SetupError(f"{path} would not be used. Name the cases 1.prob, 2.prob and so on.")
 
 
-def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, PlayedCase]:
+def load_exact_cases(
+    cases: Path, problem_id: str, most_ghosts: int, variant: Variant = CLASSIC
+) -> dict[int, PlayedCase]:
     """Load the cases of P1 or P3. Raises SetupError if a .sol file is not the game that the rules give."""
     loaded = {}
     for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
         path = cases / problem_id / f"{number}.sol"
-        case = loaded[number] = play_exact_case(layout, path.with_suffix(".prob"))
+        case = play_exact_case(layout, path.with_suffix(".prob"))
         if not path.is_file():
             raise SetupError(f"{path} is missing. Write it with: pacgrade answers {cases}")
         stored = read_expected_transcript(str(path))
@@ -59,7 +64,28 @@ def load_exact_cases(cases: Path, problem_id: str, most_ghosts: int) -> dict[int
                 f"{path} is not the game that the rules give.\n{difference}\n"
                 f"Write it again with: pacgrade answers {cases}"
             )
+        loaded[number] = _under(variant, case, path.with_suffix(".prob"))
     return loaded
+
+
+def _under(variant: Variant, case: PlayedCase, path: Path) -> PlayedCase:
+    """A classic case in a variant. Moves that sort otherwise give another game, so a new seed is found.
+
+    Its game is to be about as long and show the same rules, since those decide what the hidden cases test.
+    """
+    if variant == CLASSIC:
+        return case
+    layout, wanted = case.layout.under(variant), rules_in_game(case.turns)
+    rounds = min(MAX_ROUNDS, 2 * len(case.turns) // len(layout.actors) + 1)
+    best: tuple[int, Layout] | None = None
+    for seed in range(layout.seed, layout.seed + _MOST_SEEDS):
+        turns = seeded_game(reseeded := replace(layout, seed=seed), rounds) if seed != UNSEEDED else []
+        if turns and turns[-1].after.winner:
+            misfit = 2 * len(wanted ^ rules_in_game(turns)) + (2 * len(turns) < len(case.turns))
+            best = best if best and best[0] <= misfit else (misfit, reseeded)
+            if not misfit:
+                break
+    return play_exact_case(best[1] if best else layout, path)
 
 
 def play_exact_case(layout: Layout, path: Path) -> PlayedCase:

@@ -9,9 +9,10 @@ from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.hidden import PlayedCase
 from grader.pacman.rules import replay, transcript
 from grader.pacman.situations import broken_rule, rules_in_game
-from grader.student.core.finding import Finding, Part
+from grader.student.core.finding import Checked, Finding, Part
 from grader.student.core.link import Allowance, Link
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck, Fault
+from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import Referee, report_troubles
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, WinCheck
 from grader.student.pacman.difference import Difference, first_difference
@@ -100,6 +101,22 @@ class AuditedWinCheck(WinCheck):
             games.append(referee.play(allowance, layout, SEARCH_DEPTH, len(games), _SECONDS_PER_COIN_GAME))
             audit.observe(games[-1], on_coin_layout=True)
         return games
+
+
+class AuditedLineCheck(LineCheck):
+    """Also tests that the ghosts are random in these very games."""
+
+    def run(self, referee: Referee) -> Checked:
+        audit = GhostAudit()
+
+        def observed(game: Outcome) -> Outcome:
+            audit.observe(game, on_coin_layout=False)
+            return game
+
+        checked = self.judge(referee, map(observed, self.play(referee)))
+        if checked.passed and audit.alarms():
+            return replace(checked, findings=[*checked.findings, *_report_ghosts(audit, [], earned=1)])
+        return checked
 
 
 def _put_on_record(link: Link, outcome: str) -> None:

@@ -1,5 +1,6 @@
 """The editions of the assignment: each problem's function, points and kind of check."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -62,6 +63,10 @@ def edition(name: str) -> tuple[ProblemSpec, ...]:
     if name not in EDITIONS:
         raise SetupError(f"There is no assignment '{name}'. Choose from: {', '.join(EDITIONS)}.")
     return EDITIONS[name]
+
+
+def submitted_files(problems: Iterable[str]) -> tuple[str, ...]:
+    return ("parse.py", *(f"{problem}.py" for problem in problems))
 
 
 def default_points(name: str) -> dict[str, float]:

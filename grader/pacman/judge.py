@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from grader.pacman.checks import ProofreadingReferee
 from grader.pacman.editions import EDITIONS, ProblemSpec
+from grader.pacman.other_rules import with_other_rules
 from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.checks.referee import Check, Referee
 from grader.student.pacman.variant import Variant
 
 BREAKDOWNS = {
@@ -35,9 +36,9 @@ class PacmanJudge:
         if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
             return [replace(obstacle, cost=1)]
         referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
-        return _one_for_each_cause(
-            [each for checked in referee.run(self.checks) for each in checked.weighted()]
-        )
+        findings = [each for checked in referee.run(self.checks) for each in checked.weighted()]
+        plain = Referee(link, self.variant, self.spec.signature, self.secret)
+        return with_other_rules(_one_for_each_cause(findings), plain)
 
 
 def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:

@@ -11,7 +11,6 @@ from grader.assignments import find_assignment, lab_names
 from grader.kits.sources import write_submission
 from grader.lab import Table
 from grader.lab.trying import folder_of, mark, matches, model_answer, starters
-from grader.marking.settings import Settings
 from grader.student.lab.comparing import compare_values
 from grader.student.runner.plain import plain
 from tests.helpers import ROOT, python_on_path, run_python
@@ -23,7 +22,7 @@ pytestmark = pytest.mark.parametrize("lab", [pytest.param(NIM, id="nim"), *lab_n
 
 @cache
 def kit(lab):
-    return find_assignment(lab).kit_files(Settings(), None)
+    return find_assignment(lab).kit_files(None)
 
 
 def test_derived_files_are_in_step(lab):

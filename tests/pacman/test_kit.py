@@ -11,12 +11,14 @@ import zipfile
 import pytest
 from typer.testing import CliRunner
 
+from grader.assignments import find_assignment
 from grader.cli import app
 from grader.course_files import SUBMITTED_FILES, model_answer
 from grader.kits.building import zip_bytes
 from grader.kits.sources import write_submission
 from grader.marking.settings import read_settings
-from grader.pacman.course.files import derived_files, kit_files, starters
+from grader.pacman.course.files import derived_files
+from grader.pacman.course.model import starters
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, python_on_path, run_python
 
@@ -32,7 +34,7 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "termios", "tty", "pty", 
 
 @pytest.fixture(scope="module")
 def files():
-    return kit_files(read_settings(None))
+    return find_assignment("pacman").kit_files(None)
 
 
 def unpack(files, folder):
@@ -198,7 +200,7 @@ def test_the_handout_has_contents_that_lead_to_each_section_and_fits_a_phone(fil
 def test_settings_reach_the_handout_and_the_estimate(tmp_path):
     settings = tmp_path / "course.toml"
     settings.write_text("[weights]\np1 = 42.5\n[limits]\ncpu_factor = 3\n[late]\npercent_per_day = 7\n")
-    files = kit_files(read_settings(settings))
+    files = find_assignment("pacman", read_settings(settings)).kit_files(None)
     for text in ("| 42.5 |", "**127.5**", "| 6 seconds, and more", "loses 7% of the mark"):
         assert text in files["handout.md"]
     kit = unpack(files | model_answer(), tmp_path / "kit")

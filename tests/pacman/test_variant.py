@@ -5,58 +5,32 @@ from functools import cache
 
 import pytest
 
+from grader.assignments import find_assignment
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
+from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
-from grader.student.pacman.variant import Variant
 from tests.helpers import AS_IT_STANDS
 
-ODD = Variant(
-    wall="#",
-    food="*",
-    actors="ABCDF",
-    east="right",
-    north="up",
-    south="down",
-    west="left",
-    moving_score=-2,
-    food_score=25,
-    win_score=700,
-    eaten_score=-600,
-    seed_word="key",
-    move_word="goes",
-    move_synonyms=(),
-    score_word="points",
-    result_word="END",
+ODD_SETTINGS = Settings(
+    variant={
+        "wall": "#", "food": "*", "pacman": "A", "ghosts": "BCDF",
+        "east": "right", "north": "up", "south": "down", "west": "left",
+        "moving_score": -2, "food_score": 25, "win_score": 700, "eaten_score": -600,
+        "seed_word": "key", "move_word": "goes", "score_word": "points", "result_word": "END",
+    }
 )
-CONSTANTS = {
-    "WALL": ODD.wall,
-    "FOOD": ODD.food,
-    "ACTORS": ODD.actors,
-    "STEPS": ODD.steps,
-    "PACMAN_MOVING_SCORE": ODD.moving_score,
-    "EAT_FOOD_SCORE": ODD.food_score,
-    "PACMAN_WIN_SCORE": ODD.win_score,
-    "PACMAN_EATEN_SCORE": ODD.eaten_score,
-}
-WORDS = {"seed: ": "key: ", " moving ": " goes ", "score: ": "points: ", "WIN: ": "END: "}
 
 
 def odd_answer():
-    """The model answer, with nothing changed but the block of constants."""
-    source = model_answer()["parse.py"]
-    for name, value in CONSTANTS.items():
-        source = re.sub(rf"(?m)^{name} = .*", f"{name} = {value!r}", source)
-    for old, new in WORDS.items():
-        source = re.sub(rf"(?m)^(\w+_LINE = .*){old}", rf"\g<1>{new}", source)
-    return model_answer() | {"parse.py": source}
+    return find_assignment("pacman", ODD_SETTINGS).model_answer()
 
 
 @cache
 def odd_assignment(only):
-    return build_assignment("pacman", "test", only=only, variant=ODD)
+    return build_assignment("pacman", "test", only=only, settings=ODD_SETTINGS)
 
 
 def mark_odd(files, *only):

@@ -11,7 +11,7 @@ from grader.cli import app
 from grader.kits.sources import write_submission
 from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Submission
-from grader.pacman.course.files import starters
+from grader.pacman.course.model import starters
 from grader.similarity.comparison import compare
 from grader.similarity.fingerprints import distinct_fingerprints
 from grader.similarity.tokens import tokens

@@ -7,7 +7,7 @@ import pytest
 from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
 from grader.kits.sources import edited, write_submission
 from grader.pacman.course import example
-from grader.pacman.course.files import starters
+from grader.pacman.course.model import starters
 from grader.student.core.check import check
 from grader.student.core.sources import read_submission, source_warnings
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake

@@ -54,7 +54,9 @@ def _read(hand_in: HandIn, expected: tuple[str, ...], documents: Sequence[str] |
             question="Can it be opened by other means?",
         )
         return Submission(hand_in.id, hand_in.name, others, (finding,))
-    return Submission(hand_in.id, hand_in.name, files | others, tuple(findings))
+    marked = (source for source in found.sources if source.data is files.get(source.name))
+    comment = next((found.zip_comments.get(source.place, "") for source in marked), "")
+    return Submission(hand_in.id, hand_in.name, files | others, tuple(findings), zip_comment=comment)
 
 
 def _by_name(documents: list[Source]) -> dict[str, bytes]:

@@ -49,6 +49,7 @@ class Found:
     documents: list[Source] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)  # path -> cause
     course_files: set[str] = field(default_factory=set)
+    zip_comments: dict[Location, str] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)  # of what it holds, should that not be the assignment
 
 
@@ -134,7 +135,9 @@ class _Walk:
                 shutil.copyfileobj(stream, copy)
                 stream = copy
             folder = open_zip(file.name, stream, self._budget)
-            self.visit(contents(folder), place.inside(file.name, archive=True))
+            inside = place.inside(file.name, archive=True)
+            self.found.zip_comments[inside] = folder.comment
+            self.visit(contents(folder), inside)
 
 
 def _is_kit(node: Node) -> bool:

@@ -29,6 +29,7 @@ class File:
 class Folder:
     name: str
     children: Callable[[], "list[Node]"]
+    comment: str = ""  # a zip's
 
 
 Node = File | Folder

@@ -50,7 +50,7 @@ def open_zip(name: str, stream: IO[bytes], budget: Budget) -> Folder:
     entries = archive.infolist()
     for entry in entries:
         entry.filename = _tidy_path(entry)  # zipfile itself goes by orig_filename
-    return Folder(name, partial(_children, archive, entries, 0))
+    return Folder(name, partial(_children, archive, entries, 0), archive.comment.decode("ascii", "replace"))
 
 
 class _Metered(io.BufferedIOBase):

@@ -111,6 +111,7 @@ _SUBMISSION = shape_of(
     findings=many(_ANY_FINDING, tuple),
     status=Shape(str, Status),
     seconds_late=AS_IS,
+    zip_comment=AS_IS,
 )
 _MARKING = shape_of(
     Marking,

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited, write_submission
-from grader.pacman.course.files import starters
+from grader.pacman.course.model import starters
 
 CLAIMS_EVERY_WIN = [
     Edit(

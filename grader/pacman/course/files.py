@@ -1,65 +1,64 @@
-"""The files that are made from the model answer and the rules: starters, transcripts, plan and kit."""
+"""The files that are made from the rules: transcripts, plan and kit."""
 
-import re
 from dataclasses import astuple, replace
 from pathlib import Path
 from typing import Any
 
-from grader.course_files import COURSE, TEST_CASES, model_answer
+from grader.course_files import COURSE, TEST_CASES
 from grader.kits.building import MARKDOWN, plan_for, student_side
-from grader.kits.sources import cut_starter
 from grader.marking.errors import SetupError
+from grader.marking.kit_record import Shaping
 from grader.marking.settings import Settings, read_settings
 from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
 from grader.pacman.course.positions import with_ladder
-from grader.pacman.editions import edition
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.situations import Rule, rules_in_game
 from grader.pacman.slips.mender import NO_SLIPS
+from grader.pacman.variants import variant_of
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.pacman.checks.exact import ExactCheck
+from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import Check
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import WinCheck
 from grader.student.pacman.plan import PLAN_PATH, PUBLIC_SECRET, is_exact
-from grader.student.pacman.variant import CLASSIC, Variant
+from grader.student.pacman.variant import Variant
 
 EDITION = "pacman"  # the one that has starters
 
 
-def starters() -> dict[str, str]:
-    """Cut the starters from the model answer. A problem's type becomes `Any`: it is the student's choice."""
-    files = {}
-    for name, source in model_answer().items():
-        source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(source))
-        files[name] = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)
-    return files
-
-
-def kit_files(settings: Settings, assignment: str = EDITION, cases: Path = TEST_CASES) -> dict[str, str]:
-    edition(assignment)  # refuses an unknown name
+def kit_files(settings: Settings, shaping: Shaping, assignment: str, cases: Path) -> dict[str, str]:
+    """All of a kit but its starters."""
     if assignment != EDITION:
         raise SetupError(
             f"There is no kit for '{assignment}': pacgrade marks it, but has starters and a handout "
             f"only for '{EDITION}'. Hand out the edition's own files."
         )
     plan = build_plan(settings, cases)
-    files = starters() | _public_cases(plan, cases) | handout_files(plan, settings, cases)
-    return files | student_side(for_lab=False) | {"grader/student/pacman/plan.json": plan_text(plan)}
+    files = _public_cases(plan, cases, variant_of(settings)) | handout_files(plan, settings, cases)
+    return (
+        files
+        | student_side(for_lab=False, shaping=shaping)
+        | {"grader/student/pacman/plan.json": plan_text(plan)}
+    )
 
 
-def _public_cases(plan: Plan, cases: Path) -> dict[str, str]:
+def _public_cases(plan: Plan, cases: Path, variant: Variant) -> dict[str, str]:
     """The cases, as the marker hands them to student code, so a parser that works at home works there."""
-    files = {}
+    files: dict[str, str] = {}
     for problem in plan.problems:
         folder = f"test_cases/{problem.id}"
-        for number, layout in load_layouts(cases, problem.id, most_ghosts=4).items():
-            files[f"{folder}/{number}.prob"] = layout.text
         if is_exact(problem):
-            for number, case in load_exact_cases(cases, problem.id, most_ghosts=4).items():
-                files[f"{folder}/{number}.sol"] = case.expected
+            for number, case in load_exact_cases(cases, problem.id, 4, variant).items():
+                files |= {
+                    f"{folder}/{number}.prob": case.layout.text,
+                    f"{folder}/{number}.sol": case.expected,
+                }
+        else:
+            for number, layout in load_layouts(cases, problem.id, most_ghosts=4).items():
+                files[f"{folder}/{number}.prob"] = layout.under(variant).text
     return files
 
 
@@ -89,9 +88,9 @@ def derived_files() -> dict[Path, str]:
     }
 
 
-def build_plan(settings: Settings, cases: Path = TEST_CASES, variant: Variant = CLASSIC) -> Plan:
+def build_plan(settings: Settings, cases: Path = TEST_CASES) -> Plan:
     """Make the plan for `check`: the marker's own checks, prepared under the public secret."""
-    assignment = build_assignment(EDITION, PUBLIC_SECRET, cases, variant=variant)
+    assignment = build_assignment(EDITION, PUBLIC_SECRET, cases, settings=settings)
     problems: list[ProblemPlan] = []
     for problem in assignment.problems:
         judge = problem.judge
@@ -120,6 +119,8 @@ def _public_part(check: Check) -> dict[str, Any]:
 
     if isinstance(check, ExactCheck):
         return {"unmarked": check.unmarked, "examples": list(map(with_layout, check.examples))}
+    if isinstance(check, LineCheck):
+        return with_layout(check)
     if isinstance(check, WinCheck):
         arenas = list(map(with_layout, check.arenas))
         return {"share": check.share, "test": fields(check.test), "arenas": arenas}

@@ -3,38 +3,76 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from grader.course_files import COURSE, SUBMITTED_FILES, TEST_CASES, model_answer
+from grader.course_files import COURSE, TEST_CASES
 from grader.marking.assignment import Assignment
+from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
 from grader.pacman.assignment import build_assignment
-from grader.pacman.course.files import derived_files, expected_transcripts, kit_files, starters
-from grader.pacman.editions import default_points
+from grader.pacman.course import model
+from grader.pacman.course.files import derived_files, expected_transcripts, kit_files
+from grader.pacman.editions import default_points, edition, submitted_files
+from grader.pacman.own_lines import describe_line, line_checks
+from grader.pacman.variants import variant_of
+from grader.student.pacman.variant import CLASSIC
+
+_MORE_SETTINGS = """
+# Other symbols, move names, scores and wording, so that other terms' solutions stop working.
+# [variant]
+# seed = "2027 spring"
+
+# A pass line of your own, for some of a problem's points. `pacgrade settings --strict` writes a set of them.
+# [[line]]
+# problem = "p4"
+# case = 9
+# win_rate = 0.9  # leave it out, and the games only have to finish
+# seconds = 10  # for one game
+# points = 5
+"""
+STRICT_LINES = Path(__file__).with_name("strict.toml")
 
 
 class PacmanMaterials:
-    def __init__(self, edition: str) -> None:
-        self.key = edition
-        self.files: tuple[str, ...] = SUBMITTED_FILES
-        self.points = default_points(edition)
+    more_settings = _MORE_SETTINGS
+
+    def __init__(self, name: str, settings: Settings) -> None:
+        self.key = name
+        self.settings = settings
+        self.points = settings.points(default_points(name))
+        self.files = submitted_files(self.points)
+        self.variant = variant_of(settings)
+        changed = {
+            key: value for key, value in self.variant._asdict().items() if value != getattr(CLASSIC, key)
+        }
+        self.shaping = shaping(settings, default_points(name), changed)
 
     def model_answer(self) -> dict[str, str]:
-        return model_answer()
+        return model.course_answer(self.points, self.variant)
 
     def starters(self) -> dict[str, str]:
-        return starters()
+        return model.starters(self.points, self.variant)
 
     def answers(self, cases: Path | None) -> dict[Path, str]:
         return expected_transcripts(cases or Path("test_cases"))
 
     def derived_files(self) -> dict[Path, str]:
-        cut = {COURSE / name: source for name, source in starters().items()}
+        cut = {COURSE / name: source for name, source in self.starters().items()}
         return cut | self.answers(TEST_CASES) | derived_files()
 
-    def kit_files(self, settings: Settings, cases: Path | None) -> dict[str, str]:
-        return kit_files(settings, self.key, cases or TEST_CASES)
+    def kit_files(self, cases: Path | None) -> dict[str, str]:
+        return self.starters() | kit_files(self.settings, self.shaping, self.key, cases or TEST_CASES)
+
+    def describe_lines(self, cases: Path | None) -> list[str]:
+        lines = (
+            (number, describe_line(number, spec.id, check, self.settings.limits.cpu_factor))
+            for spec in edition(self.key)
+            for number, check in line_checks(
+                spec, self.settings, self.points, self.variant, cases or TEST_CASES
+            ).items()
+        )
+        return [text for _, text in sorted(lines)]
 
     def marker_files(self) -> dict[str, bytes]:
         return {}
 
     def build(self, secret: str, cases: Path | None, only: Collection[str]) -> Assignment:
-        return build_assignment(self.key, secret, cases or TEST_CASES, only)
+        return build_assignment(self.key, secret, cases or TEST_CASES, only, self.settings)

@@ -5,6 +5,7 @@ from itertools import count
 
 from grader.pacman.rules import State, start
 from grader.student.pacman.layout import layout_of
+from grader.student.pacman.variant import Variant
 
 LAYOUT = layout_of(["%%%%%%%%%", "%. P  W %", "%%%%%%%%%"])
 _ROUNDS = 2
@@ -13,10 +14,11 @@ _WIDTH, _LEFT, _TOP, _LAYER, _LEAF = 800, 150, 30, 68, 52
 _INK, _PACMAN, _GHOST = "#1b1f27", "#f5c518", "#ef7d7d"
 
 
-def tree_svg() -> str:
+def tree_svg(variant: Variant, ghosts_rule: str) -> str:
+    """`ghosts_rule` says how the ghost's values are combined."""
     nodes: list[str] = []
     edges: list[str] = []
-    _draw(start(LAYOUT), 0, count(), nodes, edges)
+    _draw(start(LAYOUT.under(variant)), 0, count(), nodes, edges)
     height = _y(_TURNS) + 62
     return "\n".join(
         [
@@ -26,7 +28,7 @@ def tree_svg() -> str:
             *_rounds(),
             *edges,
             *nodes,
-            *_key(height - 14),
+            *_key(height - 14, ghosts_rule),
             "</svg>\n",
         ]
     )
@@ -43,7 +45,8 @@ def _draw(state: State, turn: int, leaves: Iterator[int], nodes: list[str], edge
     x = sum(children.values()) / len(children)
     for move, child in children.items():
         edges.append(f'<path d="M{x:.0f} {y}L{child:.0f} {y + _LAYER}" stroke="#7b8494"/>')
-        edges.append(_text((x + child) / 2 + (11 if child >= x else -11), y + _LAYER / 2, move))
+        aside = 7 + 4 * len(move)
+        edges.append(_text((x + child) / 2 + (aside if child >= x else -aside), y + _LAYER / 2, move))
     nodes.append(_triangle(x, y, is_pacman=state.mover == 0))
     return x
 
@@ -57,11 +60,11 @@ def _rounds() -> Iterator[str]:
             yield _text(4, _y(turn) + _LAYER / 2, f"round {k}: {actor}", 'text-anchor="start"')
 
 
-def _key(y: int) -> list[str]:
+def _key(y: int, ghosts_rule: str) -> list[str]:
     left = 'text-anchor="start"'
     return [
         *(_triangle(18, y - 4, is_pacman=True), _text(38, y, "maximum", left)),
-        *(_triangle(140, y - 4, is_pacman=False), _text(160, y, "minimum in problem 5, average in 6", left)),
+        *(_triangle(140, y - 4, is_pacman=False), _text(160, y, ghosts_rule, left)),
         *(_leaf(450, y - 4, "eval"), _text(478, y, "valued by your evaluation function", left)),
     ]
 

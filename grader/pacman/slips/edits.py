@@ -161,7 +161,7 @@ def _extra_moves(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
         if (
             len(firsts) > 1
             and None not in firsts
-            and re.search(r"[NSEW]['\"]|0, *-?1|\*\w", source.code(node))
+            and re.search(rf"({'|'.join(variant.steps)})['\"]|0, *-?1|\*\w", source.code(node))
         ):
             for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
                 if is_wait(first) or is_wait(last) or any(map(is_wait, getattr(first, "elts", ())[:1])):

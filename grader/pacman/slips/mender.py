@@ -30,11 +30,11 @@ from grader.student.pacman.plan import PUBLIC_SECRET
 
 # No edit is looked for if nothing is written, or it is another algorithm, or a cheat.
 NO_SLIPS = {
-    *("not-written", "missing-file", "missing-function", "other-edition"),
+    *("not-written", "missing-file", "missing-function", "other-edition", "other-rules"),
     *("only-public-cases-pass", "ghosts-not-random"),
     *(mistake.code for mistake in OTHER_ALGORITHMS),
 }
-_WEAK_PLAY = {"win-rate", "cut-short"}
+_WEAK_PLAY = {"win-rate", "cut-short", "line-missed"}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some

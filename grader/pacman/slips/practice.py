@@ -45,9 +45,9 @@ def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator
         if not referee.log:
             referee.find_log(most_ghosts)
         steps = round(_STEPS_PER_SECOND * max(arena.cpu_seconds for arena in check.arenas))
-        for number in range(_GAMES if check.share == 1 else _SEARCHED_GAMES):
+        for number in range(_SEARCHED_GAMES if referee.signature.k else _GAMES):
             yield PracticeCase(partial(_keeps_the_rules, referee, check, number), steps)
-        if check.share == 1:
+        if not referee.signature.k:
             yield PracticeCase(partial(_plays_well, referee, check), steps)
 
 

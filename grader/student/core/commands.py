@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Callable
 
 from grader.student.core.check import Kit, check, check_as_json
+from grader.student.core.course import SIGNATURE, kit_settings, record_of
 from grader.student.core.kit import KIT_FOLDER, UsageError
 from grader.student.core.plan import Plan, ProblemPlan, is_named
 from grader.student.core.sources import missing_file, read_submission
@@ -98,6 +99,7 @@ def _write_zip(path: str, files: dict[str, bytes]) -> None:
     """Write the zip in one step, so that an earlier one stays whole until then."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = (SIGNATURE + record_of(kit_settings())).encode("ascii")
         for name, source in files.items():
             archive.writestr(name, source)
     with open(f"{path}.tmp", "wb") as file:

@@ -1,12 +1,20 @@
-"""Find the public test cases."""
+"""Find the public test cases, and the variant in which they are written."""
 
 from __future__ import annotations
 
 import os
 
+from grader.student.core.course import kit_settings
 from grader.student.core.kit import KIT_FOLDER, UsageError
 from grader.student.pacman.variant import CLASSIC, Variant
 from grader.student.text import read_text
+
+
+def kit_variant() -> Variant:
+    try:
+        return CLASSIC._replace(**kit_settings().get("variant", {}))
+    except (OSError, TypeError, ValueError) as error:
+        raise UsageError(f"{error} Copy the grader folder from the kit again.") from None
 
 
 def case_numbers(folder: str) -> list[int]:

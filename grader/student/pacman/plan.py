@@ -12,9 +12,10 @@ from grader.student.core.check import Kit
 from grader.student.core.finding import Checked, stopped_by
 from grader.student.core.link import Link
 from grader.student.core.pass_line import PassLine
-from grader.student.core.plan import ProblemPlan, read_plan
-from grader.student.pacman.cases import case_numbers, read_expected_transcript, test_cases_for
+from grader.student.core.plan import Plan, ProblemPlan, read_plan
+from grader.student.pacman.cases import case_numbers, kit_variant, read_expected_transcript, test_cases_for
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
+from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.probes import (
     DecisionPoint,
     Family,
@@ -29,22 +30,32 @@ from grader.student.pacman.checks.wins import Arena, WinCheck
 from grader.student.pacman.ladder import LadderCheck
 from grader.student.pacman.layout import parse_layout, read_layout
 from grader.student.pacman.tree.calls import supplied_files
-from grader.student.pacman.variant import CLASSIC, Variant
+from grader.student.pacman.variant import Variant
 
 PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json")
 PUBLIC_SECRET = "the positions that every student may see"  # draws the kit's probes, and seeds its games
 
-_MARKER_ONLY = """\
-Only the marker checks:
-  - p1, p3: hidden cases, with the same rules on other layouts and seeds
-  - p2, p4, p6: that your ghosts really move at random; and it plays other games than these
-  - p5, p6: other positions of the same kinds
-So an estimate below full marks is a rough one."""
+_MARKER_ONLY = {
+    ExactCheck: "hidden cases, with the same rules on other layouts and seeds",
+    WinCheck: "that your ghosts really move at random; and it plays other games than these",
+    SearchCheck: "other positions of the same kinds",
+}
 
 
-def pacman_kit(variant: Variant = CLASSIC, path: str = PLAN_PATH) -> Kit:
-    plan = read_plan(path, partial(_read_check, variant))
-    return Kit(plan, partial(_run_checks, variant), _MARKER_ONLY, supplied_files())
+def pacman_kit() -> Kit:
+    variant = kit_variant()
+    plan = read_plan(PLAN_PATH, partial(_read_check, variant))
+    return Kit(plan, partial(_run_checks, variant), _marker_only(plan), supplied_files())
+
+
+def _marker_only(plan: Plan) -> str:
+    lines = ["Only the marker checks:"]
+    for kind, what in _MARKER_ONLY.items():
+        if ids := [
+            each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)
+        ]:
+            lines.append(f"  - {', '.join(ids)}: {what}")
+    return "\n".join([*lines, "So an estimate below full marks is a rough one."])
 
 
 def takes_k(problem: ProblemPlan) -> bool:
@@ -97,6 +108,8 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
 
     if "examples" in data:
         return ExactCheck({}, data["unmarked"], [ExactCase(**with_layout(case)) for case in data["examples"]])
+    if "needed" in data:
+        return LineCheck(**with_layout(data))
     if "arenas" in data:
         arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
         return WinCheck(data["share"], arenas, PassLine(**data["test"]))

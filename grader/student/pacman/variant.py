@@ -58,14 +58,17 @@ class Variant(NamedTuple):
 
     def fill_in(self, text: str) -> str:
         """Put this variant into words that name it as `v`, such as "Food scores {v.food_score}"."""
-        return text.format(v=self, actors=", ".join(self.actors), moves=", ".join(self.steps))
+        vertical = "north and south" if self.north == CLASSIC.north else f"{self.north} and {self.south}"
+        return text.format(
+            v=self, actors=", ".join(self.actors), moves=", ".join(self.steps), vertical=vertical
+        )
 
     # Writing a transcript
 
     def seed_line(self, seed: object) -> str:
         return f"{self.seed_word}: {seed}"
 
-    def move_line(self, number: int, actor: str, move: str) -> str:
+    def move_line(self, number: object, actor: str, move: str) -> str:
         return f"{number}: {actor} {self.move_word} {move}"
 
     def score_line(self, score: object) -> str:

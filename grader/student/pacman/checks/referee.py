@@ -46,7 +46,7 @@ class Referee:
         self.link = link
         self._at_home = at_home
         self.variant = variant
-        self._signature = signature
+        self.signature = signature
         self._secret = secret
         self._verbose: bool | None = None  # until it is known which gives a transcript
         self.log: Any = None  # where the code keeps its moves, if that was found
@@ -60,7 +60,7 @@ class Referee:
     def request(self, layout: Layout, seed: int, seconds: float, k: int = 1, **options: Any) -> Call:
         """The call that plays a layout. The globals are those that the original starters' `__main__` sets."""
         problem, verbose = self.link.module, bool(self._verbose)
-        arguments = ([k] if self._signature.k else []) + ([verbose] if self._signature.verbose else [])
+        arguments = ([k] if self.signature.k else []) + ([verbose] if self.signature.verbose else [])
         lent = {
             "k": k,
             "verbose": verbose,

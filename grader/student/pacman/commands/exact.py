@@ -10,7 +10,7 @@ import os
 from grader import StudentFunction
 from grader.student.console import prepare_console, print_verdict
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
-from grader.student.pacman.cases import case_path, read_expected_transcript
+from grader.student.pacman.cases import case_path, kit_variant, read_expected_transcript
 from grader.student.pacman.commands.arguments import read_arguments
 
 
@@ -19,16 +19,16 @@ def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: Stud
     cases = range(1, 1 - test_case_id) if test_case_id < 0 else [test_case_id]
     paths = {case: (case_path(problem_id, case), case_path(problem_id, case, ".sol")) for case in cases}
     print(f"Grading Problem {problem_id} :")
-    tutor = None
+    tutor, variant = None, kit_variant()
     for case, (layout_path, expected_path) in paths.items():
-        expected = read_expected_transcript(expected_path)
+        expected = read_expected_transcript(expected_path, variant)
         returned, crash = _run(play, parse, layout_path)
         passed = isinstance(returned, str) and returned == expected
         print_verdict(case, passed)
         if not passed:
             from grader.student.pacman.commands.tutor import Tutor
 
-            tutor = tutor or Tutor(problem_id, lambda path: _run(play, parse, path)[0])
+            tutor = tutor or Tutor(problem_id, variant, lambda path: _run(play, parse, path)[0])
             print(
                 tutor.on_crash(case, crash)
                 if crash

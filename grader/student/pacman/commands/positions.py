@@ -11,13 +11,13 @@ from grader.student.core.commands import command_parser, find_files, problem_nam
 from grader.student.core.finding import Part, picture, words
 from grader.student.core.kit import UsageError
 from grader.student.core.plan import ProblemPlan
+from grader.student.pacman.cases import kit_variant
 from grader.student.pacman.checks.probes import DecisionPoint, Result, SolvedProbe, Trial
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.ladder import LadderCheck, Step, steps_of
 from grader.student.pacman.moves import check_moves
 from grader.student.pacman.plan import home_referee, pacman_kit
-from grader.student.pacman.variant import CLASSIC
 
 
 def position_parser(command: str, description: str, names: str) -> argparse.ArgumentParser:
@@ -34,7 +34,7 @@ def students_code(options: argparse.Namespace) -> Iterator[tuple[ProblemPlan, Re
     kit = pacman_kit()
     problem = problem_named(options.problem, kit.plan)
     with kit.link_to(find_files(options.folder, kit.plan)[1], problem) as link:
-        referee = home_referee(link, problem, CLASSIC)
+        referee = home_referee(link, problem, kit_variant())
         if obstacle := link.choose_function(problem.functions, {}) or referee.find_blank():
             raise UsageError(obstacle.message)
         yield problem, referee

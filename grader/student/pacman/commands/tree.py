@@ -62,7 +62,8 @@ def _draw(
 ) -> tuple[Figure, list[Part]]:
     """The figure that was asked for, and what is said after it."""
     probe = positions.find_position(check, options.name) if options.name else None
-    case = None if options.case is None else read_layout(case_path(int(problem.id[1:]), options.case))
+    path = None if options.case is None else case_path(int(problem.id[1:]), options.case)
+    case = read_layout(path, tracer.referee.variant) if path else None
     shape = shapes.find_shape(tracer, check.search)
     if probe:
         trial = positions.play_position(check, probe, tracer.referee)

@@ -13,7 +13,7 @@ from grader import StudentFunction
 from grader.student.console import prepare_console, print_verdict, warn
 from grader.student.core.progress import Progress
 from grader.student.core.tracebacks import describe_value, exit_after_interrupt, explain_exception
-from grader.student.pacman.cases import case_path
+from grader.student.pacman.cases import case_path, kit_variant
 from grader.student.pacman.commands.arguments import read_arguments
 from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, read_layout
 from grader.student.pacman.outcome import Ending, Outcome, judge_game
@@ -91,7 +91,7 @@ class TrialReview:
         self._all_the_same = True
         self._layout: Layout | None = None
         try:
-            self._layout = read_layout(layout_path)
+            self._layout = read_layout(layout_path, kit_variant())
         except LayoutError as error:
             self._unreadable = f"The games were not checked against the rules. {error}"
 

@@ -13,11 +13,13 @@ from dataclasses import dataclass
 
 from grader import StudentFunction
 from grader.student.console import prepare_console
+from grader.student.core.commands import problem_named
 from grader.student.core.plan import ProblemPlan
 from grader.student.core.tracebacks import describe_value, exit_after_interrupt, explain_exception
-from grader.student.pacman.cases import case_path, read_expected_transcript
+from grader.student.pacman.cases import case_path, kit_variant, read_expected_transcript
 from grader.student.pacman.plan import is_exact, pacman_kit, takes_k
 from grader.student.pacman.replay import record, split_games
+from grader.student.pacman.variant import Variant
 from grader.student.text import read_text
 from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
 from grader.student.watch.scene_terminal import ESCAPE_CODE
@@ -41,10 +43,10 @@ class Showing:
     note: str = ""
 
 
-def from_file(path: str, game: int, expected_path: str | None) -> Showing:
+def from_file(path: str, game: int, expected_path: str | None, variant: Variant) -> Showing:
     try:
-        games = split_games(ESCAPE_CODE.sub("", read_text(path)))
-        expected = read_expected_transcript(expected_path) if expected_path else None
+        games = split_games(ESCAPE_CODE.sub("", read_text(path)), variant)
+        expected = read_expected_transcript(expected_path, variant) if expected_path else None
     except OSError as error:
         raise NothingToWatch(f"Cannot read {error.filename}: {error.strerror}.") from None
     if not games:
@@ -62,7 +64,7 @@ def from_file(path: str, game: int, expected_path: str | None) -> Showing:
 
 
 def from_case(number: int, case: int, k: int | None) -> Showing:
-    problem = next(problem for problem in pacman_kit().plan.problems if problem.id == f"p{number}")
+    problem = problem_named(f"p{number}", pacman_kit().plan)
     if k is not None and not (takes_k(problem) and k >= 1):
         raise NothingToWatch("K is for the problems that search, and must be 1 or more.")
     title = f"Problem {number}, case {case}"
@@ -71,7 +73,7 @@ def from_case(number: int, case: int, k: int | None) -> Showing:
         return Showing(f"{title}, k = {k or DEFAULT_K}", _play(problem, layout_path, k or DEFAULT_K))
     if not is_exact(problem):
         return Showing(title, _play(problem, layout_path))
-    expected = read_expected_transcript(case_path(number, case, ".sol"))
+    expected = read_expected_transcript(case_path(number, case, ".sol"), kit_variant())
     actual = _play(problem, layout_path)
     return Showing(title, actual, expected, f"{title} passes." if actual == expected else "")
 
@@ -117,16 +119,20 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     prepare_console()
     try:
-        show(_showing(parser, options), options.page, options.start, options.speed, options.step)
+        show(
+            _showing(parser, options), kit_variant(), options.page, options.start, options.speed, options.step
+        )
     except NothingToWatch as error:
         print(error, file=sys.stderr)
         return 1
     return 0
 
 
-def show(showing: Showing, page: str | None, start: int | None, speed: float, step: bool) -> None:
+def show(
+    showing: Showing, variant: Variant, page: str | None, start: int | None, speed: float, step: bool
+) -> None:
     """Write the page if one is named, else play in the terminal."""
-    recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME)
+    recording = record(showing.actual, showing.expected, start, _MOST_BYTES_A_GAME, variant)
     if recording is None:
         raise NothingToWatch("The transcript has no board in it, so there is nothing to show.")
     show_scene(recording, showing.title, page, start, speed, step, showing.note)
@@ -137,7 +143,7 @@ def _showing(parser: argparse.ArgumentParser, options: argparse.Namespace) -> Sh
     if not problem or (options.case is None and not problem[2] and os.path.isfile(options.what)):
         if options.case is not None:
             parser.error(f"{options.what} is not a problem; the problems are p1 to p6")
-        return from_file(options.what, options.game, options.expected)
+        return from_file(options.what, options.game, options.expected, kit_variant())
     if options.case is None:
         parser.error(f"say which case, as in: watch p{problem[1]} 1")
     if options.game != 1 or options.expected:

@@ -92,7 +92,7 @@ class TranscriptMistake(Enum):
         "It still gets a numbered turn, with a board and a score.",
     )
     UPSIDE_DOWN = (
-        "north and south are swapped.",
+        "{vertical} are swapped.",
         "{v.north} goes up the page, to the row with the lower index.",
     )
 

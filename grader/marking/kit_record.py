@@ -1,0 +1,92 @@
+"""Record the settings that shape a kit, and notice when a class is marked with others."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from grader.marking.errors import SetupError
+from grader.marking.settings import Settings
+from grader.marking.submission import Submission
+from grader.student.core.course import FORMAT, SIGNATURE
+from grader.student.core.finding import Finding
+from grader.student.text import printable
+
+Shaping = dict[str, Any]  # by the name of a section or key; what is as by default is left out
+
+# Code that is right for the kit can fail if one of these differs. The others only weigh or bound a mark.
+_DECISIVE = ("course.problems", "variant", "line")
+_OTHERS = ("weights", "limits", "late", "slips", "part")
+_LONGEST_VALUE = 150
+
+
+def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[str, object]) -> Shaping:
+    """What of the settings a kit shows or checks. `variant` is what they come to, whether drawn or typed."""
+    points = settings.points(dict(defaults))
+    changed = settings.model_dump(exclude_defaults=True, exclude={"limits": {"require_containment"}})
+    sections = {
+        **{name: changed.get(name) for name in ("line", "limits", "late", "slips")},
+        "course.name": settings.course.name,
+        "course.problems": list(points) if len(points) < len(defaults) else None,
+        "variant": variant,
+        "weights": {id: each for id, each in points.items() if each != defaults[id]},
+        "part": [part.model_dump(include={"title", "points", "files"}) for part in settings.part],
+    }
+    plain: Shaping = json.loads(json.dumps({name: value for name, value in sections.items() if value}))
+    return plain
+
+
+def compare_kits(
+    submissions: list[Submission], wanted: Shaping, is_meant: bool
+) -> tuple[list[Submission], list[str]]:
+    """Send to review the work of another kit, and note any other change since the kit was built.
+
+    Raises SetupError if most of the packed work is of another kit, unless that `is_meant`.
+    """
+    kits = {each.id: kit for each in submissions if (kit := _read(each.zip_comment)) is not None}
+    decisive = {id: text for id, kit in kits.items() if (text := _differences(kit, wanted, _DECISIVE))}
+    is_most = len(decisive) > max(1, len(kits) / 2)
+    if is_most and not is_meant:
+        raise SetupError(
+            f"{len(decisive)} of the {len(kits)} zips that `pack` wrote come from a kit with other settings. "
+            f"Nothing was marked.\n{Counter(decisive.values()).most_common(1)[0][0]}\n"
+            "Give the --settings that the kit was built with. If the change is meant, add --changed-settings."
+        )
+    usual = Counter(_differences(kit, wanted, _DECISIVE + _OTHERS) for kit in kits.values()).most_common(1)
+    notes = [f"{n} zips come from a kit with other settings.\n{text}" for text, n in usual if text]
+
+    def reviewed(submission: Submission) -> Submission:
+        text, findings = decisive.get(submission.id), submission.findings
+        if text and not (is_most and text in usual[0][0]):
+            seen = "Your zip was packed by another kit than the one that it was marked for."
+            question = f"{text}\nWere they given the wrong kit?"
+            findings += (Finding("other-kit", seen, question=question, title="Packed by another kit"),)
+        return replace(submission, findings=findings, zip_comment="")
+
+    return list(map(reviewed, submissions)), notes
+
+
+def _read(comment: str) -> Shaping | None:
+    """A student can write any comment, so one that is not a record counts as none."""
+    try:
+        record = json.loads(comment.removeprefix(SIGNATURE))
+        return dict(record["settings"]) if record["format"] == FORMAT else None
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return None
+
+
+def _differences(kit: Shaping, wanted: Shaping, names: tuple[str, ...]) -> str:
+    def shown(value: object) -> str:
+        return "the default" if value is None else printable(json.dumps(value), _LONGEST_VALUE)
+
+    lines = []
+    for name in names:
+        old, new = kit.get(name), wanted.get(name)
+        if isinstance(old, dict) and isinstance(new, dict) and old != new:
+            old, new = (
+                {k: v for k, v in a.items() if b.get(k) != v} or None for a, b in ((old, new), (new, old))
+            )
+        if old != new:
+            lines.append(f"{name}: the kit has {shown(old)}, and this marking {shown(new)}.")
+    return "\n".join(lines)

@@ -1,0 +1,184 @@
+"""Make a term's variant from the settings: draw it from a seed, apply single keys, and refuse a bad one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from typing import TypeVar
+
+from grader.marking.errors import SetupError
+from grader.marking.settings import Section, Settings, checked
+from grader.student.core.hashing import derive_seed
+from grader.student.pacman.variant import CLASSIC, Variant
+
+Option = TypeVar("Option")
+
+# What a seed draws from. Any change here gives every seed another variant, and so breaks a term's kit.
+# As in the classic rules, only actors are letters, they sort into turn order, and scores keep their ratios.
+_WALLS, _FOODS, _PACMEN, _GHOSTS = "#@&", "*+", "ABC", ("GHIJ", "HIJK", "JKLM")
+_MOVE_NAMES = (
+    "R U D L",
+    "right up down left",
+    "RIGHT UP DOWN LEFT",
+    "Right Up Down Left",
+    "right above below left",
+)
+_SEED_WORDS, _SCORE_WORDS = ("key", "game", "deal"), ("points", "total", "tally")
+_RESULT_WORDS = ("RESULT", "VICTOR", "OUTCOME")
+_MOVE_WORDS = {  # each with the forms that are accepted where only the moves are marked
+    "goes": ("going", "went", "go"),
+    "steps": ("stepping", "stepped", "step"),
+    "walks": ("walking", "walked", "walk"),
+    "heads": ("heading", "headed", "head"),
+}
+
+_SYMBOLS = "#$%&*+,.=@^"  # none has a meaning in a transcript, or in the display of a difference
+_DIRECTIONS = ("east", "north", "south", "west")
+_WORDS = ("seed_word", "move_word", "score_word", "result_word")
+_FOODS_TO_AN_ENDING = 20
+_LARGEST_SCORE = 5000  # so that the handout's "plus or minus 10,000" outweighs it
+
+
+class _Keys(Section):
+    seed: object = None
+    wall: str | None = None
+    food: str | None = None
+    pacman: str | None = None
+    ghosts: str | None = None
+    east: str | None = None
+    north: str | None = None
+    south: str | None = None
+    west: str | None = None
+    moving_score: int | None = None
+    food_score: int | None = None
+    win_score: int | None = None
+    eaten_score: int | None = None
+    seed_word: str | None = None
+    move_word: str | None = None
+    score_word: str | None = None
+    result_word: str | None = None
+
+
+class _Table(Section):
+    variant: _Keys
+
+
+def variant_of(settings: Settings) -> Variant:
+    """The variant that the settings ask for. Raises SetupError, naming every fault."""
+    keys = checked(_Table, variant=settings.variant).variant.model_dump(exclude_none=True)
+    seed = keys.pop("seed", None)
+    if seed is not None and (type(seed) not in (str, int) or not str(seed).strip()):
+        raise SetupError('Settings: variant.seed must be some text in quotes, such as "2027 spring".')
+    base = CLASSIC if seed is None else drawn_variant(str(seed).strip())
+    pacman, ghosts = keys.pop("pacman", base.pacman), keys.pop("ghosts", base.ghosts)
+    variant = _with_synonyms(base._replace(actors=pacman + ghosts, **keys))
+    faults = [*_in_symbols(variant, pacman, ghosts), *_in_moves(variant), *_in_scores(variant)]
+    if faults := [*faults, *_in_words(variant)] or [*_in_transcript(variant)]:
+        raise SetupError("\n".join(f"Settings: variant.{fault}" for fault in faults))
+    return variant
+
+
+def drawn_variant(seed: str) -> Variant:
+    """A variant that shares no symbol, move name, score or word with the classic one."""
+
+    def draw(label: str, options: Sequence[Option]) -> Option:
+        return options[derive_seed(seed, "variant", label) % len(options)]
+
+    east, north, south, west = draw("moves", _MOVE_NAMES).split()
+    scale = draw("scale", (2, 3))
+    variant = Variant(
+        wall=draw("wall", _WALLS),
+        food=draw("food", _FOODS),
+        actors=draw("pacman", _PACMEN) + draw("ghosts", _GHOSTS),
+        east=east,
+        north=north,
+        south=south,
+        west=west,
+        moving_score=-scale,
+        food_score=scale * draw("food_score", (8, 9, 10, 11, 12)),
+        win_score=scale * draw("win_score", (600, 650, 700, 800)),
+        eaten_score=-scale * draw("eaten_score", (600, 650, 700, 800)),
+        seed_word=draw("seed_word", _SEED_WORDS),
+        move_word=draw("move_word", list(_MOVE_WORDS)),
+        score_word=draw("score_word", _SCORE_WORDS),
+        result_word=draw("result_word", _RESULT_WORDS),
+    )
+    return _with_synonyms(variant)
+
+
+def _with_synonyms(variant: Variant) -> Variant:
+    forms = {**_MOVE_WORDS, CLASSIC.move_word: CLASSIC.move_synonyms}.get(variant.move_word, ())
+    results = CLASSIC.result_synonyms if variant.result_word == CLASSIC.result_word else ()
+    return variant._replace(move_synonyms=forms, result_synonyms=results)
+
+
+def _in_symbols(variant: Variant, pacman: str, ghosts: str) -> Iterator[str]:
+    for key, symbol in (("wall", variant.wall), ("food", variant.food)):
+        if symbol not in list(_SYMBOLS):
+            yield f"{key} = {symbol!r} could be misread in a transcript. Use one of: {' '.join(_SYMBOLS)}"
+    if variant.wall == variant.food:
+        yield f"wall and variant.food are both {variant.wall!r}, so a board could not be read."
+    if not re.fullmatch("[A-Z]", pacman):
+        yield f"pacman = {pacman!r}: use one capital letter."
+    elif pacman in ghosts:
+        yield f"pacman = {pacman!r} is also a ghost's letter."
+    if not re.fullmatch("[A-Z]{4}", ghosts) or list(ghosts) != sorted(set(ghosts)):
+        yield f"ghosts = {ghosts!r}: use four different capitals, in alphabetical order."
+    elif "P" in ghosts or "G" in pacman + ghosts[1:]:
+        yield "pacman and variant.ghosts: P is always read as Pac-Man, and G as the first ghost."
+
+
+def _in_moves(variant: Variant) -> Iterator[str]:
+    names: dict[str, str] = {key: getattr(variant, key) for key in _DIRECTIONS}
+    for key, name in names.items():
+        if not re.fullmatch("[A-Za-z]{1,9}", name):
+            yield f"{key} = {name!r}: use 1 to 9 letters from A to Z."
+        elif name.lower() in names and name.lower() != key:
+            yield f"{key} = {name!r} is the name of another direction."
+    for one, other in combinations(names, 2):
+        if names[one].lower() == names[other].lower():
+            yield f"{one} and variant.{other} are both {names[one]!r}, so a move could not be read."
+    if [name.lower() for name in sorted(names.values())] != sorted(map(str.lower, names.values())):
+        listed = ", ".join(names.values())
+        yield f"east to variant.west: Python does not sort {listed} alphabetically. Use capitals alike."
+
+
+def _in_scores(variant: Variant) -> Iterator[str]:
+    """Many correct searches value a state by its score, so the scores must rank the outcomes rightly."""
+    if variant.moving_score >= 0:
+        yield f"moving_score = {variant.moving_score} must be below 0, or nothing urges Pac-Man on."
+    if variant.food_score <= 2 * abs(variant.moving_score):
+        yield f"food_score = {variant.food_score} must be more than two moves cost, or eating does not pay."
+    least = _FOODS_TO_AN_ENDING * max(1, variant.food_score)
+    for key, sign in (("win_score", 1), ("eaten_score", -1)):
+        score = getattr(variant, key)
+        if sign * score < least:
+            yield (
+                f"{key} = {score} must be {sign * least} or beyond. Otherwise food outweighs the end of the "
+                "game, and a correct search that goes by the score plays moves that are marked wrong."
+            )
+        elif sign * score > _LARGEST_SCORE:
+            yield f"{key} = {score} is beyond {sign * _LARGEST_SCORE}, so the handout's values would not do."
+
+
+def _in_words(variant: Variant) -> Iterator[str]:
+    words: dict[str, str] = {key: getattr(variant, key) for key in _WORDS}
+    if bad := [key for key, word in words.items() if not re.fullmatch("[A-Za-z]{2,12}", word)]:
+        yield from (f"{key} = {words[key]!r}: use one word, of 2 to 12 letters from A to Z." for key in bad)
+        return
+    for one, other in combinations(words, 2):
+        shorter, longer = sorted((words[one].lower(), words[other].lower()), key=len)
+        if longer.startswith(shorter):
+            yield f"{one} and variant.{other} both start with {shorter!r}, so their lines could be confused."
+
+
+def _in_transcript(variant: Variant) -> Iterator[str]:
+    """Nothing but a move line may read as one, not even actors who stand side by side."""
+    lines = [
+        variant.seed_line(1),
+        variant.score_line(0),
+        *map(variant.result_line, ("Pacman", "Ghost", "Draw")),
+    ]
+    for line in (*lines, *map("".join, permutations(variant.actors))):
+        if any(variant.read_moves(line)):
+            yield f"move_word = {variant.move_word!r}: {line!r} in a transcript would be read as a move."
+            return
