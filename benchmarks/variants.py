@@ -63,7 +63,7 @@ def drawn(real: list[Submission], count: int) -> None:
         results = mark_class(assignment, real, 1)
         recognised = sum(any(item.code == "other-rules" for item in each.review) for each in results)
         print(
-            f"{number}: model {model.total}, check exits {check.returncode}, classic traces {sorted(traces)}, "
+            f"{number}: model {model.total}, check exits {check.returncode}, traces {sorted(traces)}, "
             f"classic work {[each.total for each in results]}, {recognised} recognised",
             flush=True,
         )

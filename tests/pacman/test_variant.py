@@ -8,18 +8,36 @@ import pytest
 from grader.assignments import find_assignment
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
+from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_class
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
+from grader.pacman.variants import variant_of
+from grader.similarity.comparison import compare
+from grader.student.pacman.variant import CLASSIC
+from tests.fixtures.catalogue.adapt import adapted
+from tests.fixtures.catalogue.correct import PLAIN
 from tests.helpers import AS_IT_STANDS
 
 ODD_SETTINGS = Settings(
     variant={
-        "wall": "#", "food": "*", "pacman": "A", "ghosts": "BCDF",
-        "east": "right", "north": "up", "south": "down", "west": "left",
-        "moving_score": -2, "food_score": 25, "win_score": 700, "eaten_score": -600,
-        "seed_word": "key", "move_word": "goes", "score_word": "points", "result_word": "END",
+        "wall": "#",
+        "food": "*",
+        "pacman": "A",
+        "ghosts": "BCDF",
+        "east": "right",
+        "north": "up",
+        "south": "down",
+        "west": "left",
+        "moving_score": -2,
+        "food_score": 25,
+        "win_score": 700,
+        "eaten_score": -600,
+        "seed_word": "key",
+        "move_word": "goes",
+        "score_word": "points",
+        "result_word": "END",
     }
 )
 
@@ -46,7 +64,8 @@ def test_the_model_answer_gets_full_marks_with_no_advice():
 
 
 def test_an_answer_for_the_classic_rules_gets_nothing():
-    assert mark_odd(model_answer()).total == 0
+    result = mark_odd(model_answer())
+    assert (result.total, {item.code for item in result.review}) == (0, {"other-rules"})
 
 
 @pytest.mark.parametrize(
@@ -61,4 +80,67 @@ def test_a_mistake_is_named_in_the_variants_own_terms(old, new, code, says):
     findings = mark_odd(edited(odd_answer(), Edit("parse.py", old, new)), "p3").problems["p3"].findings
     finding = next(finding for finding in findings if finding.code == code)
     assert says in finding.message and finding.replay
+    assert "other-rules" not in {finding.code for finding in findings}
     assert not re.search("%|moving|WIN[: ]|score:", "".join(finding.message for finding in findings))
+
+
+def test_a_drawn_variant_is_sound_and_shares_nothing_with_the_classic():
+    drawn = {variant_of(Settings(variant={"seed": number})) for number in range(200)}
+    assert len(drawn) > 190
+    for variant in drawn:
+        assert all(own != classic for own, classic in zip(variant, CLASSIC, strict=True))
+        assert not set(variant.actors) & set(CLASSIC.actors)
+        assert list(variant.steps.values()) != list(CLASSIC.steps.values())
+
+
+def test_a_seed_keeps_its_variant_and_a_key_overrides_it():
+    variant = variant_of(Settings(variant={"seed": "2027 spring", "food": "."}))
+    assert variant[:11] == ("#", ".", "CJKLM", "right", "above", "below", "left", -2, 16, 1200, -1600)
+    words = variant.seed_word, variant.move_word, variant.score_word, variant.result_word
+    assert words == ("key", "heads", "points", "OUTCOME")
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"wal": "#"}, "Did you mean wall?"),
+        ({"seed": " "}, "seed must be some text"),
+        ({"wall": "."}, "a board could not be read"),
+        ({"food": '"'}, "could be misread"),
+        ({"ghosts": "DCBA"}, "alphabetical order"),
+        ({"pacman": "A", "ghosts": "MNOP"}, "P is always read as Pac-Man"),
+        ({"east": "w"}, "a move could not be read"),
+        ({"east": "west"}, "another direction"),
+        ({"east": "ahead"}, "does not sort"),
+        ({"food_score": "10"}, "food_score = '10'"),
+        ({"moving_score": 0}, "must be below 0"),
+        ({"win_score": 30}, "food outweighs the end"),
+        ({"eaten_score": 500}, "must be -200 or beyond"),
+        ({"score_word": "seeds"}, "could be confused"),
+        ({"move_word": "xy"}, "would be read as a move"),
+    ],
+)
+def test_an_unsound_or_ambiguous_variant_is_refused(keys, message):
+    with pytest.raises(SetupError, match=re.escape(message)):
+        variant_of(Settings(variant=keys))
+
+
+def test_classic_work_is_recognised_by_its_scores_alone_and_gets_no_slip():
+    assignment = build_assignment(
+        "pacman", "test", only=["p1"], settings=Settings(variant={"food_score": 11})
+    )
+    submission = Submission("s", "s", {name: source.encode() for name, source in model_answer().items()})
+    (result,) = mark_class(assignment, [submission], 1)
+    assert "other-rules" in [item.code for item in result.review]
+    assert not any(finding.edits for finding in result.problems["p1"].findings)
+
+
+def test_similarity_sees_through_an_adaptation():
+    work = {"public": PLAIN, "adapted": adapted(PLAIN, variant_of(ODD_SETTINGS)), "own": odd_answer()}
+    assert mark_odd(work["adapted"], "p3").total == 15
+    everyone = [
+        Submission(id, id, {name: text.encode() for name, text in files.items()})
+        for id, files in work.items()
+    ]
+    (pair,) = compare(everyone, [], find_assignment("pacman", ODD_SETTINGS).starters()).pairs
+    assert {pair.first.id, pair.second.id} == {"public", "adapted"} and pair.overlap > 0.95

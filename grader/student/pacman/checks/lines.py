@@ -70,7 +70,7 @@ class LineCheck:
         missed = Finding(MISSED, seen, 1 - faulty, (command,), title="Pass line missed")
         troubles = report_troubles(spoiled, played, f"played on {self.where}", faulty)
         is_close = 2 * tally[good] >= played * self.needed / self.games  # other games might meet the line
-        return Checked([missed, *troubles], summary, 0, is_close, self.share)
+        return Checked([missed, *troubles], summary, 0, float(is_close), self.share)
 
     def _result(self, game: Outcome) -> str:
         if game.ending == Ending.CUT_SHORT:
