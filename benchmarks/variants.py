@@ -21,7 +21,9 @@ from grader.marking.sandbox.child import Limits
 from grader.marking.settings import Settings, read_settings
 from grader.marking.submission import Submission
 from grader.pacman.course.materials import STRICT_LINES
+from grader.pacman.situations import Rule
 from grader.pacman.variants import variant_of
+from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.adapt import CLASSIC_TRACE, adapted
 from tests.fixtures.catalogue.correct import CORRECT, PLAIN
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
@@ -90,7 +92,9 @@ def catalogue(count: int) -> None:
                 files = edited(materials.model_answer(), looked_up)
             limits = replace(AS_IT_STANDS, cpu_factor=0.15 if "hangs" in wrong.name else 1)
             result = mark(alone[wrong.problem], files, limits)
-            expected = replace(wrong, says="") if CLASSIC_TRACE.search(wrong.says) else wrong
+            rules = {CLASSIC.fill_in(rule.value): variant.fill_in(rule.value) for rule in Rule}
+            says = rules.get(wrong.says) or wrong.says.replace("W's", f"{variant.ghosts[0]}'s")
+            expected = replace(wrong, says=says)
             missed += (
                 []
                 if is_caught(result) and is_diagnosed(expected, result)

@@ -23,9 +23,10 @@ GUIDE = (ROOT / "docs" / "course.md").read_text("utf-8")
 
 def test_the_guides_course_from_settings_to_upload(tmp_path):
     settings = write(tmp_path / "course.toml", re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
+    assert find_assignment("pacman", read_settings(settings)).describe_lines(None)[0] in GUIDE
+    write(settings, settings.read_text().replace("case = 9", "case = 9\ngames = 4"))  # they are long
     kit, out, given = tmp_path / "kit", tmp_path / "out", ("--settings", settings)
-    said = done("kit", "--out", tmp_path / "kit.zip", *given)
-    assert said.partition("Wrote")[0] in GUIDE
+    done("kit", "--out", tmp_path / "kit.zip", *given)
     zipfile.ZipFile(tmp_path / "kit.zip").extractall(kit)
     handout = (kit / "handout.md").read_text("utf-8")
     for text in ("**Introduction to AI**", "Friday 12 March", "## Where to ask", "| `p4` | case 9 | Win 90%"):

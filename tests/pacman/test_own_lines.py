@@ -60,7 +60,7 @@ def test_ghosts_that_flee_win_no_line():
 
 
 def test_the_chance_of_wronging_a_player_is_stated_rightly():
-    (text,) = with_line(WINS).describe_lines(None)
+    (text,) = with_line(WINS | {"case": 2}).describe_lines(None)
     assert "takes 37 of 50" in text and f"once in {1 / binom.cdf(36, 50, 0.9):,.0f}" in text
     assert binom.cdf(36, 50, 0.9) <= 0.001 < binom.cdf(37, 50, 0.9)
 
@@ -68,7 +68,7 @@ def test_the_chance_of_wronging_a_player_is_stated_rightly():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"problem": "p4", "case": 3, "win_rate": 0.95}, "the best possible is 90.69%"),
+        ({"case": 2, "win_rate": 0.95}, "the best possible is 94.20%"),
         ({"problem": "p1"}, "p1 plays at random"),
         ({"problem": "p9"}, "there is no problem 'p9'"),
         ({"problem": "p6"}, "p6 needs a k"),
