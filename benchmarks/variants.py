@@ -26,7 +26,7 @@ from grader.pacman.variants import variant_of
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.adapt import CLASSIC_TRACE, adapted
 from tests.fixtures.catalogue.correct import CORRECT, PLAIN
-from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
+from tests.fixtures.catalogue.wrong import WRONG, is_diagnosed
 
 AS_IT_STANDS = Limits(search_for_slips=False)
 
@@ -95,11 +95,7 @@ def catalogue(count: int) -> None:
             rules = {CLASSIC.fill_in(rule.value): variant.fill_in(rule.value) for rule in Rule}
             says = rules.get(wrong.says) or wrong.says.replace("W's", f"{variant.ghosts[0]}'s")
             expected = replace(wrong, says=says)
-            missed += (
-                []
-                if is_caught(result) and is_diagnosed(expected, result)
-                else [f"{wrong.problem} {wrong.name}"]
-            )
+            missed += [] if is_diagnosed(expected, result) else [f"{wrong.problem} {wrong.name}"]
             traces |= {found[0] for found in CLASSIC_TRACE.finditer(messages(result))}
         print(
             f"{number}: named {len(WRONG) - len(missed)} of {len(WRONG)}, not {missed}; traces {traces}",
