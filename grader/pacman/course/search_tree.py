@@ -12,6 +12,7 @@ _ROUNDS = 2
 _TURNS = 2 * _ROUNDS
 _WIDTH, _LEFT, _TOP, _LAYER, _LEAF = 800, 150, 30, 68, 52
 _INK, _PACMAN, _GHOST = "#1b1f27", "#f5c518", "#ef7d7d"
+_OVER_A_LINE = 'font-size="11" stroke="#fff" stroke-width="4" paint-order="stroke"'
 
 
 def tree_svg(variant: Variant, ghosts_rule: str) -> str:
@@ -45,8 +46,10 @@ def _draw(state: State, turn: int, leaves: Iterator[int], nodes: list[str], edge
     x = sum(children.values()) / len(children)
     for move, child in children.items():
         edges.append(f'<path d="M{x:.0f} {y}L{child:.0f} {y + _LAYER}" stroke="#7b8494"/>')
-        aside = 7 + 4 * len(move)
-        edges.append(_text((x + child) / 2 + (aside if child >= x else -aside), y + _LAYER / 2, move))
+        if move[1:]:  # a word has no room beside its edge
+            edges.append(_text((x + 2 * child) / 3, y + _LAYER * 0.65, move, _OVER_A_LINE))
+        else:
+            edges.append(_text((x + child) / 2 + (11 if child >= x else -11), y + _LAYER / 2, move))
     nodes.append(_triangle(x, y, is_pacman=state.mover == 0))
     return x
 
