@@ -42,6 +42,12 @@ class CheckedGame:
         """The board after the legal moves."""
         return layout.draw(self.cells[0], self.cells[1:], self.food)
 
+    def is_lost(self, layout: Layout) -> bool:
+        """Whether Pac-Man is caught, or is due to move and can only step on a ghost."""
+        is_due = len(self.moves) % len(self.cells) == 0
+        is_cornered = set(layout.exits[self.cells[0]].values()) <= set(self.cells[1:])
+        return self.winner == "Ghost" or (not self.winner and is_due and is_cornered)
+
     @property
     def ending_rule(self) -> str:
         """The rule by which the game was won."""

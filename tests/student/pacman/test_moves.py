@@ -75,3 +75,12 @@ def test_any_change_to_a_transcript_is_explained_briefly(layout, data):
     assert explanation.isascii()
     assert sum(line.startswith(">") for line in explanation.splitlines()) == 1
     assert len(explanation.splitlines()) <= len(layout.rows) + 8
+
+
+@pytest.mark.parametrize(
+    ("row", "moves", "is_lost"),
+    [("%PW .%", [], True), ("%P W.%", [], False), ("%P W.%", ["E"], False), ("%P W.%", ["E", "W"], True)],
+)
+def test_a_game_is_lost_once_pacman_is_caught_or_cornered(row, moves, is_lost):
+    layout = board("%%%%%%", row, "%%%%%%")
+    assert check_moves(layout, moves).is_lost(layout) == is_lost

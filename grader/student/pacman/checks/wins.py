@@ -13,6 +13,7 @@ from grader.student.core.link import Allowance
 from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles
 from grader.student.pacman.layout import Layout
+from grader.student.pacman.moves import check_moves
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.replay import record
 
@@ -151,8 +152,12 @@ class WinCheck:
 
 
 def _lawful_games(games: list[Outcome]) -> int:
-    """How many kept the rules. A single break is let pass: whether a rare one is met at all is luck."""
-    broken = sum(game.ending == Ending.BROKE_RULE for game in games)
+    """How many kept the rules until they were lost. One break is let pass, as meeting a rare one is luck."""
+    broken = sum(
+        not check_moves(game.layout, game.transcript).is_lost(game.layout)
+        for game in games
+        if game.ending == Ending.BROKE_RULE
+    )
     return len(games) - (broken if broken > 1 else 0)
 
 
