@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for
 from grader.marking.class_run import CONFLICT
-from grader.marking.marks.editions import edition_named
+from grader.marking.marks.editions import OTHER_RULES, edition_named
 from grader.marking.marks.overrides import is_held_back
 from grader.marking.marks.parts import UNMARKED
 from grader.marking.results import ProblemResult, StudentResult
@@ -32,6 +32,9 @@ def suggest(
     codes = {item.code for item in items}
     if not items or codes & {CONFLICT, "marker-fault"}:
         return None
+    if not problem and OTHER_RULES in codes:
+        why = "It earns this much under this term's rules. To see whose it is, try `similarity --against`."
+        return Suggestion("Keep the marks", why, "Your code follows another term's rules, not the handout's.")
     if edition := next(filter(None, map(edition_named, items)), None):
         why = "The functions have that edition's names. The class's weights still apply."
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
