@@ -144,3 +144,16 @@ def test_similarity_sees_through_an_adaptation():
     ]
     (pair,) = compare(everyone, [], find_assignment("pacman", ODD_SETTINGS).starters()).pairs
     assert {pair.first.id, pair.second.id} == {"public", "adapted"} and pair.overlap > 0.95
+
+
+def test_a_slip_is_mended_under_a_variant_and_earns_its_line_back():
+    line = {"problem": "p2", "case": 1, "win_rate": 0.9, "games": 10, "points": 5}
+    settings = Settings(variant=ODD_SETTINGS.variant, line=[line])
+    files = edited(odd_answer(), Edit("p2.py", "best = max(", "best = min("))
+    submission = Submission("s", "s", {name: source.encode() for name, source in files.items()})
+    (result,) = mark_class(
+        build_assignment("pacman", "test", only=["p2"], settings=settings), [submission], 1
+    )
+    assert result.total == 12 and result.problems["p2"].findings[0].edits[0].new.strip().startswith(
+        "best = max("
+    )

@@ -14,7 +14,7 @@ from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.variant import MAX_ROUNDS
 
-MISSED = "line-missed"
+_MOST_TRANSCRIPTS = 3
 
 
 @dataclass(frozen=True)
@@ -47,10 +47,13 @@ class LineCheck:
     def judge(self, referee: Referee, games: Iterator[Outcome]) -> Checked:
         """Take games until the rest could not change the result. They are long, so few are kept."""
         tally: Counter[str] = Counter()
-        good, spoiled = "won" if self.win_rate else "finished", []
+        spoiled: list[Outcome] = []
+        good = "won" if self.win_rate else "finished"
         for game in games:
             tally[self._result(game)] += 1
-            spoiled += [replace(game, answer=None)] if game.is_spoiled else []
+            if game.is_spoiled:
+                transcript = game.transcript if len(spoiled) < _MOST_TRANSCRIPTS else ""
+                spoiled.append(replace(game, answer=None, transcript=transcript))
             played = sum(tally.values())
             if tally[good] >= self.needed or played - tally[good] > self.games - self.needed:
                 break
@@ -67,7 +70,7 @@ class LineCheck:
             str(each) for each in (self.case, self.k, 10 if self.win_rate else 1, 0) if each is not None
         )
         command = Part("command", f"python {referee.link.module}.py {arguments}")
-        missed = Finding(MISSED, seen, 1 - faulty, (command,), title="Pass line missed")
+        missed = Finding("line-missed", seen, 1 - faulty, (command,), title="Pass line missed")
         troubles = report_troubles(spoiled, played, f"played on {self.where}", faulty)
         is_close = 2 * tally[good] >= played * self.needed / self.games  # other games might meet the line
         return Checked([missed, *troubles], summary, 0, float(is_close), self.share)
