@@ -104,6 +104,8 @@ def cpu(real: dict[str, Files], arguments: argparse.Namespace) -> None:
 
 
 def _cpu_seconds(real: dict[str, Files], checkout: Path, settings: str, secret: str) -> float:
+    run = [sys.executable, "run.py"]
+    subprocess.run([*run, "--help"], cwd=checkout, check=True, capture_output=True)  # so that it is set up
     started = sum(os.times()[2:4])
     for edition in EDITIONS:
         with tempfile.TemporaryDirectory() as folder:
@@ -113,7 +115,7 @@ def _cpu_seconds(real: dict[str, Files], checkout: Path, settings: str, secret: 
                 for file, text in files.items() if _edition(files) == edition else ():
                     (scratch / "class" / name).mkdir(parents=True, exist_ok=True)
                     (scratch / "class" / name / file).write_text(text, encoding="utf-8")
-            command = [sys.executable, "-c", "from grader.cli import app; app()", "mark", f"{folder}/class"]
+            command = [*run, "mark", f"{folder}/class"]
             command += ["--out", f"{folder}/out", "--settings", f"{folder}/settings.toml"]
             command += ["--assignment", edition, "--secret", secret]
             if (scratch / "class").exists():
