@@ -85,6 +85,7 @@ def drawn_variant(seed: str) -> Variant:
 
     east, north, south, west = draw("moves", _MOVE_NAMES).split()
     scale = draw("scale", (2, 3))
+    ending = scale * draw("win_score", (600, 650, 700, 800))
     variant = Variant(
         wall=draw("wall", _WALLS),
         food=draw("food", _FOODS),
@@ -95,8 +96,8 @@ def drawn_variant(seed: str) -> Variant:
         west=west,
         moving_score=-scale,
         food_score=scale * draw("food_score", (8, 9, 10, 11, 12)),
-        win_score=scale * draw("win_score", (600, 650, 700, 800)),
-        eaten_score=-scale * draw("eaten_score", (600, 650, 700, 800)),
+        win_score=ending,
+        eaten_score=-ending,
         seed_word=draw("seed_word", _SEED_WORDS),
         move_word=draw("move_word", list(_MOVE_WORDS)),
         score_word=draw("score_word", _SCORE_WORDS),
@@ -148,6 +149,11 @@ def _in_scores(variant: Variant) -> Iterator[str]:
         yield f"moving_score = {variant.moving_score} must be below 0, or nothing urges Pac-Man on."
     if variant.food_score <= 2 * abs(variant.moving_score):
         yield f"food_score = {variant.food_score} must be more than two moves cost, or eating does not pay."
+    if 0 < variant.win_score < -variant.eaten_score:
+        yield (
+            f"eaten_score = {variant.eaten_score} outweighs win_score. A search that averages would then "
+            "refuse the gambles by which it is told from minimax."
+        )
     least = _FOODS_TO_AN_ENDING * max(1, variant.food_score)
     for key, sign in (("win_score", 1), ("eaten_score", -1)):
         score = getattr(variant, key)

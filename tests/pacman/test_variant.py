@@ -95,7 +95,7 @@ def test_a_drawn_variant_is_sound_and_shares_nothing_with_the_classic():
 
 def test_a_seed_keeps_its_variant_and_a_key_overrides_it():
     variant = variant_of(Settings(variant={"seed": "2027 spring", "food": "."}))
-    assert variant[:11] == ("#", ".", "CJKLM", "right", "above", "below", "left", -2, 16, 1200, -1600)
+    assert variant[:11] == ("#", ".", "CJKLM", "right", "above", "below", "left", -2, 16, 1200, -1200)
     words = variant.seed_word, variant.move_word, variant.score_word, variant.result_word
     assert words == ("key", "heads", "points", "OUTCOME")
 
@@ -116,6 +116,7 @@ def test_a_seed_keeps_its_variant_and_a_key_overrides_it():
         ({"moving_score": 0}, "must be below 0"),
         ({"win_score": 30}, "food outweighs the end"),
         ({"eaten_score": 500}, "must be -200 or beyond"),
+        ({"eaten_score": -600}, "outweighs win_score"),
         ({"score_word": "seeds"}, "could be confused"),
         ({"move_word": "xy"}, "would be read as a move"),
     ],
