@@ -21,7 +21,9 @@ distributed = pytest.importorskip("distributed")
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SLIP = model_with("parse.py", "PACMAN_WIN_SCORE = 500", "PACMAN_WIN_SCORE = 499")
-SLOW = SLIP | {"p1.py": "import time\nopen('begun', 'w').close()\ntime.sleep(0.1)\n" + SLIP["p1.py"]}
+SLOW = model_with(
+    "p1.py", "import parse\n", "import parse, time\nopen('begun', 'w').close()\ntime.sleep(0.1)\n"
+)
 
 
 class Cluster:
