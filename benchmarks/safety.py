@@ -103,7 +103,7 @@ def measure_hanging() -> bool:
         f"Hanging in all six problems: {student['total']:g} points, {cpu_seconds:.0f} CPU seconds with the "
         f"marker's own, {time.monotonic() - started:.0f} s by the clock."
     )
-    return bool(student["total"] == 0 and cpu_seconds <= MOST_HANGING_SECONDS)
+    return bool(student["total"] < student["out_of"] and cpu_seconds <= MOST_HANGING_SECONDS)
 
 
 def _opens_problem(line: str) -> bool:
