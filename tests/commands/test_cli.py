@@ -8,7 +8,8 @@ from grader.kits.sources import write_submission
 from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
 
 
-def test_the_example_class(tmp_path):
+def test_the_example_class(tmp_path, monkeypatch):
+    monkeypatch.setattr("grader.repair.search.MOST_TRIES", 60)  # a search that finds nothing uses them all
     run = pacgrade("example", "--out", tmp_path)
     marked = students(tmp_path / "results")
     assert run.exit_code == 0
