@@ -39,6 +39,8 @@ def main(arguments: list[str]) -> int:
         set_up()
     except subprocess.CalledProcessError:
         sys.exit("Setting up .venv failed; the cause is above.")
+    except KeyboardInterrupt:
+        return 130
     if arguments[0] == "test":
         return subprocess.call([str(PROGRAMS / "pytest"), "-n", "auto", *arguments[1:]], cwd=ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)  # pacgrade gets Ctrl-C too, and needs time to end well

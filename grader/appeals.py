@@ -22,6 +22,7 @@ from grader.marking.marks.overrides import covers, label
 from grader.marking.marks.parts import ITEM_GONE, rubric_of
 from grader.marking.results import StudentResult, total_of
 from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import HandMarkedPart, checked
 from grader.marking.store.database import Store
 from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission
@@ -207,7 +208,10 @@ class MarkedClass:
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
         record, files = calls[number - 1], self.ledger.files(entry.work)
         limits, cancel = self.marking.settings.job_limits(), threading.Event()
-        assignment = self.assignment(jobs_of(self.ledger, entry, self.decisions)[1])
+        jobs, edition = jobs_of(self.ledger, entry, self.decisions)
+        if (verdict := self.ledger.verdict(jobs[problem])) and verdict.python in installed():
+            limits = replace(limits, python=verdict.python)
+        assignment = self.assignment(edition)
         declared = next(each for each in assignment.problems if each.id == problem)
         with open_link(assignment, declared, files, limits, cancel) as link:
             return declared.again(link, record)

@@ -98,7 +98,8 @@ def mark(
             cluster = stack.enter_context(
                 connect(scheduler, setup, Level(settings.limits.require_containment))
             )
-            jobs, limits = cluster, settings.job_limits(cluster.containment)
+            jobs = cluster
+            limits = replace(settings.job_limits(cluster.containment), other_pythons=cluster.pythons)
         marking = Marking(
             assignment=materials.key,
             cases=str(cases.resolve()) if cases else None,
@@ -112,6 +113,7 @@ def mark(
             entries=update_verdicts(ledger, built, submissions, limits, jobs, progress),
             notes=[*notes, *warnings, *intake.notes],
             uploads=intake.uploads,
+            python=limits.python,
         )
         for entry in marking.entries:
             for choice in decisions.in_force(entry.submission.id, EditionChoice):

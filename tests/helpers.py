@@ -15,9 +15,11 @@ from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.sandbox.child import Limits
+from grader.marking.sandbox.pythons import OWN, installed
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import walled
+from grader.student.core.versions import as_numbers
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.model_modules import parse
@@ -26,6 +28,7 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the course's own files are not in ../shared")
 
+VERSIONS = [f"3.{minor}" for minor in range(9, 16)]
 assignment = cache(build_assignment)
 AS_IT_STANDS = Limits(search_for_slips=False)
 
@@ -84,6 +87,14 @@ def python_on_path(version):
     if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
         pytest.skip(f"no python{version} on PATH runs")
     return python
+
+
+def newer_python(least):
+    """The newest version on PATH. Skips the test if it is older than `least`, or the marker's own is not."""
+    newest = next(iter(installed()))
+    if not as_numbers(OWN) < as_numbers(least) <= as_numbers(newest):
+        pytest.skip(f"needs a marker before Python {least}, and {least} or later on PATH")
+    return newest
 
 
 def pacgrade(*arguments):

@@ -19,6 +19,7 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import Job, Start, marker_fault
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.pythons import OWN
 from grader.marking.store.records import Calls
 
 SECONDS_TO_CONNECT = 10
@@ -38,6 +39,7 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     marker = worker.profile()
     marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
+    marker["pythons"] = setup.settings.course.python or OWN
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
@@ -47,7 +49,7 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
         raise SetupError(f"No Dask scheduler answers at {address}: {cause}") from None
     with client:
         try:
-            yield Cluster(client, setup, marker | {"containment": _inspect_workers(client, marker)})
+            yield Cluster(client, setup, marker | _inspect_workers(client, marker))
         except (CancelledError, distributed.comm.CommClosedError):
             raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
 
@@ -81,6 +83,11 @@ class Cluster:
     def containment(self) -> Level:
         """The weakest containment among the workers."""
         return Level(self.marker["containment"])
+
+    @property
+    def pythons(self) -> tuple[str, ...]:
+        """The versions that every worker has, so that no mark depends on which one takes a job."""
+        return tuple(self.marker["pythons"].split())
 
     def room(self) -> int:
         now = time.monotonic()
@@ -131,8 +138,8 @@ def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
     return future
 
 
-def _inspect_workers(client: Any, marker: Profile) -> str:
-    """Refuse workers that are unfit to mark, and return the weakest containment among them."""
+def _inspect_workers(client: Any, marker: Profile) -> Profile:
+    """Refuse workers that are unfit to mark. Returns the containment and the Pythons that all have."""
     with suppress(TimeoutError):
         client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
     profiles = client.run(worker.profile, on_error="return")
@@ -145,7 +152,11 @@ def _inspect_workers(client: Any, marker: Profile) -> str:
     ]
     if refusals:
         raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
-    return str(_by_strength(*(found["containment"] for found in profiles.values()))[0])
+    first, *others = (found["pythons"].split() for found in profiles.values())
+    return {
+        "containment": str(_by_strength(*(found["containment"] for found in profiles.values()))[0]),
+        "pythons": " ".join(version for version in first if all(version in other for other in others)),
+    }
 
 
 def _by_strength(*levels: str) -> list[Level]:

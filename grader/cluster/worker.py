@@ -15,6 +15,7 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_problem
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import Settings
 from grader.marking.store.records import Calls
 
@@ -35,7 +36,7 @@ class CourseSetup:
 class JobRequest:
     run: str
     setup: CourseSetup
-    marker: Profile  # with the weakest containment that will do
+    marker: Profile  # with the weakest containment that will do, and the Pythons that are needed
     problem: str
     fingerprint: str
     files: dict[str, bytes]
@@ -55,7 +56,8 @@ _runs: dict[str, _Run] = defaultdict(_Run)
 
 def profile() -> Profile:
     python = f"{platform.python_implementation()} {sys.version_info.major}.{sys.version_info.minor}"
-    return {"python": python, "grader": marker_fingerprint()[:12], "containment": str(choose_level())}
+    machine = {"containment": str(choose_level()), "pythons": " ".join(installed())}
+    return {"python": python, "grader": marker_fingerprint()[:12], **machine}
 
 
 def objection(worker: Profile | Exception, marker: Profile) -> str | None:
@@ -68,6 +70,8 @@ def objection(worker: Profile | Exception, marker: Profile) -> str | None:
         return f"it has another version of pacgrade ({worker['grader']}, not {marker['grader']})"
     if Level(worker["containment"]).strength < Level(marker["containment"]).strength:
         return f"its containment is '{worker['containment']}', and '{marker['containment']}' is required"
+    if lacked := [each for each in marker["pythons"].split() if each not in worker["pythons"].split()]:
+        return f"it has no Python {lacked[0]} on its PATH, for the students' code"
     return None
 
 

@@ -1,4 +1,4 @@
-"""`pacgrade doctor`: report which levels of containment work on this machine."""
+"""`pacgrade doctor`: report which Pythons and levels of containment work on this machine."""
 
 import platform
 import textwrap
@@ -7,17 +7,23 @@ import typer
 
 from grader.commands.common import plain_errors
 from grader.marking.sandbox.containment import Level, choose_level, describe
-from grader.marking.sandbox.containment.choice import obstacle, remedy
+from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
+from grader.marking.sandbox.pythons import OWN, installed
 
 _WIDTH = 79
 
 
 def doctor() -> None:
-    """Show how well this machine contains student code, and how to get more."""
+    """Show which Pythons can run student code here, how well it is contained, and how to get more."""
     with plain_errors():
         chosen = choose_level()
         obstacles = {level: obstacle(level) for level in reversed(Level)}
     typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
+    typer.echo("Pythons for student code:")
+    for version, path in installed().items():
+        fault = "" if version == OWN or obstacles[chosen] else try_level(chosen, path)
+        typer.echo(f"  {version:<12}{path}" + (f" (does not work: {fault})" if fault else ""))
+    typer.echo("\nContainment:")
     for level, cause in obstacles.items():
         _say(f"not available: {cause}" if cause else "works", label=f"  {level:<12}")
     typer.echo()

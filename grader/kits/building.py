@@ -19,6 +19,7 @@ from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
 from grader.student.core.course import COURSE_FILE, record_of
 from grader.student.core.plan import PartPlan, Plan, ProblemPlan
+from grader.student.core.versions import NAMES_FILE
 from grader.student.text import read_text
 
 MARKDOWN, HTML = "handout.md", "handout.html"
@@ -83,6 +84,7 @@ def student_side(for_lab: bool, shaping: Shaping) -> dict[str, str]:
     paths += (_PACKAGE / "student").rglob("*")
     paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
+    files[Path(NAMES_FILE).resolve()] = read_text(NAMES_FILE)
     named = {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
     return named | ({COURSE_FILE: record_of(shaping)} if shaping else {})
 

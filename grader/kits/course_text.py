@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from grader.marking.settings import Settings
+from grader.student.core.versions import OLDEST_MARKER
 
 
 def for_course(handout: str, settings: Settings) -> str:
@@ -15,6 +16,7 @@ def for_course(handout: str, settings: Settings) -> str:
     heading = "" if re.match(r"#{1,3} ", course.text) else "## From the teaching staff\n\n"
     sections = (
         "\n\n".join([title, *facts]) + "\n" + body.rstrip("\n"),
+        _python(course.python),
         _parts(settings),
         "## Late work\n\n" + late if (late := " ".join(_lateness(settings))) else "",
         course.text and heading + course.text,
@@ -25,6 +27,16 @@ def for_course(handout: str, settings: Settings) -> str:
 def as_markdown(text: str) -> str:
     """Write plain text so that none of it is read as markup."""
     return re.sub(r"([\\`*_\[\]<>&|~#])", r"\\\1", " ".join(text.split()))
+
+
+def _python(version: str | None) -> str:
+    return (
+        "## Which Python\n\n"
+        f"Your work is marked with Python {version or OLDEST_MARKER + ' or later'}. Use nothing that "
+        f"{version or OLDEST_MARKER} lacks: `check` warns of what it finds.\n"
+        "Code that fails only because of the marker's Python or machine is run on another Python, or goes "
+        "to a person."
+    )
 
 
 def _parts(settings: Settings) -> str:

@@ -1,6 +1,6 @@
 """An assignment as the marker sees it: some files, and for each problem a judge that gives a verdict."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,8 @@ class Verdict:
     findings: list[Finding] = field(default_factory=list)
     cpu_seconds: float = 0
     marked: bool = True  # False after a fault of the marker's: the problem then has no mark, not a zero
+    python: str = ""  # the version that ran the code
+    pythons_tried: Sequence[str] = ()  # after a crash that another version might not have
 
 
 @dataclass(frozen=True)

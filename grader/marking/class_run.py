@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 
 from grader.marking.assignment import Assignment, MarkedProblem, ProblemHeading, Verdict
 from grader.marking.jobs import Job, Progress, Workers, run_jobs
+from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.marks.adjustments import add_comments, adjust_total
 from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, EditionChoice, Override
 from grader.marking.marks.editions import one_item_for_edition
@@ -54,7 +55,7 @@ def update_verdicts(
         for problem in assignment.problems if submission.status != Status.MISSING else ():
             key = keys[problem.id] = job_key(work, problem, limits)
             verdict = ledger.verdict(key)
-            if again or not (verdict and verdict.marked):
+            if again or not (verdict and verdict.marked) or _has_new_python(verdict, limits):
                 todo[key] = Job(problem, work, CodeOnly(submission.files))
         as_sent = replace(original, files={})
         as_marked = as_sent if submission is original else replace(submission, files={})
@@ -65,7 +66,14 @@ def update_verdicts(
 
 def job_key(work: str, problem: MarkedProblem, limits: Limits) -> str:
     """Name a verdict by all that it depends on."""
-    return digest(work, problem.fingerprint, asdict(limits), sys.version_info[:2])
+    return digest(
+        work, problem.fingerprint, asdict(replace(limits, other_pythons=None)), sys.version_info[:2]
+    )
+
+
+def _has_new_python(verdict: Verdict, limits: Limits) -> bool:
+    """Whether the code crashed, and a Python has since been installed on which it might not."""
+    return bool(verdict.pythons_tried) and not set(limits.pythons_to_try()) <= set(verdict.pythons_tried)
 
 
 class CodeOnly(Mapping[str, bytes]):
@@ -140,6 +148,7 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
         submission = replace(submission, findings=(*submission.findings, note))
     verdicts = [(p, ledger.verdict(jobs.get(p.id, "")) or _NOTHING_SENT) for p in marking.problems]
     verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
+    verdicts = [(p, ask_if_passed_at_home(verdict, p.id, submission)) for p, verdict in verdicts]
     has_work = submission.status in (Status.SUBMITTED, Status.DRAFT)
     for part in marking.parts:
         is_due = has_work or decisions.override(id, part.id)
@@ -189,7 +198,9 @@ def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Result
     for rivals in decisions.conflicts(None):
         listed = " / ".join(f"{each.signature}: {each}" for each in rivals)
         notes.append(f"Changes to a rubric are in conflict, and the first applies. {listed}")
-    return Results(FORMAT, marking.title, marking.partial, notes, students, marking.containment)
+    return Results(
+        FORMAT, marking.title, marking.partial, notes, students, marking.containment, marking.python
+    )
 
 
 def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -18,6 +18,7 @@ from grader.marking.marks.slips import charge_for_slips
 from grader.marking.results import StudentResult, student_result
 from grader.marking.sandbox.child import Cancelled, Limits
 from grader.marking.sandbox.link import ContainedLink
+from grader.marking.second_opinion import ask_about_surroundings, better_python, may_be_of_version
 from grader.marking.settings import Slips
 from grader.marking.store.records import CALL, Calls
 from grader.marking.submission import Submission
@@ -133,13 +134,21 @@ def mark_problem(
     try:
         with open_link(assignment, problem, files, limits, cancel) as link:
             findings = problem.judge(link)
+        tried = limits.pythons_to_try() if any(map(may_be_of_version, link.crashes)) else ()
+        cpu_before = 0.0
+        if found := better_python(link, tried):
+            (version, note), cpu_before = found, link.cpu_seconds
+            with open_link(assignment, problem, files, replace(limits, python=version), cancel) as link:
+                findings = [*problem.judge(link), note]
+            tried = tried if link.crashes else ()
         if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
             raise MarkerFault("the disk for temporary files is full")  # honest code may have failed on that
     except Cancelled:
         raise
     except Exception as error:
         return marker_fault("".join(traceback.format_exception_only(error)).strip()), []
-    return Verdict([*findings, *link.advice.values()], link.cpu_seconds), link.record
+    findings = [*ask_about_surroundings(findings, link.crashes), *link.advice.values()]
+    return Verdict(findings, cpu_before + link.cpu_seconds, True, link.limits.python, tried), link.record
 
 
 def marker_fault(cause: str) -> Verdict:

@@ -1,11 +1,13 @@
-"""Record the settings that shape a kit, and notice when a class is marked with others."""
+"""Record the settings that shape a kit, and notice when marking disagrees with what `pack` recorded."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from grader.marking.assignment import Verdict
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
@@ -17,8 +19,10 @@ Shaping = dict[str, Any]  # by the name of a section or key; what is as by defau
 
 # Code that is right for the kit can fail if one of these differs. The others only weigh or bound a mark.
 _DECISIVE = ("course.problems", "variant", "line")
-_OTHERS = ("weights", "limits", "late", "slips", "part")
+_OTHERS = ("course.python", "weights", "limits", "late", "slips", "part")
 _LONGEST_VALUE = 150
+_TRIAL = re.compile(r"3\.[0-9]{1,2} [a-z0-9]{1,20}( p[0-9]{1,3}){0,99}")
+_MUCH = 0.25  # of a problem
 
 
 def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[str, object]) -> Shaping:
@@ -28,6 +32,7 @@ def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[
     sections = {
         **{name: changed.get(name) for name in ("line", "limits", "late", "slips")},
         "course.name": settings.course.name,
+        "course.python": settings.course.python,
         "course.problems": list(points) if len(points) < len(defaults) else None,
         "variant": variant,
         "weights": {id: each for id, each in points.items() if each != defaults[id]},
@@ -62,9 +67,33 @@ def compare_kits(
             seen = "Your zip was packed by another kit than the one that it was marked for."
             question = f"{text}\nWere they given the wrong kit?"
             findings += (Finding("other-kit", seen, question=question, title="Packed by another kit"),)
-        return replace(submission, findings=findings, zip_comment="")
+        return replace(submission, findings=findings, zip_comment=_trial_in(submission.zip_comment))
 
     return list(map(reviewed, submissions)), notes
+
+
+def _trial_in(comment: str) -> str:
+    """Keep only what `pack` says of its own trial, as words such as "3.14 win32 p1 p2"."""
+    try:
+        trial = json.loads(comment.removeprefix(SIGNATURE))["trial"]
+    except (ValueError, TypeError, KeyError, RecursionError):
+        return ""
+    return trial if isinstance(trial, str) and _TRIAL.fullmatch(trial) else ""
+
+
+def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission) -> Verdict:
+    """Send to review a problem that passed in `pack`, and yet lost much. That record never earns a point."""
+    trial, findings = submission.zip_comment.split(), verdict.findings
+    lost = sum(finding.cost for finding in findings if not finding.edits)
+    if problem not in trial[2:] or lost < _MUCH or any(finding.review for finding in findings):
+        return verdict
+    worst = max(findings, key=lambda finding: finding.cost)
+    question = (
+        f"Their zip says that this problem passed `check`, on Python {trial[0]} ({trial[1]}). "
+        f"Marked on Python {verdict.python}, it lost {min(1, lost):.0%}. "
+        "Is that the code's fault, or the machine's?"
+    )
+    return replace(verdict, findings=[replace(f, question=question) if f is worst else f for f in findings])
 
 
 def _read(comment: str) -> Shaping | None:

@@ -45,6 +45,7 @@ class ProblemResult:
     out_of: float
     cpu_seconds: float
     findings: Sequence[Explanation]
+    python: str = ""  # the version that ran the code
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Results:
     notes: list[str]
     students: list[StudentResult]
     containment: str = ""  # the level at which student code was run
+    python: str = ""  # the course's version
 
 
 def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, Verdict]]) -> StudentResult:
@@ -121,4 +123,5 @@ def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:
             explanations.append(explanation(finding, round(points - left, 2)))
         points = left
     mark = points if verdict.marked else None
-    return ProblemResult(problem.title, mark, problem.points, round(verdict.cpu_seconds, 2), explanations)
+    seconds = round(verdict.cpu_seconds, 2)
+    return ProblemResult(problem.title, mark, problem.points, seconds, explanations, verdict.python)

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from datetime import date, datetime
 from pathlib import Path
@@ -12,7 +13,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.pythons import OWN, path_of
 from grader.marking.saved_text import read_saved
+from grader.student.core.versions import OLDEST, as_numbers
 
 _MEGABYTE = 2**20
 _DEFAULT = Limits()
@@ -92,6 +95,15 @@ class Course(Section):
     deadline: Stripped = ""  # only shown: lateness comes from the learning platform
     text: Stripped = ""  # Markdown
     problems: Annotated[list[Name], Field(min_length=1)] | None = None  # those that are set; None for all
+    python: str | None = None  # the version that marks; None for the one that runs pacgrade
+
+    @field_validator("python", mode="before")
+    @classmethod
+    def _is_version(cls, python: object) -> str | None:
+        found = re.fullmatch(r"(3\.[0-9]+)(\.[0-9]+)?", python.strip()) if isinstance(python, str) else None
+        if python is not None and not (found and as_numbers(found[1]) >= as_numbers(OLDEST)):
+            raise ValueError(f'give a version from {OLDEST} on, in quotes, such as "3.13"')
+        return found[1] if found else None
 
     @field_validator("deadline", mode="before")
     @classmethod
@@ -135,6 +147,9 @@ class Settings(Section):
 
     def job_limits(self, containment: Level | None = None) -> Limits:
         """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
+        python = self.course.python or OWN
+        if not containment:
+            path_of(python)  # so that its lack is found before any job starts
         return Limits(
             cpu_factor=float(self.limits.cpu_factor),
             waiting_seconds=float(self.limits.waiting_seconds),
@@ -142,6 +157,7 @@ class Settings(Section):
             output_bytes=self.limits.output_mb * _MEGABYTE,
             containment=containment or choose_level(Level(self.limits.require_containment)),
             search_for_slips=self.slips.search,
+            python=python,
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:
@@ -222,6 +238,7 @@ format = 1
 # name = "Introduction to AI"
 # deadline = "Friday 12 March, 17:00"
 # problems = {json.dumps(list(points))}  # those that are set
+# python = "3.13"  # the version that marks. By default, the one that runs pacgrade
 # text = '''
 # ## Where to ask
 # Your own words, in Markdown.

@@ -52,7 +52,8 @@ def print_summary(
         *results.notes,
         partial_notice(results),
         describe(Level(results.containment)) if only is None else "",
-        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}.",
+        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}."
+        + (f" The code ran on Python {results.python}." if results.python and only is None else ""),
         f"Marks and feedback: {folder / 'index.html'}",
         *last_lines,
         f"{to_review(results.students)}."

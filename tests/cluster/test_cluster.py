@@ -14,6 +14,7 @@ from grader.cluster import client, worker
 from grader.course_files import TEST_CASES, model_answer
 from grader.kits.sources import write_submission
 from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.pythons import installed
 from tests.fixtures.contained import eventually, working_in
 from tests.helpers import ROOT, model_with, pacgrade, students
 
@@ -83,7 +84,9 @@ def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, t
     shutil.copytree(TEST_CASES, tmp_path / "cases")
     for name in ("6.prob", "6.sol"):
         (tmp_path / "cases/p1" / name).unlink()
-    options = "--only", "p1,p2", "--cases", tmp_path / "cases"
+    newest = next(iter(installed()))
+    (tmp_path / "settings.toml").write_text(f'course.python = "{newest}"\nslips.search = false')
+    options = "--only", "p1,p2", "--cases", tmp_path / "cases", "--settings", tmp_path / "settings.toml"
     assert mark(tmp_path, "local", *options).exit_code == 0
 
     workers = {name: cluster.add_worker(name) for name in ("one", "two")}
@@ -93,6 +96,7 @@ def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, t
         workers[busy.name].kill()
         assert marking.result().exit_code == 0, marking.result().stderr
     assert without_times(tmp_path / "remote") == without_times(tmp_path / "local")
+    assert students(tmp_path / "remote")["a"]["problems"]["p1"]["python"] == newest
     assert json.loads((tmp_path / "remote/results.json").read_text())["containment"] == choose_level()
     assert eventually(lambda: not working_in(tmp_path / "one") and not working_in(tmp_path / "two"))
 
@@ -137,3 +141,4 @@ def test_another_python_is_refused():
     marker = worker.profile()
     assert worker.objection(marker, marker) is None
     assert "it runs CPython 3.99" in worker.objection(marker | {"python": "CPython 3.99"}, marker)
+    assert "it has no Python 3.99" in worker.objection(marker, marker | {"pythons": "3.99"})

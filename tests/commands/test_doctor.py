@@ -18,9 +18,9 @@ pytestmark = needs_linux
 
 @pytest.fixture
 def untried():
-    choice._try.cache_clear()
+    choice.try_level.cache_clear()
     yield
-    choice._try.cache_clear()
+    choice.try_level.cache_clear()
 
 
 def test_a_broken_bubblewrap_gives_way_to_landlock(untried, tmp_path, monkeypatch):

@@ -17,7 +17,7 @@ from grader.cli import app
 from grader.course_files import model_answer
 from grader.marking.sandbox.containment import Level, choose_level
 from tests.fixtures.downloads import write
-from tests.helpers import ROOT
+from tests.helpers import ROOT, pacgrade
 
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="setup.sh would install bubblewrap")
 
@@ -110,10 +110,22 @@ def test_a_release_candidate_of_python_is_passed_over(tmp_path):
         tmp_path / "bin" / "apt-get", 'case "$*" in *python3.12*) cp ../released ../bin/python3.12;; esac'
     )
     program(tmp_path / "bin" / "add-apt-repository", "")
-    (tmp_path / "source").mkdir()
+    write(tmp_path / "source" / "options.sh", "course_python=\n")
     environment = {"AUTOGRADER": str(tmp_path), "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
     setup = subprocess.run(["bash", SCRIPTS / "setup.sh"], env=environment, capture_output=True, text=True)
     assert setup.stdout.strip() == str(tmp_path / "bin" / "python3.12")
+
+
+def test_the_courses_python_is_installed_where_the_image_lacks_it(tmp_path):
+    write(tmp_path / "settings.toml", '[course]\npython = "3.98"\n')
+    pacgrade("gradescope", "--settings", tmp_path / "settings.toml", "--out", tmp_path / "a.zip")
+    zipfile.ZipFile(tmp_path / "a.zip").extract("options.sh", tmp_path / "source")
+    program(tmp_path / "bin" / "python3", "")
+    program(tmp_path / "bin" / "add-apt-repository", "")
+    program(tmp_path / "bin" / "apt-get", 'echo "$*"')
+    environment = {"AUTOGRADER": str(tmp_path), "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
+    setup = subprocess.run(["bash", SCRIPTS / "setup.sh"], env=environment, capture_output=True, text=True)
+    assert "install --yes python3.98\n" in setup.stdout
 
 
 @pytest.mark.skipif(not shutil.which("setpriv") or os.geteuid() != 0, reason="only root can change its user")

@@ -20,7 +20,16 @@ from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files
 from grader.pacman.course.model import starters
 from tests.fixtures.browser import PHONE, fits_sideways
-from tests.helpers import ROOT, SHARED, assignment, model_with, needs_shared, python_on_path, run_python
+from tests.helpers import (
+    ROOT,
+    SHARED,
+    VERSIONS,
+    assignment,
+    model_with,
+    needs_shared,
+    python_on_path,
+    run_python,
+)
 
 # Makes a Python on any system lack what Windows lacks.
 LIKE_WINDOWS = """
@@ -130,7 +139,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
     }  # which walk nested data
 
 
-@pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("version", VERSIONS)
 def test_the_kit_works_in_an_awkward_place(files, tmp_path, version):
     """From another folder, with a path that a cp1252 console cannot print, and without Unix's extras."""
     python = python_on_path(version)

@@ -162,13 +162,6 @@ def test_an_old_python_is_told_the_version_in_one_line():
     assert re.fullmatch(r"This needs Python 3\.9 or later.*\n", result.stderr)
 
 
-def test_shared_memory_gets_a_warning_at_home(command):
-    files = model_with(
-        "p1.py", "import parse\n", "import parse, multiprocessing\nmultiprocessing.Value('i')\n"
-    )
-    assert "p1.py seems to share memory between processes" in command(files, "check", "p1").stdout
-
-
 def test_a_public_case_that_earns_nothing_is_not_in_feedback():
     findings = mark(submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "p1").problems["p1"].findings
     assert [finding.code for finding in findings] == ["cases-passed"]

@@ -11,7 +11,7 @@ from grader.kits.sources import write_submission
 from grader.student import console
 from grader.student.core import progress
 from tests.fixtures.catalogue.correct import PLAIN
-from tests.helpers import ROOT, SHARED, model_with, needs_shared, python_on_path, run_python
+from tests.helpers import ROOT, SHARED, VERSIONS, model_with, needs_shared, python_on_path, run_python
 
 TIME_AND_WINS = r"time:  \d\S*\nwin % \d+\.\d+\n"
 
@@ -31,7 +31,7 @@ def kit(tmp_path):
     return folder
 
 
-@pytest.mark.parametrize("version", ["3.9", "3.10", "3.11", "3.12", "3.13"])
+@pytest.mark.parametrize("version", VERSIONS)
 def test_every_command_of_the_handout(version):
     python = python_on_path(version)
 

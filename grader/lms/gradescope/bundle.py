@@ -11,6 +11,7 @@ from pathlib import Path
 
 from grader.course_files import COURSE, TEST_CASES
 from grader.marking.errors import SetupError
+from grader.marking.settings import read_settings
 from grader.marking.writing import zip_bytes
 
 _HERE = Path(__file__).resolve().parent
@@ -59,7 +60,8 @@ def autograder_zip(
     lock = COURSE / "requirements.lock"  # only in a checkout
     texts = {name: (_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS} | {
         _SECRET: secret + "\n",
-        "options.sh": f"mark_options=({shlex.join(options)})\nvisibility={visibility}\n",
+        "options.sh": f"mark_options=({shlex.join(options)})\nvisibility={visibility}\n"
+        f"course_python={read_settings(settings).course.python or ''}\n",
         "requirements.txt": "\n".join(_requirements()) + "\n",
         "constraints.txt": lock.read_text(encoding="utf-8") if lock.exists() else "",
     }

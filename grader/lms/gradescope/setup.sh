@@ -2,6 +2,14 @@
 # Gradescope runs this once, when it builds the image.
 set -euo pipefail
 cd "${AUTOGRADER:-/autograder}/source"
+source options.sh
+export DEBIAN_FRONTEND=noninteractive
+
+install_python() {
+  apt-get install --yes software-properties-common
+  add-apt-repository --yes ppa:deadsnakes/ppa
+  apt-get install --yes "$1"
+}
 
 find_python() {
   for python in python3 python3.13 python3.12 python3.11; do
@@ -12,15 +20,16 @@ find_python() {
 }
 
 if ! find_python; then
-  export DEBIAN_FRONTEND=noninteractive
   apt-get update
   apt-get install --yes python3-venv
 fi
 if ! find_python; then  # Ubuntu 22.04 has only 3.10, and a release candidate of 3.11
-  apt-get install --yes software-properties-common
-  add-apt-repository --yes ppa:deadsnakes/ppa
-  apt-get install --yes python3.12-venv
+  install_python python3.12-venv
   find_python
+fi
+if [[ $course_python ]] && ! command -v "python$course_python" >/dev/null; then
+  apt-get update
+  install_python "python$course_python"
 fi
 if ! command -v bwrap >/dev/null; then
   { apt-get update && apt-get install --yes bubblewrap; } || echo "Going on without bubblewrap."

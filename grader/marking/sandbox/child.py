@@ -17,7 +17,8 @@ from grader.marking.sandbox.channel import Channel
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.containment.exposure import last_line
 from grader.marking.sandbox.containment.launch import launch
-from grader.marking.sandbox.meter import MOST_PROCESSES, Meter, Usage
+from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, Meter, Usage
+from grader.marking.sandbox.pythons import OWN, installed, path_of
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
 from grader.student.runner.lab_calls import Message
@@ -28,7 +29,6 @@ _START_SECONDS = 120
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
-_SLOWEST_MACHINE = 100  # a call that takes this many times its limits is stuck, whatever state it shows
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ class Limits:
     file_bytes: int = 128 * _MEGABYTE  # all that is written, together
     containment: Level | None = None  # None: the strongest that works here
     search_for_slips: bool = True  # whether a job may also run edited copies of the code
+    python: str = OWN  # the version that runs it
+    other_pythons: tuple[str, ...] | None = None  # that may be tried after a crash. None: all that are here
+
+    def pythons_to_try(self) -> tuple[str, ...]:
+        return tuple(installed()) if self.other_pythons is None else self.other_pythons
 
 
 class Cancelled(Exception):
@@ -72,7 +77,7 @@ class Child:
         """
         cpu_limit = self.cpu_seconds + cpu_seconds
         waiting_limit = self.waiting_seconds + self._limits.waiting_seconds
-        wall_limit = self._wall_seconds + _SLOWEST_MACHINE * (cpu_seconds + self._limits.waiting_seconds)
+        wall_limit = self._wall_seconds + SLOWEST_MACHINE * (cpu_seconds + self._limits.waiting_seconds)
         self._channel.send(request)
         replies = self._poll(sparingly=mid_game)
         while (reply := next(replies)) is None:
@@ -101,7 +106,7 @@ class Child:
         level = limits.containment or choose_level()
         self.scratch = Scratch(files, limits.file_bytes)
         undo.callback(self.scratch.remove)
-        process = self._process = launch(level, self.scratch.path)
+        process = self._process = launch(level, path_of(limits.python), self.scratch.path)
         assert process.stdin and process.stdout and process.stderr
         self._channel = Channel(process.stdin, process.stdout)
         undo.callback(self._channel.close)
@@ -130,7 +135,7 @@ class Child:
                 self._measure()
             self._wall_seconds += seconds
             if reply is None and self.cpu_seconds - cpu_before < 1e-6:
-                self.waiting_seconds += seconds * self._meter.idleness(self._channel.is_receiving)
+                self.waiting_seconds += self._meter.time_asleep(seconds, self._channel.is_receiving)
             yield reply
 
     def _measure(self) -> None:
@@ -168,7 +173,7 @@ class Child:
         with contextlib.suppress(psutil.Error):
             self._meter.runner.send_signal(signal.SIGALRM)
         limit = self.cpu_seconds + self.waiting_seconds + _LAST_WORDS_SECONDS
-        wall_limit = self._wall_seconds + _SLOWEST_MACHINE * _LAST_WORDS_SECONDS
+        wall_limit = self._wall_seconds + SLOWEST_MACHINE * _LAST_WORDS_SECONDS
         for reply in self._poll():
             out_of_time = self.cpu_seconds + self.waiting_seconds > limit or self._wall_seconds > wall_limit
             if reply or out_of_time or self._excess():

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import psutil
 
 MOST_PROCESSES = 32
+SLOWEST_MACHINE = 100  # code that runs gets at least one part in this many of a core
 
 # Linux lists each thread's children and state. Elsewhere, finding children means reading the whole
 # process table, and the state says nothing.
@@ -17,6 +18,7 @@ _SECONDS_BETWEEN_SEARCHES = 0.1
 # A wait for the disk or the marker is usually not the code's doing, but code can also make one last for ever.
 _EXCUSED = 0.1
 _IDLENESS = {psutil.STATUS_RUNNING: 0.0, psutil.STATUS_DISK_SLEEP: _EXCUSED}
+_LONGEST_QUEUE = 5  # seconds; Windows gives a starved thread a turn after 4
 _STAT_BYTES = 2048
 # Positions in /proc/PID/stat, counted from after the program's name.
 _OWN_TICKS, _REAPED_TICKS, _THREADS, _RESIDENT_PAGES = slice(11, 13), slice(13, 15), 17, 21
@@ -44,6 +46,7 @@ class Meter:
         self._own_seconds: dict[psutil.Process, float] = {}
         self._start_up_seconds = self._cpu_seconds = 0.0
         self._start_up_seconds = self.read().cpu_seconds
+        self._queue_left, self._cpu_at_last_spell = 0.0, self._cpu_seconds
 
     def read(self) -> Usage:
         alone = read_lone_runner(self.runner.pid, self._keeper.pid) if _HAS_PROC and self._keeper else None
@@ -53,14 +56,23 @@ class Meter:
         self._cpu_seconds = max(self._cpu_seconds, alone.cpu_seconds)
         return Usage(self._cpu_seconds - self._start_up_seconds, alone.memory_bytes, processes=1)
 
-    def idleness(self, excused: bool) -> float:
-        """1 if every thread is asleep or blocked; 0 if any is running or queueing for a core."""
+    def time_asleep(self, seconds: float, excused: bool) -> float:
+        """How much of a spell without CPU time was spent asleep or blocked, and not queueing for a core."""
         least = _EXCUSED if excused else 1.0
-        for process in self._members if _HAS_PROC else ():
+        if not _HAS_PROC:
+            return least * (seconds - self._time_queueing(seconds))
+        for process in self._members:
             for thread in _listing(f"/proc/{process.pid}/task"):
                 with contextlib.suppress(psutil.Error):
                     least = min(least, _IDLENESS.get(psutil.Process(int(thread)).status(), 1))
-        return least
+        return least * seconds
+
+    def _time_queueing(self, seconds: float) -> float:
+        """Where the system does not tell, code that has lately had a core is taken to be queueing for it."""
+        earned = SLOWEST_MACHINE * (self._cpu_seconds - self._cpu_at_last_spell)
+        queue = min(self._queue_left + earned, _LONGEST_QUEUE)
+        self._queue_left, self._cpu_at_last_spell = max(0, queue - seconds), self._cpu_seconds
+        return min(seconds, queue)
 
     def unlinked_bytes(self) -> int:
         """The size of open files that no longer have a name, and so cannot be found in any folder."""

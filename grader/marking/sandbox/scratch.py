@@ -3,18 +3,27 @@
 import contextlib
 import errno
 import os
+import platform
+import re
 import stat
+import sys
 import tempfile
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
+import psutil
+
+from grader.student.core.hashing import digest
+
 _MOST_FILES = 1000  # each is charged at least this share of the limit, so that measuring stays quick
+_PID_NAMESPACE = "/proc/self/ns/pid"
 _FAULTS_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.EIO, errno.EMFILE, errno.ENFILE, errno.EROFS)
 
 
 class Scratch:
     def __init__(self, files: Mapping[str, bytes], limit_bytes: int) -> None:
-        self.path = Path(tempfile.mkdtemp(prefix="pacgrade-")).resolve()
+        self.path = Path(tempfile.mkdtemp(prefix=_prefix(tempfile.gettempdir()))).resolve()
         self._limit_bytes = limit_bytes
         try:
             for name, source in files.items():
@@ -29,22 +38,7 @@ class Scratch:
         return self._measure(self._bytes_at_start + self._limit_bytes) - self._bytes_at_start
 
     def remove(self) -> None:
-        """Delete the folder. Subfolders are first moved to the top: they may nest past any path's length."""
-        with contextlib.suppress(OSError):
-            self.path.chmod(0o700)
-            folders = [str(self.path)]
-            while folders:
-                folder = folders.pop()
-                for entry in list(os.scandir(folder)):
-                    if not _is_folder(entry):
-                        os.unlink(entry)
-                        continue
-                    os.chmod(entry, 0o700)
-                    folders.append(str(self.path / os.urandom(16).hex()))
-                    os.rename(entry, folders[-1])
-                if folder != str(self.path):
-                    os.rmdir(folder)
-            self.path.rmdir()
+        _remove(self.path)
 
     def _write(self, name: str, source: bytes) -> None:
         """Write one file. One whose name this system cannot hold is left out: it could not be imported."""
@@ -76,6 +70,43 @@ class Scratch:
                     raise
                 total += self._limit_bytes  # a folder that cannot be looked into could hold anything
         return total
+
+
+@cache
+def _prefix(temporary: str) -> str:
+    """Name this process's folders, and first remove those of any marker that was killed on this machine."""
+    namespace = os.readlink(_PID_NAMESPACE) if os.path.islink(_PID_NAMESPACE) else ""
+    machine = f"pacgrade-{digest(platform.node(), namespace)[:8]}-"  # containers can share the folder
+    with os.scandir(temporary) as entries:
+        for entry in entries:
+            with contextlib.suppress(OSError):
+                owner = re.match(machine + r"([0-9]{1,9})-", entry.name)
+                if owner and _is_folder(entry) and _is_ours(entry) and not psutil.pid_exists(int(owner[1])):
+                    _remove(Path(entry))
+    return f"{machine}{os.getpid()}-"
+
+
+def _is_ours(entry: os.DirEntry[str]) -> bool:
+    return sys.platform == "win32" or entry.stat(follow_symlinks=False).st_uid == os.getuid()
+
+
+def _remove(top: Path) -> None:
+    """Delete a folder. Subfolders are first moved to the top: they may nest past any path's length."""
+    with contextlib.suppress(OSError):
+        top.chmod(0o700)
+        folders = [str(top)]
+        while folders:
+            folder = folders.pop()
+            for entry in list(os.scandir(folder)):
+                if not _is_folder(entry):
+                    os.unlink(entry)
+                    continue
+                os.chmod(entry, 0o700)
+                folders.append(str(top / os.urandom(16).hex()))
+                os.rename(entry, folders[-1])
+            if folder != str(top):
+                os.rmdir(folder)
+        top.rmdir()
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -44,6 +44,7 @@ class Marking:
     entries: list[Entry]
     notes: list[str] = field(default_factory=list)
     uploads: dict[str, Any] = field(default_factory=dict)
+    python: str = ""  # the version that ran the code, but where a verdict names another
 
     @property
     def title(self) -> str:
@@ -99,7 +100,14 @@ _FINDING = shape_of(
     edits=many(shape_of(Change, file=AS_IS, line=AS_IS, old=AS_IS, new=AS_IS), tuple),
 )
 _ANY_FINDING = Shape(_FINDING.write, _read_finding)
-_VERDICT = shape_of(Verdict, findings=many(_ANY_FINDING), cpu_seconds=AS_IS, marked=AS_IS)
+_VERDICT = shape_of(
+    Verdict,
+    findings=many(_ANY_FINDING),
+    cpu_seconds=AS_IS,
+    marked=AS_IS,
+    python=AS_IS,
+    pythons_tried=many(AS_IS, tuple),
+)
 _RESUBMISSION = shape_of(
     Resubmission, work=AS_IS, replaces=AS_IS, findings=many(_ANY_FINDING, tuple), documents=AS_IS
 )
@@ -134,6 +142,7 @@ _MARKING = shape_of(
     ),
     notes=AS_IS,
     uploads=AS_IS,
+    python=AS_IS,
 )
 _TEXT: Shape[str] = AS_IS
 _NOTES: Shape[list[str]] = AS_IS

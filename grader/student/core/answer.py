@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from grader.student.core.finding import Finding, Part, Place, words
+from grader.student.core.surroundings import SYNTAX_ERRORS, outside_cause
 from grader.student.runner.lab_calls import Message
 from grader.student.runner.loading import source_line
 from grader.student.runner.plain import from_json
@@ -42,15 +43,14 @@ _BY_ERROR = {
     "EOFError": ("read-input", "Your code asked for input(). Nobody is at the keyboard during marking."),
 }
 _PYTHON_2 = "That is Python 2. The assignment is marked with Python 3."
-_KEPT_IN = "At marking, your code can use only the files in its own folder, and no network."
+_OWN_FILES = "Only the standard library and the files that you submit can be imported."
 # Each is given if its pattern is found in "ErrorName: detail".
 _HINTS = {
-    r"Missing parentheses in call to|multiple exception types must": _PYTHON_2,
+    r"Missing parentheses in call to": _PYTHON_2,
     r"name '(xrange|raw_input|unicode|basestring)' is not|attribute '(iteritems|has_key)'": _PYTHON_2,
-    r"^ModuleNotFoundError": "Only the standard library and the files that you submit can be imported.",
+    r"multiple exception types must": "Write `except ValueError as error:`, or `except (A, B):`.",
+    r"No module named": _OWN_FILES,
     r"^RecursionError": "A function calls itself without end, or too deeply. Check where it should stop.",
-    r"^PermissionError|Read-only file system": _KEPT_IN,
-    r"^FileNotFoundError": "At marking, your folder holds only your Python files and the case at hand.",
     r"operation on closed file": "A file was used after it was closed. Do not close sys.stdout.",
 }
 
@@ -72,6 +72,8 @@ class Answer:
     infinite: bool = False
     recursive: tuple[tuple[Place, int], ...] = ()  # first and last line of each function that called itself
     log: Any = None
+    library: str = ""  # the standard package in which the exception arose, if not in the student's code
+    python: str = ""  # the version that raised it
 
     @property
     def returned(self) -> bool:
@@ -120,6 +122,8 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
             if (place := place_in(extent, files)) and isinstance(extent[-1], int)
         ),
         log=log if (log := of_type("log", dict)) and len(str(log)) < _LONGEST_LOG else None,
+        library=of_type("library", str),
+        python=version if re.fullmatch(r"3\.[0-9]{1,2}", version := of_type("python", str)) else "",
     )
 
 
@@ -138,14 +142,14 @@ def describe_failure(answer: Answer) -> Finding:
         return Finding(
             answer.outcome, STOPPED[answer.outcome].format(limit=answer.cpu_limit), place=answer.place
         )
-    if answer.error in _BY_ERROR:
+    cause = outside_cause(answer)
+    if answer.error in _BY_ERROR and not cause:
         code, seen = _BY_ERROR[answer.error]
-    elif answer.error in ("SyntaxError", "IndentationError", "TabError"):
+    elif answer.error in SYNTAX_ERRORS:
         code, seen = "syntax-error", f"Python cannot read your file. {answer.error}{detail}"
     else:
         code, seen = "crashed", f"Your code stopped with {answer.error or 'an error'}{detail}"
     hints = [words(hint) for pattern, hint in _HINTS.items() if re.search(pattern, answer.error + detail)]
     for place, reason in answer.skipped_imports if answer.error == "NameError" else ():
-        hints.append(Part("cause", f"the import at {place} failed ({reason})."))
-        hints.append(words(_HINTS["^ModuleNotFoundError"]))
-    return Finding(code, seen, details=tuple(hints), place=answer.place)
+        hints += [Part("cause", f"the import at {place} failed ({reason})."), words(_OWN_FILES)]
+    return Finding(code, seen, details=(Part("cause", cause),) if cause else tuple(hints), place=answer.place)

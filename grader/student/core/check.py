@@ -89,6 +89,11 @@ def _reports(
 
 def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
     """Check files that came from `folder`. True if everything passed."""
+    return all(check_each(files, kit, folder, only).values())
+
+
+def check_each(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> dict[str, bool]:
+    """The same, but tell of each problem whether it passed."""
     reports = []
     with Progress() as progress:
         for report in _reports(files, kit, folder, only, progress):
@@ -104,7 +109,7 @@ def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] 
     if failed and (step := failed.next_step):  # again, since a terminal shows the end
         commands = [part for part in step.details if part.kind == "command"]
         print(f"\nStart with {failed.problem.id}, {step.title}. {as_text(commands)}")
-    return not failed
+    return {report.problem.id: report.passed for report in reports}
 
 
 def _blank(checked: Checked) -> Finding | None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import argparse
 import io
 import os
+import sys
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from grader.student.core.check import Kit, check, check_as_json
+from grader.student.core.check import Kit, check, check_as_json, check_each
 from grader.student.core.course import SIGNATURE, kit_settings, record_of
 from grader.student.core.kit import KIT_FOLDER, UsageError
 from grader.student.core.plan import Plan, ProblemPlan, is_named
@@ -49,7 +50,9 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
     helpers = f", with your {', '.join(more)}" if (more := sorted(set(files) - set(plan.files))) else ""
     print(f"Wrote {path}{helpers}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        passed = check({name: archive.read(name) for name in files}, kit, folder)
+        results = check_each({name: archive.read(name) for name in files}, kit, folder)
+    _write_zip(path, {**documents, **files}, [problem for problem in results if results[problem]])
+    passed = all(results.values())
     for note in notes:
         print(f"\n{note}")
     print(f"\nUpload {path}" + ("" if passed else "\nSome checks failed. If you change a file, pack again."))
@@ -95,11 +98,15 @@ def find_files(named: str | None, plan: Plan) -> tuple[str, dict[str, bytes]]:
     raise UsageError(f"{os.path.abspath(candidates[0])} holds none of {', '.join(plan.files)}.")
 
 
-def _write_zip(path: str, files: dict[str, bytes]) -> None:
-    """Write the zip in one step, so that an earlier one stays whole until then."""
+def _write_zip(path: str, files: dict[str, bytes], passed: Sequence[str] = ()) -> None:
+    """Write the zip in one step, so that an earlier one stays whole until then.
+
+    Its comment says what passed here, so that the marker asks a person if that fails there.
+    """
+    trial = " ".join(["{}.{}".format(*sys.version_info), sys.platform, *passed])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.comment = (SIGNATURE + record_of(kit_settings())).encode("ascii")
+        archive.comment = (SIGNATURE + record_of(kit_settings(), trial=trial)).encode("ascii")
         for name, source in files.items():
             archive.writestr(name, source)
     with open(f"{path}.tmp", "wb") as file:

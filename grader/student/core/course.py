@@ -23,7 +23,7 @@ def kit_settings() -> dict[str, Any]:
         return dict(data["settings"])
 
 
-def record_of(settings: dict[str, Any]) -> str:
+def record_of(settings: dict[str, Any], **more: str) -> str:
     import json
 
-    return json.dumps({"format": FORMAT, "settings": settings})
+    return json.dumps({"format": FORMAT, "settings": settings, **more})

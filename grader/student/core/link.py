@@ -164,12 +164,12 @@ class Link(ABC):
 
     def _withhold(self, answer: Answer) -> Answer:
         """Strip what could leak a hidden case: the error's text, and all but the first few line numbers."""
-        if not (answer.place or answer.detail or answer.skipped_imports):
+        if not (answer.place or answer.detail or answer.skipped_imports or answer.python):
             return answer
         if answer.place and len(self._hidden_places) < _MOST_HIDDEN_PLACES:
             self._hidden_places.add(answer.place)
         place = answer.place if answer.place in self._hidden_places else None
-        return replace(answer, detail="", skipped_imports=(), place=place)
+        return replace(answer, detail="", skipped_imports=(), place=place, python="")
 
 
 def is_mid_game(request: Message) -> bool:

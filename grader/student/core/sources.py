@@ -7,16 +7,18 @@ import contextlib
 import os
 import re
 from collections.abc import Collection, Iterator, Sequence
+from importlib.util import decode_source
 from itertools import accumulate
 
 from grader.student.core.clashes import is_standard
+from grader.student.core.course import kit_settings
 from grader.student.core.plan import Plan
-from grader.student.runner.loading import parse_file
+from grader.student.core.surroundings import NOT_ON_A_SERVER
+from grader.student.core.versions import OLDEST_MARKER, lacked_by
+from grader.student.runner.loading import as_python_reads, parse_file
 from grader.student.text import printable, read_files
 
-# In the standard library, but only on Windows or with a screen.
-_NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
-_SHARED_MEMORY = re.compile(rb"\b(Raw)?(Value|Array)\(|shared_memory")
+_NOT_CONTAINED = re.compile(rb"\bManager(?=\()|\bshared_memory")
 
 
 def read_submission(folder: str, plan: Plan) -> dict[str, bytes]:
@@ -59,6 +61,8 @@ def missing_file(name: str, folder: str) -> str:
 def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterator[str]:
     functions = {f"{problem.id}.py": problem.functions for problem in plan.problems}
     functions |= {f"{plan.reader[0]}.py": plan.reader[1:]} if plan.reader else {}
+    python = kit_settings().get("course.python", OLDEST_MARKER)
+    own_modules = {name.split("/")[0].removesuffix(".py") for name in files}
     for name in dict.fromkeys((*plan.files, *files)):
         if name not in files:
             yield f"{name} is missing from {folder}. {missing_file(name, folder)}"
@@ -77,8 +81,10 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
                 module, {*plan.files, *files}
             ):
                 yield f"{name}, line {line}: {reason}"
-        if b"multiprocessing" in files[name] and _SHARED_MEMORY.search(files[name]):
-            yield f"{name} seems to share memory between processes, which fails at marking. Return values."
+        for line, lack in lacked_by(python, decode_source(as_python_reads(files[name])), own_modules):
+            yield f"{name}, line {line}: {lack}. Marking uses Python {python}, so write this another way."
+        if b"multiprocessing" in files[name] and (found := _NOT_CONTAINED.search(files[name])):
+            yield f"{name}: {found[0].decode()} of multiprocessing fails at marking. Use a Pool."
 
 
 def _is_blank(tree: ast.Module, names: Sequence[str]) -> bool:
@@ -107,7 +113,7 @@ def _why_unavailable(module: str, files: Collection[str]) -> str | None:
         return f"{module} is part of the kit, which is not there at marking. Write that code yourself."
     if top == "grader" or any(name == f"{top}.py" or name.startswith(f"{top}/") for name in files):
         return None
-    if top in _NOT_ON_A_SERVER:
+    if top in NOT_ON_A_SERVER:
         return f"{top} may not be there at marking. If your editor added this import, delete it."
     return (
         None if is_standard(top) else f"{top} is not in the standard library, so it is not there at marking."

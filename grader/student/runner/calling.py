@@ -100,10 +100,12 @@ def _text_only(value: object, keep: str | None, depth: int = 0) -> Any:
 
 
 def _describe(error: BaseException) -> Message:
-    where, step = None, error.__traceback__
+    where, library, step = None, "", error.__traceback__
     while step:
         if loading.is_students(path := step.tb_frame.f_code.co_filename):
-            where = [loading.relative(path), step.tb_lineno]
+            where, library = [loading.relative(path), step.tb_lineno], ""
+        else:
+            library = str(step.tb_frame.f_globals.get("__name__")).split(".")[0]
         step = step.tb_next
     try:
         detail = str(error)
@@ -112,4 +114,5 @@ def _describe(error: BaseException) -> Message:
     if isinstance(error, SyntaxError) and loading.is_students(error.filename):
         where, detail = [loading.relative(str(error.filename)), error.lineno or 1], error.msg
     kind = next(kind.__name__ for kind in type(error).__mro__ if kind.__module__ == "builtins")
-    return {"outcome": "raised", "error": kind, "detail": str(detail)[:300], "where": where}
+    origin = {"where": where, "library": library, "python": "{}.{}".format(*sys.version_info)}
+    return {"outcome": "raised", "error": kind, "detail": str(detail)[:300], **origin}

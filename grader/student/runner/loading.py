@@ -17,6 +17,8 @@ from functools import lru_cache
 from types import CodeType, ModuleType
 from typing import Any
 
+from .stubs import grader as grader_stub
+
 FOLDER = os.getcwd() + os.sep
 LIBRARY = ".lab"  # the subfolder with a lab's own modules; no submitted folder can have this name
 _MOST_COMPILED = 256
@@ -63,6 +65,7 @@ def _compile(path: str, source: str | None, stoppable: tuple[str, ...], counted:
     tree.body = [_forgive_import(statement) for statement in tree.body]
     if stoppable or counted:
         _add_hooks(tree, stoppable, counted, is_stoppable=False)
+    # This file's __future__ import carries over. So annotations are not evaluated, as from Python 3.14.
     return compile(tree, path, "exec")
 
 
@@ -128,24 +131,14 @@ def _find_in_folder(path: str) -> importlib.machinery.FileFinder:
     return importlib.machinery.FileFinder(os.path.abspath(path), (_Loader, [".py"]))
 
 
-def _stub_grader() -> ModuleType:
-    def anything(name: str) -> Any:
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return lambda *args, **kwargs: None
-
-    stub = ModuleType("grader")
-    vars(stub)["__getattr__"] = anything
-    return stub
-
-
 def install() -> None:
     sys.dont_write_bytecode = True
     sys.path_hooks.insert(0, _find_in_folder)
     sys.path.insert(0, FOLDER)
     if os.path.isdir(LIBRARY):  # ahead of the student's folder, which may hold an edited copy of it
         sys.path.insert(0, FOLDER + LIBRARY)
-    sys.modules["grader"] = _stub_grader()
+    sys.modules["grader"] = grader_stub
+    sys.path.append(os.path.dirname(grader_stub.__file__))  # for a pool's workers, where they start afresh
     vars(builtins)["__skip_import__"] = _skip_import
 
 

@@ -2,15 +2,19 @@
 
     python boot.py FOLDER_THAT_HOLDS_THE_RUNNER PLAN_AS_JSON
 
-It runs without site-packages, so it uses the standard library alone.
+It runs without site-packages, on any Python from 3.9, so it uses the standard library alone.
 """
 
+from __future__ import annotations
+
 import contextlib
+import importlib.machinery
 import json
 import os
 import signal
 import struct
 import sys
+from types import ModuleType
 from typing import Any, NoReturn
 
 _SECONDS_BETWEEN_LOOKS_AT_THE_MARKER = 0.1
@@ -23,9 +27,9 @@ _NO_CAPABILITIES = struct.pack("Ii", 0x20080522, 0), bytes(24)
 
 def boot(runners_folder: str, plan: dict[str, Any]) -> None:
     # The runner is imported as a package of its own, then taken off the path and out of sys.modules.
-    sys.path.append(runners_folder)
+    sys.path[0] = runners_folder
     run = __import__("runner.main").main.main
-    sys.path.pop()
+    del sys.path[0]
     for name in [name for name in sys.modules if name.split(".")[0] == "runner"]:
         del sys.modules[name]
     del sys.argv[1:]
@@ -35,8 +39,48 @@ def boot(runners_folder: str, plan: dict[str, Any]) -> None:
         _confine(plan)
         _check_confinement(plan["canary"])
         _keep_semaphores_in_memory()
-    os.cpu_count = lambda: 2  # a pool of workers must fit the limits on any machine
+    _show_two_cores()
+    if hasattr(os, "fork"):
+        sys.meta_path.insert(0, _ForkingFinder)
     run()
+
+
+def _show_two_cores() -> None:
+    """A pool of workers must fit the limits on any machine."""
+    answers = {
+        "cpu_count": lambda: 2,
+        "process_cpu_count": lambda: 2,
+        "sched_getaffinity": lambda pid: {0, 1},
+    }
+    vars(os).update({name: answer for name, answer in answers.items() if hasattr(os, name)})
+
+
+class _ForkingFinder:
+    """Adapts multiprocessing as it is imported. Importing it here would slow the start of every child."""
+
+    @staticmethod
+    def find_spec(name: str, path: Any, target: object = None) -> Any:
+        spec: Any = importlib.machinery.PathFinder.find_spec(name, path) if name in _ADAPTERS else None
+        if spec:
+            execute = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: (execute(module), _ADAPTERS[name](module))
+        return spec
+
+
+def _always_fork(context: ModuleType) -> None:
+    """Start workers by fork, whatever is asked for: the other ways need a socket, or to run a program."""
+    methods = context._concrete_contexts
+    methods.update(dict.fromkeys(methods, methods["fork"]))
+    default = context._default_context
+    default._default_context = methods["fork"]
+    default.set_start_method = lambda method, force=False: None  # which each fresh import would call again
+
+
+def _share_memory_in_own_folder(heap: ModuleType) -> None:
+    heap.Arena._dir_candidates = []
+
+
+_ADAPTERS = {"multiprocessing.context": _always_fork, "multiprocessing.heap": _share_memory_in_own_folder}
 
 
 def _tie_to_marker() -> None:

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.containment.exposure import last_line
+from grader.marking.sandbox.containment.exposure import interpreter, last_line
 from grader.marking.sandbox.containment.launch import launch
 from grader.marking.sandbox.containment.levels import Level
 
@@ -41,7 +41,11 @@ def choose_level(required: Level | None = None) -> Level:
 
 def obstacle(level: Level) -> str | None:
     """Why `level` cannot be used here; None if it can."""
-    return f"{CEILING}={_ceiling()} switches it off" if _is_switched_off(level) else _try(level)
+    return (
+        f"{CEILING}={_ceiling()} switches it off"
+        if _is_switched_off(level)
+        else try_level(level, interpreter())
+    )
 
 
 def remedy(level: Level) -> str:
@@ -65,10 +69,13 @@ def _ceiling() -> Level:
 
 
 @cache
-def _try(level: Level) -> str | None:
+def try_level(level: Level, python: str) -> str | None:
     """Start a runner at this level, and say why if it does not get ready. It tests its own confinement."""
     try:
-        with tempfile.TemporaryDirectory() as folder, launch(level, Path(folder).resolve()) as process:
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            launch(level, python, Path(folder).resolve()) as process,
+        ):
             try:
                 said, errors = process.communicate(json.dumps(_TRIAL_LIMITS).encode(), _TRIAL_SECONDS)
             finally:

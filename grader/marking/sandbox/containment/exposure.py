@@ -14,7 +14,7 @@ from pathlib import Path
 DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
 INSTALLED_PACKAGES = ("site-packages", "dist-packages")
 # -S and -s keep installed packages out; -I would too, but it ignores PYTHONHASHSEED.
-PYTHON_OPTIONS = ("-S", "-s", "-P", "-X", "utf8")
+PYTHON_OPTIONS = ("-S", "-s", "-X", "utf8")
 
 # The two programs are for code that clears the screen between moves.
 _ALSO_NEEDED = ("/etc/ld.so.cache", "/bin/sh", "/usr/bin/clear")
@@ -38,7 +38,7 @@ class Exposure:
 
 
 def interpreter() -> str:
-    """The path of the real Python. A virtual environment's is a launcher, or a link in a hidden folder."""
+    """The path of the marker's own Python. A virtual environment's is only a launcher or a link."""
     return os.path.realpath(getattr(sys, "_base_executable", sys.executable))
 
 
@@ -50,7 +50,7 @@ def inherited_environment() -> dict[str, str]:
 @cache
 def exposure(python: str) -> Exposure:
     """Ask a Python which files it needs. Linux only. Raises OSError if it cannot say."""
-    command = [python, *PYTHON_OPTIONS, "-c", _SURVEY]
+    command = [python, "-I", *PYTHON_OPTIONS, "-c", _SURVEY]
     survey = subprocess.run(command, env=inherited_environment(), capture_output=True, text=True)
     if survey.returncode:
         raise OSError(f"{python} could not list its libraries: {last_line(survey.stderr)}")

@@ -15,7 +15,6 @@ from grader.marking.sandbox.containment.exposure import (
     PYTHON_OPTIONS,
     exposure,
     inherited_environment,
-    interpreter,
 )
 from grader.marking.sandbox.containment.levels import Level
 from grader.marking.sandbox.containment.syscalls import system_call_filter
@@ -28,19 +27,19 @@ _LANDLOCK_STOPS_TRUNCATION = 3  # versions of its interface: Linux 6.2
 _LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
 
 
-def launch(level: Level, folder: Path) -> subprocess.Popen[bytes]:
+def launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
     """Start the runner in `folder`, in its own process group. Raises OSError if the level is unavailable."""
     if level == Level.LIMITS:
-        return _start(folder, {})
+        return _start(python, folder, {})
     if sys.platform != "linux":
         raise OSError("it exists on Linux only")
     if level == Level.BUBBLEWRAP:
-        return _start(folder, _confinement(allow_signals=True), wrapper=_bubblewrap(folder))
-    with _landlock(folder) as (ruleset, stops_signals):
+        return _start(python, folder, _confinement(allow_signals=True), wrapper=_bubblewrap(python, folder))
+    with _landlock(python, folder) as (ruleset, stops_signals):
         plan = _confinement(allow_signals=stops_signals)
         if not plan["filter"]:
             raise OSError("it needs a 64-bit Intel or Arm processor")
-        return _start(folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
+        return _start(python, folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
 
 
 def _confinement(allow_signals: bool) -> dict[str, object]:
@@ -48,13 +47,17 @@ def _confinement(allow_signals: bool) -> dict[str, object]:
 
 
 def _start(
-    folder: Path, plan: dict[str, object], wrapper: Sequence[str] = (), descriptors: Sequence[int] = ()
+    python: str,
+    folder: Path,
+    plan: dict[str, object],
+    wrapper: Sequence[str] = (),
+    descriptors: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
     own_places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
     # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
     settings = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
     return subprocess.Popen(
-        [*wrapper, interpreter(), *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
+        [*wrapper, python, *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
         bufsize=2**16,  # all that a pipe holds
         cwd=folder,
         env=inherited_environment() | own_places | settings,
@@ -68,11 +71,11 @@ def _start(
     )
 
 
-def _bubblewrap(folder: Path) -> list[str]:
+def _bubblewrap(python: str, folder: Path) -> list[str]:
     program = shutil.which("bwrap")
     if not program:
         raise OSError("bwrap is not installed")
-    needed = exposure(interpreter())
+    needed = exposure(python)
     command = [program, "--unshare-all", "--die-with-parent", "--as-pid-1", "--cap-drop", "ALL"]
     for path in (*needed.folders, *needed.files):
         command += ["--ro-bind", str(path), str(path)]
@@ -84,18 +87,18 @@ def _bubblewrap(folder: Path) -> list[str]:
     for device in DEVICES:
         command += ["--dev-bind", device, device]
     # This link is all that the linker needs of /proc, which many containers refuse to mount.
-    command += ["--symlink", interpreter(), "/proc/self/exe"]
+    command += ["--symlink", python, "/proc/self/exe"]
     return [*command, "--bind", str(folder), str(folder), "--chdir", str(folder), "--remount-ro", "/", "--"]
 
 
 @contextmanager
-def _landlock(folder: Path) -> Iterator[tuple[int, bool]]:
+def _landlock(python: str, folder: Path) -> Iterator[tuple[int, bool]]:
     """A ruleset for the child to impose on itself, and whether it keeps signals in."""
     from landlockpy import AccessFS, Ruleset, Scope, abi_version
 
     if abi_version() < _LANDLOCK_STOPS_TRUNCATION:
         raise OSError("it is switched off in this kernel, or the kernel is older than 6.2")
-    needed = exposure(interpreter())
+    needed = exposure(python)
     with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
         for path in needed.folders:
             ruleset.allow_path(path, AccessFS.READ_DIR)

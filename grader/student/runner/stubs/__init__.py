@@ -1,0 +1,1 @@
+"""Modules that student code imports in the child, in place of the real ones."""
