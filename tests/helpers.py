@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 from functools import cache
@@ -81,12 +80,9 @@ def run_python(*arguments, cwd=ROOT, python=sys.executable):
 
 def python_on_path(version):
     """Skips the test if there is none that runs: pyenv keeps a shim for a version that is switched off."""
-    if version == "{}.{}".format(*sys.version_info):
-        return sys.executable
-    python = shutil.which(f"python{version}")
-    if not python or subprocess.run([python, "-V"], capture_output=True).returncode:
-        pytest.skip(f"no python{version} on PATH runs")
-    return python
+    if version not in installed():
+        pytest.skip(f"no Python {version} on PATH runs")
+    return sys.executable if version == OWN else installed()[version]
 
 
 def newer_python(least):

@@ -46,7 +46,7 @@ def installed() -> dict[str, str]:
 def _installed_on(search_path: str) -> dict[str, str]:
     found = {OWN: interpreter()}
     for program in dict.fromkeys(map(os.path.realpath, _candidates(search_path))):
-        with contextlib.suppress(ValueError):  # as from a shim whose version is switched off
+        with contextlib.suppress(ValueError, TypeError):  # as from a shim whose version is switched off
             version, path = json.loads(_output(program, "-I", "-S", "-c", _QUESTION))
             if as_numbers(version) >= as_numbers(OLDEST):
                 found.setdefault(version, path)

@@ -159,14 +159,14 @@ def _keep_semaphores_in_memory() -> None:
         import ctypes
         import mmap
 
-        pages = []
+        pages, real = [], _multiprocessing.SemLock
 
         class SemLock(_multiprocessing.SemLock):  # type: ignore[misc]
             def __new__(cls, kind: int, value: int, most: int, *_: object) -> Any:
                 pages.append(page := mmap.mmap(-1, mmap.PAGESIZE))  # shared with forked children
                 address = ctypes.addressof(ctypes.c_char.from_buffer(page))
                 _call_c("sem_init", address, 1, value)
-                return cls._rebuild(address, kind, most, None)
+                return real._rebuild(address, kind, most, None)  # on a subclass, it crashes Python 3.9
 
         vars(_multiprocessing)["SemLock"] = SemLock
 
