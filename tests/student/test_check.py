@@ -136,12 +136,12 @@ def test_pack_keeps_the_last_zip_when_a_file_is_missing(command, tmp_path):
 
 @pytest.mark.parametrize(
     ("misnamed", "advice"),
-    [("p1.py.txt", "Rename it to"), ("p1 (1).py", "Rename it to"), ("p1.ipynb", "Save its code as")],
+    [("p1.py.txt", "a second extension, not a Python file."), ("p1 (1).py", "You have p1 (1).py.")],
 )
 def test_pack_names_a_file_that_is_there_under_another_name(command, misnamed, advice):
     files = starters()
     files[misnamed] = files.pop("p1.py")
-    assert f"You have {misnamed}. {advice} p1.py." in command(files, "pack").stderr
+    assert f"{advice} Rename it to p1.py." in command(files, "pack").stderr
 
 
 @pytest.mark.parametrize(

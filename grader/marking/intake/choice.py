@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.search import Found, Location, Source
+from grader.student.core.file_kinds import is_named_after, kind_of, wrong_kinds
 from grader.student.core.finding import Finding
 from grader.student.text import printable
 
@@ -32,7 +33,7 @@ def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, byt
     for path, source in _helpers(found.sources, home):
         if source not in taken or (source.place == home and _is_imported(source.name, files.values())):
             files.setdefault(path, source.data)
-    return files, [*_doubts(found, copies, home), *_repairs(found, chosen, home)]
+    return files, [*_wrong_kinds(found, chosen, expected), *_doubts(found, copies, home), *_repairs(found, chosen, home)]
 
 
 def stands_for(name: str, expected: tuple[str, ...]) -> str | None:
@@ -97,6 +98,19 @@ def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
     return name != name.lower() and any(statement.search(source) for source in sources)
 
 
+def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, ...]) -> Iterator[Finding]:
+    for name, source in chosen.items():
+        if kind := kind_of(source.name, source.data):
+            message = f"{printable(source.name)} is {kind}. It was marked as {name}."
+            yield Finding("wrong-kind-of-file", message, question="Is it the file that was meant?")
+    lacking = [name for name in expected if name not in chosen or _looks_blank(chosen[name])]
+    sources = {source.place.path(source.name) for source in found.sources}
+    others = {path: start for path, start in found.starts.items() if path not in sources}
+    if named := list(wrong_kinds(others, expected, lacking))[: len(expected)]:
+        question = "Does it hold the work? If so, save its code and give that to `pacgrade remark --files`."
+        yield Finding("wrong-kind-of-file", "\n".join(named), question=question)
+
+
 def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
     if found.refused:
         yield Finding(
@@ -124,8 +138,7 @@ def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
         )
         yield Finding("scattered-files", message, question="Do these files belong together?")
     for name in (name for name, some in copies.items() if not some):
-        word = re.compile(rf"(?<![a-z]){re.escape(name.removesuffix('.py'))}(?![a-z\d])")
-        if alike := [str(source) for source in found.sources if word.search(source.name.lower())]:
+        if alike := [str(source) for source in found.sources if is_named_after(source.name, name)]:
             message = f"There is no {name}. {_listed(alike)} has a similar name, but was not marked as it."
             yield Finding("similar-name", message, question=f"Should it be marked as {name}?")
 
@@ -136,7 +149,7 @@ def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterato
     elif len(home.parts) > len(home.archives):
         yield Finding("enclosing-folder", f"Your files were found in the folder {_folder(home)}.")
     for name, source in chosen.items():
-        if source.name != name:
+        if source.name != name and not kind_of(source.name, source.data):
             yield Finding("renamed-file", f"{printable(source.name)} was marked as {name}.")
     if found.course_files:
         names = " and ".join(sorted(found.course_files))

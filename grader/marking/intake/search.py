@@ -4,13 +4,14 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 
 from grader.marking.intake import limits
 from grader.marking.intake.limits import MB, Budget, OverLimit, Unreadable
 from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
 from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
+from grader.student.core.file_kinds import START_BYTES, kind_by_content, kind_of
 from grader.student.core.plan import is_named
 from grader.student.text import printable
 
@@ -18,6 +19,7 @@ _SOURCES = (".py", ".py.txt")
 _COURSE_FILES = ("grader.py", "test_cases")  # the marker brings its own
 _ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "libs", "include", "share", "library", "tools")
 _MOST_EXAMPLES = 6
+_MOST_LOOKED_INTO = 2000
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,11 @@ class Location:
     def inside(self, name: str, archive: bool = False) -> "Location":
         return Location((*self.parts, name), (*self.archives, len(self.parts)) if archive else self.archives)
 
+    def path(self, name: str) -> str:
+        return "/".join((*self.parts, name))
+
     def shown(self, name: str = "") -> str:
-        return printable("/".join((*self.parts, name)), 120)
+        return printable(self.path(name), 120)
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Source:
 class Found:
     sources: list[Source] = field(default_factory=list)
     documents: list[Source] = field(default_factory=list)
+    starts: dict[str, bytes] = field(default_factory=dict)  # of each file, by its path
     refused: dict[str, str] = field(default_factory=dict)  # path -> cause
     course_files: set[str] = field(default_factory=set)
     zip_comments: dict[Location, str] = field(default_factory=dict)
@@ -100,17 +106,31 @@ class _Walk:
             if copies > 1:
                 raise Unreadable("more than one file has that name")
             (self._take_archive if is_archive(node) else self._take_source)(node, place)
-        elif self._asked_for is not None:
-            self._take_document(node, place, is_named(node.name, self._asked_for))
+        else:
+            self._look_into(node, place)
+            if self._asked_for is not None:
+                self._take_document(node, place, is_named(node.name, self._asked_for))
         if isinstance(node, File) and not is_archive(node) and len(self.found.examples) < _MOST_EXAMPLES:
-            self.found.examples.append(printable(node.name, 60))
+            kind = kind_of(node.name, self.found.starts.get(place.path(node.name), b""))
+            self.found.examples.append(printable(node.name, 60) + (f" ({kind})" if kind else ""))
 
     def _take_source(self, file: File, place: Location) -> None:
+        if kind_by_content(self._look_into(file, place)):
+            return
         self._budget.source_files.spend(1)
         self._budget.source_bytes.spend(file.size)
         with file.open() as stream:
             data = stream.read(file.size + 1)  # asking for more than is there makes zipfile check the CRC
         self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
+
+    def _look_into(self, file: File, place: Location) -> bytes:
+        """Keep the start of a file, which tells its kind."""
+        start = b""
+        if len(self.found.starts) < _MOST_LOOKED_INTO:
+            with suppress(Unreadable), plain_causes(), file.open() as stream:
+                start = stream.read(START_BYTES)
+            self.found.starts[place.path(file.name)] = start
+        return start
 
     def _take_document(self, file: File, place: Location, is_asked_for: bool) -> None:
         """Keep a file for a person to read. Those asked for have their own room, which litter cannot fill."""

@@ -12,7 +12,7 @@ from grader.student.core.check import Kit, check, check_as_json
 from grader.student.core.course import SIGNATURE, kit_settings, record_of
 from grader.student.core.kit import KIT_FOLDER, UsageError
 from grader.student.core.plan import Plan, ProblemPlan, is_named
-from grader.student.core.sources import missing_file, read_submission
+from grader.student.core.sources import missing_file, read_submission, wrong_kinds_in
 from grader.student.text import read_files
 
 ZIP_NAME = "submission.zip"
@@ -42,7 +42,8 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
     folder, files = find_files(arguments.folder, plan)
     if missing := [name for name in plan.files if name not in files]:
         heading = f"Nothing was written, because {folder} has no {', '.join(missing)}."
-        raise UsageError("\n".join([heading, *dict.fromkeys(missing_file(name, folder) for name in missing)]))
+        advice = dict.fromkeys(missing_file(name, folder, plan) for name in missing)
+        raise UsageError("\n".join([heading, *advice]))
     path = os.path.abspath(ZIP_NAME)
     documents, notes = _for_parts(folder, plan)
     _write_zip(path, {**documents, **files})
@@ -92,7 +93,8 @@ def find_files(named: str | None, plan: Plan) -> tuple[str, dict[str, bytes]]:
     for folder in map(os.path.abspath, candidates):
         if files := read_submission(folder, plan):
             return folder, files
-    raise UsageError(f"{os.path.abspath(candidates[0])} holds none of {', '.join(plan.files)}.")
+    heading = f"{os.path.abspath(candidates[0])} holds none of {', '.join(plan.files)}."
+    raise UsageError("\n".join([heading, *wrong_kinds_in(candidates[0], plan, plan.files)]))
 
 
 def _write_zip(path: str, files: dict[str, bytes]) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 from grader.student.core.clashes import is_standard
+from grader.student.core.file_kinds import START_BYTES, kind_by_content, wrong_kinds
 from grader.student.core.plan import Plan
 from grader.student.runner.loading import parse_file
 from grader.student.text import printable, read_files
@@ -21,7 +22,7 @@ _SHARED_MEMORY = re.compile(rb"\b(Raw)?(Value|Array)\(|shared_memory")
 
 def read_submission(folder: str, plan: Plan) -> dict[str, bytes]:
     """Read the files that are asked for, and the student's own modules that those import, at any remove."""
-    files = read_files(folder, plan.files)
+    files = {name: data for name, data in read_files(folder, plan.files).items() if not kind_by_content(data)}
     waiting = list(files)
     while waiting:
         name = waiting.pop()
@@ -47,12 +48,23 @@ def _files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
                         yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
-def missing_file(name: str, folder: str) -> str:
+def wrong_kinds_in(folder: str, plan: Plan, lacking: Collection[str]) -> list[str]:
+    """Name the notebooks and the like that may hold the work of the files that are missing or blank."""
+    starts = {}
+    for name in sorted(os.listdir(folder)) if os.path.isdir(folder) else ():
+        if not name.startswith(".") and os.path.isfile(path := os.path.join(folder, name)):
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                starts[name] = file.read(START_BYTES)
+    return list(wrong_kinds(starts, plan.files, lacking))
+
+
+def missing_file(name: str, folder: str, plan: Plan) -> str:
     """Say what to do about a missing file. It is often there under a name such as p1.py.txt."""
-    alike = re.compile(re.escape(name.removesuffix(".py")) + r"(\W.*)?\.(py|txt|ipynb)", re.IGNORECASE)
+    if named := wrong_kinds_in(folder, plan, [name]):
+        return named[0]
+    alike = re.compile(re.escape(name.removesuffix(".py")) + r"(\W.*)?\.py", re.IGNORECASE)
     for other in filter(alike.fullmatch, sorted(os.listdir(folder))):
-        remedy = "Save its code as" if other.lower().endswith(".ipynb") else "Rename it to"
-        return f"You have {printable(other)}. {remedy} {name}."
+        return f"You have {printable(other)}. Rename it to {name}."
     return "For a problem that you have not done, copy the blank file from the kit."
 
 
@@ -61,7 +73,7 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
     functions |= {f"{plan.reader[0]}.py": plan.reader[1:]} if plan.reader else {}
     for name in dict.fromkeys((*plan.files, *files)):
         if name not in files:
-            yield f"{name} is missing from {folder}. {missing_file(name, folder)}"
+            yield f"{name} is missing from {folder}. {missing_file(name, folder, plan)}"
             continue
         try:
             tree = parse_file(os.path.join(folder, name))
@@ -69,7 +81,7 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
             yield f"Python cannot read {name}: {error}"
             continue
         if name in functions and _is_blank(tree, functions[name]):
-            yield f"{name} is still blank."
+            yield " ".join([f"{name} is still blank.", *wrong_kinds_in(folder, plan, [name])[:1]])
         for line, module in sorted(set(_imports(tree))):
             is_supplied = plan.library and module.split(".")[0] == "labs"
             is_in_package = "/" in name and module.startswith(".")

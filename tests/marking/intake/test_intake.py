@@ -91,7 +91,7 @@ def test_a_virtual_environment_is_not_a_student(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["P3.PY", "P3.py", "p3 (1).py", "p3(2).py", "p3-1.py", "p3 - Copy.py", "p3.py.txt", "p3.py.py"]
+    "name", ["P3.PY", "P3.py", "p3 (1).py", "p3(2).py", "p3-1.py", "p3 - Copy.py"]
 )
 def test_a_decorated_name_is_taken_and_noted(alone, name):
     found = alone({name: "x"})
