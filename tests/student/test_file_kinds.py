@@ -25,7 +25,7 @@ def at_marking(folder):
 
 
 def at_home(folder):
-    plan = pacman_kit(str(folder)).plan
+    plan = pacman_kit().plan
     return "\n".join(source_warnings(read_submission(str(folder), plan), plan, str(folder)))
 
 
@@ -55,7 +55,7 @@ def test_it_is_named_for_what_it_is_and_goes_to_review(tmp_path, capsys, name, c
     assert said.startswith(f"{name} is {kind}, not a Python file.") and said.endswith(" p1.py.")
     assert said in at_home(tmp_path)
     with pytest.raises(SystemExit):
-        pack_command(["--folder", str(tmp_path)], pacman_kit)
+        pack_command(["--folder", str(tmp_path)], lambda folder: pacman_kit())
     assert said in capsys.readouterr().err
 
 

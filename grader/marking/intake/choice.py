@@ -33,7 +33,11 @@ def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, byt
     for path, source in _helpers(found.sources, home):
         if source not in taken or (source.place == home and _is_imported(source.name, files.values())):
             files.setdefault(path, source.data)
-    return files, [*_wrong_kinds(found, chosen, expected), *_doubts(found, copies, home), *_repairs(found, chosen, home)]
+    return files, [
+        *_wrong_kinds(found, chosen, expected),
+        *_doubts(found, copies, home),
+        *_repairs(found, chosen, home),
+    ]
 
 
 def stands_for(name: str, expected: tuple[str, ...]) -> str | None:

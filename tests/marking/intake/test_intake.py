@@ -90,9 +90,7 @@ def test_a_virtual_environment_is_not_a_student(tmp_path):
     assert [len(found.files) for found in read(tmp_path).submissions] == [7]
 
 
-@pytest.mark.parametrize(
-    "name", ["P3.PY", "P3.py", "p3 (1).py", "p3(2).py", "p3-1.py", "p3 - Copy.py"]
-)
+@pytest.mark.parametrize("name", ["P3.PY", "P3.py", "p3 (1).py", "p3(2).py", "p3-1.py", "p3 - Copy.py"])
 def test_a_decorated_name_is_taken_and_noted(alone, name):
     found = alone({name: "x"})
     assert (found.files, codes(found)) == ({"p3.py": b"x"}, {"renamed-file": False})
