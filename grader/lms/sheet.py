@@ -3,20 +3,30 @@
 import csv
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
 
 from grader.marking.errors import SetupError
-from grader.marking.saved_text import decode_saved, read_bytes
+from grader.marking.saved_text import MB, decode_saved, read_bytes
 from grader.student.text import printable
 
-_MOST_BYTES = 20_000_000
+_MOST_BYTES = 20 * MB
+_MOST_LINES = 2_000_000  # a spreadsheet has 1,048,576 rows, and may save them all
+_MOST_ROWS = 50_000  # that are not empty
 _MOST_COLUMNS = 2000
+_MOST_CELLS = 2_000_000
+_LONGEST_GAP = 100  # of empty lines, which may lie inside a cell
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_TOO_LARGE = (
+    f"It is too large. A sheet may have {_MOST_ROWS:,} filled rows, {_MOST_COLUMNS:,} columns, "
+    f"{_MOST_CELLS:,} cells and {_MOST_LINES:,} lines."
+)
 _NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?")
 
 csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online text
@@ -44,9 +54,7 @@ Parsed = TypeVar("Parsed")
 
 def read_sheet(path: Path, kind: str, parse: Callable[[str], Parsed]) -> tuple[Parsed, list[str]]:
     """Decode a file and parse it. Also returns notes on its encoding. `kind` is what an error calls it."""
-    data = read_bytes(path, _MOST_BYTES + 1)
-    if len(data) > _MOST_BYTES:
-        raise SetupError(f"{path} is over {_MOST_BYTES // 10**6} MB, too large for a list of grades.")
+    data = read_bytes(path, _MOST_BYTES)
     if data.startswith(_WORKBOOKS):
         raise SetupError(f'{path} is a workbook or a zip, not a CSV file. Save the {kind} as "CSV UTF-8".')
     text, _, notes = decode_saved(data, path.name)
@@ -61,11 +69,16 @@ def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
 
     csv.Sniffer and clevercsv go by all the rows, and title rows or punctuation in comments mislead them.
     """
-    text = text.replace("\0", "").lstrip("\ufeff")
-    readings = [*(_rows(text, separator) for separator in _SEPARATORS), _rows(_unquoted_lines(text), ",")]
-    sheets = [rows[start:] for rows in readings if (start := find_header(rows)) is not None]
+    text = _without_long_gaps(text.replace("\0", "").lstrip("\ufeff"))
+    ways = [*((text, separator) for separator in _SEPARATORS), (_unquoted_lines(text), ",")]
+    sheets = (
+        (rows[start:], is_whole)
+        for rows, is_whole in starmap(_rows, ways)
+        if (start := find_header(rows)) is not None
+    )
     # The right separator cuts the header, and then the rest, into most cells.
-    return _squared(max(sheets, key=lambda rows: (len(rows[0]), sum(map(len, rows))))) if sheets else None
+    best = max(sheets, key=lambda sheet: (len(sheet[0][0]), sum(map(len, sheet[0]))), default=None)
+    return best and _squared(*best)
 
 
 def number(cell: str) -> float | None:
@@ -79,17 +92,45 @@ def scaled(total: float, out_of: float, maximum: float) -> str:
     return f"{whole}.{decimals.rstrip('0'):0<2}"
 
 
-def _rows(text: str, separator: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    return [row for row in (list(map(_trimmed, row)) for row in reader) if any(row)]
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def _without_long_gaps(text: str) -> str:
+    """Drop most of a long run of empty rows, so that they are not read once for each separator."""
+    if text.count("\n") > _MOST_LINES:
+        raise SetupError(_TOO_LARGE)
+    kept, gap = io.StringIO(newline=""), 0
+    for line in _lines(text):
+        if len(line) > _MOST_CELLS and sum(map(line.count, _SEPARATORS)) > _MOST_CELLS // 4:
+            raise SetupError(_TOO_LARGE)
+        gap = 0 if line.strip(f'{_SEPARATORS}" \r\n') or line.count('"') % 2 else gap + 1
+        if gap <= _LONGEST_GAP:
+            kept.write(line)
+    return kept.getvalue()
+
+
+def _rows(text: str, separator: str) -> tuple[list[list[str]], bool]:
+    """The rows that are not empty, as far as the limits allow, and whether those are all."""
+    rows: list[list[str]] = []
+    cells = 0
+    for row in csv.reader(_lines(text), delimiter=separator, skipinitialspace=True):
+        while len(row) > _MOST_COLUMNS and not row[-1]:
+            row.pop()
+        if any(row := list(map(_trimmed, row))):
+            rows.append(row)
+            cells += len(row)
+        if len(rows) > _MOST_ROWS or cells > _MOST_CELLS:
+            return rows, False
+    return rows, True
 
 
 def _unquoted_lines(text: str) -> str:
     """Undo a spreadsheet's saving of each whole line as one cell. Empty if that did not happen."""
     with suppress(csv.Error):
-        rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=";", strict=True))
-        if not any(any(row[1:]) for row in rows):
-            return "\n".join(row[0] for row in rows if row)
+        rows = partial(csv.reader, delimiter=";", strict=True)
+        if not any(any(row[1:]) for row in rows(_lines(text))):
+            return "\n".join(row[0] for row in rows(_lines(text)) if row)
     return ""
 
 
@@ -98,11 +139,11 @@ def _trimmed(cell: str) -> str:
     return cell if cell.endswith(" - ") else cell.strip()
 
 
-def _squared(rows: list[list[str]]) -> Sheet:
+def _squared(rows: list[list[str]], is_whole: bool) -> Sheet:
     header, *rest = rows
     named = [index for index, name in enumerate(header) if name]
-    if len(named) > _MOST_COLUMNS or len(named) * len(rest) > _MOST_BYTES // 4:
-        raise SetupError(f"It has {len(named):,} columns and {len(rest):,} rows, too many for a class.")
+    if not is_whole or len(named) > _MOST_COLUMNS or len(named) * len(rest) > _MOST_CELLS:
+        raise SetupError(_TOO_LARGE)
     for row in rest:
         if any(row[len(header) :]):
             raise SetupError(

@@ -1,8 +1,16 @@
-"""The two kinds of fault that are never a student's."""
+"""The kinds of fault that are never a student's."""
 
 
 class SetupError(Exception):
     """Marking cannot start. The message tells the instructor what to put right."""
+
+
+class ReadOnly(SetupError):
+    """Nothing can be written to a folder, which can still be read."""
+
+
+class Damaged(SetupError):
+    """A results folder's store does not hold what was written to it."""
 
 
 class MarkerFault(Exception):

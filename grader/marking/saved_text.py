@@ -10,6 +10,8 @@ import chardet
 from grader.marking.errors import SetupError
 from grader.student.text import printable, with_plain_line_ends
 
+MB = 1_000_000
+
 # What editors and spreadsheets save. With rarer ones to choose from, Western text is misread more often.
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ALPHABETS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1257", "mac_roman")
@@ -37,17 +39,21 @@ def decode_saved(data: bytes, name: str | Path) -> SavedText:
     return SavedText(text, encoding, [note])
 
 
-def read_saved(path: Path) -> str:
+def read_saved(path: Path, most_bytes: int = 50 * MB) -> str:
     """The file's text. A note on a guessed encoding is logged, and so by default goes to the terminal."""
-    saved = decode_saved(read_bytes(path), path)
+    saved = decode_saved(read_bytes(path, most_bytes), path)
     for note in saved.notes:
         logging.getLogger("grader").warning(note)
     return saved.text
 
 
-def read_bytes(path: Path, most: int = -1) -> bytes:
+def read_bytes(path: Path, most: int = 50 * MB) -> bytes:
+    """A file's bytes. One of more than `most` is refused without being read whole."""
     try:
         with path.open("rb") as file:
-            return file.read(most)
+            data = file.read(most + 1)
     except OSError as error:
         raise SetupError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(data) > most:
+        raise SetupError(f"{path} is too large: such a file may have at most {most / MB:g} MB.")
+    return data

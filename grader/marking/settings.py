@@ -166,7 +166,7 @@ class Settings(Section):
 
 def read_settings(path: Path | None) -> Settings:
     """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
-    return parse_toml(read_saved(path), path, Settings) if path else Settings()
+    return parse_toml(read_saved(path, most_bytes=500_000), path, Settings) if path else Settings()
 
 
 Model = TypeVar("Model", bound=Section)

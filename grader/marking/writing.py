@@ -1,15 +1,20 @@
 """Write files so that none is ever left half-written, and zips whose bytes depend on their files alone."""
 
+import errno
 import io
 import os
 import stat
+import threading
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import psutil
+
+from grader.marking.errors import ReadOnly, SetupError
 
 _DRAFT_SUFFIX = ".pacgrade-draft"
 _UNIX = 3
@@ -29,13 +34,42 @@ def write_atomically(path: Path, content: str | bytes, mode: int = 0o666, durabl
 def replacing(path: Path, mode: int = 0o666) -> Iterator[IO[bytes]]:
     """Open a file that replaces `path` when the block ends, so that no reader finds half of one."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}{_DRAFT_SUFFIX}")
+    with drafting(path) as draft, open(draft, "wb", opener=partial(os.open, mode=mode)) as file:
+        yield file
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Give the path of a file that replaces `path` when the block ends, by when it must be closed."""
+    draft = _draft_of(path)
     try:
-        with open(draft, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            yield file
+        yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_writable(folder: Path) -> None:
+    """Make a folder if need be. Raises ReadOnly if it takes no new file, which only trying can tell."""
+    trial = _draft_of(folder / str(threading.get_ident()))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise read_only(folder) from None
+        raise SetupError(f"Cannot write the results to {folder}: {error}.") from None
+
+
+def read_only(path: Path) -> ReadOnly:
+    return ReadOnly(
+        f"{path} is read-only, so nothing was written. Get the right to write to it, or work on a copy."
+    )
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.{os.getpid()}{_DRAFT_SUFFIX}")
 
 
 def encoded(text: str) -> bytes:

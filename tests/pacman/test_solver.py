@@ -159,7 +159,7 @@ def test_progress_rises_from_0_to_1() -> None:
     assert len(set(fractions)) > 5
 
 
-@pytest.mark.parametrize(("food", "count"), [(20, "507,510,300"), (20_000, r"about 1\.6e\+6029")])
+@pytest.mark.parametrize(("food", "count"), [(20, "507,510,300"), (10_000, r"about 2\.0e\+3018")])
 def test_large_layout_is_refused_with_its_state_count(food: int, count: str) -> None:
     layout = layout_of(["%" * (food + 4), f"%PW{'.' * food}%", "%" * (food + 4)])
     assert count_states(layout) == (food + 2) ** 2 * (2**food - 1)

@@ -1,22 +1,33 @@
 """The kinds of record in the store and their shapes: the secret, files, verdicts and the latest marking."""
 
+import json
 import secrets
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.marking.assignment import ProblemHeading, Verdict
-from grader.marking.errors import SetupError
+from grader.marking.errors import Damaged, SetupError
 from grader.marking.settings import HandMarkedPart, Settings
-from grader.marking.store.database import Store
+from grader.marking.store.database import PRIVATE, SECRET_FILE, Store
 from grader.marking.store.records import Calls, listed
 from grader.marking.store.shapes import AS_IS, Shape, many, optional, shape_of
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
 from grader.student.core.finding import Change, Finding, Part, Place, free_text
 from grader.student.core.hashing import digest
+from grader.student.text import printable, read_text
 
-_SECRET_FILE = "secret.txt"
+Value = TypeVar("Value")
+Name = tuple[str, str]  # of a record: its kind and key
+
+_WORDS = {
+    **{"verdict": "the verdict", "calls": "the record of games", "files": "the code", "document": "the file"},
+    **{"marking": "the class list", "secret": "the secret", "resubmission": "the resubmission"},
+    **{"edition": "a marking as another edition", "notes": "the notes on the cases"},
+}
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,15 @@ class Marking:
         """What each problem and part is worth."""
         return {p.id: p.points for p in self.problems} | {part.id: part.points for part in self.parts}
 
+    def records(self) -> Iterator[tuple[Name, str]]:
+        """Each record that the marking rests on, and whose it is."""
+        for entry in self.entries:
+            id = entry.submission.id
+            yield from ((("files", work), id) for work in dict.fromkeys((entry.work, entry.downloaded)))
+            yield from ((("document", key), f"{id} ({name})") for name, key in entry.documents.items())
+            for problem, key in entry.jobs.items():
+                yield from (((kind, key), f"{id} on {problem}") for kind in ("verdict", "calls"))
+
     def work_for(self, entry: Entry, problem: str | None) -> str:
         """Name the files on which a person's decision about a problem, a part or the total rests."""
         part = next((part for part in self.parts if part.id == problem), None)
@@ -76,6 +96,9 @@ class Resubmission:
     replaces: str
     findings: tuple[Finding, ...]
     documents: dict[str, str] = field(default_factory=dict)  # added to the download's
+
+    def records(self) -> list[Name]:
+        return [("files", self.work), *(("document", key) for key in self.documents.values())]
 
 
 def _read_finding(data: dict[str, Any]) -> Finding:
@@ -153,7 +176,7 @@ class Ledger:
         self._store.put("secret", "", _TEXT, secret)
 
     def secret(self) -> str | None:
-        return self._store.get("secret", "", _TEXT)
+        return self._get("secret", "", _TEXT)
 
     def keep_files(self, files: dict[str, bytes]) -> str:
         """Store a student's files, and return the digest that names them, which is called `work`."""
@@ -164,7 +187,7 @@ class Ledger:
         return work
 
     def files(self, work: str) -> dict[str, bytes]:
-        texts = self._store.get("files", work, _FILES) or {}
+        texts = self._require("files", work, _FILES)
         return {name: text.encode("latin-1") for name, text in texts.items()}
 
     def keep_documents(self, documents: dict[str, bytes]) -> dict[str, str]:
@@ -176,20 +199,23 @@ class Ledger:
         return keys
 
     def document(self, key: str) -> bytes:
-        return self._store.get_bytes("document", key) or b""
+        with suppress(Damaged):
+            if (data := self._store.get_bytes("document", key)) is not None:
+                return data
+        raise self._lost("document", key)
 
     def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
         self._store.put("edition", digest(work, edition), _JOBS, jobs)
 
     def edition(self, work: str, edition: str) -> dict[str, str] | None:
         """The jobs in which these files were marked as another edition."""
-        return self._store.get("edition", digest(work, edition), _JOBS)
+        return self._get("edition", digest(work, edition), _JOBS)
 
     def keep_notes(self, fingerprint: str, notes: list[str]) -> None:
         self._store.put("notes", fingerprint, _NOTES, notes)
 
     def notes(self, fingerprint: str) -> list[str] | None:
-        return self._store.get("notes", fingerprint, _NOTES)
+        return self._get("notes", fingerprint, _NOTES)
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
         with self.together():
@@ -197,10 +223,14 @@ class Ledger:
             self._store.put("verdict", key, _VERDICT, verdict)
 
     def verdict(self, key: str) -> Verdict | None:
-        return self._store.get("verdict", key, _VERDICT)
+        return self._get("verdict", key, _VERDICT)
+
+    def verdict_of(self, job: str) -> Verdict:
+        """The verdict of a job that a marking names, and that must therefore be there."""
+        return self._require("verdict", job, _VERDICT)
 
     def calls(self, key: str) -> Calls:
-        return self._store.get("calls", key, _CALLS) or []
+        return self._require("calls", key, _CALLS) if key else []
 
     def keep_marking(self, marking: Marking) -> None:
         self._store.put("marking", "latest", _MARKING, marking)
@@ -215,19 +245,74 @@ class Ledger:
         self._store.put("resubmission", student_id, _RESUBMISSION, resubmission)
 
     def resubmission(self, student_id: str) -> Resubmission | None:
-        return self._store.get("resubmission", student_id, _RESUBMISSION)
+        return self._get("resubmission", student_id, _RESUBMISSION)
+
+    def irreplaceable(self) -> Iterator[tuple[str, str, bytes]]:
+        """The kind, key and data of each record that marking the download again would not bring back."""
+        names = [("secret", ""), ("marking", "latest")]
+        for id in self._store.keys_of("resubmission"):
+            names += [("resubmission", id), *self._require("resubmission", id, _RESUBMISSION).records()]
+        for kind, key in names:
+            if (data := self._store.get_bytes(kind, key)) is not None:
+                yield kind, key, data
+
+    @staticmethod
+    def record_of_damage(notes: list[str]) -> tuple[str, str, bytes]:
+        """What `keep_damage` stores, for a store that must never be seen without it."""
+        return "damage", "", json.dumps(notes).encode()
+
+    def keep_damage(self, notes: list[str] | None) -> None:
+        """Record what was lost to damage, or with None that it has been made good."""
+        if notes is None:
+            self._store.remove("damage", "")
+        else:
+            self._store.put("damage", "", _NOTES, notes)
+
+    def damage(self) -> list[str]:
+        """Notes on damage that has yet to be made good. While there are any, no mark may be read."""
+        return self._get("damage", "", _NOTES) or []
+
+    def in_words(self, names: Collection[Name]) -> list[str]:
+        """Say what some records are, and as far as the marking tells, whose."""
+        marking = None
+        with suppress(Damaged):
+            marking = self.marking()
+        known = [(name, whose) for name, whose in marking.records() if name in names] if marking else []
+        others = set(names).difference(name for name, _ in known)
+        words = [f"{_WORDS[kind]} of {whose}" for (kind, _), whose in known]
+        for kind, key in sorted(others):
+            words.append(_WORDS.get(kind, "a record") + (f" of {key}" if kind == "resubmission" else ""))
+        return [printable(each) for each in dict.fromkeys(words)]
+
+    def _get(self, kind: str, key: str, shape: Shape[Value]) -> Value | None:
+        with suppress(Damaged):
+            return self._store.get(kind, key, shape)
+        raise self._lost(kind, key)
+
+    def _require(self, kind: str, key: str, shape: Shape[Value]) -> Value:
+        if (value := self._get(kind, key, shape)) is None:
+            raise self._lost(kind, key)
+        return value
+
+    def _lost(self, kind: str, key: str) -> Damaged:
+        return self._store.damaged(f"{self.in_words([(kind, key)])[0]} cannot be read")
 
 
 def course_secret(ledger: Ledger, folder: Path, given: str | None) -> str:
     """Get the folder's secret, or set it if it has none. It never changes, so all meet the same cases."""
     if given is not None and not (given := given.strip()):
         raise SetupError("--secret is empty.")
-    secret = ledger.secret() or given or secrets.token_hex(16)
+    secret = ledger.secret() or _copy_of_secret(folder) or given or secrets.token_hex(16)
     ledger.keep_secret(secret)
-    write_atomically(folder / _SECRET_FILE, secret + "\n", mode=0o600)
+    write_atomically(folder / SECRET_FILE, secret + "\n", mode=PRIVATE)
     if given not in (None, secret):
         raise SetupError(
-            f"{folder} was marked with another secret, which is in {folder / _SECRET_FILE}. "
+            f"{folder} was marked with another secret, which is in {folder / SECRET_FILE}. "
             "Leave out --secret to use that one, or choose another --out."
         )
     return secret
+
+
+def _copy_of_secret(folder: Path) -> str:
+    path = folder / SECRET_FILE
+    return read_text(str(path)).strip() if path.is_file() else ""

@@ -1,11 +1,13 @@
 """Let one writer at a time do a job in a results folder. Reading takes no lock."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from grader.marking.errors import SetupError
+from grader.marking.writing import check_writable, read_only
 
 _SECONDS_TO_WAIT = {"marking": 0, "decisions": 30, "reports": 600}
 
@@ -13,10 +15,14 @@ _SECONDS_TO_WAIT = {"marking": 0, "decisions": 30, "reports": 600}
 @contextmanager
 def locked(folder: Path, job: str) -> Iterator[None]:
     """Hold a job's lock. It is SQLite's on an empty file, so it ends with the process on any system."""
+    check_writable(folder)
+    path = folder / f".{job}.lock"
+    if path.exists() and not os.access(path, os.W_OK):  # SQLite would open it, and lock nothing
+        raise read_only(path)
     try:
-        database = sqlite3.connect(folder / f".{job}.lock", _SECONDS_TO_WAIT[job], isolation_level=None)
-    except sqlite3.Error:
-        raise SetupError(f"Cannot write to {folder}. Is it read-only?") from None
+        database = sqlite3.connect(path, _SECONDS_TO_WAIT[job], isolation_level=None)
+    except sqlite3.Error as error:
+        raise SetupError(f"Cannot write to {folder}: {error}.") from None
     with closing(database):
         try:
             database.execute("PRAGMA journal_mode = OFF")

@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.student.pacman.variant import CLASSIC, Cell, Variant
-from grader.student.text import read_text
+from grader.student.text import decode_text
 
 UNSEEDED = -1
+MOST_SQUARES = 40_000  # such as 200 by 200
+_MOST_BYTES = 500_000  # room for those squares in any encoding
 
 
 class LayoutError(ValueError):
@@ -74,9 +76,17 @@ def manhattan(a: Cell, b: Cell) -> int:
 def read_layout(path: str, variant: Variant = CLASSIC) -> Layout:
     """Read a .prob file. Raises LayoutError if it cannot be read or played."""
     try:
-        return parse_layout(read_text(path), path, variant)
+        with open(path, "rb") as file:
+            data = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise LayoutError(f"{path}: cannot be read: {error.strerror}") from None
+    if len(data) > _MOST_BYTES:
+        raise _too_large(path, f"the file is over {_MOST_BYTES // 1000} kB")
+    return parse_layout(decode_text(data), path, variant)
+
+
+def _too_large(source: str, size: str) -> LayoutError:
+    return LayoutError(f"{source}: {size}; a layout may have at most {MOST_SQUARES:,} squares")
 
 
 def layout_of(rows: Iterable[str], seed: int = UNSEEDED) -> Layout:
@@ -96,6 +106,8 @@ def parse_layout(text: str, source: str = "layout", variant: Variant = CLASSIC) 
     if len(lines) == 1:
         raise LayoutError(f"{locate(text, source)}: no board follows this line")
     rows = tuple(line for _, line in lines[1:])
+    if (squares := sum(map(len, rows))) > MOST_SQUARES:
+        raise _too_large(source, f"the board has {squares:,} squares")
 
     def refuse(cell: Cell, cause: str) -> LayoutError:
         return LayoutError(f"{locate(text, source, cell)}: {cause}")
