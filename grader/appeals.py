@@ -20,16 +20,19 @@ from grader.marking.marks.decisions import Decision, Decisions, EditionChoice, O
 from grader.marking.marks.journal import Journal
 from grader.marking.marks.overrides import covers, label
 from grader.marking.marks.parts import ITEM_GONE, rubric_of
-from grader.marking.results import StudentResult, total_of
+from grader.marking.results import Results, StudentResult, total_of
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import HandMarkedPart, checked
-from grader.marking.store.database import Store
-from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission
+from grader.marking.store.database import FILE as STORE
+from grader.marking.store.database import Store, was_marked
+from grader.marking.store.ledger import Entry, Ledger, Marking, Resubmission, course_secret
 from grader.marking.store.locks import locked
+from grader.marking.store.mending import open_for_marking
 from grader.marking.store.records import Calls
+from grader.marking.submission import Submission
 from grader.reports.wording import total
 from grader.student.core.finding import Finding
-from grader.workflow import Published, write_results
+from grader.workflow import Published, current_results, finish_marking, write_results
 
 Seen = Collection[str] | None  # the ids of the decisions that a person had before them; None for all
 
@@ -40,9 +43,28 @@ def open_results(folder: Path) -> Iterator["MarkedClass"]:
     with Store(folder, lock=False) as store:
         ledger = Ledger(store)
         revision, marking = ledger.marking_revision(), ledger.marking()
+        if ledger.damage():
+            raise store.damaged("its mending has not finished")
+        if not marking and was_marked(folder):
+            raise store.damaged("the class list is gone")
         if not marking:
             raise SetupError(f"The marking in {folder} has not finished. Give its command again to resume.")
         yield MarkedClass(folder, ledger, marking, revision)
+
+
+def mend_results(folder: Path, jobs: int, progress: Progress) -> None:
+    """Rebuild a folder's store if it is damaged, and run the jobs that were lost, from the stored code."""
+    if not ((folder / STORE).is_file() or was_marked(folder)):
+        raise SetupError(f"{folder} is not a results folder. Give the --out of `pacgrade mark`.")
+    with open_for_marking(folder) as ledger:
+        if not (damage := ledger.damage()):
+            return
+        marking = ledger.marking()
+        if not marking or any(kind in ("files", "document") for kind, _ in ledger.lacking(marking)):
+            remedy = "The rest needs the submissions: give the `pacgrade mark` command again."
+            raise SetupError("\n".join([*damage, remedy]))
+        course_secret(ledger, folder, None)
+        MarkedClass(folder, ledger, marking).run_lost_jobs(jobs, progress)
 
 
 @dataclass
@@ -75,6 +97,10 @@ class MarkedClass:
         with locked(self.folder, "reports"):
             self.refresh()
             return write_results(self.ledger, self.marking, self.folder)
+
+    def results(self) -> Results:
+        """The results as they now stand, without writing them."""
+        return current_results(self.ledger, self.marking, self.journal, self.folder)[0]
 
     def find(self, student: str) -> Entry:
         """Find a student by id, or by a name that only one of them has."""
@@ -177,11 +203,27 @@ class MarkedClass:
                 edition = self.assignment(choice.assignment)
                 mark_as_edition(self.ledger, edition, fresh.work, limits, jobs, progress, again=True)
             entries = [fresh if each is entry else each for each in self.marking.entries]
-            levels = Level(self.marking.containment), limits.containment or Level.LIMITS
-            weakest = min(levels, key=list(Level).index)
-            self.ledger.keep_marking(replace(self.marking, entries=entries, containment=str(weakest)))
-            self.refresh()
+            self._keep_entries(entries, limits.containment)
         return self.cautions(fresh, before)
+
+    def run_lost_jobs(self, jobs: int, progress: Progress) -> None:
+        """Run the jobs whose verdicts were lost to damage. The caller holds the marking's lock."""
+        ledger, limits = self.ledger, self.marking.settings.job_limits()
+        lost = [entry for entry in self.marking.entries if not all(map(ledger.verdict, entry.jobs.values()))]
+        work = [Submission("", "", ledger.files(entry.work)) for entry in lost]
+        fresh = update_verdicts(ledger, self.assignment(), work, limits, jobs, progress) if lost else []
+        new_jobs = {old.submission.id: new.jobs for old, new in zip(lost, fresh, strict=True)}
+        entries = [
+            replace(each, jobs=new_jobs.get(each.submission.id, each.jobs)) for each in self.marking.entries
+        ]
+        for entry in entries:
+            for choice in self.decisions.in_force(entry.submission.id, EditionChoice):
+                stored = ledger.edition(entry.work, choice.assignment)
+                if not (stored and all(map(ledger.verdict, stored.values()))):
+                    mark_as_edition(
+                        ledger, self.assignment(choice.assignment), entry.work, limits, jobs, progress
+                    )
+        self._keep_entries(entries, limits.containment if lost else Level(self.marking.containment))
 
     def judge_as(self, entry: Entry, edition: str, jobs: int, progress: Progress) -> EditionChoice:
         """Judge a student's files as another edition. That counts once the choice is passed to `decide`."""
@@ -240,6 +282,13 @@ class MarkedClass:
         with Store(self.folder):  # for its lock
             self.refresh()
             yield
+
+    def _keep_entries(self, entries: list[Entry], containment: Level | None) -> None:
+        weakest = min(Level(self.marking.containment), containment or Level.LIMITS, key=list(Level).index)
+        finish_marking(
+            self.ledger, replace(self.marking, entries=entries, containment=str(weakest)), self.folder
+        )
+        self.refresh()
 
     def _as_decided(self, student: str, problem: str | None, seen: Seen) -> dict[str, object]:
         """The mark of any earlier decision, which keeping the mark must not take back."""

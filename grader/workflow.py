@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 from pathlib import Path
 
@@ -28,12 +28,13 @@ from grader.marking.marks.journal import Journal
 from grader.marking.results import Results
 from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
+from grader.marking.store.database import BACKUP, Store
 from grader.marking.store.database import FILE as STORE
-from grader.marking.store.database import Store
 from grader.marking.store.ledger import Ledger, Marking, course_secret
 from grader.marking.store.locks import locked
+from grader.marking.store.mending import back_up, open_for_marking
 from grader.marking.submission import Submission
-from grader.reports.files import write_reports
+from grader.reports.files import changes_from_written, write_reports
 from grader.similarity.comparison import Comparison, compare
 from grader.similarity.report import label, write_page
 from grader.student.core.hashing import digest
@@ -46,6 +47,7 @@ class Published:
 
     results: Results
     upload_steps: list[str]
+    doubts: list[str] = field(default_factory=list)  # those of the results' notes that may mean damage
 
 
 def mark(
@@ -84,8 +86,7 @@ def mark(
     submissions, warnings = compare_kits(intake.submissions, materials.shaping, changed_settings)
     for note in (*materials.describe_lines(cases), *warnings):
         announce(note)
-    with Store(out, create=True) as store, ExitStack() as stack:
-        ledger = Ledger(store)
+    with open_for_marking(out) as ledger, ExitStack() as stack:
         decisions = Journal(out).read()  # a slip in them is better found now than after the marking
         earlier = ledger.marking()
         if earlier and not drop_missing:
@@ -118,10 +119,21 @@ def mark(
                 edition = build_assignment(choice.assignment, secret, cases, only, settings)
                 mark_as_edition(ledger, edition, entry.work, settings.job_limits(), 1, progress)
         if earlier:
-            changes = [*_changes_since(earlier, marking), *moved_marks(ledger, earlier, marking)]
-            marking = replace(marking, notes=[*marking.notes, *changes])
+            moves = [] if ledger.damage() else moved_marks(ledger, earlier, marking)
+            marking = replace(marking, notes=[*marking.notes, *_changes_since(earlier, marking), *moves])
+        return publish(ledger, finish_marking(ledger, marking, out), out)
+
+
+def finish_marking(ledger: Ledger, marking: Marking, out: Path) -> Marking:
+    """Store a marking and back it up. After damage, its notes say what was lost and which marks moved."""
+    if damage := ledger.damage():
+        moves = changes_from_written(results_of(ledger, marking, Journal(out).read()), out)
+        marking = replace(marking, notes=[*marking.notes, *damage, *moves])
+    with ledger.together():
         ledger.keep_marking(marking)
-        return publish(ledger, marking, out)
+        ledger.keep_damage(None)
+    back_up(ledger, out)
+    return marking
 
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
@@ -133,10 +145,23 @@ def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
 def write_results(ledger: Ledger, marking: Marking, out: Path) -> Published:
     """Do what `publish` does, for a caller that holds the lock on the reports."""
     journal = Journal(out)
-    results = results_of(ledger, marking, journal.read())
-    results = replace(results, notes=[*results.notes, *journal.notes])
+    results, doubts = current_results(ledger, marking, journal, out)
     write_reports(results, out)
-    return Published(results, write_uploads(marking.uploads, results, out))
+    journal.keep_copy()
+    if not (out / BACKUP / STORE).exists():
+        back_up(ledger, out)
+    return Published(results, write_uploads(marking.uploads, results, out), doubts)
+
+
+def current_results(
+    ledger: Ledger, marking: Marking, journal: Journal, out: Path
+) -> tuple[Results, list[str]]:
+    """Work out the results, and the notes on any sign that the decisions are damaged. Nothing is written."""
+    results = results_of(ledger, marking, journal.read())
+    if (doubts := journal.losses()) is None:  # only the last results tell what was decided
+        doubts = changes_from_written(results, out)
+    notes = [*results.notes, *journal.notes, *(note for note in doubts if note not in results.notes)]
+    return replace(results, notes=notes), doubts
 
 
 def _refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -> None:

@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from grader.appeals import MarkedClass, Seen, open_results
+from grader.appeals import MarkedClass, Seen, mend_results, open_results
 from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
-from grader.marking.errors import SetupError
+from grader.marking.errors import ReadOnly, SetupError
 from grader.marking.marks.decisions import Decision, SavedComment
 from grader.marking.settings import read_settings
 from grader.pacman.variants import variant_of
@@ -57,12 +57,27 @@ def review(
     cause: Annotated[str | None, typer.Option(metavar="CODE", help="Only the items with this cause.")] = None,
     problem: Annotated[str | None, typer.Option(metavar="pN", help="Only this problem or part.")] = None,
     share: Annotated[str | None, typer.Option(metavar="2/3", help="Only one assistant's share.")] = None,
+    accept_edits: Annotated[
+        bool, typer.Option("--accept-edits", help="Entries of overrides.toml were changed on purpose.")
+    ] = False,
+    mend: Annotated[
+        bool, typer.Option("--mend", help="Rebuild a damaged store, and run again what was lost.")
+    ] = False,
 ) -> None:
     """List what needs a person, and bring the results up to date with overrides.toml."""
+    if mend:
+        with plain_errors(), terminal.progress_bar("Mending") as progress:
+            mend_results(folder, os.cpu_count() or 1, progress)
     with plain_errors(), open_results(folder) as marked:
         selection = Selection.of(cause, problem, share)
         marked.out_of(None if selection.problem == "all" else selection.problem)
-        notes, queue = marked.publish().results.notes, ReviewQueue(marked)
+        if accept_edits:
+            marked.journal.keep_copy(accept_edits=True)
+        try:
+            notes = marked.publish().results.notes
+        except ReadOnly as cause:
+            notes = [*marked.results().notes, f"The reports were not written again: {cause}"]
+        queue = ReviewQueue(marked)
         terminal.print_lines(*notes, *listing.review_lines(marked, queue, queue.items(selection)))
 
 

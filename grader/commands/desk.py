@@ -160,7 +160,8 @@ def history(
     with plain_errors(), open_results(folder) as marked:
         decisions = marked.decisions
         some = decisions.about(marked.find(student).submission.id) if student else decisions.entries
-        print_lines(*list(listing.history_lines(decisions, some)) or ["Nothing has been decided."])
+        lines = list(listing.history_lines(decisions, some)) or ["Nothing has been decided."]
+        print_lines(*lines, *marked.journal.losses() or ())
 
 
 def undo(

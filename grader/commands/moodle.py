@@ -68,7 +68,9 @@ def push(
     """Show what would change in Moodle and ask; then save grades and feedback, and read them back."""
     given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
     with plain_errors(), open_results(folder) as marked:
-        pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
+        pulled, published = pulled_class(marked.marking.uploads, folder), marked.publish()
+        results = published.results
+        _print_lines(published.doubts)
         if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."

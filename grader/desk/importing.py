@@ -20,7 +20,7 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
     with open_results(copy) as other:
         if other.ledger.secret() != marked.ledger.secret():
             raise SetupError(f"{copy} is not a copy of {marked.folder}: it was marked with another secret.")
-        theirs, notes = other.decisions, other.journal.notes
+        theirs, notes = other.decisions, [*other.journal.notes, *(other.journal.losses() or ())]
         works = {entry.submission.id: (entry.work, entry.documents) for entry in other.marking.entries}
     ours = {entry.submission.id: entry for entry in marked.marking.entries}
     for id in ours.keys() & theirs.students():

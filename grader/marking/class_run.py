@@ -138,7 +138,9 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
     if edition:
         note = Finding("edition", f"Your work was marked as the edition that it was written for, {edition}.")
         submission = replace(submission, findings=(*submission.findings, note))
-    verdicts = [(p, ledger.verdict_of(jobs[p.id]) if p.id in jobs else _NOTHING_SENT) for p in marking.problems]
+    verdicts = [
+        (p, ledger.verdict_of(jobs[p.id]) if p.id in jobs else _NOTHING_SENT) for p in marking.problems
+    ]
     verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
     has_work = submission.status in (Status.SUBMITTED, Status.DRAFT)
     for part in marking.parts:

@@ -63,9 +63,7 @@ def check_writable(folder: Path) -> None:
 
 
 def read_only(path: Path) -> ReadOnly:
-    return ReadOnly(
-        f"{path} is read-only, so nothing was written. Get the right to write to it, or work on a copy."
-    )
+    return ReadOnly(f"{path} is read-only. To change anything, make it writable or work on a copy.")
 
 
 def _draft_of(path: Path) -> Path:

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from grader.marking.results import Results
@@ -12,6 +13,7 @@ from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
 from grader.reports.rendering import SIGNATURE
 from grader.reports.spreadsheet import grades_csv
+from grader.reports.wording import number
 
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE
@@ -28,6 +30,24 @@ def write_reports(results: Results, folder: Path) -> None:
         for name, text in feedback_files(results, student).items():
             _update(_feedback_path(folder, stems[student.id], name), text)
     _update(folder / "index.html", class_page(results, stems))
+
+
+def changes_from_written(results: Results, folder: Path) -> list[str]:
+    """A note on the marks that are not those in the folder's results.json, if that can be read."""
+    moves = []
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
+        written = {
+            each["id"]: each for each in json.loads((folder / "results.json").read_bytes())["students"]
+        }
+        for student in (student for student in results.students if student.id in written):
+            old = written[student.id]
+            was = {id: problem["points"] for id, problem in old["problems"].items()} | {"total": old["total"]}
+            now = {id: problem.points for id, problem in student.problems.items()} | {"total": student.total}
+            differing = [id for id in now if was.get(id) != now[id]]
+            moved = [f"{id} {number(was.get(id))} to {number(now[id])}" for id in differing]
+            moves += [f"{student.id} ({', '.join(moved)})"] if moved else []
+    note = f"These marks differ from those last written: {'; '.join(moves)}. Check that they should."
+    return [note] if moves else []
 
 
 def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:

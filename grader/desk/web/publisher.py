@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Self
 
 from grader.appeals import MarkedClass, open_results
-from grader.marking.errors import SetupError
+from grader.marking.errors import ReadOnly, SetupError
+from grader.marking.writing import check_writable
 
 
 class Publisher:
@@ -20,14 +21,22 @@ class Publisher:
         self.fault = ""
         self._folder = marked.folder
         self._asked = self._done = 0
+        self._is_read_only = False
         self._news, self._closing = threading.Condition(), False
         self._thread = threading.Thread(target=self._work, daemon=True)
 
     def __enter__(self) -> Self:
-        self._thread.start()
+        try:
+            check_writable(self._folder)
+        except ReadOnly as cause:
+            self.fault, self._is_read_only = str(cause), True
+        else:
+            self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
+        if self._is_read_only:
+            return
         with self._news:
             self._closing = True
             self._news.notify()
@@ -37,7 +46,7 @@ class Publisher:
 
     @property
     def is_behind(self) -> bool:
-        return self._done < self._asked
+        return self._done < self._asked and not self._is_read_only
 
     def ask(self) -> None:
         with self._news:

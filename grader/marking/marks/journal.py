@@ -20,16 +20,21 @@ from grader.marking.marks.decisions import (
     SavedComment,
     Undo,
 )
-from grader.marking.saved_text import SavedText, decode_saved, read_bytes
+from grader.marking.saved_text import MB, SavedText, decode_saved, read_bytes
 from grader.marking.settings import Section, parse_toml
+from grader.marking.store.copies import read_copy, write_copy
+from grader.marking.store.database import BACKUP
 from grader.marking.store.locks import locked
 from grader.marking.writing import write_atomically
+from grader.student.text import printable
 
 FILE = "overrides.toml"
+_MOST_BYTES = 20 * MB  # some 50,000 decisions
+_MOST_NAMED = 10
 
 _HEADING = b"""\
 # The decisions of the staff. An entry that you type replaces those above it for the same student and problem.
-# You may edit or delete entries; `pacgrade review` then brings the results up to date.
+# You may edit or delete entries; `pacgrade review DIR --accept-edits` then brings the results up to date.
 format = 2
 """
 
@@ -50,11 +55,15 @@ _INLINE_TABLE = re.compile(rf"""^\s*["']?({"|".join(_TABLES)})["']?\s*=""", re.M
 
 
 class Journal:
-    """A folder's decisions. The file is parsed again only when someone else has changed it."""
+    """A folder's decisions. The file is parsed again only when someone else has changed it.
+
+    Damage can look like an edit, so a copy keeps every entry until a person accepts that it is gone.
+    """
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / FILE
+        self._path, self._copy = folder / FILE, folder / BACKUP / FILE
         self._data: bytes | None = None
+        self._text = ""
         self._stamp: object = None
         self._decisions = Decisions()
         self._encoding = "ascii"
@@ -78,6 +87,33 @@ class Journal:
             if entries:
                 self._append(entries)
 
+    def losses(self) -> list[str] | None:
+        """A note on the entries that the copy has and the file has not. None if there is no sound copy."""
+        copied = read_copy(self._copy)  # first, since a decision reaches the file before the copy
+        self.read()
+        if copied is None:
+            return None
+        if f"{self._text}\n".startswith(copied):
+            return []
+        now, then = (self._entries(SavedText(text, "utf-8", [])) for text in (self._text, copied))
+        kept = {each.model_dump_json() for each in now}
+        gone = [each for each in then if each.model_dump_json() not in kept]
+        lines = [
+            f"{FILE} has changed or lost {len(gone)} of its decisions, and the marks follow it. They were:",
+            *(printable(f"  {each.about or 'everyone'}, {each}") for each in gone[:_MOST_NAMED]),
+            f"If nobody edited it, it is damaged: put {BACKUP}/{FILE} in its place. "
+            "Otherwise run `pacgrade review DIR --accept-edits`.",
+        ]
+        return ["\n".join(lines)] if gone else []
+
+    def keep_copy(self, accept_edits: bool = False) -> None:
+        """Bring the copy up to date, unless it would lose an entry."""
+        with locked(self._path.parent, "decisions"):
+            self._load()
+            text = self._text.removesuffix("\n") + "\n"
+            if text != read_copy(self._copy) and (accept_edits or not self.losses()):
+                write_copy(self._copy, text)
+
     def _look(self) -> object:
         with suppress(FileNotFoundError):
             status = self._path.stat()
@@ -85,11 +121,11 @@ class Journal:
         return ()
 
     def _load(self) -> None:
-        data = read_bytes(self._path) if self._path.exists() else _HEADING
+        data = read_bytes(self._path, _MOST_BYTES) if self._path.exists() else _HEADING
         if data != self._data:
             saved = decode_saved(data, FILE)
             self._decisions = Decisions(self._entries(saved))
-            self._data, self._encoding, self.notes = data, saved.encoding, saved.notes
+            self._data, self._text, self._encoding, self.notes = data, *saved
             self._is_plain = saved.encoding in ("ascii", "utf-8") and not _INLINE_TABLE.search(saved.text)
 
     def _append(self, entries: list[Decision]) -> None:
@@ -99,6 +135,10 @@ class Journal:
             text = re.sub(r"[^\x00-\x7f]", lambda char: f"\\U{ord(char[0]):08X}", text)
         encoding = self._encoding if self._encoding.startswith("utf") else "utf-8"
         data = before + text.encode(encoding).removeprefix("".encode(encoding))  # without a second BOM
+        if len(data) > _MOST_BYTES:
+            raise SetupError(
+                f"Nothing was added to {self._path}: it may have at most {_MOST_BYTES // MB} MB."
+            )
         if not self._is_plain and not self._reads_back(before, data, entries):
             raise SetupError(
                 f"Nothing was added to {self._path}, which was read as {self._encoding}: it would not read "
@@ -106,9 +146,11 @@ class Journal:
                 "as [[override]]."
             )
         write_atomically(self._path, data, durable=True)
-        self._data, self._stamp = data, self._look()
+        self._data, self._text, self._stamp = data, self._text + text, self._look()
         for entry in entries:
             self._decisions.add(entry)
+        if (copied := read_copy(self._copy)) and not _INLINE_TABLE.search(copied):
+            write_copy(self._copy, copied + text)
 
     def _reads_back(self, before: bytes, after: bytes, added: list[Decision]) -> bool:
         with suppress(SetupError):
@@ -120,7 +162,8 @@ class Journal:
         try:
             file = parse_toml(saved.text, self._path, _File)
         except SetupError as error:
-            raise SetupError("\n".join([str(error), *saved.notes])) from None
+            way_back = [f"If it is damaged, put {self._copy} in its place."] if read_copy(self._copy) else []
+            raise SetupError("\n".join([str(error), *saved.notes, *way_back])) from None
         return [entry for table in _TABLES for entry in getattr(file, table)]
 
 

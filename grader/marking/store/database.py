@@ -25,7 +25,12 @@ TABLE = "CREATE TABLE IF NOT EXISTS items (kind, key, data, PRIMARY KEY (kind, k
 INSERT = "INSERT OR REPLACE INTO items VALUES (?, ?, ?)"
 _SECONDS_TO_WAIT = 60  # for another process to end its write
 # The last two are given for a table with a changed name, and for a header that forbids writing.
-_SIGNS_OF_DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_READONLY
+_SIGNS_OF_DAMAGE = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+    sqlite3.SQLITE_READONLY,
+)
 
 Value = TypeVar("Value")
 

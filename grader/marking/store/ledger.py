@@ -24,9 +24,15 @@ Value = TypeVar("Value")
 Name = tuple[str, str]  # of a record: its kind and key
 
 _WORDS = {
-    **{"verdict": "the verdict", "calls": "the record of games", "files": "the code", "document": "the file"},
-    **{"marking": "the class list", "secret": "the secret", "resubmission": "the resubmission"},
-    **{"edition": "a marking as another edition", "notes": "the notes on the cases"},
+    "verdict": "the verdict",
+    "calls": "the record of games",
+    "files": "the code",
+    "document": "the file",
+    "marking": "the class list",
+    "secret": "the secret",
+    "resubmission": "the resubmission",
+    "edition": "a marking as another edition",
+    "notes": "the notes on the cases",
 }
 
 
@@ -247,6 +253,10 @@ class Ledger:
     def resubmission(self, student_id: str) -> Resubmission | None:
         return self._get("resubmission", student_id, _RESUBMISSION)
 
+    def lacking(self, marking: Marking) -> set[Name]:
+        """The records that a marking rests on, and that the store does not have."""
+        return {name for name, _ in marking.records() if not self._store.has(*name)}
+
     def irreplaceable(self) -> Iterator[tuple[str, str, bytes]]:
         """The kind, key and data of each record that marking the download again would not bring back."""
         names = [("secret", ""), ("marking", "latest")]
@@ -302,7 +312,13 @@ def course_secret(ledger: Ledger, folder: Path, given: str | None) -> str:
     """Get the folder's secret, or set it if it has none. It never changes, so all meet the same cases."""
     if given is not None and not (given := given.strip()):
         raise SetupError("--secret is empty.")
-    secret = ledger.secret() or _copy_of_secret(folder) or given or secrets.token_hex(16)
+    secret = ledger.secret() or _copy_of_secret(folder) or given
+    if not secret and ledger.damage():
+        raise SetupError(
+            f"The secret was lost with {folder}'s store, and there is no {SECRET_FILE}. Give the `pacgrade "
+            "mark` command again with --secret. A new secret draws other cases, so marks may change."
+        )
+    secret = secret or secrets.token_hex(16)
     ledger.keep_secret(secret)
     write_atomically(folder / SECRET_FILE, secret + "\n", mode=PRIVATE)
     if given not in (None, secret):

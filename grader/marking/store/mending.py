@@ -35,9 +35,8 @@ def _is_damaged(folder: Path) -> bool:
     with suppress(Damaged), Store(folder, create=True, lock=False) as store:
         store.check_records()
         ledger = Ledger(store)
-        if marking := ledger.marking():
-            return not ledger.damage() and not all(store.has(*name) for name, _ in marking.records())
-        return was_marked(folder) and not ledger.damage()
+        marking = ledger.marking()
+        return not ledger.damage() and bool(ledger.lacking(marking) if marking else was_marked(folder))
     return True
 
 
@@ -48,7 +47,7 @@ def _rebuild(folder: Path) -> None:
     kept = next(name for name in names if not name.exists())
     kept.parent.mkdir(exist_ok=True)
     shutil.copy(path, kept)
-    heading = f"{FILE} was damaged or missing, and has been rebuilt. What was found is kept as {BACKUP}/{kept.name}."
+    heading = f"{FILE} was damaged, and has been rebuilt. What was found is kept as {BACKUP}/{kept.name}."
 
     def records() -> Iterator[Record]:
         yield from salvage(folder / BACKUP / FILE, set())
@@ -59,7 +58,7 @@ def _rebuild(folder: Path) -> None:
     with Store(folder, create=True, lock=False) as store:
         ledger = Ledger(store)
         if marking := ledger.marking():
-            lost |= {name for name, _ in marking.records() if not store.has(*name)}
+            lost |= ledger.lacking(marking)
         notes = [heading, *_on_losses(ledger, lost), *_settle_resubmissions(store, ledger)]
         for key in set(store.keys_of("verdict")).difference(store.keys_of("calls")):
             store.remove("verdict", key)  # so that its job runs again
@@ -79,7 +78,9 @@ def _settle_resubmissions(store: Store, ledger: Ledger) -> Iterator[str]:
     for entry in marking.entries if (marking := ledger.marking()) else ():
         if entry.work != entry.downloaded and not ledger.resubmission(entry.submission.id):
             findings = entry.submission.findings[1:]  # the first is added at each marking
-            ledger.keep_resubmission(entry.submission.id, Resubmission(entry.work, entry.downloaded, findings))
+            ledger.keep_resubmission(
+                entry.submission.id, Resubmission(entry.work, entry.downloaded, findings)
+            )
     for id in store.keys_of("resubmission"):
         if (sent := ledger.resubmission(id)) and not all(store.has(*name) for name in sent.records()):
             store.remove("resubmission", id)

@@ -35,7 +35,9 @@ def salvage(path: Path, lost: set[Name]) -> Iterator[Record]:
         in_table = {row for (row,) in rows("SELECT rowid FROM items NOT INDEXED")}
         whole = set()
         for row in sorted(known | in_table):
-            for kind, key, packed in rows("SELECT kind, key, CAST(data AS BLOB) FROM items WHERE rowid = ?", row):
+            for kind, key, packed in rows(
+                "SELECT kind, key, CAST(data AS BLOB) FROM items WHERE rowid = ?", row
+            ):
                 is_named_alike = (row, kind, key) in indexed or row not in known
                 if is_named_alike and (data := unpacked(packed)) is not None:
                     whole.add((kind, key))
@@ -52,7 +54,9 @@ def write_store(path: Path, records: Iterable[Record]) -> None:
             with closing(connect(draft)) as database:
                 database.executescript(f"PRAGMA journal_mode = OFF; PRAGMA user_version = {FORMAT}; {TABLE}")
                 database.execute("BEGIN")
-                database.executemany(INSERT, ((kind, key, zlib.compress(data)) for kind, key, data in records))
+                database.executemany(
+                    INSERT, ((kind, key, zlib.compress(data)) for kind, key, data in records)
+                )
                 database.execute("COMMIT")
     except sqlite3.Error as error:
         raise SetupError(f"Cannot write {path}: {error}.") from None

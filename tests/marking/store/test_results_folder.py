@@ -32,10 +32,10 @@ def course(tmp_path, monkeypatch):
     mark_problem = jobs.mark_problem
     monkeypatch.setattr(jobs, "mark_problem", lambda *job: ran.append(job) or mark_problem(*job))
 
-    def run(*options, settings=None, only="p1"):
+    def run(*options, settings="", only="p1"):
         ran.clear()
-        if settings:
-            (tmp_path / "settings.toml").write_text(settings)
+        if settings is not None:
+            (tmp_path / "settings.toml").write_text(f"slips.search = false\n{settings}")
             options += ("--settings", "settings.toml")
         outcome = pacgrade("mark", "class", "--out", "out", "--only", only, "--secret", "test", *options)
         assert outcome.exit_code == 0, outcome.stderr
@@ -109,9 +109,10 @@ def test_a_lost_secret_file_changes_nothing(course, out):
 
 
 def test_forgetting_the_settings_is_pointed_out_until_they_are_back(course, out):
-    course(settings="weights.p1 = 30")
-    course()
-    course()
+    shutil.rmtree("class/b")  # whose slip would be looked for
+    course("--drop-missing", settings="weights.p1 = 30")
+    course(settings=None)
+    course(settings=None)
     assert "WITHOUT" in pacgrade("review", out).stdout
     course(settings="weights.p1 = 30")
     assert "WITHOUT" not in pacgrade("review", out).stdout
@@ -233,7 +234,9 @@ def test_a_run_stopped_at_each_stage_ends_like_an_unbroken_one(tmp_path):
         write_submission(
             tmp_path / f"class/{number}", (SLIP if number % 2 else model_answer()) | {"id.py": f"#{number}"}
         )
-    command = ["mark", tmp_path / "class", "--only", "p1", "--secret", "test", "--jobs", 1, "--out"]
+    (tmp_path / "settings.toml").write_text("slips.search = false")
+    command = ["mark", tmp_path / "class", "--only", "p1", "--secret", "test", "--jobs", 1]
+    command += ["--settings", tmp_path / "settings.toml", "--out"]
     broken, unbroken = tmp_path / "broken", tmp_path / "unbroken"
 
     def stop(how, function, nth=1, text=""):

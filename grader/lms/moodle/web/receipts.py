@@ -7,6 +7,8 @@ from pydantic import BaseModel
 
 from grader.lms.moodle.web.grading import Imprint
 from grader.lms.moodle.web.records import read_record, write_record
+from grader.marking.store.copies import read_copy
+from grader.marking.store.database import BACKUP
 
 RECEIPTS_FILE = "moodle/pushed.json"
 
@@ -28,10 +30,11 @@ class Receipts:
 
     def __init__(self, folder: Path, address: str) -> None:
         self._path = folder / RECEIPTS_FILE
+        self._copy = folder / BACKUP / self._path.name
         self._file = _File(format=1, assignments={})
-        if self._path.exists():
+        if self._path.exists() or read_copy(self._copy):
             remedy = "Delete it. Grades that were pushed before then count as a colleague's."
-            self._file = read_record(self._path, _File, remedy)
+            self._file = read_record(self._path, _File, remedy, self._copy)
         self._receipts = self._file.assignments.setdefault(address, {})
 
     def get(self, id: str, attempt: int) -> Receipt:
@@ -46,4 +49,4 @@ class Receipts:
 
     def _keep(self, id: str, attempt: int, receipt: Receipt) -> None:
         self._receipts[f"{id}/{attempt}"] = receipt
-        write_record(self._path, self._file)
+        write_record(self._path, self._file, self._copy)
