@@ -87,7 +87,8 @@ def test_a_class_is_marked_and_then_settled_at_the_desk(tmp_path):
         write_submission(folder / "class" / name, student.files)
     (folder / "temporary").mkdir()
     (folder / "settings.toml").write_text(
-        "slips.search = false\n[limits]\ncpu_factor = 0.3\nwaiting_seconds = 2\nmemory_mb = 200\noutput_mb = 1"
+        "slips.search = false\n"
+        "limits = { cpu_factor = 0.3, waiting_seconds = 2, memory_mb = 200, output_mb = 1 }"
     )
     command = "mark", "class", "--out", "out", "--only", "p1", "--settings", "settings.toml"
     assert "Marked 8" in pacgrade(*command, cwd=folder, TMPDIR=str(folder / "temporary"))

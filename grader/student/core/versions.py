@@ -64,7 +64,7 @@ def _changes() -> dict[str, dict[str, set[str]]]:
     }
 
 
-def lacked_by(version: str, source: str, own_modules: Collection[str]) -> Iterator[tuple[int, str]]:
+def lacked_by(version: str, source: bytes, own_modules: Collection[str]) -> Iterator[tuple[int, str]]:
     """Each line of a file that this Python reads, but that one would stumble on, and what is there."""
     tree = ast.parse(source)
     try:
@@ -73,7 +73,7 @@ def lacked_by(version: str, source: str, own_modules: Collection[str]) -> Iterat
         yield error.lineno or 1, error.msg[:1].lower() + error.msg[1:]
     if as_numbers(version) < (3, 12) <= sys.version_info:
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)):
-            if _NEW_F_STRING.search(ast.get_source_segment(source, node) or ""):
+            if _NEW_F_STRING.search(source.splitlines()[node.lineno - 1].decode(errors="replace")):
                 yield (
                     node.lineno,
                     "this f-string needs Python 3.12: its {} hold its own quotes, \\ or a line end",
