@@ -42,6 +42,7 @@ MAY_IMPORT = {
     "desk": f"{ANY_MARKER} student.watch appeals lms reports",
     "commands": f"{ANY_MARKER} student assignments appeals desk workflow kits lms pacman reports similarity",
     "cli": "commands",
+    "start": "cli",
 }
 KNOW_NO_GAME = "student.core student.runner student.watch student.lab marking kits reports lms lab cluster"
 KNOW_NO_GAME += " desk repair"

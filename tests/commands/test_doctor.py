@@ -37,7 +37,7 @@ def test_a_broken_bubblewrap_gives_way_to_landlock(untried, tmp_path, monkeypatc
 
 def test_containment_that_does_not_hold_is_the_markers_fault(monkeypatch):
     require(Level.BUBBLEWRAP)
-    monkeypatch.setattr(launch, "_bubblewrap", lambda folder: [])
+    monkeypatch.setattr(launch, "_bubblewrap", lambda python, folder: [])
     result = mark(model_answer(), "p1", limits=Limits(containment=Level.BUBBLEWRAP))
     assert result.total is None
     assert "can still be read" in result.review[0].message
