@@ -60,11 +60,18 @@ def mend_results(folder: Path, jobs: int, progress: Progress) -> None:
         if not (damage := ledger.damage()):
             return
         marking = ledger.marking()
-        if not marking or any(kind in ("files", "document") for kind, _ in ledger.lacking(marking)):
-            remedy = "The rest needs the submissions: give the `pacgrade mark` command again."
+        lacking = ledger.lacking(marking) if marking else set()
+        remedy = "The rest needs the submissions: give the `pacgrade mark` command again."
+        if not marking or any(("files", each.work) in lacking for each in _unjudged(ledger, marking)):
             raise SetupError("\n".join([*damage, remedy]))
+        if remedy not in damage and any(kind in ("files", "document") for kind, _ in lacking):
+            ledger.keep_damage([*damage, remedy])
         course_secret(ledger, folder, None)
         MarkedClass(folder, ledger, marking).run_lost_jobs(jobs, progress)
+
+
+def _unjudged(ledger: Ledger, marking: Marking) -> list[Entry]:
+    return [entry for entry in marking.entries if not all(map(ledger.verdict, entry.jobs.values()))]
 
 
 @dataclass
@@ -209,7 +216,7 @@ class MarkedClass:
     def run_lost_jobs(self, jobs: int, progress: Progress) -> None:
         """Run the jobs whose verdicts were lost to damage. The caller holds the marking's lock."""
         ledger, limits = self.ledger, self.marking.settings.job_limits()
-        lost = [entry for entry in self.marking.entries if not all(map(ledger.verdict, entry.jobs.values()))]
+        lost = _unjudged(ledger, self.marking)
         work = [Submission("", "", ledger.files(entry.work)) for entry in lost]
         fresh = update_verdicts(ledger, self.assignment(), work, limits, jobs, progress) if lost else []
         new_jobs = {old.submission.id: new.jobs for old, new in zip(lost, fresh, strict=True)}

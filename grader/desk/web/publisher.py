@@ -12,7 +12,7 @@ from typing import Self
 
 from grader.appeals import MarkedClass, open_results
 from grader.marking.errors import ReadOnly, SetupError
-from grader.marking.writing import check_writable
+from grader.marking.store.locks import lock_file
 
 
 class Publisher:
@@ -27,7 +27,7 @@ class Publisher:
 
     def __enter__(self) -> Self:
         try:
-            check_writable(self._folder)
+            lock_file(self._folder, "reports")
         except ReadOnly as cause:
             self.fault, self._is_read_only = str(cause), True
         else:

@@ -33,6 +33,22 @@ def test_a_receipt_still_names_what_was_sent():
     assert Receipts(STORED, ADDRESS).get("u9001", 0).sent == [sent.imprint]
 
 
+@pytest.mark.parametrize("name", ["moodle/pushed.json", "backup/pushed.json"])
+@pytest.mark.parametrize(
+    "spoil",
+    [lambda text: text[:90], lambda text: text.replace("30", "31"), None],
+    ids=["cut", "flip", "gone"],
+)
+def test_receipts_survive_damage_to_either_copy(tmp_path, name, spoil):
+    sent = Grading("30.00", "", {}).imprint
+    Receipts(tmp_path, ADDRESS).confirm("u9001", 0, sent, time=5)
+    text = (tmp_path / name).read_text()
+    (tmp_path / name).unlink()
+    if spoil:
+        write(tmp_path / name, spoil(text))
+    assert Receipts(tmp_path, ADDRESS).get("u9001", 0).sent == [sent]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

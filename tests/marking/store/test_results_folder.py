@@ -139,6 +139,19 @@ def test_overrides_in_a_code_page_are_pointed_out_until_they_are_saved_as_unicod
     assert "not Unicode" not in pacgrade("review", out).stdout
 
 
+def test_overrides_in_an_asian_code_page_reach_the_student_and_are_not_rewritten(course, out):
+    reasons = {"gbk": "已复核，同意加分。", "big5": "已複核，同意這次加分。", "shift_jis": "再確認しました。"}  # noqa: RUF001
+    for encoding, reason in reasons.items():
+        typed = f'[[override]]\nstudent = "b"\nproblem = "p1"\npoints = 3\nreason = "{reason}"\n'.encode(
+            encoding
+        )
+        (out / "overrides.toml").write_bytes(typed)
+        said = pacgrade("override", out, "a", "--problem", "p1", "--keep", "--reason", "好").stdout
+        assert "overrides.toml is not Unicode" in said
+        assert reason in (out / "feedback/b.txt").read_text(encoding="utf-8")
+        assert (out / "overrides.toml").read_bytes().startswith(typed)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
