@@ -36,7 +36,7 @@ def huge(path):
 
 
 def rows_of(path):
-    return read_sheet(path, "sheet", lambda text: parse_sheet(text, lambda rows: 0))[0].rows
+    return read_sheet(path, "sheet", lambda text: parse_sheet(text, lambda rows: 0 if rows else None))[0].rows
 
 
 @pytest.mark.parametrize(("height", "width"), [(1000, 1000), (3, 100_000), (201, 200)])
