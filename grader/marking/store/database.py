@@ -168,7 +168,7 @@ def was_marked(folder: Path) -> bool:
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, _SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False)
     database.text_factory = lambda text: text.decode(errors="replace")  # a damaged key is still a key
     return database
 

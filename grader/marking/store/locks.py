@@ -25,7 +25,9 @@ def lock_file(folder: Path, job: str) -> Path:
 def locked(folder: Path, job: str) -> Iterator[None]:
     """Hold a job's lock. It is SQLite's on an empty file, so it ends with the process on any system."""
     try:
-        database = sqlite3.connect(lock_file(folder, job), _SECONDS_TO_WAIT[job], isolation_level=None)
+        database = sqlite3.connect(
+            lock_file(folder, job), timeout=_SECONDS_TO_WAIT[job], isolation_level=None
+        )
     except sqlite3.Error as error:
         raise SetupError(f"Cannot write to {folder}: {error}.") from None
     with closing(database):
