@@ -76,7 +76,7 @@ def _name_rank(source: Source) -> tuple[object, ...]:
 
 def _looks_blank(source: Source) -> bool:
     """Whether a file is like a starter: it has a gap to fill, or functions that call nothing."""
-    code = source.data.replace(b"\0", b"").partition(b"\nif __name__")[0]  # UTF-16 has the zeros
+    code = source.data.translate(None, b"\0").partition(b"\nif __name__")[0]  # UTF-16 has the zeros
     inside = [line.strip() for line in code.splitlines() if line.startswith((b" ", b"\t"))]
     calls = any(b"(" in line.partition(b"#")[0] for line in inside)
     return b"raise NotImplementedError" in inside or not calls
