@@ -17,7 +17,7 @@ put_standard_modules_first()
 from grader.student.console import prepare_console
 from grader.student.core.check import Kit
 from grader.student.core.commands import check_command, pack_command
-from grader.student.core.kit import KIT_FOLDER, labs_test_cases
+from grader.student.core.kit import KIT_FOLDER, UsageError, labs_test_cases
 from grader.student.core.plan import DamagedFile
 from grader.student.core.tracebacks import INTERRUPTED
 from grader.student.pacman.commands import show, tree, watch
@@ -29,6 +29,7 @@ _USAGE = """\
 usage: python -m grader COMMAND
   check   run every public check, and estimate the mark
   pack    write the zip to upload, and test it
+  play    in a lab: play its game yourself, in a browser
   show    play a position or a game of check again, and say what was right
   tree    draw what your search did for one move
   watch   replay a case or a transcript
@@ -38,18 +39,30 @@ _PACMANS_OWN = {"show": show.main, "tree": tree.main, "watch": watch.main}
 
 def find_kit(folder: str) -> Kit:
     """A lab, in its kit or for its folder in a checkout. Otherwise the Pac-Man assignment."""
-    test_cases = labs_test_cases(KIT_FOLDER, folder, os.curdir)
-    if not (test_cases and find_spec("grader.student.lab")):  # which the Pac-Man kit lacks
+    if not (test_cases := find_lab(folder)):
         return pacman_kit()
     from grader.student.lab.checking import lab_kit
 
     return lab_kit(test_cases)
 
 
+def find_lab(folder: str) -> str | None:
+    """The lab's test_cases. The Pac-Man kit lacks the code for any lab."""
+    return labs_test_cases(KIT_FOLDER, folder, os.curdir) if find_spec("grader.student.lab") else None
+
+
+def play(arguments: list[str]) -> int:
+    if not find_lab(os.curdir):
+        raise UsageError("Only a lab has a game for you to play. Run this in a lab's folder.")
+    from grader.student.lab.play.command import play_command
+
+    return play_command(arguments, find_kit)
+
+
 def main(argv: list[str]) -> int:
     prepare_console()
     command, *arguments = argv or [""]
-    if command not in ("check", "pack", *_PACMANS_OWN):
+    if command not in ("check", "pack", "play", *_PACMANS_OWN):
         asked = command in ("-h", "--help", "help")
         print(_USAGE, file=sys.stdout if asked else sys.stderr)
         return 0 if asked else 2
@@ -59,6 +72,8 @@ def main(argv: list[str]) -> int:
     try:
         if command in _PACMANS_OWN:
             return _PACMANS_OWN[command](arguments)
+        if command == "play":
+            return play(arguments)
         return (check_command if command == "check" else pack_command)(arguments, find_kit)
     except KeyboardInterrupt:
         print("\nStopped by Ctrl-C.", file=sys.stderr)

@@ -67,7 +67,10 @@ def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
 
     with planning.authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
         template = environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE))
-        parts = {"points_table": part("points.md"), "commands": part("commands.md")}
+        parts = {
+            "points_table": part("points.md"),
+            "commands": part("commands.md", is_playable=(folder.path / "play.py").is_file()),
+        }
         values = {
             "lab": folder.lab,
             "marking": marking,

@@ -9,6 +9,7 @@ from grader.student.watch.scene import Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import record_scene
 from labs.arcade import DEATH, GHOST_NAMES, NEW_LEVEL, PILL, POWER_PILL, Maze, State
 
+TITLE = "Arcade Pac-Man"
 GHOST_COLOURS = {"W": "red", "X": "pink", "Y": "cyan", "Z": "orange"}
 FLASHING_TICKS = 10  # An edible ghost flashes when it has no longer left than this.
 _WALL_COLOURS = {"%": "blue", "2": "pink", "3": "cyan", "4": "orange"}  # The mazes, by name.
@@ -17,6 +18,15 @@ _TILES = {
     ".": Look("dot", "peach"),
     "o": Look("ball", "peach"),
     "-": Look("door", "pink"),
+}
+PACMAN = "Pac-Man"  # The name of her piece.
+_PACMAN_LOOK = Look("pacman", "yellow")
+_LEGEND = {
+    PACMAN: _PACMAN_LOOK,
+    "ghost": Look("ghost", GHOST_COLOURS["W"], "W"),
+    "edible ghost": Look("scared", "blue", "W"),
+    "pill": _TILES["."],
+    "power pill": _TILES["o"],
 }
 _CAPTIONS = {PILL: "", POWER_PILL: "ate a power pill", DEATH: "lost a life", NEW_LEVEL: "began a new level"}
 
@@ -29,15 +39,21 @@ class Overlay(NamedTuple):
     faint: Collection[int] = ()  # The indexes of the ghosts to draw faintly.
 
 
-def scene(layers: Sequence[Layer] = ()) -> Scene:
-    return Scene(_TILES, style="maze", wraps=True, unit="tick", layers=layers)
+def scene(layers: Sequence[Layer] = (), title: str = TITLE, legend: Mapping[str, Look] = {}) -> Scene:
+    """`legend` explains what the lab adds."""
+    legend = {**_LEGEND, **legend}
+    return Scene(_TILES, style="maze", wraps=True, unit="tick", layers=layers, legend=legend, title=title)
 
 
 def record(
-    states: Sequence[State], overlays: Iterable[Overlay] = (), layers: Sequence[Layer] = ()
+    states: Sequence[State],
+    overlays: Iterable[Overlay] = (),
+    layers: Sequence[Layer] = (),
+    title: str = TITLE,
+    legend: Mapping[str, Look] = {},
 ) -> dict[str, Any]:
     """The recording of a game. Overlays go with the states in order, for as long as they last."""
-    return record_scene(scene(layers), frames(states, overlays), ending=ending(states[-1]))
+    return record_scene(scene(layers, title, legend), frames(states, overlays), ending=ending(states[-1]))
 
 
 def frames(states: Iterable[State], overlays: Iterable[Overlay] = ()) -> list[Frame]:
@@ -47,7 +63,7 @@ def frames(states: Iterable[State], overlays: Iterable[Overlay] = ()) -> list[Fr
 
 def frame(state: State, overlay: Overlay) -> Frame:
     position = state.maze.position
-    pacman = Piece("Pac-Man", position[state.pacman], Look("pacman", "yellow"), state.heading)
+    pacman = Piece(PACMAN, position[state.pacman], _PACMAN_LOOK, state.heading)
     happenings = [text for event in state.events if (text := _CAPTIONS.get(event, event))]
     return Frame(
         _tiles(state),

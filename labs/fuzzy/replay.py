@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from grader.student.watch.scene import Layer
+from grader.student.watch.scene import Layer, Look
+from labs.arcade import State
 from labs.arcade.replay import Overlay, record
 from labs.fuzzy.game import MAZE, new_game
 from labs.fuzzy.transcript import follow
 
+TITLE = "Fuzzy ghosts"
 LAYER = "Behaviour"
+LEGEND = {"a ghost's behaviour": Look("text", "white", "ab")}
 
 
 def record_transcript(lines: Iterable[str], maze: str = MAZE) -> dict[str, Any]:
     states, overlays = [new_game(maze)], [Overlay()]
     for state, decisions in follow(states[0], lines):
-        # An edible ghost flees even on the ticks on which it is too slow to move.
-        tags = {
-            i: decisions[i].behaviour if i in decisions else "shy"
-            for i, ghost in enumerate(state.ghosts)
-            if not ghost.lair and (i in decisions or ghost.edible)
-        }
         states.append(state)
-        overlays.append(Overlay(notes={LAYER: tags}))
-    return record(states, overlays, [Layer(LAYER)])
+        overlays.append(tagged(state, {i: decision.behaviour for i, decision in decisions.items()}))
+    return record(states, overlays, [Layer(LAYER)], TITLE, LEGEND)
+
+
+def tagged(state: State, behaviours: Mapping[int, str]) -> Overlay:
+    """An edible ghost flees even on the ticks on which it is too slow to move."""
+    tags = {
+        i: behaviours.get(i, "shy")
+        for i, ghost in enumerate(state.ghosts)
+        if not ghost.lair and (i in behaviours or ghost.edible)
+    }
+    return Overlay(notes={LAYER: tags})
 
 
 def record_trace(case: dict[str, Any], lines: Iterable[str]) -> dict[str, Any]:

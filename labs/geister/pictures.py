@@ -7,7 +7,7 @@ from typing import Any
 
 from grader.student.watch.scene import Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import record_scene
-from labs.geister.game.board import PIECES, owner
+from labs.geister.game.board import PIECES, Move, owner
 from labs.geister.game.rules import Game, View
 
 Guesses = dict[int, dict[int, float]]  # plies played -> piece -> the probability that it is bad
@@ -34,6 +34,7 @@ SCENE = Scene(
         "opponent's": _look(None, False),
         "exit": _EXITS["^"],
     },
+    title="Geister",
 )
 
 
@@ -50,30 +51,45 @@ def record(
 def _frames(whole: Game, me: int, guesses: Guesses) -> Iterator[Frame]:
     game = whole.until(0)
     chances = guesses.get(0, {})
-    yield _frame(game, me, chances, f"Against {game.players[1 - me]}")
+    yield _with_true_kinds(game, me, chances, f"Against {game.players[1 - me]}")
     for move in whole.moves:
-        victim = game.board.victim(move)
-        caption = f"Piece {move.piece} " + (f"goes {move.direction}" if game.board.target(move) else "leaves")
-        if victim is not None:
-            caption += f" and takes {victim}, which was {_KINDS[victim in game.bad]}"
-        game = game.after(move)
+        caption, game = describe(game, move), game.after(move)
         chances = guesses.get(len(game.moves), chances)
-        yield _frame(game, me, chances, caption)
+        yield _with_true_kinds(game, me, chances, caption)
 
 
-def _frame(game: Game, me: int, chances: dict[int, float], caption: str) -> Frame:
-    view, pieces = game.view(me), []
-    for piece, square in game.board.squares.items():
-        name, label = f"Piece {piece}", str(piece)
+def describe(before: Game, move: Move) -> str:
+    victim = before.board.victim(move)
+    words = f"Piece {move.piece} " + (f"goes {move.direction}" if before.board.target(move) else "leaves")
+    return (
+        words if victim is None else f"{words} and takes {victim}, which was {_KINDS[victim in before.bad]}"
+    )
+
+
+def frame(view: View, chances: dict[int, float], caption: str) -> Frame:
+    """Made from a view alone, so it gives no hidden kind away."""
+    pieces = []
+    for piece, square in view.board.squares.items():
+        look = _look(view.is_bad.get(piece), owner(piece) == view.me, str(piece))
         notes = {_GUESSES: f"{chances[piece]:.0%} bad"} if piece in chances else {}
-        pieces.append(
-            Piece(name, square, _look(view.is_bad.get(piece), owner(piece) == me, label), notes=notes)
-        )
-        if owner(piece) != me:
-            look = _look(piece in game.bad, False, label)
-            pieces.append(Piece(f"{name} revealed", square, look, layer=_TRUE_KINDS))
-    status = {"You took": _taken(view, 1 - me), "They took": _taken(view, me)}
+        pieces.append(Piece(f"Piece {piece}", square, look, notes=notes))
+    status = {"You took": _taken(view, 1 - view.me), "They took": _taken(view, view.me)}
     return Frame(_TILES, pieces, status, caption)
+
+
+def _with_true_kinds(game: Game, me: int, chances: dict[int, float], caption: str) -> Frame:
+    view = game.view(me)
+    picture, squares = frame(view, chances, caption), game.board.squares
+    revealed = [
+        Piece(
+            f"Piece {piece} revealed",
+            squares[piece],
+            _look(piece in game.bad, False, str(piece)),
+            layer=_TRUE_KINDS,
+        )
+        for piece in view.hidden
+    ]
+    return picture._replace(pieces=[*picture.pieces, *revealed])
 
 
 def _taken(view: View, player: int) -> str:

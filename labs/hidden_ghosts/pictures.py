@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from grader.student.watch.scene import Frame, Layer
+from grader.student.watch.scene import Frame, Layer, Look, Scene
 from grader.student.watch.scene_recording import record_scene
 from labs.arcade import GHOST_NAMES, Ghost, Observation, State, new_game, observe
-from labs.arcade.replay import GHOST_COLOURS, Overlay, frame, record, scene
+from labs.arcade.replay import GHOST_COLOURS, Overlay, ending, frame, frames, scene
 from labs.hidden_ghosts.game import RULES
 from labs.hidden_ghosts.glue import Case, remembered, settings_of
 from labs.hidden_ghosts.memory import Memory, heat
@@ -18,12 +18,25 @@ from labs.hidden_ghosts.memory import Memory, heat
 SIGHT = Layer("Sight", "yellow")
 BELIEFS = [Layer(f"Belief {name}", colour) for name, colour in GHOST_COLOURS.items()]
 FAINTEST = 0.01  # Less would not show, and would make a recording several times as large.
+_LEGENDS = {
+    SIGHT: {"what she sees": Look("square", SIGHT.colour)},
+    BELIEFS[0]: {"where W may be: brighter is likelier": Look("square", BELIEFS[0].colour)},
+}
+_FAINT = {"faint: out of her sight": Look("ghost", "grey")}
+
+
+def scene_with(layers: Sequence[Layer], has_faint: bool = False) -> Scene:
+    legend = {text: look for layer in layers for text, look in _LEGENDS.get(layer, {}).items()}
+    return scene(layers, "Hidden ghosts", {**_FAINT, **legend} if has_faint else legend)
 
 
 def record_game(states: Sequence[State], beliefs: Sequence[object]) -> dict[str, Any]:
     """The real game, with unseen ghosts drawn faintly. `beliefs` goes with the states, while it lasts."""
     overlays = [_overlay(state, heats) for state, heats in zip_longest(states, beliefs)]
-    return record(states, overlays, [SIGHT, *BELIEFS] if any(beliefs) else [SIGHT])
+    layers = [SIGHT, *BELIEFS] if any(beliefs) else [SIGHT]
+    return record_scene(
+        scene_with(layers, has_faint=True), frames(states, overlays), ending=ending(states[-1])
+    )
 
 
 def _overlay(state: State, heats: object) -> Overlay:
@@ -41,23 +54,28 @@ def _overlay(state: State, heats: object) -> Overlay:
 
 
 def record_beliefs(case: Case, beliefs: Any) -> dict[str, Any]:
-    frames = [
-        _as_she_knows_it(obs, memory, [heat(ghost) for ghost in beliefs[f"tick {obs.tick}"].values()])
+    steps = [
+        _step(obs, memory, [heat(ghost) for ghost in beliefs[f"tick {obs.tick}"].values()])
         for obs, memory in remembered(case)
     ]
-    return record_scene(replace(scene([SIGHT, *BELIEFS]), unit="step"), frames)
+    return record_scene(replace(scene_with([SIGHT, *BELIEFS]), unit="step"), steps)
 
 
 def record_moves(case: Case, moves: Any) -> dict[str, Any]:
-    frames = [
-        _as_she_knows_it(obs, memory, ())._replace(caption=f"The agent would move {move}")
+    steps = [
+        _step(obs, memory, ())._replace(caption=f"The agent would move {move}")
         for (obs, memory), (_, move) in zip(remembered(case), moves)
     ]
-    return record_scene(scene([SIGHT]), frames)
+    return record_scene(scene_with([SIGHT]), steps)
 
 
-def _as_she_knows_it(obs: Observation, memory: Memory, heats: object) -> Frame:
-    """A case does not say where the unseen ghosts are, so they are not drawn."""
+def _step(obs: Observation, memory: Memory, heats: object) -> Frame:
+    picture = as_she_knows_it(obs, memory, heats)
+    return picture._replace(status={"Game tick": obs.tick, **picture.status})
+
+
+def as_she_knows_it(obs: Observation, memory: Memory, heats: object) -> Frame:
+    """Made from her observation and memory alone, so it has no ghost that she cannot see."""
     state = new_game([memory.maze], RULES)
     state.pacman, state.heading, state.events = obs.pacman, obs.heading, obs.events
     state.score, state.lives, state.level = obs.score, obs.lives, obs.level
@@ -66,10 +84,7 @@ def _as_she_knows_it(obs: Observation, memory: Memory, heats: object) -> Frame:
         state.ghosts[seen.ghost] = Ghost(seen.cell, seen.heading, seen.edible)
     overlay = _overlay(state, heats)
     picture, unseen = frame(state, overlay), [GHOST_NAMES[index] for index in overlay.faint]
-    return picture._replace(
-        pieces=[piece for piece in picture.pieces if piece.name not in unseen],
-        status={"Game tick": obs.tick, **picture.status},
-    )
+    return picture._replace(pieces=[piece for piece in picture.pieces if piece.name not in unseen])
 
 
 def show_beliefs(case: Case) -> str:

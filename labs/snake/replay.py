@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from grader.student.watch.scene import Frame, Look, Piece, Scene
@@ -20,9 +20,13 @@ _TURN = re.compile(r"^\s*\d+: A ([ENSW]) .*, B ([ENSW]) ", re.MULTILINE)
 
 def record(states: Sequence[State], players: Sequence[str]) -> dict[str, Any]:
     """A game from its first position on. `players` says who A and B are."""
+    frames = (frame(states[: turn + 1]) for turn in range(len(states)))
+    return record_scene(scene(players), frames, ending=ending(states, players))
+
+
+def scene(players: Sequence[str]) -> Scene:
     legend = {f"{name}: {player}": look for name, player, look in zip(NAMES, players, LOOKS)}
-    scene = Scene(wraps=True, legend={**legend, "crash": CRASH})
-    return record_scene(scene, _frames(states), ending=_ending(states, players))
+    return Scene(wraps=True, legend={**legend, "crash": CRASH}, title="Two-player snake")
 
 
 def record_transcript(case: Case, transcript: str) -> dict[str, Any]:
@@ -34,20 +38,21 @@ def record_transcript(case: Case, transcript: str) -> dict[str, Any]:
     return record(states, ("random", "scripted"))
 
 
-def _frames(states: Sequence[State]) -> Iterator[Frame]:
-    for turn, state in enumerate(states):
-        pieces = []
-        for player, name in enumerate(NAMES):
-            trail = [earlier.heads[player] for earlier in reversed(states[:turn])]
-            pieces.append(Piece(name, state.heads[player], LOOKS[player], state.headings[player], trail))
-        if state.result:
-            crashes = {state.heads[player] for player in (0, 1) if state.result != game.WINS[player]}
-            pieces += [Piece(f"crash at {cell}", cell, CRASH) for cell in sorted(crashes)]
-        caption = "A goes {}, B goes {}".format(*state.headings) if turn else ""
-        yield Frame(FLOOR, pieces, {"Free cells": len(game.CELLS) - len(state.taken)}, caption)
+def frame(states: Sequence[State]) -> Frame:
+    """The last of these positions. The others give the tails."""
+    *earlier, state = states
+    pieces = []
+    for player, name in enumerate(NAMES):
+        trail = [each.heads[player] for each in reversed(earlier)]
+        pieces.append(Piece(name, state.heads[player], LOOKS[player], state.headings[player], trail))
+    if state.result:
+        crashes = {state.heads[player] for player in (0, 1) if state.result != game.WINS[player]}
+        pieces += [Piece(f"crash at {cell}", cell, CRASH) for cell in sorted(crashes)]
+    caption = "A goes {}, B goes {}".format(*state.headings) if earlier else ""
+    return Frame(FLOOR, pieces, {"Free cells": len(game.CELLS) - len(state.taken)}, caption)
 
 
-def _ending(states: Sequence[State], players: Sequence[str]) -> str:
+def ending(states: Sequence[State], players: Sequence[str]) -> str:
     last = states[-1]
     if last.result is None:
         return "The game stopped here"

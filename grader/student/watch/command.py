@@ -34,7 +34,7 @@ def show_scene(
         raise NothingToWatch("--from is a turn, and must be 0 or more.")
     try:
         if page is None:
-            scene_terminal.replay(upgrade(recording), start, speed, step)
+            scene_terminal.replay(upgrade(recording), start, speed, step, title)
         elif start is None or "difference" in recording:
             write_page(replay_page(recording, title), page)
         else:

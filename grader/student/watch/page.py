@@ -10,25 +10,31 @@ from string import Template
 from typing import Any
 
 from grader.student.watch.clips_migration import upgrade
+from grader.student.watch.scene_recording import full_title
 
 _WEB = Path(__file__).parent / "web"
-_SCRIPTS = ("shapes.js", "board.js", "scene.js", "pane.js", "player.js")
+_DRAWING = ("shapes.js", "board.js", "scene.js", "pane.js")
 
 
 def replay_page(recording: dict[str, Any], title: str) -> str:
     """Return a whole page, which plays the recording offline."""
+    heading = html.escape(full_title(recording, title))
     return Template(_read("page.html")).substitute(
-        title=html.escape(title), style=player_style(), replay=embed(recording), script=player_script()
+        title=heading, style=player_style(), replay=embed(recording), script=player_script()
     )
 
 
 def embed(recording: dict[str, Any]) -> str:
     """Return an element that `player_script` turns into a player."""
-    data = json.dumps(upgrade(recording), separators=(",", ":")).replace("<", "\\u003c")  # no </script>
     return (
-        f'<div class="replay"><script type="application/json">{data}</script>'
+        f'<div class="replay">{data_element(upgrade(recording))}'
         "<p>To watch this game, open the file in a browser with JavaScript on.</p></div>"
     )
+
+
+def data_element(data: object) -> str:
+    text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")  # no </script>
+    return f'<script type="application/json">{text}</script>'
 
 
 def player_style() -> str:
@@ -37,7 +43,12 @@ def player_style() -> str:
 
 def player_script() -> str:
     """Return the player's JavaScript, which belongs after the last replay on the page."""
-    return "\n".join(['"use strict";', *map(_read, _SCRIPTS)])
+    return "\n".join([drawing_script(), _read("player.js")])
+
+
+def drawing_script() -> str:
+    """Return the JavaScript that draws a scene, without the player."""
+    return "\n".join(['"use strict";', *map(_read, _DRAWING)])
 
 
 @cache

@@ -84,6 +84,7 @@ class Scene:
     layers: Sequence[Layer] = ()
     legend: Mapping[str, Look] = field(default_factory=dict)
     movers: str = ""  # the tiles that glide and turn as pieces do
+    title: str = ""  # the game's name
 
     def __post_init__(self) -> None:
         _require_known("style", [self.style], _STYLES)

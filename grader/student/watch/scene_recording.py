@@ -64,6 +64,11 @@ def read_frames(recording: dict[str, Any], side: str = "actual") -> dict[int, Fr
     return {turn: from_plain(plain) for turn, plain in unpack(game["frames"], game["from"]).items()}
 
 
+def full_title(recording: Plain, occasion: str) -> str:
+    """Put the game's name, if the recording has one, before the words for this game of it."""
+    return ": ".join(filter(None, [recording.get("scene", {}).get("title"), occasion]))
+
+
 def new_recording(scene: Scene) -> Plain:
     """Begin a recording. It still lacks its games and the turn at which it opens."""
     tiles = {mark: dict(vars(look)) for mark, look in scene.tiles.items()}

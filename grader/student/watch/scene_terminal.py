@@ -13,7 +13,7 @@ from itertools import zip_longest
 from typing import Any
 
 from grader.student.watch.scene import COLOURS, SHAPES, Cell, Frame, Look
-from grader.student.watch.scene_recording import read_frames
+from grader.student.watch.scene_recording import full_title, read_frames
 
 Size = tuple[int, int]  # of the screen: columns, lines
 Mark = tuple[str, str]  # the characters for a cell, and the code of their colour
@@ -31,7 +31,7 @@ _CAPTION_WIDTH = 20
 _OTHER_LINES = 8  # four round the board; three for a difference; one for the prompt
 
 
-def replay(recording: dict[str, Any], start: int | None, speed: float, step: bool) -> None:
+def replay(recording: dict[str, Any], start: int | None, speed: float, step: bool, title: str = "") -> None:
     """Play a recording. With no `start` and no stepping, it stops at the first difference."""
     painter = Painter(recording)
     first, last, closing = 0, painter.turns[-1], []
@@ -40,23 +40,29 @@ def replay(recording: dict[str, Any], start: int | None, speed: float, step: boo
         last = recording["turn"] if start is None and not step else last
         closing = [words["headline"], f"  expected  {words['expected']}", f"  yours     {words['actual']}"]
     first = first if start is None else min(start, last)
+    heading = [full_title(recording, title), *painter.legend()] if recording["scene"].get("title") else []
     try:
-        _play(painter, [turn for turn in painter.turns if first <= turn <= last], speed, step)
+        _play(painter, heading, [turn for turn in painter.turns if first <= turn <= last], speed, step)
     except (KeyboardInterrupt, EOFError):
         print()
     for line in closing:
         print(_masked(line))
 
 
-def _play(painter: Painter, turns: list[int], speed: float, step: bool) -> None:
+def _play(painter: Painter, heading: list[str], turns: list[int], speed: float, step: bool) -> None:
     """Draw the turns: in place on a screen, one after another in a pipe."""
     on_screen = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     if on_screen and os.name == "nt":
         os.system("")  # turns on escape sequences in the Windows console
-    print(_CLEAR if on_screen else "", end="")
+    columns, height = shutil.get_terminal_size() if on_screen else _USUAL_SCREEN
+    heading = [part for line in heading for part in textwrap.wrap(_masked(line), columns - 1)]
+    print(_CLEAR if on_screen else "".join(f"{line}\n" for line in heading), end="")
     for turn in turns:
         if on_screen:
-            lines = painter.draw(turn, shutil.get_terminal_size(), not os.environ.get("NO_COLOR"))
+            columns, height = shutil.get_terminal_size()
+            lines = heading + painter.draw(
+                turn, (columns, height - len(heading)), not os.environ.get("NO_COLOR")
+            )
             print(_HOME + "".join(f"{line}{_CLEAR_RIGHT}\n" for line in lines) + _CLEAR_BELOW, end="")
         else:
             print(*painter.draw(turn), "", sep="\n")
@@ -91,6 +97,14 @@ class Painter:
         width = max(_CAPTION_WIDTH, *(_length(line) for column in columns for line in column)) + _GAP
         rows = zip_longest(*columns, fillvalue="")
         return ["".join(line + " " * (width - _length(line)) for line in row).rstrip() for row in rows]
+
+    def legend(self) -> list[str]:
+        """The legend as a line, if there is one. Only the first meaning of each mark is given."""
+        meanings: dict[str, str] = {}
+        for text, look in self._scene["legend"]:
+            if look["shape"] != "square":  # stands for shading, which a terminal draws in its own way
+                meanings.setdefault(_mark(Look(**look))[0], text)
+        return [" | ".join(f"{mark} {text}" for mark, text in meanings.items())] if meanings else []
 
     def _room(self, size: Size | None) -> int:
         """Return how many characters one game may take in a line."""

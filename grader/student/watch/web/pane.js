@@ -8,6 +8,10 @@ function addElement(parent, tag, textContent = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent }));
 }
 
+function fillLegend(list, { legend }) {
+  for (const [text, look] of legend) addElement(list, "li", text).prepend(iconOf(look));
+}
+
 class Pane {
   constructor(parent, name, game, scene, shown) {
     Object.assign(this, { game, scene, shown, element: addElement(parent, "figure") });
@@ -58,11 +62,14 @@ class Pane {
     return (this.scene.style === "text" ? picture.tiles : this.board.visible(picture).map(inWords)).join("\n");
   }
 
+  // Returns the pieces that it drew.
   draw(turn, progress, size, rivalPane) {
     const picture = this.pictureAt(turn), rival = rivalPane?.pictureAt(turn);
     const before = progress < 1 ? this.pictureAt(turn - 1) : null;
     const dimmed = !this.frameAt(turn)?.drawn;
-    this.placeNotes(this.board.draw({ picture, before, progress, rival: rival?.tiles.length && rival, dimmed, size }), size);
+    const pieces = this.board.draw({ picture, before, progress, rival: rival?.tiles.length && rival, dimmed, size });
+    this.placeNotes(pieces, size);
+    return pieces;
   }
 
   // Over each piece, inside the board, and moved clear of the notes before it.

@@ -14,6 +14,7 @@ const iconButton = (name, label) =>
     <svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[name]}"/></svg></button>`;
 
 const PLAYER_HTML = `
+  <p class="title"></p>
   <div class="difference" hidden><p></p>
     <dl><div><dt>Expected</dt><dd></dd></div><div><dt>Yours</dt><dd></dd></div></dl></div>
   <div class="view"><div class="games"></div>
@@ -42,8 +43,10 @@ class Player {
     Object.assign(root, { tabIndex: 0, role: "group", ariaLabel: "Game replay" });
     root.classList.toggle("pair", Boolean(recording.expected));
     root.classList.toggle("stacked", scene.style !== "text");
+    // A page of its own has the title as its heading.
+    Object.assign(this.find(".title"), { textContent: scene.title, hidden: !scene.title || Boolean(root.closest("[data-replay-page]")) });
     this.unit = scene.unit[0].toUpperCase() + scene.unit.slice(1);
-    this.shown = new Set(scene.layers.filter((layer) => layer.shown).map((layer) => layer.name));
+    this.shown = layersShown(scene);
     this.panes = games.map(([name, game]) => new Pane(this.find(".games"), name, game, scene, this.shown));
     this.turns = [...new Set(this.panes.flatMap(({ game }) => [...game.frames.keys()]))].sort((a, b) => a - b);
     this.lastTurn = Math.max(...this.panes.map(({ game }) => game.turns));
@@ -102,7 +105,7 @@ class Player {
   }
 
   showLegend() {
-    for (const [text, look] of this.scene.legend) addElement(this.find(".legend"), "li", text).prepend(iconOf(look));
+    fillLegend(this.find(".legend"), this.scene);
     this.find(".aside").hidden = !this.scene.legend.length && !this.switches.length;
   }
 

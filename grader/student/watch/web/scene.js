@@ -1,22 +1,27 @@
 // Unpack the recording of a scene. The format is described in scene_recording.py and scene_packing.py.
 const SCENE_FORMAT = 1;
 
-// A frame with no tiles is not `drawn`, and keeps those of the frame before it.
-async function unpackScene({ turns, ending, from, frames: packed }, { movers = "" }) {
+async function unpackScene({ turns, ending, from, frames: packed }, { movers }) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
   const frames = new Map();
-  let plain, turn = from - 1, tiles = [], arrivals = {};
+  let plain, turn = from - 1;
   for (const { turn: afterGap, ...patch } of await new Response(stream).json()) {
-    if (afterGap) [tiles, arrivals] = [[], {}];
     turn = afterGap ?? turn + 1;
     plain = patched(plain, patch);
-    const rows = Object.values(plain.tiles), drawn = rows.length > 0;
-    if (drawn) [tiles, arrivals] = [rows, moversArrivals(movers, arrivals, tiles, rows)];
-    frames.set(turn, { ...plain, tiles, drawn, arrivals });
+    frames.set(turn, frameAfter(frames.get(turn - 1), plain, movers));
   }
   return { turns, ending, frames, layers: new Set([...frames.values()].flatMap(layersUsed)) };
 }
+
+// A frame with no tiles is not `drawn`, and keeps those of the frame before it.
+function frameAfter({ tiles = [], arrivals = {} } = {}, plain, movers = "") {
+  const rows = Object.values(plain.tiles), drawn = rows.length > 0;
+  if (drawn) [tiles, arrivals] = [rows, moversArrivals(movers, arrivals, tiles, rows)];
+  return { ...plain, tiles, drawn, arrivals };
+}
+
+const layersShown = ({ layers }) => new Set(layers.filter((layer) => layer.shown).map((layer) => layer.name));
 
 // For each mover, the cell in which it last appeared and the way that it stepped to get there.
 function moversArrivals(movers, arrivals, rowsBefore, rows) {

@@ -1,0 +1,52 @@
+"""Pac-Man against fuzzy ghosts, for a person: python -m grader play"""
+
+from __future__ import annotations
+
+from random import Random
+
+from grader.student.lab.play import Ending, Opponent, Playable, Sitting
+from grader.student.watch.scene import Layer
+from labs.arcade import State, advance
+from labs.arcade.replay import Overlay, ending, frame, scene
+from labs.arcade.steering import HOW_SHE_MOVES, TICK_SECONDS, her_move
+from labs.fuzzy.game import RULES, new_game
+from labs.fuzzy.play_glue import Ghosts
+from labs.fuzzy.replay import LAYER, LEGEND, TITLE, tagged
+
+CHASE_CHANCE = 0.5
+
+PLAIN = Opponent(
+    "plain ghosts", "They have no rules yet: at each junction, they toss a coin to chase or to wander."
+)
+YOURS = Opponent("your fuzzy ghosts (p1, p2)", "Each wears the behaviour that your rules chose for it.")
+
+
+def play(game: Sitting) -> Ending:
+    yours = game.seat("p2", Ghosts) if game.opponent == YOURS else None
+
+    def ghost_move(state: State, i: int, rng: Random) -> str:
+        if yours:
+            return yours.choose(state.ghost_moves(i), "move", state.to_data(), i)
+        return _plain_move(state, i, rng)
+
+    state, overlay = new_game(), Overlay()
+    while not state.over:
+        advance(state, her_move(game, frame(state, overlay), state.maze, state), ghost_move, game.rng)
+        overlay = tagged(state, yours.call("behaviours")) if yours else Overlay()
+    return Ending(frame(state, overlay), ending(state), state.score)
+
+
+def _plain_move(state: State, i: int, rng: Random) -> str:
+    maze, ghost = state.maze, state.ghosts[i]
+    onward = maze.onward[ghost.cell][ghost.heading]
+    if rng.random() >= CHASE_CHANCE:
+        return rng.choice(onward)
+    return (maze.away_from if ghost.edible else maze.towards)(ghost.cell, state.pacman, onward)
+
+
+HOW_TO_PLAY = [
+    f"Eat the pills, and keep away from the ghosts. You have {RULES.lives} lives.",
+    f"A power pill turns them blue for a while. Eat them then, for {RULES.ghost_points[0]} points and more.",
+    HOW_SHE_MOVES,
+]
+PLAY = Playable(scene([Layer(LAYER)], TITLE, LEGEND), play, [PLAIN, YOURS], HOW_TO_PLAY, TICK_SECONDS)

@@ -1,0 +1,130 @@
+"""Geister for a person: python -m grader play"""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import permutations
+from random import Random
+
+from grader.student.lab import Player
+from grader.student.lab.play import DRAWN, LOST, WON, Ending, Gesture, Opponent, Playable, Sitting
+from labs.geister import glue, pictures
+from labs.geister.game import bots
+from labs.geister.game.board import PIECES, START, Move
+from labs.geister.game.rules import MOST_PLIES, Game, View
+from labs.geister.pictures import Guesses
+from labs.geister.referee import _guesses_along
+
+YOU, THEM = 0, 1
+ALIAS = "cautious"  # the student's player knows only the bots, so the person goes by one's name
+
+BOTS = {
+    Opponent(
+        f"the bot '{bot.name}'", "Each bot has its habits. Can you tell its bad pieces by how they move?"
+    ): bot
+    for bot in sorted(bots.BOTS, key=lambda bot: bot.name != "shield")
+}
+YOURS = Opponent(
+    "your player (p4)",
+    f"It takes you for the bot '{ALIAS}', whose good pieces run away. You see its guesses at the end.",
+)
+
+
+def play(sitting: Sitting) -> Ending:
+    bot = BOTS.get(sitting.opponent, bots.RANDOM)
+    game = bots.new_game(
+        bots.RANDOM._replace(name=ALIAS), bot._replace(name=sitting.opponent.name), sitting.rng
+    )
+    yours = _seat(sitting, game) if sitting.opponent == YOURS else None
+    game, caption = _arranged(sitting, game), "Pick a piece, then where it goes"
+    guesses: Guesses = {}
+    sitting.replay = lambda: pictures.record(game, YOU, guesses)
+    while not game.over:
+        view, picture = game.view(game.mover), pictures.frame(game.view(YOU), {}, caption)
+        if game.mover == YOU:
+            sitting.pick(picture, {_gesture(view, move): move for move in view.legal_moves()})
+            move = sitting.answer()
+        else:
+            sitting.show(picture)
+            move = (
+                yours.choose(view.legal_moves(), "move", view, ALIAS)
+                if yours
+                else bot.move(view, sitting.rng)
+            )
+        caption, game = pictures.describe(game, move), game.after(move)
+    if yours:
+        guesses.update(_guesses_along(game, THEM, yours))
+        caption = _how_well(guesses, game)
+    kinds_shown = game.view(YOU)._replace(is_bad={piece: piece in game.bad for piece in START.squares})
+    picture = pictures.frame(kinds_shown, guesses[max(guesses)] if guesses else {}, caption)
+    return Ending(
+        picture, _outcome(game), DRAWN if game.winner is None else WON if game.winner == YOU else LOST
+    )
+
+
+def _seat(sitting: Sitting, game: Game) -> Player:
+    sitting.show(pictures.frame(game.view(YOU), {}, "Your player is studying the bots' games"))
+    return sitting.seat("p4", glue.Seat, _corpus())
+
+
+@cache
+def _corpus() -> list[Game]:
+    return bots.corpus(Random(0))
+
+
+def _arranged(sitting: Sitting, game: Game) -> Game:
+    """Let the person swap good pieces for bad ones, until they are content."""
+    while True:
+        swaps: dict[Gesture, set[int]] = {
+            (START.squares[one], START.squares[other]): {one, other}
+            for one, other in permutations(PIECES[YOU], 2)
+            if (one in game.bad) != (other in game.bad)
+        }
+        picture = pictures.frame(game.view(YOU), {}, "Swap a good piece with a bad one, or start")
+        sitting.pick(picture, {**swaps, "Start": set()})
+        if not (swapped := sitting.answer()):
+            return game
+        game = game._replace(bad=game.bad ^ swapped)
+
+
+def _gesture(view: View, move: Move) -> Gesture:
+    target = view.board.target(move)
+    return (view.board.squares[move.piece], target) if target else f"Leave the board with piece {move.piece}"
+
+
+def _how_well(guesses: Guesses, game: Game) -> str:
+    """By its last guess at each piece, made before any capture showed the kind."""
+    last = {piece: chance for chances in guesses.values() for piece, chance in chances.items()}
+    right = sum((chance > 0.5) == (piece in game.bad) for piece, chance in last.items())
+    return (
+        f"It guessed {right} of your {len(last)} pieces rightly"
+        if last
+        else "Its guess() failed. See why: python p4.py"
+    )
+
+
+def _outcome(game: Game) -> str:
+    if game.winner is None:
+        return f"A draw, after {MOST_PLIES} plies"
+    you_won = game.winner == YOU
+    victim = game.until(len(game.moves) - 1).board.victim(game.moves[-1])
+    if victim is None:
+        return "You win: you got away!" if you_won else "You lose: a good piece got away"
+    if victim in game.bad:
+        return (
+            "You win: they took all your bad pieces!"
+            if you_won
+            else "You lose: you took all their bad pieces"
+        )
+    return (
+        "You win: you took all their good pieces!" if you_won else "You lose: they took all your good pieces"
+    )
+
+
+RULES = [
+    "Each side has four good pieces and four bad ones, and sees only its own. Yours are at the bottom.",
+    "Move one piece one square: up, down or sideways. Land on an enemy to take it, and learn its kind.",
+    "You win if you take all their good pieces, or they take all your bad ones, or you walk a good piece to "
+    f"a top corner and leave on your next turn. After {MOST_PLIES // 2} moves each, it is a draw.",
+]
+PLAY = Playable(pictures.SCENE, play, [*BOTS, YOURS], RULES)
