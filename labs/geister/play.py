@@ -125,6 +125,7 @@ RULES = [
     "Each side has four good pieces and four bad ones, and sees only its own. Yours are at the bottom.",
     "Move one piece one square: up, down or sideways. Land on an enemy to take it, and learn its kind.",
     "You win if you take all their good pieces, or they take all your bad ones, or you walk a good piece to "
-    f"a top corner and leave on your next turn. After {MOST_PLIES // 2} moves each, it is a draw.",
+    "a top corner and leave on your next turn.",
+    f"So can they: guard the bottom corners. After {MOST_PLIES // 2} moves each, it is a draw.",
 ]
 PLAY = Playable(pictures.SCENE, play, [*BOTS, YOURS], RULES)

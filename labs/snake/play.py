@@ -11,7 +11,7 @@ from labs.snake.game import DRAW, NAMES, NEXT, WINS, State, choices, distance, l
 
 YOU, THEM = 0, 1
 
-DAWDLER = Opponent("the dawdler", "It turns whenever it can, and soon ties itself in knots.")
+DAWDLER = Opponent("the dawdler", "It turns whenever it can, and pays you no attention.")
 CHASER = Opponent("the chaser", "It makes for the cell in front of you, to cut you off.")
 SCRIPTED = Opponent("your scripted player (p1)", "It goes straight until it is blocked.")
 PAPER = Opponent(
@@ -56,11 +56,12 @@ def _dawdle(state: State, rng: Random) -> str:
 
 
 def _chase(state: State, rng: Random) -> str:
-    """It aims two cells ahead of the person, and keeps out of the one that they are about to enter."""
-    ahead = NEXT[state.heads[YOU]][state.headings[YOU]]
-    target = NEXT[ahead][state.headings[YOU]]
+    """It aims two cells ahead of the person. Half the time it shuns every cell where heads could meet."""
+    beside, heading = NEXT[state.heads[YOU]], state.headings[YOU]
+    target = NEXT[beside[heading]][heading]
+    risky = list(beside.values()) if rng.random() < 0.5 else [beside[heading]]
     cells = {move: NEXT[state.heads[THEM]][move] for move in choices(state, THEM)}
-    return min(cells, key=lambda move: (cells[move] == ahead, distance(cells[move], target), rng.random()))
+    return min(cells, key=lambda move: (cells[move] in risky, distance(cells[move], target), rng.random()))
 
 
 RULES = [

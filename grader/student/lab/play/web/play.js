@@ -24,7 +24,7 @@ class PlayPage {
     for (const element of root.querySelectorAll(tick ? "[data-picked]" : "[data-steered]")) element.hidden = true;
     for (const { name } of opponents) addElement(byId("opponent"), "option", name);
     for (const paragraph of rules) addElement(byId("rules"), "p", paragraph);
-    fillLegend(root.querySelector(".legend"), scene);
+    fillLegend(byId("legend"), scene);
     this.listen();
     this.start();
   }

@@ -6,7 +6,8 @@ class Steering {
   constructor(page) {
     Object.assign(this, { page, wishes: [], question: null, running: false, due: 0, heldAt: 0 });
     for (const button of document.querySelectorAll("#pad button")) {
-      button.onpointerdown = button.onclick = () => this.press(button.dataset.move);
+      button.onpointerdown = () => this.press(button.dataset.move);
+      button.onclick = ({ detail }) => detail || this.press(button.dataset.move); // by the keyboard
     }
     this.listenForSwipes(page.pane.find(".board"));
     byId("pause").onclick = () => this.togglePause();
