@@ -15,11 +15,12 @@ _PRESSES = 60
 _GAMES = (("snake", 0), ("snake", 4), ("fuzzy", 1), ("hidden-ghosts", 1))  # each with its opponent's index
 _KEYS = {"N": "ArrowUp", "S": "ArrowDown", "W": "ArrowLeft", "E": "ArrowRight"}
 
-# Times run from the key's event to the end of the drawing that has its arrow, and of the one that has the turn.
+# From the key's event to the end of the first drawing that has its arrow, and of the first that has the turn.
 _WATCH = """() => {
     const { steering } = playPage, drawOver = steering.drawOver.bind(steering);
     window.press = null;
-    addEventListener("keydown", ({ key, timeStamp }) => (press = { move: MOVE_KEYS[key.toLowerCase()], timeStamp }), true);
+    const note = ({ key, timeStamp }) => (press = { move: MOVE_KEYS[key.toLowerCase()], timeStamp });
+    addEventListener("keydown", note, true);
     steering.drawOver = (pieces) => {
         drawOver(pieces);
         if (!press) return;
@@ -31,7 +32,7 @@ _WATCH = """() => {
 }"""
 # A turn that is open now and, unless a bend is near, on the next tick too: in a maze, the way back.
 _A_TURN = """() => {
-    const { question: { moves, ahead, piece }, running } = playPage.steering, back = { N: "S", S: "N", E: "W", W: "E" };
+    const { moves, ahead, piece } = playPage.steering.question, back = { N: "S", S: "N", E: "W", W: "E" };
     const { facing } = playPage.film.frames.get(playPage.film.turns).pieces[piece];
     const turns = moves.filter((move) => move !== ahead && move !== facing);
     return turns.includes(back[facing]) ? back[facing] : turns[Math.floor(Math.random() * turns.length)];
@@ -39,7 +40,7 @@ _A_TURN = """() => {
 
 
 def time_one_press(tab: Page, rng: Random) -> dict[str, float]:
-    """Press a key at a random moment. The answer lacks `turned` if the game ended, or the way closed, first."""
+    """Press a key at a random moment. There is no `turned` if the way closed first."""
     if tab.locator("main.over").count():
         tab.click("#restart")
     tab.wait_for_function("() => playPage.steering.question || playPage.root.matches('.over')")
@@ -68,9 +69,8 @@ def main() -> None:
                 print(f"{lab}, against {tab.input_value('#opponent')}:")
                 for stage in ("shown", "turned"):
                     ticks = [press[stage] for press in presses if stage in press]
-                    print(
-                        f"  {stage} after {median(ticks):.2f} ticks, at most {max(ticks):.2f}, in {len(ticks)} presses"
-                    )
+                    figures = f"median {median(ticks):.2f}, at most {max(ticks):.2f}"
+                    print(f"  ticks until {stage}: {figures}, in {len(ticks)} presses")
                 tab.goto("about:blank")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from random import Random
 
-from grader.student.lab.play import Ending, Opponent, Playable, Sitting
+from grader.student.lab.play import GameOver, Opponent, Playable, Sitting
 from grader.student.watch.scene import Layer
 from labs.arcade import State, advance
 from labs.arcade.replay import Overlay, ending, frame, scene
@@ -21,7 +21,7 @@ PLAIN = Opponent(
 YOURS = Opponent("your fuzzy ghosts (p1, p2)", "Each wears the behaviour that your rules chose for it.")
 
 
-def play(game: Sitting) -> Ending:
+def play(game: Sitting) -> GameOver:
     yours = game.seat("p2", Ghosts) if game.opponent == YOURS else None
 
     def ghost_move(state: State, i: int, rng: Random) -> str:
@@ -33,7 +33,7 @@ def play(game: Sitting) -> Ending:
     while not state.over:
         advance(state, her_move(game, frame(state, overlay), state.maze, state), ghost_move, game.rng)
         overlay = tagged(state, yours.call("behaviours")) if yours else Overlay()
-    return Ending(frame(state, overlay), ending(state), state.score)
+    return GameOver(frame(state, overlay), ending(state), state.score)
 
 
 def _plain_move(state: State, i: int, rng: Random) -> str:

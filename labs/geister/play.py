@@ -7,7 +7,7 @@ from itertools import permutations
 from random import Random
 
 from grader.student.lab import Player
-from grader.student.lab.play import DRAWN, LOST, WON, Ending, Gesture, Opponent, Playable, Sitting
+from grader.student.lab.play import DRAWN, LOST, WON, GameOver, Gesture, Opponent, Playable, Sitting
 from labs.geister import glue, pictures
 from labs.geister.game import bots
 from labs.geister.game.board import PIECES, START, Move
@@ -30,7 +30,7 @@ YOURS = Opponent(
 )
 
 
-def play(sitting: Sitting) -> Ending:
+def play(sitting: Sitting) -> GameOver:
     bot = BOTS.get(sitting.opponent, bots.RANDOM)
     game = bots.new_game(
         bots.RANDOM._replace(name=ALIAS), bot._replace(name=sitting.opponent.name), sitting.rng
@@ -57,7 +57,7 @@ def play(sitting: Sitting) -> Ending:
         caption = _how_well(guesses, game)
     kinds_shown = game.view(YOU)._replace(is_bad={piece: piece in game.bad for piece in START.squares})
     picture = pictures.frame(kinds_shown, guesses[max(guesses)] if guesses else {}, caption)
-    return Ending(
+    return GameOver(
         picture, _outcome(game), DRAWN if game.winner is None else WON if game.winner == YOU else LOST
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grader.student.lab.play import Ending, Opponent, Playable, Sitting
+from grader.student.lab.play import GameOver, Opponent, Playable, Sitting
 from labs.arcade import Observation, State
 from labs.arcade.replay import Overlay, ending, frame
 from labs.arcade.steering import HOW_SHE_MOVES, TICK_SECONDS, her_move
@@ -18,7 +18,7 @@ AIDED = Opponent(
 )
 
 
-def play(game: Sitting) -> Ending:
+def play(game: Sitting) -> GameOver:
     yours = game.seat("p1", Beliefs) if game.opponent == AIDED else None
     memory = Memory(rules.load_mazes())
     states: list[State] = []
@@ -32,7 +32,7 @@ def play(game: Sitting) -> Ending:
 
     for state in rules.play(memory.mazes, choose, game.rng):
         states.append(state)
-    return Ending(frame(state, Overlay()), ending(state), state.score)
+    return GameOver(frame(state, Overlay()), ending(state), state.score)
 
 
 HOW_TO_PLAY = [

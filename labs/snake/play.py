@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from random import Random
 
-from grader.student.lab.play import DRAWN, LOST, WON, Ending, Opponent, Playable, Sitting
+from grader.student.lab.play import DRAWN, LOST, WON, GameOver, Opponent, Playable, Sitting
 from labs.snake import glue, replay
 from labs.snake.game import DRAW, NAMES, NEXT, WINS, State, choices, distance, legal_moves, random_start, step
 
@@ -20,7 +20,7 @@ PAPER = Opponent(
 YOURS = Opponent("your player (p4)", "Can you beat your own code?")
 
 
-def play(game: Sitting) -> Ending:
+def play(game: Sitting) -> GameOver:
     their_move = _opponent(game)
     players = ("you", game.opponent.name)
     states = [random_start(game.rng)]
@@ -30,9 +30,9 @@ def play(game: Sitting) -> Ending:
         theirs = their_move(state)  # while the person thinks
         states.append(step(state, (game.answer(), theirs)))
     if state.result == DRAW:
-        return Ending(replay.frame(states), replay.ending(states, players), DRAWN)
+        return GameOver(replay.frame(states), replay.ending(states, players), DRAWN)
     words, result = ("You win!", WON) if state.result == WINS[YOU] else ("You crashed", LOST)
-    return Ending(replay.frame(states), words, result)
+    return GameOver(replay.frame(states), words, result)
 
 
 def _opponent(game: Sitting) -> Callable[[State], str]:

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from grader.student.pacman.replay import read_game, record
-from grader.student.watch.page import replay_page
+from grader.student.watch.page import embed, player_script, replay_page
 from grader.student.watch.scene import COLOURS, SHAPES, Frame, Layer, Look, Piece, Scene
 from grader.student.watch.scene_recording import record_scene
 from tests.fixtures.browser import PHONE, fits_sideways
@@ -216,3 +216,14 @@ def test_a_scene_from_another_version_says_so(visit, tmp_path):
     tab = visit(tmp_path / "game.html")
     tab.get_by_text("another version").wait_for()
     assert tab.locator("canvas").count() == 0
+
+
+def test_the_title_heads_a_page_and_a_replay_among_other_content(watch, visit, tmp_path):
+    recording = record_scene(Scene(title=MARKUP), [Frame(BOARD)])
+    tab = watch(recording, "game 3")
+    assert tab.title() == tab.text_content("h1") == f"{MARKUP}: game 3"
+    assert tab.locator(".title").is_hidden()
+    (tmp_path / "among.html").write_text(f"{embed(recording)}<script>{player_script()}</script>")
+    assert visit(tmp_path / "among.html").wait_for_selector(".title").text_content() == MARKUP
+    del recording["scene"]["title"]  # as release 0.1 recorded it
+    assert watch(recording, "game 3").text_content("h1") == "game 3"

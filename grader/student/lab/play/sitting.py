@@ -23,7 +23,7 @@ class Opponent(NamedTuple):
     about: str = ""  # a sentence or two, shown while it is chosen
 
 
-class Ending(NamedTuple):
+class GameOver(NamedTuple):
     frame: Frame
     words: str
     result: str | float  # for the tally: WON, DRAWN, LOST, or the person's points
@@ -34,7 +34,7 @@ class Playable:
     """A game that a person can play. A lab's play.py sets PLAY to one."""
 
     scene: Scene  # its title is the page's
-    play: Callable[[Sitting], Ending]  # plays one game
+    play: Callable[[Sitting], GameOver]  # plays one game
     opponents: Sequence[Opponent]  # the first is met first, so it should need none of the student's code
     rules: Sequence[str]  # short paragraphs. The page explains its own controls
     tick: float = 0  # seconds to a move, in a game that is steered
