@@ -31,35 +31,24 @@ YOURS = Opponent(
 
 
 def play(sitting: Sitting) -> GameOver:
-    bot = BOTS.get(sitting.opponent, bots.RANDOM)
-    game = bots.new_game(
-        bots.RANDOM._replace(name=ALIAS), bot._replace(name=sitting.opponent.name), sitting.rng
-    )
+    bot = BOTS.get(sitting.opponent, bots.RANDOM)  # the student's pieces are arranged at random
+    game = bots.new_game(bots.RANDOM, bot._replace(name=sitting.opponent.name), sitting.rng)
     yours = _seat(sitting, game) if sitting.opponent == YOURS else None
-    game, caption = _arranged(sitting, game), "Pick a piece, then where it goes"
+    game = _arranged(sitting, game)
     guesses: Guesses = {}
     sitting.replay = lambda: pictures.record(game, YOU, guesses)
     while not game.over:
-        view, picture = game.view(game.mover), pictures.frame(game.view(YOU), {}, caption)
+        view, picture = game.view(game.mover), pictures.frame(game.view(YOU), {}, _news(game))
         if game.mover == YOU:
             sitting.pick(picture, {_gesture(view, move): move for move in view.legal_moves()})
-            move = sitting.answer()
+            game = game.after(sitting.answer())
         else:
             sitting.show(picture)
-            move = (
-                yours.choose(view.legal_moves(), "move", view, ALIAS)
-                if yours
-                else bot.move(view, sitting.rng)
-            )
-        caption, game = pictures.describe(game, move), game.after(move)
+            move = yours.choose(view.legal_moves(), "move", view, ALIAS) if yours else None
+            game = game.after(move or bot.move(view, sitting.rng))
     if yours:
-        guesses.update(_guesses_along(game, THEM, yours))
-        caption = _how_well(guesses, game)
-    kinds_shown = game.view(YOU)._replace(is_bad={piece: piece in game.bad for piece in START.squares})
-    picture = pictures.frame(kinds_shown, guesses[max(guesses)] if guesses else {}, caption)
-    return GameOver(
-        picture, _outcome(game), DRAWN if game.winner is None else WON if game.winner == YOU else LOST
-    )
+        guesses.update(_guesses_along(game._replace(players=(ALIAS, "")), THEM, yours))
+    return _game_over(game, guesses, _how_well(guesses, game) if yours else _news(game))
 
 
 def _seat(sitting: Sitting, game: Game) -> Player:
@@ -90,6 +79,20 @@ def _arranged(sitting: Sitting, game: Game) -> Game:
 def _gesture(view: View, move: Move) -> Gesture:
     target = view.board.target(move)
     return (view.board.squares[move.piece], target) if target else f"Leave the board with piece {move.piece}"
+
+
+def _news(game: Game) -> str:
+    """The latest capture in the last two plies, or else the latest move."""
+    recent = [(game.until(ply), move) for ply, move in list(enumerate(game.moves))[-2:]]
+    captures = [(before, move) for before, move in recent if before.board.victim(move) is not None]
+    return pictures.describe(*(captures or recent)[-1]) if recent else "Pick a piece, then where it goes"
+
+
+def _game_over(game: Game, guesses: Guesses, caption: str) -> GameOver:
+    """The last picture shows every kind, and the last guesses."""
+    view = game.view(YOU)._replace(is_bad={piece: piece in game.bad for piece in START.squares})
+    picture = pictures.frame(view, guesses[max(guesses)] if guesses else {}, caption)
+    return GameOver(picture, _outcome(game), {YOU: WON, THEM: LOST, None: DRAWN}[game.winner])
 
 
 def _how_well(guesses: Guesses, game: Game) -> str:

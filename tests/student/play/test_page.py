@@ -95,7 +95,7 @@ def test_snake_by_keyboard_with_its_tally_and_its_replay(play, tmp_path):
     tab.goto(saved.as_uri())
     tab.get_by_label("End", exact=True).click()
     assert (tab.text_content("h1"), board(tab)) == (
-        "Two-player snake: your game against the dawdler",
+        "Two-player snake: you against the dawdler",
         last_board,
     )
 

@@ -89,7 +89,7 @@ class _Game:
             recording = sitting.replay()
         else:
             recording = record_scene(self._playable.scene, sitting.frames, ending=self._last_words)
-        return replay_page(recording, f"your game against {sitting.opponent.name}")
+        return replay_page(recording, f"you against {sitting.opponent.name}")
 
     def _run(self) -> None:
         try:

@@ -3,6 +3,7 @@ const MOVE_KEYS = { arrowup: "N", arrowdown: "S", arrowleft: "W", arrowright: "E
 const GLIDE_MS = 180;
 const MOMENT_MS = 450; // for which a frame with no question stays
 const PATIENCE_MS = 1000;
+const ABANDONED = { ending: "This game was closed", fault: "Another tab started a game, or `python -m grader play` was stopped." };
 
 const byId = (id) => document.getElementById(id);
 
@@ -62,7 +63,7 @@ class PlayPage {
         let view = null;
         while (!view) view = await request("GET", "view", { game, view: number });
         if (!isCurrent()) return;
-        if (view.abandoned) return this.end({ ending: "A game has been started in another tab" });
+        if (view.abandoned) return this.end(ABANDONED);
         this.asked = { game, view: number };
         this.show(view);
         if ("ending" in view) return this.end(view, game);
