@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from random import Random
 
+from grader.student.lab import Illegal
 from grader.student.lab.play import GameOver, Opponent, Playable, Sitting
 from grader.student.watch.scene import Layer
-from labs.arcade import State, advance
+from labs.arcade import State, step
 from labs.arcade.replay import Overlay, ending, frame, scene
 from labs.arcade.steering import HOW_SHE_MOVES, TICK_SECONDS, her_move
 from labs.fuzzy.game import RULES, new_game
 from labs.fuzzy.play_glue import Ghosts
 from labs.fuzzy.replay import LAYER, LEGEND, TITLE, tagged
+from labs.fuzzy.transcript import follow
 
 CHASE_CHANCE = 0.5
 
@@ -23,17 +25,22 @@ YOURS = Opponent("your fuzzy ghosts (p1, p2)", "Each wears the behaviour that yo
 
 def play(game: Sitting) -> GameOver:
     yours = game.seat("p2", Ghosts) if game.opponent == YOURS else None
-
-    def ghost_move(state: State, i: int, rng: Random) -> str:
-        if yours:
-            return yours.choose(state.ghost_moves(i), "move", state.to_data(), i)
-        return _plain_move(state, i, rng)
-
     state, overlay = new_game(), Overlay()
     while not state.over:
-        advance(state, her_move(game, frame(state, overlay), state.maze, state), ghost_move, game.rng)
-        overlay = tagged(state, yours.call("behaviours")) if yours else Overlay()
+        move = her_move(game, frame(state, overlay), state.maze, state)
+        if yours:
+            state, overlay = _follow(state, yours.call("reply", state.to_data(), move))
+        else:
+            state = step(state, move, _plain_move, game.rng)
     return GameOver(frame(state, overlay), ending(state), state.score)
+
+
+def _follow(state: State, line: str) -> tuple[State, Overlay]:
+    try:
+        after, decisions = next(follow(state, [line]))
+    except ValueError:
+        raise Illegal(f"A behaviour must be one word, and your ghosts chose: {line}") from None
+    return after, tagged(after, decisions)
 
 
 def _plain_move(state: State, i: int, rng: Random) -> str:

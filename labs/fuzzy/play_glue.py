@@ -7,21 +7,15 @@ from typing import Any
 
 from labs.arcade import State, load_maze
 from labs.fuzzy.game import MAZE, RULES
-from labs.fuzzy.senses import ghost_inputs
+from labs.fuzzy.transcript import transcribe
 
 
 class Ghosts:
     def __init__(self, student: Any, rng: Random) -> None:
         self._p2, self._rng = student.p2, rng
         self._mazes = [load_maze(MAZE)]
-        self._behaviours: dict[int, str] = {}
 
-    def move(self, data: dict[str, Any], i: int) -> object:
+    def reply(self, data: dict[str, Any], her_move: str) -> str:
+        """One tick, as a line of a transcript."""
         state = State.from_data(data, self._mazes, RULES)
-        self._behaviours[i] = str(self._p2.ghost_behaviour(ghost_inputs(state, i)))[:12]
-        return self._p2.ghost_move(state, i, self._rng)
-
-    def behaviours(self) -> dict[int, str]:
-        """Those chosen since this was last asked, by ghost."""
-        chosen, self._behaviours = self._behaviours, {}
-        return chosen
+        return next(transcribe(state, lambda _: her_move, self._p2, self._rng))

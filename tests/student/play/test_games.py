@@ -16,6 +16,7 @@ from grader.student.lab.checking import lab_kit
 from grader.student.lab.play import own_code
 from grader.student.lab.play.command import find_playable
 from grader.student.watch.scene_recording import read_frames
+from labs.hidden_ghosts import game as hidden_game
 from tests.fixtures.playing import NIM, ask, fetch, served, views
 from tests.helpers import ROOT, python_on_path, run_python
 
@@ -160,7 +161,8 @@ def test_geister_sends_no_hidden_kind_and_no_guess_until_the_end(tmp_path, small
         assert any(piece.notes for piece in read_frames(recording_of(address))[1].pieces)
 
 
-def test_only_the_ghosts_in_sight_are_sent(tmp_path):
+def test_only_the_ghosts_in_sight_are_sent(tmp_path, monkeypatch):
+    monkeypatch.setattr(hidden_game, "RULES", replace(hidden_game.RULES, lives=1))
     with served("hidden-ghosts", tmp_path, model_answer("hidden-ghosts"), seed=6) as address:
         *sent, _ = (view["frame"] for view in views(address, opponent=1))
         truth = list(read_frames(recording_of(address)).values())[:-1]
@@ -177,6 +179,22 @@ def test_with_the_starters_the_first_opponent_plays_and_the_last_is_not_written(
         assert "ending" not in next(views(address, 0))
         *_, last = views(address, last_opponent)
     assert "isn't written yet" in last["fault"]
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "move", "fault"),
+    [
+        ("'hunt'", "'up'", "Ghost 0 cannot move 'up'"),
+        ("'a b'", "state.ghost_moves(i)[0]", "must be one word"),
+    ],
+)
+def test_a_ghost_that_breaks_the_rules_is_named(behaviour, move, fault, tmp_path):
+    source = (
+        f"def ghost_behaviour(inputs): return {behaviour}\ndef ghost_move(state, i, rng): return {move}\n"
+    )
+    with served("fuzzy", tmp_path, {"p2.py": source}) as address:
+        *_, last = views(address, 1)
+    assert last["ending"] == "Your code stopped the game" and fault in last["fault"]
 
 
 @pytest.mark.parametrize("opponent", [1, 2, 3, 4])

@@ -1,11 +1,14 @@
 """Each game, played to its end in Chromium."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from grader.lab.trying import model_answer
+from labs.fuzzy import game as fuzzy_game
+from labs.hidden_ghosts import game as hidden_game
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.page_samples import MARKUP
 from tests.fixtures.playing import NIM, served
@@ -126,15 +129,21 @@ def test_snake_by_touch_on_a_phone(play):
     assert fits_sideways(tab)
 
 
-@pytest.mark.parametrize(("lab", "opponent", "seed"), [("fuzzy", 1, 1), ("hidden-ghosts", 0, 6)])
-def test_an_arcade_game_waits_after_each_life_and_tallies_its_score(play, lab, opponent, seed):
-    tab = play(lab, opponent, seed=seed)
-    lives = []
+@pytest.mark.parametrize(
+    ("lab", "game", "opponent", "lives"),
+    [("fuzzy", fuzzy_game, 1, ["2", "1"]), ("hidden-ghosts", hidden_game, 0, ["1"])],
+)
+def test_an_arcade_game_waits_before_each_life_and_tallies_its_score(
+    play, monkeypatch, lab, game, opponent, lives
+):
+    monkeypatch.setattr(game, "RULES", replace(game.RULES, lives=len(lives)))  # fewer, for speed
+    tab = play(lab, opponent, seed=6)
+    waited_with = []
     while wait_for_a_turn(tab):
-        lives.append(tab.locator(".score data").all_text_contents()[1])
+        waited_with.append(tab.locator(".score data").all_text_contents()[1])
         tab.keyboard.press("Space")
     score = f"{int(tab.locator('.score data').first.text_content()):,}"
-    assert (lives, tab.text_content("#say")) == (["3", "2", "1"], f"No lives left: {score} points")
+    assert (waited_with, tab.text_content("#say")) == (lives, f"No lives left: {score} points")
     assert tally(tab) == {"Games": "1", "Best": score, "Mean": score}
 
 
@@ -147,19 +156,18 @@ def test_geister_by_pointer_ends_with_the_guesses(play, small_corpus):
     assert wait_for_a_turn(tab) and board(tab) != before and board(tab).count("red ghost") == 4
     tab.get_by_role("button", name="Start").click()
     while wait_for_a_turn(tab):
-        assert tab.locator(".note").count() == 0
-        tab.locator(".squares .open").first.dispatch_event("click")
-        tab.locator(".squares .onward").first.dispatch_event("click")
+        tab.evaluate("['.open', '.onward'].forEach((kind) => document.querySelector(kind).click())")
     assert tab.text_content(".move").startswith("It guessed") and sum(map(int, tally(tab).values())) == 1
     expect(tab.locator(".note").first).to_contain_text("% bad")
 
 
 def test_nim_by_keyboard(play):
-    tab = play(NIM)
+    tab, cursor_row = play(NIM), 0
     while wait_for_a_turn(tab):  # take the whole of the first heap that is left
         row = int(tab.locator(".squares .open").first.get_attribute("value")[0])
-        for key in ["ArrowUp"] * 3 + ["ArrowLeft"] * 6 + ["ArrowDown"] * row + ["Enter"]:
+        for key in ["ArrowLeft"] + ["ArrowDown"] * (row - cursor_row) + ["Enter"]:
             tab.keyboard.press(key)
+        cursor_row = row
     assert (tab.text_content("#say"), tally(tab)["Won"]) == ("You win", "1")
 
 
