@@ -18,11 +18,19 @@ from labs.geister.referee import _guesses_along
 YOU, THEM = 0, 1
 ALIAS = "cautious"  # the student's player knows only the bots, so the person goes by one's name
 
+_ABOUT_A_BOT = "Each bot has its habits. Can you tell its bad pieces by how they move?"
+_OUTCOMES = {  # by the winner, and whether the last move took a bad piece, a good one or none
+    (YOU, True): "You win: they took all your bad pieces!",
+    (YOU, False): "You win: you took all their good pieces!",
+    (YOU, None): "You win: you got away!",
+    (THEM, True): "You lose: you took all their bad pieces",
+    (THEM, False): "You lose: they took all your good pieces",
+    (THEM, None): "You lose: a good piece got away",
+}
+
 BOTS = {
-    Opponent(
-        f"the bot '{bot.name}'", "Each bot has its habits. Can you tell its bad pieces by how they move?"
-    ): bot
-    for bot in sorted(bots.BOTS, key=lambda bot: bot.name != "shield")
+    Opponent(f"the bot '{bot.name}'", _ABOUT_A_BOT): bot
+    for bot in sorted(bots.BOTS, key=lambda bot: bot.name != "shield")  # first: its habits are plain
 }
 YOURS = Opponent(
     "your player (p4)",
@@ -97,31 +105,18 @@ def _game_over(game: Game, guesses: Guesses, caption: str) -> GameOver:
 
 def _how_well(guesses: Guesses, game: Game) -> str:
     """By its last guess at each piece, made before any capture showed the kind."""
+    if not guesses:
+        return "Its guess() failed. See why: python p4.py"
     last = {piece: chance for chances in guesses.values() for piece, chance in chances.items()}
     right = sum((chance > 0.5) == (piece in game.bad) for piece, chance in last.items())
-    return (
-        f"It guessed {right} of your {len(last)} pieces rightly"
-        if last
-        else "Its guess() failed. See why: python p4.py"
-    )
+    return f"It guessed {right} of your {len(last)} pieces rightly"
 
 
 def _outcome(game: Game) -> str:
     if game.winner is None:
         return f"A draw, after {MOST_PLIES} plies"
-    you_won = game.winner == YOU
     victim = game.until(len(game.moves) - 1).board.victim(game.moves[-1])
-    if victim is None:
-        return "You win: you got away!" if you_won else "You lose: a good piece got away"
-    if victim in game.bad:
-        return (
-            "You win: they took all your bad pieces!"
-            if you_won
-            else "You lose: you took all their bad pieces"
-        )
-    return (
-        "You win: you took all their good pieces!" if you_won else "You lose: they took all your good pieces"
-    )
+    return _OUTCOMES[game.winner, None if victim is None else victim in game.bad]
 
 
 RULES = [

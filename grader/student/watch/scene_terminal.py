@@ -60,9 +60,8 @@ def _play(painter: Painter, heading: list[str], turns: list[int], speed: float, 
     for turn in turns:
         if on_screen:
             columns, height = shutil.get_terminal_size()
-            lines = heading + painter.draw(
-                turn, (columns, height - len(heading)), not os.environ.get("NO_COLOR")
-            )
+            room = columns, height - len(heading)
+            lines = heading + painter.draw(turn, room, not os.environ.get("NO_COLOR"))
             print(_HOME + "".join(f"{line}{_CLEAR_RIGHT}\n" for line in lines) + _CLEAR_BELOW, end="")
         else:
             print(*painter.draw(turn), "", sep="\n")
@@ -99,11 +98,13 @@ class Painter:
         return ["".join(line + " " * (width - _length(line)) for line in row).rstrip() for row in rows]
 
     def legend(self) -> list[str]:
-        """The legend as a line, if there is one. Only the first meaning of each mark is given."""
+        """The legend as a line or none, with the first meaning of each mark that this game draws."""
+        looks = {piece.look for frame in self._frames["actual"].values() for piece in frame.pieces}
+        drawn = {mark for mark, _ in (*map(_mark, looks), *self._tiles.values())}
         meanings: dict[str, str] = {}
         for text, look in self._scene["legend"]:
-            if look["shape"] != "square":  # stands for shading, which a terminal draws in its own way
-                meanings.setdefault(_mark(Look(**look))[0], text)
+            if (mark := _mark(Look(**look))[0]) in drawn:
+                meanings.setdefault(mark, text)
         return [" | ".join(f"{mark} {text}" for mark, text in meanings.items())] if meanings else []
 
     def _room(self, size: Size | None) -> int:

@@ -16,11 +16,14 @@ from grader.student.lab.checking import lab_kit
 from grader.student.lab.play import own_code
 from grader.student.lab.play.command import find_playable
 from grader.student.watch.scene_recording import read_frames
+from labs.geister.game.notation import read_moves
+from labs.geister.game.rules import Game
 from labs.hidden_ghosts import game as hidden_game
 from tests.fixtures.playing import NIM, ask, fetch, served, views
 from tests.helpers import ROOT, python_on_path, run_python
 
 OWN_NIM_PLAYER = 1
+WALK_TO_THE_EXIT = "4W 12S 4N 12N 4N 12S 4N 12N 4N 12S"
 
 
 def nim_player(body):
@@ -159,6 +162,17 @@ def test_geister_sends_no_hidden_kind_and_no_guess_until_the_end(tmp_path, small
         assert "grey" not in theirs and guesses and all(int(label) < 8 for label in guesses)
         assert re.fullmatch(r"It guessed \d of your 8 pieces rightly", view["frame"]["caption"])
         assert any(piece.notes for piece in read_frames(recording_of(address))[1].pieces)
+
+
+def test_a_good_piece_leaves_geister_by_a_button(tmp_path, monkeypatch):
+    at_the_exit = Game(("you", "bot"), frozenset({0, 1, 2, 3, 8, 9, 10, 11})).after_all(
+        read_moves(WALK_TO_THE_EXIT)
+    )
+    monkeypatch.setattr("labs.geister.play._arranged", lambda *_: at_the_exit)
+    with served("geister", tmp_path, {}) as address:
+        asked, last = views(address, opponent=0)
+    assert asked["pick"][-1] == "Leave the board with piece 4"
+    assert (last["ending"], last["result"]) == ("You win: you got away!", "Won")
 
 
 def test_only_the_ghosts_in_sight_are_sent(tmp_path, monkeypatch):

@@ -167,7 +167,7 @@ def test_the_manuals_example_runs_and_its_vocabulary_is_whole(tmp_path, monkeypa
 
 def test_the_terminal_gives_the_title_and_the_legend_once(capsys):
     scene = Scene(legend={"a ghost": GHOST, "its scent": Look("square")}, title="A haunting")
-    show_scene(record_scene(scene, [Frame(BOARD)] * 2), "game 3")
+    show_scene(record_scene(scene, [Frame(BOARD, [Piece("W", (1, 0), GHOST)])] * 2), "game 3")
     lines = capsys.readouterr().out.split("\n")
     assert lines[:3] == ["A haunting: game 3", f"{GHOST.label} a ghost", "turn 0"]
     assert lines.count(lines[0]) == 1
