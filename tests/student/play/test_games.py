@@ -18,7 +18,6 @@ from grader.student.lab.play.command import find_playable
 from grader.student.watch.scene_recording import read_frames
 from labs.geister.game.notation import read_moves
 from labs.geister.game.rules import Game
-from labs.hidden_ghosts import game as hidden_game
 from tests.fixtures.playing import NIM, ask, fetch, served, views
 from tests.helpers import ROOT, python_on_path, run_python
 
@@ -175,8 +174,8 @@ def test_a_good_piece_leaves_geister_by_a_button(tmp_path, monkeypatch):
     assert (last["ending"], last["result"]) == ("You win: you got away!", "Won")
 
 
-def test_only_the_ghosts_in_sight_are_sent(tmp_path, monkeypatch):
-    monkeypatch.setattr(hidden_game, "RULES", replace(hidden_game.RULES, lives=1))
+def test_only_the_ghosts_in_sight_are_sent(tmp_path, set_lives):
+    set_lives("hidden-ghosts", 1)
     with served("hidden-ghosts", tmp_path, model_answer("hidden-ghosts"), seed=6) as address:
         *sent, _ = (view["frame"] for view in views(address, opponent=1))
         truth = list(read_frames(recording_of(address)).values())[:-1]

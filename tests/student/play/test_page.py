@@ -1,14 +1,11 @@
 """Each game, played to its end in Chromium."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
 from grader.lab.trying import model_answer
-from labs.fuzzy import game as fuzzy_game
-from labs.hidden_ghosts import game as hidden_game
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.page_samples import MARKUP
 from tests.fixtures.playing import NIM, served
@@ -130,13 +127,10 @@ def test_snake_by_touch_on_a_phone(play):
 
 
 @pytest.mark.parametrize(
-    ("lab", "game", "opponent", "lives"),
-    [("fuzzy", fuzzy_game, 1, ["2", "1"]), ("hidden-ghosts", hidden_game, 0, ["1"])],
+    ("lab", "opponent", "lives"), [("fuzzy", 1, ["2", "1"]), ("hidden-ghosts", 0, ["1"])]
 )
-def test_an_arcade_game_waits_before_each_life_and_tallies_its_score(
-    play, monkeypatch, lab, game, opponent, lives
-):
-    monkeypatch.setattr(game, "RULES", replace(game.RULES, lives=len(lives)))  # fewer, for speed
+def test_an_arcade_game_waits_before_each_life_and_tallies_its_score(play, set_lives, lab, opponent, lives):
+    set_lives(lab, len(lives))
     tab = play(lab, opponent, seed=6)
     waited_with = []
     while wait_for_a_turn(tab):
