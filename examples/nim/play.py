@@ -1,7 +1,5 @@
 """Nim for a person: python -m grader play"""
 
-from dataclasses import replace
-
 from grader.student.lab.play import LOST, WON, GameOver, Gesture, Opponent, Playable, Sitting
 from labs.nim import glue
 from labs.nim.game import Heaps, Move, after, moves
@@ -30,4 +28,4 @@ def clicks(heaps: Heaps) -> dict[Gesture, Move]:
 
 
 RULES = ["Pick a stone to take it, with all those to its right. Whoever takes the last stone wins."]
-PLAY = Playable(replace(SCENE, title="Nim"), play, [RANDOM, YOURS], RULES)
+PLAY = Playable(SCENE, play, [RANDOM, YOURS], RULES)

@@ -6,7 +6,8 @@ from grader.student.watch.scene_recording import record_scene
 from labs.nim.game import Heaps, after, moves
 
 LARGEST_HEAP = 7
-SCENE = Scene({"o": Look("ball", "yellow")})
+STONE = Look("ball", "yellow")
+SCENE = Scene({"o": STONE}, legend={"stone": STONE}, title="Nim")
 
 
 def play(game: Game) -> float:

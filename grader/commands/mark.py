@@ -9,9 +9,7 @@ import typer
 from grader import workflow
 from grader.assignments import find_assignment
 from grader.commands.common import AssignmentName, SettingsFile, plain_errors
-from grader.lms.moodle.web.site import TOKEN_VARIABLE
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
@@ -53,8 +51,6 @@ def mark(
 ) -> None:
     """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
     with plain_errors(), progress_bar("Marking") as progress:
-        if os.environ.get(TOKEN_VARIABLE) and choose_level() == Level.LIMITS:
-            raise SetupError(f"Unset {TOKEN_VARIABLE} first: on this machine student code could read it.")
         published = workflow.mark(
             source,
             out,

@@ -16,9 +16,10 @@ from grader.lms import pulled_class
 from grader.lms.moodle.web import pull as pulling
 from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
-from grader.lms.moodle.web.site import TOKEN_VARIABLE, Site, read_address, read_token
+from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.lms.roll import late_cautions
 from grader.marking.errors import SetupError
+from grader.marking.settings import TOKEN_VARIABLE
 from grader.reports.terminal import progress_bar
 
 app = typer.Typer(

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
 from datetime import date, datetime
@@ -17,6 +18,7 @@ from grader.marking.sandbox.pythons import OWN, path_of
 from grader.marking.saved_text import read_saved
 from grader.student.core.versions import OLDEST, as_numbers
 
+TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 _MEGABYTE = 2**20
 _DEFAULT = Limits()
 
@@ -150,12 +152,15 @@ class Settings(Section):
         python = self.course.python or OWN
         if not containment:
             path_of(python)  # so that its lack is found before any job starts
+            containment = choose_level(Level(self.limits.require_containment))
+            if containment == Level.LIMITS and os.environ.get(TOKEN_VARIABLE):
+                raise SetupError(f"Unset {TOKEN_VARIABLE} first: on this machine student code could read it.")
         return Limits(
             cpu_factor=float(self.limits.cpu_factor),
             waiting_seconds=float(self.limits.waiting_seconds),
             memory_bytes=self.limits.memory_mb * _MEGABYTE,
             output_bytes=self.limits.output_mb * _MEGABYTE,
-            containment=containment or choose_level(Level(self.limits.require_containment)),
+            containment=containment,
             search_for_slips=self.slips.search,
             python=python,
         )
@@ -195,6 +200,8 @@ def parse_toml(text: str, path: Path, model: type[Model]) -> Model:
     except tomllib.TOMLDecodeError as error:
         hint = 'Write one `key = value` a line, with text in straight quotes (") and decimals with a point.'
         raise SetupError(f"{path}: {error}. {hint}") from None
+    except RecursionError:
+        raise SetupError(f"{path}: its brackets are nested too deeply.") from None
     except ValidationError as error:
         faults = (f"{path}: {_describe(model, dict(fault))}" for fault in error.errors())
         raise SetupError("\n".join(faults)) from None

@@ -6,9 +6,9 @@ from typer.testing import CliRunner
 from grader.cli import app
 from grader.course_files import model_answer
 from grader.lms import pulled_class
-from grader.lms.moodle.web.site import TOKEN_VARIABLE
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.settings import TOKEN_VARIABLE
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
 from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN

@@ -14,7 +14,6 @@ import httpx
 from grader.marking.errors import SetupError
 from grader.student.text import printable
 
-TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 PAUSES_SECONDS = (1, 5, 15)  # one before each retry
 TIMEOUT_SECONDS = 120
 
