@@ -51,11 +51,13 @@ def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) ->
         return findings
     crash, cause = doubts[0]
     remedy = (
-        "Install a Python that has it, and mark again: this is then settled. Or try a fix."
+        "Install a Python that can run it, and mark again: this is then settled. Or try a fix."
         if "Python 3" in cause
         else "Does the code work apart from this? Try a fix."
     )
-    question = f"This may have worked at home: {cause} {describe_failure(crash.answer).seen}\n{remedy}"
+    question = (
+        f"This may have worked at home, because {cause}\n{describe_failure(crash.answer).seen}\n{remedy}"
+    )
     shown = next((each for each in findings if each.cost and crash.place and each.place == crash.place), None)
     if not shown:
         seen = "Your code may have failed only because of where it was marked, so a person will look at it."
