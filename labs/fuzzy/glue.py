@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from labs.arcade import GHOST_NAMES, State, load_maze
+from labs.fuzzy import drills
 from labs.fuzzy.actions import filled_table
 from labs.fuzzy.baselines import RandomActions
 from labs.fuzzy.game import MAZE, RULES, new_game
@@ -119,3 +120,18 @@ class Seat:
         return list(
             play_run(self._coach.show, self._p2.ghost_move, self._ghosts_rng, TRAINING_GAMES, test_games)
         )
+
+
+class Twin:
+    """One learner, for its drills."""
+
+    def __init__(self, student: Any, rng: Random) -> None:
+        self._drills_rng = Random(rng.getrandbits(64))
+        self._mazes = [load_maze(MAZE)]
+        self._coach = Coach(student.p4.Learner(self._mazes[0], rng))
+
+    def train(self, prices: tuple[int, int, int]) -> None:
+        list(drills.play_drills(self._coach.show, self._drills_rng, drills.Prices(*prices)))
+
+    def move(self, data: dict[str, Any]) -> str:
+        return self._coach.show(State.from_data(data, self._mazes, drills.RULES), False)

@@ -1,7 +1,7 @@
 """What this lab asks for, and how it is marked."""
 
-from grader.lab import Lab, Match, Mean, Measured, Problem, Table, Trace
-from labs.fuzzy import glue, practice, replay, runs
+from grader.lab import Lab, Match, Mean, Measured, Problem, Table, Trace, WinRate
+from labs.fuzzy import drills, glue, practice, replay, runs, twins
 from labs.fuzzy.private import cases, mistakes, referee
 
 # Run scores, from `python -m benchmarks.labs.fuzzy`.
@@ -10,17 +10,21 @@ PAPER = Measured(2810, 424, 20)
 UNTAUGHT = Measured(3408, 285, 20)  # The reference's actions, chosen at random.
 REFERENCE = Measured(5738, 957, 20)
 
-LINE = Mean(
+SCORE_POINTS = 10  # All that a player who does not learn can get, so under a third of problem 4.
+TWINS_POINTS = 25
+
+SCORE_LINE = Mean(
     line=4000,  # Out of the reach of luck for the untaught player, and safe from it for the reference.
-    half=round(1.3 * RANDOM_ACTIONS.mean, -1),
-    floor=round(RANDOM_ACTIONS.mean, -2),
-    games=4,
+    floor=2200,  # About the score of random actions.
+    games=6,
     fewest=2,
     good=REFERENCE,
     poor=UNTAUGHT,
     unit="points",
     trial="run",
 )
+# `poor` is a bound, for any code that makes no use of the rewards: see twins.py.
+TWINS_LINE = WinRate(line=0.8, floor=0.65, games=40, good=0.97, poor=0.5)
 
 _SETS = [
     Table("memberships", glue.memberships, cases.memberships, share=2, mistakes=mistakes.MEMBERSHIPS),
@@ -52,9 +56,19 @@ _LEARNING = [
         show=glue.show_steps,
     ),
 ]
-_MATCH = Match(
-    "learn", glue.Seat, referee.play, LINE, title="Test games", practice=practice.play, seconds=150
-)
+_GAMES = [
+    Match(
+        "learn",
+        glue.Seat,
+        referee.play,
+        SCORE_LINE,
+        share=SCORE_POINTS,
+        title="Test games",
+        practice=practice.play,
+        seconds=150,
+    ),
+    Match("twins", glue.Twin, twins.play, TWINS_LINE, share=TWINS_POINTS, title="Twins"),
+]
 
 LAB = Lab(
     "Fuzzy Q-learning against fuzzy ghosts",
@@ -62,8 +76,15 @@ LAB = Lab(
         Problem("p1", "Fuzzy sets", 20, ("memberships", "active_states"), _SETS),
         Problem("p2", "Fuzzy ghosts", 25, ("ghost_behaviour", "ghost_move"), _GHOSTS, uses=("p1",)),
         Problem("p3", "Fuzzy Q-learning", 20, ("q_value", "update"), _LEARNING),
-        Problem("p4", "A learner", 35, ("Learner",), [_MATCH], uses=("p1", "p2", "p3")),
+        Problem("p4", "A learner", SCORE_POINTS + TWINS_POINTS, ("Learner",), _GAMES, uses=("p1", "p2", "p3")),
     ),
     shares=("arcade",),
-    facts={"training_games": runs.TRAINING_GAMES, "test_games": runs.TEST_GAMES},
+    facts={
+        "training_games": runs.TRAINING_GAMES,
+        "test_games": runs.TEST_GAMES,
+        "training_drills": drills.TRAINING_DRILLS,
+        "test_drills": drills.TEST_DRILLS,
+        "drill_ticks": drills.TICKS,
+        "drill_pills": drills.PILLS,
+    },
 )

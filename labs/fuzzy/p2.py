@@ -2,7 +2,6 @@
 
 Each tick a ghost takes the behaviour of its strongest rule, and that behaviour gives its
 move. The handout lists the ten rules, and says when each behaviour draws from `rng`.
-These are the ghosts that you will practise against in problem 4.
 
 Try it:  python p2.py
 

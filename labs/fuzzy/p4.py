@@ -1,8 +1,8 @@
 """Problem 4: a Pac-Man who learns.
 
-One `Learner` plays 60 training games and then 20 test games against the fuzzy ghosts. Its
-mean test score is what counts. The paper's learner, made from problems 1 and 3 and
-`labs.fuzzy.actions`, earns about half of the marks. The handout says where it is weak.
+Most of the marks are for learning: in short drills, only the rewards say which food pays.
+The rest are for the score against the fuzzy ghosts, after 60 training games. The handout
+shows how to build the paper's learner, and says where it is weak.
 
 Try it:    python p4.py
 Study it:  python -m labs.fuzzy.train --curve curve.svg --save table.json

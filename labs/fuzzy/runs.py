@@ -11,7 +11,7 @@ from labs.arcade import GhostPolicy, State, advance
 from labs.fuzzy.game import new_game, reward
 
 TRAINING_GAMES = 60
-TEST_GAMES = 20
+TEST_GAMES = 10
 
 
 class Learner(Protocol):

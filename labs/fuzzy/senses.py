@@ -7,7 +7,6 @@ from itertools import product
 from typing import NamedTuple
 
 from labs.arcade import Maze, State
-from labs.fuzzy.game import steps_to
 
 
 class Inputs(NamedTuple):
@@ -25,13 +24,9 @@ class Area(NamedTuple):
 
 def ghost_inputs(state: State, i: int) -> Inputs:
     ghost = state.ghosts[i]
-    return Inputs(
-        state.maze.distance[ghost.cell][state.pacman],
-        steps_to(state.maze, ghost.cell, mates(state, i)),
-        state.life_ticks,
-        state.ticks_since_pill,
-        ghost.edible > 0,
-    )
+    steps, others = state.maze.distance[ghost.cell], mates(state, i)
+    mate = min(map(steps.__getitem__, others)) if others else None
+    return Inputs(steps[state.pacman], mate, state.life_ticks, state.ticks_since_pill, ghost.edible > 0)
 
 
 def mates(state: State, i: int) -> list[int]:

@@ -18,9 +18,10 @@ from labs.fuzzy import saving
 from labs.fuzzy.curve import WINDOW, learning_curve, recent_mean
 from labs.fuzzy.game import new_game
 from labs.fuzzy.replay import record_transcript
-from labs.fuzzy.runs import TEST_GAMES, TRAINING_GAMES, Coach, Played, play_run, run_score
+from labs.fuzzy.runs import TRAINING_GAMES, Coach, Played, play_run, run_score
 from labs.fuzzy.transcript import transcribe_again
 
+_TEST_GAMES = 20  # More than in a marked run, which is one of several.
 _EXAMPLES = """examples:
   python -m labs.fuzzy.train --curve curve.svg --save table.json
   python -m labs.fuzzy.train --load table.json --games 0 --page game.html"""
@@ -111,7 +112,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     )
     add = parser.add_argument
     add("--games", type=_count, default=TRAINING_GAMES, metavar="N", help="training games (%(default)s)")
-    add("--tests", type=_count, default=TEST_GAMES, metavar="N", help="test games (%(default)s)")
+    add("--tests", type=_count, default=_TEST_GAMES, metavar="N", help="test games (%(default)s)")
     add("--seed", type=int, default=1, metavar="N", help="the same seed gives the same games (%(default)s)")
     add("--load", type=Path, metavar="FILE.json", help="start from a saved table")
     add("--save", type=_output(".json"), metavar="FILE.json", help="save the learned table")

@@ -1,6 +1,7 @@
 """The fuzzy lab's marks. Full runs of problem 4 are in the benchmark; here they are cut to a few games."""
 
 import doctest
+import re
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -8,12 +9,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer
+from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer, starters
 from grader.student.lab import Illegal
 from labs.fuzzy import actions, glue, lab, practice, runs
 from labs.fuzzy.private import referee
 from labs.fuzzy.solutions import p1, p2, p3, p4
-from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT, WRONG_LEARNERS
+from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT, RETURNS_THE_ACTION
 
 TABLES = ["p1", "p2", "p3"]
 
@@ -40,7 +41,7 @@ def test_a_mistake_in_the_fuzzy_sets_does_not_cost_the_ghosts_marks():
 
 
 def test_a_learner_that_returns_an_action_for_a_move_is_told_so():
-    result = mark_edit("fuzzy", WRONG_LEARNERS["returns-the-action"], games=1)
+    result = mark_edit("fuzzy", RETURNS_THE_ACTION, games=1)
     assert result.points == 0
     assert any("The legal moves are E, W" in finding.message for finding in result.findings)
 
@@ -95,13 +96,20 @@ def test_a_practice_run_with_a_broken_transcript_has_no_replay(lines):
     assert practice.play(wire) == 10 and wire.replay() is None
 
 
-def test_the_line_gives_nothing_to_chance_and_about_half_to_the_paper():
-    shares = [lab.LINE.share(each.mean) for each in (lab.RANDOM_ACTIONS, lab.PAPER, lab.REFERENCE)]
-    assert shares == [0, pytest.approx(0.5, abs=0.1), 1]
+def test_the_score_line_gives_nothing_to_chance_and_about_a_third_to_the_handouts_learner():
+    shares = [lab.SCORE_LINE.share(each.mean) for each in (lab.RANDOM_ACTIONS, lab.PAPER, lab.REFERENCE)]
+    assert shares == [0, pytest.approx(1 / 3, abs=0.1), 1]
 
 
-def test_the_papers_learner_almost_never_gets_full_marks():
-    assert replace(lab.LINE, poor=lab.PAPER).error_rates()[1] < 1e-4
+def test_the_handouts_learner_almost_never_gets_full_marks():
+    assert replace(lab.SCORE_LINE, poor=lab.PAPER).error_rates()[1] < 1e-4
+
+
+@pytest.mark.parametrize("problem", lab.LAB.problems, ids=lambda problem: problem.id)
+def test_a_starter_mentions_no_problem_that_can_be_dropped_without_it(problem):
+    starter = starters("fuzzy")[f"{problem.id}.py"]
+    mentioned = {f"p{number}" for number in re.findall(r"(?i)\b(?:p|problems? )(\d)", starter)}
+    assert mentioned <= {problem.id, *problem.uses}
 
 
 def test_the_handouts_examples_run():

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from labs.arcade import DEATH, Ghost, Maze, load_maze, new_game
+from labs.arcade import DEATH, Ghost, Maze, load_maze, new_game, step
 from labs.fuzzy import actions, game
 from labs.fuzzy.baselines import RandomActions, Shy
 from labs.fuzzy.private.paper import OPTIMISTIC, RANDOM_TRAINING, PaperLearner, Settings
@@ -102,6 +102,17 @@ def test_a_death_has_no_future_and_is_not_tried_again(make):
         learner.learn(state, learner.act(state, False), -1000, dead)
     lost = [value for value in learner.q.values() if value < 0]
     assert len(lost) == 2 and set(lost) <= {-1000, -1000 - p4.LOST_POINTS}
+
+
+@pytest.mark.parametrize(("each_tick", "rewards"), [(True, [10] * 6), (False, [50])])
+def test_the_papers_learner_updates_each_tick_or_once_for_an_action(each_tick, rewards):
+    state = board("%G.........P%")
+    learner, steps = PaperLearner(state.maze, Random(0), Settings(epsilon=0, each_tick=each_tick)), []
+    learner.update = steps.append
+    coach = Coach(learner)
+    for _ in range(7):
+        state = step(state, coach.show(state, True), p2.ghost_move, Random(0))
+    assert [(action, reward) for _, action, reward, *_ in steps] == [("pill", each) for each in rewards]
 
 
 def test_the_reference_knows_a_trap_that_the_papers_avoid_walks_into():

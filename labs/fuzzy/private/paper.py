@@ -9,6 +9,8 @@ from labs.fuzzy import game
 from labs.fuzzy.actions import Persistence, available, filled_table
 from labs.fuzzy.solutions import p1, p3
 
+Step = tuple[p3.Active, str, float, p3.Active, list[str]]  # What `update` takes, after the tables.
+
 _active_states = cache(p1.active_states)
 
 
@@ -18,6 +20,7 @@ class Settings:
     initial_q: float = 0
     peaks: tuple[float, float, float] = (5, 12, 25)
     points_factor: float = 1
+    each_tick: bool = False  # Update every tick, and not once for each action. The paper does not say.
 
 
 EPSILON_GREEDY = Settings()
@@ -30,10 +33,14 @@ class PaperLearner:
         self.rng, self.settings = rng, settings
         self.q, self.counts = filled_table(settings.initial_q), filled_table(0)
         self.persistence = Persistence(rng)
+        self.is_exploring = False
+        self._step_began: State | None = None
 
     def act(self, obs: State, training: bool) -> str:
         def choose(actions: list[str]) -> str:
-            if training and self.rng.random() < self.settings.epsilon:
+            self._end_step(obs)
+            self.is_exploring = training and self.rng.random() < self.settings.epsilon
+            if self.is_exploring:
                 return self.rng.choice(actions)
             active = self._active(obs)
             return game.best(actions, lambda action: p3.q_value(self.q, active, action))[0]
@@ -41,12 +48,20 @@ class PaperLearner:
         return self.persistence.move(obs, choose)
 
     def learn(self, obs: State, move: str, reward: float, next_obs: State) -> None:
-        p3.update(self.q, self.counts, *self.transition(obs, next_obs))
+        self._step_began = self._step_began or obs
+        if self.settings.each_tick or game.died(next_obs) or next_obs.over:
+            self._end_step(next_obs)
 
-    def transition(
-        self, obs: State, next_obs: State
-    ) -> tuple[dict[int, float], str, float, dict[int, float], list[str]]:
-        """The last step, as `update` takes it."""
+    def _end_step(self, obs: State) -> None:
+        if self._step_began:
+            self.update(self.transition(self._step_began, obs))
+            self._step_began = None
+
+    def update(self, step: Step) -> None:
+        p3.update(self.q, self.counts, *step)
+
+    def transition(self, obs: State, next_obs: State) -> Step:
+        """The step that the last action took, over one tick or several."""
         return (
             self._active(obs),
             self.persistence.action,

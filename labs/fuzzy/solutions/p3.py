@@ -15,7 +15,7 @@ import grader
 
 GAMMA = 0.9
 
-Active = dict[int, float]  # {state number: mu}, as in problem 1
+Active = dict[int, float]  # {state number: mu}, for the states that she is partly in
 Table = dict[tuple[int, str], float]  # {(state number, action): number}, with every pair present
 
 

@@ -1,0 +1,75 @@
+"""Drills: short, safe games in which what each food is worth can be found out only from the rewards."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from labs.arcade import PILL, POWER_PILL, Ghost, State, step
+from labs.fuzzy import game
+
+TRAINING_DRILLS = 60
+TEST_DRILLS = 10
+TICKS = 30
+PILLS = 15
+NEARBY_CELLS = 150  # The food lies among this many cells round her.
+# No ghost leaves the lair before the drill is over, so she cannot die.
+RULES = replace(game.RULES, game_ticks=TICKS, lair_ticks=(TICKS + 1,) * 4, eaten_ticks=TICKS + 1)
+
+
+class Prices(NamedTuple):
+    pill: int
+    power_pill: int
+    ghost: int
+
+    def opposite(self) -> Prices:
+        return Prices(*(-price for price in self))
+
+    def earned(self, state: State) -> int:
+        """By the tick that led to this state. The only other event of a drill is eating a ghost."""
+        foods = {PILL: self.pill, POWER_PILL: self.power_pill}
+        return sum(foods.get(event, self.ghost) for event in state.events)
+
+
+def draw_prices(rng: Random) -> Prices:
+    """Either pills pay, and power pills and ghosts cost, or the other way round."""
+    prices = Prices(rng.randint(150, 250), -rng.randint(400, 800), -rng.randint(400, 800))
+    return rng.choice((prices, prices.opposite()))
+
+
+def new_drill(rng: Random, with_ghosts: bool) -> State:
+    state = replace(game.new_game(), rules=RULES)
+    nearby = game.cells_by_distance(state.maze, state.pacman)[1:NEARBY_CELLS]
+    food = rng.sample([cell for cell in nearby if cell in state.pills], PILLS + len(state.power_pills))
+    state.pills, state.power_pills = frozenset(food[:PILLS]), frozenset(food[PILLS:])
+    state.ghosts = [
+        Ghost(rng.choice(nearby), edible=RULES.edible_ticks) if with_ghosts else Ghost(state.maze.door, lair=wait)
+        for wait in RULES.lair_ticks
+    ]
+    return state
+
+
+def play_drills(
+    show: Callable[[State, bool], str], rng: Random, prices: Prices | None = None
+) -> Iterator[list[State]]:
+    """Each drill's states. With prices they are training drills, whose score goes by those prices.
+
+    Without, they are test drills, which show the usual score and so give nothing away.
+    """
+    training = prices is not None
+    for number in range(TRAINING_DRILLS if training else TEST_DRILLS):
+        drill_rng = Random(rng.getrandbits(64))  # How she plays one drill does not change the next.
+        states = [state := new_drill(drill_rng, with_ghosts=number % 2 == 1)]
+        while not state.over:
+            state = step(state, show(state.copy(), training), _drift, drill_rng)
+            if prices:
+                state.score = states[-1].score + prices.earned(state)
+            states.append(state)
+        show(state.copy(), training)
+        yield states
+
+
+def _drift(state: State, i: int, rng: Random) -> str:
+    return rng.choice(state.ghost_moves(i))
