@@ -6,12 +6,13 @@ python -m benchmarks.labs.fuzzy_curves [--quick]
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
 from benchmarks.labs.figures import Bar, difference, is_quick, mean, print_bars, print_table, run_parts
 from grader.student.chart import Panel, Series, line_chart
+from labs.arcade import State
 from labs.fuzzy.game import new_game
 from labs.fuzzy.private.paper import EPSILON_GREEDY, RANDOM_TRAINING, PaperLearner, Settings, Step
 from labs.fuzzy.runs import Coach, play_run, run_score
@@ -19,7 +20,8 @@ from labs.fuzzy.solutions import p2
 
 CHART = Path(__file__).resolve().parents[2] / "docs" / "labs" / "fuzzy-curves.svg"
 STAGES = (10, 60, 300, 1_000, 3_000, 10_000)  # Training games, after which the learner is tested.
-EARLY, SHORT, LONG = STAGES[0], STAGES[2], STAGES[-1]
+EARLY, SHORT, LONG = 10, 1_000, 10_000
+HEAD_START = 60  # Games of random training.
 RUNS = 20
 FEWEST_TEST_GAMES, MOST_TEST_GAMES = 20, 200
 EACH_TICK = Settings(each_tick=True)
@@ -54,6 +56,20 @@ class TaughtByChance(PaperLearner):
             super().update(step)
 
 
+class HeadStarted(PaperLearner):
+    """It trains at random at first."""
+
+    games = 0
+
+    def act(self, obs: State, training: bool) -> str:
+        self.settings = replace(EACH_TICK, epsilon=1) if self.games < HEAD_START else EACH_TICK
+        return super().act(obs, training)
+
+    def learn(self, obs: State, move: str, reward: float, next_obs: State) -> None:
+        super().learn(obs, move, reward, next_obs)
+        self.games += next_obs.over
+
+
 @dataclass(frozen=True)
 class Trainee:
     name: str
@@ -81,10 +97,13 @@ class Trainee:
 RANDOMLY_TRAINED = Trainee("Random training", RANDOM_TRAINING, long_runs=10)
 GREEDY = Trainee("Epsilon-greedy", EPSILON_GREEDY, long_runs=10)
 FLAT = Trainee("Epsilon-greedy, each tick", EACH_TICK, long_runs=10)
+HEAD_STARTED = Trainee("Each tick, after random training", EACH_TICK, HeadStarted)
 ABLATIONS = (
     Trainee("Each tick, alpha kept up", EACH_TICK, NeverFrozen),
     Trainee("Each tick, learning from random picks only", EACH_TICK, TaughtByChance),
     Trainee("Each tick, no division by n", EACH_TICK, Undivided),
+    Trainee("Each tick, random training", replace(EACH_TICK, epsilon=1)),
+    HEAD_STARTED,
 )
 
 
@@ -116,13 +135,13 @@ def curves() -> bool:
 
     def lead(trainee: Trainee) -> Bar:
         ahead = difference(found[trainee][SHORT], found[FLAT][SHORT])
-        return Bar(f"{trainee.name}: lead over '{FLAT.name}' at {SHORT} games", ahead, format=",.0f")
+        return Bar(f"{trainee.name}: lead over '{FLAT.name}' at {SHORT:,} games", ahead, format=",.0f")
 
     return print_bars(
         [
-            gain(RANDOMLY_TRAINED, EARLY, SHORT, at_least=0),
-            gain(RANDOMLY_TRAINED, SHORT, LONG, at_least=0),
-            *(gain(trainee, EARLY, LONG) for trainee in (RANDOMLY_TRAINED, GREEDY, FLAT)),
+            *(gain(RANDOMLY_TRAINED, start, LONG, at_least=0) for start in STAGES[:3]),
+            *(gain(trainee, EARLY, LONG) for trainee in (GREEDY, FLAT)),
+            gain(HEAD_STARTED, HEAD_START, SHORT),
             *map(lead, (RANDOMLY_TRAINED, GREEDY, *ABLATIONS)),
         ]
     )

@@ -4,11 +4,11 @@ from grader.lab import Lab, Match, Mean, Measured, Problem, Table, Trace, WinRat
 from labs.fuzzy import drills, glue, practice, replay, runs, twins
 from labs.fuzzy.private import cases, mistakes, referee
 
-# Run scores, from `python -m benchmarks.labs.fuzzy`.
-RANDOM_ACTIONS = Measured(2192, 180, 20)
-PAPER = Measured(2810, 424, 20)
-UNTAUGHT = Measured(3408, 285, 20)  # The reference's actions, chosen at random.
-REFERENCE = Measured(5738, 957, 20)
+# Run scores, from `python -m benchmarks.labs.fuzzy acceptance`.
+RANDOM_ACTIONS = Measured(2258, 230, 20)
+PAPER = Measured(2935, 445, 20)  # As the handout builds it: updated each tick.
+UNTAUGHT = Measured(3295, 376, 20)  # The reference's actions, chosen at random.
+REFERENCE = Measured(5748, 1029, 20)
 
 SCORE_POINTS = 10  # All that a player who does not learn can get, so under a third of problem 4.
 TWINS_POINTS = 25

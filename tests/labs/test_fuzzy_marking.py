@@ -96,9 +96,9 @@ def test_a_practice_run_with_a_broken_transcript_has_no_replay(lines):
     assert practice.play(wire) == 10 and wire.replay() is None
 
 
-def test_the_score_line_gives_nothing_to_chance_and_about_a_third_to_the_handouts_learner():
+def test_the_score_line_gives_nothing_to_chance_and_under_half_to_the_handouts_learner():
     shares = [lab.SCORE_LINE.share(each.mean) for each in (lab.RANDOM_ACTIONS, lab.PAPER, lab.REFERENCE)]
-    assert shares == [0, pytest.approx(1 / 3, abs=0.1), 1]
+    assert shares == pytest.approx([0, 0.4, 1], abs=0.05)
 
 
 def test_the_handouts_learner_almost_never_gets_full_marks():
