@@ -25,10 +25,10 @@ from benchmarks.labs.fuzzy_curves import EACH_TICK
 from grader.lab import planning
 from grader.lab.trying import folder_of, model_answer, series
 from grader.student.lab.match import MatchSeries
-from labs.fuzzy.lab import LAB, SCORE_LINE, SCORE_POINTS
 from labs.arcade import Maze, State
 from labs.fuzzy.baselines import RandomActions, Shy
 from labs.fuzzy.game import new_game
+from labs.fuzzy.lab import LAB, SCORE_LINE, SCORE_POINTS
 from labs.fuzzy.private.paper import OPTIMISTIC, PaperLearner, Settings
 from labs.fuzzy.runs import TEST_GAMES, TRAINING_GAMES, Coach, Learner, Played, play_run, run_score
 from labs.fuzzy.solutions import p2, p4
@@ -166,7 +166,10 @@ def spread() -> bool:
 
     def points(secret: str) -> float:
         checks = [series("fuzzy", problem.id, check.name, secret) for check in problem.checks]
-        shares = (each.check.share * each.check.line.share(fmean(_scores(each, FROM_THE_HANDOUT))) for each in checks)
+        shares = (
+            each.check.share * each.check.line.share(fmean(_scores(each, FROM_THE_HANDOUT)))
+            for each in checks
+        )
         return problem.points * sum(shares)
 
     found = [points(f"secret {number}") for number in range(2 if is_quick() else SECRETS)]

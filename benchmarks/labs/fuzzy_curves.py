@@ -114,7 +114,9 @@ def chart(found: Mapping[Trainee, Curve]) -> str:
         return Series(trainee.name, points, [(each.low, each.high) for each in means.values()])
 
     lines = [series(trainee) for trainee in found if trainee.long_runs]
-    return line_chart([Panel(lines, "Training games, as a power of ten", "Test score")], title="The paper's learner")
+    return line_chart(
+        [Panel(lines, "Training games, as a power of ten", "Test score")], title="The paper's learner"
+    )
 
 
 def curves() -> bool:

@@ -45,7 +45,9 @@ def new_drill(rng: Random, with_ghosts: bool) -> State:
     food = rng.sample([cell for cell in nearby if cell in state.pills], PILLS + len(state.power_pills))
     state.pills, state.power_pills = frozenset(food[:PILLS]), frozenset(food[PILLS:])
     state.ghosts = [
-        Ghost(rng.choice(nearby), edible=RULES.edible_ticks) if with_ghosts else Ghost(state.maze.door, lair=wait)
+        Ghost(rng.choice(nearby), edible=RULES.edible_ticks)
+        if with_ghosts
+        else Ghost(state.maze.door, lair=wait)
         for wait in RULES.lair_ticks
     ]
     return state

@@ -16,7 +16,7 @@ TWINS_POINTS = 25
 SCORE_LINE = Mean(
     line=4000,  # Out of the reach of luck for the untaught player, and safe from it for the reference.
     floor=2200,  # About the score of random actions.
-    games=6,
+    games=5,
     fewest=2,
     good=REFERENCE,
     poor=UNTAUGHT,
@@ -67,7 +67,7 @@ _GAMES = [
         practice=practice.play,
         seconds=150,
     ),
-    Match("twins", glue.Twin, twins.play, TWINS_LINE, share=TWINS_POINTS, title="Twins"),
+    Match("twins", glue.Twin, twins.play, TWINS_LINE, share=TWINS_POINTS, title="Twins", seconds=30),
 ]
 
 LAB = Lab(
@@ -76,7 +76,9 @@ LAB = Lab(
         Problem("p1", "Fuzzy sets", 20, ("memberships", "active_states"), _SETS),
         Problem("p2", "Fuzzy ghosts", 25, ("ghost_behaviour", "ghost_move"), _GHOSTS, uses=("p1",)),
         Problem("p3", "Fuzzy Q-learning", 20, ("q_value", "update"), _LEARNING),
-        Problem("p4", "A learner", SCORE_POINTS + TWINS_POINTS, ("Learner",), _GAMES, uses=("p1", "p2", "p3")),
+        Problem(
+            "p4", "A learner", SCORE_POINTS + TWINS_POINTS, ("Learner",), _GAMES, uses=("p1", "p2", "p3")
+        ),
     ),
     shares=("arcade",),
     facts={

@@ -78,7 +78,7 @@ def test_twins_that_differ_by_chance_alone_lose_as_well_as_win(name):
 
 
 def test_code_that_does_not_learn_loses_over_two_thirds_at_marking():
-    assert lab.SCORE_POINTS < lab.LAB.problems[-1].points / 3
+    assert lab.LAB.problems[-1].points / 3 > lab.SCORE_POINTS
     simple = "class Learner:\n    def __init__(self, maze, rng): self.rng = rng\n    def learn(self, *step): pass\n"
     simple += "    def act(self, obs, training): return self.rng.choice(obs.legal_moves())\n"
     findings = mark("fuzzy", {"p4.py": simple}, ["p4"], games=1).problems["p4"].findings
