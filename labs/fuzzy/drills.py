@@ -7,7 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from labs.arcade import PILL, POWER_PILL, Ghost, State, step
+from labs.arcade import PILL, POWER_PILL, Ghost, State, ate, step
 from labs.fuzzy import game
 
 TRAINING_DRILLS = 60
@@ -28,9 +28,10 @@ class Prices(NamedTuple):
         return Prices(*(-price for price in self))
 
     def earned(self, state: State) -> int:
-        """By the tick that led to this state. The only other event of a drill is eating a ghost."""
-        foods = {PILL: self.pill, POWER_PILL: self.power_pill}
-        return sum(foods.get(event, self.ghost) for event in state.events)
+        """By the tick that led to this state."""
+        ghosts = {ate(i): self.ghost for i in range(len(state.ghosts))}
+        foods = {PILL: self.pill, POWER_PILL: self.power_pill, **ghosts}
+        return sum(foods.get(event, 0) for event in state.events)
 
 
 def draw_prices(rng: Random) -> Prices:

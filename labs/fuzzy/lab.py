@@ -67,7 +67,9 @@ _GAMES = [
         practice=practice.play,
         seconds=150,
     ),
-    Match("twins", glue.Twin, twins.play, TWINS_LINE, share=TWINS_POINTS, title="Twins", seconds=30),
+    Match(
+        "twins", glue.Twin, twins.play, TWINS_LINE, share=TWINS_POINTS, title="Opposite prices", seconds=30
+    ),
 ]
 
 LAB = Lab(

@@ -19,14 +19,17 @@ def play(game: Game) -> float:
     """1 if, at the prices drawn, the twin who was trained on them earns more in the tests than the other."""
     prices, seed = draw_prices(game.rng), game.rng.getrandbits(64)
     taught, misled = (_tests(game, each, seed) for each in (prices, prices.opposite()))
-    game.replay = lambda: record(taught[0])
+    earned, rival = _earnings(taught, prices), _earnings(misled, prices)
+    worth = "Pills {:+}, power pills {:+}, ghosts {:+}".format(*prices)
+    title = f"{worth}. Her tests earned {earned:,}, her twin's {rival:,}"
+    game.replay = lambda: record(taught[0], title=title)
     if taught == misled:
         raise Stop(
             "learned-nothing",
             "Twins trained on opposite prices made the very same moves in their tests. "
             "What act() does must depend on the rewards that learn() was given.",
         )
-    return _earnings(taught, prices) > _earnings(misled, prices)
+    return earned > rival
 
 
 def _tests(game: Game, prices: Prices, seed: int) -> list[list[State]]:

@@ -13,6 +13,12 @@ from tests.fixtures.fuzzy_answers import HONEST_LEARNERS, SKIPS_THE_LESSON
 
 PRICES = drills.Prices(pill=7, power_pill=-100, ghost=-1000)
 LEFT_TO_CHANCE = ["reads the score", "fills its table with noise"]  # The prices stir them, and teach nothing.
+WANDERER = """
+class Learner:
+    def __init__(self, maze, rng): self.rng = rng
+    def act(self, obs, training): return self.rng.choice(obs.legal_moves())
+    def learn(self, *step): pass
+"""
 
 
 class Witness(RandomActions):
@@ -79,8 +85,6 @@ def test_twins_that_differ_by_chance_alone_lose_as_well_as_win(name):
 
 def test_code_that_does_not_learn_loses_over_two_thirds_at_marking():
     assert lab.LAB.problems[-1].points / 3 > lab.SCORE_POINTS
-    simple = "class Learner:\n    def __init__(self, maze, rng): self.rng = rng\n    def learn(self, *step): pass\n"
-    simple += "    def act(self, obs, training): return self.rng.choice(obs.legal_moves())\n"
-    findings = mark("fuzzy", {"p4.py": simple}, ["p4"], games=1).problems["p4"].findings
+    findings = mark("fuzzy", {"p4.py": WANDERER}, ["p4"], games=1).problems["p4"].findings
     assert next(f.points_lost for f in findings if f.code == "win-rate") == lab.TWINS_POINTS
     assert any("made the very same moves" in finding.message for finding in findings)
