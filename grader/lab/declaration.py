@@ -39,6 +39,8 @@ class Table:
     hint: Callable[[Any, Any, Any], str | None] | None = None  # public: (case, expected, got)
     show: Callable[[Any], str] | None = None  # public: a case, as feedback should show it
     replay: Callable[[Any, Any], dict[str, Any] | None] | None = None  # public: (case, got) -> a recording
+    # Where several answers are right: (case, expected, got) -> what is wrong with `got`, or None
+    judge: Callable[[Any, Any, Any], str | None] | None = None
 
 
 @dataclass(frozen=True)

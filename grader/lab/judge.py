@@ -10,6 +10,7 @@ from grader.lab import planning
 from grader.lab.declaration import Match, Problem, Table
 from grader.lab.folder import LabFolder
 from grader.marking.assignment import Rerun
+from grader.marking.errors import MarkerFault
 from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.finding import Finding, as_text
 from grader.student.core.hashing import derive_rng, digest
@@ -48,6 +49,8 @@ class TableJudge:
         hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
         for attempts, is_hidden in ((public, False), (hidden, True)):
             for attempt in attempts:
+                if attempt.unjudged:
+                    raise MarkerFault(f"in {self._problem} '{self.plan.name}', {attempt.unjudged}")
                 keep(self._record(attempt, is_hidden))
         reports = (
             (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self._public))),

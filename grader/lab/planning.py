@@ -17,8 +17,8 @@ from grader.student.core.kit import PLAN_FILE
 from grader.student.core.plan import DamagedFile, Plan, ProblemPlan
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
-from grader.student.lab.plan import Case, MatchPlan, TablePlan, cases_file, cases_text, read_cases
-from grader.student.lab.table import attempt_cases, digest_of
+from grader.student.lab.plan import Case, JudgedPlan, MatchPlan, TablePlan, cases_file, cases_text, read_cases
+from grader.student.lab.table import attempt_cases, complaint_about, digest_of
 from grader.student.runner.plain import encode, plain
 
 
@@ -37,7 +37,7 @@ def set_points(folder: LabFolder, settings: Settings) -> dict[str, float]:
 def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
     def planned(problem: Problem) -> ProblemPlan:
         checks = [
-            table_plan(folder, problem, check)
+            _for_the_kit(folder, table_plan(folder, problem, check))
             if isinstance(check, Table)
             else match_plan(folder, problem, check)
             for check in problem.checks
@@ -50,7 +50,7 @@ def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
 
 
 def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
-    return TablePlan(
+    plan = TablePlan(
         name=check.name,
         share=_share(problem, check),
         seconds=check.seconds,
@@ -62,6 +62,19 @@ def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
         show=_public_name(folder, check.show),
         replay=_public_name(folder, check.replay),
     )
+    if not check.judge:
+        return plan
+    if "<" in (name := _name(check.judge)):
+        raise SetupError(
+            f"{folder.path / 'lab.py'}: the judge of '{check.name}' must stand at the top level of a module."
+        )
+    return JudgedPlan(**vars(plan), judge=name)
+
+
+def _for_the_kit(folder: LabFolder, plan: TablePlan) -> TablePlan:
+    if isinstance(plan, JudgedPlan) and not _is_public(folder, plan.judge):
+        return replace(plan, judge="")
+    return plan
 
 
 def match_plan(folder: LabFolder, problem: Problem, check: Match) -> MatchPlan:
@@ -88,14 +101,21 @@ def _share(problem: Problem, check: Table | Match) -> float:
 def _public_name(folder: LabFolder, function: Callable[..., object] | None) -> str:
     if function is None:
         return ""
-    module, name = getattr(function, "__module__", ""), getattr(function, "__qualname__", "<partial>")
-    path = module.replace(".", "/")
-    if "<" in name or not {f"{path}.py", f"{path}/__init__.py"} & folder.library.keys():
+    if not _is_public(folder, name := _name(function)):
         raise SetupError(
-            f"{folder.path / 'lab.py'}: students need {module}.{name}, "
+            f"{folder.path / 'lab.py'}: students need {name.replace(':', '.')}, "
             "so it must stand at the top level of a public module."
         )
-    return f"{module}:{name}"
+    return name
+
+
+def _name(function: Callable[..., object]) -> str:
+    return f"{getattr(function, '__module__', '')}:{getattr(function, '__qualname__', '<partial>')}"
+
+
+def _is_public(folder: LabFolder, name: str) -> bool:
+    path = name.partition(":")[0].replace(".", "/")
+    return "<" not in name and bool({f"{path}.py", f"{path}/__init__.py"} & folder.library.keys())
 
 
 def model_link(folder: LabFolder, files: Mapping[str, str] | None = None) -> LabLink:
@@ -122,6 +142,9 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
         raise SetupError(
             f"{folder.name}: '{check.name}' needs cases, which like its values must be plain data."
         )
+    if isinstance(check, JudgedPlan):
+        for complaint in filter(None, (complaint_about(check, case, case.expected) for case in result)):
+            raise SetupError(f"{folder.name}: the judge of '{check.name}' rejects the model answer: {complaint}")
     return result
 
 
@@ -129,7 +152,8 @@ def stored_cases(folder: LabFolder, problem_id: str, check: TablePlan) -> list[C
     """Read a table's public cases. Raises SetupError if their answers are not the model answer's."""
     try:
         cases = read_cases(str(folder.test_cases), problem_id, check.name)
-        if all(attempt.passed for attempt in attempt_cases(model_link(folder), check, cases)):
+        attempts = attempt_cases(model_link(folder), check, cases)
+        if all(attempt.passed and not attempt.unjudged for attempt in attempts):
             return cases
         fault = f"The stored answers for {problem_id} '{check.name}' are not the model answer's."
     except DamagedFile as error:

@@ -45,10 +45,11 @@ def _run_checks(test_cases: str, child: Link, problem: ProblemPlan, folder: str)
 def _check_table(link: LabLink, problem: str, check: TablePlan, test_cases: str) -> Checked:
     cases = read_cases(test_cases, problem, check.name)
     attempts = table.attempt_cases(link, check, cases)
-    passed = sum(attempt.passed for attempt in attempts)
-    summary, rate = f"{check.name}: {passed}/{len(cases)} cases", passed / len(cases)
+    most = sum(attempt.passed for attempt in attempts)
+    least = most - sum(bool(attempt.unjudged) for attempt in attempts)
+    summary = f"{check.name}: {table.summary(attempts, len(cases))}"
     finding = table.report_public(problem, check, attempts, len(cases)) or Finding("cases-passed", summary)
-    return Checked([finding], summary, rate, rate, check.share)
+    return Checked([finding], summary, least / len(cases), most / len(cases), check.share)
 
 
 def _check_match(link: LabLink, problem: str, check: MatchPlan) -> Checked:

@@ -37,6 +37,13 @@ class TablePlan:
 
 
 @dataclass(frozen=True)
+class JudgedPlan(TablePlan):
+    """A table whose cases have several right answers."""
+
+    judge: str  # empty in a kit, unless the function is public
+
+
+@dataclass(frozen=True)
 class MatchPlan:
     name: str
     share: float
@@ -58,7 +65,7 @@ def read_lab_plan(test_cases: str) -> Plan:
 
 def _check(data: Mapping[str, Any]) -> TablePlan | MatchPlan:
     if "probe" in data:
-        return TablePlan(**data)
+        return JudgedPlan(**data) if "judge" in data else TablePlan(**data)
     line = data["line"]
     if "fewest" in line:
         line = Mean(**{**line, "good": Measured(**line["good"]), "poor": Measured(**line["poor"])})

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from grader.student.console import GREEN, RED, paint, prepare_console
+from grader.student.console import GREEN, RED, YELLOW, paint, prepare_console
 from grader.student.core.kit import UsageError, labs_test_cases
 from grader.student.core.plan import DamagedFile, ProblemPlan
 from grader.student.core.progress import Progress
@@ -98,7 +98,10 @@ def _run_table(
         raise UsageError(f"{check.name} has cases 1 to {len(cases)}.")
     finding = table.report_public(problem, check, attempts, len(attempts))
     count = f"case {options.number}" if options.number else f"{len(cases)} cases"
-    _print_verdict(check.name, not finding, finding.message if finding else count)
+    if not finding and any(attempt.unjudged for attempt in attempts):
+        print(f"{paint('UNSURE', YELLOW)}  {check.name}: {table.summary(attempts, len(attempts))}")
+    else:
+        _print_verdict(check.name, not finding, finding.message if finding else count)
     if options.watch and not (finding and finding.code == "not-written"):
         _watch(table.replay_of(check, attempts[0]), f"{problem} {check.name} {options.number}", options)
     return not finding

@@ -5,14 +5,14 @@ from __future__ import annotations
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Finding, Part, picture, words
 from grader.student.lab import comparing
 from grader.student.lab.link import LabLink, Stop, not_written
-from grader.student.lab.plan import Case, TablePlan
+from grader.student.lab.plan import Case, JudgedPlan, TablePlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.runner.plain import encode
 from grader.student.text import printable
@@ -29,6 +29,7 @@ class CaseAttempt:
     got: Any = None
     stop: Stop | None = None
     difference: comparing.ValueDifference | None = None
+    unjudged: str = ""  # why a judge gave no verdict on this answer, which then does not count as wrong
 
     @property
     def passed(self) -> bool:
@@ -48,7 +49,37 @@ def attempt_case(
     difference = comparing.compare_values(
         _compared(check, case.expected), _compared(check, got), check.tolerance
     )
-    return CaseAttempt(number, case, got, difference=difference)
+    attempt = CaseAttempt(number, case, got, difference=difference)
+    return _judged(check, attempt) if difference and isinstance(check, JudgedPlan) else attempt
+
+
+def _judged(check: JudgedPlan, attempt: CaseAttempt) -> CaseAttempt:
+    """Decide on an answer that is not the reference's. Without the judge, only a usual mistake is known."""
+    if not (check.judge or _mistakes_in(check, attempt)):
+        return replace(attempt, difference=None, unjudged="only the marker can tell")
+    try:
+        complaint = complaint_about(check, attempt.case, attempt.got) if check.judge else ""
+    except Exception as error:
+        return replace(attempt, difference=None, unjudged=f"the lab's judge raised {printable(repr(error))}")
+    if complaint is None:
+        return replace(attempt, difference=None)
+    what = f"{comparing.shown(attempt.got)} is not a right answer. {printable(complaint, 1000)}"
+    return replace(attempt, difference=comparing.ValueDifference((), what.rstrip(". ")))
+
+
+def complaint_about(check: JudgedPlan, case: Case, answer: Any) -> str | None:
+    """Ask the lab's judge what is wrong with an answer."""
+    complaint = resolve(check.judge)(case.given, case.expected, answer)
+    if complaint is None or (complaint and isinstance(complaint, str)):
+        return complaint
+    raise TypeError(f"a judge must return None or say what is wrong, not return {complaint!r}")
+
+
+def summary(attempts: Sequence[CaseAttempt], cases: int) -> str:
+    """Count the cases that passed, and those that are left to the marker."""
+    reasons = [attempt.unjudged for attempt in attempts if attempt.unjudged]
+    right = f"{cases - _failed(attempts, cases) - len(reasons)}/{cases} cases"
+    return f"{right}; {len(reasons)} more may be right, but {reasons[0]}" if reasons else right
 
 
 def attempt_cases(
@@ -115,6 +146,8 @@ def explain(check: TablePlan, attempt: CaseAttempt) -> list[Part]:
     shown = picture(textwrap.indent(given.rstrip(), "    "))
     if attempt.stop:
         return [shown, *attempt.stop.finding.parts]
+    if attempt.unjudged:
+        return [shown, words(f"The answer may be right, but {attempt.unjudged}.")]
     if difference and check.is_trace:
         return [shown, *comparing.explain_in_trace(difference, case.expected, attempt.got)]
     return [shown, words(comparing.explain_in_table(difference) if difference else "The answer is right.")]
