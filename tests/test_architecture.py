@@ -33,7 +33,7 @@ MAY_IMPORT = {
     "lms": f"{ANY_MARKER} reports",
     "repair": ANY_MARKER,
     "pacman": f"{ANY_MARKER} kits repair student.pacman",
-    "lab": f"{ANY_MARKER} kits student.lab",
+    "lab": f"{ANY_MARKER} kits repair student.lab",
     "assignments": f"{ANY_MARKER} pacman lab",
     "lab.trying": f"{ANY_MARKER} kits student.lab lab assignments",
     "cluster": f"{ANY_MARKER} assignments",

@@ -1,11 +1,10 @@
 """Hidden ghosts: the acceptance lines, the thesis's sweeps, and the marks of right and wrong answers.
 
-    python -m benchmarks.labs.hidden_ghosts [--quick] [acceptance] [sweeps] [marks]
+    python -m benchmarks.labs.hidden_ghosts [--quick] [acceptance] [sweeps] [escapes] [marks]
 
-With no part named, all three run.
+With no part named, all run.
 """
 
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,16 +14,27 @@ from statistics import stdev
 from types import SimpleNamespace
 from typing import Any
 
-from benchmarks.labs.figures import Bar, is_quick, mean, print_bars, print_markings, print_table, rate, ratio
-from grader.lab.trying import Edit, edited, mistakes, model_answer, starters
+from benchmarks.labs.figures import (
+    Bar,
+    is_quick,
+    mean,
+    print_bars,
+    print_marks,
+    print_table,
+    rate,
+    ratio,
+    run_parts,
+)
+from grader.lab.trying import model_answer, scores
 from labs.arcade import Observation
 from labs.hidden_ghosts.game import load_mazes, play
 from labs.hidden_ghosts.glue import Seat
-from labs.hidden_ghosts.lab import LINE
 from labs.hidden_ghosts.memory import BeliefUpdate, Memory
 from labs.hidden_ghosts.private import baselines
+from labs.hidden_ghosts.private.spots import marked_spots
 from labs.hidden_ghosts.simulation import THESIS, Settings, Weights
 from labs.hidden_ghosts.solutions import p1, p2, p3, p4
+from tests.fixtures.hidden_ghosts_answers import AGENTS, agent
 
 NAME = "hidden-ghosts"
 GAMES, BASELINE_GAMES, SWEEP_GAMES = (2, 10, 2) if is_quick() else (100, 1000, 16)
@@ -55,16 +65,6 @@ BY_WEIGHTS = {
     Weights(1, 0, 0): (1033, 1952),
     Weights(0, 1, 0): (1850, 1793),
     Weights(0, 0, 1000): (760, 1860),
-}
-
-_GUIDE_OR_ESCAPE = "escape(model, self.tracker, guide, self.rng) if danger >= THREATENED else guide"
-WEAKER_AGENTS = {
-    "hands in the adapted agent": [
-        Edit("p4.py", "self.tracker.correct(obs, model.memory)", "from p3 import paper_move"),
-        Edit("p4.py", _GUIDE_OR_ESCAPE, "paper_move(obs, model.memory, self.rng, True)"),
-    ],
-    "never searches": [Edit("p4.py", _GUIDE_OR_ESCAPE, "guide")],
-    "goes over the budget": [Edit("p4.py", "ITERATIONS, rng", "2 * ITERATIONS, rng")],
 }
 
 Player = Callable[[Random], Callable[[Observation], Any]]  # Made afresh for each game.
@@ -168,26 +168,22 @@ def sweeps() -> None:
     )
 
 
+def escapes() -> None:
+    """Every marked spot, once."""
+    spots = 4 if is_quick() else len(marked_spots(Random(0)))
+    players = {"model answer": model_answer(NAME)} | {name: agent(name) for name in list(AGENTS)[:-1]}
+    print_table(
+        ["Player", "Escapes"],
+        (
+            [name, f"{rate(sum(scores(NAME, 'p4', 'escapes', spots, files)), spots):.0%}"]
+            for name, files in players.items()
+        ),
+    )
+
+
 def marks() -> None:
-    model = model_answer(NAME)
-    wrong = {code: mistake.edits for code, mistake in mistakes(NAME).items()} | WEAKER_AGENTS
-    answers = {"model answer": model, "starters": starters(NAME)}
-    answers |= {label: edited(model, *edits) for label, edits in wrong.items()}
-    only = {label: [edits[0].file.removesuffix(".py")] for label, edits in wrong.items()}
-    print_markings(NAME, answers, games=2 if is_quick() else None, only=only)
-    wronged, flattered = LINE.error_rates()
-    print(LINE.terms())
-    print(f"The reference loses marks: {wronged:.0e}. The starter gets them all: {flattered:.0e}.")
-
-
-def main() -> None:
-    parts = {part.__name__: part for part in (acceptance, sweeps, marks)}
-    chosen = [word for word in sys.argv[1:] if word != "--quick"] or list(parts)
-    if not set(chosen) <= set(parts):
-        sys.exit(__doc__)
-    for name in chosen:
-        parts[name]()
+    print_marks(NAME, AGENTS, quick_games=2)
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(acceptance, sweeps, escapes, marks)

@@ -62,7 +62,7 @@ class Match:
     title: str = ""
     options: object = None  # plain data: game.options
     practice: Callable[[Game], float] | None = None  # public: the referee at home, if it is not `play`
-    setup: Callable[[Random], object] | None = None  # made once for a class: game.setup
+    setup: Callable[[Random], object] | None = None  # game.setup: made once for a class and a problem
     practice_setup: Callable[[Random], object] | None = None  # public: the same at home, if it is not `setup`
     keep_seat: bool = False  # one object plays all the games
     seat_seconds: float = 10  # for making that object

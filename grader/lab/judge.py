@@ -25,6 +25,7 @@ _GAMES_PER_PRACTICE_GAME = 10
 
 Record = dict[str, Any]  # of one case or game: enough to run it again, and to tell whether it went the same
 Keep = Callable[[Record], None]
+Setups = dict[str, object]  # by the name of the first match that has each
 
 
 def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: str, value: object) -> Record:
@@ -38,12 +39,12 @@ class TableJudge:
     def __init__(self, folder: LabFolder, problem: Problem, check: Table, secret: str) -> None:
         self._problem = problem.id
         self.plan = plan = planning.table_plan(folder, problem, check)
-        self._public = planning.stored_cases(folder, problem.id, plan)
+        self.public = planning.stored_cases(folder, problem.id, plan)
         rng = derive_rng(secret, folder.name, problem.id, check.name)
         self._hidden = planning.answered(folder, plan, check.cases(rng))
 
     def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
-        public = table.attempt_cases(link, self.plan, self._public)
+        public = table.attempt_cases(link, self.plan, self.public)
         if blank := not_written([attempt.stop for attempt in public]):
             return [blank.under(f"{self.plan.name}:")]
         hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
@@ -53,7 +54,7 @@ class TableJudge:
                     raise MarkerFault(f"in {self._problem} '{self.plan.name}', {attempt.unjudged}")
                 keep(self._record(attempt, is_hidden))
         reports = (
-            (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self._public))),
+            (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self.public))),
             (1 - PUBLIC_SHARE, table.report_hidden(self.plan, hidden, len(self._hidden))),
         )
         passed = f"{self.plan.name}: all {len(public)} public and {len(hidden)} hidden cases passed."
@@ -62,7 +63,7 @@ class TableJudge:
 
     def again(self, link: LabLink, record: Record) -> Rerun:
         number, hidden = record["number"], record["hidden"]
-        cases = self._hidden if hidden else self._public
+        cases = self._hidden if hidden else self.public
         attempt = table.attempt_case(link, self.plan, number, cases[number - 1])
         is_same = self._record(attempt, hidden).items() <= record.items()
         return Rerun(as_text(table.explain(self.plan, attempt)), is_same, table.replay_of(self.plan, attempt))
@@ -75,12 +76,19 @@ class TableJudge:
 class MatchJudge:
     """Plays a match's hidden games, and practice games for feedback to show."""
 
-    def __init__(self, folder: LabFolder, problem: Problem, check: Match, secret: str) -> None:
+    def __init__(
+        self, folder: LabFolder, problem: Problem, check: Match, secret: str, setups: Setups | None = None
+    ) -> None:
+        """Matches with the same `setup` function share what it makes. `setups` keeps that for the next."""
         self._problem = problem.id
         self.plan = planning.match_plan(folder, problem, check)
-        streams = partial(derive_rng, secret, folder.name, problem.id, check.name)
-        setup = check.setup(streams("setup")) if check.setup else None
-        self.series = match.MatchSeries(self.plan, check.play, setup, streams, hidden=True)
+        streams = partial(derive_rng, secret, folder.name, problem.id)
+        setups = {} if setups is None else setups
+        first = next(m.name for m in problem.checks if isinstance(m, Match) and m.setup is check.setup)
+        if first not in setups:
+            setups[first] = check.setup(streams(first, "setup")) if check.setup else None
+        own_streams = partial(streams, check.name)
+        self.series = match.MatchSeries(self.plan, check.play, setups[first], own_streams, hidden=True)
         self._practice = cache(partial(match.MatchSeries.for_practice, problem.id, self.plan))
 
     def shortened(self, games: int) -> Self:
@@ -123,65 +131,66 @@ class LabJudge:
     """The judge of one problem. Making it is the slow part, done once for a class."""
 
     def __init__(self, folder: LabFolder, problem: Problem, secret: str) -> None:
-        self._problem = problem
-        self._checks: dict[str, TableJudge | MatchJudge] = {}
+        self.problem = problem
+        self.checks: dict[str, TableJudge | MatchJudge] = {}
+        setups: Setups = {}
         for check in problem.checks:
             with planning.authors_errors(folder, f"preparing {problem.id} '{check.name}'"):
-                self._checks[check.name] = (
+                self.checks[check.name] = (
                     TableJudge(folder, problem, check, secret)
                     if isinstance(check, Table)
-                    else MatchJudge(folder, problem, check, secret)
+                    else MatchJudge(folder, problem, check, secret, setups)
                 )
         model = folder.model_answer()
-        self._references: dict[str, Message] = {
+        self.references: dict[str, Message] = {
             used: {"source": model[f"{used}.py"], "functions": list(folder.problem(used).functions)}
             for used in problem.uses
         }
 
-    def __call__(self, child: ContainedLink) -> list[Finding]:
+    def judge(self, link: ContainedLink) -> list[Finding]:
         """Judge the code, first with the reference's earlier answers, so that one mistake costs once.
 
         Code that is fitted to the student's own may fail with those, so it is then tried as it stands.
         """
-        findings, records = self._attempt(child, with_references=True)
-        model = {f"{name}.py": each["source"].encode() for name, each in self._references.items()}
+        findings, records = self._attempt(link, with_references=True)
+        model = {f"{name}.py": each["source"].encode() for name, each in self.references.items()}
         if (
             _cost(findings)
-            and f"{child.module}.py" in child.files
-            and any(child.files.get(name) != source for name, source in model.items())
+            and f"{link.module}.py" in link.files
+            and any(link.files.get(name) != source for name, source in model.items())
         ):
             names = ", ".join(model)
-            second, second_records = self._attempt(child, with_references=False)
+            second, second_records = self._attempt(link, with_references=False)
             note = f"This was marked with the reference's {names}. With yours it does no better."
             if _cost(second) < _cost(findings):
                 findings, records = second, second_records
                 note = f"This was marked with your own {names}: it does worse with the reference's."
             findings.append(Finding("earlier-problems", note))
-        child.record += records
+        link.record += records
         return findings
 
     def shortened(self, games: int) -> Self:
         """Copy this judge, with no match longer than `games`. The stated error rates then no longer hold."""
         short = copy(self)
-        short._checks = {
+        short.checks = {
             name: check.shortened(games) if isinstance(check, MatchJudge) else check
-            for name, check in self._checks.items()
+            for name, check in self.checks.items()
         }
         return short
 
     def again(self, child: ContainedLink, record: Record) -> Rerun:
-        link = LabLink(child, self._references if record["references"] else {})
-        return self._checks[record["check"]].again(link, record)
+        link = LabLink(child, self.references if record["references"] else {})
+        return self.checks[record["check"]].again(link, record)
 
     def _attempt(self, child: ContainedLink, with_references: bool) -> tuple[list[Finding], list[Record]]:
         child.end_child()  # nothing is left of an attempt with other references
-        link = LabLink(child, self._references if with_references else {})
-        if obstacle := link.require(self._problem.functions):
+        link = LabLink(child, self.references if with_references else {})
+        if obstacle := link.require(self.problem.functions):
             return [replace(obstacle, cost=1)], []
         records: list[Record] = []
         findings = [
             replace(finding, cost=finding.cost * check.plan.share)
-            for check in self._checks.values()
+            for check in self.checks.values()
             for finding in check.judge(link, records.append)
         ]
         return findings, [record | {"references": with_references} for record in records]

@@ -7,9 +7,10 @@ from pathlib import Path
 from grader.course_files import marker_fingerprint
 from grader.kits.sources import with_imported
 from grader.lab import derived, planning
+from grader.lab.borrowed import borrowed_checks
 from grader.lab.declaration import Problem
 from grader.lab.folder import LabFolder
-from grader.lab.judge import LabJudge
+from grader.lab.mender import LabMender
 from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
 from grader.marking.errors import SetupError
 from grader.marking.kit_record import shaping
@@ -46,7 +47,8 @@ class LabMaterials:
 
     def kit_files(self, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        return self.starters() | derived.lab_kit_files(self.folder, self.settings, self.shaping)
+        own = derived.lab_kit_files(self.folder, self.settings, self.shaping)
+        return self.starters() | borrowed_checks(self.folder) | own
 
     def describe_lines(self, cases: Path | None) -> list[str]:
         return []
@@ -61,7 +63,7 @@ class LabMaterials:
         version = digest(folder.sources(), marker_fingerprint())
 
         def marked(problem: Problem) -> MarkedProblem:
-            judge = cache(partial(LabJudge, folder, problem, secret))
+            judge = cache(partial(LabMender, folder, problem, secret))
             return MarkedProblem(
                 id=problem.id,
                 title=problem.title,

@@ -14,12 +14,16 @@ from grader.lab.folder import LabFolder, describe_error
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.student.core.kit import PLAN_FILE
-from grader.student.core.plan import DamagedFile, Plan, ProblemPlan
+from grader.student.core.plan import DamagedFile, Plan, ProblemPlan, SlipPlan
+from grader.student.lab.lines import Mean, WinRate
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
 from grader.student.lab.plan import Case, JudgedPlan, MatchPlan, TablePlan, cases_file, cases_text, read_cases
 from grader.student.lab.table import attempt_cases, complaint_about, digest_of
 from grader.student.runner.plain import encode, plain
+
+NO_SLIPS = {"not-written", "missing-file", "missing-function"}  # no edit is looked for
+WEAK_PLAY = {WinRate.code, Mean.code}  # an edit that played better would be tuning
 
 
 def set_points(folder: LabFolder, settings: Settings) -> dict[str, float]:
@@ -46,7 +50,8 @@ def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
 
     problems = [planned(folder.problem(id)) for id in set_points(folder, settings)]
     plan = plan_for(settings, [f"{problem.id}.py" for problem in problems], problems)
-    return replace(plan, library=list(folder.library))
+    slips = SlipPlan(settings.slips.cost, sorted(NO_SLIPS | WEAK_PLAY)) if settings.slips.search else None
+    return replace(plan, library=list(folder.library), slips=slips)
 
 
 def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
@@ -144,7 +149,9 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
         )
     if isinstance(check, JudgedPlan):
         for complaint in filter(None, (complaint_about(check, case, case.expected) for case in result)):
-            raise SetupError(f"{folder.name}: the judge of '{check.name}' rejects the model answer: {complaint}")
+            raise SetupError(
+                f"{folder.name}: the judge of '{check.name}' rejects the model answer: {complaint}"
+            )
     return result
 
 

@@ -10,12 +10,14 @@ from grader.kits.sources import edited as edited
 from grader.lab import planning
 from grader.lab.declaration import Match, Mistake, Table
 from grader.lab.folder import LabFolder
-from grader.lab.judge import LabJudge, MatchJudge
+from grader.lab.judge import MatchJudge
 from grader.lab.materials import LabMaterials
+from grader.lab.mender import LabMender
 from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
 from grader.marking.errors import SetupError
 from grader.marking.jobs import mark_class
 from grader.marking.results import ProblemResult, StudentResult
+from grader.marking.sandbox.child import Limits
 from grader.marking.submission import Submission
 from grader.student.lab.match import MatchSeries, Played
 
@@ -50,13 +52,18 @@ def mark(
     only: Collection[str] = (),
     secret: str = "test",
     games: int | None = None,
+    slips: bool = False,
 ) -> StudentResult:
-    """Mark these files, contained as in a real marking. `games` cuts every match short."""
+    """Mark these files, contained as in a real marking, but with no search for slips unless it is asked for.
+
+    `games` cuts every match short.
+    """
     assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
     problems = tuple(_shortened(p, games) for p in assignment.problems if not wanted or p.id in wanted)
     submission = Submission("trial", "trial", {name: source.encode() for name, source in files.items()})
-    return mark_class(replace(assignment, problems=problems), [submission], 1)[0]
+    limits = Limits(search_for_slips=slips)
+    return mark_class(replace(assignment, problems=problems), [submission], 1, limits)[0]
 
 
 def mark_edit(
@@ -109,5 +116,5 @@ def _assignment(lab: str, secret: str) -> Assignment:
 
 def _shortened(problem: MarkedProblem, games: int | None) -> MarkedProblem:
     judge = problem.judge
-    assert isinstance(judge, LabJudge)
+    assert isinstance(judge, LabMender)
     return replace(problem, prepare=lambda: PreparedJudge(judge.shortened(games))) if games else problem

@@ -39,9 +39,17 @@ class Mender(ABC):
     def is_mended(self, before: Sequence[Finding], after: Sequence[Finding], is_whole: bool) -> bool:
         """Whether the findings show the edited code to be right, or else to be rid of a breakdown."""
 
-    @abstractmethod
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
         """How much likelier a finding with this code makes some kinds of slip."""
+        return {}
+
+    def symptom(self, findings: Sequence[Finding]) -> Finding:
+        """The finding that best shows what a slip does."""
+        return max(findings, key=lambda finding: finding.cost)
+
+    def foresaw(self, symptom: Finding, edit: Candidate) -> bool:
+        """Whether the cause that a finding names still holds, now that the edit is known."""
+        return self.points_to(symptom.code).get(edit.kind, 0) > 1
 
     def candidates(
         self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
@@ -108,13 +116,13 @@ class Mender(ABC):
         return [*slips, *left, *tallies]
 
     def _slip(self, edit: Candidate, unmended: Sequence[Finding], cost: float) -> Finding:
-        """The costliest finding of the code with this slip alone, with the edit in place of its guesses."""
-        symptom = max(unmended, key=lambda finding: finding.cost)
+        """The symptom of the code with this slip alone, with the edit in place of its guesses."""
+        symptom = self.symptom(unmended)
         changes = edit.changes
         place = Place(
             printable(changes[0].file), changes[0].line, printable(changes[0].old.split("\n")[0].strip())
         )
-        is_foreseen = self.points_to(symptom.code).get(edit.kind, 0) > 1
+        is_foreseen = self.foresaw(symptom, edit)
         evidence = (part for part in symptom.parts if is_foreseen or part.kind not in ("cause", "remedy"))
         details = [place.part]
         for change in changes:

@@ -15,6 +15,15 @@ from labs.geister.solutions.p1 import features
 # `good` and `poor` are the model answer's mean over secrets, and the baseline's, moved towards the line
 # by at least one and a half standard deviations.
 ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.76, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
+CAPTURES = Mean(
+    0.68,
+    0.60,
+    640,
+    good=Measured(0.75, 0.44, 5120),
+    poor=Measured(0.60, 0.5, 5120),
+    unit="%",
+    trial="position",
+)
 WINS = WinRate(0.75, 0.60, 640, good=0.84, poor=0.68)
 SECONDS_TO_LEARN = 60
 
@@ -68,6 +77,8 @@ _match = partial(
 _MATCHES = [
     _match("guesses", glue.Seat, referee.guess, ACCURACY, title="Accuracy after ten turns"),
     _match("wins", glue.Seat, referee.play, WINS, title="Games against the eight bots"),
+    # Games can be won without reading a piece. So two thirds of the points are for what cannot.
+    _match("captures", glue.Seat, referee.capture, CAPTURES, share=4, title="Right choices of what to take"),
 ]
 
 LAB = Lab(

@@ -8,6 +8,8 @@ view.hidden. A piece is called bad if that is above 0.5. `opponent` is a bot's n
 
 move(view, opponent) returns one of view.legal_moves(). Your pieces are arranged at random.
 You may build on a supplied bot: bot.scores(view, rng) says how much it likes each move.
+Two thirds of the points are for using your guesses: when you can capture, take a piece that is
+likely to be good, and leave one that is likely to be bad.
 
 Try it:  python p4.py
 

@@ -1,4 +1,4 @@
-"""The two matches of Problem 4. At marking they run in the marker, which alone knows the kinds."""
+"""The three matches of Problem 4. At marking they run in the marker, which alone knows the kinds."""
 
 from __future__ import annotations
 
@@ -11,11 +11,15 @@ from grader.student.lab import Game as Match
 from grader.student.lab import Illegal, Player
 from grader.student.lab.link import Stop
 from labs.geister.game import bots
+from labs.geister.game.board import EXITS, owner
 from labs.geister.game.rules import Game, View
 from labs.geister.pictures import Guesses, record
 
 GUESS_AFTER_PLIES = 20
+CAPTURE_PLIES = range(16, 30)  # late enough for habits to show
 _YOU = bots.RANDOM._replace(name="you")  # only to arrange your pieces
+_ADVANCES = bots.Habits(forward=1, threat=0, escape=0, capture=-99)
+_STAND_IN = bots.Bot("stand-in", _ADVANCES, _ADVANCES, 0, minds_exits=False)  # it leaves the captures to you
 
 
 class League(NamedTuple):
@@ -40,6 +44,20 @@ def guess(match: Match) -> float:
     answer = match.seat(match.setup.corpus).call("guess", view, opponent.name)
     chances = guesses[GUESS_AFTER_PLIES] = _checked(answer, view)
     return sum((chance > 0.5) == (piece in game.bad) for piece, chance in chances.items()) / len(chances)
+
+
+def capture(match: Match) -> float:
+    """1 for taking a good piece that is on offer, or for leaving a bad one.
+
+    Half of the offers are bad, so a player that does not read the piece averages a half.
+    """
+    me, is_bad = match.number % 2, match.rng.random() < 0.5
+    game, offered = match.once("offer", lambda: _offer(me, is_bad, match.setup.bots, match.rng))
+    view, player = game.view(me), match.seat(match.setup.corpus)
+    plies = len(game.moves)
+    match.replay = lambda: record(game, me, _guesses_along(game, me, player), turn=plies)
+    game = game.after(move := player.choose(view.legal_moves(), "move", view, game.players[1 - me]))
+    return float((view.board.victim(move) == offered) != is_bad)
 
 
 def play(match: Match) -> float:
@@ -72,6 +90,29 @@ def _unfinished_game(me: int, opponent: bots.Bot, stand_ins: Sequence[bots.Bot],
         game = bots.play(*_seated(me, rng.choice(stand_ins), opponent), rng, GUESS_AFTER_PLIES)
         if not game.over:
             return game
+
+
+def _offer(me: int, is_bad: bool, opponents: Sequence[bots.Bot], rng: random.Random) -> tuple[Game, int]:
+    """A game played for you up to an open choice, and the piece on offer, which is of this kind."""
+    while True:
+        seats = _seated(me, _STAND_IN, rng.choice(opponents))
+        game = bots.play(*seats, rng, CAPTURE_PLIES.start)
+        while not game.over and len(game.moves) in CAPTURE_PLIES:
+            view = game.view(game.mover)
+            if game.mover == me and (offered := on_offer(view)) is not None:
+                if (offered in game.bad) == is_bad:
+                    return game, offered
+                break
+            game = game.after(seats[game.mover].move(view, rng))
+
+
+def on_offer(view: View) -> int | None:
+    """The one piece that can be taken, if neither the count nor an exit says whether to take it."""
+    is_even = 2 * view.bad_left == len(view.hidden) > 2
+    if not is_even or any(square in EXITS[owner(piece)] for piece, square in view.board.squares.items()):
+        return None
+    victims = {view.board.victim(move) for move in view.legal_moves()} - {None}
+    return victims.pop() if len(victims) == 1 else None
 
 
 def _guesses_along(game: Game, me: int, player: Player) -> Guesses:

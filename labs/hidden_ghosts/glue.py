@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from random import Random
 from traceback import walk_tb
 from typing import Any
@@ -12,9 +13,13 @@ from labs.arcade import GHOST_NAMES, Observation, State, new_game
 from labs.hidden_ghosts.game import load_mazes
 from labs.hidden_ghosts.memory import Belief, Memory, heat
 from labs.hidden_ghosts.simulation import IMAGINED_RULES, Model, Settings, Weights
+from labs.snake.toys import Dice
 
 Case = dict[str, Any]
 DRAWS = 3  # States drawn in a row from one memory, in Problem 2.
+SEARCH_FILE = "labs/snake/solutions/p2.py"
+TEST_THE_SEARCH = "To test it, go to that folder and run: python p2.py"
+DICE_TABLE = {"double": (38, 18.21875), "roll": (15, 4.8125), "stop": (7, 0.65625)}  # From a right search.
 
 
 def observations(case: Case) -> list[Observation]:
@@ -81,8 +86,23 @@ def _own_search() -> Iterator[None]:
         if frame.f_globals["__name__"] != "labs.snake.solutions.p2":
             raise
         raise LookupError(
-            "There is no tree search yet. Copy your p2.py from the snake lab over labs/snake/solutions/p2.py."
+            f"There is no tree search yet. Copy your p2.py from the snake lab over {SEARCH_FILE}, "
+            f"or write it there. {TEST_THE_SEARCH}"
         ) from None
+
+
+def _try_the_search() -> None:
+    """A wrong search gives wrong moves, for which p3.py would be blamed."""
+    search = import_module("labs.snake.solutions.p2").search
+    try:
+        table = search(Dice(target=9), 60, Random(1), 0.8, 3)[0]
+        is_right = {action: tuple(pair) for action, pair in table.items()} == DICE_TABLE
+    except NotImplementedError:
+        raise
+    except Exception:
+        is_right = False
+    if not is_right:
+        raise LookupError(f"The fault is in your tree search, {SEARCH_FILE}. {TEST_THE_SEARCH}")
 
 
 def settings_of(case: Case) -> Settings:
@@ -93,13 +113,14 @@ def settings_of(case: Case) -> Settings:
 @_own_search()
 def moves(student: Any, case: Case) -> object:
     """Each tick has its own rng, so a search whose result is not needed does no harm."""
+    _try_the_search()
     chosen = {}
     for obs, memory in remembered(case, student.p1.update_belief):
         rng = Random(case["seed"] + obs.tick)
         chosen[f"tick {obs.tick}"] = student.p3.paper_move(
             obs, memory, rng, case["adapted"], settings_of(case)
         )
-    return list(chosen.items())
+    return chosen
 
 
 class Seat:
@@ -121,3 +142,9 @@ class Seat:
             return [heat(ghost) for ghost in self.memory.belief]
         except (AttributeError, TypeError, ValueError):  # The memory is the agent's, to fill as it likes.
             return []
+
+
+class EscapeSeat(Seat):
+    def __init__(self, student: Any, rng: Random) -> None:
+        super().__init__(student, rng)
+        self.memory.power_pills = frozenset()

@@ -4,6 +4,9 @@ Agent(maze, rng) is made once a game, with the first maze. Each tick, move(obs, 
 legal move. model.memory is already up to date, and model.memory.maze is the maze being played.
 The memory is yours to correct. model.sample(rng) determinises it, at most 30 times a tick.
 
+Two thirds of the points are for escapes from tight spots, which need a search. In an escape all four
+ghosts are in obs.ghosts, and they move just as in model.step.
+
 Take all your random numbers from `rng`, so that your mark repeats.
 
 Try it:  python p4.py

@@ -51,7 +51,7 @@ def record_beliefs(case: Case, beliefs: Any) -> dict[str, Any]:
 def record_moves(case: Case, moves: Any) -> dict[str, Any]:
     frames = [
         _as_she_knows_it(obs, memory, ())._replace(caption=f"The agent would move {move}")
-        for (obs, memory), (_, move) in zip(remembered(case), moves)
+        for (obs, memory), (_, move) in zip(remembered(case), moves.items())
     ]
     return record_scene(scene([SIGHT]), frames)
 
@@ -99,3 +99,9 @@ def show_moves(case: Case) -> str:
         f"{len(case['observations'])} ticks on maze {case['mazes'][0]!r}, with adapted={case['adapted']}, "
         f"rng = Random({case['seed']} + obs.tick) and\n{settings_of(case)}"
     )
+
+
+def record_escape(states: Sequence[State]) -> dict[str, Any]:
+    """It starts in the middle of a game, so the page counts steps and shows the tick."""
+    steps = [frame(state, Overlay())._replace(status={"Game tick": state.tick}) for state in states]
+    return record_scene(replace(scene(), unit="step"), steps, ending="Caught" if states[-1].over else "")

@@ -11,7 +11,9 @@ from grader.lab.trying import mark, model_answer
 from tests.helpers import ROOT, findings, pacgrade, run_python
 from tests.lab.test_own_lab import copy_of_nim
 
-JUDGE, TABLE = (ROOT / "docs/labs.md").read_text("utf-8").split("```python\n")[2].split("```")[0].split("MOVES")
+JUDGE, TABLE = (
+    (ROOT / "docs/labs.md").read_text("utf-8").split("```python\n")[2].split("```")[0].split("MOVES")
+)
 HELPERS = """
 from labs.nim.game import after, moves
 def is_winning(heaps): return heaps[0] ^ heaps[1] ^ heaps[2] != 0
@@ -50,7 +52,9 @@ def answering(lab, move):
 
 def at_home(lab, move, folder):
     write_submission(folder, find_assignment(lab).kit_files(None) | answering(lab, move))
-    return json.loads(run_python("-m", "grader", "check", "p2", "--json", cwd=folder).stdout)["problems"]["p2"]
+    return json.loads(run_python("-m", "grader", "check", "p2", "--json", cwd=folder).stdout)["problems"][
+        "p2"
+    ]
 
 
 def test_a_right_answer_that_is_not_the_models_passes_and_a_wrong_one_is_told_why(lab):
@@ -72,7 +76,9 @@ def test_a_right_answer_that_is_not_the_models_passes_and_a_wrong_one_is_told_wh
         (False, "(0, heaps[0])", [0, 0]),
     ],
 )
-def test_check_decides_what_it_can_and_leaves_the_rest_to_the_marker(lab, tmp_path, is_public, move, estimate):
+def test_check_decides_what_it_can_and_leaves_the_rest_to_the_marker(
+    lab, tmp_path, is_public, move, estimate
+):
     problem = at_home(lab(is_public), move, tmp_path)
     assert [problem["estimate"][0], problem["points"]] == estimate
     assert ("leaves_a_loss" in (tmp_path / "test_cases/plan.json").read_text()) == is_public

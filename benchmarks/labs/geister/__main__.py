@@ -9,6 +9,17 @@ from labs.geister.private.learners import LEARNERS
 from tests.fixtures.geister_answers import PLAYERS
 
 QUICK = is_quick()
+OTHERS = (
+    "moves without its guesses",
+    "guesses well, and moves by the count",
+    "a rule of thumb in place of learning",
+    "runner",
+    "pooled tree",
+    "learns the public bots",
+    "wants the bad pieces",
+    "takes only what it is sure of",
+    "hunter with a tree per bot",
+)
 
 
 def learners() -> bool:
@@ -31,10 +42,7 @@ def secrets() -> None:
 
 
 def marks() -> None:
-    wrong = ["runner", "pooled tree", "learns the public bots", "wants the bad pieces"][
-        : 1 if QUICK else None
-    ]
-    print_marks("geister", {name: PLAYERS[name] for name in wrong}, quick_games=48)
+    print_marks("geister", {name: PLAYERS[name] for name in OTHERS[: 1 if QUICK else None]}, quick_games=48)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,11 @@ from grader.student.lab.match import MatchSeries
 from tests.fixtures.geister_answers import player
 
 # The model answer, then the best that is meant to fall short.
-_ACROSS_SECRETS = {"guesses": ("model answer", "pooled tree"), "wins": ("model answer", "runner")}
+_ACROSS_SECRETS = {
+    "guesses": ("model answer", "pooled tree"),
+    "wins": ("model answer", "runner"),
+    "captures": ("model answer", "moves without its guesses"),
+}
 
 
 def _scores(games_of: MatchSeries, name: str, games: int) -> list[float]:

@@ -1,8 +1,8 @@
 """Problem 1: describe each piece by 17 numbers.
 
 Return one vector for each of the 16 pieces, in order, from the first `plies` moves of
-`replay.moves` (all of them, if there are fewer). Use nothing else of the replay: in
-Problem 4 you will pass a View, which has the moves and not the kinds.
+`replay.moves` (all of them, if there are fewer). Use nothing else of the replay, so that
+the function also works on a View, which has the moves and not the kinds.
 
     0-7     1 at the piece's starting square (piece % 8), else 0
     8, 9    1 if it made its owner's first move; its owner's second move

@@ -8,6 +8,8 @@ view.hidden. A piece is called bad if that is above 0.5. `opponent` is a bot's n
 
 move(view, opponent) returns one of view.legal_moves(). Your pieces are arranged at random.
 You may build on a supplied bot: bot.scores(view, rng) says how much it likes each move.
+Two thirds of the points are for using your guesses: when you can capture, take a piece that is
+likely to be good, and leave one that is likely to be bad.
 
 Try it:  python p4.py
 
@@ -25,6 +27,7 @@ import random
 
 # BEGIN SOLUTION
 from collections import defaultdict
+from functools import cached_property
 from itertools import combinations
 
 # END SOLUTION
@@ -61,15 +64,21 @@ class Player:
         for game in games:
             for piece, x in enumerate(p1.features(game, MOST_PLIES)):
                 rows_of[game.players[owner(piece)]].append((x, piece in game.bad))
-        # Opposite habits cancel when they are pooled, so the pooled tree is only for strangers.
         self.trees = {name: p3.fit_tree(rows, DEPTH, MIN_LEAF) for name, rows in rows_of.items()}
-        self.pooled = p3.fit_tree([row for rows in rows_of.values() for row in rows], DEPTH, MIN_LEAF)
+        self.all_rows = [row for rows in rows_of.values() for row in rows]
         self.rng = rng
         # END SOLUTION
 
+    # BEGIN SOLUTION
+    @cached_property
+    def pooled(self) -> object:
+        """Opposite habits cancel when they are pooled, so this tree is only grown for a stranger."""
+        return p3.fit_tree(self.all_rows, DEPTH, MIN_LEAF)
+
+    # END SOLUTION
     def guess(self, view: View, opponent: str) -> dict[int, float]:
         # BEGIN SOLUTION
-        tree = self.trees.get(opponent, self.pooled)
+        tree = self.trees[opponent] if opponent in self.trees else self.pooled
         vectors = p1.features(view, len(view.moves))
         chances = {piece: p3.predict(tree, vectors[piece]) for piece in view.hidden}
         return given_count(chances, view.bad_left)

@@ -4,6 +4,9 @@ Agent(maze, rng) is made once a game, with the first maze. Each tick, move(obs, 
 legal move. model.memory is already up to date, and model.memory.maze is the maze being played.
 The memory is yours to correct. model.sample(rng) determinises it, at most 30 times a tick.
 
+Two thirds of the points are for escapes from tight spots, which need a search. In an escape all four
+ghosts are in obs.ghosts, and they move just as in model.step.
+
 Take all your random numbers from `rng`, so that your mark repeats.
 
 Try it:  python p4.py
@@ -33,7 +36,8 @@ from labs.snake.solutions.p2 import search
 # BEGIN SOLUTION
 NEAR = 5  # cells
 THREATENED = 0.3  # with this many dangerous ghosts expected near, she searches
-HUNTED = 1.5  # and with this many, a power pill is worth going for
+SURROUNDED = 4  # and with this many in sight, however far off
+HUNTED = 1.5  # with this many expected near, a power pill is worth going for
 TREE_DEPTH, PLAYOUT_DEPTH, EXPLORATION = 8, 20, 210
 FIRST_GAP, PLAYOUT_GAP = 1, 2  # moves that end this near a dangerous ghost are not tried
 DEATH_POINTS, LEVEL_POINTS, DISCOUNT = -500, 500, 0.95
@@ -208,7 +212,8 @@ class Agent:
         self.tracker.correct(obs, model.memory)
         danger = threat(obs.pacman, model.memory)
         guide = guide_move(obs.pacman, model.memory, hunted=danger >= HUNTED)
-        return escape(model, self.tracker, guide, self.rng) if danger >= THREATENED else guide
+        is_worth_a_search = danger >= THREATENED or sum(not seen.edible for seen in obs.ghosts) >= SURROUNDED
+        return escape(model, self.tracker, guide, self.rng) if is_worth_a_search else guide
         # END SOLUTION
 
 
