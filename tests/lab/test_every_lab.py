@@ -81,6 +81,13 @@ def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
     assert "isn't written yet" in played.stdout, played.stdout + played.stderr
 
 
+def test_a_starter_mentions_no_problem_that_a_course_may_drop_without_it(lab):
+    for problem in folder_of(lab).lab.problems:
+        starter = re.sub(r"labs\.\S+", "", starters(lab)[f"{problem.id}.py"])
+        named = {f"p{number}" for number in re.findall(r"(?i)\b(?:p|problems? )(\d)\b", starter)}
+        assert named <= {problem.id, *problem.uses}, problem.id
+
+
 def test_the_starters_get_nothing_and_are_told_why(lab):
     result = mark(lab, starters(lab), games=2)
     assert (result.total, result.out_of, result.review) == (0, 100, [])

@@ -159,12 +159,32 @@ def test_a_player_that_learnt_the_public_bots_does_badly_against_the_private_one
     assert fmean(scores("geister", "p4", "guesses", 160, files, SECRET)) < 0.66
 
 
-def test_a_player_that_reads_well_and_plays_badly_keeps_half_and_is_shown_a_game():
+def test_a_player_that_reads_well_and_plays_badly_keeps_only_its_guesses_and_is_shown_a_game():
     result = marked(player("wants the bad pieces"), "p4")
-    assert result.points == 18 and set(lost(result)) == {"win-rate"}
+    assert result.points == 6 and set(lost(result)) == {"win-rate", "mean-score"}
     replay = next(finding.replay for finding in result.findings if finding.replay)
     opening = read_frames(replay)[0]
     assert sum("Guesses" in piece.notes for piece in opening.pieces) == 8
+
+
+def test_only_a_player_that_moves_by_its_guesses_chooses_its_captures_well():
+    games_of = series("geister", "p4", "captures", SECRET)
+    line = games_of.check.line
+
+    def share(name):
+        return line.share(fmean(game.score for game in played("geister", games_of, 160, player(name))))
+
+    assert share("takes only what it is sure of") == 1
+    assert share("moves without its guesses") == share("guesses well, and moves by the count") == 0
+    assert games_of.check.share == pytest.approx(2 / 3)
+
+
+def test_the_replay_of_an_offer_opens_at_the_choice_and_shows_the_guesses():
+    [game] = practise("captures", MODEL, games=1)
+    replay = game.recording()
+    frames = read_frames(replay)
+    assert len(frames) == replay["turn"] + 2  # it ends with the player's move
+    assert any("Guesses" in piece.notes for piece in frames[replay["turn"]].pieces)
 
 
 @pytest.mark.parametrize(

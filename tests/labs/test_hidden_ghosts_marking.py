@@ -1,21 +1,23 @@
 """Right, wrong and unusual answers to the hidden-ghosts lab, marked as a class would be."""
 
 import shutil
-import subprocess
-import sys
 from itertools import islice
 from random import Random
 
 import pytest
 
-from benchmarks.labs.hidden_ghosts import WEAKER_AGENTS
 from grader.cli import app
 from grader.kits.sources import write_submission
-from grader.lab.trying import edited, mark, mistakes, model_answer
+from grader.lab.trying import edited, mark, mistakes, model_answer, scores
 from grader.student.watch.scene_recording import read_frames
+from labs.hidden_ghosts.escapes import practice_spots
 from labs.hidden_ghosts.game import load_mazes, play
 from labs.hidden_ghosts.pictures import record_game
+from labs.hidden_ghosts.private import spots
+from labs.hidden_ghosts.private.rules_of_thumb import RULES_OF_THUMB
 from labs.snake.solutions import p2
+from tests.fixtures.hidden_ghosts_answers import agent
+from tests.helpers import run_python
 
 NAME = "hidden-ghosts"
 
@@ -108,7 +110,6 @@ def test_an_answer_written_differently_gets_full_marks_without_the_other_files(p
         ("never-forgets", 10, 16),
         ("never-edible", 5, 15),
         ("time-in-ticks", 15, 15),
-        ("flees-edible-ghosts", 20, 29),
     ],
 )
 def test_a_usual_mistake_is_named_and_costs_only_its_own_check(code, least, most):
@@ -119,7 +120,7 @@ def test_a_usual_mistake_is_named_and_costs_only_its_own_check(code, least, most
 
 
 def test_going_over_the_budget_forfeits_and_says_why():
-    result = marked(edited(model_answer(NAME), *WEAKER_AGENTS["goes over the budget"]), "p4", games=1)
+    result = marked(agent("goes over the budget"), "p4", games=1)
     assert result.points == 0
     assert "model.sample may be called 30 times in one tick" in result.findings[-1].message
 
@@ -130,18 +131,50 @@ def test_a_belief_of_the_wrong_shape_is_explained():
     assert "update_belief must return a list of four dicts, not None" in result.findings[0].message
 
 
-def test_the_kit_asks_for_the_students_own_tree_search(tmp_path):
+@pytest.mark.parametrize(
+    ("name", "least", "most"),
+    [("never searches", 0, 3), ("flees to the most room", 0, 3), ("depth-first search", 8, 8)],
+)
+def test_escapes_need_a_search_of_any_kind(name, least, most):
+    assert least <= sum(scores(NAME, "p4", "escapes", 8, agent(name))) <= most
+
+
+def test_every_stored_spot_has_an_easy_way_out_and_a_sample_beat_every_rule_of_thumb():
+    practice, hidden = practice_spots(Random(0)), spots.marked_spots(Random(0))
+    assert len({tuple(spot) for spot in practice + hidden}) == sum(spots.COUNTS.values())
+    assert min(map(spots.ease, practice + hidden)) >= spots.LEAST_EASE
+    assert not any(spots.escapes(spot, rule) for spot in hidden[:20] for rule in RULES_OF_THUMB)
+
+
+def test_the_kit_tests_the_students_own_tree_search_and_blames_it_for_its_faults(tmp_path):
     app(["kit", "--assignment", NAME, "--out", str(tmp_path / "kit.zip")], standalone_mode=False)
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
     write_submission(tmp_path, model_answer(NAME))
+    beside_search = tmp_path / "labs/snake/solutions"
 
-    def run_p3():
-        command = [sys.executable, "p3.py", "initial", "2"]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    def said():
+        p3 = run_python("p3.py", "initial", 2, cwd=tmp_path)
+        return p3.stdout, run_python("p2.py", cwd=beside_search).stdout
 
-    assert "Copy your p2.py from the snake lab" in run_p3().stdout
-    shutil.copy(p2.__file__, tmp_path / "labs/snake/solutions/p2.py")
-    assert run_p3().returncode == 0
+    of_p3, of_search = said()
+    assert "Copy your p2.py from the snake lab" in of_p3 and "isn't written yet" in of_search
+
+    wrong = edited(model_answer("snake"), *mistakes("snake")["total-for-mean"].edits)
+    write_submission(beside_search, {"p2.py": wrong["p2.py"]})
+    of_p3, of_search = said()
+    assert "The fault is in your tree search" in of_p3 and "Use the mean, total / visits." in of_search
+
+    shutil.copy(p2.__file__, beside_search)
+    assert [output.count("PASSED") for output in said()] == [1, 3]
+
+
+def test_a_wrong_move_is_named_with_the_same_tick_in_the_words_and_in_the_replay():
+    result = marked(edited(model_answer(NAME), *mistakes(NAME)["flees-edible-ghosts"].edits), "p3")
+    assert 20 <= result.points <= 29
+    finding = next(finding for finding in result.findings if finding.replay)
+    tick = finding.replay["turn"]
+    assert finding.code == "flees-edible-ghosts" and f"At ['tick {tick}']" in finding.message
+    assert read_frames(finding.replay)[tick].status["Game tick"] == str(tick)
 
 
 def test_a_replay_shades_sight_and_belief_and_leaves_out_nonsense():

@@ -53,7 +53,7 @@ def test_a_search_of_the_students_process_finds_no_game():
     with pytest.raises(LookupError, match="found the game"):  # It does find one that is there.
         scores(NAME, "p4", "games", 1, files)
     findings = mark(NAME, files, only=["p4"], games=1).problems["p4"].findings
-    assert [finding.code for finding in findings] == ["mean-score", "practice-game"]
+    assert [finding.code for finding in findings] == ["mean-score", "practice-game", "win-rate", "practice-game"]
     assert not any("forfeit" in finding.message for finding in findings)
 
 
@@ -114,7 +114,7 @@ def paper_move(obs, memory, rng, adapted, settings):
 def test_the_next_observation_of_a_trace_does_not_give_away_the_move():
     result = mark(NAME, {"p3.py": READS_AHEAD}, only=["p3"]).problems["p3"]
     assert result.points == 0
-    assert result.findings[0].code == "wrong-trace"
+    assert result.findings[0].code == "wrong-value"
 
 
 def test_a_trace_holds_only_the_ghosts_in_sight():
