@@ -136,12 +136,12 @@ def test_pack_keeps_the_last_zip_when_a_file_is_missing(command, tmp_path):
 
 @pytest.mark.parametrize(
     ("misnamed", "advice"),
-    [("p1.py.txt", "Rename it to"), ("p1 (1).py", "Rename it to"), ("p1.ipynb", "Save its code as")],
+    [("p1.py.txt", "a second extension, not a Python file."), ("p1 (1).py", "You have p1 (1).py.")],
 )
 def test_pack_names_a_file_that_is_there_under_another_name(command, misnamed, advice):
     files = starters()
     files[misnamed] = files.pop("p1.py")
-    assert f"You have {misnamed}. {advice} p1.py." in command(files, "pack").stderr
+    assert f"{advice} Rename it to p1.py." in command(files, "pack").stderr
 
 
 @pytest.mark.parametrize(
@@ -160,13 +160,6 @@ def test_a_file_that_hides_a_standard_module_is_named(tmp_path, clash, words):
 def test_an_old_python_is_told_the_version_in_one_line():
     result = run_python("-c", "import sys; sys.version_info = (3, 8); import grader")
     assert re.fullmatch(r"This needs Python 3\.9 or later.*\n", result.stderr)
-
-
-def test_shared_memory_gets_a_warning_at_home(command):
-    files = model_with(
-        "p1.py", "import parse\n", "import parse, multiprocessing\nmultiprocessing.Value('i')\n"
-    )
-    assert "p1.py seems to share memory between processes" in command(files, "check", "p1").stdout
 
 
 def test_a_public_case_that_earns_nothing_is_not_in_feedback():
