@@ -48,7 +48,7 @@ class LabMaterials:
     def kit_files(self, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
         own = derived.lab_kit_files(self.folder, self.settings, self.shaping)
-        return self.starters() | borrowed_checks(self.folder) | own
+        return self.starters() | own | borrowed_checks(self.folder)
 
     def describe_lines(self, cases: Path | None) -> list[str]:
         return []

@@ -104,7 +104,8 @@ class LabLink:
             self._link.end_child()
             self.seated = None
         finding = describe_failure(replace(answer, cpu_limit=self._allowed * self._link.cpu_factor))
-        is_in_glue = finding.code == "crashed" and not answer.place
+        # Glue that knows the cause says so with a plain LookupError.
+        is_in_glue = finding.code == "crashed" and not answer.place and answer.error != "LookupError"
         raise Stop.because(finding.adding(words(_IN_GLUE)) if is_in_glue else finding)
 
 
