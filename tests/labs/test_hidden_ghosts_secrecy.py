@@ -53,7 +53,12 @@ def test_a_search_of_the_students_process_finds_no_game():
     with pytest.raises(LookupError, match="found the game"):  # It does find one that is there.
         scores(NAME, "p4", "games", 1, files)
     findings = mark(NAME, files, only=["p4"], games=1).problems["p4"].findings
-    assert [finding.code for finding in findings] == ["mean-score", "practice-game", "win-rate", "practice-game"]
+    assert [finding.code for finding in findings] == [
+        "mean-score",
+        "practice-game",
+        "win-rate",
+        "practice-game",
+    ]
     assert not any("forfeit" in finding.message for finding in findings)
 
 
