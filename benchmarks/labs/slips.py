@@ -10,8 +10,8 @@ import random
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
 from itertools import islice
-from os.path import commonprefix
 from typing import NamedTuple
 
 from benchmarks.labs.figures import is_quick, print_table, run_parts
@@ -73,10 +73,10 @@ def _declared(lab: str) -> Iterator[Faulty]:
     model = model_answer(lab)
     for code, mistake in mistakes(lab).items():
         file, files = mistake.edits[0].file, edited(model, *mistake.edits)
-        first = commonprefix([model[file], files[file]]).count("\n") + 1
-        last = files[file].count("\n") + 1 - commonprefix([model[file][::-1], files[file][::-1]]).count("\n")
+        spans = SequenceMatcher(None, model[file].split("\n"), files[file].split("\n")).get_opcodes()
+        lines = [n for tag, *_, start, end in spans if tag != "equal" for n in range(start + 1, end + 1)]
         if (problem := file.removesuffix(".py")) in _tables_only(lab):
-            yield Faulty(code, problem, range(first, max(first, last) + 1), files)
+            yield Faulty(code, problem, lines, files)
 
 
 def _machine_made(lab: str) -> Iterator[Faulty]:
