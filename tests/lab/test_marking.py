@@ -74,7 +74,7 @@ def test_code_that_is_fitted_to_its_own_earlier_answer_is_marked_with_it():
 def test_the_students_process_holds_the_game_but_no_answer_and_no_declaration():
     listing = "import os; return sorted(name for _, _, names in os.walk('.') for name in names)"
     message = findings(mark(NIM, p1_doing(listing), ["p1"]), "p1")["wrong-value"].message
-    names = "'__init__.py', '__init__.py', 'game.py', 'glue.py', 'p1.py', 'p2.py', 'referee.py'"
+    names = "'__init__.py', '__init__.py', 'game.py', 'glue.py', 'p1.py', 'p2.py', 'play.py', 'referee.py'"
     assert f"got ({names})" in message
 
 
