@@ -16,11 +16,11 @@ from labs.geister.solutions.p1 import features
 # by at least one and a half standard deviations.
 ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.76, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
 CAPTURES = Mean(
-    0.68,
-    0.60,
+    0.66,
+    0.56,
     640,
-    good=Measured(0.75, 0.44, 5120),
-    poor=Measured(0.60, 0.5, 5120),
+    good=Measured(0.73, 0.44, 10_240),
+    poor=Measured(0.56, 0.5, 10_240),
     unit="%",
     trial="position",
 )
