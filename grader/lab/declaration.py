@@ -39,6 +39,8 @@ class Table:
     hint: Callable[[Any, Any, Any], str | None] | None = None  # public: (case, expected, got)
     show: Callable[[Any], str] | None = None  # public: a case, as feedback should show it
     replay: Callable[[Any, Any], dict[str, Any] | None] | None = None  # public: (case, got) -> a recording
+    # Where several answers are right: (case, expected, got) -> what is wrong with `got`, or None
+    judge: Callable[[Any, Any, Any], str | None] | None = None
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ class Match:
     title: str = ""
     options: object = None  # plain data: game.options
     practice: Callable[[Game], float] | None = None  # public: the referee at home, if it is not `play`
-    setup: Callable[[Random], object] | None = None  # made once for a class: game.setup
+    setup: Callable[[Random], object] | None = None  # game.setup: made once for a class and a problem
     practice_setup: Callable[[Random], object] | None = None  # public: the same at home, if it is not `setup`
     keep_seat: bool = False  # one object plays all the games
     seat_seconds: float = 10  # for making that object
