@@ -10,7 +10,7 @@ from labs.hidden_ghosts.simulation import ITERATIONS
 # From `python -m benchmarks.labs.hidden_ghosts`.
 ADAPTED = Measured(2259, 708, 100)
 STARTER = Measured(4245, 1673, 1000)
-REFERENCE = Measured(7758, 2337, 100)
+REFERENCE = Measured(7754, 2338, 100)
 
 LINE = Mean(
     line=round(1.22 * STARTER.mean, -2),

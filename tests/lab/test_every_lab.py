@@ -82,8 +82,6 @@ def test_the_model_answer_passes_in_the_kit_on_the_oldest_python(lab, tmp_path):
 
 
 def test_a_starter_mentions_no_problem_that_a_course_may_drop_without_it(lab):
-    if lab == "fuzzy":
-        pytest.skip("its p2 and p3 name other problems")
     for problem in folder_of(lab).lab.problems:
         starter = re.sub(r"labs\.\S+", "", starters(lab)[f"{problem.id}.py"])
         named = {f"p{number}" for number in re.findall(r"(?i)\b(?:p|problems? )(\d)\b", starter)}
