@@ -8,7 +8,7 @@ Try it:    python p4.py
 Study it:  python -m labs.fuzzy.train --curve curve.svg --save table.json
 
 Do not change what is already written in this file. Replace `raise NotImplementedError`
-with your code, and add any functions and standard-library imports that you need.
+with your code, and add any functions and imports that you need. The handout lists what you may import.
 """
 
 from __future__ import annotations
