@@ -24,4 +24,5 @@ LAB = Lab(
         Problem("p1", "Who wins?", 40, ["is_winning"], [VERDICTS]),
         Problem("p2", "A player", 60, ["choose_move"], [GAMES], uses=["p1"]),
     ],
+    ships=["game.py", "glue.py", "play.py", "referee.py"],
 )

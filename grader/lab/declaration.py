@@ -108,8 +108,12 @@ class Lab:
     problems: Sequence[Problem]
     shares: Sequence[str] = ()  # packages or modules under `labs` that it needs, as "arcade"
     facts: Mapping[str, object] = field(default_factory=dict)  # for the handout's template
+    # The files and folders that students get, besides __init__.py. None: all that does not look private
+    ships: Sequence[str] | None = None
 
     def __post_init__(self) -> None:
+        if isinstance(self.ships, str):
+            raise ValueError("`ships` is a list of names")
         earlier: set[str] = set()
         for problem in self.problems:
             if problem.id in earlier or not set(problem.uses) <= earlier:

@@ -1,10 +1,11 @@
 """A lab's folder: its declaration, its model answer, and which of its files are public."""
 
+import ast
 import importlib
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from grader.lab.declaration import Lab, Problem
 from grader.marking.errors import SetupError
 from grader.marking.saved_text import read_saved
 from grader.marking.store.database import FILE as STORE
+from grader.student.core.sources import files_imported
 from grader.student.lab.importing import mount
 from grader.student.runner.lab_calls import is_problem
 
@@ -56,13 +58,21 @@ class LabFolder:
             if inner:
                 files[f"labs/{package}/__init__.py"] = ""
             module = folder.joinpath(*inner).with_suffix(".py")
-            paths = [module] if inner and module.is_file() else _public_files(folder.joinpath(*inner))
+            paths = [module] if inner and module.is_file() else self._shipped(folder.joinpath(*inner))
             if not paths:
                 raise SetupError(
                     f"{self.path / 'lab.py'} shares '{'.'.join([package, *inner])}', which is not there."
                 )
             files |= {f"labs/{path.relative_to(folder.parent).as_posix()}": _read(path) for path in paths}
         return dict(sorted(files.items()))
+
+    def _shipped(self, folder: Path) -> list[Path]:
+        """The public files of a package; of a lab, only those that it lists."""
+        public = _public_files(folder)
+        if folder != self.path and not (folder / "lab.py").is_file():
+            return public
+        ships = (self if folder == self.path else lab_folder(folder)).lab.ships
+        return public if ships is None else _only_listed(folder, public, ships)
 
     def sources(self) -> dict[str, bytes]:
         """Every file on which a verdict could depend: its own, and those of whatever it shares."""
@@ -127,6 +137,28 @@ def _public_files(folder: Path) -> list[Path]:
     tops = {path: path.relative_to(folder).parts[0] for path in _files(folder)}
     hidden = {top for top in tops.values() if top in _NOT_PUBLIC or is_problem(top.removesuffix(".py"))}
     return [path for path, top in tops.items() if top not in hidden]
+
+
+def _only_listed(folder: Path, public: Sequence[Path], ships: Sequence[str]) -> list[Path]:
+    """Raises SetupError if the list names what cannot ship, or lacks a module that students' code needs."""
+    listed = set()
+    for name in ("__init__.py", *ships):
+        if not (found := {path for path in public if path.is_relative_to(folder / name)}):
+            raise SetupError(
+                f"{folder / 'lab.py'} ships '{name}', which is not there, or is never handed out."
+            )
+        listed |= found
+    unlisted = {path for path in public if path.suffix == ".py"} - listed
+    for importer in (
+        path for path in (*sorted(listed), *folder.glob("solutions/p*.py")) if path.suffix == ".py"
+    ):
+        for name in files_imported(
+            ast.parse(_read(importer)), importer.relative_to(folder.parent).as_posix()
+        ):
+            if (needed := folder.parent / name.removeprefix("labs/")) in unlisted:
+                name = needed.relative_to(folder).as_posix()
+                raise SetupError(f"{importer} imports {name}. Add that to `ships` in {folder / 'lab.py'}.")
+    return sorted(listed)
 
 
 def _load(path: Path) -> Lab:

@@ -91,4 +91,9 @@ LAB = Lab(
         "drill_ticks": drills.TICKS,
         "drill_pills": drills.PILLS,
     },
+    ships=[
+        *("actions.py", "baselines.py", "curve.py", "drills.py", "game.py", "glue.py"),
+        *("play.py", "play_glue.py", "practice.py", "replay.py", "runs.py", "saving.py"),
+        *("senses.py", "train.py", "transcript.py", "twins.py"),
+    ],
 )

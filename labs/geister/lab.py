@@ -103,4 +103,5 @@ LAB = Lab(
         "games_per_pairing": GAMES_PER_PAIRING,
         "example": features(glue.replay_of({"bad": (), "moves": "5N 14S 0W"}), 3),
     },
+    ships=["game", "glue.py", "hints.py", "pictures.py", "play.py", "referee.py"],
 )

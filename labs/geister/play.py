@@ -13,7 +13,7 @@ from labs.geister.game import bots
 from labs.geister.game.board import PIECES, START, Move
 from labs.geister.game.rules import MOST_PLIES, Game, View
 from labs.geister.pictures import Guesses
-from labs.geister.referee import _guesses_along
+from labs.geister.referee import guesses_along
 
 YOU, THEM = 0, 1
 ALIAS = "cautious"  # the student's player knows only the bots, so the person goes by one's name
@@ -55,7 +55,7 @@ def play(sitting: Sitting) -> GameOver:
             move = yours.choose(view.legal_moves(), "move", view, ALIAS) if yours else None
             game = game.after(move or bot.move(view, sitting.rng))
     if yours:
-        guesses.update(_guesses_along(game._replace(players=(ALIAS, "")), THEM, yours))
+        guesses.update(guesses_along(game._replace(players=(ALIAS, "")), THEM, yours))
     return _game_over(game, guesses, _how_well(guesses, game) if yours else _news(game))
 
 

@@ -55,7 +55,7 @@ def capture(match: Match) -> float:
     game, offered = match.once("offer", lambda: _offer(me, is_bad, match.setup.bots, match.rng))
     view, player = game.view(me), match.seat(match.setup.corpus)
     plies = len(game.moves)
-    match.replay = lambda: record(game, me, _guesses_along(game, me, player), turn=plies)
+    match.replay = lambda: record(game, me, guesses_along(game, me, player), turn=plies)
     game = game.after(move := player.choose(view.legal_moves(), "move", view, game.players[1 - me]))
     return float((view.board.victim(move) == offered) != is_bad)
 
@@ -65,7 +65,7 @@ def play(match: Match) -> float:
     me, opponent = _pairing(match)
     game = bots.new_game(*_seated(me, _YOU, opponent), match.rng)
     player = match.seat(match.setup.corpus)
-    match.replay = lambda: record(game, me, _guesses_along(game, me, player))
+    match.replay = lambda: record(game, me, guesses_along(game, me, player))
     while not game.over:
         view = game.view(game.mover)
         if game.mover == me:
@@ -115,7 +115,7 @@ def on_offer(view: View) -> int | None:
     return victims.pop() if len(victims) == 1 else None
 
 
-def _guesses_along(game: Game, me: int, player: Player) -> Guesses:
+def guesses_along(game: Game, me: int, player: Player) -> Guesses:
     """For the replay alone. They are asked for afterwards, so they cannot change a score."""
     guesses = {}
     with suppress(Stop):

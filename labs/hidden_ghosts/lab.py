@@ -71,4 +71,8 @@ LAB = Lab(
         "adapted": ADAPTED,
         "escapes": escapes,
     },
+    ships=[
+        *("escapes.py", "game.py", "glue.py", "memory.py", "pictures.py", "play.py"),
+        *("play_glue.py", "referee.py", "simulation.py", "spots.txt"),
+    ],
 )

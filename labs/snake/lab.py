@@ -89,4 +89,8 @@ LAB = Lab(
         Problem("p4", "A stronger player", 36, ("choose_move",), MATCHES, uses=("p1", "p2", "p3")),
     ),
     facts={"iterations": ITERATIONS},
+    ships=[
+        *("board.py", "game.py", "glue.py", "model.py", "paper.py", "play.py"),
+        *("referee.py", "replay.py", "toys.py"),
+    ],
 )

@@ -92,8 +92,38 @@ STRAYS = {
 }
 
 
-def test_stray_files_reach_neither_the_kit_nor_students_code_nor_the_fingerprint(tmp_path):
-    lab = copy_of_nim(tmp_path)
+SHIPS = 'ships=["game.py", "glue.py", "play.py", "referee.py"],'
+
+
+def test_a_kit_ships_only_what_is_listed(tmp_path):
+    lab = copy_of_nim(tmp_path, Edit("lab.py", '"game.py", ', '"game.py", "boards", '))
+    unlisted = {"secret.txt": "secret", "marks.csv": "who,mark", "notes/answers.py": "", "results.json": "{}"}
+    write(
+        lab,
+        {"boards/1.txt": "", "boards/results/store.sqlite": "", "boards/results/secret.txt": "", **unlisted},
+    )
+    pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip")
+    names = zipfile.ZipFile(tmp_path / "kit.zip").namelist()
+    shipped = [name.removeprefix(f"labs/{lab.name}/") for name in names if lab.name in name]
+    assert sorted(shipped) == ["__init__.py", "boards/1.txt", "game.py", "glue.py", "play.py", "referee.py"]
+
+
+@pytest.mark.parametrize(
+    ("ships", "error"),
+    [
+        ('["glue.py", "referee.py"]', "imports game.py. Add that to `ships`"),
+        ('["game.py", "gleu.py"]', "ships 'gleu.py', which is not there"),
+        ('["solutions"]', "is never handed out"),
+        ('"game.py"', "is a list of names"),
+    ],
+)
+def test_a_wrong_list_of_what_ships_is_named(tmp_path, ships, error):
+    lab = copy_of_nim(tmp_path, Edit("lab.py", SHIPS, f"ships={ships},"))
+    assert error in pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip").output
+
+
+def test_with_no_list_stray_files_reach_neither_the_kit_nor_students_code_nor_the_fingerprint(tmp_path):
+    lab = copy_of_nim(tmp_path, Edit("lab.py", SHIPS, ""))
     own = {
         "boards/1.txt": "",
         "heaps.csv": "id,name,size",
@@ -131,7 +161,7 @@ def test_a_lab_that_is_itself_a_results_folder_is_not_handed_out(tmp_path):
 
 
 def test_a_labs_files_in_a_code_page_reach_students_as_utf_8(tmp_path, caplog):
-    lab = copy_of_nim(tmp_path)
+    lab = copy_of_nim(tmp_path, Edit("lab.py", SHIPS, ""))
     template = (lab / "handout.template.md").read_bytes() + "Viel Glück beim Üben!\n".encode("cp1252")
     words = "# coding: gbk\nWORD = '豆'\n".encode("gbk")
     write(

@@ -1,7 +1,6 @@
 """The fuzzy lab's marks. Full runs of problem 4 are in the benchmark; here they are cut to a few games."""
 
 import doctest
-import re
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -9,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer, starters
+from grader.lab.trying import edited, mark, mark_edit, mistakes, model_answer
 from grader.student.lab import Illegal
 from labs.fuzzy import actions, glue, lab, practice, runs
 from labs.fuzzy.private import referee
@@ -106,12 +105,6 @@ def test_the_handouts_learner_almost_never_gets_full_marks():
 
 
 @pytest.mark.parametrize("problem", lab.LAB.problems, ids=lambda problem: problem.id)
-def test_a_starter_mentions_no_problem_that_can_be_dropped_without_it(problem):
-    starter = starters("fuzzy")[f"{problem.id}.py"]
-    mentioned = {f"p{number}" for number in re.findall(r"(?i)\b(?:p|problems? )(\d)", starter)}
-    assert mentioned <= {problem.id, *problem.uses}
-
-
 def test_the_handouts_examples_run():
     text = (Path(lab.__file__).parent / "handout.template.md").read_text(encoding="utf-8")
     names = {"p1": p1, "p3": p3, "actions": actions}

@@ -28,14 +28,20 @@ def read_submission(folder: str, plan: Plan) -> dict[str, bytes]:
     while waiting:
         name = waiting.pop()
         with contextlib.suppress(SyntaxError, ValueError):
-            helpers = read_files(folder, _files_imported(parse_file(os.path.join(folder, name)), name))
+            imported = files_imported(parse_file(os.path.join(folder, name)), name)
+            helpers = read_files(folder, filter(_may_be_own, imported))
             waiting += [helper for helper in helpers if helper not in files]
             files.update(helpers)
     return files
 
 
-def _files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
-    """Every path that a file's imports could mean, but for the kit's own and the standard library's."""
+def _may_be_own(path: str) -> bool:
+    top = path.split("/")[0].removesuffix(".py")
+    return top not in ("grader", "labs") and not is_standard(top)
+
+
+def files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
+    """Every path that a file's imports could mean."""
     for node in ast.walk(tree):
         if isinstance(node, (ast.Import, ast.ImportFrom)):
             level, module = getattr(node, "level", 0), getattr(node, "module", None)
@@ -44,9 +50,8 @@ def _files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
                 *(module.split(".") if module else ()),
             ]
             for path in ([*package, *alias.name.split(".")] for alias in node.names):
-                if path[0] not in ("grader", "labs") and not is_standard(path[0]):
-                    for stem in accumulate(filter(str.isidentifier, path), "{}/{}".format):
-                        yield from (f"{stem}.py", f"{stem}/__init__.py")
+                for stem in accumulate(filter(str.isidentifier, path), "{}/{}".format):
+                    yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
 def wrong_kinds_in(folder: str, plan: Plan, lacking: Collection[str]) -> list[str]:
