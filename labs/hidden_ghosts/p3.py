@@ -2,13 +2,14 @@
 
 The memory is already up to date. Choose a move like this:
 
-1. If `adapted`, and a dangerous ghost is visible, take the last such ghost in obs.ghosts, and
+1. If `adapted`, and a dangerous (not edible) ghost is visible, take the last such in obs.ghosts, and
    return the legal move that ends farthest from it. Turning back is allowed.
 2. If there is only one move other than turning back, return it.
 3. Otherwise call search(model, ITERATIONS, rng, sqrt(2), settings.tree_depth), and return the root
    move with the largest total: not the largest mean, and not the most visits.
 
-Ties go to the first of E, N, S, W. For the model, extend Model(obs, memory, determinise) with:
+Ties go to the first of E, N, S, W. She is player 0.
+For the model, subclass Model(obs, memory, determinise), and add:
 
 - actions(state, player): the moves other than turning back, except that all legal moves are
   allowed when the state is exactly one tick after obs.

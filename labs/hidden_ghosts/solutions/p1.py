@@ -3,7 +3,7 @@
 A belief is a list with one dict for each ghost: {(cell, heading): probability}. Given last tick's
 belief and this tick's observation, return this tick's belief.
 
-After DEATH or NEW_LEVEL in obs.events, forget everything first. Then, for each ghost:
+After DEATH or NEW_LEVEL in obs.events, start from no_idea(): four empty dicts. Then, for each ghost:
 
 - If it is in obs.ghosts, it is certainly at that cell with that heading.
 - If not, it has moved once. Split each entry equally over maze.onward[cell][heading]; the move

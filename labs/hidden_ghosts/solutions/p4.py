@@ -3,6 +3,7 @@
 Agent(maze, rng) is made once a game, with the first maze. Each tick, move(obs, model) returns a
 legal move. model.memory is already up to date, and model.memory.maze is the maze being played.
 The memory is yours to correct. model.sample(rng) determinises it, at most 30 times a tick.
+The model has no `actions` or `playout`: to use `search`, wrap it in a class that adds them.
 
 Two thirds of the points are for escapes from tight spots, which need a search. In an escape all four
 ghosts are in obs.ghosts, and they move just as in model.step.
