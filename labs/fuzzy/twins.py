@@ -21,7 +21,7 @@ def play(game: Game) -> float:
     taught, misled = (_tests(game, each, seed) for each in (prices, prices.opposite()))
     earned, rival = _earnings(taught, prices), _earnings(misled, prices)
     worth = "Pills {:+}, power pills {:+}, ghosts {:+}".format(*prices)
-    title = f"{worth}. Her tests earned {earned:,}, her twin's {rival:,}"
+    title = f"Twins ({worth}. Her tests earned {earned:,}, her twin's {rival:,})"
     game.replay = lambda: record(taught[0], title=title)
     if taught == misled:
         raise Stop(

@@ -185,7 +185,7 @@ def test_a_labs_files_in_a_code_page_reach_students_as_utf_8(tmp_path, caplog):
 def test_the_example_runs_from_a_clone_with_nothing_installed():
     assert run_python("examples/nim/solutions/p1.py").returncode == 0
     watched = run_python("p2.py", 1, "--watch", cwd=ROOT / NIM / "solutions")
-    assert "game 1 scored 1" in watched.stdout
+    assert "game 1 was won" in watched.stdout
     assert "0 / 100" in run_python("-m", "grader", "check", cwd=NIM).stdout
 
 

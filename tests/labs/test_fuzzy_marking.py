@@ -104,7 +104,6 @@ def test_the_handouts_learner_almost_never_gets_full_marks():
     assert replace(lab.SCORE_LINE, poor=lab.PAPER).error_rates()[1] < 1e-4
 
 
-@pytest.mark.parametrize("problem", lab.LAB.problems, ids=lambda problem: problem.id)
 def test_the_handouts_examples_run():
     text = (Path(lab.__file__).parent / "handout.template.md").read_text(encoding="utf-8")
     names = {"p1": p1, "p3": p3, "actions": actions}

@@ -56,6 +56,9 @@ class WinRate:
     def summary(self, scores: Sequence[float]) -> str:
         return f"won {sum(scores):g} of {len(scores)} games: {self.show(fmean(scores))}"
 
+    def result(self, score: float) -> str:
+        return {1.0: "was won", 0.0: "was not won"}.get(score, f"scored {round(score, 3):g}")
+
     def terms(self) -> str:
         """State the line and the floor for a student."""
         return f"Full marks need a win rate of {self.line:.0%}; marks start above {self.floor:.0%}."
@@ -142,7 +145,12 @@ class Mean:
         return f"{number} {self.unit}".rstrip()
 
     def summary(self, scores: Sequence[float]) -> str:
-        return f"a mean of {self.show(fmean(scores))} over {len(scores)} {self.trial}s"
+        return (
+            f"a mean of {self.show(fmean(scores))} over {len(scores)} {self.trial}{'s' * (len(scores) > 1)}"
+        )
+
+    def result(self, score: float) -> str:
+        return f"scored {self.show(score)}"
 
     def terms(self) -> str:
         """State the line and the floor for a student."""

@@ -178,7 +178,7 @@ def worst_of(games: Sequence[Played]) -> Played:
 
 
 def describe_game(check: MatchPlan, game: Played) -> Finding:
-    ending = "was forfeit." if game.stop else f"scored {round(game.score, 3):g}."
+    ending = "was forfeit." if game.stop else f"{check.line.result(game.score)}."
     seen = f"{check.title}: {check.line.trial} {game.number} {ending}"
     return Finding("practice-game", seen, details=game.stop.finding.parts if game.stop else ())
 
@@ -188,4 +188,4 @@ def report_example(problem: str, check: MatchPlan, game: Played) -> Finding:
     recording = game.recording()
     command = f"python {problem}.py {check.name} {game.number}{' --watch' if recording else ''}"
     finding = describe_game(check, game).adding(Part("command", command))
-    return replace(finding, seen=f"From practice. {finding.seen}", replay=recording)
+    return replace(finding.under("Your worst practice game:"), replay=recording)

@@ -124,12 +124,12 @@ def _run_match(link: LabLink, problem: str, check: MatchPlan, options: argparse.
     findings = match.report_practice(problem, check, games)
     blank = not_written([game.stop for game in games])
     message = "\n".join(finding.message for finding in ([blank] if blank else findings))
-    _print_verdict(check.name, not findings[0].cost, message)
+    _print_verdict(check.name, not findings[0].cost, message, is_partly=findings[0].cost < 1)
     return not findings[0].cost
 
 
-def _print_verdict(name: str, passed: bool, message: str) -> None:
-    verdict = paint("PASSED", GREEN) if passed else paint("FAILED", RED)
+def _print_verdict(name: str, passed: bool, message: str, is_partly: bool = False) -> None:
+    verdict = paint(*("PASSED", GREEN) if passed else ("PARTLY", YELLOW) if is_partly else ("FAILED", RED))
     message = message.removeprefix(f"{name}: ")
     print(f"{verdict}  {name}: {message}", end="\n" if passed else "\n\n", flush=True)
 
