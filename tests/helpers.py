@@ -14,11 +14,11 @@ from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
 from grader.marking.jobs import mark_class
 from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.pythons import OWN, installed
+from grader.marking.sandbox.pythons import installed
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from grader.pacman.boards import walled
-from grader.student.core.versions import as_numbers
+from grader.student.core.versions import RUNNING, as_numbers
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.model_modules import parse
@@ -82,13 +82,13 @@ def python_on_path(version):
     """Skips the test if there is none that runs: pyenv keeps a shim for a version that is switched off."""
     if version not in installed():
         pytest.skip(f"no Python {version} on PATH runs")
-    return sys.executable if version == OWN else installed()[version]
+    return sys.executable if version == RUNNING else installed()[version]
 
 
 def newer_python(least):
     """The newest version on PATH. Skips the test if it is older than `least`, or the marker's own is not."""
     newest = next(iter(installed()))
-    if not as_numbers(OWN) < as_numbers(least) <= as_numbers(newest):
+    if not as_numbers(RUNNING) < as_numbers(least) <= as_numbers(newest):
         pytest.skip(f"needs a marker before Python {least}, and {least} or later on PATH")
     return newest
 

@@ -19,8 +19,8 @@ from grader.marking.errors import SetupError
 from grader.marking.jobs import Job, Start, marker_fault
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level
-from grader.marking.sandbox.pythons import OWN
 from grader.marking.store.records import Calls
+from grader.student.core.versions import RUNNING
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -39,7 +39,7 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     marker = worker.profile()
     marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
-    marker["pythons"] = setup.settings.course.python or OWN
+    marker["pythons"] = setup.settings.course.python or RUNNING
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below

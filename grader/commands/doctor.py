@@ -8,7 +8,8 @@ import typer
 from grader.commands.common import plain_errors
 from grader.marking.sandbox.containment import Level, choose_level, describe
 from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
-from grader.marking.sandbox.pythons import OWN, installed
+from grader.marking.sandbox.pythons import installed
+from grader.student.core.versions import RUNNING
 
 _WIDTH = 79
 
@@ -21,7 +22,7 @@ def doctor() -> None:
     typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
     typer.echo("Pythons for student code:")
     for version, path in installed().items():
-        fault = "" if version == OWN or obstacles[chosen] else try_level(chosen, path)
+        fault = "" if version == RUNNING or obstacles[chosen] else try_level(chosen, path)
         typer.echo(f"  {version:<12}{path}" + (f" (does not work: {fault})" if fault else ""))
     typer.echo("\nContainment:")
     for level, cause in obstacles.items():

@@ -14,9 +14,9 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.child import Limits
 from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.sandbox.pythons import OWN, path_of
+from grader.marking.sandbox.pythons import path_of
 from grader.marking.saved_text import read_saved
-from grader.student.core.versions import OLDEST, as_numbers
+from grader.student.core.versions import OLDEST, RUNNING, as_numbers
 
 TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 _MEGABYTE = 2**20
@@ -149,7 +149,7 @@ class Settings(Section):
 
     def job_limits(self, containment: Level | None = None) -> Limits:
         """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
-        python = self.course.python or OWN
+        python = self.course.python or RUNNING
         if not containment:
             path_of(python)  # so that its lack is found before any job starts
             containment = choose_level(Level(self.limits.require_containment))

@@ -13,9 +13,9 @@ from grader.assignments import find_assignment
 from grader.course_files import model_answer
 from grader.kits.sources import write_submission
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.pythons import OWN, installed
+from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import Settings, checked
-from grader.student.core.versions import lack_of, version_for_syntax
+from grader.student.core.versions import RUNNING, lack_of, version_for_syntax
 from tests.helpers import (
     AS_IT_STANDS,
     findings,
@@ -90,7 +90,7 @@ def test_an_annotation_may_name_what_comes_later_as_from_python_3_14():
 @pytest.mark.parametrize("line", ["import random; random.choise([1])", "print(f'{transcript')", "len(1)"])
 def test_a_plain_mistake_is_not_put_down_to_the_version(line):
     result = mark(p1_with(line), "p1")
-    assert (result.total, result.problems["p1"].python) == (0, OWN)
+    assert (result.total, result.problems["p1"].python) == (0, RUNNING)
     assert not any("at home" in item.message for item in result.review)
 
 
@@ -131,7 +131,7 @@ def test_installing_a_python_settles_the_review_and_runs_only_that_code_again(tm
     after = students(tmp_path / "out")
     assert (after["new"]["total"], after["new"]["review"], after["old"]) == (15, [], before["old"])
     assert after["new"]["problems"]["p1"]["python"] == newest
-    assert json.loads((tmp_path / "out/results.json").read_text())["python"] == OWN
+    assert json.loads((tmp_path / "out/results.json").read_text())["python"] == RUNNING
     assert "WIN" in pacgrade("game", tmp_path / "out", "new", "p1", "1").stdout
 
 
@@ -157,7 +157,7 @@ def test_a_python_that_does_not_run_is_passed_over(tmp_path, monkeypatch, script
     shim.write_text(f"#!/bin/sh\n{script}\n" if script else "#!/no/such/program\n")
     shim.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert list(installed()) == [OWN]
+    assert list(installed()) == [RUNNING]
     with pytest.raises(pytest.skip.Exception):
         python_on_path("3.9")
 

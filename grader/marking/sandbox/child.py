@@ -18,9 +18,10 @@ from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.containment.exposure import last_line
 from grader.marking.sandbox.containment.launch import launch
 from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, Meter, Usage
-from grader.marking.sandbox.pythons import OWN, installed, path_of
+from grader.marking.sandbox.pythons import installed, path_of
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
+from grader.student.core.versions import RUNNING
 from grader.student.runner.lab_calls import Message
 
 _MEGABYTE = 2**20
@@ -42,7 +43,7 @@ class Limits:
     file_bytes: int = 128 * _MEGABYTE  # all that is written, together
     containment: Level | None = None  # None: the strongest that works here
     search_for_slips: bool = True  # whether a job may also run edited copies of the code
-    python: str = OWN  # the version that runs it
+    python: str = RUNNING  # the version that runs it
     other_pythons: tuple[str, ...] | None = None  # that may be tried after a crash. None: all that are here
 
     def pythons_to_try(self) -> tuple[str, ...]:

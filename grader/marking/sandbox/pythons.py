@@ -14,8 +14,6 @@ from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment.exposure import interpreter
 from grader.student.core.versions import OLDEST, as_numbers
 
-OWN = "{}.{}".format(*sys.version_info)
-
 _PROGRAM = re.compile(r"python(3(\.\d+)?)?(\.exe)?", re.IGNORECASE)
 _SECONDS_TO_ANSWER = 60
 _QUESTION = """import json, os, sys

@@ -17,6 +17,7 @@ from grader.student.core.link import Link
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.core.progress import Progress
 from grader.student.core.sources import source_warnings
+from grader.student.core.versions import RUNNING
 
 _MOST_FINDINGS_SHOWN = 4  # of one check
 
@@ -206,6 +207,7 @@ def _problem_as_json(report: _Report) -> dict[str, Any]:
         "out_of": out_of,
         "cpu_seconds": round(report.seconds, 2),
         "findings": findings,
+        "python": RUNNING,
         "estimate": [round(end, 2) for end in report.estimate],
         "next_step": report.next_step and _finding_as_json(report.next_step, 0),
     }

@@ -14,6 +14,7 @@ from grader.student.core.course import SIGNATURE, kit_settings, record_of
 from grader.student.core.kit import KIT_FOLDER, UsageError
 from grader.student.core.plan import Plan, ProblemPlan, is_named
 from grader.student.core.sources import missing_file, read_submission, wrong_kinds_in
+from grader.student.core.versions import RUNNING
 from grader.student.text import read_files
 
 ZIP_NAME = "submission.zip"
@@ -105,7 +106,7 @@ def _write_zip(path: str, files: dict[str, bytes], passed: Sequence[str] = ()) -
 
     Its comment says what passed here, so that the marker asks a person if that fails there.
     """
-    trial = " ".join(["{}.{}".format(*sys.version_info), sys.platform, *passed])
+    trial = " ".join([RUNNING, sys.platform, *passed])
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = (SIGNATURE + record_of(kit_settings(), trial=trial)).encode("ascii")

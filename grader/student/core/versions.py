@@ -12,6 +12,7 @@ from functools import cache
 
 from grader.student.text import read_text
 
+RUNNING = "{}.{}".format(*sys.version_info)
 OLDEST = "3.9"  # that a kit runs on
 OLDEST_MARKER = "3.11"  # so this is what marks, at the least, where a course names no version
 NAMES_FILE = os.path.join(os.path.dirname(os.path.abspath(__file__)), "python_names.json")
