@@ -12,7 +12,7 @@ from functools import cache
 
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment.exposure import interpreter
-from grader.student.core.versions import OLDEST, as_numbers
+from grader.student.core.versions import OLDEST, RUNNING, as_numbers
 
 _PROGRAM = re.compile(r"python(3(\.\d+)?)?(\.exe)?", re.IGNORECASE)
 _SECONDS_TO_ANSWER = 60
@@ -24,7 +24,7 @@ print(json.dumps(["{}.{}".format(*sys.version_info), real]))"""
 
 def path_of(version: str) -> str:
     """The program of that version. Raises SetupError if this machine has none."""
-    if version == OWN:
+    if version == RUNNING:
         return interpreter()
     if version not in installed():
         raise SetupError(
@@ -42,7 +42,7 @@ def installed() -> dict[str, str]:
 
 @cache
 def _installed_on(search_path: str) -> dict[str, str]:
-    found = {OWN: interpreter()}
+    found = {RUNNING: interpreter()}
     for program in dict.fromkeys(map(os.path.realpath, _candidates(search_path))):
         with contextlib.suppress(ValueError, TypeError):  # as from a shim whose version is switched off
             version, path = json.loads(_output(program, "-I", "-S", "-c", _QUESTION))
