@@ -1,8 +1,8 @@
 """Problem 3: the paper's three ways to fit a game of simultaneous moves into a tree.
 
-Return a model: an object with the five methods of Model in p2.py. Its sample() gives the position
-`state`. What a model's states look like is up to you. Nobody moves once the game is over.
-The kinds are:
+Return a model: an object with the same five methods as SnakeModel in labs/snake/model.py. Its
+sample() gives the position `state`. What a model's states look like is up to you. Nobody moves
+once the game is over. The kinds are:
 
 joint             Only `me` moves. An action is two letters: one of my game.choices, then one of
                   the opponent's, such as "EN".
