@@ -14,7 +14,7 @@ from labs.hidden_ghosts.play_glue import Beliefs
 UNAIDED = Opponent("the ghost team", "What one ghost sees, they all know.")
 AIDED = Opponent(
     "the team, with your beliefs (p1)",
-    "The maze glows, in each ghost's colour, where your code thinks that it is.",
+    "Once she has seen a ghost, the maze glows in its colour where your code thinks that it is.",
 )
 
 
