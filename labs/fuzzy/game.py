@@ -36,9 +36,11 @@ def reward(before: State, after: State, points_factor: float = 1) -> float:
 
 def nearest_ghost(state: State) -> Ghost | None:
     """The ghost nearest to her, edible or not; the first on a tie. None while all are in the lair."""
-    steps = state.maze.distance[state.pacman]
-    on_board = [ghost for ghost in state.ghosts if not ghost.lair]
-    return min(on_board, key=lambda ghost: steps[ghost.cell], default=None)
+    steps, nearest = state.maze.distance[state.pacman], None
+    for ghost in state.ghosts:  # Several times quicker than `min` with a key.
+        if not ghost.lair and (nearest is None or steps[ghost.cell] < steps[nearest.cell]):
+            nearest = ghost
+    return nearest
 
 
 def distances(state: State) -> tuple[int | None, int | None, int | None]:

@@ -51,16 +51,17 @@ class Learner:
         self.rng = rng
         self.q: dict[tuple[int, str], float] = defaultdict(float)
         self.counts: dict[tuple[int, str], float] = defaultdict(float)
+        self.active: dict[int, float] = {}  # Her fuzzy state when she last acted, and what she chose.
         self.action = ""
         # END SOLUTION
 
     def act(self, obs: State, training: bool) -> str:
         """One of `obs.legal_moves()`. Explore only while `training` is true."""
         # BEGIN SOLUTION
+        self.active = fuzzy_state(obs)
         options = actions(obs)
         if not (training and self.rng.random() < EPSILON):
-            active = fuzzy_state(obs)
-            options = game.best(options, lambda action: self.value(active, action))
+            options = game.best(options, lambda action: self.value(self.active, action))
         self.action = self.rng.choice(options)
         return move_for(obs, self.action, self.rng)
         # END SOLUTION
@@ -68,7 +69,7 @@ class Learner:
     def learn(self, obs: State, move: str, reward: float, next_obs: State) -> None:
         """Called after each move of a training game. `reward` is the points won, less 1000 for a death."""
         # BEGIN SOLUTION
-        active, next_active = fuzzy_state(obs), fuzzy_state(next_obs)
+        active, next_active = self.active, fuzzy_state(next_obs)
         if game.died(next_obs):
             target = reward - LOST_POINTS
         else:
