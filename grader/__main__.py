@@ -30,9 +30,9 @@ usage: python -m grader COMMAND
   check   run every public check, and estimate the mark
   pack    write the zip to upload, and test it
   play    in a lab: play its game yourself, in a browser
-  show    play a position or a game of check again, and say what was right
-  tree    draw what your search did for one move
-  watch   replay a case or a transcript
+  show    in Pac-Man: play a position or a game of check again, and say what was right
+  tree    in Pac-Man: draw what your search did for one move
+  watch   in Pac-Man: replay a case or a transcript
 Add --help after a command for more."""
 _PACMANS_OWN = {"show": show.main, "tree": tree.main, "watch": watch.main}
 

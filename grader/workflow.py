@@ -40,6 +40,8 @@ from grader.similarity.report import label, write_page
 from grader.student.core.hashing import digest
 from grader.student.text import printable
 
+_DEFAULT_ASSIGNMENT = "pacman"
+
 
 @dataclass(frozen=True)
 class Published:
@@ -54,7 +56,7 @@ def mark(
     source: Path,
     out: Path,
     *,
-    assignment: str = "pacman",
+    assignment: str = _DEFAULT_ASSIGNMENT,
     cases: Path | None = None,
     settings: Settings | None = None,
     secret: str | None = None,
@@ -121,7 +123,8 @@ def mark(
                 edition = build_assignment(choice.assignment, secret, cases, only, settings)
                 mark_as_edition(ledger, edition, entry.work, settings.job_limits(), 1, progress)
         if earlier:
-            moves = [] if ledger.damage() else moved_marks(ledger, earlier, marking)
+            is_comparable = earlier.assignment == marking.assignment and not ledger.damage()
+            moves = moved_marks(ledger, earlier, marking) if is_comparable else []
             marking = replace(marking, notes=[*marking.notes, *_changes_since(earlier, marking), *moves])
         return publish(ledger, finish_marking(ledger, marking, out), out)
 
@@ -190,10 +193,15 @@ def _refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) 
 def _changes_since(earlier: Marking, marking: Marking) -> list[str]:
     """Notes on what an instructor may have left off the command by mistake."""
     gone = {entry.submission.id for entry in earlier.entries} - {e.submission.id for e in marking.entries}
-    notes = [f"{len(gone)} who were in this folder's last marking are not in this one."] if gone else []
+    notes = [f"This marking leaves out {len(gone)} of those in this folder's last."] if gone else []
     for option, was_given, is_given in (
         ("--settings", earlier.settings != Settings(), marking.settings != Settings()),
         ("--cases", earlier.cases, marking.cases),
+        (
+            "--assignment",
+            earlier.assignment != _DEFAULT_ASSIGNMENT,
+            marking.assignment != _DEFAULT_ASSIGNMENT,
+        ),
     ):
         note = f"This folder was once marked with {option}. These marks were made WITHOUT it."
         if not is_given and (was_given or note in earlier.notes):
@@ -208,7 +216,7 @@ def find_similar(
     solutions: bool = False,
     top: int = 50,
     common_above: int | None = None,
-    assignment: str = "pacman",
+    assignment: str = _DEFAULT_ASSIGNMENT,
     progress: Progress = lambda fraction: None,
     settings: Settings | None = None,
 ) -> tuple[Comparison, list[str], Path]:

@@ -264,7 +264,7 @@ require_containment = "{limits.require_containment}"
 
 [slips]  # A slip is a fault that a small edit of the student's code is proved to mend.
 search = {str(slips.search).lower()}  # look for such edits. Changing this runs everything again
-cost = {slips.cost:g}  # the share of a problem that each takes; 1 explains it, and gives no credit
+cost = {slips.cost:g}  # the share that each takes of what is left; 1 explains it, and gives no credit
 
 [late]  # Lateness comes from --worksheet, and allows for extensions.
 percent_per_day = {late.percent_per_day:g}  # of the mark earned, for each day or part of a day

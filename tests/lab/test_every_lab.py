@@ -11,6 +11,8 @@ from grader.assignments import find_assignment, lab_names
 from grader.kits.sources import write_submission
 from grader.lab import Table
 from grader.lab.trying import folder_of, mark, matches, model_answer, starters
+from grader.student.core.sources import read_submission, source_warnings
+from grader.student.lab.checking import lab_kit
 from grader.student.lab.comparing import compare_values
 from grader.student.runner.plain import plain
 from tests.helpers import ROOT, python_on_path, run_python
@@ -23,6 +25,14 @@ pytestmark = pytest.mark.parametrize("lab", [pytest.param(NIM, id="nim"), *lab_n
 @cache
 def kit(lab):
     return find_assignment(lab).kit_files(None)
+
+
+def test_check_calls_each_starter_blank_and_no_model_answer(lab, tmp_path):
+    plan = lab_kit(str(folder_of(lab).test_cases)).plan
+    for files, blank in ((starters(lab), len(plan.problems)), (model_answer(lab), 0)):
+        write_submission(tmp_path, files)
+        warnings = source_warnings(read_submission(str(tmp_path), plan), plan, str(tmp_path))
+        assert sum("is still blank" in each for each in warnings) == blank
 
 
 def test_derived_files_are_in_step(lab):

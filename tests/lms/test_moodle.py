@@ -212,7 +212,7 @@ def test_groups_that_the_download_cannot_tell_apart_are_not_guessed(joined):
 
 def test_without_a_worksheet_one_is_made_and_the_gaps_are_named(tmp_path):
     intake = read(write(tmp_path / "d.zip", download(SENDERS)))
-    assert "No --worksheet" in intake.notes[0]
+    assert "--worksheet" in intake.notes[0]
     assert "the maximum grade is 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
     row = rows(tmp_path)["Participant 12"]
     assert (row["Grade"], row["Last modified (grade)"], recipients(tmp_path)) == (

@@ -179,7 +179,7 @@ def _without_worksheet(sent: list[Sent]) -> tuple[list[Submission], list[str], U
     rows = {work.id: [f"Participant {work.id}", "", "-", ""] for _, work in sent if not groups}
     recipients = [Recipient(label.id, label.name, [work.id]) for label, work in sent]
     note = (
-        "No --worksheet was given, so drafts, late work, the members of groups, the maximum grade "
-        "and students who sent nothing are not known."
+        "Drafts, late work, the members of groups, the maximum grade and students who sent nothing "
+        "are not known, unless `mark` is given a --worksheet."
     )
     return submissions, [note], Uploads([IDENTIFIER, GRADE, MODIFIED, COMMENTS], rows, 1, 3, None, recipients)

@@ -132,7 +132,7 @@ class Store:
         return Damaged(
             f"{self._path} is damaged: {how}. The secret and the staff's decisions are kept apart from it.\n"
             "Run `pacgrade review DIR --mend`, or give the `pacgrade mark` command again. Either keeps what "
-            "is whole, and runs the rest again."
+            "is whole. If students' files were lost, only `mark` can run the rest again."
         )
 
     def _execute(self, statement: str, *values: object) -> list[Any]:

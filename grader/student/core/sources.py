@@ -104,11 +104,15 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
 
 
 def _is_blank(tree: ast.Module, names: Sequence[str]) -> bool:
-    written = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name in names]
-    if not written:
-        return not tree.body
-    body = written[-1].body[ast.get_docstring(written[-1]) is not None :]
-    return all(isinstance(node, (ast.Raise, ast.Pass)) for node in body)
+    written = [node for node in tree.body if getattr(node, "name", None) in names]
+    return _does_nothing(written[-1]) if written else not tree.body
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return isinstance(node, (ast.Raise, ast.Pass))
+    body = node.body[ast.get_docstring(node) is not None :]
+    return not getattr(node, "bases", ()) and all(map(_does_nothing, body))
 
 
 def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:

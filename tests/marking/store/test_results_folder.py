@@ -118,6 +118,14 @@ def test_forgetting_the_settings_is_pointed_out_until_they_are_back(course, out)
     assert "WITHOUT" not in pacgrade("review", out).stdout
 
 
+def test_forgetting_a_labs_name_is_pointed_out_until_it_is_back(tmp_path):
+    command = ("mark", ROOT / "labs/snake/solutions", "--only", "p1", "--out", tmp_path / "lab")
+    pacgrade(*command, "--assignment", "snake")
+    said = pacgrade(*command).stdout
+    assert "once marked with --assignment" in said and "other marks" not in said
+    assert "WITHOUT" not in pacgrade(*command, "--assignment", "snake").stdout
+
+
 def test_an_earlier_results_folder_is_not_a_student(course, tmp_path, out):
     shutil.copytree(out, tmp_path / "class/old results")
     course()
