@@ -149,8 +149,8 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
     verdicts = [
         (p, ledger.verdict_of(jobs[p.id]) if p.id in jobs else _NOTHING_SENT) for p in marking.problems
     ]
-    verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
     verdicts = [(p, ask_if_passed_at_home(verdict, p.id, submission)) for p, verdict in verdicts]
+    verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
     has_work = submission.status in (Status.SUBMITTED, Status.DRAFT)
     for part in marking.parts:
         is_due = has_work or decisions.override(id, part.id)

@@ -18,7 +18,7 @@ from grader.marking.marks.slips import charge_for_slips
 from grader.marking.results import StudentResult, student_result
 from grader.marking.sandbox.child import Cancelled, Limits
 from grader.marking.sandbox.link import ContainedLink
-from grader.marking.second_opinion import ask_about_surroundings, better_python, may_be_of_version
+from grader.marking.second_opinion import ask_about_surroundings, may_be_of_version, promising_pythons
 from grader.marking.settings import Slips
 from grader.marking.store.records import CALL, Calls
 from grader.marking.submission import Submission
@@ -135,12 +135,16 @@ def mark_problem(
         with open_link(assignment, problem, files, limits, cancel) as link:
             findings = problem.judge(link)
         tried = limits.pythons_to_try() if any(map(may_be_of_version, link.crashes)) else ()
-        cpu_before = 0.0
-        if found := better_python(link, tried):
-            (version, note), cpu_before = found, link.cpu_seconds
+        promising = promising_pythons(link, tried)
+        usual, others = (link, findings), []
+        for version, note in promising.items():
             with open_link(assignment, problem, files, replace(limits, python=version), cancel) as link:
-                findings = [*problem.judge(link), note]
-            tried = tried if link.crashes else ()
+                others.append((link, [*problem.judge(link), note]))
+            if not link.crashes:
+                break
+        cpu_seconds = sum(each.cpu_seconds for each, _ in (*others, usual))
+        # On a tie, the other version's findings are the truer reasons.
+        link, findings = min((*others, usual), key=lambda judged: _loss(judged[1]))
         if shutil.disk_usage(tempfile.gettempdir()).free < _LEAST_FREE_BYTES:
             raise MarkerFault("the disk for temporary files is full")  # honest code may have failed on that
     except Cancelled:
@@ -148,7 +152,14 @@ def mark_problem(
     except Exception as error:
         return marker_fault("".join(traceback.format_exception_only(error)).strip()), []
     findings = [*ask_about_surroundings(findings, link.crashes), *link.advice.values()]
-    return Verdict(findings, cpu_before + link.cpu_seconds, True, link.limits.python, tried), link.record
+    return Verdict(
+        findings, cpu_seconds, True, link.limits.python, tried if link.crashes else ()
+    ), link.record
+
+
+def _loss(findings: list[Finding]) -> float:
+    charged = charge_for_slips(Verdict(findings), Slips().cost).findings
+    return min(1, round(sum(finding.cost for finding in charged), 9))
 
 
 def marker_fault(cause: str) -> Verdict:

@@ -82,17 +82,19 @@ def _trial_in(comment: str) -> str:
 
 
 def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission) -> Verdict:
-    """Send to review a problem that passed in `pack`, and yet lost much. That record never earns a point."""
+    """Send to review a problem that passed in `pack`, and yet fails much. That record never earns a point.
+
+    Slips are not yet charged for: one that `check` did not meet may be no slip at all.
+    """
     trial, findings = submission.zip_comment.split(), verdict.findings
-    lost = sum(finding.cost for finding in findings if not finding.edits)
-    if problem not in trial[2:] or lost < _MUCH or any(finding.review for finding in findings):
+    lost = sum(finding.cost for finding in findings)
+    if problem not in trial[2:] or lost < _MUCH:
         return verdict
-    worst = max(findings, key=lambda finding: finding.cost)
+    worst = max(findings, key=lambda finding: (finding.review, finding.cost))
     question = (
         f"Their zip says that this problem passed `check`, on Python {trial[0]} ({trial[1]}). "
-        f"Marked on Python {verdict.python}, it lost {min(1, lost):.0%}. "
-        "Is that the code's fault, or the machine's?"
-    )
+        f"Marked as it stands on Python {verdict.python}, it lost {min(1, lost):.0%}.\n"
+    ) + (worst.question or "Is that the code's fault, or the machine's?")
     return replace(verdict, findings=[replace(f, question=question) if f is worst else f for f in findings])
 
 

@@ -1,6 +1,7 @@
 """Keep a crash that is the machine's fault from costing points: try another Python, or else ask a person."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from grader.marking.errors import MarkerFault
@@ -8,40 +9,48 @@ from grader.marking.sandbox.link import ContainedLink, Crash
 from grader.student.core.answer import Answer, describe_failure
 from grader.student.core.finding import Finding
 from grader.student.core.surroundings import SYNTAX_ERRORS, outside_cause
-from grader.student.core.versions import as_numbers
 
-# The errors of code that was written for another version.
-_OF_VERSIONS = (
-    *SYNTAX_ERRORS,
-    *("ImportError", "ModuleNotFoundError", "AttributeError", "NameError", "TypeError", "ValueError"),
-)
+_ON_ANY_VERSION = ("NotImplementedError", "MemoryError")
 
 
 def may_be_of_version(crash: Crash) -> bool:
-    return crash.answer.error in _OF_VERSIONS and bool(crash.requests)
+    answer = crash.answer
+    return answer.outcome == "raised" and answer.error not in _ON_ANY_VERSION and bool(crash.requests)
 
 
-def better_python(link: ContainedLink, versions: Sequence[str]) -> tuple[str, Finding] | None:
-    """A version on which the code gets past one of its crashes, and a note of that for the student."""
+def promising_pythons(link: ContainedLink, versions: Sequence[str]) -> dict[str, Finding]:
+    """The versions on which the code gets past one of its crashes, likeliest first, each with a note."""
     for crash in filter(may_be_of_version, link.crashes):
+        answers = {}
         for version in (version for version in versions if version != link.limits.python):
-            try:
-                answer = link.repeat(crash, version)
-            except MarkerFault:  # this Python cannot be contained here
-                continue
-            if _gets_further(answer, crash.answer, as_numbers(version) > as_numbers(link.limits.python)):
-                seen = (
-                    f"On Python {link.limits.python} your code stops with {crash.answer.error}. "
-                    f"On {version} it does not, so it was marked with that. This costs nothing."
-                )
-                return version, Finding("other-python", seen, place=crash.place, title="Another Python")
-    return None
+            with suppress(MarkerFault):  # this Python cannot be contained here
+                answers[version] = link.repeat(crash, version)
+        further = [version for version in answers if _gets_further(answers[version], crash.answer)]
+        # A crash that comes of an earlier call, as through a file, would seem cured on any version.
+        if further and not link.repeat(crash, link.limits.python).returned:
+            further.sort(key=lambda version: not answers[version].returned)
+            return {version: _note(crash, link.limits.python, version) for version in further}
+    return {}
 
 
-def _gets_further(answer: Answer, before: Answer, is_newer: bool) -> bool:
+def _gets_further(answer: Answer, before: Answer) -> bool:
+    """Another error may come earlier, so it counts only if the first was plainly for want of a version."""
     is_readable = answer.outcome == "raised" and answer.error not in SYNTAX_ERRORS
-    is_later_fault = is_readable and (answer.error, answer.place) != (before.error, before.place)
-    return answer.returned or (is_newer and is_later_fault)
+    is_other_fault = is_readable and (answer.error, answer.place) != (before.error, before.place)
+    was_of_version = before.error in SYNTAX_ERRORS or _names_a_version(outside_cause(before))
+    return answer.returned or (is_other_fault and was_of_version)
+
+
+def _note(crash: Crash, usual: str, other: str) -> Finding:
+    seen = (
+        f"On Python {usual} your code stops with {crash.answer.error or 'an error'}. "
+        f"On {other} it does not, so it was marked with that. This costs nothing."
+    )
+    return Finding("other-python", seen, place=crash.place, title="Another Python")
+
+
+def _names_a_version(cause: str | None) -> bool:
+    return "Python 3" in (cause or "")
 
 
 def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) -> list[Finding]:
@@ -52,7 +61,7 @@ def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) ->
     crash, cause = doubts[0]
     remedy = (
         "Install a Python that can run it, and mark again: this is then settled. Or try a fix."
-        if "Python 3" in cause
+        if _names_a_version(cause)
         else "Does the code work apart from this? Try a fix."
     )
     question = (

@@ -32,6 +32,7 @@ ALONE = replace(AS_IT_STANDS, other_pythons=())
 NEWER = {
     "the same quotes in an f-string": ("3.12", 'd = {"k": 1}; f"{d["k"]}"'),
     "a backslash in an f-string": ("3.12", """f"{'\\n'.join('ab')}\""""),
+    "a backslash in a long f-string": ("3.12", 'f"""a\n{"\\n".join("ab")}\n"""'),
     "a type alias": ("3.12", "type Cell = tuple[int, int]"),
     "a new function": ("3.12", "import itertools; itertools.batched('ab', 1)"),
     "a new function by name": ("3.13", "from copy import replace"),
@@ -76,10 +77,44 @@ def test_check_and_pack_warn_of_each_on_a_newer_python(tmp_path):
     assert re.findall(r"warning: h(\d)", said) == [str(len(NEWER) - 1)]
 
 
-def test_older_code_runs_on_an_older_python():
+ONLY_OLD = "import random; random.Random(0).randint(0, 1e6)"  # up to 3.11
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import random; random.Random(0).sample({1, 2}, 1)",
+        "import re; re.compile('^(?i)seed')",
+        "import enum; {'N': 1}[f\"{enum.Enum('Move', {'N': 'N'}, type=str).N}\"]",
+    ],
+)
+def test_older_code_runs_on_an_older_python(line):
     python_on_path("3.9")
-    files = p1_with("import random; random.Random(0).sample({1, 2}, 1)")
-    result = mark(files, "p1", limits=replace(ALONE, other_pythons=("3.9",)))
+    result = mark(p1_with(line), "p1", limits=replace(ALONE, other_pythons=("3.9",)))
+    assert (result.total, result.problems["p1"].python) == (15, "3.9")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"{ONLY_OLD}; assert len(problem.start.food) > 1",
+        "import sys; transcript *= sys.version_info < (3, 12) and 1 + 0 // (len(problem.start.food) - 1)",
+        "import os; os.path.exists('best') and int('1.0'); open('best', 'w').close()",
+    ],
+    ids=["an earlier error there", "a worse mark there", "an earlier call's file"],
+)
+def test_a_real_bug_stays_on_the_courses_python(line):
+    limits = replace(ALONE, other_pythons=(newer_python("3.12"),))
+    alone, result = (mark(p1_with(line), "p1", limits=each) for each in (ALONE, limits))
+    assert (result.total, result.problems["p1"].python) == (alone.total, RUNNING)
+    assert result.total < 15 and "other-python" not in findings(result, "p1")
+
+
+def test_of_two_pythons_the_one_that_runs_it_all_marks():
+    python_on_path("3.9")
+    limits = replace(ALONE, other_pythons=(newer_python("3.12"), "3.9"))
+    line = "import sys; sys.version_info[:2] == (3, 11) and __import__('itertools').batched; " + ONLY_OLD
+    result = mark(p1_with(line), "p1", limits=limits)
     assert (result.total, result.problems["p1"].python) == (15, "3.9")
 
 

@@ -13,9 +13,13 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import write_submission
+from grader.marking.assignment import Verdict
+from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.sandbox import meter, scratch
 from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.pythons import installed
+from grader.marking.submission import Submission
+from grader.student.core.finding import Change, Finding
 from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
 from tests.helpers import AS_IT_STANDS, ROOT, mark, pacgrade, run_python, students
 from tests.marking.test_pythons import p1_with
@@ -56,6 +60,8 @@ def test_another_python_is_contained_alike(level):
         ("from multiprocessing import shared_memory as m; m.SharedMemory(None, 1, 9)", "no other file"),
         (f"open({__file__!r})", "no other file"),
         ("import os; os.environ['USERNAME']", "environment variable"),
+        ("import sqlite3; sqlite3.connect('/home/student/memo.db')", "no other file"),
+        ("import concurrent.futures as f; f.ProcessPoolExecutor(max_tasks_per_child=5)", "started by fork"),
         ("import msvcrt", "msvcrt is not there on the machine"),
         ("import os; os.startfile", "os.startfile is not there on the machine"),
     ],
@@ -99,6 +105,20 @@ def test_a_problem_that_passed_in_pack_and_fails_at_marking_goes_to_review(tmp_p
     with zipfile.ZipFile(tmp_path / "submission.zip", "a") as archive:
         archive.comment = b"pacgrade kit " + json.dumps({"trial": "<b> linux p1"}).encode()
     assert "passed `check`" not in review()
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Finding("crashed", "", 1, question="Is the rest worth some?"),
+        Finding("slip", "", 1, edits=(Change("p1.py", 1, "a", "b"),)),
+    ],
+)
+def test_a_pass_at_home_is_told_beside_another_question_or_a_slip(fault):
+    packed = Submission("a", "A", {}, zip_comment="3.13 win32 p1")
+    (asked,) = ask_if_passed_at_home(Verdict([fault]), "p1", packed).findings
+    assert "on Python 3.13 (win32)" in asked.question and asked.question.endswith(fault.question or "?")
+    assert ask_if_passed_at_home(Verdict([fault]), "p2", packed).findings == [fault]
 
 
 @pytest.mark.parametrize("seconds_between_turns", [0.5, 1.4])

@@ -59,6 +59,16 @@ def test_it_is_named_for_what_it_is_and_goes_to_review(tmp_path, capsys, name, c
     assert said in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(("module", "content"), [("helper", NOTEBOOK), ("MyTools", DOCX)])
+def test_an_imported_module_of_another_kind_is_named(tmp_path, module, content):
+    write(tmp_path, model_answer() | {f"{module}.py": content})
+    assert not at_marking(tmp_path).findings
+    write(tmp_path, {"p1.py": f"import {module}\n" + model_answer()["p1.py"]})
+    (finding,) = at_marking(tmp_path).findings
+    assert finding.review and finding.message.startswith(f"{module}.py is a")
+    assert finding.message in at_home(tmp_path)
+
+
 def test_a_notebook_beside_the_blank_starter_is_named(tmp_path):
     write(tmp_path, WITHOUT_P1 | {"p1.py": starters()["p1.py"], "work.ipynb": NOTEBOOK})
     (finding,) = at_marking(tmp_path).findings

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.search import Found, Location, Source
-from grader.student.core.file_kinds import is_named_after, kind_of, wrong_kinds
+from grader.student.core.file_kinds import is_named_after, kind_by_content, kind_of, wrong_kinds
 from grader.student.core.finding import Finding
 from grader.student.text import printable
 
@@ -31,7 +31,9 @@ def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, byt
     files = {name: source.data for name, source in chosen.items()}
     taken = {source for some in copies.values() for source in some}
     for path, source in _helpers(found.sources, home):
-        if source not in taken or (source.place == home and _is_imported(source.name, files.values())):
+        # An import with capitals must still work once P1.py is p1.py.
+        has_capitals = source.place == home and source.name != source.name.lower()
+        if source not in taken or (has_capitals and _is_imported(source.name, files.values())):
             files.setdefault(path, source.data)
     return files, [
         *_wrong_kinds(found, chosen, expected),
@@ -96,10 +98,9 @@ def _helpers(sources: list[Source], home: Location) -> Iterator[tuple[str, Sourc
 
 
 def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
-    """Whether a file is imported by a name with capitals, which must still work once P1.py is p1.py."""
     module = re.escape(name.removesuffix(".py").encode())
     statement = re.compile(rb"(?:from|import|,) {0,9}\b" + module + rb"\b")
-    return name != name.lower() and any(statement.search(source) for source in sources)
+    return any(statement.search(source) for source in sources)
 
 
 def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, ...]) -> Iterator[Finding]:
@@ -110,7 +111,11 @@ def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, .
     lacking = [name for name in expected if name not in chosen or _looks_blank(chosen[name])]
     sources = {source.place.path(source.name) for source in found.sources}
     others = {path: start for path, start in found.starts.items() if path not in sources}
-    if named := list(wrong_kinds(others, expected, lacking))[: len(expected)]:
+    code = [source.data for source in chosen.values()]
+    names = (path.rpartition("/")[2] for path, start in others.items() if kind_by_content(start))
+    helpers = {name for name in names if name.endswith(".py") and _is_imported(name, code)} - set(expected)
+    wanted, lacking = ([*each, *sorted(helpers)] for each in (expected, lacking))
+    if named := list(wrong_kinds(others, wanted, lacking))[: len(expected)]:
         question = "Does it hold the work? If so, save its code and give that to `pacgrade remark --files`."
         yield Finding("wrong-kind-of-file", "\n".join(named), question=question)
 

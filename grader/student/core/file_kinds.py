@@ -65,4 +65,5 @@ def wrong_kinds(
 
 def is_named_after(name: str, wanted: str) -> bool:
     """Whether a name such as `my_P2 (1).ipynb` has the stem of a file such as p2.py in it."""
-    return bool(re.search(rf"(?<![a-z]){re.escape(wanted.removesuffix('.py'))}(?![a-z\d])", name.lower()))
+    stem = re.escape(wanted.lower().removesuffix(".py"))
+    return bool(re.search(rf"(?<![a-z]){stem}(?![a-z\d])", name.lower()))

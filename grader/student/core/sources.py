@@ -83,6 +83,10 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
         if name not in files:
             yield f"{name} is missing from {folder}. {missing_file(name, folder, plan)}"
             continue
+        if kind_by_content(files[name]):  # a module of the student's own
+            wanted = [os.path.basename(name)]
+            yield from wrong_kinds({name: files[name]}, wanted, lacking=wanted)
+            continue
         try:
             tree = parse_file(os.path.join(folder, name))
         except (SyntaxError, ValueError) as error:

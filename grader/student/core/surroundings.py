@@ -24,6 +24,12 @@ _ABOUT_THE_MACHINE = (
     *("os", "signal", "ctypes", "subprocess", "socket", "getpass", "locale", "zoneinfo", "curses"),
     *NOT_ON_A_SERVER,
 )
+_MISSPELT_OR_RARE = "It is misspelt, or only some systems have it."
+# By words in the error.
+_REFUSALS = {
+    "unable to open database file": _KEPT_IN,
+    "'fork' multiprocessing start method": "at marking, worker processes are always started by fork.",
+}
 # How Python words each kind of missing name, and how to write that name in full.
 _MISSING = (
     (r"No module named '([\w.]+)'", "{0}"),
@@ -38,11 +44,15 @@ def outside_cause(answer: Answer) -> str | None:
     """What about the Python or the machine would explain this error, in words for the student."""
     if answer.error in SYNTAX_ERRORS:
         needed = answer.place and answer.python and version_for_syntax(answer.place.source, answer.python)
+        if "f-string expression part cannot include" in answer.detail:  # the line is only the string's last
+            needed = "3.12"
         return f"this line seems to need Python {needed}, and it ran on {answer.python}." if needed else None
     skipped = answer.skipped_imports if answer.error == "NameError" else ()
     for text in (answer.detail, *(why for place, why in skipped if _is_for(answer.detail, place.source))):
         if cause := _missing_name(text, answer.python):
             return cause
+    if causes := [cause for said, cause in _REFUSALS.items() if said in answer.detail]:
+        return causes[0]
     is_of_system = issubclass(getattr(builtins, answer.error or "Exception"), OSError)
     is_refused = answer.error == "EOFError" and answer.library == "multiprocessing"  # a Manager's socket
     is_misused = answer.error in ("TypeError", "ValueError", "RecursionError", "MemoryError", "SystemExit")
@@ -66,5 +76,5 @@ def _missing_name(text: str, python: str) -> str | None:
                 return f"{name.removeprefix('builtins.')} {lack}, and your code ran on {python}."
             module, _, inner = name.partition(".")
             if module in _ABOUT_THE_MACHINE or (is_standard(module) and not inner):
-                return f"{name} is not there on the machine that ran your code. Some systems lack it."
+                return f"{name} is not there on the machine that ran your code. {_MISSPELT_OR_RARE}"
     return None

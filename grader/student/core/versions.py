@@ -22,6 +22,8 @@ _NEW_F_STRING = re.compile(
     r"""(?i)\b(?:r?f|fr)(["'])(?!\1)(?:(?!\1).)*?(?<!\{)\{(?!\{)(?:(?!\1)[^{}])*(?:(?:\1.*\1|\\).*\}|$)""",
     re.MULTILINE,
 )
+# In triple quotes, only a backslash. This one spans lines.
+_NEW_LONG_F_STRING = re.compile(r"""(?is)\b(?:r?f|fr)("{3}|'{3})(?:(?!\1).)*?(?<!\{)\{(?!\{)[^{}]*\\""")
 # How each kind of new syntax looks, on a line that an older Python cannot read.
 _NEW_SYNTAX = (
     ("3.10", re.compile(r"^match .*:$")),
@@ -73,8 +75,10 @@ def lacked_by(version: str, source: bytes, own_modules: Collection[str]) -> Iter
     except SyntaxError as error:
         yield error.lineno or 1, error.msg[:1].lower() + error.msg[1:]
     if as_numbers(version) < (3, 12) <= sys.version_info:
+        lines = [line.decode(errors="replace") for line in source.splitlines()]
         for node in (node for node in ast.walk(tree) if isinstance(node, ast.JoinedStr)):
-            if _NEW_F_STRING.search(source.splitlines()[node.lineno - 1].decode(errors="replace")):
+            text = lines[node.lineno - 1 : node.end_lineno]
+            if _NEW_F_STRING.search(text[0]) or _NEW_LONG_F_STRING.search("\n".join(text)):
                 yield (
                     node.lineno,
                     "this f-string needs Python 3.12: its {} hold its own quotes, \\ or a line end",
