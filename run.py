@@ -1,7 +1,8 @@
 """Set up this checkout in .venv, if that is not done yet, and run something in it.
 
-python run.py test [PYTEST OPTIONS]    the tests
-python run.py example                  or any other pacgrade command
+python run.py test [PYTEST OPTIONS]          the quick tests
+python run.py test --all [PYTEST OPTIONS]    all of them
+python run.py example                        or any other pacgrade command
 """
 
 import hashlib
@@ -42,7 +43,9 @@ def main(arguments: list[str]) -> int:
     except KeyboardInterrupt:
         return 130
     if arguments[0] == "test":
-        return subprocess.call([str(PROGRAMS / "pytest"), "-n", "auto", *arguments[1:]], cwd=ROOT)
+        options = [each for each in arguments[1:] if each != "--all"]
+        selection = [] if "--all" in arguments else ["-m", "not slow"]
+        return subprocess.call([str(PROGRAMS / "pytest"), "-n", "auto", *selection, *options], cwd=ROOT)
     signal.signal(signal.SIGINT, lambda *_: None)  # pacgrade gets Ctrl-C too, and needs time to end well
     started_as = f"{'py' if os.name == 'nt' else 'python3'} {sys.argv[0]}"
     environment = {**os.environ, "PACGRADE_COMMAND": started_as}  # for the commands that it suggests

@@ -5,10 +5,10 @@ import os
 from collections import Counter
 from functools import cache
 
-from grader.marking.assignment import Assignment
-from grader.marking.jobs import mark_class
+from grader.marking.judging.assignment import Assignment
+from grader.marking.judging.jobs import mark_class
+from grader.marking.limits import Limits
 from grader.marking.results import StudentResult
-from grader.marking.sandbox.child import Limits
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
 from tests.fixtures.catalogue.correct import CORRECT

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES, model_answer
-from grader.lms import read_class
 from grader.marking.intake.limits import MB
+from grader.workflow.platforms import read_class
 
 HONEST = 200
 

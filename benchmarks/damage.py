@@ -15,11 +15,10 @@ from tempfile import TemporaryDirectory
 from typer.testing import CliRunner
 
 from grader.cli import app
-from grader.marking.store.mending import open_for_marking
-from grader.marking.store.salvage import salvage
 
 _TESTS = Path(__file__).resolve().parent.parent / "tests"
-FOLDERS = {"format 1": _TESTS / "released/format1/results", "format 2": _TESTS / "marking/store/format2"}
+FOLDERS = {path.parent.name: path for path in sorted(_TESTS.glob("released/format*/results"))}
+_WITHOUT_WHOLE_BACKUP = (FOLDERS["format1"], FOLDERS["format2"])
 SAME, REFUSED, NAMED = "same marks", "refused, by name", "other marks, with a note"
 _STORED = ("store.sqlite", "overrides.toml", "secret.txt", "results.json")
 _NOTES = ("has changed or lost", "differ from those last written")
@@ -47,8 +46,11 @@ def outcome(folder: Path, name: str, data: bytes) -> str:
         run = CliRunner().invoke(app, ["review", str(copy)])
         if not isinstance(run.exception, SystemExit | None):
             return f"TRACEBACK {run.exception!r}"
-        if name == "store.sqlite" and "newer pacgrade" not in run.stderr and not _rebuilds(folder, copy):
-            return "REBUILT WRONGLY"
+        is_mendable = (
+            name == "store.sqlite" and "--mend" in run.stderr and folder not in _WITHOUT_WHOLE_BACKUP
+        )
+        if is_mendable and not _is_put_back(folder, copy):
+            return "NOT PUT BACK"
         if run.exit_code:
             return REFUSED if name in run.stderr else f"NOT NAMED {run.stderr}"
         if _marks(copy) == _marks(folder):
@@ -56,19 +58,12 @@ def outcome(folder: Path, name: str, data: bytes) -> str:
         return NAMED if any(note in run.stdout for note in _NOTES) else "SILENTLY CHANGED"
 
 
-def _rebuilds(folder: Path, copy: Path) -> bool:
-    """Whether the rebuilt store has all that was backed up, and no record that the whole one had not."""
-    with open_for_marking(copy):
-        pass
-    whole, backed_up, rebuilt = (
-        {
-            record
-            for record in salvage(each / "store.sqlite", set())
-            if record[0] not in ("damage", "resubmission")
-        }
-        for each in (folder, folder / "backup", copy)
+def _is_put_back(folder: Path, copy: Path) -> bool:
+    """Whether `review --mend` leaves a store that gives the folder's marks."""
+    (copy / "results.json").unlink()
+    return not CliRunner().invoke(app, ["review", str(copy), "--mend"]).exit_code and _marks(copy) == _marks(
+        folder
     )
-    return backed_up <= rebuilt <= whole
 
 
 def _marks(folder: Path) -> object:

@@ -21,7 +21,7 @@ from grader.course_files import model_answer
 from grader.kits.sources import edited, write_submission
 from grader.marking.settings import HandMarkedPart, Settings
 from grader.pacman.course.example import CLAIMS_EVERY_WIN
-from grader.workflow import mark
+from grader.workflow import deciding, mark
 from tests.fixtures.desk import served, signed_in
 
 SIZES = (20, 2000)
@@ -42,7 +42,10 @@ def grow(folder: Path, size: int) -> None:
         ledger.keep_marking(replace(marked.marking, entries=entries))
         marked.refresh()
         reason = "The transcript has no moves, and the code plays none."
-        marked.decide([marked.draft(entry, id, None, reason) for entry in entries for id in ("p2", "p4")])
+        deciding.decide(
+            marked,
+            [deciding.draft(marked, entry, id, None, reason) for entry in entries for id in ("p2", "p4")],
+        )
         marked.publish()
 
 

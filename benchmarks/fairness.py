@@ -17,8 +17,8 @@ from benchmarks.accuracy import Files, mark
 from benchmarks.real_class import read_originals
 from grader.course_files import SOLUTIONS
 from grader.marking.results import ProblemResult, StudentResult
-from grader.pacman.editions import EDITIONS
-from grader.student.pacman.diagnosis.search import NO_SEARCH, OTHER_ALGORITHMS
+from grader.pacman.game.editions import EDITIONS
+from grader.student.pacman.checks.search_mistakes import NO_SEARCH, OTHER_ALGORITHMS
 from tests.fixtures.catalogue.correct import CORRECT
 from tests.fixtures.catalogue.machine_slips import KINDS, MachineSlip, make_slip
 from tests.fixtures.catalogue.repairs import as_mended, edits_shown, is_mended_at

@@ -9,7 +9,7 @@ from statistics import fmean
 from grader.course_files import TEST_CASES
 from grader.pacman.calibration import Calibration, baseline_player, calibrate
 from grader.pacman.cases import load_layouts
-from grader.pacman.rules import play, random_player
+from grader.pacman.game.rules import play, random_player
 from grader.pacman.solver import count_states, solve
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import MAX_ROUNDS

@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import Any
 
 from grader.course_files import model_answer
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.link import Call
 from tests.fixtures.misbehaving import HARMFUL, HARMLESS

@@ -21,9 +21,9 @@ from typing import Any
 from benchmarks.real_class import Originals, original_of, read_originals, write_download
 from grader import workflow
 from grader.course_files import SOLUTIONS
-from grader.marking.assignment import Assignment
-from grader.marking.jobs import Job, Start, Threads
-from grader.marking.sandbox.child import Limits
+from grader.marking.judging.assignment import Assignment
+from grader.marking.judging.jobs import Job, Start, Threads
+from grader.marking.limits import Limits
 
 _SECRET = "benchmark"
 _COMMAND = [sys.executable, "-c", "from grader.cli import app; app()"]

@@ -13,15 +13,15 @@ from tempfile import TemporaryDirectory
 from grader.assignments import find_assignment
 from grader.course_files import COURSE, SUBMITTED_FILES, model_answer
 from grader.kits.sources import Edit, edited, write_submission
-from grader.marking.assignment import Assignment
 from grader.marking.intake import collect
-from grader.marking.jobs import mark_class
+from grader.marking.judging.assignment import Assignment
+from grader.marking.judging.jobs import mark_class
+from grader.marking.limits import Limits
 from grader.marking.results import StudentResult
-from grader.marking.sandbox.child import Limits
 from grader.marking.settings import Settings, read_settings
 from grader.marking.submission import Submission
 from grader.pacman.course.materials import STRICT_LINES
-from grader.pacman.situations import Rule
+from grader.pacman.game.situations import Rule
 from grader.pacman.variants import variant_of
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.adapt import CLASSIC_TRACE, adapted

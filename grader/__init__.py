@@ -5,14 +5,8 @@ import sys
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("This needs Python 3.9 or later, and you ran it with Python " + sys.version.split()[0] + ".")
 
-from collections.abc import Callable
-
-from grader.moved import MovedModule
 from grader.student.core.clashes import put_standard_modules_first
-
-sys.meta_path.insert(0, MovedModule)
-
-StudentFunction = Callable[..., object]
+from grader.student.home.kit import StudentFunction
 
 
 def grade(
@@ -23,7 +17,7 @@ def grade(
 ) -> None:
     """Compare transcripts with the expected ones. A negative id -n means cases 1 to n."""
     put_standard_modules_first()
-    from grader.student.pacman.commands import exact
+    from grader.student.tutor import exact
 
     exact.grade(problem_id, test_case_id, student_code_problem, student_code_parse)
 
@@ -31,7 +25,7 @@ def grade(
 def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p1.py CASE`"""
     put_standard_modules_first()
-    from grader.student.pacman.commands.arguments import read_arguments
+    from grader.student.tutor.arguments import read_arguments
 
     (test_case_id,) = read_arguments("CASES", example="-6")
     grade(problem_id, test_case_id, play, parse)
@@ -40,7 +34,7 @@ def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) ->
 def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p2.py CASE TRIALS VERBOSE`"""
     put_standard_modules_first()
-    from grader.student.pacman.commands import trials
+    from grader.student.tutor import trials
 
     trials.run(problem_id, play, parse, takes_k=False)
 
@@ -48,7 +42,7 @@ def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -
 def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p5.py CASE K TRIALS VERBOSE`"""
     put_standard_modules_first()
-    from grader.student.pacman.commands import trials
+    from grader.student.tutor import trials
 
     trials.run(problem_id, play, parse, takes_k=True)
 
@@ -56,7 +50,7 @@ def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunc
 def show_problem(parse: StudentFunction) -> None:
     """`python parse.py PROBLEM CASE`"""
     put_standard_modules_first()
-    from grader.student.pacman.commands import exact
+    from grader.student.tutor import exact
 
     exact.show_problem(parse)
 

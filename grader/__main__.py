@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from importlib import import_module
 from importlib.util import find_spec
 
 if not __package__:  # run from another folder, as `python path/to/grader check`
@@ -15,15 +16,12 @@ put_standard_modules_first()
 
 # ruff: noqa: E402
 from grader.student.console import prepare_console
-from grader.student.core.check import Kit
-from grader.student.core.commands import check_command, pack_command
-from grader.student.core.kit import KIT_FOLDER, UsageError, labs_test_cases
 from grader.student.core.plan import DamagedFile
 from grader.student.core.tracebacks import INTERRUPTED
-from grader.student.pacman.commands import show, tree, watch
-from grader.student.pacman.layout import LayoutError
-from grader.student.pacman.plan import pacman_kit
-from grader.student.watch.command import NothingToWatch
+from grader.student.home.check import Kit
+from grader.student.home.commands import check_command, pack_command
+from grader.student.home.kit import KIT_FOLDER, UsageError, labs_test_cases
+from grader.student.text import BadInput
 
 _USAGE = """\
 usage: python -m grader COMMAND
@@ -34,12 +32,14 @@ usage: python -m grader COMMAND
   tree    in Pac-Man: draw what your search did for one move
   watch   in Pac-Man: replay a case or a transcript
 Add --help after a command for more."""
-_PACMANS_OWN = {"show": show.main, "tree": tree.main, "watch": watch.main}
+_PACMANS_OWN = {"show": "show", "tree": "tree_command", "watch": "watch"}  # the module of each, in tutor/
 
 
 def find_kit(folder: str) -> Kit:
     """A lab, in its kit or for its folder in a checkout. Otherwise the Pac-Man assignment."""
     if not (test_cases := find_lab(folder)):
+        from grader.student.tutor.plan import pacman_kit
+
         return pacman_kit()
     from grader.student.lab.checking import lab_kit
 
@@ -47,7 +47,7 @@ def find_kit(folder: str) -> Kit:
 
 
 def find_lab(folder: str) -> str | None:
-    """The lab's test_cases. The Pac-Man kit lacks the code for any lab."""
+    """The lab's test_cases. A kit has the code for Pac-Man or for labs, never both."""
     return labs_test_cases(KIT_FOLDER, folder, os.curdir) if find_spec("grader.student.lab") else None
 
 
@@ -71,7 +71,7 @@ def main(argv: list[str]) -> int:
         return 2
     try:
         if command in _PACMANS_OWN:
-            return _PACMANS_OWN[command](arguments)
+            return int(import_module(f"grader.student.tutor.{_PACMANS_OWN[command]}").main(arguments))
         if command == "play":
             return play(arguments)
         return (check_command if command == "check" else pack_command)(arguments, find_kit)
@@ -80,7 +80,7 @@ def main(argv: list[str]) -> int:
         return INTERRUPTED
     except BrokenPipeError:  # as in `check | head`
         return 1
-    except (LayoutError, NothingToWatch, OSError) as error:
+    except (BadInput, OSError) as error:
         remedy = " Copy it from the kit again." if isinstance(error, DamagedFile) else ""
         print(f"grader {command}: {error}{remedy}", file=sys.stderr)
         return 2

@@ -4,12 +4,14 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Protocol
 
-from grader.course_files import LABS
-from grader.marking.assignment import Assignment
+from grader.course_files import lab_names, lab_path
 from grader.marking.errors import SetupError
+from grader.marking.judging.assignment import Assignment
 from grader.marking.kit_record import Shaping
 from grader.marking.settings import Settings
-from grader.pacman.editions import EDITIONS
+from grader.pacman.game.editions import EDITIONS
+
+DEFAULT_ASSIGNMENT = "pacman"
 
 
 class Materials(Protocol):
@@ -42,10 +44,6 @@ class Materials(Protocol):
     def build(self, secret: str, cases: Path | None, only: Collection[str]) -> Assignment: ...
 
 
-def lab_names() -> list[str]:
-    return sorted(path.parent.name.replace("_", "-") for path in LABS.glob("*/lab.py"))
-
-
 def assignment_names() -> list[str]:
     return [*EDITIONS, *lab_names()]
 
@@ -57,9 +55,7 @@ def find_assignment(name: str, settings: Settings | None = None) -> Materials:
         from grader.pacman.course.materials import PacmanMaterials
 
         return PacmanMaterials(name, settings)
-    is_built_in = name.replace("_", "-") in lab_names()
-    path = LABS / name.replace("-", "_") if is_built_in else Path(name).resolve()
-    if not (path / "lab.py").is_file():
+    if not (path := lab_path(name)):
         raise SetupError(
             f"There is no assignment '{name}'. Choose from: {', '.join(assignment_names())}; "
             "or give the path of a folder that has a lab.py."
@@ -67,8 +63,7 @@ def find_assignment(name: str, settings: Settings | None = None) -> Materials:
     from grader.lab.folder import lab_folder
     from grader.lab.materials import LabMaterials
 
-    folder = lab_folder(path)
-    return LabMaterials(folder, folder.name if path.parent == LABS else str(path), settings)
+    return LabMaterials(lab_folder(path), settings)
 
 
 def build_assignment(

@@ -12,12 +12,12 @@ from typer.testing import CliRunner
 from grader.cli import app
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
-from grader.marking.jobs import mark_class
-from grader.marking.sandbox.child import Limits
+from grader.marking.judging.jobs import mark_class
+from grader.marking.limits import Limits
 from grader.marking.sandbox.pythons import installed
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
-from grader.pacman.boards import walled
+from grader.pacman.game.boards import walled
 from grader.student.core.versions import RUNNING, as_numbers
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import CLASSIC

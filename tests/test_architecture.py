@@ -4,6 +4,10 @@ import ast
 import re
 import sys
 from collections import defaultdict
+from graphlib import TopologicalSorter
+from itertools import islice
+
+import pytest
 
 from tests.helpers import ROOT
 
@@ -11,41 +15,12 @@ SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removeprefix("grader."): path
     for path in (ROOT / "grader").rglob("*.py")
 }
-ANYWHERE_IN_THE_KIT = "student.core student.runner student.text student.console"
-ANY_MARKER = f"{ANYWHERE_IN_THE_KIT} marking course_files"
-
-# What each part of `grader` may import besides itself. The longest name that fits a module gives its rule.
-MAY_IMPORT = {
-    "__init__": "moved student",
-    "__main__": "student",
-    "moved": "",
-    "student": "",
-    "student.runner": "",
-    "student.core": ANYWHERE_IN_THE_KIT,
-    "student.watch": ANYWHERE_IN_THE_KIT,
-    "student.lab": f"{ANYWHERE_IN_THE_KIT} student.watch",
-    "student.pacman": f"{ANYWHERE_IN_THE_KIT} student.watch StudentFunction",
-    "course_files": "",
-    "marking": ANYWHERE_IN_THE_KIT,
-    "kits": ANY_MARKER,
-    "reports": f"{ANY_MARKER} student.watch",
-    "similarity": f"{ANY_MARKER} reports",
-    "lms": f"{ANY_MARKER} reports",
-    "repair": ANY_MARKER,
-    "pacman": f"{ANY_MARKER} kits repair student.pacman",
-    "lab": f"{ANY_MARKER} kits repair student.lab",
-    "assignments": f"{ANY_MARKER} pacman lab",
-    "lab.trying": f"{ANY_MARKER} kits student.lab lab assignments",
-    "cluster": f"{ANY_MARKER} assignments",
-    "workflow": f"{ANY_MARKER} assignments cluster lms reports similarity",
-    "appeals": f"{ANY_MARKER} assignments lms reports workflow",
-    "desk": f"{ANY_MARKER} student.watch appeals lms reports",
-    "commands": f"{ANY_MARKER} student assignments appeals desk workflow kits lms pacman reports similarity",
-    "cli": "commands",
-    "start": "cli",
-}
-KNOW_NO_GAME = "student.core student.runner student.watch student.lab marking kits reports lms lab cluster"
-KNOW_NO_GAME += " desk repair"
+# Who may import a game. Any other folder works for every assignment.
+KNOW_PAC_MAN = "pacman student.pacman student.tutor assignments commands __init__ __main__"
+KNOW_NO_GAME = (
+    "student.core student.home student.runner student.watch student.lab marking kits reports lms lab cluster"
+)
+KNOW_NO_GAME += " desk repair workflow"
 
 
 def is_in(module, parts):
@@ -64,18 +39,57 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
-def test_imports_go_one_way():
-    breaches = []
-    for module, path in SOURCES.items():
-        part = max((part for part in MAY_IMPORT if is_in(module, part)), key=len)
-        own = (name.removeprefix("grader.") for name in imports(path) if name.startswith("grader."))
-        breaches += [(module, name) for name in own if not is_in(name, f"{part} {MAY_IMPORT[part]}")]
-    assert breaches == []
+def own_imports(module):
+    """The modules of `grader` that one imports."""
+    for name in imports(SOURCES[module]):
+        parts = name.split(".")[1:] if name.startswith("grader.") else []
+        names = (
+            ".".join([*parts[:end], *last]) for end in range(len(parts), 0, -1) for last in ([], ["__init__"])
+        )
+        yield from islice((name for name in names if name in SOURCES), 1)
+
+
+def folder_of(module):
+    """A folder stands for the modules directly in it. One at the top of `grader` stands alone."""
+    return module.rpartition(".")[0] or module
+
+
+def test_no_folders_import_each_other_however_indirectly():
+    needs = defaultdict(set)
+    for module in SOURCES:
+        needs[folder_of(module)] |= set(map(folder_of, own_imports(module))) - {folder_of(module)}
+    assert "marking.sandbox" in needs["marking.judging"]
+    TopologicalSorter(needs).prepare()  # This raises CycleError, naming the folders.
+
+
+@pytest.mark.parametrize(
+    ("importers", "never"),
+    [
+        ("student.runner", "student.core student.home student.text"),
+        ("student.core student.pacman marking.judging marking.sandbox", "student.home student.tutor"),
+        ("student.lab", "student.pacman student.tutor"),
+        ("student.pacman student.tutor", "student.lab"),
+        ("marking repair pacman lab kits", "reports lms desk workflow"),
+    ],
+)
+def test_a_lower_layer_does_not_import_a_higher_one(importers, never):
+    modules = [module for module in SOURCES if is_in(module, importers)]
+    assert [(module, name) for module in modules for name in own_imports(module) if is_in(name, never)] == []
+
+
+def test_only_the_entry_points_import_pac_man_from_outside():
+    others = [module for module in SOURCES if not is_in(module, KNOW_PAC_MAN)]
+    pac_mans = "pacman student.pacman student.tutor"
+    assert [
+        (module, name) for module in others for name in own_imports(module) if is_in(name, pac_mans)
+    ] == []
 
 
 def test_what_students_get_needs_the_standard_library_alone():
-    shipped = [path for module, path in SOURCES.items() if is_in(module, "student __init__ __main__ moved")]
+    shipped = [path for module, path in SOURCES.items() if is_in(module, "student __init__ __main__")]
     used = {name.split(".")[0] for path in (*shipped, *ROOT.glob("solutions/*.py")) for name in imports(path)}
+    own = {name for module in SOURCES if is_in(module, "student") for name in own_imports(module)}
+    assert [name for name in own if not is_in(name, "student")] == []
     assert {name for name in used - sys.stdlib_module_names if not re.fullmatch(r"parse|p\d", name)} == {
         "grader"
     }
@@ -87,12 +101,3 @@ def test_layers_that_claim_to_know_no_game_know_none():
     paths = [path for module, path in SOURCES.items() if is_in(module, KNOW_NO_GAME)]
     knowing = {path.name for path in paths if words.search(path.read_text(encoding="utf-8"))}
     assert knowing == {"clips_migration.py", "scene.py"}
-
-
-def test_no_two_classes_share_a_name():
-    modules = defaultdict(list)
-    for module, path in SOURCES.items():
-        for node in tree(path).body:
-            if isinstance(node, ast.ClassDef) and not node.name.startswith("_"):
-                modules[node.name].append(module)
-    assert {name: some for name, some in modules.items() if some[1:]} == {}

@@ -15,7 +15,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from benchmarks.labs.figures import is_quick, print_table, run_parts
-from grader.assignments import lab_names
+from grader.course_files import lab_names
 from grader.lab import Table
 from grader.lab.trying import edited, folder_of, mark, mistakes, model_answer
 from grader.marking.results import StudentResult

@@ -14,12 +14,14 @@ from typing import Any
 
 from grader.cluster import worker
 from grader.cluster.worker import CourseSetup, JobRequest, Profile
-from grader.marking.assignment import Assignment, Verdict
+from grader.marking.calls import Calls
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Job, Start, marker_fault
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level
-from grader.marking.store.records import Calls
+from grader.marking.judging.assignment import Assignment
+from grader.marking.judging.jobs import Job, Start
+from grader.marking.judging.problem import marker_fault
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
+from grader.marking.verdict import Verdict
 from grader.student.core.versions import RUNNING
 
 SECONDS_TO_CONNECT = 10

@@ -9,15 +9,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.assignments import build_assignment
-from grader.course_files import marker_fingerprint
-from grader.marking.assignment import Assignment, Verdict
+from grader.course_files import lab_fingerprint, pacman_fingerprint
+from grader.marking.calls import Calls
 from grader.marking.errors import SetupError
-from grader.marking.jobs import mark_problem
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.judging.assignment import Assignment
+from grader.marking.judging.problem import mark_problem
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import Settings
-from grader.marking.store.records import Calls
+from grader.marking.verdict import Verdict
 
 Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 
@@ -57,7 +59,7 @@ _runs: dict[str, _Run] = defaultdict(_Run)
 def profile() -> Profile:
     python = f"{platform.python_implementation()} {sys.version_info.major}.{sys.version_info.minor}"
     machine = {"containment": str(choose_level()), "pythons": " ".join(installed())}
-    return {"python": python, "grader": marker_fingerprint()[:12], **machine}
+    return {"python": python, "grader": pacman_fingerprint() + lab_fingerprint()[:12], **machine}
 
 
 def objection(worker: Profile | Exception, marker: Profile) -> str | None:

@@ -7,17 +7,20 @@ from typing import Annotated
 
 import typer
 
-from grader.appeals import MarkedClass, Seen, mend_results, open_results
+from grader.appeals import MarkedClass, open_results
 from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import ReadOnly, SetupError
 from grader.marking.marks.decisions import Decision, SavedComment
 from grader.marking.settings import read_settings
+from grader.marking.store.backup import restore
 from grader.pacman.variants import variant_of
 from grader.reports import terminal
-from grader.student.pacman.commands.watch import from_file, show
+from grader.student.tutor.watch import from_file, show
 from grader.student.watch.command import DEFAULT_SPEED, show_scene
+from grader.workflow import deciding, remarking
+from grader.workflow.deciding import Seen
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
@@ -41,12 +44,12 @@ def report(
     lines = list(first_lines)
     if decisions:
         earlier = [old for each in decisions for old in marked.decisions.standing(each.subject)]
-        id = marked.decide(decisions, by, seen)
+        id = deciding.decide(marked, decisions, by, seen)
         if earlier:
             lines += ["Decided earlier:", *listing.history_lines(marked.decisions, earlier)]
         lines.append(f"Saved as {id}, which `pacgrade undo` takes back.")
     if len(entries) == 1:
-        lines += marked.cautions(entries[0], before[0])
+        lines += deciding.cautions(marked, entries[0], before[0])
     published = marked.publish()
     only = {entry.submission.id for entry in entries}
     terminal.print_summary(published.results, marked.folder, [*lines, *published.upload_steps], only)
@@ -61,13 +64,13 @@ def review(
         bool, typer.Option("--accept-edits", help="Entries of overrides.toml were changed on purpose.")
     ] = False,
     mend: Annotated[
-        bool, typer.Option("--mend", help="Rebuild a damaged store, and run again what was lost.")
+        bool, typer.Option("--mend", help="Put the backup in the place of a damaged store.")
     ] = False,
 ) -> None:
     """List what needs a person, and bring the results up to date with overrides.toml."""
     if mend:
-        with plain_errors(), terminal.progress_bar("Mending") as progress:
-            mend_results(folder, os.cpu_count() or 1, progress)
+        with plain_errors():
+            terminal.print_lines(*restore(folder))
     with plain_errors(), open_results(folder) as marked:
         selection = Selection.of(cause, problem, share)
         marked.out_of(None if selection.problem == "all" else selection.problem)
@@ -114,7 +117,7 @@ def override(
                 raise SetupError(f"{student} has no open item there, so there is no cause to go by.")
             entries = [marked.find(e.student) for e in queue.items(Selection(item.cause, problem or "all"))]
         basis = {} if rubric is None else {"rubric": rubric.lower().replace(",", " ").split()}
-        marks = [marked.draft(entry, problem, points, reason, None, **basis) for entry in entries]
+        marks = [deciding.draft(marked, entry, problem, points, reason, None, **basis) for entry in entries]
         saved = [SavedComment(text=marks[0].reason)] if save_comment and marks[0].reason else []
         report(marked, [*marks, *saved], by)
 
@@ -134,7 +137,9 @@ def remark(
         with terminal.progress_bar("Marking") as progress:
             if files or not assignment:
                 cautions = marked.remark(entry, files, cores, progress)
-            choice = assignment and marked.judge_as(marked.find(student), assignment, cores, progress)
+            choice = assignment and remarking.judge_as(
+                marked, marked.find(student), assignment, cores, progress
+            )
         if choice:
             return report(marked, [choice], by)
         published = marked.publish()

@@ -11,8 +11,7 @@ import typer
 
 from grader.assignments import assignment_names
 from grader.marking.errors import SetupError
-from grader.student.pacman.layout import LayoutError
-from grader.student.watch.command import NothingToWatch
+from grader.student.text import BadInput
 
 ASSIGNMENT_HELP = f"{', '.join(assignment_names())}, or the folder of a lab of your own."
 AssignmentName = Annotated[str, typer.Option(metavar="NAME", help=ASSIGNMENT_HELP)]
@@ -26,7 +25,7 @@ def plain_errors() -> Iterator[None]:
         sys.stdout.reconfigure(errors="replace")  # a name that the console cannot show must not be fatal
     try:
         yield
-    except (SetupError, LayoutError, NothingToWatch, OSError) as error:
+    except (SetupError, BadInput, OSError) as error:
         typer.echo(f"pacgrade: {error}", err=True)
         raise typer.Exit(2) from None
     except KeyboardInterrupt:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from grader.appeals import open_results, staff_name
+from grader.appeals import open_results
 from grader.commands.appeals import By, Folder, Reason, Student, report
 from grader.commands.common import plain_errors
 from grader.desk import drafts, files, importing, listing
@@ -17,6 +17,8 @@ from grader.marking.saved_text import read_bytes
 from grader.reports.terminal import print_lines, progress_bar
 from grader.reports.wording import count
 from grader.student.pacman.replay import record
+from grader.workflow import deciding
+from grader.workflow.deciding import staff_name
 
 _CORES = os.cpu_count() or 1
 
@@ -63,7 +65,7 @@ def try_fix(
     with plain_errors(), open_results(folder) as marked:
         entry = marked.find(student)
         code: dict[str, bytes] = {}
-        known = {*marked.ledger.files(entry.work), *marked.assignment().files}
+        known = {*marked.code(entry), *marked.assignment().files}
         for path in edited:
             found = {name: path / name for name in known if (path / name).is_file()}
             code |= {n: read_bytes(p) for n, p in (found if path.is_dir() else {path.name: path}).items()}
@@ -176,7 +178,7 @@ def undo(
                 f"{staff_name(by)} has no decision to undo. `pacgrade history` lists everyone's."
             )
         taking_back = drafts.undo(marked.decisions, decision or last[0].id)
-        marked.decide([taking_back], by)
+        deciding.decide(marked, [taking_back], by)
         lines = listing.history_lines(marked.decisions, marked.decisions.actions[taking_back.undoes])
         report(marked, [], by, first_lines=list(lines))
 

@@ -6,7 +6,8 @@ import textwrap
 import typer
 
 from grader.commands.common import plain_errors
-from grader.marking.sandbox.containment import Level, choose_level, describe
+from grader.marking.levels import Level, describe
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
 from grader.marking.sandbox.pythons import installed
 from grader.student.core.versions import RUNNING

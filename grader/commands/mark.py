@@ -17,7 +17,7 @@ from grader.pacman.course.files import EDITION
 from grader.pacman.course.materials import STRICT_LINES
 from grader.reports.terminal import print_summary, progress_bar
 from grader.similarity.report import print_table
-from grader.workflow import find_similar
+from grader.workflow.similar import find_similar
 
 
 def mark(

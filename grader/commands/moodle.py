@@ -12,15 +12,15 @@ import typer
 
 from grader.appeals import open_results
 from grader.commands.common import plain_errors
-from grader.lms import pulled_class
 from grader.lms.moodle.web import pull as pulling
 from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.lms.roll import late_cautions
 from grader.marking.errors import SetupError
-from grader.marking.settings import TOKEN_VARIABLE
+from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.reports.terminal import progress_bar
+from grader.workflow.platforms import pulled_class
 
 app = typer.Typer(
     help=f"Fetch a class from Moodle, and send its marks. The token is asked for, or is in {TOKEN_VARIABLE}.",

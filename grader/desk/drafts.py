@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import chain, count
 
-from grader.appeals import MarkedClass, as_reason
+from grader.appeals import MarkedClass
 from grader.desk.files import source_text
 from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import (
@@ -19,6 +19,7 @@ from grader.marking.marks.decisions import (
 from grader.marking.marks.parts import rubric_of
 from grader.marking.settings import HandMarkedPart, RubricItem, checked
 from grader.marking.store.ledger import Entry
+from grader.workflow.deciding import as_reason
 
 
 def adjustment(entry: Entry, kind: str, amount: float | None, reason: str) -> Adjustment:
@@ -32,7 +33,7 @@ def comment(
     marked: MarkedClass, entry: Entry, problem: str | None, file: str, line: int, text: str
 ) -> Comment:
     marked.out_of(problem)
-    code = marked.ledger.files(entry.work)
+    code = marked.code(entry)
     if file not in code:
         raise SetupError(f"{entry.submission.id} has no {file}. Their code is: {', '.join(code) or 'none'}.")
     lines = source_text(code[file]).removesuffix("\n").split("\n")

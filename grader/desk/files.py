@@ -106,9 +106,9 @@ def export(marked: MarkedClass, out: Path, only: Sequence[Entry] = ()) -> list[P
     stems = file_stems([entry.submission.id for entry in marked.marking.entries])
     folders = []
     for entry in only or marked.marking.entries:
-        files, folder = marked.ledger.files(entry.work), out / stems[entry.submission.id]
+        files, folder = marked.code(entry), out / stems[entry.submission.id]
         names = file_stems([*{name.partition("/")[0] for name in files}, *entry.documents])
-        files |= {names[name]: marked.ledger.document(key) for name, key in entry.documents.items()}
+        files |= {names[name]: marked.document(entry, name) for name in entry.documents}
         for name, data in files.items():
             if (folder / name).exists() and (folder / name).read_bytes() != data:
                 raise SetupError(f"{folder / name} is there already, and differs. Choose another --out.")

@@ -7,17 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from grader.appeals import MarkedClass, Seen
+from grader.appeals import MarkedClass
 from grader.desk.files import source_text
-from grader.marking.assignment import Verdict
-from grader.marking.class_run import job_key, jobs_of
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Job, Progress, run_jobs
+from grader.marking.judging.jobs import Job, Progress, run_jobs
 from grader.marking.marks.decisions import Override
-from grader.marking.marks.slips import share_kept
 from grader.marking.results import Explanation, ProblemResult, StudentResult, student_result
+from grader.marking.sandbox.machine import limits_here
+from grader.marking.slips import share_kept
 from grader.marking.store.ledger import Entry
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Change
+from grader.workflow import deciding
+from grader.workflow.deciding import Seen
+from grader.workflow.verdicts import job_key
 
 _ROUNDING = 0.015  # a proven slip, typed again, can come out a hundredth higher
 _OTHER_CHECKS = (
@@ -32,11 +35,11 @@ class Fix:
     def __init__(
         self, marked: MarkedClass, entry: Entry, edited: Mapping[str, bytes], problems: Sequence[str] = ()
     ) -> None:
-        original = marked.ledger.files(entry.work)
-        jobs, edition = jobs_of(marked.ledger, entry, marked.decisions)
+        original = marked.code(entry)
+        jobs, edition = marked.jobs(entry)
         self.entry = entry
         self._marking, self._assignment = marked.marking, marked.assignment(edition)
-        self._limits = marked.marking.settings.job_limits()
+        self._limits = limits_here(marked.marking.settings)
         if unknown := sorted(edited.keys() - {*original, *self._assignment.files}):
             raise SetupError(f"{unknown[0]} is not one of this student's files, nor the assignment's.")
         if unknown := sorted(set(problems) - {each.id for each in self._assignment.problems}):
@@ -96,9 +99,11 @@ class Fix:
             raise SetupError("This student was marked again after the fix was tried. Try it again.")
         if not (raised := self.raised(slips)):
             raise SetupError("Counted as a slip, this edit raises no mark. Nothing was changed.")
-        edits = [vars(edit) for edit in self.edits]
         bases = {id: {"mended": self.scores[id].points, "slips": slips or self.slips(id)} for id in raised}
-        return [marked.draft(entry, id, None, reason, seen, edits=edits, **bases[id]) for id in raised]
+        return [
+            deciding.draft(marked, entry, id, None, reason, seen, edits=self.edits, **bases[id])
+            for id in raised
+        ]
 
     def _mends(self, slip: Explanation) -> bool:
         """Whether the edit changes the slip's lines, in the marker's way or another."""

@@ -5,11 +5,12 @@ from pathlib import Path
 from grader.appeals import MarkedClass, open_results
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Progress
+from grader.marking.judging.jobs import Progress
 from grader.marking.marks.decisions import Decision, EditionChoice, Override
 from grader.marking.settings import HandMarkedPart
 from grader.student.core.hashing import digest
 from grader.student.text import printable
+from grader.workflow import deciding, remarking
 
 _STUDENT = ("id", "student", "name")
 _MOST_FAULTS = 10
@@ -25,7 +26,7 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
     ours = {entry.submission.id: entry for entry in marked.marking.entries}
     for id in ours.keys() & theirs.students():
         for choice in theirs.in_force(id, EditionChoice):
-            marked.judge_as(ours[id], choice.assignment, jobs, progress)
+            remarking.judge_as(marked, ours[id], choice.assignment, jobs, progress)
     with marked.journal.adding() as added:
         known = {(each.id, each.subject): each for each in marked.decisions.entries}
         for each in theirs.entries:
@@ -60,7 +61,7 @@ def marks_from_sheet(
             if comment or mark != marked.result(entry).problems[part.id].points:
                 if mark < part.points and not (comment or reason):
                     raise SetupError("Lost points need a comment. Add one, or give --reason for all.")
-                decisions.append(marked.draft(entry, part.id, mark, comment or reason))
+                decisions.append(deciding.draft(marked, entry, part.id, mark, comment or reason))
         except SetupError as fault:
             faults.append(f"{printable(row[student], 60) or 'A row with no id'}: {fault}")
     if faults:

@@ -34,7 +34,7 @@ def review_lines(marked: MarkedClass, queue: ReviewQueue, items: list[QueueItem]
         if part := marked.part(item.problem):
             lines.append(f"Documents: {', '.join(documents_for(part, entry)) or 'none'}.")
         elif item.problem:
-            code = marked.ledger.files(entry.work)
+            code = marked.code(entry)
             file, line = line_in_question(marked, result, item.problem, code)
             lines += _excerpt(file, line, code[file]) if file in code else []
         if advice := suggest(marked, result, item.problem, queue.twins(entry)):

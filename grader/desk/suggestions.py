@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for
-from grader.marking.class_run import CONFLICT
-from grader.marking.marks.editions import OTHER_RULES, edition_named
-from grader.marking.marks.overrides import is_held_back
+from grader.marking.marks.editions import OTHER_RULES
 from grader.marking.marks.parts import UNMARKED
 from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry
 from grader.reports.wording import count
+from grader.workflow.results import CONFLICT
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def suggest(
     if not problem and OTHER_RULES in codes:
         why = "It earns this much under this term's rules. To see whose it is, try `similarity --against`."
         return Suggestion("Keep the marks", why, "Your code follows another term's rules, not the handout's.")
-    if edition := next(filter(None, map(edition_named, items)), None):
+    if edition := next((item.edition for item in items if item.edition), None):
         why = "The functions have that edition's names. The class's weights still apply."
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
     if "override-is-older" in codes:
@@ -52,7 +51,7 @@ def suggest(
 
 def held_back(result: StudentResult, problem: str) -> float:
     asked = {item.code for item in result.review if item.problem == problem}
-    held = (each for each in result.problems[problem].findings if each.code in asked and is_held_back(each))
+    held = (each for each in result.problems[problem].findings if each.code in asked and each.held_back)
     return round(sum(each.points_lost for each in held), 2)
 
 

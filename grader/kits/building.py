@@ -15,21 +15,21 @@ from markdown_it.token import Token
 import grader
 from grader.marking import writing
 from grader.marking.kit_record import Shaping
-from grader.marking.sandbox.containment import Level
 from grader.marking.settings import Settings
-from grader.student.core.course import COURSE_FILE, record_of
 from grader.student.core.plan import PartPlan, Plan, ProblemPlan
 from grader.student.core.versions import NAMES_FILE
+from grader.student.home.course import COURSE_FILE, record_of
 from grader.student.text import read_text
 
 MARKDOWN, HTML = "handout.md", "handout.html"
 _PACKAGE = Path(grader.__file__).resolve().parent
 _SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
+_ONLY_FOR_PACMAN, _ONLY_FOR_LABS = ("pacman", "tutor"), ("lab",)  # folders of `student`
 
 
 def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan]) -> Plan:
-    """Make the plan that `check` follows, with the settings' weights and limits. It needs no containment."""
-    limits = settings.job_limits(Level.LIMITS)
+    """Make the plan that `check` follows, with the settings' weights and limits."""
+    limits = settings.job_limits()
     weighted = [replace(each, points=settings.weights.get(each.id, each.points)) for each in problems]
     cpu_factor = settings.limits.cpu_factor
     plan = Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
@@ -80,9 +80,9 @@ def _label_cells(tokens: Sequence[Token]) -> None:
 
 def student_side(for_lab: bool, shaping: Shaping) -> dict[str, str]:
     """The part of `grader` that is in a kit, with its record of any settings."""
-    paths = [_PACKAGE / name for name in ("__init__.py", "__main__.py", "moved.py")]
-    paths += (_PACKAGE / "student").rglob("*")
-    paths = [path for path in paths if for_lab or not path.is_relative_to(_PACKAGE / "student" / "lab")]
+    others = [_PACKAGE / "student" / name for name in (_ONLY_FOR_PACMAN if for_lab else _ONLY_FOR_LABS)]
+    paths = [_PACKAGE / "__init__.py", _PACKAGE / "__main__.py", *(_PACKAGE / "student").rglob("*")]
+    paths = [path for path in paths if not any(map(path.is_relative_to, others))]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
     files[Path(NAMES_FILE).resolve()] = read_text(NAMES_FILE)
     named = {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}

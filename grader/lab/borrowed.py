@@ -9,7 +9,7 @@ from grader.kits.sources import cut_starter
 from grader.lab import planning
 from grader.lab.folder import LabFolder, lab_folder
 from grader.marking.settings import Settings
-from grader.student.core.kit import PLAN_FILE
+from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.plan import TablePlan, cases_file, cases_text
 
 _SHIM = Path(__file__).resolve().parent / "templates" / "borrowed_grader.py.txt"

@@ -108,7 +108,7 @@ class Lab:
     problems: Sequence[Problem]
     shares: Sequence[str] = ()  # packages or modules under `labs` that it needs, as "arcade"
     facts: Mapping[str, object] = field(default_factory=dict)  # for the handout's template
-    # The files and folders that students get, besides __init__.py. None: all that does not look private
+    # The files and folders that students get, besides __init__.py. A kit cannot be built without this
     ships: Sequence[str] | None = None
 
     def __post_init__(self) -> None:

@@ -7,13 +7,13 @@ from grader.kits.building import HTML, MARKDOWN, handout_page, handout_templates
 from grader.kits.course_text import for_course
 from grader.kits.sources import cut_starter
 from grader.lab import planning
-from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder
+from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder, ships_is_missing
 from grader.marking.kit_record import Shaping
 from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
-from grader.student.core.commands import ZIP_NAME
-from grader.student.core.kit import PLAN_FILE
 from grader.student.core.plan import PUBLIC_SHARE, Plan
+from grader.student.home.commands import ZIP_NAME
+from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.plan import MatchPlan, TablePlan, cases_file, cases_text
 
 _SHIM = Path(__file__).resolve().parent / "templates" / "grader.py.txt"
@@ -34,6 +34,8 @@ def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
 
 def lab_kit_files(folder: LabFolder, settings: Settings, shaping: Shaping) -> dict[str, str]:
     """All of a kit but its starters."""
+    if folder.lab.ships is None:
+        raise ships_is_missing(folder.path)
     plan = planning.lab_plan(folder, settings)
     markdown = for_course(handout_markdown(folder, plan, settings), settings)
     files = {MARKDOWN: markdown, HTML: handout_page(markdown), "labs/__init__.py": ""}

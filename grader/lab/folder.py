@@ -14,16 +14,14 @@ from grader.kits.sources import cut_starter
 from grader.lab.declaration import Lab, Problem
 from grader.marking.errors import SetupError
 from grader.marking.saved_text import read_saved
-from grader.marking.store.database import FILE as STORE
-from grader.student.core.sources import files_imported
+from grader.marking.store.database import is_results_folder
+from grader.student.home.sources import files_imported
 from grader.student.lab.importing import mount
 from grader.student.runner.lab_calls import is_problem
 
 HANDOUT_TEMPLATE = "handout.template.md"
 _SUFFIXES = (".py", ".txt", ".json", ".csv")
 _NOT_PUBLIC = ("lab.py", "private.py", "private", "solutions", "test_cases", "grader.py")
-_PACKAGES = re.compile(r"site-packages|node_modules|.*\.egg-info")
-_CLASS_LIST = re.compile(rb" -  - |Points Possible|,total,out_of,review")  # Moodle's, Canvas's or our own
 _DECLARED_ENCODING = re.compile(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
@@ -72,7 +70,11 @@ class LabFolder:
         if folder != self.path and not (folder / "lab.py").is_file():
             return public
         ships = (self if folder == self.path else lab_folder(folder)).lab.ships
-        return public if ships is None else _only_listed(folder, public, ships)
+        if ships is not None:
+            return _only_listed(folder, public, ships)
+        if any(path.parent != folder or path.suffix != ".py" for path in public):
+            raise ships_is_missing(folder)
+        return public
 
     def sources(self) -> dict[str, bytes]:
         """Every file on which a verdict could depend: its own, and those of whatever it shares."""
@@ -101,42 +103,31 @@ def _read(path: Path) -> str:
     return _DECLARED_ENCODING.sub(r"\1utf-8", text) if path.suffix == ".py" else text
 
 
-def _files(folder: Path, is_private: bool = False) -> Iterator[Path]:
-    """List the code and data in a lab's folder, leaving out results, environments and stray files."""
-    if _is_results(folder):
+def _files(folder: Path) -> Iterator[Path]:
+    """List the code and data in a lab's folder, leaving out results and virtual environments."""
+    if is_results_folder(folder):
         raise SetupError(f"{folder} holds both a lab and the results of a marking. Move the results out.")
     for path in sorted(folder.glob("[!.]*")):
-        if _is_results(path) or (path / "pyvenv.cfg").exists() or (not is_private and _is_stray(path)):
+        if is_results_folder(path) or (path / "pyvenv.cfg").exists():
             continue
         if path.is_dir() and not path.is_symlink():
-            yield from _files(path, is_private or path.name == "private")
+            yield from _files(path)
         elif path.suffix in _SUFFIXES and path.is_file():
             yield path
-
-
-def _is_results(path: Path) -> bool:
-    return (path / STORE).exists() or ((path / "results.json").exists() and (path / "grades.csv").exists())
-
-
-def _is_stray(path: Path) -> bool:
-    """Whether this is a test, a class list, or a folder of answers: submissions, a kit, a copy of the lab."""
-    if path.suffix == ".csv" and path.is_file():
-        return bool(_CLASS_LIST.search(path.read_bytes()))
-    may_be_tests = path.rglob("*") if path.name == "tests" else [path]
-    if _PACKAGES.fullmatch(path.name) or any(map(_is_test, may_be_tests)):
-        return True
-    is_own = path.name in _NOT_PUBLIC or ((path / "__init__.py").exists() and not (path / "lab.py").exists())
-    return not is_own and any(path.rglob("[pP][0-9].py"))
-
-
-def _is_test(path: Path) -> bool:
-    return path.name == "conftest.py" or (path.match("test_*.py") and b"def test_" in path.read_bytes())
 
 
 def _public_files(folder: Path) -> list[Path]:
     tops = {path: path.relative_to(folder).parts[0] for path in _files(folder)}
     hidden = {top for top in tops.values() if top in _NOT_PUBLIC or is_problem(top.removesuffix(".py"))}
     return [path for path, top in tops.items() if top not in hidden]
+
+
+def ships_is_missing(folder: Path) -> SetupError:
+    public = sorted({path.relative_to(folder).parts[0] for path in _public_files(folder)} - {"__init__.py"})
+    return SetupError(
+        f"{folder / 'lab.py'} does not say which files students get. Add `ships` to its Lab(...), and list "
+        f"only those that they need: ships={public}"
+    )
 
 
 def _only_listed(folder: Path, public: Sequence[Path], ships: Sequence[str]) -> list[Path]:

@@ -9,9 +9,9 @@ from typing import Any, Self
 from grader.lab import planning
 from grader.lab.declaration import Match, Problem, Table
 from grader.lab.folder import LabFolder
-from grader.marking.assignment import Rerun
 from grader.marking.errors import MarkerFault
 from grader.marking.sandbox.link import ContainedLink
+from grader.marking.verdict import Rerun
 from grader.student.core.finding import Finding, as_text
 from grader.student.core.hashing import derive_rng, digest
 from grader.student.core.plan import PUBLIC_SHARE
@@ -147,7 +147,7 @@ class LabJudge:
             for used in problem.uses
         }
 
-    def judge(self, link: ContainedLink) -> list[Finding]:
+    def __call__(self, link: ContainedLink) -> list[Finding]:
         """Judge the code, first with the reference's earlier answers, so that one mistake costs once.
 
         Code that is fitted to the student's own may fail with those, so it is then tried as it stands.

@@ -4,15 +4,16 @@ from collections.abc import Collection
 from functools import cache, partial
 from pathlib import Path
 
-from grader.course_files import marker_fingerprint
+from grader.course_files import LABS, lab_fingerprint
 from grader.kits.sources import with_imported
 from grader.lab import derived, planning
 from grader.lab.borrowed import borrowed_checks
 from grader.lab.declaration import Problem
 from grader.lab.folder import LabFolder
-from grader.lab.mender import LabMender
-from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
+from grader.lab.judge import LabJudge
+from grader.lab.mender import with_slip_search
 from grader.marking.errors import SetupError
+from grader.marking.judging.assignment import Assignment, MarkedProblem, problems_to_mark
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
 from grader.student.core.hashing import digest
@@ -20,9 +21,9 @@ from grader.student.runner.loading import LIBRARY
 
 
 class LabMaterials:
-    def __init__(self, folder: LabFolder, key: str, settings: Settings) -> None:
+    def __init__(self, folder: LabFolder, settings: Settings) -> None:
         self.folder = folder
-        self.key = key
+        self.key = folder.name if folder.path.parent == LABS else str(folder.path)
         self.settings = settings
         self.points = planning.set_points(folder, settings)
         self.files = tuple(f"{problem}.py" for problem in self.points)
@@ -60,16 +61,16 @@ class LabMaterials:
         self._refuse(cases)
         folder = self.folder
         wanted = problems_to_mark(self.points, only)
-        version = digest(folder.sources(), marker_fingerprint())
+        version = digest(folder.sources(), lab_fingerprint())
 
         def marked(problem: Problem) -> MarkedProblem:
-            judge = cache(partial(LabMender, folder, problem, secret))
+            judge = cache(partial(LabJudge, folder, problem, secret))
             return MarkedProblem(
                 id=problem.id,
                 title=problem.title,
                 points=problem.points,
                 fingerprint=digest(folder.name, problem.id, secret, version),
-                prepare=lambda: PreparedJudge(judge()),
+                prepare=lambda: with_slip_search(judge()),
                 again=lambda link, record: judge().again(link, record),
             )
 

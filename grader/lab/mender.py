@@ -8,7 +8,7 @@ from typing import Any
 from grader.lab.judge import LabJudge, TableJudge
 from grader.lab.planning import NO_SLIPS, WEAK_PLAY
 from grader.marking.errors import MarkerFault
-from grader.marking.sandbox.link import ContainedLink
+from grader.marking.judging.assignment import PreparedJudge
 from grader.repair.link import EditedLink
 from grader.repair.proof import Mender
 from grader.repair.search import BROKEN, RIGHT, WRONG, PracticeCase
@@ -22,19 +22,17 @@ _STEPS_PER_SECOND = 60_000  # of a case's limit
 _HIDDEN = "hidden-cases"
 
 
-class LabMender(LabJudge, Mender):
+class LabMender(Mender):
     """Finds edits on the public cases, and proves them on the hidden ones. Matches play no part in either."""
 
-    @property
-    def _tables(self) -> list[TableJudge]:
-        return [check for check in self.checks.values() if isinstance(check, TableJudge)]
+    def __init__(self, judge: LabJudge) -> None:
+        self._judge = judge
+        self._tables = [check for check in judge.checks.values() if isinstance(check, TableJudge)]
 
-    def judge(self, link: ContainedLink) -> list[Finding]:
+    def judge(self, link: EditedLink) -> list[Finding]:
         try:
-            return super().judge(link)
+            return self._judge(link)
         except MarkerFault:
-            if not isinstance(link, EditedLink):
-                raise
             return [Finding("marker-fault", "", 1, question="")]  # only the edit is lost, not the mark
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
@@ -45,8 +43,8 @@ class LabMender(LabJudge, Mender):
         return not _faults(after)
 
     def practice(self, findings: Sequence[Finding], link: EditedLink) -> list[PracticeCase]:
-        lab_link = LabLink(link, self.references)
-        if lab_link.require(self.problem.functions):
+        lab_link = LabLink(link, self._judge.references)
+        if lab_link.require(self._judge.problem.functions):
             return []
         columns = (
             [
@@ -63,7 +61,7 @@ class LabMender(LabJudge, Mender):
     def candidates(
         self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
     ) -> Iterable[Candidate]:
-        is_replaced = source.name.removesuffix(".py") in self.references
+        is_replaced = source.name.removesuffix(".py") in self._judge.references
         return () if is_replaced else super().candidates(source, sources, findings)
 
     def symptom(self, findings: Sequence[Finding]) -> Finding:
@@ -72,6 +70,10 @@ class LabMender(LabJudge, Mender):
 
     def foresaw(self, symptom: Finding, edit: Candidate) -> bool:
         return any(symptom.code in check.plan.mistakes for check in self._tables)
+
+
+def with_slip_search(judge: LabJudge) -> PreparedJudge:
+    return PreparedJudge(judge, LabMender(judge).find_slips)
 
 
 def _faults(findings: Sequence[Finding]) -> set[str]:

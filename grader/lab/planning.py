@@ -13,8 +13,8 @@ from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
 from grader.lab.folder import LabFolder, describe_error
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
-from grader.student.core.kit import PLAN_FILE
 from grader.student.core.plan import DamagedFile, Plan, ProblemPlan, SlipPlan
+from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.lines import Mean, WinRate
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream

@@ -4,30 +4,30 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
-from grader.assignments import find_assignment
+from grader.course_files import lab_path
 from grader.kits.sources import Edit as Edit
 from grader.kits.sources import edited as edited
 from grader.lab import planning
 from grader.lab.declaration import Match, Mistake, Table
-from grader.lab.folder import LabFolder
-from grader.lab.judge import MatchJudge
+from grader.lab.folder import LabFolder, lab_folder
+from grader.lab.judge import LabJudge, MatchJudge
 from grader.lab.materials import LabMaterials
-from grader.lab.mender import LabMender
-from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge
+from grader.lab.mender import with_slip_search
 from grader.marking.errors import SetupError
-from grader.marking.jobs import mark_class
+from grader.marking.judging.assignment import Assignment, MarkedProblem
+from grader.marking.judging.jobs import mark_class
+from grader.marking.limits import Limits
 from grader.marking.results import ProblemResult, StudentResult
-from grader.marking.sandbox.child import Limits
+from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.student.lab.match import MatchSeries, Played
 
 
 def folder_of(lab: str) -> LabFolder:
     """Load a lab, given its name or its folder's path."""
-    materials = find_assignment(lab)
-    if not isinstance(materials, LabMaterials):
+    if not (path := lab_path(lab)):
         raise SetupError(f"'{lab}' is not a lab.")
-    return materials.folder
+    return lab_folder(path)
 
 
 def model_answer(lab: str) -> dict[str, str]:
@@ -111,10 +111,10 @@ def scores(
 @cache
 def _assignment(lab: str, secret: str) -> Assignment:
     """Build the lab for marking. It is remembered, so that its hidden cases are made once."""
-    return find_assignment(lab).build(secret, None, ())
+    return LabMaterials(folder_of(lab), Settings()).build(secret, None, ())
 
 
 def _shortened(problem: MarkedProblem, games: int | None) -> MarkedProblem:
     judge = problem.judge
-    assert isinstance(judge, LabMender)
-    return replace(problem, prepare=lambda: PreparedJudge(judge.shortened(games))) if games else problem
+    assert isinstance(judge, LabJudge)
+    return replace(problem, prepare=lambda: with_slip_search(judge.shortened(games))) if games else problem

@@ -3,11 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import starmap
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,17 +15,8 @@ from grader.marking.saved_text import MB, decode_saved, read_bytes
 from grader.student.text import printable
 
 _MOST_BYTES = 20 * MB
-_MOST_LINES = 2_000_000  # a spreadsheet has 1,048,576 rows, and may save them all
-_MOST_ROWS = 50_000  # that are not empty
-_MOST_COLUMNS = 2000
-_MOST_CELLS = 2_000_000
-_LONGEST_GAP = 100  # of empty lines, which may lie inside a cell
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TOO_LARGE = (
-    f"It is too large. A sheet may have {_MOST_ROWS:,} filled rows, {_MOST_COLUMNS:,} columns, "
-    f"{_MOST_CELLS:,} cells and {_MOST_LINES:,} lines."
-)
 _NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?")
 
 csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online text
@@ -69,16 +59,12 @@ def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
 
     csv.Sniffer and clevercsv go by all the rows, and title rows or punctuation in comments mislead them.
     """
-    text = _without_long_gaps(text.replace("\0", "").lstrip("\ufeff"))
-    ways = [*((text, separator) for separator in _SEPARATORS), (_unquoted_lines(text), ",")]
-    sheets = (
-        (rows[start:], is_whole)
-        for rows, is_whole in starmap(_rows, ways)
-        if (start := find_header(rows)) is not None
-    )
+    text = text.replace("\0", "").lstrip("\ufeff")
+    tables = [*(_rows(text, separator) for separator in _SEPARATORS), _rows(_unquoted_lines(text), ",")]
+    sheets = (rows[start:] for rows in tables if (start := find_header(rows)) is not None)
     # The right separator cuts the header, and then the rest, into most cells.
-    best = max(sheets, key=lambda sheet: (len(sheet[0][0]), sum(map(len, sheet[0]))), default=None)
-    return best and _squared(*best)
+    best = max(sheets, key=lambda rows: (len(rows[0]), sum(map(len, rows))), default=None)
+    return _squared(best) if best else None
 
 
 def number(cell: str) -> float | None:
@@ -92,45 +78,18 @@ def scaled(total: float, out_of: float, maximum: float) -> str:
     return f"{whole}.{decimals.rstrip('0'):0<2}"
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r".*\n|.+", text))
-
-
-def _without_long_gaps(text: str) -> str:
-    """Drop most of a long run of empty rows, so that they are not read once for each separator."""
-    if text.count("\n") > _MOST_LINES:
-        raise SetupError(_TOO_LARGE)
-    kept, gap = io.StringIO(newline=""), 0
-    for line in _lines(text):
-        if len(line) > _MOST_CELLS and sum(map(line.count, _SEPARATORS)) > _MOST_CELLS // 4:
-            raise SetupError(_TOO_LARGE)
-        gap = 0 if line.strip(f'{_SEPARATORS}" \r\n') or line.count('"') % 2 else gap + 1
-        if gap <= _LONGEST_GAP:
-            kept.write(line)
-    return kept.getvalue()
-
-
-def _rows(text: str, separator: str) -> tuple[list[list[str]], bool]:
-    """The rows that are not empty, as far as the limits allow, and whether those are all."""
-    rows: list[list[str]] = []
-    cells = 0
-    for row in csv.reader(_lines(text), delimiter=separator, skipinitialspace=True):
-        while len(row) > _MOST_COLUMNS and not row[-1]:
-            row.pop()
-        if any(row := list(map(_trimmed, row))):
-            rows.append(row)
-            cells += len(row)
-        if len(rows) > _MOST_ROWS or cells > _MOST_CELLS:
-            return rows, False
-    return rows, True
+def _rows(text: str, separator: str) -> list[list[str]]:
+    """The rows that are not empty. A spreadsheet may save a million that are."""
+    rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    return [list(map(_trimmed, row)) for row in rows if "".join(row).strip(f"{_SEPARATORS} \t\n\xa0")]
 
 
 def _unquoted_lines(text: str) -> str:
     """Undo a spreadsheet's saving of each whole line as one cell. Empty if that did not happen."""
     with suppress(csv.Error):
         rows = partial(csv.reader, delimiter=";", strict=True)
-        if not any(any(row[1:]) for row in rows(_lines(text))):
-            return "\n".join(row[0] for row in rows(_lines(text)) if row)
+        if not any(any(row[1:]) for row in rows(io.StringIO(text))):
+            return "\n".join(row[0] for row in rows(io.StringIO(text)) if row)
     return ""
 
 
@@ -139,11 +98,9 @@ def _trimmed(cell: str) -> str:
     return cell if cell.endswith(" - ") else cell.strip()
 
 
-def _squared(rows: list[list[str]], is_whole: bool) -> Sheet:
+def _squared(rows: list[list[str]]) -> Sheet:
     header, *rest = rows
     named = [index for index, name in enumerate(header) if name]
-    if not is_whole or len(named) > _MOST_COLUMNS or len(named) * len(rest) > _MOST_CELLS:
-        raise SetupError(_TOO_LARGE)
     for row in rest:
         if any(row[len(header) :]):
             raise SetupError(

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from grader.marking.assignment import Verdict
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
-from grader.student.core.course import FORMAT, SIGNATURE
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Finding
+from grader.student.home.course import FORMAT, SIGNATURE
 from grader.student.text import printable
 
 Shaping = dict[str, Any]  # by the name of a section or key; what is as by default is left out

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.submission import Submission
+from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Change, Finding, Part, Place, as_text
 
 FORMAT = 1
@@ -23,6 +23,7 @@ class Explanation:
     parts: Sequence[Part] = field(default_factory=list)  # the message, piece by piece
     place: Place | None = None
     edits: Sequence[Change] = field(default_factory=list)  # if it is a proven slip
+    held_back: bool = False  # the points are only withheld, until a person has looked
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class ReviewItem:
     message: str
     title: str = ""
     parts: Sequence[Part] = field(default_factory=list)  # the message in pieces; any question comes last
+    edition: str = ""  # of the assignment, if the work was written for another
 
 
 @dataclass(frozen=True)
@@ -103,13 +105,21 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
 def explanation(finding: Finding, lost: float) -> Explanation:
     message, parts, edits = finding.message, list(finding.parts), list(finding.edits)
     return Explanation(
-        finding.code, message, lost, finding.replay, finding.title, parts, finding.place, edits
+        finding.code,
+        message,
+        lost,
+        finding.replay,
+        finding.title,
+        parts,
+        finding.place,
+        edits,
+        finding.held_back and lost > 0,
     )
 
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:
     parts = [*finding.parts, Part("question", finding.question)] if finding.question else list(finding.parts)
-    return ReviewItem(problem, finding.code, as_text(parts), finding.title, parts)
+    return ReviewItem(problem, finding.code, as_text(parts), finding.title, parts, finding.edition)
 
 
 def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:

@@ -2,7 +2,6 @@
 
 import difflib
 import json
-import os
 import re
 import tomllib
 from datetime import date, datetime
@@ -12,13 +11,11 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, field_validator
 
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.sandbox.pythons import path_of
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
 from grader.marking.saved_text import read_saved
 from grader.student.core.versions import OLDEST, RUNNING, as_numbers
 
-TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 _MEGABYTE = 2**20
 _DEFAULT = Limits()
 
@@ -148,13 +145,7 @@ class Settings(Section):
         return [name for part in self.part for name in part.files] if self.part else None
 
     def job_limits(self, containment: Level | None = None) -> Limits:
-        """The limits under which jobs run. `containment` is a cluster's; by default, this machine's."""
-        python = self.course.python or RUNNING
-        if not containment:
-            path_of(python)  # so that its lack is found before any job starts
-            containment = choose_level(Level(self.limits.require_containment))
-            if containment == Level.LIMITS and os.environ.get(TOKEN_VARIABLE):
-                raise SetupError(f"Unset {TOKEN_VARIABLE} first: on this machine student code could read it.")
+        """The limits under which jobs run. With no `containment`, the strongest that works is used."""
         return Limits(
             cpu_factor=float(self.limits.cpu_factor),
             waiting_seconds=float(self.limits.waiting_seconds),
@@ -162,7 +153,7 @@ class Settings(Section):
             output_bytes=self.limits.output_mb * _MEGABYTE,
             containment=containment,
             search_for_slips=self.slips.search,
-            python=python,
+            python=self.course.python or RUNNING,
         )
 
     def points(self, defaults: dict[str, float]) -> dict[str, float]:

@@ -5,29 +5,29 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from grader.course_files import TEST_CASES, marker_fingerprint
-from grader.marking.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
+from grader.course_files import TEST_CASES, pacman_fingerprint
 from grader.marking.errors import SetupError
-from grader.marking.jobs import call_again
+from grader.marking.judging.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
+from grader.marking.judging.problem import call_again
 from grader.marking.settings import Settings
 from grader.pacman.calibration import Calibration, calibrate
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck
-from grader.pacman.editions import ProblemSpec, Task, default_points, edition, submitted_files
+from grader.pacman.game.editions import ProblemSpec, Task, default_points, edition, submitted_files
+from grader.pacman.game.situations import AVOIDABLE_RULES, Rule, rules_in_game
 from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
+from grader.pacman.judge import PacmanJudge
 from grader.pacman.own_lines import line_checks
 from grader.pacman.probes.bank import Search, draw_probes
 from grader.pacman.probes.solving import solved
-from grader.pacman.situations import AVOIDABLE_RULES, Rule, rules_in_game
-from grader.pacman.slips.mender import PacmanMender
+from grader.pacman.slips.mender import PacmanMender, ask_about_near_zero
 from grader.pacman.stored_lines import stored_calibration
 from grader.pacman.variants import variant_of
 from grader.student.core.hashing import derive_rng, digest
 from grader.student.pacman.checks.lines import LineCheck
-from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
 from grader.student.pacman.checks.search import SearchCheck
-from grader.student.pacman.plan import PUBLIC_SECRET
 from grader.student.pacman.variant import Variant
 
 READER = ("parse", "read_layout_problem")
@@ -54,7 +54,7 @@ def build_assignment(
             title=spec.title,
             points=spec.points,
             fingerprint=digest(
-                name, spec.id, secret, variant, terms, _case_files(cases / spec.id), marker_fingerprint()
+                name, spec.id, secret, variant, terms, _case_files(cases / spec.id), pacman_fingerprint()
             ),
             prepare=partial(_prepare, spec, variant, secret, cases, lines),
             again=call_again,
@@ -97,7 +97,9 @@ def _prepare(
             checks = [search(1, Search.MINIMAX)]
         case Task.EXPECTIMAX:
             checks = [search(1 - EXPECTIMAX_WINS_SHARE, Search.EXPECTIMAX), wins(EXPECTIMAX_WINS_SHARE)]
-    return PreparedJudge(PacmanMender(spec, variant, secret, [*checks, *lines]), tuple(notes))
+    judge = PacmanJudge(spec, variant, secret, [*checks, *lines])
+    mender = PacmanMender(spec, variant, judge.checks, judge)
+    return PreparedJudge(judge, mender.find_slips, ask_about_near_zero, tuple(notes))
 
 
 def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) -> Check:

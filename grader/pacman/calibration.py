@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
 
+from grader.pacman.game.rules import State, Strategy, Turn, play, random_player
 from grader.pacman.probes.oracle import plain_search_size
-from grader.pacman.rules import State, Strategy, Turn, play, random_player
 from grader.pacman.solver import count_states, solve
 from grader.student.core.pass_line import PassLine
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, Arena

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.marking.errors import SetupError
+from grader.pacman.game.rules import seeded_game
+from grader.pacman.game.situations import rules_in_game
 from grader.pacman.hidden import PlayedCase
-from grader.pacman.rules import seeded_game
-from grader.pacman.situations import rules_in_game
 from grader.student.core.finding import as_text
-from grader.student.pacman.cases import case_numbers, read_expected_transcript
+from grader.student.pacman.case_files import case_numbers, read_expected_transcript
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, locate, read_layout
 from grader.student.pacman.variant import CLASSIC, MAX_ROUNDS, Variant

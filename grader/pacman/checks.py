@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from grader.marking.sandbox.link import ContainedLink
+from grader.pacman.game.rules import replay, transcript
+from grader.pacman.game.situations import broken_rule, rules_in_game
 from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.hidden import PlayedCase
-from grader.pacman.rules import replay, transcript
-from grader.pacman.situations import broken_rule, rules_in_game
 from grader.student.core.finding import Checked, Finding, Part
 from grader.student.core.link import Allowance, Link
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck, Fault
@@ -141,13 +141,14 @@ def _report_ghosts(audit: GhostAudit, coin_games: list[Outcome], earned: float) 
         lines = [
             *audit.alarms(),
             f"Random ghosts give a shortfall like that less than once in {ALARM:,} markings.",
-            "The points for these wins are held back until a person has looked.",
         ]
         remedy = (
             "Let every ghost pick evenly from all its legal moves, onto Pac-Man too. Play one game a call."
         )
         details, question = (Part("remedy", remedy),), "Is it a slip, or a cheat?"
-        return [Finding("ghosts-not-random", "\n".join(lines), earned, details, question=question)]
+        return [
+            Finding("ghosts-not-random", "\n".join(lines), earned, details, question=question, held_back=True)
+        ]
     chances = audit.coin_captures.chances
     if audit.coin_captures.cleared and chances >= len(coin_games) / 4:
         return []

@@ -13,10 +13,10 @@ from functools import lru_cache
 from itertools import islice
 from statistics import fmean
 
-from grader.pacman.boards import random_floor, scatter, walled
 from grader.pacman.calibration import baseline_player
+from grader.pacman.game.boards import random_floor, scatter, walled
+from grader.pacman.game.rules import POSITIONS_REMEMBERED, State, play, random_player, replay, start
 from grader.pacman.probes.oracle import Oracle, plain_search_size
-from grader.pacman.rules import POSITIONS_REMEMBERED, State, play, random_player, replay, start
 from grader.student.pacman.layout import Layout, layout_of, manhattan
 from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import CLASSIC, Cell

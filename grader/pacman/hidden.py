@@ -6,9 +6,9 @@ from enum import Enum, auto
 from functools import cache
 from itertools import count, cycle, islice
 
-from grader.pacman.boards import populate, random_floor
-from grader.pacman.rules import Turn, seeded_game, transcript
-from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
+from grader.pacman.game.boards import populate, random_floor
+from grader.pacman.game.rules import Turn, seeded_game, transcript
+from grader.pacman.game.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
 from grader.student.pacman.checks.exact import ExactCase
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import Variant

@@ -4,23 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from grader.pacman.checks import ProofreadingReferee
-from grader.pacman.editions import EDITIONS, ProblemSpec
+from grader.pacman.game.editions import EDITIONS, ProblemSpec
 from grader.pacman.other_rules import with_other_rules
-from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.checks.referee import Check, Referee
+from grader.student.pacman.checks.referee import BREAKDOWNS, Check, Referee
 from grader.student.pacman.variant import Variant
-
-BREAKDOWNS = {
-    "crashed",
-    "syntax-error",
-    "rule-broken",
-    "wrong-return",
-    "could-not-verify",
-    "exited",
-    *STOPPED,
-}
 
 
 @dataclass(frozen=True)
@@ -32,7 +21,7 @@ class PacmanJudge:
     secret: str
     checks: Sequence[Check]
 
-    def judge(self, link: Link) -> list[Finding]:
+    def __call__(self, link: Link) -> list[Finding]:
         if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
             return [replace(obstacle, cost=1)]
         referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
@@ -57,7 +46,8 @@ def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
         function: Finding(
             "other-edition",
             f"{spec.id}.py defines {function}, as another edition asks. This one asks for {spec.function}.",
-            question=f"Should it be marked as its own edition? For that, use --assignment {name}.",
+            question=f"Should it be marked as its own edition, {name}?",
+            edition=name,
         )
         for name, specs in EDITIONS.items()
         for other in specs

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grader.marking.marks.editions import OTHER_RULES
-from grader.pacman.rules import replay, transcript
+from grader.pacman.game.rules import replay, transcript
 from grader.student.core.finding import Finding
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import Referee

@@ -9,7 +9,7 @@ from grader.marking.errors import SetupError
 from grader.marking.settings import OwnLine, Settings
 from grader.pacman.cases import load_layouts
 from grader.pacman.checks import AuditedLineCheck
-from grader.pacman.editions import ProblemSpec, Task
+from grader.pacman.game.editions import ProblemSpec, Task
 from grader.pacman.solver import TooLarge, solve
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.layout import parse_layout

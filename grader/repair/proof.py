@@ -1,7 +1,5 @@
 """Prove the edits that a search proposes, by judging the edited code afresh, and word each as a finding."""
 
-import ast
-import builtins
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +12,7 @@ from grader.repair.ranking import Ranker
 from grader.repair.search import Edits, PracticeCase, SlipSearch
 from grader.repair.source import Candidate, SlipKind, SourceFile, edited_files, read_sources
 from grader.student.core.finding import Finding, Part, Place
+from grader.student.core.reading_code import does_nothing
 from grader.student.text import printable
 
 _MOST_PROOFS = 4
@@ -24,8 +23,8 @@ class Mender(ABC):
     """Mends one problem's code. An assignment says how its code is tried and judged."""
 
     @abstractmethod
-    def judge(self, link: ContainedLink) -> list[Finding]:
-        """Mark the code, on cases that `practice` does not use."""
+    def judge(self, link: EditedLink) -> list[Finding]:
+        """Mark edited code, on cases that `practice` does not use."""
 
     @abstractmethod
     def practice(self, findings: Sequence[Finding], link: EditedLink) -> Sequence[PracticeCase]:
@@ -56,13 +55,12 @@ class Mender(ABC):
     ) -> Iterable[Candidate]:
         return [*expressions.propose(source), *statements.propose(source), *words.propose(source, sources)]
 
-    def __call__(self, link: ContainedLink) -> list[Finding]:
-        """Judge the code, and put proven slips in the place of the losses that they explain."""
-        findings = self.judge(link)
-        if not (link.limits.search_for_slips and self.may_mend(findings)):
+    def find_slips(self, link: ContainedLink, findings: list[Finding]) -> list[Finding]:
+        """Put proven slips in the place of the losses that they explain."""
+        if not self.may_mend(findings):
             return findings
         sources = read_sources(link.files, [link.module, *(link.reader or ())[:1]])
-        if not sources or _is_blank(sources[0]):
+        if not sources or does_nothing(sources[0].text):
             return findings
 
         @cache
@@ -155,11 +153,3 @@ def _lost(findings: Iterable[Finding]) -> float:
 def _without(edit: Candidate, edits: Edits) -> Edits:
     """The other edit. But an edit of a file that Python could not read comes with the one that let it."""
     return () if edit.source.error else tuple(other for other in edits if other is not edit)
-
-
-def _is_blank(source: SourceFile) -> bool:
-    """Whether the file's functions neither loop nor call anything but built-in ones."""
-    nodes = [node for function in source.every(ast.FunctionDef) for node in ast.walk(function)]
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
-    loops = any(isinstance(node, ast.For | ast.While) for node in nodes)
-    return bool(nodes) and not loops and all(getattr(call, "id", "") in vars(builtins) for call in calls)

@@ -5,7 +5,6 @@ No edit adds or removes a line, so a line's number is the same in every version 
 
 import ast
 import importlib.util
-import re
 import threading
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,6 +14,7 @@ from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from grader.student.core.finding import Change
+from grader.student.core.reading_code import words_imported
 from grader.student.runner.loading import as_python_reads
 
 _LARGEST_FILE = 100_000  # bytes; ten times a long answer
@@ -155,8 +155,7 @@ def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[Sou
             continue
         if len(text) <= _LARGEST_FILE:
             sources.append(SourceFile(name, text))
-            words = re.findall(r"\w+", " ".join(re.findall(r"(?m)^\s*(?:import|from) .*", text.decode())))
-            names += [f"{word}.py" for word in dict.fromkeys(words) if f"{word}.py" not in names]
+            names += [f"{word}.py" for word in words_imported(text) if f"{word}.py" not in names]
     return sources
 
 

@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 from rich.table import Column, Table
 
-from grader.marking.assignment import Rerun
+from grader.marking.calls import Calls
+from grader.marking.levels import Level, describe
 from grader.marking.results import Results, StudentResult
-from grader.marking.sandbox.containment import Level, describe
-from grader.marking.store.records import Calls
+from grader.marking.verdict import Rerun
 from grader.reports.wording import outcomes, partial_notice, to_review
 from grader.student.text import printable
 

@@ -4,8 +4,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
+from grader.marking.calls import Calls
 from grader.marking.results import Explanation, Results, ReviewItem, StudentResult
-from grader.marking.store.records import Calls
 from grader.student.core.finding import Part, free_text
 
 # For the marker's own codes. Any other has a title, or reads well enough as words.

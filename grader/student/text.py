@@ -36,3 +36,7 @@ def read_files(folder: str, names: Iterable[str]) -> dict[str, bytes]:
             with open(path, "rb") as file:
                 files[name] = file.read()
     return files
+
+
+class BadInput(ValueError):
+    """A file or an argument cannot be used. The message says why, and no traceback is needed."""

@@ -13,7 +13,8 @@ import pytest
 from grader.cluster import client, worker
 from grader.course_files import TEST_CASES, model_answer
 from grader.kits.sources import write_submission
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.levels import Level
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from tests.fixtures.contained import eventually, working_in
 from tests.helpers import ROOT, model_with, pacgrade, students
@@ -115,7 +116,7 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
     if choose_level() != Level.LIMITS:
         assert f"its containment is 'limits', and '{choose_level()}' is required" in complaint()
     with monkeypatch.context() as patch:
-        patch.setattr(worker, "marker_fingerprint", lambda: "newer")
+        patch.setattr(worker, "pacman_fingerprint", lambda: "newer")
         assert "another version of pacgrade" in complaint()
 
     monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")

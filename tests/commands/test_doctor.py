@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 from grader.cli import app
 from grader.course_files import model_answer
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, choice, choose_level, describe, launch
+from grader.marking.levels import Level, describe
+from grader.marking.limits import Limits
+from grader.marking.sandbox.containment import choice, choose_level, launch
 from tests.fixtures.contained import needs_linux, require
 from tests.helpers import mark
 

@@ -8,7 +8,7 @@ import pytest
 
 from grader.appeals import open_results
 from grader.desk.fixes import Fix, mended_files
-from grader.marking.assignment import Verdict
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Change, Finding, Place
 from tests.desk.course import RIGHT, SETTINGS, done, feedback, mark, refused
 from tests.fixtures.desk import signed_in

@@ -12,6 +12,7 @@ from flask import Flask
 from grader.appeals import open_results
 from grader.desk.web.guard import MOST_REQUEST_BYTES, guard
 from grader.desk.web.publisher import Publisher
+from grader.workflow import deciding
 from tests.desk.course import PDF, SETTINGS, done, mark, refused
 from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
@@ -119,7 +120,9 @@ def test_of_decisions_made_at_one_moment_none_is_lost(client, out):
         if number % 2:
             return client.post(f"/decide{ITEM}", data=form | {"points": str(number)}).raise_for_status()
         with open_results(out) as marked:
-            return marked.decide([marked.draft(marked.find("12"), "p2", number, "Seen.")], "Bob", seen=())
+            return deciding.decide(
+                marked, [deciding.draft(marked, marked.find("12"), "p2", number, "Seen.")], "Bob", seen=()
+            )
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(decide, range(16)))

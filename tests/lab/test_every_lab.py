@@ -7,11 +7,12 @@ from functools import cache
 
 import pytest
 
-from grader.assignments import find_assignment, lab_names
+from grader.assignments import find_assignment
+from grader.course_files import lab_names
 from grader.kits.sources import write_submission
 from grader.lab import Table
 from grader.lab.trying import folder_of, mark, matches, model_answer, starters
-from grader.student.core.sources import read_submission, source_warnings
+from grader.student.home.sources import read_submission, source_warnings
 from grader.student.lab.checking import lab_kit
 from grader.student.lab.comparing import compare_values
 from grader.student.runner.plain import plain

@@ -7,7 +7,8 @@ import zipfile
 
 import pytest
 
-from grader.assignments import build_assignment, lab_names
+from grader.assignments import build_assignment
+from grader.course_files import lab_names
 from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.folder import LabFolder
 from grader.lab.trying import folder_of, mark, model_answer, starters

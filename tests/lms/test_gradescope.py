@@ -15,7 +15,8 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import model_answer
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.levels import Level
+from grader.marking.sandbox.containment import choose_level
 from tests.fixtures.downloads import write
 from tests.helpers import ROOT, pacgrade
 

@@ -4,10 +4,10 @@ from contextlib import nullcontext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.marking.assignment import Verdict
-from grader.marking.jobs import Job, run_jobs
-from grader.marking.sandbox.child import Limits
-from grader.marking.store.spool import Spool, SpooledFiles, SpooledList
+from grader.marking.judging.jobs import Job, run_jobs
+from grader.marking.limits import Limits
+from grader.marking.spool import Spool, SpooledFiles, SpooledList
+from grader.marking.verdict import Verdict
 from tests.helpers import assignment
 
 

@@ -13,12 +13,13 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import write_submission
-from grader.marking.assignment import Verdict
 from grader.marking.kit_record import ask_if_passed_at_home
+from grader.marking.levels import Level
 from grader.marking.sandbox import meter, scratch
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from grader.marking.submission import Submission
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Change, Finding
 from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
 from tests.helpers import AS_IT_STANDS, ROOT, mark, pacgrade, run_python, students

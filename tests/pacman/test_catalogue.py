@@ -6,7 +6,8 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
-from grader.student.pacman.plan import PUBLIC_SECRET, is_exact, pacman_kit
+from grader.student.pacman.checks.referee import PUBLIC_SECRET
+from grader.student.tutor.plan import is_exact, pacman_kit
 from tests.fixtures.catalogue.correct import CORRECT, PLAIN, plain_endings
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
 from tests.helpers import AS_IT_STANDS, ROOT, findings, mark

@@ -7,11 +7,11 @@ import pytest
 from grader.course_files import TEST_CASES
 from grader.pacman.calibration import baseline_player, calibrate
 from grader.pacman.cases import load_layouts
+from grader.pacman.game.rules import play, random_player, start
+from grader.pacman.game.situations import AVOIDABLE_RULES, ENDINGS, Rule, rules_in_game
 from grader.pacman.ghost_audit import Evidence, coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
 from grader.pacman.probes.oracle import Oracle
-from grader.pacman.rules import play, random_player, start
-from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, rules_in_game
 from grader.student.core.pass_line import PassLine
 from grader.student.pacman.variant import CLASSIC
 from tests.helpers import board

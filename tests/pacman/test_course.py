@@ -11,7 +11,7 @@ from grader.marking.errors import SetupError
 from grader.marking.kit_record import compare_kits
 from grader.marking.settings import Course, Settings, default_settings_text, read_settings
 from grader.marking.submission import Submission
-from grader.student.core.course import SIGNATURE, record_of
+from grader.student.home.course import SIGNATURE, record_of
 from tests.desk.course import NIM, done, refused
 from tests.fixtures.catalogue.adapt import CLASSIC_TRACE
 from tests.fixtures.catalogue.correct import PLAIN

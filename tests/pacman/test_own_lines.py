@@ -8,7 +8,7 @@ from scipy.stats import binom
 from grader.assignments import find_assignment
 from grader.course_files import model_answer
 from grader.marking.errors import SetupError
-from grader.marking.jobs import mark_class
+from grader.marking.judging.jobs import mark_class
 from grader.marking.settings import Settings, read_settings
 from grader.marking.submission import Submission
 from tests.desk.course import done

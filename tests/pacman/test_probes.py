@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.pacman.boards import ORIENTATIONS
+from grader.pacman.game.boards import ORIENTATIONS
+from grader.pacman.game.rules import start
 from grader.pacman.probes.bank import Family, Search, draw_probes, read_bank, turned
 from grader.pacman.probes.mining import KINDS, mine
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
 from grader.pacman.probes.quality import USABLE, quality
-from grader.pacman.rules import start
 from tests.helpers import board, layouts
 
 BANK = read_bank()

@@ -5,8 +5,8 @@ from grader.course_files import TEST_CASES
 from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.course.files import expected_transcripts
 from grader.pacman.course.model import starters
-from grader.pacman.rules import replay, seeded_game, start, transcript
-from grader.pacman.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
+from grader.pacman.game.rules import replay, seeded_game, start, transcript
+from grader.pacman.game.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game
 from grader.student.pacman.layout import read_layout
 from grader.student.pacman.variant import MAX_ROUNDS, STAY
 from tests.fixtures.model_modules import p3, parse

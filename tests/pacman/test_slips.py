@@ -6,7 +6,7 @@ import re
 import pytest
 
 from grader.kits.sources import Edit, edited
-from grader.marking.sandbox.child import Limits
+from grader.marking.limits import Limits
 from grader.repair import proof
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
 from tests.fixtures.catalogue.machine_slips import make_slip

@@ -5,7 +5,7 @@ from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from benchmarks.solver import EXPECTED
-from grader.pacman.rules import State, start
+from grader.pacman.game.rules import State, start
 from grader.pacman.solver import MAX_STATES, Solution, TooLarge, count_states, solve
 from grader.pacman.solver.iteration import TOLERANCE, possible_wins
 from grader.pacman.solver.space import StateSpace

@@ -9,7 +9,7 @@ from grader.assignments import find_assignment
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, edited
 from grader.marking.errors import SetupError
-from grader.marking.jobs import mark_class
+from grader.marking.judging.jobs import mark_class
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment

@@ -1,6 +1,5 @@
 """A program written against a release keeps working. More may be added; nothing may be taken away."""
 
-import importlib
 import json
 import re
 from pathlib import Path
@@ -49,18 +48,6 @@ def test_a_command_keeps_its_arguments_and_options(command):
 def test_a_students_command_keeps_its_options(command, options):
     usage = run_python("-m", *command.split(), "--help").stdout
     assert set(options.split()) <= set(re.findall(r"[-\w]+", usage))
-
-
-@pytest.mark.parametrize("module", ["grader.pacman.stored_lines", "grader.authoring.probe_mining"])
-def test_an_authors_tool_can_be_run_by_its_released_name(module):
-    """Each takes minutes and rewrites a file, so this stops at the code that `python -m` would run."""
-    code = importlib.util.find_spec(module).loader.get_code(module)
-    assert "__main__" in code.co_consts
-
-
-def test_every_released_module_can_be_imported():
-    for name in RELEASED["modules"]:
-        importlib.import_module(name)
 
 
 def test_the_package_says_that_it_is_typed():

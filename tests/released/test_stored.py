@@ -1,4 +1,7 @@
-"""What users stored with a release opens whole. Everything in format1/ was written by commit 49d1602."""
+"""What users stored with a release opens whole.
+
+Commit 49d1602 wrote everything in format1/, and commit 2cad130 everything in format2/.
+"""
 
 import json
 import shutil
@@ -17,6 +20,7 @@ from tests.fixtures.downloads import read_csv
 from tests.helpers import ROOT, pacgrade, run_python, students
 
 FORMAT_1 = Path(__file__).with_name("format1")
+FORMAT_2 = Path(__file__).with_name("format2")
 
 
 @pytest.fixture
@@ -50,6 +54,25 @@ def test_a_results_folder_gives_the_same_results(copy_of, name):
     folder = reopened(reopened(copy_of(name)))
     assert_holds(*(json.loads((each / "results.json").read_bytes()) for each in (folder, FORMAT_1 / name)))
     assert read_csv(folder / "grades.csv") == read_csv(FORMAT_1 / name / "grades.csv")
+
+
+def test_a_folder_with_decisions_of_every_kind_gives_the_same_results(tmp_path):
+    folder = reopened(reopened(shutil.copytree(FORMAT_2 / "results", tmp_path / "results")))
+    assert read_csv(folder / "grades.csv") == read_csv(FORMAT_2 / "results/grades.csv")
+    now, then = students(folder), students(FORMAT_2 / "results")
+    for id in ("21", "22", "24", "25", "26", "27"):  # The others' held-back points are worded anew.
+        assert_holds({**now[id], "review": []}, {**then[id], "review": []})
+    with open_results(folder) as marked:
+        kinds = {type(each) for each in marked.decisions.entries}
+    assert len(kinds) == 7
+
+
+def test_what_only_its_wording_said_is_read_into_fields(tmp_path):
+    now = students(reopened(shutil.copytree(FORMAT_2 / "results", tmp_path / "results")))
+    for id, is_waiting in (("28", True), ("23", False)):
+        (finding,) = (each for each in now[id]["problems"]["p2"]["findings"] if each["points_lost"])
+        assert (finding["held_back"], finding["message"].count("held back")) == (is_waiting, is_waiting)
+    assert [item["edition"] for item in now["29"]["review"]] == ["pacman-2023"]
 
 
 def test_its_upload_and_its_overrides_are_unchanged(copy_of):
@@ -133,4 +156,8 @@ def test_a_lab_folder_is_checked_marked_and_handed_out(copy_of, tmp_path):
     command = "-c", "from grader.cli import app; app()"
     run(*command, "mark", "class", "--assignment", lab, "--secret", "fixture", "--out", "marked")
     assert [student["total"] for student in students(tmp_path / "marked").values()] == [100, 80]
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        run(*command, "kit", "--assignment", lab, "--out", "kit.zip")
+    ships = refusal.value.stderr.rpartition(": ")[2].strip()
+    (lab / "lab.py").write_text((lab / "lab.py").read_text().rstrip().removesuffix(")") + f"{ships})")
     run(*command, "kit", "--assignment", lab, "--out", "kit.zip")

@@ -4,9 +4,9 @@ from dataclasses import asdict, replace
 
 import pytest
 
-from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.results import student_result
 from grader.marking.submission import Submission
+from grader.marking.verdict import ProblemHeading, Verdict
 from grader.reports.class_page import class_page, review_queue
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports

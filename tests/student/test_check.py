@@ -8,12 +8,12 @@ from grader.course_files import SUBMITTED_FILES, TEST_CASES, model_answer
 from grader.kits.sources import edited, write_submission
 from grader.pacman.course import example
 from grader.pacman.course.model import starters
-from grader.student.core.check import check
-from grader.student.core.sources import read_submission, source_warnings
+from grader.student.home.check import check
+from grader.student.home.sources import read_submission, source_warnings
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.pacman.outcome import Ending, Outcome, judge_game
-from grader.student.pacman.plan import pacman_kit
 from grader.student.text import read_files
+from grader.student.tutor.plan import pacman_kit
 from tests.fixtures.mistaken import submission_with
 from tests.helpers import ROOT, board, mark, model_with, run_python
 

@@ -7,10 +7,10 @@ import pytest
 
 from grader.course_files import SUBMITTED_FILES, model_answer
 from grader.pacman.course.model import starters
-from grader.student.core.commands import pack_command
 from grader.student.core.file_kinds import kind_by_content
-from grader.student.core.sources import read_submission, source_warnings
-from grader.student.pacman.plan import pacman_kit
+from grader.student.home.commands import pack_command
+from grader.student.home.sources import read_submission, source_warnings
+from grader.student.tutor.plan import pacman_kit
 from tests.fixtures.downloads import codes, read, write, zipped
 
 NOTEBOOK = json.dumps({"cells": [{"execution_count": None, "source": ["x = 1"]}], "nbformat": 4}, indent=1)

@@ -9,7 +9,7 @@ import pytest
 
 from grader.kits.sources import write_submission
 from grader.student import console
-from grader.student.core import progress
+from grader.student.home import progress
 from tests.fixtures.catalogue.correct import PLAIN
 from tests.helpers import ROOT, SHARED, VERSIONS, model_with, needs_shared, python_on_path, run_python
 
@@ -26,7 +26,7 @@ def kit(tmp_path):
     folder = tmp_path / "my café work"
     shutil.copytree(ROOT / "test_cases", folder / "test_cases")
     shutil.copytree(ROOT / "grader/student", folder / "grader/student")
-    for name in ("__init__.py", "moved.py"):
+    for name in ("__init__.py",):
         shutil.copy(ROOT / "grader" / name, folder / "grader")
     return folder
 
@@ -172,7 +172,7 @@ def test_colour_only_on_a_terminal_that_wants_it(monkeypatch, is_terminal, no_co
 def test_a_passing_run_imports_nothing_slow():
     stderr = run_python("-X", "importtime", "solutions/p1.py", -6).stderr
     imported = {line.split("|")[-1].strip() for line in stderr.splitlines()}
-    assert "grader.student.pacman.commands.exact" in imported
+    assert "grader.student.tutor.exact" in imported
     assert not imported & {"dataclasses", "pathlib", "traceback"}
 
 

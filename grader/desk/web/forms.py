@@ -9,7 +9,7 @@ from urllib.parse import quote
 from flask import Blueprint, abort, jsonify, request
 from werkzeug.wrappers import Response
 
-from grader.appeals import open_results, staff_name
+from grader.appeals import open_results
 from grader.desk import drafts
 from grader.desk.fixes import Fix, as_source, mended_files
 from grader.desk.web.state import NAME_COOKIE, Desk, asked_item, at_desk, link, link_to, selection, who
@@ -18,6 +18,8 @@ from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import Decision, Override, SavedComment
 from grader.marking.store.ledger import Entry
 from grader.student.text import printable
+from grader.workflow import deciding, remarking
+from grader.workflow.deciding import staff_name
 
 routes = Blueprint("forms", __name__)
 
@@ -46,7 +48,9 @@ def decide() -> Response:
         entry, problem = asked_item(desk)
         seen, marked = desk.seen(entry, request.form["sight"]), desk.marked
         basis = {"rubric": request.form.getlist("rubric")} if marked.part(problem) else {}
-        mark = marked.draft(entry, problem, _number("points"), request.form["reason"], seen, **basis)
+        mark = deciding.draft(
+            marked, entry, problem, _number("points"), request.form["reason"], seen, **basis
+        )
         saved = [SavedComment(text=mark.reason)] if "remember" in request.form and mark.reason else []
         _save(desk, [mark, *saved], seen)
         return _go_on(desk, entry, problem)
@@ -59,7 +63,7 @@ def decide_many() -> Response:
         for student, problem, sight in map(_ticked, request.form.getlist("item")):
             entry = desk.marked.find(student)
             shown = desk.seen(entry, sight)
-            marks.append(desk.marked.draft(entry, problem, points, request.form["reason"], shown))
+            marks.append(deciding.draft(desk.marked, entry, problem, points, request.form["reason"], shown))
             seen |= shown
         if not marks:
             raise SetupError("No item is ticked.")
@@ -135,7 +139,7 @@ def try_fix() -> Response:
         if earlier and earlier.entry == entry:
             edited = earlier.edited
         else:
-            edited = mended_files(desk.marked.ledger.files(entry.work), desk.marked.result(entry), problem)
+            edited = mended_files(desk.marked.code(entry), desk.marked.result(entry), problem)
         problems = [problem] if problem and "everywhere" not in form else []
         fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
     fix.run(_CORES)
@@ -168,14 +172,14 @@ def remark() -> Response:
         if not edition:
             marked.remark(entry, None, _CORES, lambda fraction: None)
             return jsonify(go=link("/item", student=entry.submission.id, problem=problem))
-        choice = marked.judge_as(entry, edition, _CORES, lambda fraction: None)
+        choice = remarking.judge_as(marked, entry, edition, _CORES, lambda fraction: None)
     with at_desk() as desk:
         _save(desk, [choice], seen)
         return jsonify(go=link("/item", student=entry.submission.id))
 
 
 def _save(desk: Desk, decisions: Sequence[Decision], seen: set[str] | tuple[()]) -> str:
-    id = desk.marked.decide(decisions, who(), seen)
+    id = deciding.decide(desk.marked, decisions, who(), seen)
     desk.catch_up()
     return id
 

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from flask import Flask, abort, g, redirect, request
 from werkzeug.wrappers import Response
 
+from grader.marking.addresses import is_loopback
 from grader.student.core.hashing import digest
 
 MOST_REQUEST_BYTES = 2_000_000
@@ -56,12 +57,6 @@ def guard(app: Flask, token: str, host: str) -> None:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Content-Security-Policy", _POLICY.format(g.get("nonce")))
         return response
-
-
-def is_loopback(name: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(name).is_loopback
-    return name == "localhost"
 
 
 def _is_our_name(asked: str, host: str) -> bool:

@@ -109,7 +109,7 @@ def item() -> Response:
             held_back=held_back(result, problem) if problem else 0,
             decided=decisions.override(result.id, problem),
             fixed_total=(total := decisions.override(result.id, None)) and total.points is not None,
-            lacking=files.lacking(part, [*entry.documents, *marked.ledger.files(entry.work)]) if part else [],
+            lacking=files.lacking(part, [*entry.documents, *marked.code(entry)]) if part else [],
             conflicts=conflicts,
             rubric=rubric_of(part, decisions) if part else {},
             rubric_conflicts=[
@@ -137,7 +137,7 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
     marked, part = desk.marked, desk.marked.part(problem)
     fix = desk.fixes.get(request.args.get("fix", ""))
     fix = fix if fix and fix.entry == entry else None
-    code = marked.ledger.files(entry.work)
+    code = marked.code(entry)
     first, line = next(iter(code), ""), 0
     if not part and (at_issue := problem or files.problem_in_question(result)):
         first, line = files.line_in_question(marked, result, at_issue, code)
@@ -163,7 +163,7 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
             "comments": comments,
         }
     if shown in entry.documents:
-        data = marked.ledger.document(entry.documents[shown])
+        data = marked.document(entry, shown)
         words = files.document_text(shown, data)
         return pane | {
             "kind": "pdf" if files.is_pdf(shown, data) else "text" if words else "other",
@@ -177,8 +177,11 @@ def document() -> Response:
     """A PDF goes to the browser's own viewer. Anything else is only ever a download."""
     with at_desk() as desk:
         entry, name = asked_item(desk)[0], request.args.get("file", "")
-        key = entry.documents.get(name)
-        data = desk.marked.ledger.document(key) if key else desk.marked.ledger.files(entry.work).get(name)
+        data = (
+            desk.marked.document(entry, name)
+            if name in entry.documents
+            else desk.marked.code(entry).get(name)
+        )
     if data is None:
         raise SetupError(f"{entry.submission.name} has no file {printable(name)}.")
     is_shown = files.is_pdf(name, data) and "download" not in request.args

@@ -5,102 +5,56 @@ import os
 import signal
 import subprocess
 import sys
-import threading
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
-from grader.appeals import MarkedClass, open_results
-from grader.marking.errors import ReadOnly, SetupError
-from grader.marking.store.locks import lock_file
+from grader.appeals import open_results
+from grader.marking.errors import SetupError
 
 
 class Publisher:
-    def __init__(self, marked: MarkedClass) -> None:
+    def __init__(self, folder: Path) -> None:
         self.lines: list[str] = []  # the marking's notes and the steps of the upload
         self.fault = ""
-        self._folder = marked.folder
-        self._asked = self._done = 0
-        self._is_read_only = False
-        self._news, self._closing = threading.Condition(), False
-        self._thread = threading.Thread(target=self._work, daemon=True)
+        self._folder = folder
+        self._writer = ThreadPoolExecutor(1)
+        self._latest: Future[None] | None = None
 
     def __enter__(self) -> Self:
-        try:
-            lock_file(self._folder, "reports")
-        except ReadOnly as cause:
-            self.fault, self._is_read_only = str(cause), True
-        else:
-            self._thread.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._is_read_only:
-            return
-        with self._news:
-            self._closing = True
-            self._news.notify()
-        self._thread.join()
-        if self.is_behind or self.fault:
-            _publish(self._folder)
+        self._writer.shutdown()
 
     @property
     def is_behind(self) -> bool:
-        return self._done < self._asked and not self._is_read_only
+        return bool(self._latest and not self._latest.done())
 
     def ask(self) -> None:
-        with self._news:
-            self._asked += 1
-            self._news.notify()
+        if self._latest:
+            self._latest.cancel()  # If it has not begun, the new request does its work too.
+        self._latest = self._writer.submit(self._write)
 
-    def _is_asked(self) -> bool:
-        """Wait for a request. False once the desk is closing."""
-        with self._news:
-            self._news.wait_for(lambda: self.is_behind or self._closing)
-        return not self._closing
-
-    def _work(self) -> None:
-        while self._is_asked():
-            try:
-                self._relay()
-            except (OSError, ValueError) as error:
-                self.fault = (
-                    str(error) if isinstance(error, OSError) else "The process that writes them ended."
-                )
-                self._done = self._asked
-
-    def _relay(self) -> None:
-        """Pass each request to one process, since starting it takes longer than a small class's reports."""
+    def _write(self) -> None:
         # With -P, a student's grader.py in the current folder is not imported.
         command = [sys.executable, "-P", "-m", __name__, str(self._folder)]
-        with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
-            assert writer.stdin and writer.stdout
-            while self._is_asked():
-                asked = self._asked
-                writer.stdin.write(b"\n")
-                self.lines, self.fault = json.loads(writer.stdout.readline())
-                self._done = asked
+        answer = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE).stdout
+        self.lines, self.fault = json.loads(answer) if answer else ([], "The process that writes them ended.")
 
 
-def _publish(folder: Path) -> list[str]:
-    with open_results(folder) as marked:
-        published = marked.publish()
-    return [*published.results.notes, *published.upload_steps]
-
-
-def _publish_when_asked(folder: Path) -> None:
-    """Answer each line of input with the notes and any fault. The input ends when the desk does."""
-    for _ in sys.stdin:
-        try:
-            answer = _publish(folder), ""
-        except (SetupError, OSError) as error:
-            answer = [], str(error)
-        print(json.dumps(answer), flush=True)
+def _publish(folder: Path) -> tuple[list[str], str]:
+    """Write the reports. Returns the notes, and any fault."""
+    try:
+        with open_results(folder) as marked:
+            published = marked.publish()
+    except (SetupError, OSError) as error:
+        return [], str(error)
+    return [*published.results.notes, *published.upload_steps], ""
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the desk, which waits for the reports
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the desk, which waits for the reports.
     if hasattr(os, "nice"):
         os.nice(19)
-    with suppress(BrokenPipeError):
-        _publish_when_asked(Path(sys.argv[1]))
+    print(json.dumps(_publish(Path(sys.argv[1]))))

@@ -13,9 +13,10 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from grader.appeals import open_results
 from grader.desk.web import forms, pages
-from grader.desk.web.guard import guard, is_loopback
+from grader.desk.web.guard import guard
 from grader.desk.web.publisher import Publisher
 from grader.desk.web.state import Desk, ReplayOf
+from grader.marking.addresses import is_loopback
 from grader.marking.errors import SetupError
 
 
@@ -37,7 +38,7 @@ def open_desk(
     """Give a server that is ready to run, and its address. The results are up to date when the block ends."""
     token = secrets.token_urlsafe(24)
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its log of requests would hold the token
-    with open_results(folder) as marked, _listen(host, port) as listener, Publisher(marked) as publisher:
+    with open_results(folder) as marked, _listen(host, port) as listener, Publisher(folder) as publisher:
         app = Flask(__name__, static_folder=None)
         app.extensions["desk"] = Desk(marked, publisher, replay_of)
         guard(app, token, host)

@@ -8,15 +8,15 @@ from urllib.parse import unquote, urlencode
 
 from flask import current_app, request
 
-from grader.appeals import MarkedClass, staff_name
+from grader.appeals import MarkedClass
 from grader.desk.fixes import Fix
 from grader.desk.queue import QueueItem, ReviewQueue, Selection
 from grader.desk.web.publisher import Publisher
-from grader.marking.class_run import jobs_of
 from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import RubricChange
 from grader.marking.store.ledger import Entry
 from grader.student.core.hashing import digest
+from grader.workflow.deciding import staff_name
 
 ReplayOf = Callable[[str], dict[str, Any] | None]  # a recording from a transcript, if it is one
 NAME_COOKIE = "desk-name"
@@ -51,7 +51,7 @@ class Desk:
         return set(ids.split())
 
     def _version(self, entry: Entry) -> str:
-        jobs, _ = jobs_of(self.marked.ledger, entry, self.marked.decisions)
+        jobs, _ = self.marked.jobs(entry)
         return digest(jobs, entry.work, entry.documents, self.marked.marking.points)[:8]
 
 

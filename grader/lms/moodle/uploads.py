@@ -41,7 +41,7 @@ class Uploads:
     comments: int | None
     maximum: float | None  # None if no worksheet was given, and the rows are made from the download
     recipients: list[Recipient]
-    has_workflow: bool = False
+    workflow: bool = False  # whether marks must be released
 
 
 def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
@@ -70,7 +70,7 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
         f'{uploads.maximum or results.students[0].out_of:g}). Tick "{_ALLOW_UPDATING}" '
         "if you have uploaded before or opened anyone's grading form.",
         f'2. "Upload feedback files in a zip": {feedback}',
-        *[_RELEASE] * uploads.has_workflow,
+        *([_RELEASE] if uploads.workflow else []),
     ]
 
 

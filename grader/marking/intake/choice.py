@@ -8,6 +8,7 @@ from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.search import Found, Location, Source
 from grader.student.core.file_kinds import is_named_after, kind_by_content, kind_of, wrong_kinds
 from grader.student.core.finding import Finding
+from grader.student.core.reading_code import is_like_a_starter, words_imported
 from grader.student.text import printable
 
 # What browsers, Finder, Explorer, Notepad and Canvas add to a name.
@@ -65,7 +66,7 @@ def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Lo
     def rank(place: Location) -> tuple[object, ...]:
         by_zip = (-len(place.archives), newest[_outer_zip(place)])
         names = [part.removesuffix(".zip") for part in place.parts]
-        written = sum(not _looks_blank(copies[0]) for copies in folders[place].values())
+        written = sum(not is_like_a_starter(copies[0].data) for copies in folders[place].values())
         return written, len(folders[place]), by_zip, -len(place.parts), newest[place], names
 
     return {place: folders[place] for place in sorted(folders, key=rank, reverse=True)}
@@ -73,15 +74,14 @@ def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Lo
 
 def _name_rank(source: Source) -> tuple[object, ...]:
     stem = source.name.removesuffix(".py")
-    return not _looks_blank(source), stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
-
-
-def _looks_blank(source: Source) -> bool:
-    """Whether a file is like a starter: it has a gap to fill, or functions that call nothing."""
-    code = source.data.translate(None, b"\0").partition(b"\nif __name__")[0]  # UTF-16 has the zeros
-    inside = [line.strip() for line in code.splitlines() if line.startswith((b" ", b"\t"))]
-    calls = any(b"(" in line.partition(b"#")[0] for line in inside)
-    return b"raise NotImplementedError" in inside or not calls
+    return (
+        not is_like_a_starter(source.data),
+        stem.isidentifier(),
+        stem.islower(),
+        source.saved,
+        len(stem),
+        stem,
+    )
 
 
 def _outer_zip(place: Location) -> tuple[str, ...]:
@@ -98,9 +98,7 @@ def _helpers(sources: list[Source], home: Location) -> Iterator[tuple[str, Sourc
 
 
 def _is_imported(name: str, sources: Iterable[bytes]) -> bool:
-    module = re.escape(name.removesuffix(".py").encode())
-    statement = re.compile(rb"(?:from|import|,) {0,9}\b" + module + rb"\b")
-    return any(statement.search(source) for source in sources)
+    return any(name.removesuffix(".py") in words_imported(source) for source in sources)
 
 
 def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, ...]) -> Iterator[Finding]:
@@ -108,7 +106,7 @@ def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, .
         if kind := kind_of(source.name, source.data):
             message = f"{printable(source.name)} is {kind}. It was marked as {name}."
             yield Finding("wrong-kind-of-file", message, question="Is it the file that was meant?")
-    lacking = [name for name in expected if name not in chosen or _looks_blank(chosen[name])]
+    lacking = [name for name in expected if name not in chosen or is_like_a_starter(chosen[name].data)]
     sources = {source.place.path(source.name) for source in found.sources}
     others = {path: start for path, start in found.starts.items() if path not in sources}
     code = [source.data for source in chosen.values()]

@@ -9,7 +9,7 @@ from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.search import Source, search
 from grader.marking.intake.tree import Folder, contents
 from grader.marking.intake.zips import plain_causes
-from grader.marking.store.spool import Spool, SpooledFiles
+from grader.marking.spool import Spool, SpooledFiles
 from grader.marking.submission import Submission
 from grader.student.core.finding import Finding
 from grader.student.text import printable

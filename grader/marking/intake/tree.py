@@ -9,6 +9,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from grader.marking.store.database import is_results_folder
+
 LINK = "it is a link"
 
 _ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")
@@ -51,13 +53,9 @@ def _disk_children(folder: Path, ignore: Path, follow_links: bool) -> list[Node]
         path = folder / name
         if follow_links and path.is_symlink() and path.exists():
             path = path.resolve()
-        if path != ignore and not _is_results_folder(path):
+        if path != ignore and not is_results_folder(path):
             children.append(replace(on_disk(path, ignore), name=unicodedata.normalize("NFC", name)))
     return children
-
-
-def _is_results_folder(path: Path) -> bool:
-    return all(os.path.isfile(path / name) for name in ("store.sqlite", "results.json", "grades.csv"))
 
 
 def is_archive(node: Node) -> bool:

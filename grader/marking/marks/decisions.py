@@ -9,13 +9,15 @@ from collections.abc import Callable, Hashable, Iterable
 from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
-from pydantic import AwareDatetime, Field, StringConstraints, model_validator
+from pydantic import AwareDatetime, BeforeValidator, Field, StringConstraints, TypeAdapter, model_validator
 
 from grader.marking.errors import SetupError
 from grader.marking.settings import Points, Section, Text
+from grader.student.core.finding import Change
 from grader.student.core.hashing import digest
 
 Lowered = Annotated[str, StringConstraints(to_lower=True)]
+Edit = Annotated[Change, BeforeValidator(TypeAdapter(Change).validate_python)]  # in the file, a table
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
@@ -61,13 +63,6 @@ class StudentDecision(Decision):
         return str(self.student)
 
 
-class FixedLines(Section):
-    file: str
-    line: int
-    old: str
-    new: str
-
-
 class Override(StudentDecision):
     """A mark that a person has set or confirmed."""
 
@@ -82,7 +77,7 @@ class Override(StudentDecision):
     reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
     work: str | None = None  # which files the person looked at
     settles: list[str] | None = None  # the review items that they saw; None for all that it covers
-    edits: list[FixedLines] = []  # noqa: RUF012
+    edits: list[Edit] = []  # noqa: RUF012
 
     @model_validator(mode="after")
     def _is_explained(self) -> Self:

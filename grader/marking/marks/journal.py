@@ -31,6 +31,7 @@ from grader.student.text import printable
 FILE = "overrides.toml"
 _MOST_BYTES = 20 * MB  # some 50,000 decisions
 _MOST_NAMED = 10
+_UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 
 _HEADING = b"""\
 # The decisions of the staff. An entry that you type replaces those above it for the same student and problem.
@@ -67,7 +68,6 @@ class Journal:
         self._stamp: object = None
         self._decisions = Decisions()
         self._encoding = "ascii"
-        self._is_plain = True  # so that an entry at its end is sure to read back
         self.notes: list[str] = []  # on a guessed encoding
 
     def read(self) -> Decisions:
@@ -126,24 +126,19 @@ class Journal:
             saved = decode_saved(data, FILE)
             self._decisions = Decisions(self._entries(saved))
             self._data, self._text, self._encoding, self.notes = data, *saved
-            self._is_plain = saved.encoding in ("ascii", "utf-8") and not _INLINE_TABLE.search(saved.text)
 
     def _append(self, entries: list[Decision]) -> None:
-        """Leave the file's bytes as they are, and refuse if the whole would not read back."""
-        before, text = self._data or b"", "".join(map(_as_toml, entries))
-        if self.notes:  # TOML's escapes are ASCII, which is right whatever the true encoding is
-            text = re.sub(r"[^\x00-\x7f]", lambda char: f"\\U{ord(char[0]):08X}", text)
-        encoding = self._encoding if self._encoding.startswith("utf") else "utf-8"
-        data = before + text.encode(encoding).removeprefix("".encode(encoding))  # without a second BOM
+        """Add to the end of the file, and leave its own bytes as they are."""
+        if self._encoding not in _UTF_8 or _INLINE_TABLE.search(self._text):
+            raise SetupError(
+                f"Nothing was added to {self._path}. Save it as UTF-8, with each entry under a line such as "
+                "[[override]], and try again."
+            )
+        text = "".join(map(_as_toml, entries))
+        data = (self._data or b"") + text.encode()
         if len(data) > _MOST_BYTES:
             raise SetupError(
                 f"Nothing was added to {self._path}: it may have at most {_MOST_BYTES // MB} MB."
-            )
-        if not self._is_plain and not self._reads_back(before, data, entries):
-            raise SetupError(
-                f"Nothing was added to {self._path}, which was read as {self._encoding}: it would not read "
-                "right with another entry at its end. Save it as UTF-8, with each entry under a line such "
-                "as [[override]]."
             )
         write_atomically(self._path, data, durable=True)
         self._data, self._text, self._stamp = data, self._text + text, self._look()
@@ -151,12 +146,6 @@ class Journal:
             self._decisions.add(entry)
         if (copied := read_copy(self._copy)) and not _INLINE_TABLE.search(copied):
             write_copy(self._copy, copied + text)
-
-    def _reads_back(self, before: bytes, after: bytes, added: list[Decision]) -> bool:
-        with suppress(SetupError):
-            old, new = (self._entries(decode_saved(data, FILE)) for data in (before, after))
-            return new == sorted([*old, *added], key=lambda entry: _TABLES.index(entry.table))
-        return False
 
     def _entries(self, saved: SavedText) -> list[Decision]:
         try:
@@ -171,5 +160,5 @@ def _as_toml(entry: Decision) -> str:
     values = entry.content | entry.model_dump(include=set(Decision.model_fields), exclude_defaults=True)
     values.pop("edits", None)
     edits = entry.edits if isinstance(entry, Override) else []
-    tables = [(entry.table, values), *((f"{entry.table}.edits", edit.model_dump()) for edit in edits)]
+    tables = [(entry.table, values), *((f"{entry.table}.edits", vars(edit)) for edit in edits)]
     return "".join(f"\n[[{name}]]\n{tomli_w.dumps(keys)}" for name, keys in tables)

@@ -1,11 +1,9 @@
 """Apply the marks that the staff have set or confirmed, and close the review items that those settle."""
 
-import re
 from dataclasses import replace
 
 from grader.marking.marks.decisions import Decisions, Override
 from grader.marking.marks.parts import HAND_MARKED, UNMARKED
-from grader.marking.marks.slips import share_kept
 from grader.marking.results import (
     Explanation,
     ProblemResult,
@@ -15,18 +13,9 @@ from grader.marking.results import (
     total_of,
     with_total,
 )
+from grader.marking.slips import share_kept
 from grader.marking.store.ledger import Entry, Marking
-from grader.student.core.finding import Change, Finding, Part, words
-
-# The sentence with which a check withholds points, and which a decision makes untrue.
-_UNTIL_DECIDED = "held back until a person has looked."
-_HELD_BACK = re.compile(rf"[^.\n]{{0,80}}{re.escape(_UNTIL_DECIDED)}")
-
-
-def is_held_back(finding: Explanation) -> bool:
-    """Whether a finding's points are only withheld until a person decides."""
-    sentences = (part.text for part in finding.parts if part.kind == "text")  # not what the code returned
-    return finding.points_lost > 0 and any(_UNTIL_DECIDED in text for text in sentences)
+from grader.student.core.finding import HELD_BACK, Change, Finding, Part, as_text, words
 
 
 def label(item: ReviewItem) -> str:
@@ -77,9 +66,9 @@ def _overridden(problem: ProblemResult, override: Override, slip_cost: float) ->
         why = explanation(_slip(override, mended, given, slip_cost), 0)
     if given is None:
         return replace(problem, findings=[*problem.findings, why])
-    held = sum(finding.points_lost for finding in problem.findings if is_held_back(finding))
+    held = sum(finding.points_lost for finding in problem.findings if finding.held_back)
     if given >= round((problem.points or 0) + held, 2):  # the student is cleared, so the doubt goes
-        problem = replace(problem, findings=[each for each in problem.findings if not is_held_back(each)])
+        problem = replace(problem, findings=[each for each in problem.findings if not each.held_back])
     return _set_to(problem, given, why)
 
 
@@ -98,7 +87,7 @@ def _set_to(problem: ProblemResult, points: float, why: Explanation) -> ProblemR
 
 
 def _slip(override: Override, mended: float, given: float, cost: float) -> Finding:
-    edits = tuple(Change(**edit.model_dump()) for edit in override.edits)
+    edits = tuple(override.edits)
     details = [part for edit in edits for part in (words(f"{edit.file}, line {edit.line}:"), diff_of(edit))]
     slips = "this slip" if override.slips == 1 else f"each of {override.slips} slips"
     sums = (
@@ -142,7 +131,7 @@ def _settle(result: StudentResult, override: Override, work: str) -> StudentResu
 
 def _decided(finding: Explanation) -> Explanation:
     """Drop the words that tell a student to wait for a decision."""
-    if not is_held_back(finding):
+    if not finding.held_back:
         return finding
-    parts = [replace(part, text=_HELD_BACK.sub("", part.text)) for part in finding.parts]
-    return replace(finding, message=_HELD_BACK.sub("", finding.message), parts=parts)
+    parts = [part for part in finding.parts if part != HELD_BACK]
+    return replace(finding, message=as_text(parts), parts=parts, held_back=False)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from grader.marking.assignment import Verdict
 from grader.marking.marks.decisions import Decisions, RubricChange
 from grader.marking.results import StudentResult, total_of
 from grader.marking.settings import HandMarkedPart, RubricItem
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Finding
 
 UNMARKED = "unmarked-part"

@@ -8,20 +8,19 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import psutil
 
 from grader.marking.errors import MarkerFault
+from grader.marking.limits import Limits
 from grader.marking.sandbox.channel import Channel
-from grader.marking.sandbox.containment import Level, choose_level
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.containment.exposure import last_line
 from grader.marking.sandbox.containment.launch import launch
 from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, Meter, Usage
-from grader.marking.sandbox.pythons import installed, path_of
+from grader.marking.sandbox.pythons import path_of
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
-from grader.student.core.versions import RUNNING
 from grader.student.runner.lab_calls import Message
 
 _MEGABYTE = 2**20
@@ -30,24 +29,6 @@ _START_SECONDS = 120
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What student code may use in one call. Each call names its own CPU time, which `cpu_factor` scales."""
-
-    cpu_factor: float = 1
-    waiting_seconds: float = 3  # wall time spent neither running nor queueing for a core
-    memory_bytes: int = 1024 * _MEGABYTE
-    output_bytes: int = 64 * _MEGABYTE
-    file_bytes: int = 128 * _MEGABYTE  # all that is written, together
-    containment: Level | None = None  # None: the strongest that works here
-    search_for_slips: bool = True  # whether a job may also run edited copies of the code
-    python: str = RUNNING  # the version that runs it
-    other_pythons: tuple[str, ...] | None = None  # that may be tried after a crash. None: all that are here
-
-    def pythons_to_try(self) -> tuple[str, ...]:
-        return tuple(installed()) if self.other_pythons is None else self.other_pythons
 
 
 class Cancelled(Exception):

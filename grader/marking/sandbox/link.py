@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from grader.marking.sandbox.child import Child, Limits
-from grader.marking.store.records import Calls, call_record
+from grader.marking.calls import Calls, call_record
+from grader.marking.limits import Limits
+from grader.marking.sandbox.child import Child
 from grader.student.core.answer import Answer, read_answer
 from grader.student.core.finding import Place
 from grader.student.core.link import Call, Link, is_mid_game

@@ -2,27 +2,28 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from pydantic import TypeAdapter
+
 from grader.marking.errors import Damaged, SetupError
-from grader.marking.store.locks import locked
-from grader.marking.store.shapes import Shape
-from grader.marking.writing import check_writable, read_only
+from grader.marking.store.migration import upgraded
+from grader.marking.writing import check_writable, drafting, read_only
 from grader.student.text import printable
 
-FORMAT = 2  # a store may still hold records of format 1, which ledger.py reads too
+FORMAT = 3  # A store may still hold older records, which migration.py reads.
 FILE = "store.sqlite"
 SECRET_FILE = "secret.txt"
-BACKUP = "backup"  # the folder with second copies of what cannot be made again
+BACKUP = "backup"  # the folder with a second copy of the store and of the decisions
 PRIVATE = 0o600  # a store holds the secret and everyone's work
-TABLE = "CREATE TABLE IF NOT EXISTS items (kind, key, data, PRIMARY KEY (kind, key))"
-INSERT = "INSERT OR REPLACE INTO items VALUES (?, ?, ?)"
+_TABLE = "CREATE TABLE IF NOT EXISTS items (kind, key, data, PRIMARY KEY (kind, key))"
 _SECONDS_TO_WAIT = 60  # for another process to end its write
 # The last two are given for a table with a changed name, and for a header that forbids writing.
 _SIGNS_OF_DAMAGE = (
@@ -36,17 +37,16 @@ Value = TypeVar("Value")
 
 
 class Store:
-    """Records by kind and key. With `lock`, no other marking can start in the folder while it is open.
+    """Records by kind and key. With `create`, the store is made, or brought to today's format.
 
     Raises Damaged rather than give a wrong record or miss one. Each record has zlib's checksum, and each
     key is stored twice, in the table and in its index, which are compared when the store is opened.
     """
 
-    def __init__(self, folder: Path, create: bool = False, lock: bool = True) -> None:
+    def __init__(self, folder: Path, create: bool = False) -> None:
         self._folder, self._path = folder, folder / FILE
-        self._lock, self._is_writing = lock, lock or create
+        self._is_writing = create
         self._turn = threading.Lock()
-        self._closing = ExitStack()
         if not create and not self._path.is_file():
             if was_marked(folder):
                 raise self.damaged("it is not there")
@@ -56,7 +56,10 @@ class Store:
                 check_writable(folder)
                 self._path.touch(PRIVATE)
             self._file = self._path.stat().st_ino
-            self._database = connect(self._path)
+            self._database = sqlite3.connect(
+                self._path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False
+            )
+            self._database.text_factory = lambda text: text.decode(errors="replace")  # as after damage
         except (OSError, sqlite3.Error) as error:
             raise SetupError(f"Cannot open {self._path}: {error}.") from None
 
@@ -69,18 +72,16 @@ class Store:
                     f"{self._folder} was written by a newer pacgrade. Upgrade to open it. If there is none, "
                     f"{FILE} is damaged: move it away, and give the `pacgrade mark` command again."
                 )
-            if self._lock:
-                stack.enter_context(locked(self._folder, "marking"))
             if self._execute("PRAGMA integrity_check(1)") != [("ok",)]:
                 raise self.damaged("its pages or its index do not agree")
             if self._is_writing:
-                self._execute(TABLE)
+                self._execute(_TABLE)
                 self._execute(f"PRAGMA user_version = {FORMAT}")
-            self._closing = stack.pop_all()
+            stack.pop_all()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._closing.close()
+        self._database.close()
 
     @contextmanager
     def together(self) -> Iterator[None]:
@@ -92,32 +93,35 @@ class Store:
         finally:
             self._database.rollback()
 
-    def get(self, kind: str, key: str, shape: Shape[Value]) -> Value | None:
+    def get(self, kind: str, key: str, shape: TypeAdapter[Value]) -> Value | None:
         data = self.get_bytes(kind, key)
-        return None if data is None else shape.read(json.loads(data))
+        return None if data is None else shape.validate_python(json.loads(data, object_hook=upgraded))
 
-    def put(self, kind: str, key: str, shape: Shape[Value], value: Value) -> None:
-        self.put_bytes(kind, key, json.dumps(shape.write(value)).encode())
+    def put(self, kind: str, key: str, shape: TypeAdapter[Value], value: Value) -> None:
+        self.put_bytes(kind, key, json.dumps(shape.dump_python(value)).encode())
 
     def get_bytes(self, kind: str, key: str) -> bytes | None:
         rows = self._execute("SELECT CAST(data AS BLOB) FROM items WHERE kind = ? AND key = ?", kind, key)
-        if rows and (data := unpacked(rows[0][0])) is None:
-            raise self.damaged(f"a record of the kind '{kind}' fails its checksum")
-        return data if rows else None
+        try:
+            return zlib.decompress(rows[0][0] or b"") if rows else None
+        except zlib.error:
+            raise self.damaged(f"a record of the kind '{printable(str(kind))}' fails its checksum") from None
 
     def put_bytes(self, kind: str, key: str, data: bytes) -> None:
-        self._execute(INSERT, kind, key, zlib.compress(data))
-
-    def remove(self, kind: str, key: str) -> None:
-        self._execute("DELETE FROM items WHERE kind = ? AND key = ?", kind, key)
-
-    def keys_of(self, kind: str) -> list[str]:
-        return [key for (key,) in self._execute("SELECT key FROM items WHERE kind = ?", kind)]
+        self._execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", kind, key, zlib.compress(data))
 
     def check_records(self) -> None:
         """Read every record. Raises Damaged."""
         for kind, key in self._execute("SELECT kind, key FROM items"):
             self.get_bytes(kind, key)
+
+    def copy_to(self, path: Path) -> None:
+        """Replace another file with this store, in one step. Raises Damaged rather than copy damage."""
+        self.check_records()
+        path.parent.mkdir(exist_ok=True)
+        with drafting(path) as draft:
+            self._execute("VACUUM INTO ?", str(draft))
+            shutil.copymode(self._path, draft)
 
     def revision(self, kind: str, key: str) -> object:
         """A value that changes whenever the record is written, and is quick to get."""
@@ -131,8 +135,8 @@ class Store:
     def damaged(self, how: str) -> Damaged:
         return Damaged(
             f"{self._path} is damaged: {how}. The secret and the staff's decisions are kept apart from it.\n"
-            "Run `pacgrade review DIR --mend`, or give the `pacgrade mark` command again. Either keeps what "
-            "is whole. If students' files were lost, only `mark` can run the rest again."
+            "Run `pacgrade review DIR --mend`, which puts the backup in its place. "
+            "If that does not help, give the `pacgrade mark` command again."
         )
 
     def _execute(self, statement: str, *values: object) -> list[Any]:
@@ -160,21 +164,12 @@ class Store:
         )
 
 
+def is_results_folder(folder: Path) -> bool:
+    """Whether a marking was at least begun in a folder, even if its store has since been lost."""
+    return os.path.isfile(folder / FILE) or was_marked(folder)
+
+
 def was_marked(folder: Path) -> bool:
     """Whether a folder shows that it once had a store with a finished marking."""
-    return (folder / BACKUP / FILE).is_file() or all(
-        (folder / name).is_file() for name in (SECRET_FILE, "results.json")
-    )
-
-
-def connect(path: Path) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, isolation_level=None, check_same_thread=False)
-    database.text_factory = lambda text: text.decode(errors="replace")  # a damaged key is still a key
-    return database
-
-
-def unpacked(stored: bytes | None) -> bytes | None:
-    """A record's data. None if it is damaged."""
-    with suppress(zlib.error):
-        return zlib.decompress(stored or b"")
-    return None
+    signs = [f"{BACKUP}/{FILE}"], [SECRET_FILE, "results.json"]
+    return any(all(os.path.isfile(folder / name) for name in names) for names in signs)

@@ -13,18 +13,18 @@ from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
 from grader.pacman.course.positions import with_ladder
+from grader.pacman.game.situations import Rule, rules_in_game
 from grader.pacman.judge import PacmanJudge
-from grader.pacman.situations import Rule, rules_in_game
 from grader.pacman.slips.mender import NO_SLIPS
 from grader.pacman.variants import variant_of
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.pacman.checks.exact import ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
-from grader.student.pacman.checks.referee import Check
+from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import WinCheck
-from grader.student.pacman.plan import PLAN_PATH, PUBLIC_SECRET, is_exact
 from grader.student.pacman.variant import Variant
+from grader.student.tutor.plan import PLAN_PATH, is_exact
 
 EDITION = "pacman"  # the one that has starters
 
@@ -41,7 +41,7 @@ def kit_files(settings: Settings, shaping: Shaping, assignment: str, cases: Path
     return (
         files
         | student_side(for_lab=False, shaping=shaping)
-        | {"grader/student/pacman/plan.json": plan_text(plan)}
+        | {"grader/student/tutor/plan.json": plan_text(plan)}
     )
 
 

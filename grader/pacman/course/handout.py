@@ -16,10 +16,10 @@ from grader.pacman.cases import load_exact_cases, load_layouts
 from grader.pacman.course import search_tree
 from grader.pacman.hidden import HIDDEN_CASES, PlayedCase
 from grader.pacman.variants import variant_of
-from grader.student.core.commands import ZIP_NAME
 from grader.student.core.finding import as_text
 from grader.student.core.pass_line import FEWEST_GAMES
 from grader.student.core.plan import PUBLIC_SHARE, Plan, ProblemPlan
+from grader.student.home.commands import ZIP_NAME
 from grader.student.pacman.checks import exact, lines, search, wins
 from grader.student.pacman.checks.probes import SolvedProbe
 from grader.student.pacman.diagnosis.slips import explain_slip

@@ -4,13 +4,13 @@ from collections.abc import Collection
 from pathlib import Path
 
 from grader.course_files import COURSE, TEST_CASES
-from grader.marking.assignment import Assignment
+from grader.marking.judging.assignment import Assignment
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
 from grader.pacman.assignment import build_assignment
 from grader.pacman.course import model
 from grader.pacman.course.files import derived_files, expected_transcripts, kit_files
-from grader.pacman.editions import default_points, edition, submitted_files
+from grader.pacman.game.editions import default_points, edition, submitted_files
 from grader.pacman.own_lines import describe_line, line_checks
 from grader.pacman.variants import variant_of
 from grader.student.pacman.variant import CLASSIC

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from grader.course_files import model_answer
 from grader.kits.sources import Edit, cut_starter, edited, with_imported
-from grader.pacman.editions import default_points, submitted_files
+from grader.pacman.game.editions import default_points, submitted_files
 from grader.student.pacman.variant import CLASSIC, Variant
 
 _ALL = tuple(default_points("pacman"))

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from grader.pacman.game.rules import State, start
 from grader.pacman.probes.bank import Probe, turned
 from grader.pacman.probes.oracle import LOSS, WIN, Oracle, plain_search_size
 from grader.pacman.probes.solving import likeliest_loss, solved
-from grader.pacman.rules import State, start
 from grader.student.pacman.checks.probes import DecisionPoint, Family, Prospect, Search, SolvedProbe
 from grader.student.pacman.checks.search import SearchCheck
-from grader.student.pacman.ladder import LadderCheck, Step, steps_of
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.variant import STAY, Variant
+from grader.student.tutor.ladder import LadderCheck, Step, steps_of
 
 _BOTH, _MINIMAX, _EXPECTIMAX = tuple(Search), (Search.MINIMAX,), (Search.EXPECTIMAX,)
 _HALF_TURN = 3

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from grader.pacman.rules import State, start
+from grader.pacman.game.rules import State, start
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import Variant
 

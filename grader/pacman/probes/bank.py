@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
 
-from grader.pacman.boards import orient
+from grader.pacman.game.boards import orient
 from grader.student.pacman.checks.probes import Family as Family
 from grader.student.pacman.checks.probes import Search as Search
 from grader.student.pacman.layout import Layout, layout_of

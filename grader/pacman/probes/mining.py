@@ -6,7 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from itertools import islice
 
-from grader.pacman.boards import ORIENTATIONS, orient, random_floor, walled
+from grader.pacman.game.boards import ORIENTATIONS, orient, random_floor, walled
 from grader.pacman.probes.bank import BANK, Family, Probe, Search
 from grader.pacman.probes.quality import USABLE, Kind, most_states, quality
 from grader.student.pacman.layout import Layout, LayoutError, layout_of, reachable

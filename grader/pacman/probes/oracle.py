@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from grader.pacman.rules import State, Turn
+from grader.pacman.game.rules import State, Turn
 
 WIN, OPEN, LOSS = 1, 0, -1
 # Wins and losses need not all have one value: a sixth of the 1,000 points between them covers the score.

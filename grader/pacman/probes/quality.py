@@ -12,9 +12,9 @@ from functools import cache, cached_property
 from itertools import product
 from statistics import fmean
 
+from grader.pacman.game.rules import State, Turn, play, random_player, start
 from grader.pacman.probes.bank import Family, Search
 from grader.pacman.probes.oracle import LOSS, WIN, Oracle, last_food_beats_ghost, plain_search_size
-from grader.pacman.rules import State, Turn, play, random_player, start
 from grader.student.pacman.layout import Layout, manhattan
 from grader.student.pacman.variant import STAY
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from grader.pacman.game.rules import State, Turn, start
 from grader.pacman.probes.bank import Probe
 from grader.pacman.probes.oracle import LOSS, Oracle
-from grader.pacman.rules import State, Turn, start
 from grader.student.pacman.checks.probes import Search, SolvedProbe, WrongMove
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import Variant

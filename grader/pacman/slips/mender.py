@@ -1,10 +1,10 @@
 """Say which of Pac-Man's faults may be slips, which edits each points to, and when one counts as mended."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from grader.marking.sandbox.link import ContainedLink
-from grader.pacman.judge import BREAKDOWNS, PacmanJudge
+from grader.pacman.game.editions import ProblemSpec
 from grader.pacman.slips import edits
 from grader.pacman.slips.edits import (
     FIXED_DEPTH,
@@ -24,9 +24,9 @@ from grader.repair.search import PracticeCase
 from grader.repair.source import Candidate, SlipKind, SourceFile
 from grader.repair.statements import INDENTATION
 from grader.student.core.finding import Finding
-from grader.student.pacman.checks.referee import Referee
-from grader.student.pacman.diagnosis.search import OTHER_ALGORITHMS
-from grader.student.pacman.plan import PUBLIC_SECRET
+from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
+from grader.student.pacman.checks.search_mistakes import OTHER_ALGORITHMS
+from grader.student.pacman.variant import Variant
 
 # No edit is looked for if nothing is written, or it is another algorithm, or a cheat.
 NO_SLIPS = {
@@ -57,9 +57,15 @@ _POINTS_TO: dict[str, dict[SlipKind, float]] = {
 }
 
 
-class PacmanMender(PacmanJudge, Mender):
-    def __call__(self, link: ContainedLink) -> list[Finding]:
-        return _ask_about_near_zero(super().__call__(link))
+@dataclass(frozen=True)
+class PacmanMender(Mender):
+    spec: ProblemSpec
+    variant: Variant
+    checks: Sequence[Check]
+    run_checks: Callable[[ContainedLink], list[Finding]]
+
+    def judge(self, link: EditedLink) -> list[Finding]:
+        return self.run_checks(link)
 
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
         return next((kinds for codes, kinds in _POINTS_TO.items() if code in codes.split()), {})
@@ -103,7 +109,7 @@ def _faults(findings: Sequence[Finding]) -> set[str]:
     return {finding.code for finding in findings if finding.cost} - _WEAK_PLAY
 
 
-def _ask_about_near_zero(findings: list[Finding]) -> list[Finding]:
+def ask_about_near_zero(findings: list[Finding]) -> list[Finding]:
     """Send work to review if one fault that no edit mended took nearly all its points."""
     worst = max(findings, key=lambda finding: finding.cost)
     if worst.cost < 1 - _NEAR_ZERO or worst.edits or worst.review or worst.code in _SPEAKS_FOR_ITSELF:

@@ -152,4 +152,6 @@ def describe_failure(answer: Answer) -> Finding:
     hints = [words(hint) for pattern, hint in _HINTS.items() if re.search(pattern, answer.error + detail)]
     for place, reason in answer.skipped_imports if answer.error == "NameError" else ():
         hints += [Part("cause", f"the import at {place} failed ({reason})."), words(_OWN_FILES)]
-    return Finding(code, seen, details=(Part("cause", cause),) if cause else tuple(hints), place=answer.place)
+    return Finding(
+        code, seen, details=(Part("cause", cause.words),) if cause else tuple(hints), place=answer.place
+    )

@@ -29,6 +29,9 @@ class Part:
         return f"{LABELS[self.kind]} {self.text}" if self.kind in LABELS else self.text
 
 
+HELD_BACK = Part("text", "These points are held back until a person has looked.")
+
+
 @dataclass(frozen=True)
 class Place:
     """A line of the student's code."""
@@ -66,6 +69,8 @@ class Finding:
     title: str = ""  # if the code does not read well as one
     replay: dict[str, Any] | None = None  # plain data from which a page can show the game
     edits: tuple[Change, ...] = ()  # that were proved to mend it, which makes it one slip
+    held_back: bool = False  # its cost is only withheld, until a person has looked
+    edition: str = ""  # of the assignment, if the work was written for another
 
     @property
     def review(self) -> bool:
@@ -76,7 +81,8 @@ class Finding:
         """All that the student is told, in order."""
         seen = [words(self.seen)] if self.seen else []
         place = [self.place.part] if self.place and self.place.part not in self.details else []
-        return (*seen, *place, *self.details)
+        held_back = [HELD_BACK] if self.held_back else []
+        return (*seen, *held_back, *place, *self.details)
 
     @property
     def message(self) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from functools import partial
 from statistics import fmean
 
-from grader.student.core.check import Kit
 from grader.student.core.finding import Checked, Finding, stopped_by
 from grader.student.core.link import Link
 from grader.student.core.plan import ProblemPlan
+from grader.student.home.check import Kit
 from grader.student.lab import match, table
 from grader.student.lab.importing import library_path
 from grader.student.lab.link import LabLink, not_written

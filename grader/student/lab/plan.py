@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.student.core.kit import PLAN_FILE
 from grader.student.core.plan import FORMAT, Plan, read_plan, stored_json
+from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.lines import Mean, Measured, WinRate
 from grader.student.runner.plain import encode
 

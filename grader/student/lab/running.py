@@ -9,10 +9,10 @@ import sys
 from collections.abc import Sequence
 
 from grader.student.console import GREEN, RED, YELLOW, paint, prepare_console
-from grader.student.core.kit import UsageError, labs_test_cases
 from grader.student.core.plan import DamagedFile, ProblemPlan
-from grader.student.core.progress import Progress
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
+from grader.student.home.kit import UsageError, labs_test_cases
+from grader.student.home.progress import Progress
 from grader.student.lab import match, table
 from grader.student.lab.link import LabLink, LocalLink, Stop, not_written
 from grader.student.lab.plan import MatchPlan, TablePlan, read_cases, read_lab_plan

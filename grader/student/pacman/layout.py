@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from grader.student.pacman.variant import CLASSIC, Cell, Variant
-from grader.student.text import decode_text
+from grader.student.text import BadInput, decode_text
 
 UNSEEDED = -1
 MOST_SQUARES = 40_000  # such as 200 by 200
 _MOST_BYTES = 500_000  # room for those squares in any encoding
 
 
-class LayoutError(ValueError):
+class LayoutError(BadInput):
     """A layout that cannot be played. The message names the file, the place and the cause."""
 
 

@@ -7,6 +7,7 @@ import os
 import sys
 from typing import Any
 
+from grader.student.text import BadInput
 from grader.student.watch import scene_terminal
 from grader.student.watch.clips_migration import upgrade
 from grader.student.watch.page import replay_page
@@ -14,7 +15,7 @@ from grader.student.watch.page import replay_page
 DEFAULT_SPEED = 8.0
 
 
-class NothingToWatch(Exception):
+class NothingToWatch(BadInput):
     """A replay cannot be shown, for the reason in the message."""
 
 

@@ -6,12 +6,12 @@ from http.server import ThreadingHTTPServer
 
 import pytest
 
-from grader.lms import pulled_class
 from grader.lms.moodle.web import site
 from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.pull import pull
 from grader.lms.moodle.web.push import Push
 from grader.marking.results import ReviewItem
+from grader.workflow.platforms import pulled_class
 from tests.fixtures.downloads import read, results_for, upload
 from tests.lms.web.stand_in import TOKEN, Handler, StandIn
 

@@ -5,10 +5,11 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import model_answer
-from grader.lms import pulled_class
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.settings import TOKEN_VARIABLE
+from grader.marking.levels import Level
+from grader.marking.sandbox.containment import choose_level
+from grader.marking.sandbox.machine import TOKEN_VARIABLE
+from grader.workflow.platforms import pulled_class
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
 from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN

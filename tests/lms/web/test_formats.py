@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from grader.lms import pulled_class
 from grader.lms.moodle.web.grading import Grading
 from grader.lms.moodle.web.receipts import Receipts
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
+from grader.workflow.platforms import pulled_class
 from tests.fixtures.downloads import read, write
 
 STORED = Path(__file__).with_name("format1")

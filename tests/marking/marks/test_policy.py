@@ -1,12 +1,12 @@
 import pytest
 
-from grader.marking.assignment import ProblemHeading, Verdict
 from grader.marking.errors import SetupError
 from grader.marking.marks.policy import apply_policy
 from grader.marking.results import student_result
 from grader.marking.settings import Settings, default_settings_text, read_settings
 from grader.marking.submission import Status, Submission
-from grader.pacman.editions import default_points
+from grader.marking.verdict import ProblemHeading, Verdict
+from grader.pacman.game.editions import default_points
 from grader.student.core.finding import Finding
 
 HOUR = 3600

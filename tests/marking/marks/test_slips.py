@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.marking.assignment import Verdict
-from grader.marking.marks.slips import charge_for_slips
+from grader.marking.slips import charge_for_slips
+from grader.marking.verdict import Verdict
 from grader.student.core.finding import Change, Finding
 
 SHARES = st.floats(0, 1)

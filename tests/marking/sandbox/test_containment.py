@@ -15,7 +15,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grader.marking.sandbox.containment import Level
+from grader.marking.levels import Level
 from grader.marking.sandbox.containment.exposure import exposure, interpreter
 from tests.fixtures.contained import CALL, eventually, link_to, needs_linux, require, run, working_in
 from tests.helpers import ROOT
@@ -204,7 +204,7 @@ def test_nothing_outlives_a_killed_marker(level, tmp_path):
 
 
 AS_A_USER = """import sys, threading
-from grader.marking.sandbox.child import Limits
+from grader.marking.limits import Limits
 from grader.marking.sandbox.containment.choice import Level, obstacle
 from grader.marking.sandbox.link import ContainedLink
 from grader.student.core.link import Call

@@ -7,10 +7,11 @@ from dataclasses import asdict, replace
 import pytest
 
 from grader.course_files import model_answer
-from grader.marking.assignment import PreparedJudge
-from grader.marking.jobs import mark_class
-from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, launch
+from grader.marking.judging.assignment import PreparedJudge
+from grader.marking.judging.jobs import mark_class
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
+from grader.marking.sandbox.containment import launch
 from grader.marking.submission import Submission
 from tests.fixtures.contained import needs_linux
 from tests.fixtures.misbehaving import HARMFUL, HARMLESS, Misbehaviour

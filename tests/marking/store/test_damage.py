@@ -11,8 +11,8 @@ import pytest
 
 from benchmarks import damage
 from grader.appeals import open_results
-from grader.marking import jobs
 from grader.marking.errors import SetupError
+from grader.marking.judging import jobs
 from tests.desk.course import done, refused
 from tests.helpers import ROOT, students
 from tests.marking.store.course import mark_command, write_and_mark
@@ -67,44 +67,48 @@ def test_a_file_cut_or_with_a_bit_flipped_gives_no_traceback_and_no_silent_chang
     assert damage.REFUSED in seen and seen.keys() <= {damage.SAME, damage.REFUSED, damage.NAMED}
 
 
-def test_a_folder_of_this_format_opens_whole_and_its_backup_is_used(tmp_path):
-    out = shutil.copytree(damage.FOLDERS["format 2"], tmp_path / "out")
-    (out / "results.json").unlink()
+def test_a_store_cut_or_with_a_bit_flipped_is_put_back(out):
+    assert damage.outcomes(out, "store.sqlite", places=6).keys() <= {damage.SAME, damage.REFUSED}
+
+
+def test_the_smaller_backup_of_an_earlier_release_keeps_the_secret_and_a_resubmission(tmp_path):
+    out = shutil.copytree(damage.FOLDERS["format2"], tmp_path / "out")
     flip(out, "marking", "latest")
-    change(out / "overrides.toml", b"12.0", b"13.0")
-    assert "b, p1: set to 12" in done("review", out, "--mend")
-    assert totals(out) == TOTALS | {"b": 13}
+    assert "give the `pacgrade mark` command again" in refused("review", out, "--mend")
+    with open_results(out) as marked:
+        assert (marked.ledger.secret(), "p2.py" in marked.code(marked.find("26"))) == ("fixture", True)
 
 
 @pytest.mark.parametrize(
-    ("kind", "reading", "named"),
-    [("verdict", ["review"], "the verdict of a on p1"), ("calls", ["game", "a", "p1"], "games of a on p1")],
+    ("kind", "reading"),
+    [("verdict", ["review"]), ("calls", ["game", "a", "p1"]), ("document", ["export", "--out", "files"])],
 )
-def test_a_damaged_record_is_named_and_its_job_alone_runs_again(out, ran, kind, reading, named):
-    flip(out, kind, entry(out, "a").jobs["p1"])
-    said = refused(reading[0], out, *reading[1:])
-    assert named in said and "--mend" in said
-    assert named in done("review", out, "--mend")
-    assert (len(ran), totals(out)) == (1, TOTALS)
-    assert "right" in done("game", out, "a", "p1")
+def test_a_damaged_record_is_refused_until_the_backup_is_put_back(out, ran, monkeypatch, kind, reading):
+    monkeypatch.chdir(out.parent)
+    flip(
+        out,
+        kind,
+        entry(out, "a").documents["report.txt"] if kind == "document" else entry(out, "a").jobs["p1"],
+    )
+    assert "--mend" in refused(reading[0], out, *reading[1:])
+    assert "The backup was put in its place" in done("review", out, "--mend")
+    assert (ran, totals(out)) == ([], TOTALS)
+    done(reading[0], out, *reading[1:])
 
 
-def test_a_lost_document_keeps_no_mark_from_being_read_and_comes_back_with_the_download(out, tmp_path):
-    flip(out, "document", entry(out, "a").documents["report.txt"])
-    assert "give the `pacgrade mark` command again" in done("review", out, "--mend")
-    assert totals(out) == TOTALS
-    assert "the file of a (report.txt) cannot be read" in refused("export", out, "--out", tmp_path / "1")
-    done(*mark_command(out.parent))
-    done("export", out, "--out", tmp_path / "2")
-    assert (tmp_path / "2/a/report.txt").read_text() == "It wins."
+def test_damage_is_never_copied_into_the_backup(out):
+    backup = (out / "backup/store.sqlite").read_bytes()
+    flip(out, "calls", entry(out, "a").jobs["p1"])
+    assert "is damaged" in refused("remark", out, "b")
+    assert (out / "backup/store.sqlite").read_bytes() == backup
 
 
 def test_a_verdict_under_a_damaged_key_is_not_taken_for_nothing_sent(out, ran):
     key = entry(out, "a").jobs["p1"].encode()
     change(out / "store.sqlite", b"verdict" + key, b"verdict!" + key[1:])
     assert "store.sqlite is damaged" in refused("review", out)
-    assert "the verdict of a on p1" in done(*mark_command(out.parent))
-    assert (len(ran), totals(out)) == (1, TOTALS)
+    assert "was damaged" in done(*mark_command(out.parent))
+    assert (ran, totals(out)) == ([], TOTALS)
 
 
 @pytest.mark.parametrize(
@@ -117,10 +121,8 @@ def test_the_secret_the_decisions_and_a_resubmission_survive_the_store(out, spoi
     spoil(out / "store.sqlite")
     (out / "secret.txt").write_text("damaged too")
     assert "store.sqlite is damaged" in refused("history", out)
-    assert "give the `pacgrade mark` command again" in refused("review", out, "--mend")
-    assert "has not finished" in refused("review", out)
     said = done(*mark_command(out.parent))
-    assert "has been rebuilt" in said and "differ" not in said
+    assert "The backup was put in its place" in said and "differ" not in said
     assert (totals(out), (out / "secret.txt").read_text()) == (TOTALS, "test\n")
     assert (out / "overrides.toml").read_bytes() == decisions
 
@@ -136,14 +138,12 @@ def test_with_no_backup_the_secret_is_never_replaced_and_lost_marks_are_named(ou
     assert (out / "secret.txt").read_text() == "test\n"
 
 
-def test_with_no_backup_a_resubmission_is_restored_from_the_class_list_or_named_as_lost(out):
+def test_with_no_backup_a_damaged_store_is_left_as_it_is_until_it_is_marked_again(out):
     shutil.rmtree(out / "backup")
     flip(out, "resubmission", "c")
-    done(*mark_command(out.parent))
-    assert students(out)["c"]["problems"]["p1"]["points"] == 15
-    shutil.rmtree(out / "backup")
-    flip(out, "files", entry(out, "c").work)
-    assert "The resubmission of c is lost" in done(*mark_command(out.parent))
+    assert "no sound backup" in refused("review", out, "--mend")
+    assert "give any resubmission" in done(*mark_command(out.parent))
+    assert (out / "backup/damaged-1.sqlite").is_file()
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows replaces no file that is open")
@@ -188,7 +188,7 @@ def test_decisions_that_cannot_be_read_are_named_with_their_copy(out):
 
 
 def test_an_older_folders_decisions_are_checked_against_its_last_results(tmp_path):
-    out = shutil.copytree(damage.FOLDERS["format 1"], tmp_path / "out")
+    out = shutil.copytree(damage.FOLDERS["format1"], tmp_path / "out")
     change(out / "overrides.toml", b"17.0", b"16.0")
     assert "12 (p5 17 to 16" in done("override", out, "11", "--keep", "--reason", "Another student.")
 

@@ -13,8 +13,9 @@ import pytest
 
 from grader.course_files import TEST_CASES, model_answer
 from grader.kits.sources import write_submission
-from grader.marking import jobs
+from grader.marking.judging import jobs
 from grader.marking.store.database import Store
+from grader.marking.store.locks import locked
 from grader.pacman import assignment
 from tests.helpers import ROOT, model_with, pacgrade, students
 
@@ -66,7 +67,7 @@ def test_only_what_changed_is_run_again(course, tmp_path, out, monkeypatch):
     assert course(settings="limits.cpu_factor = 2") == 2
     shutil.copytree(TEST_CASES, tmp_path / "cases", ignore=shutil.ignore_patterns("3.*"))
     assert course("--cases", "cases") == 2
-    monkeypatch.setattr(assignment, "marker_fingerprint", lambda: "another version")
+    monkeypatch.setattr(assignment, "pacman_fingerprint", lambda: "another version")
     assert course() == 2
 
 
@@ -154,10 +155,11 @@ def test_overrides_in_an_asian_code_page_reach_the_student_and_are_not_rewritten
             encoding
         )
         (out / "overrides.toml").write_bytes(typed)
-        said = pacgrade("override", out, "a", "--problem", "p1", "--keep", "--reason", "好").stdout
-        assert "overrides.toml is not Unicode" in said
+        said = pacgrade("override", out, "a", "--problem", "p1", "--keep", "--reason", "好").stderr
+        assert "Save it as UTF-8" in said
+        assert "overrides.toml is not Unicode" in pacgrade("review", out, "--accept-edits").stdout
         assert reason in (out / "feedback/b.txt").read_text(encoding="utf-8")
-        assert (out / "overrides.toml").read_bytes().startswith(typed)
+        assert (out / "overrides.toml").read_bytes() == typed
 
 
 @pytest.mark.parametrize(
@@ -196,7 +198,7 @@ def test_any_game_can_be_played_again_without_the_download(course, tmp_path, out
 
 
 def test_a_second_run_at_the_same_time_is_refused(course, out):
-    with Store(out):
+    with locked(out, "marking"):
         assert "Another pacgrade is working" in pacgrade("mark", "class", "--out", out).stderr
 
 
@@ -268,8 +270,8 @@ def test_a_run_stopped_at_each_stage_ends_like_an_unbroken_one(tmp_path):
         assert not (broken / "results.json").exists()
 
     stop(signal.SIGKILL, "grader.marking.store.database.Store.put", text="'verdict'")  # half a job is stored
-    stop(signal.SIGKILL, "grader.marking.jobs.mark_problem", nth=3)
-    stop(signal.SIGINT, "grader.marking.jobs.mark_problem", nth=2)
+    stop(signal.SIGKILL, "grader.marking.judging.jobs.mark_problem", nth=3)
+    stop(signal.SIGINT, "grader.marking.judging.jobs.mark_problem", nth=2)
     stop(signal.SIGKILL, "os.replace", text="results.json")  # it is written, but not yet in place
     assert pacgrade(*command, broken).exit_code == pacgrade(*command, unbroken).exit_code == 0
     assert without_timings(broken) == without_timings(unbroken)

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 import grader
 from grader.course_files import TEST_CASES
 from grader.kits.sources import write_submission
-from grader.pacman.rules import play, random_player, transcript
+from grader.pacman.game.rules import play, random_player, transcript
 from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.pacman.layout import read_layout
-from grader.student.pacman.plan import pacman_kit
 from grader.student.pacman.variant import CLASSIC
+from grader.student.tutor.plan import pacman_kit
 from tests.fixtures.mistaken import submission_with
 from tests.helpers import ROOT, SHARED, assignment, mark, model_with, needs_shared, run_python
 

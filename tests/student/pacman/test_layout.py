@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grader.marking.errors import SetupError
 from grader.pacman.cases import load_exact_cases
-from grader.pacman.rules import start
+from grader.pacman.game.rules import start
 from grader.student.core.finding import as_text
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.layout import LayoutError, parse_layout

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.pacman.rules import replay, seeded_game, transcript
+from grader.pacman.game.rules import replay, seeded_game, transcript
 from grader.student.core.finding import as_text
 from grader.student.pacman.difference import first_difference
 from grader.student.pacman.moves import check_moves

@@ -9,11 +9,11 @@ import pytest
 from grader.__main__ import main
 from grader.kits.sources import Edit, edited, write_submission
 from grader.marking.results import Explanation, ProblemResult, StudentResult
-from grader.student.core.commands import problem_named
-from grader.student.pacman.ladder import Step, steps_of
+from grader.student.home.commands import problem_named
 from grader.student.pacman.moves import check_moves
-from grader.student.pacman.plan import home_referee, pacman_kit
 from grader.student.pacman.variant import CLASSIC
+from grader.student.tutor.ladder import Step, steps_of
+from grader.student.tutor.plan import home_referee, pacman_kit
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK
 from tests.fixtures.catalogue.wrong import WRONG

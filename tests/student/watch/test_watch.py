@@ -12,9 +12,9 @@ from typer.testing import CliRunner
 from grader.cli import app
 from grader.course_files import TEST_CASES, model_answer
 from grader.student.pacman import replay
-from grader.student.pacman.commands.watch import main
 from grader.student.pacman.replay import WrittenTurn, read_game, record, split_games
 from grader.student.pacman.variant import Variant
+from grader.student.tutor.watch import main
 from grader.student.watch.page import replay_page
 from grader.student.watch.scene_recording import read_frames
 from grader.student.watch.scene_terminal import Painter
@@ -212,7 +212,7 @@ def test_bad_input_is_named(arguments, cause, tmp_path, monkeypatch, capsys):
 def watch_in_kit(folder, files, *arguments, python=sys.executable):
     shutil.copytree(ROOT / "grader/student", folder / "grader/student", dirs_exist_ok=True)
     shutil.copytree(TEST_CASES, folder / "test_cases", dirs_exist_ok=True)
-    for name in ("__init__.py", "__main__.py", "moved.py"):
+    for name in ("__init__.py", "__main__.py"):
         shutil.copy(ROOT / "grader" / name, folder / "grader")
     for name, text in files.items():
         (folder / name).write_text(text)

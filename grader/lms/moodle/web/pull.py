@@ -20,7 +20,7 @@ from grader.lms.moodle.web.pulled import (
 from grader.lms.moodle.web.records import write_record
 from grader.lms.moodle.web.site import MoodleRefusal
 from grader.marking.errors import SetupError
-from grader.marking.jobs import Progress
+from grader.marking.judging.jobs import Progress
 from grader.marking.writing import remove_drafts, replacing, write_zip
 from grader.student.text import printable
 

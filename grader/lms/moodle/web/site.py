@@ -1,7 +1,6 @@
 """Talk to one Moodle site. This is the only module that holds the token."""
 
 import base64
-import ipaddress
 import re
 import time
 from collections.abc import Iterator, Mapping
@@ -11,6 +10,7 @@ from typing import Any, Self
 
 import httpx
 
+from grader.marking.addresses import is_loopback
 from grader.marking.errors import SetupError
 from grader.student.text import printable
 
@@ -58,7 +58,7 @@ def read_address(text: str) -> Address:
         url = httpx.URL(text.strip())
         page, module = _PAGE.fullmatch(url.path), url.params.get("id", "")
         if page and url.host and re.fullmatch("[0-9]{1,18}", module):
-            if not (url.scheme == "https" or (url.scheme == "http" and _is_loopback(url.host))):
+            if not (url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host))):
                 raise SetupError("The address must start with https://, or others could read the token.")
             site = httpx.URL(scheme=url.scheme, host=url.host, port=url.port, path=page[1])
             return Address(str(site).rstrip("/"), int(module))
@@ -178,12 +178,6 @@ class Site:
     def _quoted(self, words: object) -> str:
         """Someone else's words, safe to print even if they echo the request."""
         return printable(str(words).replace(self._token, "[token]"))
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def _fields(value: object, name: str = "") -> Iterator[tuple[str, str]]:

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 
 from grader.marking.errors import SetupError
+from grader.marking.levels import Level
 from grader.marking.sandbox.containment.exposure import interpreter, last_line
 from grader.marking.sandbox.containment.launch import launch
-from grader.marking.sandbox.containment.levels import Level
 
 CEILING = "PACGRADE_CONTAINMENT"  # names the strongest level that may be used
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from grader.marking.levels import Level
 from grader.marking.sandbox.containment.exposure import (
     DEVICES,
     INSTALLED_PACKAGES,
@@ -16,7 +17,6 @@ from grader.marking.sandbox.containment.exposure import (
     exposure,
     inherited_environment,
 )
-from grader.marking.sandbox.containment.levels import Level
 from grader.marking.sandbox.containment.syscalls import system_call_filter
 
 _HERE = Path(__file__).resolve()

@@ -10,9 +10,9 @@ from contextlib import suppress
 from importlib.util import find_spec
 from statistics import mode
 
-from grader.student.core.commands import FindKit, command_parser, find_files
-from grader.student.core.kit import UsageError
 from grader.student.core.plan import Plan
+from grader.student.home.commands import FindKit, command_parser, find_files
+from grader.student.home.kit import UsageError
 from grader.student.lab.plan import MatchPlan
 from grader.student.lab.play.server import PlayServer
 from grader.student.lab.play.session import Session

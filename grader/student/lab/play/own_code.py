@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from grader.student.core.check import Kit
-from grader.student.core.commands import problem_named
 from grader.student.core.link import Link
-from grader.student.core.sources import read_submission
+from grader.student.home.check import Kit
+from grader.student.home.commands import problem_named
+from grader.student.home.sources import read_submission
 from grader.student.lab.link import LabLink, Stop
 from grader.student.lab.match import Player
 from grader.student.lab.play.feed import Feed

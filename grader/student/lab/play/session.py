@@ -8,7 +8,7 @@ from contextlib import suppress
 from random import Random
 from statistics import fmean
 
-from grader.student.core.check import Kit
+from grader.student.home.check import Kit
 from grader.student.lab.link import Stop
 from grader.student.lab.play.feed import Abandoned, Feed, View
 from grader.student.lab.play.own_code import OwnCode

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
 
-from grader.student.core.answer import describe_failure
+from grader.student.core.answer import STOPPED, describe_failure
 from grader.student.core.finding import Checked, Finding, Part, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link
@@ -16,10 +16,21 @@ from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_
 from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
+PUBLIC_SECRET = "the positions that every student may see"  # draws the kit's probes, and seeds its games
 BREAK_CIRCLES = Part(
     "remedy",
     "If Pac-Man goes round in circles, break ties at random, and value eating above being near food.",
 )
+# The codes of the findings for a game that could not be played, or not by the rules.
+BREAKDOWNS = {
+    "crashed",
+    "syntax-error",
+    "rule-broken",
+    "wrong-return",
+    "could-not-verify",
+    "exited",
+    *STOPPED,
+}
 _SECONDS_FOR_FIRST_GAME = 1
 # Games that are soon over, however they are played. On the first, X leaves W no way back.
 _SHORT_GAMES = (layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]), layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]))

@@ -11,7 +11,7 @@ from grader.student.core.finding import Checked, Finding, Part, picture, words
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles, with_layout
-from grader.student.pacman.diagnosis.search import (
+from grader.student.pacman.checks.search_mistakes import (
     NO_SEARCH,
     OTHER_ALGORITHMS,
     SHALLOW_GHOSTS,
@@ -191,9 +191,11 @@ def _not_checked(trials: list[Trial], were_stopped: bool, left: float) -> list[F
     if share <= _MOST_NOT_CHECKED and (left < 1 or not unseen):
         return []
     held_back = left * (1 - kept(_MOSTLY_UNSEEN, share))
-    seen = "Too many games did not finish within the limit, so your search could not be fully checked. "
-    seen += "Their points are held back until a person has looked." if held_back else "No points were taken."
-    finding = Finding("search-not-checked", seen, held_back, question="Is the search right?")
+    seen = "Too many games did not finish within the limit, so your search could not be fully checked."
+    seen += "" if held_back else " No points were taken."
+    finding = Finding(
+        "search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0
+    )
     for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
         if game and game.trouble:
             remedy = () if were_stopped else (_IF_UNFINISHED[trials[0].probe.search],)

@@ -1,0 +1,1 @@
+"""The game as the marker knows it: its rules, made-up boards and editions."""

@@ -1,0 +1,1 @@
+"""`check` and `pack`, which a student runs at home in any kit. No verdict depends on this folder."""

@@ -1,0 +1,117 @@
+"""`python -m grader check` for Pac-Man: read plan.json back into the marker's own checks, and run them."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from grader.student.core.finding import Checked, stopped_by
+from grader.student.core.link import Link
+from grader.student.core.pass_line import PassLine
+from grader.student.core.plan import Plan, ProblemPlan, read_plan
+from grader.student.home.check import Kit
+from grader.student.pacman.case_files import case_numbers, read_expected_transcript
+from grader.student.pacman.checks.exact import ExactCase, ExactCheck
+from grader.student.pacman.checks.lines import LineCheck
+from grader.student.pacman.checks.probes import (
+    DecisionPoint,
+    Family,
+    Prospect,
+    Search,
+    SolvedProbe,
+    WrongMove,
+)
+from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check, Referee, Signature
+from grader.student.pacman.checks.search import SearchCheck
+from grader.student.pacman.checks.wins import Arena, WinCheck
+from grader.student.pacman.layout import parse_layout, read_layout
+from grader.student.pacman.variant import Variant
+from grader.student.tutor.cases import kit_variant, test_cases_for
+from grader.student.tutor.ladder import LadderCheck
+from grader.student.tutor.tree.calls import supplied_files
+
+PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json")
+
+_MARKER_ONLY = {
+    ExactCheck: "hidden cases, with the same rules on other layouts and seeds",
+    WinCheck: "that your ghosts really move at random; and it plays other games than these",
+    SearchCheck: "other positions of the same kinds",
+}
+
+
+def pacman_kit() -> Kit:
+    variant = kit_variant()
+    plan = read_plan(PLAN_PATH, partial(_read_check, variant))
+    return Kit(plan, partial(_run_checks, variant), _marker_only(plan), supplied_files())
+
+
+def _marker_only(plan: Plan) -> str:
+    lines = ["Only the marker checks:"]
+    for kind, what in _MARKER_ONLY.items():
+        if ids := [
+            each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)
+        ]:
+            lines.append(f"  - {', '.join(ids)}: {what}")
+    return "\n".join([*lines, "So an estimate below full marks is a rough one."])
+
+
+def takes_k(problem: ProblemPlan) -> bool:
+    return isinstance(problem.checks[0], SearchCheck)
+
+
+def is_exact(problem: ProblemPlan) -> bool:
+    return isinstance(problem.checks[0], ExactCheck)
+
+
+def home_referee(link: Link, problem: ProblemPlan, variant: Variant) -> Referee:
+    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET, at_home=True)
+
+
+def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str) -> list[Checked]:
+    if obstacle := link.choose_function(problem.functions, {}):
+        return [stopped_by(obstacle)]
+    checks = problem.checks
+    if is_exact(problem):
+        public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
+        checks = [replace(checks[0], public=public)]
+    return home_referee(link, problem, variant).run(checks)
+
+
+def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:
+    """The cases with an answer. A layout with no .sol file, or an empty one, is the student's own."""
+    stems = {number: os.path.join(folder, str(number)) for number in case_numbers(folder)}
+    return {
+        number: ExactCase(
+            read_layout(f"{stem}.prob", variant), read_expected_transcript(f"{stem}.sol", variant)
+        )
+        for number, stem in stems.items()
+        if os.path.isfile(f"{stem}.sol") and os.path.getsize(f"{stem}.sol")
+    }
+
+
+def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
+    def with_layout(fields: Mapping[str, Any]) -> dict[str, Any]:
+        return {**fields, "layout": parse_layout(fields["layout"], variant=variant)}
+
+    def probe(fields: Mapping[str, Any]) -> SolvedProbe:
+        kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
+        wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
+        decisions = [
+            DecisionPoint(moves, [Prospect(*each) for each in prospects], layers)
+            for moves, prospects, layers in fields["decisions"]
+        ]
+        answers = {"wrong_moves": wrong_moves, "decisions": decisions}
+        return SolvedProbe(**{**with_layout(fields), **kinds, **answers})
+
+    if "examples" in data:
+        return ExactCheck({}, data["unmarked"], [ExactCase(**with_layout(case)) for case in data["examples"]])
+    if "needed" in data:
+        return LineCheck(**with_layout(data))
+    if "arenas" in data:
+        arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
+        return WinCheck(data["share"], arenas, PassLine(**data["test"]))
+    probes, tiny = (list(map(probe, data[name])) for name in ("probes", "tiny"))
+    return LadderCheck(data["share"], Search(data["search"]), probes, tiny)

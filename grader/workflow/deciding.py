@@ -1,0 +1,126 @@
+"""Check a decision on a mark, and save decisions of any kind."""
+
+import getpass
+import secrets
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from grader.lms.roll import named
+from grader.marking.errors import SetupError
+from grader.marking.marks.decisions import Decision, Override
+from grader.marking.marks.overrides import covers, label
+from grader.marking.marks.parts import ITEM_GONE, rubric_of
+from grader.marking.results import StudentResult, total_of
+from grader.marking.settings import HandMarkedPart, checked
+from grader.marking.store.ledger import Entry
+from grader.reports.wording import total
+from grader.workflow.folder import ResultsFolder
+
+Seen = Collection[str] | None  # the ids of the decisions that a person had before them; None for all
+
+
+def decide(
+    marked: ResultsFolder, decisions: Sequence[Decision], by: str | None = None, seen: Seen = None
+) -> str:
+    """Sign decisions, and save them as one action. Returns its id.
+
+    Each replaces those on its subject that were `seen`. Any other stands beside it, as a conflict.
+    """
+    id, now = secrets.token_hex(4), datetime.now(UTC)
+    with marked.journal.adding() as added:
+        known = marked.decisions
+        while id in known.actions:
+            id = secrets.token_hex(4)
+        for each in decisions:
+            earlier = [old.id for old in known.history(each.subject) if seen is None or old.id in seen]
+            signed = {"id": id, "by": staff_name(by), "at": now, "replaces": earlier}
+            added.append(each.model_copy(update=signed))
+    return id
+
+
+def draft(
+    marked: ResultsFolder,
+    entry: Entry,
+    problem: str | None,
+    points: float | None,
+    reason: str,
+    seen: Seen = None,
+    **basis: object,
+) -> Override:
+    """Check a decision on a mark, and save nothing. Its `basis` may be a `rubric`, or a mended slip."""
+    student, out_of, part = entry.submission.id, marked.out_of(problem), marked.part(problem)
+    if not problem and points is not None and marked.marking.partial:
+        raise SetupError("Only some problems were marked, so there is no total to set. Name a --problem.")
+    if points is not None and not 0 <= points <= out_of:
+        raise SetupError(f"The points must be between 0 and {out_of:g}.")
+    if "rubric" in basis and not part:
+        raise SetupError("Only a hand-marked part has a rubric.")
+    if part and points == out_of and not basis.get("rubric"):
+        points, basis = None, {"rubric": []}  # full marks need no reason
+    values: dict[str, object] = {"points": points, **basis}
+    if points is not None or "mended" in basis:
+        values["out_of"] = out_of or None
+    elif not basis:
+        values = _as_decided(marked, student, problem, seen)
+    if part:
+        _check_rubric(marked, part, values, is_new=bool(basis))
+    if reason.strip() or not (part and values.get("points") is None):
+        reason = as_reason(reason)
+    values |= {"student": student, "problem": problem, "reason": reason}
+    decision = checked(Override, **values)
+    others = marked.decisions.narrowed(student, lambda each: each.subject != decision.subject)
+    items = [item for item in marked.result(entry, others).review if covers(decision, item)]
+    if part and not basis:  # this question comes from the earlier decision itself
+        items += [item for item in marked.result(entry).review if label(item) == f"{part.id} {ITEM_GONE}"]
+    work, settles = marked.marking.work_for(entry, problem), sorted(set(map(label, items)))
+    return decision.model_copy(update={"work": work, "settles": settles})
+
+
+def cautions(marked: ResultsFolder, entry: Entry, before: StudentResult) -> list[str]:
+    """What to tell the person who has just changed a student's marks."""
+    after = marked.result(entry)
+    lines = [f"Total before: {total(before)}. Now: {total(after)}."]
+    is_fixed = before.total == after.total and total_of(before.problems) != total_of(after.problems)
+    if is_fixed and after.total is not None:
+        lines.append("The policy or an override fixes this total. To change it, override the total.")
+    others = [other for other in marked.marking.entries if other.submission.id != entry.submission.id]
+    mates = [other.submission.id for other in others if other.downloaded == entry.downloaded]
+    if mates and marked.ledger.files(entry.downloaded):
+        lines.append(f"The same files were handed in for {named(mates)}.")
+    return lines
+
+
+def _as_decided(marked: ResultsFolder, student: str, problem: str | None, seen: Seen) -> dict[str, object]:
+    """The mark of any earlier decision, which keeping the mark must not take back."""
+    shown = marked.decisions.narrowed(student, lambda each: seen is None or each.id in seen)
+    earlier = shown.override(student, problem)
+    kept = {"points", "rubric", "mended", "slips", "out_of", "edits"}
+    return earlier.model_dump(include=kept) if earlier else {}
+
+
+def _check_rubric(
+    marked: ResultsFolder, part: HandMarkedPart, values: dict[str, object], is_new: bool
+) -> None:
+    known, chosen = rubric_of(part, marked.decisions), values.get("rubric")
+    if chosen is None and values.get("points") is None:
+        raise SetupError(f"{part.title} has no mark to keep yet. Give it points, or its rubric's items.")
+    if is_new and isinstance(chosen, list) and (unknown := [id for id in chosen if id not in known]):
+        raise SetupError(
+            f"{part.title}'s rubric has no '{unknown[0]}'. It has: {', '.join(known) or 'none'}."
+        )
+
+
+def as_reason(text: str) -> str:
+    """Tidy words that a student will read, and refuse a placeholder such as "..."."""
+    text = text.encode("utf-8", "replace").decode().replace("\r\n", "\n").strip()
+    if not any(char.isalnum() for char in text):
+        raise SetupError("This needs a reason in words, which the student will see.")
+    return text
+
+
+def staff_name(given: str | None) -> str:
+    """The name with which to sign: the one given, or else the login's."""
+    with suppress(OSError, KeyError, ImportError):
+        given = given or getpass.getuser()
+    return " ".join((given or "").encode("utf-8", "replace").decode().split())[:80]

@@ -1,0 +1,77 @@
+"""Find the submissions in a class that are alike."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import permutations
+from pathlib import Path
+
+from grader.assignments import DEFAULT_ASSIGNMENT, find_assignment
+from grader.lms.roll import Intake
+from grader.marking.errors import SetupError
+from grader.marking.judging.jobs import Progress
+from grader.marking.settings import Settings
+from grader.marking.store.database import FILE as STORE
+from grader.marking.store.database import Store
+from grader.marking.store.ledger import Ledger
+from grader.marking.submission import Submission
+from grader.similarity.comparison import Comparison, compare
+from grader.similarity.report import label, write_page
+from grader.student.text import printable
+from grader.workflow.platforms import read_class
+
+
+def find_similar(
+    source: Path,
+    out: Path,
+    against: Sequence[Path] = (),
+    solutions: bool = False,
+    top: int = 50,
+    common_above: int | None = None,
+    assignment: str = DEFAULT_ASSIGNMENT,
+    progress: Progress = lambda fraction: None,
+    settings: Settings | None = None,
+) -> tuple[Comparison, list[str], Path]:
+    """Compare a class's code, and write a page of the closest pairs. Returns also the notes and the page."""
+    for inner, outer in permutations([source, *against], 2):
+        if inner.resolve().is_relative_to(outer.resolve()):
+            raise SetupError(
+                f"{outer} already includes {inner}, so submissions would match themselves. "
+                "Give folders that are apart."
+            )
+    materials = find_assignment(assignment, settings)
+    intake = read_class(source, materials.files, ignore=out)
+    students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
+    others = [_read_other(folder, materials.files, out, notes) for folder in against]
+    if solutions:
+        files = {name: text.encode() for name, text in materials.model_answer().items()}
+        others.append([Submission("model answer", "the model answer", files)])
+    if len(students) < 2 and not others:
+        raise SetupError(
+            f"{source} holds one submission, so there is nothing to compare it with. "
+            "Give the whole class, or add --against or --solutions."
+        )
+    # A lab's own modules come back whenever a student zips the whole kit.
+    supplied = materials.build(secret="", cases=None, only=()).supplied
+    handed_out = materials.starters() | {name: data.decode() for name, data in supplied.items()}
+    comparison = compare(students, others, handed_out, top=top, most_holders=common_above, progress=progress)
+    write_page(comparison, notes, page)
+    return comparison, notes, page
+
+
+def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
+    """Read work from elsewhere, named with its folder since ids recur. Adds to `notes` what was not read."""
+    intake = _marked_code(folder) if (folder / STORE).is_file() else read_class(folder, files, ignore=out)
+    where = printable(str(folder))
+    notes += [f"{where}: {note}" for note in intake.notes]
+    if unread := [label(submission) for submission in intake.submissions if not submission.files]:
+        notes.append(f"{where}: no readable code in {', '.join(unread)}.")
+    return [replace(other, name=f"{label(other)} in {where}") for other in intake.submissions]
+
+
+def _marked_code(folder: Path) -> Intake:
+    """The code that was marked in a results folder."""
+    with Store(folder) as store:
+        ledger = Ledger(store)
+        entries = marking.entries if (marking := ledger.marking()) else []
+        sent = [replace(entry.submission, files=ledger.files(entry.work)) for entry in entries if entry.jobs]
+    return Intake(sent, [], {})
