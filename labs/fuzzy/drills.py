@@ -14,6 +14,8 @@ TRAINING_DRILLS = 60
 TEST_DRILLS = 10
 TICKS = 30
 PILLS = 15
+QUIZ_POSITIONS = 60
+QUIZ_ROUNDS = 12
 NEARBY_CELLS = 150  # The food lies among this many cells round her.
 # No ghost leaves the lair before the drill is over, so she cannot die.
 RULES = replace(game.RULES, game_ticks=TICKS, lair_ticks=(TICKS + 1,) * 4, eaten_ticks=TICKS + 1)
@@ -72,6 +74,28 @@ def play_drills(
             states.append(state)
         show(state.copy(), training)
         yield states
+
+
+def quiz(show: Callable[[State, bool], str], rng: Random) -> list[list[str]]:
+    """Her answers in each of many positions. She is asked several times, since she may choose by chance."""
+    positions = [_quiz_position(rng, with_ghosts=number % 2 == 1) for number in range(QUIZ_POSITIONS)]
+    rounds = [[show(state.copy(), False) for state in positions] for _ in range(QUIZ_ROUNDS)]
+    return [list(answers) for answers in zip(*rounds)]
+
+
+def _quiz_position(rng: Random, with_ghosts: bool) -> State:
+    """The start of a drill, with her on an empty cell somewhere among the food."""
+    state = new_drill(rng, with_ghosts)
+    taken = {*state.pills, *state.power_pills, *(ghost.cell for ghost in state.ghosts)}
+    state.heading, state.pacman = rng.choice(
+        [
+            (move, end)
+            for cell in game.cells_by_distance(state.maze, state.pacman)[:NEARBY_CELLS]
+            for move, end in state.maze.neighbours[cell].items()
+            if end not in taken
+        ]
+    )
+    return state
 
 
 def _drift(state: State, i: int, rng: Random) -> str:

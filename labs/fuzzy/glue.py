@@ -126,12 +126,14 @@ class Twin:
     """One learner, for its drills."""
 
     def __init__(self, student: Any, rng: Random) -> None:
-        self._drills_rng = Random(rng.getrandbits(64))
         self._mazes = [load_maze(MAZE)]
         self._coach = Coach(student.p4.Learner(self._mazes[0], rng))
 
-    def train(self, prices: tuple[int, int, int]) -> None:
-        list(drills.play_drills(self._coach.show, self._drills_rng, drills.Prices(*prices)))
+    def train(self, prices: tuple[int, int, int], seed: int) -> None:
+        list(drills.play_drills(self._coach.show, Random(seed), drills.Prices(*prices)))
+
+    def quiz(self, seed: int) -> list[list[str]]:
+        return drills.quiz(self._coach.show, Random(seed))
 
     def move(self, data: dict[str, Any]) -> str:
         return self._coach.show(State.from_data(data, self._mazes, drills.RULES), False)
