@@ -19,7 +19,8 @@ from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.own_lines import line_checks
-from grader.pacman.probes.bank import Search, draw_probes
+from grader.pacman.probes.bank import Search, read_bank
+from grader.pacman.probes.puzzles import draw_puzzles
 from grader.pacman.probes.solving import solved
 from grader.pacman.slips.mender import PacmanMender, ask_about_near_zero
 from grader.pacman.stored_lines import stored_calibration
@@ -83,10 +84,12 @@ def _prepare(
             usual * share, arenas, calibration.test, [coin.under(variant) for coin in coins]
         )
 
-    def search(share: float, kind: Search) -> Check:
-        rng = None if secret == PUBLIC_SECRET else derive_rng(secret, spec.id, "probes")
-        probes = draw_probes(kind, spec.most_ghosts, rng)
-        return SearchCheck(usual * share, kind, [solved(probe, variant) for probe in probes])
+    def search(kind: Search, wins_share: float = 0) -> Check:
+        public = [solved(probe, variant) for probe in read_bank(kind, spec.most_ghosts)]
+        rng = derive_rng(secret, spec.id, "probes")
+        drawn = [] if secret == PUBLIC_SECRET else draw_puzzles(kind, spec.most_ghosts, rng)
+        hidden = [solved(probe, variant) for probe in drawn]
+        return SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public, hidden)
 
     match spec.task:
         case Task.RANDOM:
@@ -94,9 +97,9 @@ def _prepare(
         case Task.REFLEX:
             checks = [wins(1)]
         case Task.MINIMAX:
-            checks = [search(1, Search.MINIMAX)]
+            checks = [search(Search.MINIMAX)]
         case Task.EXPECTIMAX:
-            checks = [search(1 - EXPECTIMAX_WINS_SHARE, Search.EXPECTIMAX), wins(EXPECTIMAX_WINS_SHARE)]
+            checks = [search(Search.EXPECTIMAX, EXPECTIMAX_WINS_SHARE), wins(EXPECTIMAX_WINS_SHARE)]
     judge = PacmanJudge(spec, variant, secret, [*checks, *lines])
     mender = PacmanMender(spec, variant, judge.checks, judge)
     return PreparedJudge(judge, mender.find_slips, ask_about_near_zero, tuple(notes))

@@ -116,34 +116,32 @@ class Mender(ABC):
     def _slip(self, edit: Candidate, unmended: Sequence[Finding], cost: float) -> Finding:
         """The symptom of the code with this slip alone, with the edit in place of its guesses."""
         symptom = self.symptom(unmended)
-        changes = edit.changes
-        place = Place(
-            printable(changes[0].file), changes[0].line, printable(changes[0].old.split("\n")[0].strip())
-        )
         is_foreseen = self.foresaw(symptom, edit)
         evidence = (part for part in symptom.parts if is_foreseen or part.kind not in ("cause", "remedy"))
-        details = [place.part]
-        for change in changes:
-            lines = [
-                sign + printable(line)
-                for sign, text in (("-", change.old), ("+", change.new))
-                for line in text.split("\n")
-            ]
-            details += [Part("text", f"And at line {change.line}:")] * (change != changes[0])
-            details.append(Part("diff", "\n".join(lines)))
-        details += [Part("text", f"{edit.kind.why} Without the edit, this is what happened:"), *evidence]
-        seen = "This edit was proved to mend the fault, on cases that played no part in finding it."
-        title = f"A slip: {edit.kind.title}"
+        place, diff = diff_parts(edit, f"{edit.kind.why} Without the change, this is what happened:")
         return replace(
             symptom,
-            seen=seen,
+            seen="With this change, your code gets past this fault in all our tests.",
             cost=cost,
-            details=tuple(details),
+            details=(*diff, *evidence),
             place=place,
             question=None,
-            title=title,
-            edits=changes,
+            title=f"A slip: {edit.kind.title}",
+            edits=edit.changes,
         )
+
+
+def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
+    """The first line that an edit changes, and the parts of a finding that show the whole edit."""
+    first, *_ = edit.changes
+    place = Place(printable(first.file), first.line, printable(first.old.split("\n")[0].strip()))
+    parts = [place.part]
+    for change in edit.changes:
+        if change != first:
+            parts.append(Part("text", f"And at line {change.line}:"))
+        signed = (("-", change.old), ("+", change.new))
+        parts.append(Part("diff", "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n"))))
+    return place, [*parts, Part("text", closing)]
 
 
 def _lost(findings: Iterable[Finding]) -> float:

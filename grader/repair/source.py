@@ -4,9 +4,6 @@ No edit adds or removes a line, so a line's number is the same in every version 
 """
 
 import ast
-import importlib.util
-import threading
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,10 +12,8 @@ from typing import Any, NamedTuple
 
 from grader.student.core.finding import Change
 from grader.student.core.reading_code import words_imported
-from grader.student.runner.loading import as_python_reads
+from grader.student.core.syntax import in_utf8, parse
 
-_LARGEST_FILE = 100_000  # bytes; ten times a long answer
-_PARSING = threading.Lock()  # neither `ast.parse` nor the filters of warnings are safe between threads
 _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.List, ast.ListComp)
 
 Node = Any  # of a syntax tree, with a position
@@ -47,6 +42,11 @@ class Candidate:
     source: "SourceFile"
     patches: tuple[Patch, ...]
     odds: float = 1  # against others of its kind
+
+    @property
+    def prior(self) -> float:
+        """The odds of this edit, before anything is known of where the code fails."""
+        return self.odds * self.kind.odds
 
     @cached_property
     def lines(self) -> frozenset[Line]:
@@ -135,25 +135,11 @@ class SourceFile:
         return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def parse(text: bytes) -> ast.Module | SyntaxError:
-    with _PARSING, warnings.catch_warnings(action="ignore"):
-        try:
-            return ast.parse(text.decode())
-        except SyntaxError as error:
-            return error
-        except (ValueError, RecursionError, MemoryError):
-            return SyntaxError()
-
-
 def read_sources(files: Mapping[str, bytes], modules: Iterable[str]) -> list[SourceFile]:
     """These modules, and those that they may import. A file that cannot be read as text is left out."""
     sources, names = [], [f"{module}.py" for module in dict.fromkeys(modules)]
     for name in names:
-        try:
-            text = importlib.util.decode_source(as_python_reads(files[name])).encode()
-        except (KeyError, SyntaxError, ValueError, LookupError):
-            continue
-        if len(text) <= _LARGEST_FILE:
+        if name in files and (text := in_utf8(files[name])) is not None:
             sources.append(SourceFile(name, text))
             names += [f"{word}.py" for word in words_imported(text) if f"{word}.py" not in names]
     return sources

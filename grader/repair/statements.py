@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 
 from grader.repair.expressions import LOGIC, called
-from grader.repair.source import Candidate, Node, Patch, SlipKind, SourceFile, parse
+from grader.repair.source import Candidate, Node, Patch, SlipKind, SourceFile
+from grader.student.core.syntax import parse
 
 INDENTATION = SlipKind("indentation", "In Python it decides which loop or `if` a line belongs to.", 0.6, True)
 SYNTAX = SlipKind("syntax", "Python could not read the file, so none of it ran.", 5, True)

@@ -12,7 +12,7 @@ from grader.marking.settings import Settings, read_settings
 from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
 from grader.pacman.course.handout import TREE, handout_files
-from grader.pacman.course.positions import with_ladder
+from grader.pacman.course.positions import decision_points
 from grader.pacman.game.situations import Rule, rules_in_game
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.slips.mender import NO_SLIPS
@@ -125,9 +125,5 @@ def _public_part(check: Check) -> dict[str, Any]:
         arenas = list(map(with_layout, check.arenas))
         return {"share": check.share, "test": fields(check.test), "arenas": arenas}
     assert isinstance(check, SearchCheck)
-    ladder = with_ladder(check)
-    probes, tiny = (
-        [with_layout(probe) | {"decisions": list(map(astuple, probe.decisions))} for probe in some]
-        for some in (ladder.probes, ladder.tiny)
-    )
-    return {"share": check.share, "search": check.search, "probes": probes, "tiny": tiny}
+    probes = [with_layout(each) | {"decisions": list(map(astuple, decision_points(each)))} for each in check.probes]
+    return {"share": check.share, "wins_share": check.wins_share, "search": check.search, "probes": probes}

@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from grader.pacman.game.rules import State, Turn
+from grader.student.pacman.checks.probes import Search
 
 WIN, OPEN, LOSS = 1, 0, -1
 # Wins and losses need not all have one value: a sixth of the 1,000 points between them covers the score.
@@ -30,6 +31,9 @@ class Oracle:
         self._winner = winner
         self.forced = cache(self._forced)
         self.odds = cache(self._odds)
+
+    def wrong_moves(self, search: Search, state: State, k: int) -> set[str]:
+        return (self.wrong_for_minimax if search == Search.MINIMAX else self.wrong_for_expectimax)(state, k)
 
     def wrong_for_minimax(self, state: State, k: int) -> set[str]:
         """For Pac-Man, moves that lose or let a win go. For a ghost, moves that let a forced capture go."""

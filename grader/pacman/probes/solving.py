@@ -16,10 +16,10 @@ def solved(probe: Probe, variant: Variant) -> SolvedProbe:
     wrong_moves = [
         _explained(probe.search, state, probe.k, (*moves, move))
         for moves, state in _judged_positions(start(layout), probe.family.judges_ghosts)
-        for move in sorted(_wrong_moves(probe.search, state, probe.k))
+        for move in sorted(_oracle_for(layout).wrong_moves(probe.search, state, probe.k))
     ]
     return SolvedProbe(
-        probe.search, probe.family, probe.k, probe.states, layout, probe.cpu_seconds, wrong_moves
+        probe.search, probe.family, probe.k, probe.states, layout, probe.cpu_seconds, wrong_moves, probe.name
     )
 
 
@@ -35,11 +35,6 @@ def _judged_positions(
             yield from _judged_positions(after, ghosts, (*moves, move))
 
 
-def _wrong_moves(search: Search, state: State, k: int) -> set[str]:
-    oracle = _oracle_for(state.layout)
-    return (oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax)(state, k)
-
-
 @lru_cache(1)
 def _oracle_for(layout: Layout) -> Oracle:
     return Oracle()
@@ -48,7 +43,7 @@ def _oracle_for(layout: Layout) -> Oracle:
 def _explained(search: Search, state: State, k: int, moves: tuple[str, ...]) -> WrongMove:
     explain = _explain_minimax if search == Search.MINIMAX else _explain_expectimax
     why = " ".join(explain(_oracle_for(state.layout), state, moves[-1], k))
-    return WrongMove(moves, state.draw(), why, moves[-1] not in _wrong_moves(Search.MINIMAX, state, k))
+    return WrongMove(moves, state.draw(), why)
 
 
 def _explain_minimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:

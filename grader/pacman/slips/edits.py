@@ -3,7 +3,6 @@
 import ast
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache, partial
 
 from grader.repair.expressions import called, is_integer
@@ -15,7 +14,6 @@ ROUND_SHORT = SlipKind(
     "a round too few", "The search must look k whole rounds ahead, the present one included.", 4
 )
 TURNS_FOR_ROUNDS = SlipKind("turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", 4)
-FIXED_DEPTH = SlipKind("a fixed depth", "The search must look k rounds ahead, whatever k is.", 0.02)
 INFINITY = SlipKind("infinite values", "An average with an infinity in it is the same whatever the odds.", 1)
 SCORE = SlipKind(
     "a term of the score", "Each event adds its own points, also when two come in one move.", 0.05
@@ -50,13 +48,6 @@ def search(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candid
     yield from _stuck_in_search(source)
 
 
-def nearer_the_search(candidate: Candidate) -> Candidate:
-    """Raise the odds of an edit on a line that speaks of the depth."""
-    line = candidate.source.lines[min(candidate.lines)[1] - 1]
-    is_near = re.search(rb"(?i)\bk\b|depth|rounds|turns", line)
-    return replace(candidate, odds=4 * candidate.odds) if is_near else candidate
-
-
 def _depths(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
     actor_counts = cache(partial(_actor_counts, sources))
     for node in source.every(ast.Name):
@@ -76,11 +67,6 @@ def _depths(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candi
                 yield source.replace(TURNS_FOR_ROUNDS, factors[0], count, 3 * odds / rank)
             elif not is_multiple:
                 yield source.replace(TURNS_FOR_ROUNDS, node, f"{node.id} * {count}", odds / rank)
-    for node in source.every(ast.Constant):
-        function = source.around(node, ast.FunctionDef)
-        if is_integer(node) and 1 < node.value < 10 and function is not source.tree:
-            for name in (each.arg for each in function.args.args if _DEPTH.search(each.arg)):
-                yield source.replace(FIXED_DEPTH, node, name)
 
 
 def _actor_counts(sources: Sequence[SourceFile], function: Node) -> list[str]:

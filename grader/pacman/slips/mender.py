@@ -5,34 +5,26 @@ from dataclasses import dataclass, replace
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.pacman.game.editions import ProblemSpec
-from grader.pacman.slips import edits
-from grader.pacman.slips.edits import (
-    FIXED_DEPTH,
-    HIDDEN_FOOD,
-    INFINITY,
-    ROUND_SHORT,
-    SCORE,
-    STUCK_GHOST,
-    TURNS_FOR_ROUNDS,
-)
+from grader.pacman.slips import edits, located
+from grader.pacman.slips.edits import HIDDEN_FOOD, SCORE, STUCK_GHOST
 from grader.pacman.slips.practice import practice_cases
 from grader.repair import words
-from grader.repair.expressions import CONVERSION, EXTREME, NUMBER, OFF_BY_ONE, SORT
+from grader.repair.expressions import CONVERSION, EXTREME, NUMBER, SORT
 from grader.repair.link import EditedLink
 from grader.repair.proof import Mender
 from grader.repair.search import PracticeCase
-from grader.repair.source import Candidate, SlipKind, SourceFile
+from grader.repair.source import Candidate, SlipKind, SourceFile, read_sources
 from grader.repair.statements import INDENTATION
 from grader.student.core.finding import Finding
+from grader.student.core.link import Link
 from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
-from grader.student.pacman.checks.search_mistakes import OTHER_ALGORITHMS
+from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.variant import Variant
 
-# No edit is looked for if nothing is written, or it is another algorithm, or a cheat.
+# No edit is looked for if nothing is written, or it is a cheat.
 NO_SLIPS = {
     *("not-written", "missing-file", "missing-function", "other-edition", "other-rules"),
     *("only-public-cases-pass", "ghosts-not-random"),
-    *(mistake.code for mistake in OTHER_ALGORITHMS),
 }
 _WEAK_PLAY = {"win-rate", "cut-short", "line-missed"}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
@@ -42,14 +34,10 @@ _NEAR_ZERO = 0.15
 
 # For the codes of some findings: how much likelier they make a kind of slip.
 _POINTS_TO: dict[str, dict[SlipKind, float]] = {
-    "one-round-short": {ROUND_SHORT: 50, TURNS_FOR_ROUNDS: 10, OFF_BY_ONE: 5},
-    "k-counts-turns": {TURNS_FOR_ROUNDS: 30},
     "rule-broken": {INDENTATION: 2, words.LETTER: 2},
-    "k-ignored": {FIXED_DEPTH: 1000},
-    "infinite-values": {INFINITY: 200},
     "not-sorted ghosts-out-of-order": {SORT: 100},
     "seed-is-text seed-misread": {CONVERSION: 100},
-    "stuck-ghost-in-search first-ghost-only draw-when-stuck stuck-line": {STUCK_GHOST: 100},
+    "draw-when-stuck stuck-line": {STUCK_GHOST: 100},
     "wins-with-hidden-food": {HIDDEN_FOOD: 500},
     "final-newline empty-line missing-newline spacing carriage-return": {words.NEWLINE: 200},
     "move-is-free eventful-move-is-free no-win-bonus no-capture-penalty": {SCORE: 20},
@@ -67,20 +55,41 @@ class PacmanMender(Mender):
     def judge(self, link: EditedLink) -> list[Finding]:
         return self.run_checks(link)
 
+    def find_slips(self, link: ContainedLink, findings: list[Finding]) -> list[Finding]:
+        """In a search, edits are tried only for a breakdown, and then where the audit has located a fault."""
+        findings = super().find_slips(link, findings)
+        check, reading = self.checks[0], link.reading
+        if not (isinstance(check, SearchCheck) and reading and reading.faults) or any(each.edits for each in findings):
+            return findings
+        if reading.plays_no_game:
+            return findings
+        files = {file for fault in reading.faults for file, _ in fault.lines}
+        sources = read_sources(link.files, [link.module, *(link.reader or ())[:1]])
+        candidates = (
+            edit
+            for source in sources
+            if source.name in files
+            for edit in (*self.candidates(source, sources, findings), *edits.search(source, sources))
+        )
+        return located.with_edits(link, findings, reading, check, self._referee, candidates)
+
+    def _referee(self, link: Link) -> Referee:
+        return Referee(link, self.variant, self.spec.signature, PUBLIC_SECRET)
+
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
         return next((kinds for codes, kinds in _POINTS_TO.items() if code in codes.split()), {})
 
     def practice(self, findings: Sequence[Finding], link: EditedLink) -> list[PracticeCase]:
         if link.choose_function(self.spec.spellings, {}):
             return []
-        referee = Referee(link, self.variant, self.spec.signature, PUBLIC_SECRET)
-        # Whole games are slow, and tell nothing of a search that only picks wrong moves.
-        checks = self.checks if _faults(findings) & BREAKDOWNS else self.checks[:1]
-        return [case for check in checks for case in practice_cases(referee, check, self.spec.most_ghosts)]
+        referee = self._referee(link)
+        return [case for check in self.checks for case in practice_cases(referee, check, self.spec.most_ghosts)]
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
         if any(finding.code in NO_SLIPS for finding in findings):
             return False
+        if self.spec.signature.k:
+            return bool(_faults(findings) & BREAKDOWNS)
         kept = 1 - sum(finding.cost for finding in findings)
         return bool(_faults(findings)) or kept <= _MOST_KEPT_BY_WEAK_PLAY
 
@@ -90,6 +99,11 @@ class PacmanMender(Mender):
         was, left = (sum(each.cost for each in some if each.code in BREAKDOWNS) for some in (before, after))
         return not _faults(after) if is_whole else left < _BREAKDOWNS_LEFT * was
 
+    def symptom(self, findings: Sequence[Finding]) -> Finding:
+        """In a search it is the breakdown, since no other fault is mended this way."""
+        breakdowns = [finding for finding in findings if finding.code in BREAKDOWNS and self.spec.signature.k]
+        return super().symptom(breakdowns or findings)
+
     def candidates(
         self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
     ) -> Iterator[Candidate]:
@@ -98,11 +112,7 @@ class PacmanMender(Mender):
             *super().candidates(source, sources, findings),
             *edits.rules_of_the_game(source, self.variant),
         ]
-        is_search_wrong = self.spec.signature.k and _faults(findings) - BREAKDOWNS
-        for candidate in (candidate for candidate in general if candidate.kind not in barred):
-            yield edits.nearer_the_search(candidate) if is_search_wrong else candidate
-        if self.spec.signature.k:
-            yield from edits.search(source, sources)
+        yield from (candidate for candidate in general if candidate.kind not in barred)
 
 
 def _faults(findings: Sequence[Finding]) -> set[str]:

@@ -1,22 +1,19 @@
 """The cases with which slips are found. They are the kit's, so the edit does not depend on the secret."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import zip_longest
 from statistics import fmean
 
-from grader.pacman.probes.bank import draw_probes
-from grader.pacman.probes.solving import solved
 from grader.repair.link import EditedLink
 from grader.repair.search import BROKEN, RIGHT, WRONG, PracticeCase
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck, call_for
-from grader.student.pacman.checks.probes import Prober, Result, Search, SolvedProbe
+from grader.student.pacman.checks.probes import Prober, Result, SolvedProbe
 from grader.student.pacman.checks.referee import Check, Referee
 from grader.student.pacman.checks.search import ROUNDS_PLAYED_ON, SearchCheck
 from grader.student.pacman.checks.wins import WinCheck
 from grader.student.pacman.outcome import Ending
-from grader.student.pacman.variant import Variant
 
 _GAMES, _SEARCHED_GAMES = 48, 12
 _MOST_ROUNDS = 100
@@ -32,9 +29,8 @@ def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator
             steps = _STEPS_PER_CASE + _STEPS_PER_CHARACTER * len(case.expected)
             yield PracticeCase(partial(_transcript, referee, case), steps)
     elif isinstance(check, SearchCheck):
-        check = _kits_own(check.search, most_ghosts, referee.variant)
-        check.find_log(referee)
-        pairs = [(pair, None) for pair in zip(check.probes[::2], check.probes[1::2], strict=True)]
+        referee.find_log(most_ghosts)
+        pairs = [(pair, None) for pair in zip(check.essential[::2], check.essential[1::2], strict=False)]
         for probes, rounds in [*pairs, *(([probe], ROUNDS_PLAYED_ON) for probe in check.played_on)]:
             steps = _STEPS_PER_CASE + _STEPS_PER_STATE * probes[0].states * (rounds or 1)
             if referee.log or not probes[0].family.may_cycle:
@@ -51,15 +47,8 @@ def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator
             yield PracticeCase(partial(_plays_well, referee, check), steps)
 
 
-@cache
-def _kits_own(search: Search, most_ghosts: int, variant: Variant) -> SearchCheck:
-    return SearchCheck(
-        1, search, [solved(probe, variant) for probe in draw_probes(search, most_ghosts, None)]
-    )
-
-
 def _transcript(referee: Referee, case: ExactCase) -> float:
-    """The further a transcript is right, the nearer."""
+    """Score from WRONG to RIGHT by the share of the lines that come before the first difference."""
     text = referee.link.call(call_for(referee, case)).value
     if not isinstance(text, str):
         return BROKEN

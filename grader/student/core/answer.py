@@ -34,7 +34,6 @@ _EXCEPTIONS = {
     if isinstance(kind, type) and issubclass(kind, BaseException)
 }
 _LONGEST_DETAIL = 1000
-_LONGEST_FUNCTION = 200
 _LONGEST_LOG = 3000
 _BY_ERROR = {
     "NotImplementedError": ("not-written", "This function isn't written yet."),
@@ -65,13 +64,12 @@ class Answer:
     place: Place | None = None
     skipped_imports: tuple[tuple[Place, str], ...] = ()
     lent_globals: tuple[str, ...] = ()
+    lent_arguments: tuple[str, ...] = ()
     printed_bytes: int = 0
     left_running: bool = False
     stopped: bool = False  # as the call asked; the value is then the log, as text or as a move an item
-    calls: int = 0  # this and the next three only for a watched call
-    infinite: bool = False
-    recursive: tuple[tuple[Place, int], ...] = ()  # first and last line of each function that called itself
-    log: Any = None
+    log: Any = None  # of a watched call
+    recording: Any = None  # as the child sent it, so whoever reads it must check it
     library: str = ""  # the standard package in which the exception arose, if not in the student's code
     python: str = ""  # the version that raised it
 
@@ -111,16 +109,11 @@ def read_answer(reply: Message, files: Mapping[str, bytes], cpu_limit: float, fo
         place=place_in(reply.get("where"), files),
         skipped_imports=tuple((where, tidy(entry[-1])) for where, entry in skipped if where),
         lent_globals=tuple(tidy(name) for name in of_type("lent_globals", list)[:20]),
+        lent_arguments=tuple(tidy(name) for name in of_type("lent_arguments", list)[:20]),
         printed_bytes=of_type("printed", int),
         left_running=of_type("left_running", bool),
-        calls=of_type("calls", int),
-        infinite=of_type("infinite", bool),
         stopped=of_type("stopped", bool),
-        recursive=tuple(
-            (place, min(extent[-1], place.line + _LONGEST_FUNCTION))
-            for extent in of_type("recursive", list)[:10]
-            if (place := place_in(extent, files)) and isinstance(extent[-1], int)
-        ),
+        recording=reply.get("recording"),
         log=log if (log := of_type("log", dict)) and len(str(log)) < _LONGEST_LOG else None,
         library=of_type("library", str),
         python=version if re.fullmatch(r"3\.[0-9]{1,2}", version := of_type("python", str)) else "",

@@ -41,10 +41,11 @@ class Call:
     deep_copy: bool = False
     globals: Mapping[str, Any] = field(default_factory=dict)  # lent if the code turns out to need them
     keep: str | None = None  # of a very long text, send back only the matches of this pattern
-    watch: bool = False  # count calls, and look for recursion, infinities and a log; several times slower
+    watch: bool = False  # look for a log; several times slower
     hidden: bool = False  # nothing that the code learns from this call may reach the student
     log: Any = None  # from a watched call: where the code keeps its moves, as runner/move_log.py describes
     stop_after: int = 0  # with a log: end the game once it holds this many moves
+    record: Any = None  # a plan of the calls to record, as runner/recording.py describes
 
 
 class Link(ABC):
@@ -62,6 +63,7 @@ class Link(ABC):
         self.import_seconds = 0.0  # paid again in each case, so allowed for again
         self.bytes_returned = 0  # roughly the memory that the answers so far take to judge
         self.advice: dict[str, Finding] = {}
+        self.reading: Any = None  # what a check has learnt of the code, kept for the search for slips
         self._folder = "\0"  # where the code runs
         self._child_saw_hidden = False
         self._hidden_places: set[Place] = set()
@@ -143,6 +145,12 @@ class Link(ABC):
                 "reads-global",
                 f"Your code reads `{name}` as a global, which only your __main__ block sets. "
                 "It was provided for you; pass it as an argument instead.",
+            )
+        for name in sorted(set(call.globals).intersection(answer.lent_arguments)):
+            self.advise(
+                "extra-argument",
+                f"Your {self.function} requires the argument `{name}`, which the handout does not give it. "
+                "It was provided for you. Remove it, or give it a default value.",
             )
         return answer
 

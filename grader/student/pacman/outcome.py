@@ -38,6 +38,11 @@ class Outcome:
     again: tuple[Part, ...] = ()  # at home: the command that plays it again
 
     @property
+    def lists_no_moves(self) -> bool:
+        """Whether the function returned, but with nothing that can be replayed."""
+        return self.ending == Ending.FAILED and bool(self.answer and self.answer.returned)
+
+    @property
     def is_spoiled(self) -> bool:
         return self.ending in (Ending.BROKE_RULE, Ending.FAILED)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import copy
+import inspect
 import mmap
 import os
 import re
@@ -14,6 +15,7 @@ from . import loading
 from .lab_calls import Message, Responder, start_in_child
 from .move_log import Stopper, find_log
 from .plain import Opaque, to_json
+from .recording import Recorder
 from .watching import Tally
 
 _LONG_TEXT = 1_000_000
@@ -48,6 +50,7 @@ def _play_lending_globals(request: Message, tally: Tally) -> Message:
             if name in lent or name not in ("problem", *request["globals"]):
                 raise
             lent.append(name)
+            tally.forget_calls()
 
 
 def _play(request: Message, lent: list[str], tally: Tally) -> Message:
@@ -66,20 +69,34 @@ def _play(request: Message, lent: list[str], tally: Tally) -> Message:
     stopper = request["log"] and Stopper(request["log"], request["stop_after"], request["keep"])
     if stopper:
         vars(builtins)["__stop__"] = stopper
+    more = _further_arguments(function, request)
+    recorder = tally.recorder = None if request["record"] is None else Recorder(request["record"])
+    result = None
     sys.setprofile(tally.profile if request["watch"] else None)
+    if recorder:
+        sys.settrace(recorder.trace)
     try:
-        result = function(problem, *request["arguments"])
+        result = function(problem, *request["arguments"], **more)
     except BaseException:
-        if not (stopper and stopper.moves):
+        if not ((stopper and stopper.moves) or (recorder and recorder.is_cut)):
             raise
     finally:
         sys.setprofile(None)
-    if stopper and stopper.moves:
-        return {"outcome": "returned", "value": to_json(stopper.moves), "stopped": True}
+        sys.settrace(None)
+    reply = {"outcome": "returned", "lent_arguments": list(more)}
+    if (stopper and stopper.moves) or (recorder and recorder.is_cut):
+        return {**reply, "value": to_json(stopper.moves) if stopper else None, "stopped": True}
     value = _text_only(result, request["keep"])
     is_asked = request["watch"] and request["keep"]
     log = find_log(tally.variables(), _all_text(value), request["keep"]) if is_asked else None
-    return {"outcome": "returned", "value": to_json(value), "log": log}
+    return {**reply, "value": to_json(value), "log": log}
+
+
+def _further_arguments(function: Any, request: Message) -> dict[str, Any]:
+    """Values for the parameters that the function requires and the task does not have, such as `verbose`."""
+    further = list(inspect.signature(function).parameters.values())[1 + len(request["arguments"]) :]
+    required = (each.name for each in further if each.default is each.empty)
+    return {name: request["globals"][name] for name in required if name in request["globals"]}
 
 
 def _all_text(value: object) -> str:

@@ -1,12 +1,10 @@
-"""Observe student code while it runs. This only helps to name a mistake; it never earns a point."""
+"""Observe student code while it runs: its steps, its lines, its output and where it is stuck."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-import dis
 import io
-import math
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -15,6 +13,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .loading import is_students, parse_file, relative
+from .recording import Recorder
 
 
 class Tally:
@@ -22,12 +21,10 @@ class Tally:
 
     def __init__(self) -> None:
         self._calls: Counter[CodeType] = Counter()
-        self._running: Counter[CodeType] = Counter()
-        self._recursive: set[CodeType] = set()
         self._variables: dict[CodeType, dict[str, Any]] = {}
-        self._infinite = False
         self._lines: set[tuple[str, int]] = set()
         self._steps = 0
+        self.recorder: Recorder | None = None
 
     @contextmanager
     def counting(self, most_steps: int, trace: bool) -> Iterator[None]:
@@ -42,19 +39,15 @@ class Tally:
             self._steps = next(steps, most_steps)
 
     def profile(self, frame: FrameType, event: str, result: Any) -> None:
-        """Count the student's calls, and notice recursion and an infinite or NaN result."""
+        """Count the student's calls, and keep the variables of each function's first."""
         code = frame.f_code
-        if event not in ("call", "return") or not is_students(code.co_filename):
-            return
-        self._running[code] += 1 if event == "call" else -1
-        if event == "call":
+        if event == "call" and is_students(code.co_filename):
             self._calls[code] += 1
-            self._recursive.update([code] * (self._running[code] > 1))
-            return
-        if self._calls[code] == 1:
+        elif event == "return" and self._calls[code] == 1:
             self._variables[code] = {**frame.f_globals, **frame.f_locals}
-        for value in result[:3] if type(result) is tuple else (result,):
-            self._infinite |= type(value) is float and not math.isfinite(value)
+
+    def forget_calls(self) -> None:
+        self._calls.clear()
 
     def _trace(self, frame: FrameType, event: str, _: Any) -> Any:
         """Note which of the student's lines run."""
@@ -68,20 +61,8 @@ class Tally:
         return {code.co_name: self._variables[code] for code in once}
 
     def report(self) -> dict[str, Any]:
-        recursive = (code for code in self._recursive if code.co_name.isidentifier())
-        return {
-            "calls": sum(self._calls.values()),
-            "infinite": self._infinite,
-            "recursive": sorted(map(_extent, recursive)),
-            "lines": [[relative(path), line] for path, line in self._lines],
-            "steps": self._steps,
-        }
-
-
-def _extent(code: CodeType) -> list[Any]:
-    """A function's file, first line and last line."""
-    last = max(line or 0 for _, line in dis.findlinestarts(code))
-    return [relative(code.co_filename), code.co_firstlineno, last]
+        lines = [[relative(path), line] for path, line in self._lines]
+        return {"lines": lines, "steps": self._steps, "recording": self.recorder and self.recorder.report()}
 
 
 class OutputCounter:

@@ -31,21 +31,20 @@ from grader.student.pacman.layout import parse_layout, read_layout
 from grader.student.pacman.variant import Variant
 from grader.student.tutor.cases import kit_variant, test_cases_for
 from grader.student.tutor.ladder import LadderCheck
-from grader.student.tutor.tree.calls import supplied_files
 
 PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json")
 
 _MARKER_ONLY = {
     ExactCheck: "hidden cases, with the same rules on other layouts and seeds",
     WinCheck: "that your ghosts really move at random; and it plays other games than these",
-    SearchCheck: "other positions of the same kinds",
+    SearchCheck: "your search on a few positions that are not in the kit",
 }
 
 
 def pacman_kit() -> Kit:
     variant = kit_variant()
     plan = read_plan(PLAN_PATH, partial(_read_check, variant))
-    return Kit(plan, partial(_run_checks, variant), _marker_only(plan), supplied_files())
+    return Kit(plan, partial(_run_checks, variant), _marker_only(plan))
 
 
 def _marker_only(plan: Plan) -> str:
@@ -100,8 +99,8 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
         kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
         wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
         decisions = [
-            DecisionPoint(moves, [Prospect(*each) for each in prospects], layers)
-            for moves, prospects, layers in fields["decisions"]
+            DecisionPoint(moves, [Prospect(*each) for each in prospects])
+            for moves, prospects in fields["decisions"]
         ]
         answers = {"wrong_moves": wrong_moves, "decisions": decisions}
         return SolvedProbe(**{**with_layout(fields), **kinds, **answers})
@@ -113,5 +112,4 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
     if "arenas" in data:
         arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
         return WinCheck(data["share"], arenas, PassLine(**data["test"]))
-    probes, tiny = (list(map(probe, data[name])) for name in ("probes", "tiny"))
-    return LadderCheck(data["share"], Search(data["search"]), probes, tiny)
+    return LadderCheck(data["share"], data["wins_share"], Search(data["search"]), list(map(probe, data["probes"])))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import contextlib
 from collections.abc import Iterator
-from dataclasses import replace
 
 from grader.student.core.finding import Part, picture, words
 from grader.student.core.plan import ProblemPlan
@@ -16,7 +15,7 @@ from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.moves import check_moves
 from grader.student.tutor.cases import kit_variant
-from grader.student.tutor.ladder import LadderCheck, Step, steps_of
+from grader.student.tutor.ladder import STEPS, LadderCheck, step_of
 from grader.student.tutor.plan import home_referee, pacman_kit
 
 
@@ -42,22 +41,18 @@ def students_code(options: argparse.Namespace) -> Iterator[tuple[ProblemPlan, Re
 
 def list_positions(check: LadderCheck) -> str:
     rows = []
-    for step in steps_of(check.search):
-        names = [probe.name for probe in check.positions if Step.of(probe) == step]
-        rows.append(f"  {f'{names[0]} to {names[-1]}':14}{step.title}")
+    for step in STEPS[check.search]:
+        names = [probe.name for probe in check.probes if step_of(probe) == step]
+        rows.append(f"  {f'{names[0]} to {names[-1]}':14}{step}")
     return "\n".join(rows)
 
 
 def find_position(check: LadderCheck, name: str) -> SolvedProbe:
     """A step's number alone names its first position."""
-    for probe in check.positions:
+    for probe in check.probes:
         if probe.name in (name, f"{name}.1"):
             return probe
     raise UsageError(f"There is no position {name!r}. These are the ladder's:\n{list_positions(check)}")
-
-
-def play_position(check: LadderCheck, probe: SolvedProbe, referee: Referee) -> Trial:
-    return replace(check, probes=[probe]).first_moves(referee)[0]
 
 
 def decision_in(trial: Trial) -> DecisionPoint | None:
@@ -69,7 +64,7 @@ def decision_in(trial: Trial) -> DecisionPoint | None:
 
 
 def title_of(problem: ProblemPlan, probe: SolvedProbe) -> str:
-    return f"{problem.id}, position {probe.name}: {Step.of(probe).title}, with k = {probe.k}"
+    return f"{problem.id}, position {probe.name}: {step_of(probe)}, with k = {probe.k}"
 
 
 def describe(trial: Trial, decision: DecisionPoint) -> list[Part]:

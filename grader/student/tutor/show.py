@@ -19,7 +19,7 @@ from grader.student.pacman.moves import draw_line
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.replay import record
 from grader.student.tutor import positions
-from grader.student.tutor.ladder import LadderCheck, Step
+from grader.student.tutor.ladder import LadderCheck
 from grader.student.watch.command import show_scene
 
 _COLUMNS = 80
@@ -55,16 +55,16 @@ def _show_position(
     problem: ProblemPlan, check: LadderCheck, referee: Referee, name: str, page: str | None
 ) -> int:
     probe = positions.find_position(check, name)
-    check.find_log(referee)
-    trial = positions.play_position(check, probe, referee)
+    referee.find_log(check.most_ghosts)
+    prober = Prober(referee, Allowance(referee.link))
+    (trial,) = prober.first_moves([probe])
     game, decision = trial.game, positions.decision_in(trial)
     if probe in check.played_on:
-        later = Prober(referee, Allowance(referee.link)).run(probe, rounds=ROUNDS_PLAYED_ON).game
+        later = prober.run(probe, rounds=ROUNDS_PLAYED_ON).game
         game = later if later and later.is_spoiled else game
     assert game
     title, moves = positions.title_of(problem, probe), game.moves
-    parts = [words(Step.of(probe).idea)]
-    parts += positions.describe(trial, decision) if decision else [picture("\n".join(probe.layout.rows))]
+    parts = positions.describe(trial, decision) if decision else [picture("\n".join(probe.layout.rows))]
     if decision and trial.result == Result.WRONG:
         moves, caption = _telling_line(trial, decision)
         parts += [words(caption), *_strips(probe.layout, moves, len(decision.moves))]

@@ -1,23 +1,69 @@
-"""`python -m grader tree`: draw what the student's search did for one move, beside what it should do."""
+"""`python -m grader tree`: draw what the student's search did for one move, with each faulty step marked."""
 
 from __future__ import annotations
 
 import argparse
+import html
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
 
-from grader.student.core.finding import Part, as_text, picture, words
-from grader.student.core.plan import ProblemPlan
+from grader.student.core.finding import Finding, Part
 from grader.student.home.kit import UsageError
+from grader.student.pacman.audit.auditor import BOARDS, USUAL_K
+from grader.student.pacman.audit.faults import Fault
+from grader.student.pacman.audit.tree import Node, Tree
+from grader.student.pacman.checks.search import Reading
+from grader.student.pacman.checks.search_findings import located
+from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.layout import read_layout
 from grader.student.tutor import positions
 from grader.student.tutor.cases import case_path
 from grader.student.tutor.ladder import LadderCheck
-from grader.student.tutor.tree import shape as shapes
-from grader.student.tutor.tree.calls import NoTree, Tracer
-from grader.student.tutor.tree.drawing import Drawing, as_page, as_parts
-from grader.student.tutor.tree.shape import SearchShape
 from grader.student.watch.command import write_page
 
-Figure = tuple[str, list[Part], Drawing]  # with its title, and what is said before it
+_MOST_LINES = 40
+_NO_TREE = (
+    "Your search cannot be drawn. We look for a function that calls itself, and that is given the row and the "
+    "column of each player, or a drawn board. A search in another style is marked by its moves, and can earn "
+    "full marks. Run `python -m grader check` to see how it does."
+)
+
+
+@dataclass(frozen=True)
+class _Drawing:
+    tree: Tree
+    faults: Sequence[Fault]  # that show in this tree
+
+    def is_open(self, node: Node) -> bool:
+        """Whether a node is on the way to a fault."""
+        return any(node in fault.node.line for fault in self.faults)
+
+    def label(self, node: Node) -> tuple[str, str, str]:
+        """The move, its value and a note."""
+        titles = [fault.kind.title for fault in self.faults if fault.node is node]
+        ending = "Pac-Man is caught" if node.position.is_lost else "" if node.position.food else "Pac-Man has won"
+        value = "?" if node.value is None else f"{node.value:.6g}"
+        return self.tree.spell(node.steps), value, "FAULT: " + "; ".join(titles) if titles else ending
+
+    def rows(self) -> list[list[str]]:
+        """As many whole layers as fit, and the way to each fault."""
+        depths = sorted(len(node.line) for node in self.tree.nodes)
+        deepest = max(1, depths[_MOST_LINES] - 1) if depths[_MOST_LINES:] else depths[-1]
+        shown = (node for node in self.tree.nodes if len(node.line) <= deepest or self.is_open(node.parent or node))
+        labels = ((node, *self.label(node)) for node in shown)
+        return [["  " * (len(node.line) - 1) + move, value, note] for node, move, value, note in labels]
+
+    def as_html(self, node: Node) -> Iterator[str]:
+        for child in node.children:
+            move, value, note = map(html.escape, self.label(child))
+            is_faulty = any(fault.node is child for fault in self.faults)
+            yield f"<details{' open' * self.is_open(child)}{' class=fault' * is_faulty}>"
+            yield f"<summary><b>{move}</b> <var>{value}</var> <em>{note}</em></summary>"
+            yield f"<pre>{html.escape(self.tree.draw(child))}</pre>"
+            yield from self.as_html(child)
+            yield "</details>"
 
 
 def main(argv: list[str]) -> int:
@@ -26,73 +72,71 @@ def main(argv: list[str]) -> int:
         check = problem.checks[0]
         if not isinstance(check, LadderCheck):
             raise UsageError(f"{problem.id} has no search. Try: python -m grader tree p5")
-        check.find_log(referee)
-        try:
-            (title, opening, drawing), closing = _draw(options, problem, check, Tracer(referee))
-        except NoTree as reason:
-            print(f"Your search cannot be drawn.\n{reason}")
-            return 1
-    print(title, as_text(opening), sep="\n", end="\n\n")
-    print(*as_parts(drawing), as_text(closing), sep="\n\n")
+        reading = check.read(referee)
+        tree = _chosen_tree(options, int(problem.id[1:]), check, reading)
+    if not tree:
+        print(_NO_TREE)
+        return 1
+    drawing = _Drawing(tree, [fault for fault in reading.faults if fault.tree is tree])
+    findings = [located(fault, referee.link.files, problem.id) for fault in reading.faults]
+    mover = tree.layout.actors[tree.root.position.mover]
+    title = f"{problem.id}: your search for the move of {mover}, with k = {tree.k}"
+    print(title, tree.draw(tree.root), "", sep="\n")
+    print(*side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())]), sep="\n")
+    print(f"\n{_verdict(findings)}", *(f"{finding.title}.\n{finding.message}" for finding in findings), sep="\n\n")
     if options.page is None:
-        print("For a tree to unfold in your browser, add: --page tree.html")
+        print("\nFor the whole tree, with its boards, add: --page tree.html")
     else:
-        write_page(as_page(title, opening, drawing, closing), options.page)
+        write_page(_page(title, drawing, findings), options.page)
     return 0
 
 
 def _options(argv: list[str]) -> argparse.Namespace:
-    description = "Draw what your search did for one move, beside what it should do."
-    names = "a position, such as 2.1; by default a board on which the layers can be counted"
+    description = "Draw what your search did for one move, with each faulty step marked."
+    names = "a board that check names, or a position such as 2.1; by default the board of your first fault"
     parser = positions.position_parser("tree", description, names)
-    parser.add_argument("--case", type=int, metavar="N", help="a case of test_cases, in place of a position")
-    parser.add_argument("--k", type=int, metavar="K", help=f"the depth (default {shapes.USUAL_K})")
+    parser.add_argument("--case", type=int, metavar="N", help="a case of test_cases, in place of a name")
+    parser.add_argument("--k", type=int, metavar="K", help=f"the depth (default: a position's own, or {USUAL_K})")
     options = parser.parse_args(argv)
-    if options.name and (options.k, options.case) != (None, None):
-        parser.error("a position has its own board and k, so it takes neither --case nor --k")
+    if options.name and options.case is not None:
+        parser.error("give a name or --case, not both")
     if options.k is not None and options.k < 1:
         parser.error("K must be 1 or more")
-    if options.case is None and (options.k or 0) > shapes.USUAL_K:
-        parser.error(f"the layers can be counted up to k = {shapes.USUAL_K}. For more, name a --case")
     return options
 
 
-def _draw(
-    options: argparse.Namespace, problem: ProblemPlan, check: LadderCheck, tracer: Tracer
-) -> tuple[Figure, list[Part]]:
-    """The figure that was asked for, and what is said after it."""
-    probe = positions.find_position(check, options.name) if options.name else None
-    path = None if options.case is None else case_path(int(problem.id[1:]), options.case)
-    case = read_layout(path, tracer.referee.variant) if path else None
-    shape = shapes.find_shape(tracer, check.search)
-    if probe:
-        trial = positions.play_position(check, probe, tracer.referee)
-        decision = positions.decision_in(trial)
-        if not decision:
-            raise NoTree(f"The move did not come. See why: python -m grader show {problem.id} {probe.name}")
-        tree = tracer.trace(probe.layout, probe.k, len(decision.moves) + 1)
-        turns = shape.turns_in(tree, len(decision.moves))
-        drawing = Drawing(tree, check.search, probe.k, decision.layers, turns, decision.moves)
-        figure = positions.title_of(problem, probe), positions.describe(trial, decision), drawing
-    elif case:
-        k = options.k or shapes.USUAL_K
-        tree = tracer.trace(case, k)
-        drawing = Drawing(tree, check.search, k, (), shape.turns_in(tree))
-        figure = f"{problem.id}, case {options.case}, with k = {k}", [picture("\n".join(case.rows))], drawing
+def _chosen_tree(options: argparse.Namespace, problem: int, check: LadderCheck, reading: Reading) -> Tree | None:
+    """Of the searches on the board that was asked for, the one with a fault, or else the one that is judged."""
+    auditor, actor = reading.auditor, 0
+    if options.case is not None:
+        trees = auditor.trees(read_layout(case_path(problem, options.case), auditor.variant), options.k or USUAL_K)
+    elif options.name and options.name not in BOARDS:
+        probe = positions.find_position(check, options.name)
+        trees = auditor.trees(probe.layout, options.k or probe.k, probe.name, probe.family.judges_ghosts)
+        actor = max(trees, default=0)
+    elif reading.faults and not (options.name or options.k):
+        return reading.faults[0].tree
     else:
-        shape = shapes.read_shape(tracer, check.search, options.k) if options.k else shape
-        return _counted(problem, check, shape), list(shape.verdict)
-    where = words(f"On the board where layers can be counted (python -m grader tree {problem.id}):")
-    return figure, [where, *shape.verdict]
+        trees = auditor.on_board(options.name or "room", options.k or USUAL_K)
+    return next((fault.tree for fault in reading.faults if fault.tree in trees.values()), trees.get(actor))
 
 
-def _counted(problem: ProblemPlan, check: LadderCheck, shape: SearchShape) -> Figure:
-    layout = shape.tree.layout
-    moves = ", ".join(f"{actor} {count}" for actor, count in zip(layout.actors, shapes.MOVES))
-    key = (
-        f"Each actor here always has the same number of moves ({moves}), so the calls show whose turn it is."
+def _verdict(findings: Sequence[Finding]) -> str:
+    return f"We found {len(findings) or 'no'} fault{'s' * (len(findings) != 1)} in the steps of your search."
+
+
+def _page(title: str, drawing: _Drawing, findings: Sequence[Finding]) -> str:
+    """A whole page, which needs no script."""
+
+    def element(part: Part) -> str:
+        tag = "pre" if part.kind in ("picture", "place") else "p"
+        return f"<{tag}>{html.escape(str(part))}</{tag}>"
+
+    told = (f"<h3>{html.escape(each.title)}</h3>" + "".join(map(element, each.parts)) for each in findings)
+    return Template(Path(__file__).with_name("tree_page.html").read_text(encoding="utf-8")).substitute(
+        title=html.escape(title),
+        board=html.escape(drawing.tree.draw(drawing.tree.root)),
+        tree="\n".join(drawing.as_html(drawing.tree.root)),
+        verdict=_verdict(findings),
+        faults="\n".join(told),
     )
-    turns = shape.turns or shape.turns_in(shape.tree)
-    drawing = Drawing(shape.tree, check.search, shape.k, shapes.expected_layers(shape.k), turns)
-    title = f"{problem.id}: your search for Pac-Man's first move, with k = {shape.k}"
-    return title, [picture("\n".join(layout.rows)), words(key)], drawing

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from grader.student.core.answer import Answer
 from grader.student.core.link import Allowance
-from grader.student.pacman.checks.referee import Referee
+from grader.student.pacman.checks.referee import PROBE, Referee
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Outcome
 
-WATCHING_SLOWDOWN = 5
+_MOST_TIMEOUTS = 3
 
 
 class _Named(str, Enum):
@@ -38,6 +38,8 @@ class Family(_Named):
     SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
     POUNCE = "pounce"  # minimax: a ghost can capture at once, and has no second chance
     HUNT = "hunt"  # minimax: the ghosts can force a capture in round k
+    LURE = "lure"  # most reflex players make a wrong move
+    CONTROL = "control"  # it looks like a lure, but they make a right one
 
     @property
     def judges_ghosts(self) -> bool:
@@ -46,7 +48,7 @@ class Family(_Named):
     @property
     def may_cycle(self) -> bool:
         """A correct player who sees a sure result may put it off for ever, so these need not finish."""
-        return self in (Family.FAR_PRIZE, Family.HUNT)
+        return self in (Family.FAR_PRIZE, Family.HUNT, Family.LURE, Family.CONTROL)
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,6 @@ class WrongMove:
     moves: tuple[str, ...]  # of the game so far, ending with this one
     board: str  # before it
     why: str
-    suits_minimax: bool  # whether minimax might play it
 
 
 @dataclass(frozen=True)
@@ -70,11 +71,10 @@ class Prospect:
 
 @dataclass(frozen=True)
 class DecisionPoint:
-    """A turn at which a probe's move is judged, as `show` and `tree` explain it."""
+    """A turn at which a probe's move is judged, as `show` explains it."""
 
     moves: tuple[str, ...]  # of the game before it
     prospects: Sequence[Prospect]  # the best first
-    layers: Sequence[int]  # how many positions a search with no pruning reaches after each turn
 
 
 @dataclass(frozen=True)
@@ -88,8 +88,8 @@ class SolvedProbe:
     layout: Layout
     cpu_seconds: float
     wrong_moves: Sequence[WrongMove]
-    name: str = ""  # this and the next only in the kit
-    decisions: Sequence[DecisionPoint] = ()
+    name: str = ""  # its step of the ladder and its own number, such as 2.1. One from the secret has none
+    decisions: Sequence[DecisionPoint] = ()  # only in the kit
 
     @property
     def kind(self) -> tuple[Family, int]:
@@ -111,16 +111,12 @@ class Trial:
     wrong_move: WrongMove | None = None
 
     @property
-    def answer(self) -> Answer | None:
-        return self.game.answer if self.game else None
-
-    @property
     def timed_out(self) -> bool:
-        return bool(self.answer and self.answer.timed_out)
+        return bool(self.game and self.game.answer and self.game.answer.timed_out)
 
     @property
     def was_stopped(self) -> bool:
-        return bool(self.answer and self.answer.stopped)
+        return bool(self.game and self.game.answer and self.game.answer.stopped)
 
 
 def share_of(result: Result, trials: Sequence[Trial]) -> float:
@@ -135,23 +131,38 @@ class Prober:
 
     referee: Referee
     allowance: Allowance
+    played: dict[Layout, Trial] = field(default_factory=dict)  # so that no first move is asked for twice
+    timeouts: Counter[object] = field(default_factory=Counter)  # for each size, less the games that finished
 
-    def run(
-        self, probe: SolvedProbe, k: int | None = None, rounds: int | None = None, **options: bool
-    ) -> Trial:
-        """Play a probe up to the move that is judged, or for some `rounds`, of which 0 means all.
-
-        The code is given `k`, if that is named. The move is judged at the probe's own depth.
-        """
+    def run(self, probe: SolvedProbe, rounds: int | None = None) -> Trial:
+        """Play a probe up to the move that is judged, or for some `rounds`, of which 0 means all."""
         if self.allowance.spent:
             return Trial(probe, Result.NOT_CHECKED)
-        seconds = probe.cpu_seconds * (WATCHING_SLOWDOWN if any(options.values()) else 1)
         judged = max(len(wrong.moves) for wrong in probe.wrong_moves)
         turns = judged if rounds is None else rounds * len(probe.layout.actors)
-        game = self.referee.play(
-            self.allowance, probe.layout, k or probe.k, "probe", seconds, turns, probe.name, **options
-        )
-        return _judge(probe, game)
+        layout, seconds = probe.layout, probe.cpu_seconds
+        return _judge(probe, self.referee.play(self.allowance, layout, probe.k, PROBE, seconds, turns, probe.name))
+
+    def first_moves(self, probes: Sequence[SolvedProbe]) -> list[Trial]:
+        """Play each probe up to the move that is judged. Where the log misleads, whole games are played."""
+        trials = self._first_moves(probes)
+        faults = [t for t in trials if t.result in (Result.WRONG, Result.SPOILED) and t.was_stopped]
+        smallest = min(faults, key=lambda trial: trial.probe.states, default=None)
+        if smallest and self.run(smallest.probe, rounds=0).result == Result.RIGHT:
+            self.referee.log = None
+            self.played.clear()
+            return self._first_moves(probes)
+        return trials
+
+    def _first_moves(self, probes: Sequence[SolvedProbe]) -> list[Trial]:
+        for probe in (probe for probe in probes if probe.layout not in self.played):
+            size = probe.k, probe.family.may_cycle
+            if self.timeouts[size] >= _MOST_TIMEOUTS:
+                self.played[probe.layout] = Trial(probe, Result.NOT_CHECKED)
+            else:
+                trial = self.played[probe.layout] = self.run(probe)
+                self.timeouts[size] += 1 if trial.timed_out else -1
+        return [self.played[probe.layout] for probe in probes]
 
 
 def _judge(probe: SolvedProbe, game: Outcome) -> Trial:

@@ -16,7 +16,8 @@ from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_
 from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
-PUBLIC_SECRET = "the positions that every student may see"  # draws the kit's probes, and seeds its games
+PUBLIC_SECRET = "the positions that every student may see"  # seeds the kit's games
+PROBE = "probe"  # the label of a game that tests a search. Its seed is public, so the secret cannot move a mark
 BREAK_CIRCLES = Part(
     "remedy",
     "If Pac-Man goes round in circles, break ties at random, and value eating above being near food.",
@@ -61,6 +62,7 @@ class Referee:
         self._secret = secret
         self._verbose: bool | None = None  # until it is known which gives a transcript
         self.log: Any = None  # where the code keeps its moves, if that was found
+        self.search_loss = 0.0  # the share of the problem that the faults of its search have cost
 
     def run(self, checks: Sequence[Check]) -> list[Checked]:
         """Run a problem's checks, once the link has found the student's function."""
@@ -91,17 +93,17 @@ class Referee:
         seconds: float,
         turns: int = 0,
         name: str = "",
-        **options: bool,
+        **options: Any,
     ) -> Outcome:
         """Play a game, judged by its moves. The same `label` and layout give the same random numbers.
 
         If the log was found, the game is stopped after `turns`. `name` is what `show` calls the game.
         The options are those of a `Call`.
         """
-        seed = derive_seed(self._secret, self.link.module, layout.text, label)
+        seed = derive_seed(PUBLIC_SECRET if label == PROBE else self._secret, self.link.module, layout.text, label)
         stop = {"log": self.log, "stop_after": turns} if turns else {}
         command = Part("command", f"python -m grader show {self.link.module} {name}")
-        again = (command,) if name and self._at_home else ()
+        again = (command,) if name and (self._at_home or label == PROBE) else ()
 
         def attempt() -> Outcome:
             keep = layout.variant.move_pattern
@@ -131,14 +133,15 @@ class Referee:
         for layout in _SHORT_GAMES:
             if len(layout.ghosts) <= most_ghosts and not self.log:
                 layout, seconds = layout.under(self.variant), _SECONDS_FOR_FIRST_GAME
-                answer = self.play(Allowance(self.link), layout, 2, "log", seconds, watch=True).answer
+                answer = self.play(Allowance(self.link), layout, 2, PROBE, seconds, watch=True).answer
                 self.log = answer and answer.log
 
     def find_blank(self) -> Finding | None:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
         layout = ONE_MOVE_GAME.under(self.variant)
-        trouble = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME).trouble
-        return trouble if trouble and trouble.code == "not-written" else None
+        game = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME)
+        may_search = self.signature.k and game.answer and game.answer.returned  # and only lack its game loop
+        return game.trouble if game.trouble and game.trouble.code == "not-written" and not may_search else None
 
     def _advise(self, game: Outcome) -> None:
         for advice in game.advice:

@@ -1,204 +1,258 @@
-"""P5, and most of P6: is it really minimax, or expectimax, to depth k?"""
+"""P5, and most of P6: is it really minimax, or expectimax, to depth k?
+
+The search is read from inside where it can be, and the mark then follows from its faults. Probes are the
+second opinion. Where the search cannot be read, they decide.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
-from grader.student.core.finding import Checked, Finding, Part, picture, words
+from grader.student.core.finding import Checked, Finding, stopped_by
 from grader.student.core.link import Allowance
+from grader.student.pacman.audit import faults
+from grader.student.pacman.audit.auditor import Auditor, proved
+from grader.student.pacman.audit.faults import Fault, Kind
+from grader.student.pacman.checks import search_findings as say
 from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
-from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles, with_layout
-from grader.student.pacman.checks.search_mistakes import (
-    NO_SEARCH,
-    OTHER_ALGORITHMS,
-    SHALLOW_GHOSTS,
-    Diagnosis,
-    diagnose_ghosts,
-    diagnose_pacman,
-)
+from grader.student.pacman.checks.referee import PROBE, Referee
+from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Outcome
+from grader.student.pacman.variant import CLASSIC
 
-GHOSTS_SHARE = 0.4  # of P5; the rest is for Pac-Man's search
-OTHER_ALGORITHM = 0.4  # the most that is kept by min for mean, and the like
 SECONDS_FOR_PROBES = 60
+SECONDS_FOR_AUDIT = 60
 ROUNDS_PLAYED_ON = 8
+SHARE_WITHOUT_GAME = 1 / 3  # of what the search would earn, if no game with its moves comes back
 
-# Each is a line through points: (a share of the positions, the share of the points that is kept).
-FAULTY_SEARCH = ((0, 1), (0.08, 0.6), (0.4, 0.3))  # by positions wrong or spoiled
-_MOSTLY_UNSEEN = ((0.5, 1), (1, 0))  # by positions spoiled, and again by those not checked
-_IDLE_GHOSTS = ((0.2, 1), (0.4, 0))  # by captures missed; random ghosts miss about half
-_SPOILED_LATER = ((0, 1), (1, 0.6))  # by games that go wrong after the move that is judged
-
-_IF_UNFINISHED = {
-    Search.MINIMAX: Part(
-        "remedy", "If the game goes round in circles, end it as a draw when a position repeats."
-    ),
-    Search.EXPECTIMAX: BREAK_CIRCLES,  # whose games the rules do not let end at a repeat
-}
-_SECONDS_FOR_DIAGNOSIS = 30
+_SECONDS_FOR_A_TREE = 3
+_TO_SEE_A_GAME = 10  # probes. If none of them gives a move, no more are played
+_HIDDEN_IF_READ = 6  # probes from the secret
+_TREES_OF_PROBES = 6  # of those with a wrong move
+_UNPLAYABLE = 0.9  # of the probes, spoiled
+_IDLE = 0.2  # of the captures one move away, missed. Random ghosts miss about half
 _MOST_NOT_CHECKED = 1 / 3
-_MOST_TIMEOUTS = 4  # at one depth, beyond the number that finished
-_LUCK_OF_THE_DRAW = 0.2  # how far other probes may move the mark of a faulty search
+_NO_SKILL, _FULL_SKILL = 0.5, 0.9  # between which the points of a search that cannot be read rise
+_LUCK = 0.25  # by how much the skill on hidden probes may fall short of that on public ones
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All that was seen of one search."""
+
+    auditor: Auditor
+    is_read: bool
+    faults: Sequence[Fault]  # that are certain
+    public: Sequence[Trial]
+    hidden: Sequence[Trial]
+    spoiled: Sequence[Outcome]  # the games that crashed or broke a rule
+    games: int
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [*self.public, *self.hidden]
+
+    @property
+    def plays_no_game(self) -> bool:
+        return share_of(Result.SPOILED, self.trials) >= _UNPLAYABLE
 
 
 @dataclass(frozen=True)
 class SearchCheck:
     share: float
+    wins_share: float  # of the problem. A fault of the search is charged on these points too
     search: Search
-    probes: Sequence[SolvedProbe]  # in pairs: a board, then its half-turn
+    probes: Sequence[SolvedProbe]  # in the order of the ladder
+    hidden: Sequence[SolvedProbe] = field(default=(), repr=False)
 
     judges_moves: ClassVar[bool] = True
 
     def run(self, referee: Referee) -> Checked:
-        self.find_log(referee)
-        trials = self.first_moves(referee)
-        prober = Prober(referee, Allowance(referee.link, _SECONDS_FOR_DIAGNOSIS))
-        later = [prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on]
-        losses = _losses(prober, trials, list(filter(None, later)))
-        losses += _not_checked(trials, bool(referee.log), left=1 - sum(loss.cost for loss in losses))
+        reading = referee.link.reading = self.read(referee)
+        if reading.spoiled and not reading.is_read and (blank := say.blank(reading.spoiled, reading.games)):
+            referee.search_loss = self.wins_share
+            return self._with_wins(stopped_by(blank))
+        losses, is_whole = _losses(reading, referee.link.module)
+        losses += _not_checked(reading, bool(referee.log), left=1 - sum(loss.cost for loss in losses))
+        left = 1 - sum(loss.cost for loss in losses)
+        tally, summary = say.tally(self.search, reading.is_read, len(reading.faults), reading.trials)
+        checked = Checked([tally, *losses], summary, left, left, self.share, self.next_step(reading, losses))
+        if not is_whole:
+            return checked
+        referee.search_loss = (1 - left) * (self.share + self.wins_share)
+        return self._with_wins(checked)
 
-        counts = Counter(trial.result for trial in trials)
-        tally = (
-            f"Your {self.search} was given {len(trials)} small positions that wins and losses decide: "
-            f"{counts[Result.RIGHT]} right, {counts[Result.WRONG]} wrong, "
-            f"{counts[Result.SPOILED]} spoiled by an error or a broken rule, "
-            f"{counts[Result.NOT_CHECKED]} not checked because the move did not come."
-        )
-        findings = [Finding("search-probes", tally, title="Search positions"), *losses]
-        left, luck = 1 - sum(loss.cost for loss in losses), _LUCK_OF_THE_DRAW if losses else 0
-        summary = f"{counts[Result.RIGHT]} of {len(trials)} positions right"
-        next_step = self.next_step(referee, trials) if losses else None
-        return Checked(findings, summary, max(0, left - luck), min(1, left + luck), self.share, next_step)
-
-    def next_step(self, referee: Referee, trials: list[Trial]) -> Finding | None:
+    def next_step(self, reading: Reading, losses: Sequence[Finding]) -> Finding | None:
         """What to mend first. Only the kit has the ladder to tell."""
         return None
 
-    def first_moves(self, referee: Referee) -> list[Trial]:
-        """Play each probe up to the move that is judged."""
+    def read(self, referee: Referee, auditor: Auditor | None = None) -> Reading:
+        """Audit the search, and play as many probes as it then takes to be sure."""
+        auditor = auditor or self.auditor(referee)
         prober = Prober(referee, Allowance(referee.link, SECONDS_FOR_PROBES))
-        trials = self._first_moves(prober)
-        if referee.log and not _is_log_truthful(prober, trials):
-            referee.log = None
-            trials = self._first_moves(prober)
-        return trials
+        is_read = auditor.is_read and self._is_read_on_hidden_boards(auditor)
+        opening = prober.first_moves(self.probes[:_TO_SEE_A_GAME])
+        if all(trial.game and trial.game.lists_no_moves for trial in opening):
+            certain = proved(auditor.suspects, plays_wrong_moves=True) if is_read else []
+            return Reading(auditor, is_read, certain, opening, [], [t.game for t in opening if t.game], len(opening))
+        few = self.essential if is_read and not auditor.suspects else self.probes
+        public = prober.first_moves([probe for probe in few if not (is_read and _is_puzzle(probe))])
+        hidden = prober.first_moves(self.hidden[:_HIDDEN_IF_READ] if is_read else self.hidden)
+        later = [prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on]
+        certain = _certain_faults(auditor, [*public, *hidden]) if is_read else []
+        if is_read and not (certain and auditor.values.flow_up) and _wrong([*public, *hidden]):
+            public, hidden = prober.first_moves(self.probes), prober.first_moves(self.hidden)
+            certain = _certain_faults(auditor, [*public, *hidden])
+        games = [*(trial.game for trial in (*public, *hidden)), *later]
+        spoiled = [game for game in games if game and game.is_spoiled]
+        return Reading(auditor, is_read, certain, public, hidden, spoiled, len(games))
 
-    def find_log(self, referee: Referee) -> None:
-        referee.find_log(max(len(probe.layout.ghosts) for probe in self.probes))
+    def auditor(self, referee: Referee, like: Auditor | None = None) -> Auditor:
+        """For a small edit of code that was read before, `like` has the notation, and the log is known."""
+        if not like:
+            referee.find_log(self.most_ghosts)
+        allowance = Allowance(referee.link, SECONDS_FOR_AUDIT)
+
+        def play(layout: Layout, k: int, turns: int, plan: Mapping[str, Any]) -> Outcome | None:
+            if allowance.spent:
+                return None
+            return referee.play(allowance, layout, k, PROBE, _SECONDS_FOR_A_TREE, turns, record=plan)
+
+        ghosts_way = "min" if self.search == Search.MINIMAX else "mean"
+        return Auditor(play, referee.link.files, referee.variant, ghosts_way, self.most_ghosts, dict(like.notations if like else {}))
+
+    @property
+    def most_ghosts(self) -> int:
+        return len(CLASSIC.ghosts) if any(probe.layout.ghosts[1:] for probe in self.probes) else 1
+
+    @property
+    def essential(self) -> list[SolvedProbe]:
+        """The first board of each kind, both ways round: enough for a search in which nothing is amiss."""
+        return _first_two(self.probes)
 
     @property
     def played_on(self) -> list[SolvedProbe]:
-        """The smallest board of each kind, both ways round, to see that minimax keeps the rules later too.
+        """Small boards, to see that minimax keeps the rules later too. Expectimax shows that by its wins."""
+        ending = [probe for probe in self.probes if not probe.family.may_cycle and probe.k <= 2]
+        return _first_two(sorted(ending, key=lambda probe: probe.states)) if self.search == Search.MINIMAX else []
 
-        Expectimax has its wins counted, which shows that.
-        """
-        by_kind: dict[object, list[SolvedProbe]] = {}
-        for probe in sorted(self.probes, key=lambda probe: probe.states):
-            if self.search == Search.MINIMAX and not probe.family.may_cycle:
-                by_kind.setdefault(probe.kind, []).append(probe)
-        return [probe for some in by_kind.values() for probe in some[:2]]
+    def _is_read_on_hidden_boards(self, auditor: Auditor) -> bool:
+        """A tree is evidence only if it is also there on a board that the student cannot have seen."""
+        trees = (tree for probe in self.hidden[:_HIDDEN_IF_READ] for tree in auditor.trees(probe.layout, 3).values())
+        return not self.hidden or any(tree.has_both_sides for tree in trees)
 
-    def _first_moves(self, prober: Prober) -> list[Trial]:
-        trials = []
-        timeouts: Counter[object] = Counter()
-        for probe in self.probes:
-            size = probe.k, probe.family.may_cycle
-            if timeouts[size] >= _MOST_TIMEOUTS:
-                trials.append(Trial(probe, Result.NOT_CHECKED))
-            else:
-                trials.append(trial := prober.run(probe))
-                timeouts[size] += 1 if trial.timed_out else -1
-        return trials
+    def _with_wins(self, checked: Checked) -> Checked:
+        """Turn shares of the search and the wins together into shares of the search."""
+        scale = 1 + self.wins_share / self.share
+        findings = [replace(finding, cost=finding.cost * scale) for finding in checked.findings]
+        left = 1 - (1 - checked.least) * scale
+        return replace(checked, findings=findings, least=left, most=left, share=self.share)
 
 
-def kept(line: Sequence[tuple[float, float]], share: float) -> float:
-    """The height of a line through points. It is level before the first and after the last."""
-    for (left, low), (right, high) in zip(line, line[1:]):
-        if share < right:
-            return low + (high - low) * max(0, share - left) / (right - left)
-    return line[-1][1]
+def _first_two(probes: Sequence[SolvedProbe]) -> list[SolvedProbe]:
+    by_kind: dict[object, list[SolvedProbe]] = {}
+    for probe in probes:
+        by_kind.setdefault(probe.kind, []).append(probe)
+    return [probe for some in by_kind.values() for probe in some[:2]]
 
 
-def _is_log_truthful(prober: Prober, trials: list[Trial]) -> bool:
-    """Whether a fault that was read from the log is there too when the game is played to its end."""
-    faults = [t for t in trials if t.result in (Result.WRONG, Result.SPOILED) and t.was_stopped]
-    if not faults:
-        return True
-    smallest = min(faults, key=lambda trial: trial.probe.states)
-    return prober.run(smallest.probe, rounds=0).result != Result.RIGHT
+def _is_puzzle(probe: SolvedProbe) -> bool:
+    return probe.family in (Family.LURE, Family.CONTROL)
 
 
-def _losses(prober: Prober, trials: list[Trial], later: list[Outcome]) -> list[Finding]:
-    """Charge by how many positions went wrong. A diagnosis counts only for no search, or another one."""
-    ghosts = [trial for trial in trials if trial.probe.family.judges_ghosts]
-    pacman = [trial for trial in trials if not trial.probe.family.judges_ghosts]
-    of_pacman, of_ghosts = diagnose_pacman(prober, pacman), diagnose_ghosts(ghosts)
-    if of_pacman and of_pacman.mistake == NO_SEARCH:
-        return [_finding(prober.referee, of_pacman, 1)]
-    if of_pacman and of_ghosts and of_ghosts.mistake == SHALLOW_GHOSTS:
-        of_ghosts = of_pacman  # they share one search
-
-    costs: dict[Diagnosis | None, float] = {None: 0}  # None is for what was spoiled
-    ghosts_share = GHOSTS_SHARE if ghosts else 0
-    for some, diagnosis, stake in ((pacman, of_pacman, 1 - ghosts_share), (ghosts, of_ghosts, ghosts_share)):
-        wrong, spoiled = share_of(Result.WRONG, some), share_of(Result.SPOILED, some)
-        missed = share_of(Result.WRONG, [trial for trial in some if trial.probe.family == Family.POUNCE])
-        left = (
-            kept(FAULTY_SEARCH, wrong + spoiled) * kept(_MOSTLY_UNSEEN, spoiled) * kept(_IDLE_GHOSTS, missed)
-        )
-        left = min(left, OTHER_ALGORITHM) if diagnosis and diagnosis.mistake in OTHER_ALGORITHMS else left
-        for cause, part in ((diagnosis, wrong), (None, spoiled)):
-            if part:
-                costs[cause] = costs.get(cause, 0) + stake * (1 - left) * part / (wrong + spoiled)
-    spoiled_later = [game for game in later if game.is_spoiled]
-    costs[None] += (1 - sum(costs.values())) * (
-        1 - kept(_SPOILED_LATER, len(spoiled_later) / (len(later) or 1))
-    )
-
-    games = [trial.game for trial in trials if trial.game and trial.result == Result.SPOILED] + spoiled_later
-    troubles = report_troubles(games, len(trials) + len(later), "played to test your search", costs.pop(None))
-    return troubles + [_finding(prober.referee, cause, cost) for cause, cost in costs.items() if cause]
+def _wrong(trials: Sequence[Trial]) -> list[Trial]:
+    """Those with a wrong move: the public ones first, and of them the simplest."""
+    wrong = (trial for trial in trials if trial.wrong_move)
+    return sorted(wrong, key=lambda trial: (not trial.probe.name, trial.probe.k, trial.probe.states))
 
 
-def _finding(referee: Referee, diagnosis: Diagnosis, cost: float) -> Finding:
-    mistake, example = diagnosis.mistake, diagnosis.example
-    assert example.wrong_move and example.game
-    wrong, layout, problem = example.wrong_move, example.probe.layout, referee.link.module
-    actor = layout.actors[(len(wrong.moves) - 1) % len(layout.actors)]
-    by_hand = (
-        *(words(f"To see the game, save this as test_cases/{problem}/99.prob:"), picture(layout.text)),
-        Part("command", f"python {problem}.py 99 {example.probe.k} 1 1"),
-    )
-    details = (
-        *(picture(wrong.board), words(wrong.why)),
-        Part("cause", mistake.cause),
-        *([diagnosis.place.part] if diagnosis.place else []),
-        Part("remedy", mistake.remedy),
-        *(example.game.again or by_hand),
-    )
-    seen = f"With k = {example.probe.k}, on this board, {actor} moved {wrong.moves[-1]}:"
-    return Finding(mistake.code, seen, cost, details, diagnosis.place, title=mistake.title)
+def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
+    """The audit's faults that are proved, and those that show in the trees of the wrong moves."""
+    suspects = list(auditor.suspects)
+    for ghosts in (False, True):
+        some = [trial for trial in _wrong(trials) if trial.probe.family.judges_ghosts == ghosts]
+        for trial in some[:_TREES_OF_PROBES]:
+            assert trial.wrong_move
+            probe, actor = trial.probe, len(trial.wrong_move.moves) - 1
+            tree = auditor.trees(probe.layout, probe.k, probe.name, ghosts).get(actor)
+            suspects += auditor.faults_behind(tree, trial.wrong_move.moves[-1]) if tree else ()
+    is_unseen = share_of(Result.SPOILED, trials) > 1 / 2
+    return proved(suspects, plays_wrong_moves=is_unseen or bool(_wrong(trials)))
 
 
-def _not_checked(trials: list[Trial], were_stopped: bool, left: float) -> list[Finding]:
+def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
+    """The findings that cost points, and whether those are shares of the wins' points too."""
+    files = reading.auditor.files
+    found = [(fault.kind, say.located(fault, files, module)) for fault in reading.faults]
+    found += _told_by_moves(reading)
+    troubles = say.troubles(reading.spoiled, reading.games)
+    if reading.plays_no_game:
+        kept = faults.share_kept([kind for kind, _ in found])
+        earned = kept * SHARE_WITHOUT_GAME * reading.is_read
+        unplayable = say.without_game(troubles, kept - earned, reading.is_read)
+        return [*unplayable, *_sharing(found, 1 - kept)], reading.is_read
+    spoiled = share_of(Result.SPOILED, reading.trials)
+    # A breakdown in many games may hide other faults, and so counts for more.
+    found += [(replace(faults.BREAKDOWN, weight=1 + int(3 * spoiled) / len(troubles)), each) for each in troubles]
+    kept = faults.share_kept([kind for kind, _ in found])
+    is_explained = reading.is_read and reading.faults and reading.auditor.values.flow_up
+    if not is_explained and _wrong(reading.trials) and (by_moves := _loss_by_moves(reading)).cost > 1 - kept:
+        others = [finding for kind, finding in found if kind not in (faults.UNEXPLAINED, faults.K_IGNORED)]
+        return [by_moves, *(others if by_moves.review else troubles)], False
+    return _sharing(found, 1 - kept), bool(found)
+
+
+def _sharing(found: Sequence[tuple[Kind, Finding]], cost: float) -> list[Finding]:
+    """Share out the cost by weight. A wrong idea takes all that it would cost alone."""
+    weights = [kind.weight * (1 + 12 * kind.is_wrong_idea) for kind, _ in found]
+    findings = [replace(each, cost=cost * weight / sum(weights)) for (_, each), weight in zip(found, weights)]
+    return sorted(findings, key=lambda finding: -finding.cost)
+
+
+def _told_by_moves(reading: Reading) -> Iterator[tuple[Kind, Finding]]:
+    """The faults that no tree shows."""
+    wrong, auditor = _wrong(reading.trials), reading.auditor
+    pounces = [trial for trial in reading.public if trial.probe.family == Family.POUNCE]
+    is_idle = share_of(Result.WRONG, pounces) >= _IDLE and not (reading.is_read and auditor.ghosts_search)
+    is_explained = bool(reading.faults)
+    if is_idle and not any(fault.kind == faults.GHOSTS_SEARCH_AS_PACMAN for fault in reading.faults):
+        yield faults.IDLE_GHOSTS, say.wrong_move(faults.IDLE_GHOSTS, _wrong(pounces)[0])
+        wrong = [trial for trial in wrong if not trial.probe.family.judges_ghosts]
+    if not reading.is_read and auditor.ignores_k:
+        yield faults.K_IGNORED, say.same_work()
+    elif wrong and not is_explained:
+        yield faults.UNEXPLAINED, say.wrong_move(faults.UNEXPLAINED, wrong[0])
+
+
+def skill(trials: Sequence[Trial]) -> float:
+    """1 for a right search, and about 0 for any rule of thumb: what it gains on lures, it loses on controls."""
+    kinds = ([trial for trial in trials if trial.probe.family == each] for each in (Family.LURE, Family.CONTROL))
+    return sum(share_of(Result.RIGHT, some) for some in kinds) - 1
+
+
+def _loss_by_moves(reading: Reading) -> Finding:
+    """What faulty play earns when no tree vouches for it. The hidden probes only bound the public ones."""
+    public = skill(reading.public)
+    shown = min(public, skill(reading.hidden) + _LUCK) if reading.hidden else public
+    kept = faults.SHARE_BY_FAULTS[1] * min(1, max(0, shown - _NO_SKILL) / (_FULL_SKILL - _NO_SKILL))
+    wrong = _wrong(reading.trials)
+    example = next((trial for trial in wrong if not trial.probe.family.judges_ghosts), wrong[0])
+    if not kept and not reading.is_read and reading.auditor.ignores_k:
+        return replace(say.wrong_move(faults.NO_SEARCH, example), cost=1)
+    return replace(say.in_doubt(say.wrong_move(faults.UNEXPLAINED, example)), cost=1 - kept)
+
+
+def _not_checked(reading: Reading, were_stopped: bool, left: float) -> list[Finding]:
     """Report moves that did not come. Points are held back only when most of the search went unseen."""
-    required = [trial for trial in trials if were_stopped or not trial.probe.family.may_cycle]
-    share = sum(trial.result == Result.NOT_CHECKED for trial in required) / len(required)
-    unseen = {t.probe.kind for t in trials} - {t.probe.kind for t in trials if t.result != Result.NOT_CHECKED}
-    if share <= _MOST_NOT_CHECKED and (left < 1 or not unseen):
+    needs_all = were_stopped or not reading.is_read
+    required = [trial for trial in reading.trials if needs_all or not trial.probe.family.may_cycle]
+    results = Counter(trial.result for trial in required)
+    share = results[Result.NOT_CHECKED] / len(required)
+    unseen = {t.probe.kind for t in required} - {t.probe.kind for t in required if t.result != Result.NOT_CHECKED}
+    is_too_deep = any(fault.kind in (faults.TOO_DEEP, faults.K_IGNORED) for fault in reading.faults)
+    if is_too_deep or (share <= _MOST_NOT_CHECKED and (left < 1 or not unseen)):
         return []
-    held_back = left * (1 - kept(_MOSTLY_UNSEEN, share))
-    seen = "Too many games did not finish within the limit, so your search could not be fully checked."
-    seen += "" if held_back else " No points were taken."
-    finding = Finding(
-        "search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0
-    )
-    for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
-        if game and game.trouble:
-            remedy = () if were_stopped else (_IF_UNFINISHED[trials[0].probe.search],)
-            finding = with_layout(finding.adding(*game.trouble.parts), game.layout)
-            return [finding.adding(*remedy, *game.again)]
-    return [finding]
+    return [say.not_checked(required, were_stopped, held_back=left * max(0, 2 * share - 1))]

@@ -47,6 +47,19 @@ class WinCheck:
     judges_moves: ClassVar[bool] = True
 
     def run(self, referee: Referee) -> Checked:
+        """Wins that a faulty search loses are not charged twice: only a loss beyond its faults' counts."""
+        forgiven = referee.search_loss / self.share
+        if forgiven > 1 - 1e-9:
+            seen = "Your wins were not counted, and cost you nothing. Fix your search first."
+            return Checked([Finding("win-rate", seen)], "wins not counted", 1, 1, self.share)
+        checked = self._count(referee, forgiven)
+        lost = sum(finding.cost for finding in checked.findings)
+        scale = max(0, 1 - forgiven / lost) if lost else 1
+        findings = [replace(finding, cost=finding.cost * scale) for finding in checked.findings]
+        least, most = (min(1, kept + forgiven) for kept in (checked.least, checked.most))
+        return replace(checked, findings=findings, least=least, most=most)
+
+    def _count(self, referee: Referee, forgiven: float) -> Checked:
         test = self.test
         seconds = GAMES_WORTH_OF_TIME * max(each.cpu_seconds for each in self.arenas)
         allowance = Allowance(referee.link, seconds)
@@ -56,7 +69,7 @@ class WinCheck:
             games.append(self.play(referee, allowance, len(games)))
             wins += games[-1].ending == Ending.WON
         is_decided = test.is_decided(wins, len(games))
-        if is_decided and 0 < test.share(wins, len(games)) < 1:
+        if is_decided and 0 < test.share(wins, len(games)) < 1 - forgiven:
             games += self._steadying_games(referee, Allowance(referee.link, seconds), games, wins)
             wins = sum(game.ending == Ending.WON for game in games)
         lawful = _lawful_games(games)

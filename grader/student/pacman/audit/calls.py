@@ -1,0 +1,106 @@
+"""The calls that the child recorded in one game. Each field is checked, as the student could have written it."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from grader.student.pacman.variant import Variant
+
+Line = tuple[str, int]  # a file's name, and the number of a line in it
+
+
+class Key(NamedTuple):
+    """Where a call keeps one coordinate, or the food."""
+
+    path: tuple[Any, ...]
+    part: str = ""  # of a drawn board or a collection of cells, such as "P0" for Pac-Man's row
+
+
+class Caller(NamedTuple):
+    line: Line
+    integers: Mapping[str, int]  # its variables, if the call started the search
+
+
+@dataclass(eq=False)
+class SeenCall:
+    number: int  # in the order in which the calls were made
+    function: str  # as file:line:name
+    callers: list[Caller]  # the nearest first
+    integers: Mapping[str, int]
+    fields: Mapping[Key, Any]
+    end: Line | None  # where it returned, if it did
+    result: list[float | None]
+    children: list[SeenCall] = field(default_factory=list)
+
+    @property
+    def site(self) -> Line:
+        """The line that made this call."""
+        return self.callers[0].line
+
+    @property
+    def definition(self) -> Line:
+        file, line, _ = self.function.rsplit(":", 2)
+        return file, int(line)
+
+
+@dataclass(frozen=True)
+class Recording:
+    calls: list[SeenCall]
+    starts: list[SeenCall]  # the calls that no recorded call made
+    work: int = 0  # how many of the student's lines ran, if they were counted
+    is_cut: bool = False
+
+
+def read_recording(report: Any, variant: Variant) -> Recording:
+    """Build the calls from the child's report. One that is missing or malformed has none."""
+    calls: list[SeenCall] = []
+    starts: list[SeenCall] = []
+    with contextlib.suppress(AttributeError, LookupError, OverflowError, TypeError, ValueError):
+        paths = {name: list(map(tuple, some)) for name, some in report["paths"].items()}
+        for row in report["calls"]:
+            call = _read_call(len(calls), row, paths[row["function"]], variant)
+            (starts if row["parent"] is None else calls[row["parent"]].children).append(call)
+            calls.append(call)
+        return Recording(calls, starts, int(report["work"]), bool(report["is_cut"]))
+    return Recording([], [])
+
+
+def _read_call(number: int, row: Any, paths: list[tuple[Any, ...]], variant: Variant) -> SeenCall:
+    def integers(variables: Any) -> dict[str, int]:
+        return {name: int(value) for name, value in variables.items()}
+
+    callers = [Caller((str(file), int(line)), integers(each)) for file, line, each in row["callers"]]
+    fields = {
+        Key(path, part): value
+        for path, each in zip(paths, row["fields"])
+        for part, value in _parts(each, variant)
+    }
+    result = [None if each is None else float(each) for each in row.get("result", ())]
+    callers = callers or [Caller(("", 0), {})]
+    call = SeenCall(number, row["function"], callers, integers(row["integers"]), fields, None, result)
+    file, _ = call.definition
+    call.end = (file, int(row["end"])) if "end" in row else None
+    return call
+
+
+def _parts(value: Any, variant: Variant) -> Iterator[tuple[str, Any]]:
+    """Each thing that one field could mean."""
+    if isinstance(value, int):
+        yield "", value
+    elif isinstance(value, list):
+        yield "cells", frozenset((int(row), int(column)) for row, column in value)
+        yield "flipped", frozenset((int(row), int(column)) for column, row in value)
+    elif isinstance(value, str):
+        yield from _drawn(value, variant)
+
+
+@lru_cache(64)
+def _drawn(board: str, variant: Variant) -> list[tuple[str, Any]]:
+    rows = enumerate(board.split("\n"))
+    marks = [(mark, (r, c)) for r, row in rows for c, mark in enumerate(row) if mark not in (variant.wall, " ")]
+    actors = [(f"{mark}{axis}", cell[axis]) for mark, cell in marks if mark in variant.actors for axis in (0, 1)]
+    return [("dots", frozenset(cell for mark, cell in marks if mark == variant.food)), *actors]

@@ -1,0 +1,202 @@
+"""The faults that a search can have, how sure the tree is of each, and what they cost."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+
+from grader.student.pacman.audit.calls import Line
+from grader.student.pacman.audit.tree import Node, Tree
+
+SHARE_BY_FAULTS = (1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4)
+WRONG_IDEA_SHARES = (0.35, 0.3)  # alone, and with other faults
+
+
+class Proof(Enum):
+    """What it takes to be certain. A right search may leave out work, or write its values in a strange way."""
+
+    TREE = auto()  # no right search does this
+    WRONG_MOVE = auto()  # the search must also play a move that no right search can
+    LAST_RESORT = auto()  # the same, and no other fault explains that move
+
+
+@dataclass(frozen=True)
+class Kind:
+    code: str
+    title: str
+    remedy: str
+    proof: Proof = Proof.WRONG_MOVE
+    weight: float = 1  # as a number of faults
+    is_wrong_idea: bool = False  # it is what the problem teaches, so it is never a slip
+    is_doubtful: bool = False  # a rule of thumb that is dressed as a search has it too, so a person must look
+
+    @property
+    def may_be_a_slip(self) -> bool:
+        return not (self.is_wrong_idea or self.is_doubtful)
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    seen: str  # what the search did, and what it should have done
+    lines: Sequence[Line]  # the likeliest to need a change first
+    tree: Tree
+    node: Node  # where it shows
+
+
+def share_kept(kinds: Collection[Kind]) -> float:
+    """The share of the problem's points that a search with these faults earns."""
+    if any(kind.is_wrong_idea for kind in kinds):
+        return WRONG_IDEA_SHARES[len(kinds) > 1]
+    return SHARE_BY_FAULTS[min(math.ceil(sum(kind.weight for kind in kinds)), len(SHARE_BY_FAULTS) - 1)]
+
+
+# The steps of the tree
+
+_ORDER = "Pac-Man moves first. Then every ghost moves once, in alphabetical order. Then Pac-Man moves again."
+LEAK = Kind(
+    "state-leaks",
+    "One branch changes the state of the next",
+    "Make a new state for each move. Or undo the whole move after the call, before you try the next one.",
+)
+TURN_ORDER = Kind("wrong-turn-order", "The wrong player moves next", _ORDER)
+GHOST_ORDER = Kind("ghosts-in-wrong-order", "The ghosts move in the wrong order", _ORDER, Proof.TREE, weight=0.5)
+OVERLAP = Kind(
+    "ghosts-not-blocked",
+    "A ghost moves onto another ghost",
+    "Leave out a ghost's moves to the cells where the other ghosts stand now, in this state.",
+    Proof.TREE,
+    weight=0.5,
+)
+ILLEGAL_MOVE = Kind(
+    "illegal-move-in-search",
+    "A move that is not legal",
+    "Try only the legal moves: one cell, and not into a wall. Only a stuck ghost may stay.",
+    Proof.TREE,
+)
+WAITS = replace(ILLEGAL_MOVE, title="A player waits")
+MISSING_MOVE = Kind("move-not-tried", "A legal move is not tried", "Try every legal move of the player. If you remember values, store them by the whole state.")
+STUCK_GHOST = Kind(
+    "stuck-ghost-in-search",
+    "A stuck ghost is handled wrongly",
+    "Give a stuck ghost one move: it stays. Then go on to the next player, as after any other move.",
+    Proof.TREE,
+)
+AFTER_STUCK_GHOST = replace(STUCK_GHOST, title="The wrong player moves after a stuck ghost")
+PAST_THE_WIN = Kind(
+    "food-not-eaten",
+    "The search goes on after the last food",
+    "Take the food off the board when Pac-Man steps on it. When no food is left, stop with a win.",
+    Proof.TREE,
+)
+PAST_THE_CAPTURE = Kind(
+    "capture-not-seen",
+    "The search goes on after a capture",
+    "After every move, test whether Pac-Man shares a cell with any ghost. If so, stop with a loss.",
+    Proof.TREE,
+)
+STOPS_EARLY = Kind(
+    "stops-early",
+    "A branch stops too soon",
+    "Stop only when the game is over or the rounds are used up. If you remember values, store them by the "
+    "whole state, the player to move and the depth.",
+)
+
+# Its depth
+
+_ROUND = "Use up one unit of k for each round: after the last ghost has moved, and at no other time."
+K_IGNORED = Kind(
+    "k-ignored",
+    "k has no effect",
+    "After the last ghost has moved, search on from there, until k rounds are used up.",
+    Proof.TREE,
+    is_wrong_idea=True,
+)
+COUNTS_TURNS = Kind("k-counts-turns", "Depth is not counted in rounds", _ROUND)
+ROUND_SHORT = Kind(
+    "one-round-short",
+    "The search stops too soon",
+    "Let Pac-Man and every ghost move k times. The move that is being chosen is part of the first round.",
+)
+TOO_DEEP = Kind("too-deep", "The search goes deeper than k", ROUND_SHORT.remedy, Proof.TREE)
+
+# Its values
+
+WIN_UNVALUED = Kind(
+    "win-has-no-value", "A win is not the best result", "Make a win worth far more than any unfinished game."
+)
+LOSS_UNVALUED = Kind(
+    "loss-has-no-value", "A loss is not the worst result", "Make a loss worth far less than any unfinished game."
+)
+INFINITY = Kind(
+    "infinite-values",
+    "An infinite value is averaged",
+    "Give a win and a loss large finite values, such as 10000 and -10000.",
+    Proof.TREE,
+)
+_COMBINING = {
+    "max": "Pac-Man's turn is worth the maximum of his moves.",
+    "min": "In minimax, a ghost's turn is worth the minimum of its moves.",
+    "mean": "In expectimax, a ghost's turn is worth the average of its legal moves.",
+}
+WAY_NAMES = {"max": "maximum", "min": "minimum", "mean": "average", "sum": "sum"}
+OTHER_WAYS = {
+    (taken, right): Kind(
+        f"{taken}-for-{right}",
+        f"The {WAY_NAMES[taken]} is taken in place of the {WAY_NAMES[right]}",
+        remedy,
+        is_wrong_idea=(taken, right) != ("sum", "mean"),  # which only lacks its division
+    )
+    for right, remedy in _COMBINING.items()
+    for taken in WAY_NAMES
+    if taken != right
+}
+MISCOMBINED = {
+    right: Kind(f"not-the-{right}", f"The {WAY_NAMES[right]} is worked out wrongly", remedy)
+    for right, remedy in _COMBINING.items()
+}
+BAD_PRUNING = Kind(
+    "pruning-changes-value",
+    "Pruning changes a value",
+    "Compare with pruning switched off. The value of a pruned move is only a bound, so it must not win a tie. "
+    "An average cannot be pruned with alpha and beta.",
+    Proof.LAST_RESORT,
+)
+
+# The move that is played
+
+BEST_NOT_PLAYED = Kind(
+    "best-move-not-played",
+    "The best move is not played",
+    "Pac-Man plays the move with the highest value. A minimax ghost plays the move with the lowest.",
+    weight=2,
+    is_doubtful=True,
+)
+GHOSTS_BEST_NOT_PLAYED = replace(BEST_NOT_PLAYED, weight=1, is_doubtful=False)
+IDLE_GHOSTS = Kind(
+    "ghosts-not-minimax",
+    "The ghosts do not search",
+    "At its own turn each ghost searches k rounds too. It plays the move with the lowest value.",
+    weight=3,
+)
+GHOSTS_SEARCH_AS_PACMAN = Kind(
+    "ghosts-search-as-pacman", "A ghost's search starts with Pac-Man", IDLE_GHOSTS.remedy, is_wrong_idea=True
+)
+SHALLOW_GHOSTS = Kind("ghosts-too-shallow", "The ghosts' search stops too soon", IDLE_GHOSTS.remedy)
+UNEXPLAINED = Kind(
+    "not-the-search",
+    "A move that this search cannot choose",
+    "Follow this move down your tree. Check that every player gets a turn, and that no branch changes the "
+    "state of the next. No unfinished game may be worth more than a win, or less than a loss.",
+)
+BREAKDOWN = Kind("breakdown", "A crash, or a broken rule, in some games", "")
+NO_SEARCH = Kind(
+    "no-search",
+    "No search",
+    "Value each move with a function that tries every reply, and calls itself on the result.",
+    is_wrong_idea=True,
+)
+
+DEPTH_KINDS = (COUNTS_TURNS, ROUND_SHORT, TOO_DEEP, SHALLOW_GHOSTS)

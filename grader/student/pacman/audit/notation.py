@@ -1,0 +1,168 @@
+"""Learn which functions are the student's search, and how they write down a position.
+
+Two survey boards give each actor a pen: across the first board, and down the second. A field that holds an
+actor's row is then exact on the first, and stays in the pen on the second. A column does the opposite.
+"""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Optional
+
+from grader.student.pacman.audit.calls import Key, Recording, SeenCall
+from grader.student.pacman.layout import Layout, layout_of, reachable
+from grader.student.pacman.variant import CLASSIC, Cell
+
+SURVEY_DEPTH = 3
+_WALL = "%" * 11  # so that no column of a pen is also the row of one
+_CALLS_FOR_FOOD = 12  # later calls may be from later in the game, when the far food is gone
+
+Seen = tuple[Optional[Cell], ...]  # Pac-Man's cell, then the ghosts' in any order. None if one is hidden
+
+
+class Spelling(NamedTuple):
+    """How one function holds a position."""
+
+    cells: Sequence[tuple[Key, Key]]  # the row and the column of each actor
+    food: Key | None
+    value: int  # which part of a result such as (move, value) is the value
+
+
+@dataclass(frozen=True)
+class Notation:
+    spellings: Mapping[str, Spelling]  # of the search's functions, and of helpers such as its evaluation
+    search: Collection[str]
+    is_recursive: bool
+
+    @property
+    def plan(self) -> dict[str, Any]:
+        """What the recorder must copy, for this notation to be read."""
+        paths = {
+            function: list(dict.fromkeys(key.path for key in [*sum(each.cells, ()), each.food] if key))
+            for function, each in self.spellings.items()
+        }
+        return {"paths": paths, "search": sorted(self.search)}
+
+    def cells(self, call: SeenCall) -> Seen:
+        pairs = (tuple(map(call.fields.get, keys)) for keys in self.spellings[call.function].cells)
+        return tuple(None if row is None or column is None else (row, column) for row, column in pairs)
+
+    def food(self, call: SeenCall) -> frozenset[Cell] | None:
+        key = self.spellings[call.function].food
+        return call.fields.get(key) if key else None
+
+    def value(self, call: SeenCall) -> float | None:
+        part = self.spellings[call.function].value
+        return call.result[part if part < len(call.result) else 0] if call.result else None
+
+
+def survey_boards(ghosts: int) -> list[Layout]:
+    """The pens across, and the pens down. Only the first has food near Pac-Man, so food is not taken for him.
+
+    Several ghosts get pens with one move each, to keep the tree small.
+    """
+    pens = [".P.     ", "%%%%%%%."]
+    for name in CLASSIC.ghosts[:ghosts]:
+        pens += [f"{name} " if ghosts > 1 else f" {name} ", ""]
+    rows = [(_WALL + pen).ljust(len(_WALL + pens[0]) + 1, "%") for pen in ("", *pens)]
+    turned = zip(*(row.replace(".P.", " P ") for row in rows))
+    return [layout_of(rows), layout_of(map("".join, turned))]
+
+
+def learn(boards: Sequence[Layout], surveys: Sequence[Recording]) -> Notation | None:
+    """The notation that fits what was recorded on the two survey boards, if there is one."""
+    samples: dict[str, list[list[SeenCall]]] = defaultdict(lambda: [[] for _ in boards])
+    for number, survey in enumerate(surveys):
+        for call in survey.calls:
+            samples[call.function][number].append(call)
+    spellings = {name: each for name, calls in samples.items() if (each := _spelling(boards, calls))}
+    valued = {name for name in spellings if any(_has_number(call) for call in sum(samples[name], []))}
+    search = _recurring(spellings, [call for survey in surveys for call in survey.calls])
+    if not search | valued:
+        return None
+    return Notation({name: spellings[name] for name in sorted(search | valued)}, search or valued, bool(search))
+
+
+def _has_number(call: SeenCall) -> bool:
+    return any(part is not None for part in call.result)
+
+
+def _recurring(readable: Collection[str], calls: Sequence[SeenCall]) -> set[str]:
+    """The readable functions that lead back to themselves, less a game loop that does so around them."""
+    leads_to: dict[str, set[str]] = defaultdict(set)
+    for call in calls:
+        leads_to[call.function].update(child.function for child in call.children)
+    for middle in list(leads_to):
+        for callees in leads_to.values():
+            if middle in callees:
+                callees |= leads_to[middle]
+    recurring = {name for name in readable if name in leads_to[name]}
+    return {name for name in recurring if all(name in leads_to[each] for each in recurring & leads_to[name])}
+
+
+def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Spelling | None:
+    """None unless the function sees everyone, and sees both Pac-Man and the first ghost move."""
+    if not all(samples):
+        return None
+    keys = [key for key in samples[0][0].fields if key in samples[1][0].fields]
+    axes: list[list[Key]] = [[], []]
+    for actor in range(len(boards[0].actors)):
+        for axis, chosen in enumerate(axes):
+            fitting = _coordinates(keys, boards, samples, actor, axis)
+            if not fitting:
+                return None
+            # A stale copy changes late or never. If that does not decide, take the last actor's neighbour.
+            chosen.append(min(fitting, key=lambda key: (fitting[key], -_shared(key, chosen), bool(key.part))))
+    food = next((key for key in keys if _is_food(key, boards[0], samples[0])), None)
+    return Spelling(list(zip(*axes)), food, _value_part(samples[0] + samples[1]))
+
+
+def _coordinates(
+    keys: Sequence[Key], boards: Sequence[Layout], samples: Sequence[list[SeenCall]], actor: int, axis: int
+) -> dict[Key, int]:
+    """The fields that may be this coordinate, each with the number of calls before it changed."""
+    still, moving = ((board.pacman, *board.ghosts)[actor] for board in (boards[axis], boards[1 - axis]))
+    pen = {cell[axis] for cell in reachable(boards[1 - axis], [moving])}
+    pen &= set(range(moving[axis] - SURVEY_DEPTH, moving[axis] + SURVEY_DEPTH + 1))
+    fitting = {}
+    for key in keys:
+        if samples[axis][0].fields[key] != still[axis] or samples[1 - axis][0].fields[key] not in pen:
+            continue
+        fixed, free = ([call.fields.get(key) for call in samples[board]] for board in (axis, 1 - axis))
+        changes = [number for number, value in enumerate(free) if value != moving[axis]]
+        if 2 * fixed.count(still[axis]) > len(fixed) and (changes or actor > 1):
+            fitting[key] = min(changes, default=len(free))
+    return {key: calls for key, calls in fitting.items() if not _is_one_of_several(key, fitting)}
+
+
+def _is_one_of_several(key: Key, fitting: Collection[Key]) -> bool:
+    """Whether a list holds more than one such coordinate, as a list of successors or a history does."""
+    for other in (other for other in fitting if (len(other.path), other.part) == (len(key.path), key.part)):
+        differing = [own for own, theirs in zip(key.path, other.path) if own != theirs]
+        if len(differing) == 1 and isinstance(differing[0], int) and len(key.path) > 2:
+            return True
+    return False
+
+
+def _shared(key: Key, chosen: Sequence[Key]) -> int:
+    return len(os.path.commonprefix([str(key), str(chosen[-1])])) if chosen else 0
+
+
+def _is_food(key: Key, board: Layout, calls: Sequence[SeenCall]) -> bool:
+    """Whether a field holds the food that is left: always the far one, and not always the rest."""
+    seen = {call.fields.get(key) for call in calls[:_CALLS_FOR_FOOD]}
+    is_part = all(isinstance(each, frozenset) and max(board.food) in each and each <= board.food for each in seen)
+    return is_part and seen != {board.food}
+
+
+def _value_part(calls: Sequence[SeenCall]) -> int:
+    """Of the numbers in a result, the value is larger than one that names a move."""
+    sizes: dict[int, float] = defaultdict(float, {0: -1})
+    for call in calls:
+        for part, number in enumerate(call.result):
+            if number is not None and call.result[1:]:
+                sizes[part] += 1 + abs(number) + 10 * (number % 1 != 0)
+    return max(sizes, key=sizes.__getitem__)

@@ -1,0 +1,301 @@
+"""Build the tree of one search from its calls, and work out by the rules how each position was reached."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from grader.student.pacman.audit.calls import Recording, SeenCall
+from grader.student.pacman.audit.notation import Notation, Seen
+from grader.student.pacman.layout import Layout, manhattan
+from grader.student.pacman.variant import Cell
+
+PACMAN = 0  # his number among the actors
+_DEEPEST = 100  # calls. A search that never stops is followed no further
+
+
+class Step(NamedTuple):
+    actor: int
+    start: Cell
+    end: Cell
+
+
+class Position(NamedTuple):
+    cells: tuple[Cell, ...]  # in turn order
+    food: frozenset[Cell]
+    mover: int = PACMAN
+
+    @property
+    def is_lost(self) -> bool:
+        return self.cells[PACMAN] in self.cells[1:]
+
+    @property
+    def is_over(self) -> bool:
+        return self.is_lost or not self.food
+
+    def steps(self, layout: Layout, actor: int) -> list[Step]:
+        """An actor's legal steps. A stuck ghost has none."""
+        start, taken = self.cells[actor], self.cells[1:] if actor else ()
+        return [Step(actor, start, end) for end in layout.exits.get(start, {}).values() if end not in taken]
+
+    def after(self, step: Step) -> Position:
+        cells = (*self.cells[: step.actor], step.end, *self.cells[step.actor + 1 :])
+        eaten = {step.end} if step.actor == PACMAN and step.end not in cells[1:] else set()
+        return Position(cells, self.food - eaten, (step.actor + 1) % len(cells))
+
+    def is_seen_as(self, seen: Seen) -> bool:
+        """Whether the student's cells are these. On a drawn board, a capture hides one of the two."""
+        if None in seen:
+            return self.is_lost and seen[PACMAN] in (None, self.cells[PACMAN]) and set(seen) <= {None, *self.cells}
+        return seen[PACMAN] == self.cells[PACMAN] and sorted(filter(None, seen)) == sorted(self.cells)
+
+
+@dataclass(eq=False)
+class Node:
+    """One position that the search looked at."""
+
+    position: Position
+    steps: Sequence[Step] = ()  # that led here from the parent. A stuck ghost's ends where it starts
+    is_lawful: bool = True  # whether those steps are legal, and in turn
+    parent: Node | None = None
+    maker: SeenCall | None = None  # the parent's call that made the first of `calls`
+    calls: list[SeenCall] = field(default_factory=list)  # that saw this position, the outermost first
+    children: list[Node] = field(default_factory=list)
+    value: float | None = None
+    is_searched: bool = True  # False if only a helper saw it, such as the evaluation
+
+    @cached_property
+    def line(self) -> list[Node]:
+        """The nodes that lead here, from the first move on."""
+        return [*self.parent.line, self] if self.parent else []
+
+    @cached_property
+    def turn(self) -> int:
+        return sum(len(node.steps) for node in self.line)
+
+    @cached_property
+    def height(self) -> int:
+        return max((len(child.steps) + child.height for child in self.children), default=0)
+
+    @property
+    def is_first(self) -> bool:
+        """Whether it is on the first line that was tried, where nothing can have been pruned or left over."""
+        return all(node.parent and node.parent.children[0] is node for node in self.line)
+
+    @property
+    def is_leaf(self) -> bool:
+        """Whether the search chose to stop here, in a game that is not over."""
+        return bool(self.calls and self.value is not None and not (self.children or self.position.is_over))
+
+    @property
+    def movers(self) -> list[int]:
+        return [step.actor for step in self.steps if step.start != step.end]
+
+    @property
+    def is_in_turn(self) -> bool:
+        """Whether the right player moved to get here, lawfully or not."""
+        return self.is_lawful or not self.parent or self.movers[0] == self.parent.position.mover
+
+    def stuck(self, layout: Layout, is_in_order: bool) -> int | None:
+        """The ghost that is to move and cannot. Where the turns are out of order, any ghost may be to move."""
+        ghosts = range(1, len(self.position.cells))
+        due = (ghost for ghost in ghosts if ghost == self.position.mover or not is_in_order)
+        return next((ghost for ghost in due if not self.position.steps(layout, ghost)), None)
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The search for one move."""
+
+    layout: Layout
+    k: int
+    name: str  # by which `python -m grader tree` draws it
+    notation: Notation
+    root: Node
+    is_whole: bool  # False if the code crashed, or some of its calls were cut off or could not be read
+    visits: Mapping[object, int]  # for each position, the number of the search's first call there
+    played: Step | None  # the move that was then made, if the transcript has it
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """All but the root, in the order of the search."""
+        return list(self.root.walk())[1:]
+
+    @cached_property
+    def is_in_order(self) -> bool:
+        return all(node.is_in_turn for node in self.nodes)
+
+    @property
+    def has_whole_rounds(self) -> bool:
+        """Whether everyone moves once in each round of the first line, if not in the right order."""
+        movers = [actor for node in self.nodes if node.is_first for actor in node.movers]
+        count = len(self.layout.actors)
+        rounds = (movers[start : start + count] for start in range(0, len(movers), count))
+        return all(each[0] == PACMAN and len(set(each)) == len(each) for each in rounds)
+
+    @property
+    def has_both_sides(self) -> bool:
+        return len({actor == PACMAN for node in self.nodes for actor in node.movers}) == 2
+
+    @property
+    def turns_due(self) -> int:
+        return self.k * len(self.layout.actors)
+
+    @cached_property
+    def is_quiet(self) -> bool:
+        """Whether no move that the search came to ends the game. A sure result may cut any loop short."""
+        positions = [node.position for node in self.root.walk() if node.children]
+        return not any(each.after(step).is_over for each in positions for step in each.steps(self.layout, each.mover))
+
+    def may_be_known(self, position: Position, node: Node) -> bool:
+        """Whether a node could value a position with no call: it ends the game, or may be remembered."""
+        earlier = node.calls[0].number if node.calls else 0
+        return position.is_over or self.visits.get(_unordered(position.cells), earlier) < earlier
+
+    def untried(self, node: Node) -> list[Step]:
+        """The legal moves that a node's loop left out."""
+        tried = {child.steps[0] for child in node.children if child.is_searched}
+        is_plain = tried and self.is_whole and all(child.is_in_turn for child in node.children)
+        legal = node.position.steps(self.layout, node.position.mover) if is_plain else []
+        return [step for step in legal if not (step in tried or self.may_be_known(node.position.after(step), node))]
+
+    def spell(self, steps: Sequence[Step]) -> str:
+        """Such as "P moves E, W stays"."""
+        words = []
+        for actor, start, end in steps:
+            move = next((name for name, cell in self.layout.variant.neighbours(start).items() if cell == end), "")
+            deed = "stays" if start == end else f"moves {move}" if move else "jumps"
+            words.append(f"{self.layout.actors[actor]} {deed}")
+        return ", ".join(words)
+
+    def draw(self, node: Node) -> str:
+        return self.layout.draw(node.position.cells[PACMAN], node.position.cells[1:], node.position.food)
+
+
+def read_trees(
+    layout: Layout, k: int, name: str, notation: Notation, recording: Recording, moves: Sequence[str], crashed: bool
+) -> dict[int, Tree]:
+    """The searches of the first round, by actor. A ghost's can be found only if the `moves` are known."""
+    recorded = [call for call in recording.calls if call.function in notation.spellings]
+    if len(recorded) < len(recording.calls):
+        return {}
+    searched = (call for call in recorded[::-1] if call.function in notation.search)
+    visits = {_unordered(notation.cells(call)): call.number for call in searched}
+    position, starts, trees = Position((layout.pacman, *layout.ghosts), layout.food), recording.starts, {}
+    for actor, start in enumerate(position.cells):
+        own = _starts_of_one_move(notation, position, starts)
+        starts = starts[len(own) :]
+        played = Step(actor, start, layout.exits[start].get(moves[actor], start)) if moves[actor:] else None
+        if own:
+            root, builder = Node(position), _Builder(layout, notation)
+            builder.grow(root, own, None, 0)
+            is_whole = (bool(starts) or not (recording.is_cut or crashed)) and not builder.has_skipped
+            if root.children and (actor == PACMAN or _is_a_ghosts_own(root)):
+                trees[actor] = Tree(layout, k, name, notation, root, is_whole, visits, played)
+        if not played or (position := position.after(played)).is_over:
+            break
+    return trees
+
+
+def _is_a_ghosts_own(root: Node) -> bool:
+    """Whether calls are not just left over from another's search. The first ghost may use Pac-Man's."""
+    steps = [step for child in root.children for step in child.steps]
+    is_pacmans = all(step.actor == PACMAN and manhattan(step.start, step.end) == 1 for step in steps)
+    return all(child.is_in_turn for child in root.children) or (is_pacmans and root.position.mover == 1)
+
+
+def _unordered(cells: Seen) -> object:
+    return cells[PACMAN], frozenset(cells[1:])
+
+
+def _starts_of_one_move(notation: Notation, position: Position, starts: list[SeenCall]) -> list[SeenCall]:
+    """A search starts at the position itself, or once for each move from it. It may do so several times."""
+    own: list[SeenCall] = []
+    first = notation.cells(starts[0]) if starts else ()
+    movers = {step.actor for step in _differences(position, first)} if None not in first else {position.mover}
+    for call in starts if len(movers) <= 1 else ():
+        seen = notation.cells(call)
+        moved = {step.actor for step in _differences(position, seen)} if None not in seen else movers
+        is_other_search = call.site != starts[0].site and seen in map(notation.cells, own) and movers
+        if moved != movers or (is_other_search and notation.is_recursive):
+            break
+        own.append(call)
+    return own
+
+
+def _differences(position: Position, seen: Seen) -> list[Step]:
+    """Who has moved, and where to. The student may hold the ghosts in any order."""
+    cells = [cell for cell in seen if cell]
+    steps = [Step(PACMAN, position.cells[PACMAN], cell) for cell in cells[:1] if cell != position.cells[PACMAN]]
+    arrived = cells[1:]
+    gone = []
+    for actor, start in enumerate(position.cells[1:], 1):
+        if start in arrived:
+            arrived.remove(start)
+        else:
+            gone.append((actor, start))
+    return steps + [Step(actor, start, end) for (actor, start), end in zip(gone, arrived)]
+
+
+class _Builder:
+    def __init__(self, layout: Layout, notation: Notation) -> None:
+        self._layout = layout
+        self._notation = notation
+        self.has_skipped = False  # whether a call of the search could not be placed
+
+    def grow(self, node: Node, calls: Sequence[SeenCall], maker: SeenCall | None, depth: int) -> None:
+        """Give a node its children. Where a position is searched again, the deepest pass is what counts."""
+        found: dict[tuple[Cell, ...], Node] = {}
+        for child in self._children(node, calls, maker, depth):
+            rival = found.get(child.position.cells)
+            if not rival or (child.is_searched, child.height) >= (rival.is_searched, rival.height):
+                found.pop(child.position.cells, None)
+                found[child.position.cells] = child
+        is_last_layer = not any(child.is_searched for child in found.values())
+        node.children = [
+            child for child in found.values() if child.is_searched or is_last_layer or child.position.is_over
+        ]
+
+    def _children(
+        self, node: Node, calls: Sequence[SeenCall], maker: SeenCall | None, depth: int
+    ) -> Iterator[Node]:
+        """Calls in which nobody has moved are looked through. A helper's count only if they are lawful."""
+        for call in calls if depth < _DEEPEST else ():
+            seen = self._notation.cells(call)
+            if node.position.is_seen_as(seen):
+                node.calls.append(call)
+                yield from self._children(node, call.children, call, depth + 1)
+                continue
+            lawful = self._lawful_steps(node.position, seen, len(node.position.cells))
+            is_searched = call.function in self._notation.search and self._notation.is_recursive
+            if not lawful and (None in seen or not is_searched):
+                self.has_skipped |= is_searched
+                continue
+            position, steps = node.position, lawful or _differences(node.position, seen)
+            for step in steps:
+                position = position.after(step)
+            child = Node(position, steps, bool(lawful), node, maker, [call], [], self._notation.value(call), is_searched)
+            self.grow(child, call.children, call, depth + 1)
+            yield child
+
+    def _lawful_steps(self, position: Position, seen: Seen, most: int) -> list[Step]:
+        """Legal turns that lead to what was seen: one, or several if the ghosts move together."""
+        actor, start = position.mover, position.cells[position.mover]
+        steps = position.steps(self._layout, actor)
+        if not steps or (actor == PACMAN and all(step.end in position.cells for step in steps)):
+            steps.append(Step(actor, start, start))  # which is harmless in a Pac-Man who can only lose
+        for step in steps if most else ():
+            if None in seen or step.end in (seen[1:] if actor else seen[:1]):
+                after = position.after(step)
+                if after.is_seen_as(seen):
+                    return [step]
+                if rest := self._lawful_steps(after, seen, most - 1):
+                    return [step, *rest]
+        return []

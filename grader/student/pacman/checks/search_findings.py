@@ -1,0 +1,112 @@
+"""Put what was found in a search into words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from grader.student.core.answer import place_in
+from grader.student.core.finding import Finding, Part, picture, words
+from grader.student.pacman.audit import faults
+from grader.student.pacman.audit.faults import Fault, Kind
+from grader.student.pacman.checks.probes import Result, Search, Trial
+from grader.student.pacman.checks.referee import BREAK_CIRCLES, report_troubles, with_layout
+from grader.student.pacman.outcome import Outcome
+
+_MOST_OTHER_LINES = 2
+_MOST_ROUNDS_SHOWN = 8
+_END_CIRCLES = Part("remedy", "If the game goes round in circles, end it as a draw when a position repeats.")
+_IS_IT_A_SEARCH = "Is this a faulty search, or a rule of thumb that is dressed as one?"
+
+
+def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) -> tuple[Finding, str]:
+    """What was run, as a finding and as a summary."""
+    counts = Counter(trial.result for trial in trials)
+    found = f"{located or 'no'} fault{'s' * (located != 1)}"
+    seen = f"We followed your {search} step by step, and found {found} in it. " if is_read else ""
+    seen += f"Your code was given {len(trials)} small positions: {counts[Result.RIGHT]} right, {counts[Result.WRONG]} wrong"
+    seen += f", {counts[Result.SPOILED]} with an error or a broken rule" if counts[Result.SPOILED] else ""
+    seen += f", {counts[Result.NOT_CHECKED]} with no move in time" if counts[Result.NOT_CHECKED] else ""
+    summary = f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
+    return Finding("search-probes", f"{seen}.", title="Search positions"), summary
+
+
+def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
+    """The board, the line of play in which the fault shows, and the line of code to change."""
+    tree, node, kind = fault.tree, fault.node, fault.kind
+    places = list(dict.fromkeys(filter(None, (place_in(list(line), files) for line in fault.lines))))
+    details = [picture(tree.draw(tree.root))]
+    if steps := [step for each in node.line for step in each.steps]:
+        count = len(tree.layout.actors)
+        rounds = [tree.spell(steps[start : start + count]) for start in range(0, len(steps), count)]
+        lines = [f"{number}. {text}" for number, text in enumerate(rounds[:_MOST_ROUNDS_SHOWN], 1)]
+        details += [words("Your search tries these moves:"), picture("\n".join(lines))]
+        details += [words("The board is then:"), picture(tree.draw(node))]
+    details += [words(fault.seen), *(place.part for place in places[:1]), Part("remedy", kind.remedy)]
+    if others := places[1 : 1 + _MOST_OTHER_LINES]:
+        details += [words("If that line is right, look here:"), *(place.part for place in others)]
+    if tree.name:
+        details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
+    seen = f"With k = {tree.k}, {tree.layout.actors[tree.root.position.mover]} is to move on this board:"
+    finding = Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
+    return in_doubt(finding) if kind.is_doubtful else finding
+
+
+def wrong_move(kind: Kind, trial: Trial) -> Finding:
+    assert trial.wrong_move and trial.game
+    wrong, actors = trial.wrong_move, trial.probe.layout.actors
+    seen = f"With k = {trial.probe.k}, on this board, {actors[len(wrong.moves) - 1]} moved {wrong.moves[-1]}:"
+    cause = [Part("cause", "your code does not search: it does the same work whatever k is.")] * (kind == faults.NO_SEARCH)
+    details = (picture(wrong.board), words(wrong.why), *cause, Part("remedy", kind.remedy), *trial.game.again)
+    return Finding(kind.code, seen, details=details, title=kind.title)
+
+
+def same_work() -> Finding:
+    kind, seen = faults.K_IGNORED, "Your code does just the same work with k = 2 and with k = 4."
+    return Finding(kind.code, seen, details=(Part("remedy", kind.remedy),), title=kind.title)
+
+
+def in_doubt(finding: Finding) -> Finding:
+    return replace(finding, question=_IS_IT_A_SEARCH)
+
+
+def blank(spoiled: Sequence[Outcome], games: int) -> Finding | None:
+    """The finding that the function is not written, if every game says so."""
+    blanks = [game.trouble for game in spoiled if game.trouble and game.trouble.code == "not-written"]
+    return blanks[0] if len(blanks) == games else None
+
+
+def troubles(spoiled: Sequence[Outcome], games: int) -> list[Finding]:
+    """One finding for each kind of breakdown, and for each line that crashes."""
+    by_place: dict[object, list[Outcome]] = {}
+    for game in spoiled:
+        by_place.setdefault(game.trouble and game.trouble.place, []).append(game)
+    return [each for some in by_place.values() for each in report_troubles(some, games, "played to test your search")]
+
+
+def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[Finding]:
+    """Charge the breakdowns that left no game to judge. A search that was read is still worth something."""
+    findings = [replace(each, cost=cost / len(found)) for each in found]
+    if not is_read:
+        return findings
+    first = findings[0]
+    if first.code == "not-written":
+        first = replace(first, code="could-not-verify", seen="Your function returns no transcript and no winner.")
+    note = "Your code has a search, but no game with its moves comes back. So it earns a third of the search's points."
+    remedy = "Repeat until the game is over: choose a move, make it, and add its lines to the transcript."
+    question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
+    return [replace(first.adding(words(note), Part("remedy", remedy)), question=question), *findings[1:]]
+
+
+def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -> Finding:
+    seen = "Too many games did not finish within the limit, so your search could not be fully checked."
+    seen += "" if held_back else " No points were taken."
+    finding = Finding("search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0)
+    for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
+        if game and game.trouble:
+            # The rules let only minimax end a game at a repeat.
+            remedy = _END_CIRCLES if trials[0].probe.search == Search.MINIMAX else BREAK_CIRCLES
+            finding = with_layout(finding.adding(*game.trouble.parts), game.layout)
+            return finding.adding(*[remedy] * (not were_stopped), *game.again)
+    return finding
