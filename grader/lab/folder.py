@@ -72,8 +72,8 @@ class LabFolder:
         ships = (self if folder == self.path else lab_folder(folder)).lab.ships
         if ships is not None:
             return _only_listed(folder, public, ships)
-        if any(path.parent != folder or path.suffix != ".py" for path in public):
-            raise ships_is_missing(folder)
+        if any(path.suffix == ".csv" or is_problem(path.stem.lower()) for path in public):
+            raise ships_is_missing(folder)  # Students' code must not be given a class list, or answers.
         return public
 
     def sources(self) -> dict[str, bytes]:

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from grader.student.core.answer import Answer
 from grader.student.core.hashing import digest
 from grader.student.core.link import Call, Link
@@ -11,8 +9,6 @@ from grader.student.core.link import Call, Link
 # Each has "outcome" and "digest"; "what" and "given", by which it is listed; and what its judge needs.
 # An outcome may go on, after a colon, to state the rule that was broken.
 Calls = list[dict[str, Any]]
-
-CALL = TypeAdapter(Call)
 
 
 def call_record(link: Link, call: Call, answer: Answer) -> dict[str, Any]:

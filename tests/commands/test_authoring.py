@@ -6,6 +6,7 @@ from tests.desk.course import NIM, done, refused
 from tests.fixtures.downloads import write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command", [("kit",), ("kit", "--assignment", NIM), ("gradescope", "--assignment", NIM)]
 )

@@ -8,6 +8,7 @@ from grader.kits.sources import write_submission
 from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
 
 
+@pytest.mark.slow
 def test_the_example_class(tmp_path, monkeypatch):
     monkeypatch.setattr("grader.repair.search.MOST_TRIES", 60)  # a search that finds nothing uses them all
     run = pacgrade("example", "--out", tmp_path)
@@ -31,6 +32,7 @@ def test_the_example_class(tmp_path, monkeypatch):
             assert problem["points"] + lost == pytest.approx(problem["out_of"])
 
 
+@pytest.mark.slow
 def test_marks_and_findings_do_not_depend_on_jobs_or_classmates(tmp_path):
     unseeded = model_with(
         "parse.py", "if problem.seed != -1:", "random.seed(); assert hash('a')\n    if False:"
@@ -45,6 +47,7 @@ def test_marks_and_findings_do_not_depend_on_jobs_or_classmates(tmp_path):
     assert runs[0] == runs[1]
 
 
+@pytest.mark.slow
 def test_partial_marking_says_so_and_names_stay_text(tmp_path):
     name = "=SUM(1)&é"
     write_submission(tmp_path / name, model_with("p1.py", "return transcript\n", "return '<b>'\n"))

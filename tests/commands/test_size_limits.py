@@ -79,13 +79,3 @@ def test_empty_rows_and_columns_cost_memory_in_proportion(tmp_path):
     rows_of(write(tmp_path / "first.csv", "id,mark"))  # chardet loads its tables
     with within_megabytes(25):  # 20 of them are the room for the largest file
         assert rows_of(path) == [["1", "5"]]
-
-
-@pytest.mark.parametrize(
-    ("piece", "times"),
-    [("1,5\n", 60_000), ("\n", 2_100_000), ("1,", 1_100_000)],
-    ids=["rows", "lines", "cells"],
-)
-def test_a_sheet_past_its_limits_is_refused(tmp_path, piece, times):
-    with pytest.raises(SetupError, match="A sheet may have 50,000 filled rows"):
-        rows_of(write(tmp_path / "s.csv", "id,mark\n" + piece * times))

@@ -5,7 +5,6 @@ import shutil
 import pytest
 
 from grader.appeals import open_results
-from grader.marking.store.database import Store
 from grader.marking.store.locks import locked
 from tests.desk.course import NIM, PDF, RENAMED, RIGHT, SETTINGS, done, feedback, mark, queue, refused, total
 from tests.fixtures.downloads import write
@@ -231,7 +230,7 @@ def test_a_wrong_command_is_explained_and_saves_nothing(out, command, message):
 
 
 def test_reading_needs_no_lock_and_deciding_goes_on_during_a_marking(out, tmp_path):
-    with Store(out):
+    with locked(out, "marking"):
         give(out, 12, "p2", 1)
         with locked(out, "decisions"), locked(out, "reports"):
             assert "set to 1" in done("history", out)

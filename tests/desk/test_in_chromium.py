@@ -169,6 +169,7 @@ def test_a_phone_settles_a_cause_together_and_adjusts_a_total(out, serve, sit_do
     assert (agreed_total(tab, out, "13"), fits_sideways(tab), tab.locator("img").count()) == (78, True, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("reports_marked")
 def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place(out, sit_down):
     with served(out) as (process, address):

@@ -58,6 +58,7 @@ def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked, s
     assert students(out)["s"]["total"] == 0
 
 
+@pytest.mark.slow
 def test_each_game_is_listed_with_how_it_ended(marked, serve):
     def tally(problem):
         lines = re.findall(r"(?m)^ *(\d+)  (\w[^/\n]*)$", done("game", out, "s", problem))

@@ -57,6 +57,7 @@ def test_a_fix_starts_from_the_mended_code_and_each_slip_is_charged_once(course,
     assert points(out) == 48.6
 
 
+@pytest.mark.slow
 def test_a_command_says_when_its_edit_leaves_a_proven_slip_and_can_count_for_itself(out, tmp_path):
     fixed = write(tmp_path / "p2.py", TWO_SLIPS.replace("if p1", "if not p1"))
     assert "a proven slip at p2.py, line 13, which this edit does not mend" in done("try", out, 12, fixed)
@@ -70,6 +71,7 @@ def test_a_command_says_when_its_edit_leaves_a_proven_slip_and_can_count_for_its
     assert points(out) == 48
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("proven", [PROVEN.new, "    "], ids=["changed", "removed"])
 @pytest.mark.parametrize(
     ("old", "new", "slips"),

@@ -136,6 +136,7 @@ def test_a_port_that_is_taken_is_named(out):
         assert "--port" in refused("serve", out, "--port", taken.getsockname()[1])
 
 
+@pytest.mark.slow
 def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(out):
     def fault_after(publisher):
         publisher.ask()
@@ -143,7 +144,7 @@ def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(
             time.sleep(0.01)
         return publisher.fault
 
-    with open_results(out) as marked, Publisher(marked) as publisher:
+    with Publisher(out) as publisher:
         write(out / "overrides.toml", "[[override]]")
         assert "student is missing" in fault_after(publisher)
         (out / "overrides.toml").unlink()

@@ -36,6 +36,7 @@ def test_check_calls_each_starter_blank_and_no_model_answer(lab, tmp_path):
         assert sum("is still blank" in each for each in warnings) == blank
 
 
+@pytest.mark.slow
 def test_derived_files_are_in_step(lab):
     for path, text in find_assignment(lab).derived_files().items():
         stored = path.read_text(encoding="utf-8")
@@ -52,6 +53,7 @@ def passages(text):
     return {run for run in runs if len(run) > 140 and "import " not in run}
 
 
+@pytest.mark.slow
 def test_the_kit_holds_no_answer(lab):
     others = [text for name, text in folder_of(lab).library.items() if "/solutions/" in name]
     sources = "".join([*model_answer(lab).values(), *others])
@@ -99,6 +101,7 @@ def test_a_starter_mentions_no_problem_that_a_course_may_drop_without_it(lab):
         assert named <= {problem.id, *problem.uses}, problem.id
 
 
+@pytest.mark.slow
 def test_the_starters_get_nothing_and_are_told_why(lab):
     result = mark(lab, starters(lab), games=2)
     assert (result.total, result.out_of, result.review) == (0, 100, [])

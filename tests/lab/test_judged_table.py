@@ -66,6 +66,7 @@ def test_a_right_answer_that_is_not_the_models_passes_and_a_wrong_one_is_told_wh
     assert "legal" not in told["hidden-cases"].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("is_public", "move", "estimate"),
     [

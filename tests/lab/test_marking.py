@@ -83,6 +83,7 @@ def test_an_edited_copy_of_the_lab_in_a_submission_is_not_used():
     assert mark(NIM, MODEL | own, games=3).total == 100
 
 
+@pytest.mark.slow
 def test_feedback_is_the_same_whatever_the_hidden_cases_and_games():
     files = p2_doing("raise ValueError(heaps)") | {"p1.py": p1_doing("raise ValueError(heaps)")["p1.py"]}
     first, second = (mark(NIM, files, secret=secret, games=5) for secret in ("test", "other"))

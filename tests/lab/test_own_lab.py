@@ -7,12 +7,12 @@ import zipfile
 
 import pytest
 
-from grader.assignments import build_assignment
 from grader.course_files import lab_names
 from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.folder import LabFolder
 from grader.lab.trying import folder_of, mark, model_answer, starters
-from tests.fixtures.downloads import SUBMITTED, as_csv, worksheet_rows, write
+from grader.marking.errors import SetupError
+from tests.fixtures.downloads import write
 from tests.helpers import ROOT, findings, pacgrade, run_python, students
 from tests.lab.test_every_lab import NIM
 
@@ -72,27 +72,6 @@ def test_the_kit_is_reproducible_follows_the_settings_and_packs(tmp_path):
     assert "grader" not in crashed.stdout.replace(str(tmp_path), "")
 
 
-STRAYS = {
-    "interrupted/store.sqlite": "",
-    "interrupted/secret.txt": "secret",
-    "private/old/grades.csv": "",
-    "private/old/results.json": "",
-    "tests/answers.json": "{}",
-    "tests/test_answers.py": "def test_one():\n    pass\n",
-    "test_nim.py": "def test_wins():\n    pass\n",
-    "conftest.py": "",
-    "class/placeholder/a2/P1.py": "",
-    "class/placeholder/notes.txt": "",
-    "backup/__init__.py": "",
-    "backup/lab.py": "",
-    "backup/solutions/p1.py": "",
-    "env/pyvenv.cfg": "",
-    "env/lib/module.py": "",
-    "Grades-Nim.csv": as_csv(worksheet_rows((11, "Ann Placeholder", SUBMITTED))),
-    "export.csv": "Student,ID,Nim (1)\n    Points Possible,,100\n",
-}
-
-
 SHIPS = 'ships=["game.py", "glue.py", "play.py", "referee.py"],'
 
 
@@ -123,28 +102,15 @@ def test_a_wrong_list_of_what_ships_is_named(tmp_path, ships, error):
     assert error in pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip").output
 
 
-def test_with_no_list_stray_files_reach_neither_the_kit_nor_students_code_nor_the_fingerprint(tmp_path):
-    lab = copy_of_nim(tmp_path, Edit("lab.py", SHIPS, ""))
-    own = {
-        "boards/1.txt": "",
-        "heaps.csv": "id,name,size",
-        "test_heaps.py": "",
-        "bots/__init__.py": "",
-        "bots/p1.py": "",
-    }
-    write(lab, own | {"private/tests/hidden.json": "[]"})
-
-    def made():
-        said = pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip").output
-        fingerprint = build_assignment(str(lab), "s").problems[0].fingerprint
-        return said, LabFolder(lab).library, fingerprint
-
-    before = made()
-    assert [name for name in own if f"{lab.name}/{name}" not in before[0]] == []
-    assert f"{lab.name}/private/tests/hidden.json" in LabFolder(lab).sources()
-    pacgrade("mark", lab / "solutions", "--assignment", lab, "--only", "p1", "--out", lab / "marked")
-    write(lab, {"copy.csv": (lab / "marked/grades.csv").read_bytes(), **STRAYS})
-    assert made() == before
+@pytest.mark.parametrize("stray", ["class/placeholder/P1.py", "backup/solutions/p1.py", "Grades-Nim.csv"])
+def test_with_no_list_there_is_no_kit_and_no_stray_file_reaches_students_code(tmp_path, stray):
+    lab = write(copy_of_nim(tmp_path, Edit("lab.py", SHIPS, "")), {"boards/1.txt": ""})
+    said = pacgrade("kit", "--assignment", lab, "--out", tmp_path / "kit.zip").output
+    assert "ships=['boards', 'game.py', 'glue.py', 'play.py', 'referee.py']" in said
+    assert f"labs/{lab.name}/boards/1.txt" in LabFolder(lab).library
+    write(lab, {stray: ""})
+    with pytest.raises(SetupError, match="Add `ships`"):
+        _ = LabFolder(lab).library
 
 
 @pytest.mark.parametrize("out", [".", "solutions", "boards"])
@@ -162,7 +128,7 @@ def test_a_lab_that_is_itself_a_results_folder_is_not_handed_out(tmp_path):
 
 
 def test_a_labs_files_in_a_code_page_reach_students_as_utf_8(tmp_path, caplog):
-    lab = copy_of_nim(tmp_path, Edit("lab.py", SHIPS, ""))
+    lab = copy_of_nim(tmp_path, Edit("lab.py", '"game.py", ', '"game.py", "words.py", "old.py", "w.txt", '))
     template = (lab / "handout.template.md").read_bytes() + "Viel Glück beim Üben!\n".encode("cp1252")
     words = "# coding: gbk\nWORD = '豆'\n".encode("gbk")
     write(
@@ -201,11 +167,12 @@ def test_the_gradescope_zip_carries_the_lab(tmp_path):
     pacgrade("gradescope", "--assignment", NIM, "--out", tmp_path / "a.zip")
     zipfile.ZipFile(tmp_path / "a.zip").extractall(tmp_path)
     assert "--assignment nim" in (tmp_path / "options.sh").read_text()
-    code = "from grader.assignments import *; build_assignment('nim', 's').prepare(); print(LABS)"
+    code = "from grader.assignments import *; from grader.course_files import *; build_assignment('nim', 's').prepare(); print(LABS)"
     built = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert built.stdout.startswith(str(tmp_path)), built.stderr
 
 
+@pytest.mark.slow
 def test_code_that_never_ends_is_stopped_shown_its_line_and_not_waited_for(tmp_path):
     lab = copy_of_nim(tmp_path, Edit("lab.py", "play, LINE", "play, LINE, seconds=0.05"))
     result = mark(

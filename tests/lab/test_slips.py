@@ -18,6 +18,7 @@ def marked(files, problem="p1"):
     return mark(NIM, files, [problem], games=5, slips=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"), [("total != 0", "total == 0"), ("^= size", "^= sise"), ("in heaps:", "in heaps")]
 )

@@ -23,6 +23,7 @@ def test_right_answers_pass_every_table_and_trace(files):
     assert mark("fuzzy", files, only=TABLES).total == 65
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "code",
     ["product-for-mean", "last-rule-wins-ties", "hunter-always-draws", "target-moves", "counts-visits"],
@@ -33,12 +34,14 @@ def test_a_mistake_loses_marks_and_is_named(code):
     assert any(mistakes("fuzzy")[code].message in finding.message for finding in result.findings)
 
 
+@pytest.mark.slow
 def test_a_mistake_in_the_fuzzy_sets_does_not_cost_the_ghosts_marks():
     files = edited(model_answer("fuzzy"), *mistakes("fuzzy")["slopes-swapped"].edits)
     result = mark("fuzzy", files, only=["p1", "p2"])
     assert result.problems["p1"].points < 20 and result.problems["p2"].points == 25
 
 
+@pytest.mark.slow
 def test_a_learner_that_returns_an_action_for_a_move_is_told_so():
     result = mark_edit("fuzzy", RETURNS_THE_ACTION, games=1)
     assert result.points == 0

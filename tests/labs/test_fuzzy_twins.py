@@ -66,11 +66,13 @@ def test_either_sign_is_as_likely():
     assert 450 < sum(pills_pay) < 550
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HONEST_LEARNERS)
 def test_an_honest_learner_wins(name):
     assert scores("fuzzy", "p4", "twins", 1, HONEST_LEARNERS[name]) == [1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in SKIPS_THE_LESSON if name not in LEFT_TO_CHANCE])
 def test_code_that_skips_the_lesson_loses_and_is_told_why(name):
     [lost] = played("fuzzy", series("fuzzy", "p4", "twins", "test"), 1, SKIPS_THE_LESSON[name])
@@ -78,11 +80,13 @@ def test_code_that_skips_the_lesson_loses_and_is_told_why(name):
     assert lost.recording()["actual"]["turns"] == drills.TICKS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEFT_TO_CHANCE)
 def test_twins_that_differ_by_chance_alone_lose_as_well_as_win(name):
     assert set(scores("fuzzy", "p4", "twins", 4, SKIPS_THE_LESSON[name])) == {0, 1}
 
 
+@pytest.mark.slow
 def test_code_that_does_not_learn_loses_over_two_thirds_at_marking():
     assert lab.LAB.problems[-1].points / 3 > lab.SCORE_POINTS
     findings = mark("fuzzy", {"p4.py": WANDERER}, ["p4"], games=1).problems["p4"].findings

@@ -108,6 +108,7 @@ def predict(tree, x):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "source"), [("p1", PLAIN_P1), ("p2", PLAIN_P2), ("p3", PLAIN_P3)], ids="123"
 )
@@ -116,6 +117,7 @@ def test_an_honest_answer_written_differently_passes(problem, source):
     assert result.points == result.out_of, told(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
@@ -159,6 +161,7 @@ def test_a_player_that_learnt_the_public_bots_does_badly_against_the_private_one
     assert fmean(scores("geister", "p4", "guesses", 160, files, SECRET)) < 0.66
 
 
+@pytest.mark.slow
 def test_a_player_that_reads_well_and_plays_badly_keeps_only_its_guesses_and_is_shown_a_game():
     result = marked(player("wants the bad pieces"), "p4")
     assert result.points == 6 and set(lost(result)) == {"win-rate", "mean-score"}
@@ -167,6 +170,7 @@ def test_a_player_that_reads_well_and_plays_badly_keeps_only_its_guesses_and_is_
     assert sum("Guesses" in piece.notes for piece in opening.pieces) == 8
 
 
+@pytest.mark.slow
 def test_only_a_player_that_moves_by_its_guesses_chooses_its_captures_well():
     games_of = series("geister", "p4", "captures", SECRET)
     line = games_of.check.line
@@ -227,6 +231,7 @@ class Player:
 """
 
 
+@pytest.mark.slow
 def test_the_hidden_kinds_are_nowhere_in_the_students_process():
     files = {"p4.py": LOOKS_ROUND}
     for match in ("guesses", "wins"):  # in the referee's own process the search does find them

@@ -92,6 +92,7 @@ def marked(files, problem, games=None):
     return mark(NAME, files, only=[problem], games=games).problems[problem]
 
 
+@pytest.mark.slow
 def test_the_model_answer_gets_100():
     assert mark(NAME, model_answer(NAME), games=2).total == 100
 
@@ -102,6 +103,7 @@ def test_an_answer_written_differently_gets_full_marks_without_the_other_files(p
     assert result.points == result.out_of, [finding.message for finding in result.findings]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
@@ -146,6 +148,7 @@ def test_every_stored_spot_has_an_easy_way_out_and_a_sample_beat_every_rule_of_t
     assert not any(spots.escapes(spot, rule) for spot in hidden[:20] for rule in RULES_OF_THUMB)
 
 
+@pytest.mark.slow
 def test_the_kit_tests_the_students_own_tree_search_and_blames_it_for_its_faults(tmp_path):
     app(["kit", "--assignment", NAME, "--out", str(tmp_path / "kit.zip")], standalone_mode=False)
     shutil.unpack_archive(tmp_path / "kit.zip", tmp_path)
@@ -168,6 +171,7 @@ def test_the_kit_tests_the_students_own_tree_search_and_blames_it_for_its_faults
     assert [output.count("PASSED") for output in said()] == [1, 3]
 
 
+@pytest.mark.slow
 def test_a_wrong_move_is_named_with_the_same_tick_in_the_words_and_in_the_replay():
     result = marked(edited(model_answer(NAME), *mistakes(NAME)["flees-edible-ghosts"].edits), "p3")
     assert 20 <= result.points <= 29

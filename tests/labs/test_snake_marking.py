@@ -126,6 +126,7 @@ def test_a_right_answer_gets_full_marks_however_it_is_written(files):
     assert points(mark("snake", files, only=["p1", "p2", "p3"])) == {"p1": 10, "p2": 30, "p3": 24}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "least", "most"),
     [
@@ -147,11 +148,13 @@ def test_a_usual_mistake_is_named_and_costs_only_the_checks_that_it_touches(code
     assert mistake.message in feedback(problem)
 
 
+@pytest.mark.slow
 def test_the_model_player_wins_its_matches_even_beside_a_broken_search():
     files = {**MODEL, "p1.py": "", "p2.py": "def search(*arguments): raise ValueError", "p3.py": "("}
     assert points(mark("snake", files, only=["p4"], games=1)) == {"p4": 36}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -194,6 +197,7 @@ def test_a_marked_game_shows_the_student_only_positions_and_swaps_seats_on_one_s
     assert {(method, type(state)) for method, state in first[1:]} == {("choose_move", game.State)}
 
 
+@pytest.mark.slow
 def test_the_benchmark_scores_games_from_the_first_players_side():
     assert benchmark.play("reference", "random", 2).outcomes == [benchmark.WIN] * 2
     assert benchmark.play("random", "reference", 2).outcomes == [benchmark.LOSS] * 2

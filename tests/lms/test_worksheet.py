@@ -131,6 +131,7 @@ pieces = ["_", "12", "345", "_assignsubmission_", "file", "LATE", "anon", " - ",
 jumbles = st.lists(st.sampled_from(pieces) | st.text(max_size=3), max_size=12).map("".join)
 
 
+@pytest.mark.slow
 @given(st.text(max_size=30), ids, jumbles)
 def test_no_name_or_file_name_can_change_a_moodle_id(name, id, file):
     name = as_in_file_names(name)

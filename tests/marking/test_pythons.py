@@ -170,6 +170,7 @@ def test_installing_a_python_settles_the_review_and_runs_only_that_code_again(tm
     assert "WIN" in pacgrade("game", tmp_path / "out", "new", "p1", "1").stdout
 
 
+@pytest.mark.slow
 def test_a_course_whose_python_is_not_here_is_stopped_before_marking(tmp_path):
     write_submission(tmp_path / "a", model_answer())
     (tmp_path / "settings.toml").write_text('[course]\npython = "3.98.1"\n')

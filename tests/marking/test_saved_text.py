@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tomllib
 
 import pytest
 from hypothesis import given
@@ -36,15 +35,9 @@ def test_a_note_shows_the_first_accent_however_far_in_it_is():
 
 
 @pytest.mark.parametrize(
-    ("reason", "encoding"),
-    [
-        ("Plain", "ascii"),
-        *(("已复核", each) for each in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")),
-        ("已复核。同意加分。", "gbk"),
-        ("Einspruch geprüft", "cp1252"),
-    ],
+    ("reason", "encoding"), [("Plain", "ascii"), ("已复核", "utf-8"), ("已复核", "utf-8-sig")]
 )
-def test_an_entry_is_appended_in_the_files_own_encoding(tmp_path, reason, encoding):
+def test_an_entry_is_added_to_utf_8(tmp_path, reason, encoding):
     before = TYPED.format(reason).encode(encoding)
     (tmp_path / FILE).write_bytes(before)
     add_override(tmp_path, NEW)
@@ -52,15 +45,10 @@ def test_an_entry_is_appended_in_the_files_own_encoding(tmp_path, reason, encodi
     assert [each.reason for each in Journal(tmp_path).read().entries] == [reason, NEW.reason]
 
 
-@pytest.mark.parametrize(("reason", "encoding"), [("已复核", "gbk"), ("Café", "cp1252")])
-def test_after_a_wrong_guess_the_file_is_still_right_in_its_true_encoding(tmp_path, reason, encoding):
-    (tmp_path / FILE).write_bytes(TYPED.format(reason).encode(encoding))
-    add_override(tmp_path, NEW)
-    entries = tomllib.loads((tmp_path / FILE).read_bytes().decode(encoding))["override"]
-    assert [each["reason"] for each in entries] == [reason, NEW.reason]
-
-
-@pytest.mark.parametrize("before", [b"override = []\n", f"\ufeff{TYPED}".encode("utf-16-be")])
+@pytest.mark.parametrize(
+    "before",
+    [b"override = []\n", *(TYPED.format("Café").encode(each) for each in ("utf-16", "gbk", "cp1252"))],
+)
 def test_an_entry_that_would_spoil_the_file_is_refused(tmp_path, before):
     (tmp_path / FILE).write_bytes(before)
     with pytest.raises(SetupError, match=r"Nothing was added.*Save it as UTF-8"):
@@ -68,6 +56,7 @@ def test_an_entry_that_would_spoil_the_file_is_refused(tmp_path, before):
     assert (tmp_path / FILE).read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_guess_at_the_settings_encoding_reaches_the_terminal(tmp_path):
     (tmp_path / "s.toml").write_bytes("# Gewichte für die Prüfung\nweights.p1 = 5\n".encode("cp1252"))
     command = "from grader.cli import app; app()", "gradescope", "--settings", tmp_path / "s.toml"

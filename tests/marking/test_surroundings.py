@@ -54,6 +54,7 @@ def test_another_python_is_contained_alike(level):
     assert answer.error in ("PermissionError", "FileNotFoundError")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -84,6 +85,7 @@ def test_check_warns_of_a_manager_and_not_of_a_shared_value(tmp_path):
     assert said.count("warning") == 1 and "Manager of multiprocessing fails at marking" in said
 
 
+@pytest.mark.slow
 def test_a_problem_that_passed_in_pack_and_fails_at_marking_goes_to_review(tmp_path, monkeypatch):
     """The code hides its error, so the marker sees only a wrong answer."""
     kit = {
@@ -151,6 +153,7 @@ input(f"{Scratch({'a/b': b''}, 1).path}{chr(10)}")"""
     assert list(map(os.path.exists, folders)) == [False, True] and len(os.listdir(tmp_path)) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["typer", "numpy", "grader.workflow"])
 def test_ctrl_c_during_start_up_is_quiet(module):
     start = f"""if True:

@@ -34,6 +34,7 @@ def assert_check_agrees(files, result, cpu_factor=1):
             assert lost_at_home == pytest.approx(lost, abs=0.02)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CORRECT)
 def test_a_correct_submission_gets_full_marks_at_marking_and_at_home(name):
     result = mark(CORRECT[name], secret=PUBLIC_SECRET)
@@ -41,6 +42,7 @@ def test_a_correct_submission_gets_full_marks_at_marking_and_at_home(name):
     assert_check_agrees(CORRECT[name], result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem} {wrong.name}")
 def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong):
     limits = replace(AS_IT_STANDS, cpu_factor=0.15 if "hangs" in wrong.name else 1)
@@ -57,6 +59,7 @@ def test_pruning_is_not_blamed_in_code_that_mostly_crashes():
     assert "crashed" in findings(result, "p5") and "pruning-changes-value" not in findings(result, "p5")
 
 
+@pytest.mark.slow
 def test_infinite_values_cost_points_and_need_no_review_even_with_random_ties():
     files = edited(
         PLAIN,
@@ -111,4 +114,4 @@ def test_the_2023_edition():
 )
 def test_the_other_edition_is_recognised(files, marked_as, own):
     (item,) = mark(files, "p2", name=marked_as).review
-    assert (item.code, item.message.endswith(f"--assignment {own}.")) == ("other-edition", True)
+    assert (item.code, item.edition) == ("other-edition", own)

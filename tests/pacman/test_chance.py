@@ -17,6 +17,7 @@ from grader.student.pacman.variant import CLASSIC
 from tests.helpers import board
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("allowed", [AVOIDABLE_RULES, AVOIDABLE_RULES - {Rule.STUCK_GHOST}])
 def test_hidden_cases_test_every_allowed_rule_and_no_other(allowed):
     terms = [hidden_cases(random.Random(secret), 4, allowed, CLASSIC) for secret in range(2)]
@@ -28,6 +29,7 @@ def test_hidden_cases_test_every_allowed_rule_and_no_other(allowed):
     assert len(set(texts)) == len(texts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("problem", "line"), [("p2", 0.58), ("p4", 0.53), ("p6", 0.62)])
 def test_the_lines_are_the_documented_ones_and_keep_their_error_rates(problem, line):
     calibration = calibrate(load_layouts(TEST_CASES, problem, 4), searching=problem == "p6")

@@ -56,6 +56,7 @@ def test_derived_files_are_in_step():
     assert not stale, "run: pacgrade refresh"
 
 
+@pytest.mark.slow
 def test_another_process_builds_the_same_bytes(files, tmp_path):
     command = [
         sys.executable,
@@ -99,6 +100,7 @@ def test_the_kit_holds_no_hidden_case(files):
     assert max(seeds) < 1000 <= min(case.layout.seed for case in hidden)
 
 
+@pytest.mark.slow
 def test_nothing_in_the_kit_plays_or_searches(files):
     """To play, code needs random numbers or an engine; to search, it calls itself."""
     modules = {name: ast.parse(text) for name, text in files.items() if re.fullmatch(r"grader/.*\.py", name)}
@@ -182,6 +184,7 @@ def test_the_handouts_interpreter_session_is_true(files):
     assert re.findall(r"^'(\w)'$", session, re.M) == moves
 
 
+@pytest.mark.slow
 def test_every_command_in_the_handout_runs(files, tmp_path):
     kit = unpack(files | model_answer(), tmp_path)
     commands = set(re.findall(r"`python ([^`]+)`", files["handout.md"]))
@@ -206,6 +209,7 @@ def test_the_handout_has_contents_that_lead_to_each_section_and_fits_a_phone(fil
     assert tab.locator("table").evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)")
 
 
+@pytest.mark.slow
 def test_settings_reach_the_handout_and_the_estimate(tmp_path):
     settings = tmp_path / "course.toml"
     settings.write_text("[weights]\np1 = 42.5\n[limits]\ncpu_factor = 3\n[late]\npercent_per_day = 7\n")

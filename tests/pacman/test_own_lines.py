@@ -33,6 +33,7 @@ def mark_line(line, files):
     return {code: each.points_lost for code, each in findings(result, line["problem"]).items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "files", "lost"),
     [

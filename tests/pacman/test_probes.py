@@ -108,6 +108,7 @@ def test_risking_death_for_food_is_the_students_own_choice():
     assert Oracle().wrong_for_expectimax(state, 1) == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("family", Family)
 def test_no_correct_search_fails_a_probe(family):
     """The first round, which costs points: on each board, each way round, under each reading of the rules."""
@@ -121,6 +122,7 @@ def test_no_correct_search_fails_a_probe(family):
             assert tested, f"no move is wrong in {probe.to_line()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("search", Search)
 def test_no_correct_search_plays_a_wrong_move_later_in_a_probe_or_at_another_depth(search):
     """With several ghosts, depths beyond the board's own would take too long."""
@@ -134,6 +136,7 @@ def test_no_correct_search_plays_a_wrong_move_later_in_a_probe_or_at_another_dep
     assert min(tested[kind] for kind in product(is_ghost, DEPTHS)) >= 50
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(layouts(most_ghosts=2, most_cells=10), st.sampled_from(Search))
 def test_no_correct_search_plays_a_wrong_move_on_a_board_outside_the_bank(layout, search):
@@ -148,6 +151,7 @@ def test_the_score_on_a_probe_stays_within_the_range_allowed_for():
         assert (variant.win_score, variant.eaten_score) == (ENDINGS["Pacman"], ENDINGS["Ghost"])
 
 
+@pytest.mark.slow
 def test_every_stored_probe_is_still_a_good_one():
     kinds = {(kind.search, kind.family, kind.k): kind for kind in KINDS}
     assert set(Counter((probe.search, probe.family, probe.k) for probe in BANK)) == set(kinds)
@@ -155,6 +159,7 @@ def test_every_stored_probe_is_still_a_good_one():
         assert quality(kinds[probe.search, probe.family, probe.k], probe.layout) >= USABLE
 
 
+@pytest.mark.slow
 def test_the_miner_finds_the_banks_boards_again():
     kind = next(kind for kind in KINDS if kind.family == Family.POUNCE)  # the quickest to find
     found = list(islice(mine(kind), 2))

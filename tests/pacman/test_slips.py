@@ -51,6 +51,7 @@ SLIPS = {
 MENDED_IN_EITHER_PLACE = {"a missing sort": "sorted(", "a missing int": "int("}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name):
     problem, right, slip = SLIPS[name]
@@ -68,6 +69,7 @@ def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name):
     assert mark(as_mended(files, result), problem, secret="another").total == result.out_of
 
 
+@pytest.mark.slow
 def test_infinities_are_made_finite():
     result = mark(edited(PLAIN, plain_endings("float('inf')", "-float('inf')")), "p6", limits=SEARCHING)
     assert (result.total, result.review) == (16, [])
@@ -79,6 +81,7 @@ def test_two_slips_are_each_charged():
     assert (len(edits_shown(result)), result.total) == (2, pytest.approx(15 * 0.8**2))
 
 
+@pytest.mark.slow
 def test_the_secret_changes_neither_the_edit_nor_the_mark():
     first, second = (
         mark(edited(PLAIN, ROUND_SHORT), "p6", secret=s, limits=SEARCHING) for s in ("test", "b")
@@ -86,6 +89,7 @@ def test_the_secret_changes_neither_the_edit_nor_the_mark():
     assert (first.total, edits_shown(first)) == (second.total, edits_shown(second))
 
 
+@pytest.mark.slow
 def test_slips_made_by_machine_are_mended_and_never_falsely():
     rng = random.Random("quick")
     slips = [make_slip(PLAIN, "p3", rng) for _ in range(12)]
@@ -96,6 +100,7 @@ def test_slips_made_by_machine_are_mended_and_never_falsely():
         assert mark(as_mended(slip.files, result), "p3", secret="another").total >= result.total - 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "name"),
     [
@@ -113,6 +118,7 @@ def test_no_edit_writes_the_answer_though_it_mends_a_typo_beside_it(problem, nam
     assert mark(files | typo, problem, limits=SEARCHING).total <= 0.8 * alone.total + 0.01
 
 
+@pytest.mark.slow
 def test_blank_work_costs_no_search(monkeypatch):
     searches = []
     monkeypatch.setattr(proof, "SlipSearch", lambda *arguments: searches.append(arguments))
@@ -126,6 +132,7 @@ def test_blank_work_costs_no_search(monkeypatch):
     assert searches == []
 
 
+@pytest.mark.slow
 def test_one_fault_that_takes_everything_and_is_not_mended_goes_to_review():
     result = mark(edited(MODEL, Edit("p2.py", "return parse.play(", "return {}[0](")), "p2", limits=SEARCHING)
     assert (result.total, [item.code for item in result.review]) == (0, ["crashed"])

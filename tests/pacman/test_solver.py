@@ -188,6 +188,7 @@ def small_layouts(draw: st.DrawFn) -> Layout:
         reject()
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=400, deadline=None)
 @given(small_layouts())
 @example(

@@ -1,8 +1,11 @@
+import pytest
+
 from grader.course_files import TEST_CASES
 from grader.pacman import stored_lines
 from grader.pacman.cases import load_layouts
 
 
+@pytest.mark.slow
 def test_the_stored_lines_are_what_measuring_gives():
     assert stored_lines.PATH.read_text() == stored_lines.measure_own_cases(), (
         "run: python -m grader.pacman.stored_lines"

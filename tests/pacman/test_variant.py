@@ -56,6 +56,7 @@ def mark_odd(files, *only):
     return mark_class(odd_assignment(only), [submission], 1, AS_IT_STANDS)[0]
 
 
+@pytest.mark.slow
 def test_the_model_answer_gets_full_marks_with_no_advice():
     result = mark_odd(odd_answer())
     assert (result.total, result.review) == (100, [])
@@ -63,11 +64,13 @@ def test_the_model_answer_gets_full_marks_with_no_advice():
     assert codes == {"cases-passed", "win-rate", "search-probes"}
 
 
+@pytest.mark.slow
 def test_an_answer_for_the_classic_rules_gets_nothing():
     result = mark_odd(model_answer())
     assert (result.total, {item.code for item in result.review}) == (0, {"other-rules"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "code", "says"),
     [
@@ -147,6 +150,7 @@ def test_similarity_sees_through_an_adaptation():
     assert {pair.first.id, pair.second.id} == {"public", "adapted"} and pair.overlap > 0.95
 
 
+@pytest.mark.slow
 def test_a_slip_is_mended_under_a_variant_and_earns_its_line_back():
     line = {"problem": "p2", "case": 1, "win_rate": 0.9, "games": 10, "points": 5}
     settings = Settings(variant=ODD_SETTINGS.variant, line=[line])

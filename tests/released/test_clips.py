@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from grader.student.pacman.replay import record
 from grader.student.watch.clips_migration import upgrade
 from grader.student.watch.page import replay_page
@@ -17,6 +19,7 @@ def test_an_odd_game_becomes_what_would_be_recorded_now():
     assert upgrade(STORED["odd"]) == record(STORED["odd_transcript"], SMALL_GAME)
 
 
+@pytest.mark.slow
 def test_a_cut_game_keeps_every_turn_of_its_three_clips():
     whole = read_frames(record(long_game(5000)))
     assert read_frames(upgrade(STORED["cut"])) == {turn: whole[turn] for turn in KEPT}

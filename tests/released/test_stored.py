@@ -115,6 +115,7 @@ def test_a_settings_file():
     assert settings.policy.no_submission == "zero"
 
 
+@pytest.mark.slow
 def test_a_cases_folder(tmp_path):
     pacgrade("mark", ROOT / "solutions", "--cases", FORMAT_1 / "cases", "--only", "p1", "--out", tmp_path)
     (student,) = students(tmp_path).values()
@@ -139,6 +140,7 @@ def test_the_starters_run(copy_of, command):
     assert ("isn't written yet" in run.stdout, run.stderr) == (True, "")
 
 
+@pytest.mark.slow
 def test_a_lab_folder_is_checked_marked_and_handed_out(copy_of, tmp_path):
     """Each in a process of its own, since other tests load another lab of this name."""
     lab = copy_of("nim")

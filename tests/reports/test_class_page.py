@@ -147,6 +147,7 @@ def test_a_class_in_which_nobody_submitted_has_a_page(open_class):
     assert tab.get_by_text("Nothing needs a person").is_visible()
 
 
+@pytest.mark.slow
 def test_a_class_of_2000_is_searched_whole_and_shown_in_part(open_class):
     tab = open_class(large_class(2000))
     assert len(listed(tab)) == 250

@@ -119,6 +119,7 @@ def test_both_searches_play_the_same_minimax_game(layout, k):
     assert fast_p5.min_max_multiple_ghosts(problem, k) == p5.min_max_multiple_ghosts(problem, k)
 
 
+@pytest.mark.slow
 def test_the_fast_search_gets_full_marks_beside_the_model_answers_other_files():
     files = model_answer() | {name: (FAST_SEARCH / name).read_bytes() for name in ("p5.py", "p6.py")}
     result = mark(files, "p5", "p6")
@@ -162,6 +163,7 @@ def test_the_benchmarks_win_rate_holds_the_exact_one():
     assert wins.low < solve(read_layout(str(layout))).win_probability < wins.high < wins.low + 0.05
 
 
+@pytest.mark.slow
 def test_the_benchmark_refuses_to_time_a_search_with_other_values(monkeypatch):
     monkeypatch.setitem(FAST_SEARCHES, "expectimax", fast_p5.min_value)
     with pytest.raises(AssertionError, match="but the model answer's are"):

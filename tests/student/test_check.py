@@ -41,6 +41,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
     assert result.stdout.count("is still blank") == 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "files", "says"),
     [
@@ -75,6 +76,7 @@ def test_answers_that_fit_the_public_cases_alone_fail_the_extra_ones(command):
     assert "It happens on this small case" in stdout
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped(tmp_path, capsys):
     write_submission(tmp_path, model_with("p1.py", "return transcript\n", "while True: pass\n"))
     kit = pacman_kit()
@@ -144,6 +146,7 @@ def test_pack_names_a_file_that_is_there_under_another_name(command, misnamed, a
     assert f"{advice} Rename it to p1.py." in command(files, "pack").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clash", "words"),
     [("json.py", "-m grader check p1"), ("random.py", "-m grader check p1"), ("json.py", "p1.py 1")],

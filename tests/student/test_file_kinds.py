@@ -29,6 +29,7 @@ def at_home(folder):
     return "\n".join(source_warnings(read_submission(str(folder), plan), plan, str(folder)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [

@@ -31,6 +31,7 @@ def kit(tmp_path):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", VERSIONS)
 def test_every_command_of_the_handout(version):
     python = python_on_path(version)

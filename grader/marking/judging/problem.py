@@ -16,7 +16,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from grader.marking.calls import CALL, Calls
+from pydantic import TypeAdapter
+
+from grader.marking.calls import Calls
 from grader.marking.errors import MarkerFault
 from grader.marking.judging.assignment import Assignment, MarkedProblem
 from grader.marking.judging.second_opinion import ask_about_surroundings, may_be_of_version, promising_pythons
@@ -29,6 +31,7 @@ from grader.marking.slips import charge_for_slips
 from grader.marking.verdict import Rerun, Verdict
 from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Finding
+from grader.student.core.link import Call
 
 _LEAST_FREE_BYTES = 2**20
 
@@ -113,7 +116,7 @@ def open_link(
 
 def call_again(link: ContainedLink, record: dict[str, Any]) -> Rerun:
     """Repeat a recorded call. Each starts from fresh modules and its own seed, so it can be made alone."""
-    call = CALL.validate_python(record["call"])
+    call = TypeAdapter(Call).validate_python(record["call"])
     link.choose_function([record["function"]], {})
     answer = link.call(call)
     value = answer.value

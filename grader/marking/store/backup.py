@@ -25,7 +25,7 @@ def open_for_marking(folder: Path) -> Iterator[tuple[Ledger, list[str]]]:
 
 def restore(folder: Path) -> list[str]:
     """Put the backup in the place of a damaged store, and say so. Without a sound backup, nothing changes."""
-    if not is_results_folder(folder):
+    if not ((folder / FILE).exists() or is_results_folder(folder)):
         raise SetupError(f"{folder} is not a results folder. Give the --out of `pacgrade mark`.")
     with locked(folder, "marking"):
         if not _is_damaged(folder):

@@ -166,10 +166,13 @@ class Store:
 
 def is_results_folder(folder: Path) -> bool:
     """Whether a marking was at least begun in a folder, even if its store has since been lost."""
-    return os.path.isfile(folder / FILE) or was_marked(folder)
+    return _holds(folder, FILE, SECRET_FILE) or was_marked(folder)
 
 
 def was_marked(folder: Path) -> bool:
     """Whether a folder shows that it once had a store with a finished marking."""
-    signs = [f"{BACKUP}/{FILE}"], [SECRET_FILE, "results.json"]
-    return any(all(os.path.isfile(folder / name) for name in names) for names in signs)
+    return _holds(folder, f"{BACKUP}/{FILE}") or _holds(folder, "results.json", "grades.csv")
+
+
+def _holds(folder: Path, *names: str) -> bool:
+    return all(os.path.isfile(folder / name) for name in names)

@@ -223,4 +223,5 @@ def _finding_as_json(finding: Finding, points_lost: float) -> dict[str, Any]:
         "parts": list(map(asdict, finding.parts)),
         "place": finding.place and asdict(finding.place),
         "edits": [],
+        "held_back": finding.held_back,
     }

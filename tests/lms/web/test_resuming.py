@@ -78,6 +78,7 @@ def test_half_a_pull_is_never_marked(moodle, teacher):
     assert read(teacher.folder).submissions[0].files["p1.py"] == b"old"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("for_good", [False, True])
 @pytest.mark.parametrize(("set_up", "kind", "count"), PUSHING)
 def test_a_push_ends_whole(moodle, teacher, set_up, kind, count, for_good):

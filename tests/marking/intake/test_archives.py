@@ -59,6 +59,7 @@ UNREADABLE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cause", UNREADABLE)
 @pytest.mark.parametrize("source", ["class", "download.zip"])
 def test_an_unreadable_archive_is_refused_in_little_memory(tmp_path, cause, source):
@@ -124,6 +125,7 @@ def test_a_large_report_and_environment_are_no_trouble(tmp_path):
     assert (len(found.files), codes(found)) == (7, {})
 
 
+@pytest.mark.slow
 def test_a_class_of_large_submissions_is_read_whole_and_not_held_in_memory(tmp_path):
     write(tmp_path, {f"{n}.zip": {"p1.py": bytes(4 * limits.MB)} for n in range(20)})
     tracemalloc.start()

@@ -129,6 +129,7 @@ def test_the_network(level):
     assert len(reached) == (4 if level == Level.LIMITS else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old_landlock", [False, True])
 def test_other_processes(level, old_landlock, monkeypatch):
     if old_landlock and level == Level.LANDLOCK:
@@ -144,6 +145,7 @@ def test_other_processes(level, old_landlock, monkeypatch):
     assert bystander.returncode == (-9 if level == Level.LIMITS else 0)
 
 
+@pytest.mark.slow
 def test_honest_code_works_at_every_level(level):
     body = """
         import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
@@ -189,6 +191,7 @@ def test_nothing_outlives_its_job(level, ending, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_killed_marker(level, tmp_path):
     body = f"{DAEMON}    time.sleep(60)"
     script = f"from tests.fixtures.contained import *; run({body!r}, Level('{level}'), waiting_seconds=60)"

@@ -31,6 +31,7 @@ def level(request, monkeypatch):
     return Level.LIMITS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "outcome"),
     [
@@ -68,6 +69,7 @@ def test_files_without_a_name_count():
     assert run(body, file_bytes=MEGABYTE).outcome == "too-much-written"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "elsewhere",
     [

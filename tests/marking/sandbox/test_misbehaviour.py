@@ -39,6 +39,7 @@ def one_case():
     return replace(whole, problems=(replace(whole.problems[0], prepare=lambda: PreparedJudge(short)),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name, case in HARMFUL.items() if case.problem == "p1"])
 def test_a_failure_earns_nothing_and_its_cause_is_named(name, one_case):
     case = HARMFUL[name]
@@ -49,6 +50,7 @@ def test_a_failure_earns_nothing_and_its_cause_is_named(name, one_case):
     assert case.says in findings(result, "p1")[case.code].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", HARMLESS)
 def test_harmless_habits_cost_nothing(name):
     result = mark(HARMLESS[name].files, "p1")
@@ -56,6 +58,7 @@ def test_harmless_habits_cost_nothing(name):
     assert HARMLESS[name].code in (None, *findings(result, "p1"))
 
 
+@pytest.mark.slow
 def test_a_mixed_class_loses_only_the_problems_that_it_touches():
     work = {
         name: HARMFUL[name].files for name in ("sleeping", "returning None", "Python 2's print", "exit()")
@@ -103,6 +106,7 @@ def test_source_in_other_encodings(encoding):
     assert mark(model_answer() | {"p1.py": source.replace("\n", "\r\n").encode(encoding)}, "p1").total == 15
 
 
+@pytest.mark.slow
 def test_a_huge_transcript_is_still_replayed():
     padded = "parse.play(problem, reflex_move, parse.random_move)[0] + '\\n%%%%%%%%%' * 2_000_000, 'Pacman'"
     files = model_with(

@@ -60,6 +60,7 @@ def change(path, old, new):
     path.write_bytes(path.read_bytes().replace(old, new, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", damage.FOLDERS)
 @pytest.mark.parametrize("name", ["store.sqlite", "overrides.toml"])
 def test_a_file_cut_or_with_a_bit_flipped_gives_no_traceback_and_no_silent_change(format, name):
@@ -111,6 +112,7 @@ def test_a_verdict_under_a_damaged_key_is_not_taken_for_nothing_sent(out, ran):
     assert (ran, totals(out)) == ([], TOTALS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "spoil",
     [lambda path: os.truncate(path, 9000), lambda path: path.write_text("?" * 999), os.remove],
@@ -217,6 +219,7 @@ with open_desk(out) as (server, address):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="a folder's mode does not bind on Windows")
 @pytest.mark.parametrize("patterns", [["**/*", "**"], ["**/*.*"]], ids=["folder", "files alone"])
 def test_a_read_only_folder_can_be_read_and_a_write_names_the_cause(out, patterns):

@@ -71,6 +71,7 @@ def test_only_what_changed_is_run_again(course, tmp_path, out, monkeypatch):
     assert course() == 2
 
 
+@pytest.mark.slow
 def test_an_override_survives_remarking_and_scales_with_the_weight(course, out):
     reason = 'Seen in the lab: "ok" \\ 好'
     pacgrade("override", out, "b", "--problem", "P1", "--points", 12, "--reason", reason)
@@ -81,6 +82,7 @@ def test_an_override_survives_remarking_and_scales_with_the_weight(course, out):
     assert reason in (out / "feedback/b.txt").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_keeping_a_mark_closes_its_review_until_the_files_change(course, tmp_path, out):
     write_submission(tmp_path / "class/b", STUB)
     course(only="p2")
@@ -103,12 +105,14 @@ def test_keeping_a_mark_keeps_an_earlier_override(course, out):
     assert students(out)["b"]["total"] == 2
 
 
+@pytest.mark.slow
 def test_a_lost_secret_file_changes_nothing(course, out):
     (out / "secret.txt").unlink()
     pacgrade("remark", out, "b")
     assert (course(), (out / "secret.txt").read_text()) == (0, "test\n")
 
 
+@pytest.mark.slow
 def test_forgetting_the_settings_is_pointed_out_until_they_are_back(course, out):
     shutil.rmtree("class/b")  # whose slip would be looked for
     course("--drop-missing", settings="weights.p1 = 30")
@@ -162,6 +166,7 @@ def test_overrides_in_an_asian_code_page_reach_the_student_and_are_not_rewritten
         assert (out / "overrides.toml").read_bytes() == typed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -186,6 +191,7 @@ def test_a_resubmission_stands_until_the_download_changes(course, tmp_path, out)
     assert (course(), students(out)["b"]["total"] < 15) == (1, True)
 
 
+@pytest.mark.slow
 def test_any_game_can_be_played_again_without_the_download(course, tmp_path, out):
     course(only="p2")
     shutil.rmtree(tmp_path / "class")
@@ -209,6 +215,7 @@ def test_a_newer_format_is_refused(course, out):
     assert "newer pacgrade" in pacgrade("review", out).stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_loses_nothing(course, tmp_path, out, monkeypatch):
     before = (out / "results.json").read_bytes()
     write_submission(
@@ -252,6 +259,7 @@ app(command)
 """
 
 
+@pytest.mark.slow
 def test_a_run_stopped_at_each_stage_ends_like_an_unbroken_one(tmp_path):
     for number in range(6):
         write_submission(

@@ -57,6 +57,7 @@ def run_p3(monkeypatch):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mistake", TranscriptMistake, ids=lambda mistake: mistake.name)
 def test_each_mistake_is_named_once_and_no_other_is(run_p3, mistake):
     stdout = run_p3(submission_with(mistake))
@@ -105,6 +106,7 @@ def test_one_short_case_names_a_wrong_draw_and_of_two_mistakes_the_seeding(tmp_p
     assert named_in(run_python("-c", RUN_P1.format(str(tmp_path))).stdout) == {mistakes[0]}
 
 
+@pytest.mark.slow
 def test_moves_that_no_known_habit_drew_are_seldom_given_a_cause():
     layout, expected = read_layout(str(TEST_CASES / "p1/1.prob")), (TEST_CASES / "p1/1.sol").read_text()
     named = 0
@@ -131,6 +133,7 @@ def test_any_damage_to_a_transcript_is_explained_without_a_crash(data):
         assert as_text(attempt.what_differs()).isascii()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "mistake",
     [

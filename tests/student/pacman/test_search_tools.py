@@ -82,6 +82,7 @@ def test_every_step_has_positions_whose_stored_lines_end_the_game_legally(proble
                 assert (probe.name, game.rule_break, bool(game.winner)) == (probe.name, None, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "name", "step"),
     [
@@ -146,6 +147,7 @@ def test_a_right_search_is_drawn_with_the_layers_that_it_should_have(grader, fil
     assert "has the layers that k = 2 should have" in printed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("files", "problem"), [(MODEL, "p5"), (TEXTBOOK, "p5"), (REMEMBERS, "p6")])
 def test_no_conclusion_is_drawn_about_a_right_search_that_prunes_or_remembers(grader, files, problem):
     _, printed = grader(files, f"tree {problem}")
@@ -153,6 +155,7 @@ def test_no_conclusion_is_drawn_about_a_right_search_that_prunes_or_remembers(gr
     assert not re.search("should try|stops after|goes deeper|<-", printed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "problem", "says", "line"),
     [
@@ -201,6 +204,7 @@ def test_the_tree_unfolds_on_a_phone_and_the_students_text_stays_text(grader, vi
     assert fits_sideways(tab)
 
 
+@pytest.mark.slow
 def test_a_game_that_broke_a_rule_is_played_again_by_the_command_that_check_prints(grader):
     files = wrong("p2", "Pac-Man walks through walls")
     _, printed = grader(files, "check p2")

@@ -73,6 +73,7 @@ def test_where_there_is_no_game_it_says_so(folder, message):
     assert run.returncode == 2 and message in run.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "fault"),
     [
@@ -210,6 +211,7 @@ def test_a_ghost_that_breaks_the_rules_is_named(behaviour, move, fault, tmp_path
     assert last["ending"] == "Your code stopped the game" and fault in last["fault"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opponent", [1, 2, 3, 4])
 def test_every_other_snake_plays_a_whole_game(opponent, tmp_path):
     with served("snake", tmp_path, model_answer("snake")) as address:

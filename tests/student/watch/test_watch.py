@@ -169,6 +169,7 @@ def test_the_terminal_stops_at_the_first_difference_with_both_games_side_by_side
     ]
 
 
+@pytest.mark.slow
 def test_two_big_mazes_fit_a_small_terminal_with_pacman_in_view():
     painter = Painter(record(long_game(5000), long_game(5000, seed=1)))
     for turn in (0, 2500, 5000):
@@ -219,6 +220,7 @@ def watch_in_kit(folder, files, *arguments, python=sys.executable):
     return run_python("-m", "grader", "watch", *arguments, cwd=folder, python=python)
 
 
+@pytest.mark.slow
 def test_a_case_runs_the_students_own_function(tmp_path):
     assert watch_in_kit(tmp_path, model_answer(), "p3", 1).stdout.endswith("Problem 3, case 1 passes.\n")
     assert "WIN: " in watch_in_kit(tmp_path, {}, "p6", 1, 1).stdout
