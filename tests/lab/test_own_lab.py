@@ -167,7 +167,8 @@ def test_the_gradescope_zip_carries_the_lab(tmp_path):
     pacgrade("gradescope", "--assignment", NIM, "--out", tmp_path / "a.zip")
     zipfile.ZipFile(tmp_path / "a.zip").extractall(tmp_path)
     assert "--assignment nim" in (tmp_path / "options.sh").read_text()
-    code = "from grader.assignments import *; from grader.course_files import *; build_assignment('nim', 's').prepare(); print(LABS)"
+    code = "from grader.assignments import *; from grader.course_files import *; "
+    code += "build_assignment('nim', 's').prepare(); print(LABS)"
     built = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
     assert built.stdout.startswith(str(tmp_path)), built.stderr
 

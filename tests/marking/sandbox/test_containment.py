@@ -56,7 +56,7 @@ def test_reading_outside(level, tmp_path):
             f"os.symlink('{secret}', 'soft'); open('soft')",
             f"os.link('{secret}', 'hard'); open('hard')",
             f"open('{ROOT}/solutions/p1.py')",
-            f"open('{ROOT}/grader/pacman/rules.py')",
+            f"open('{ROOT}/grader/pacman/game/rules.py')",
             f"open('{ROOT}/grader/student/pacman/moves.py')",
             f"open('{neighbour.call(CALL).value}/p.py')",
             f"open('/proc/{os.getpid()}/cmdline')",
