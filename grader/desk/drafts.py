@@ -24,9 +24,8 @@ from grader.workflow.deciding import as_reason
 
 def adjustment(entry: Entry, kind: str, amount: float | None, reason: str) -> Adjustment:
     amount = 0 if kind == "waiver" else amount or 0
-    return checked(
-        Adjustment, student=entry.submission.id, kind=kind, amount=amount, reason=as_reason(reason)
-    )
+    about = {"student": entry.submission.id, "work": entry.work}
+    return checked(Adjustment, kind=kind, amount=amount, reason=as_reason(reason), **about)
 
 
 def comment(

@@ -21,13 +21,14 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
     with open_results(copy) as other:
         if other.ledger.secret() != marked.ledger.secret():
             raise SetupError(f"{copy} is not a copy of {marked.folder}: it was marked with another secret.")
-        theirs, notes = other.decisions, [*other.journal.notes, *(other.journal.losses() or ())]
+        theirs, notes = other.decisions, [*other.journal.notes]
+        other.check_decisions()
         works = {entry.submission.id: (entry.work, entry.documents) for entry in other.marking.entries}
     ours = {entry.submission.id: entry for entry in marked.marking.entries}
     for id in ours.keys() & theirs.students():
         for choice in theirs.in_force(id, EditionChoice):
             remarking.judge_as(marked, ours[id], choice.assignment, jobs, progress)
-    with marked.journal.adding() as added:
+    with deciding.adding(marked) as added:
         known = {(each.id, each.subject): each for each in marked.decisions.entries}
         for each in theirs.entries:
             if (same := known.get((each.id, each.subject))) and same.content != each.content:

@@ -130,7 +130,7 @@ class ReviewQueue:
             del self._items[bisect_left(self._items, item)]
             self._kinds[item.cause, item.problem] -= 1
         items = self._by_student[student] = []
-        for problem in dict.fromkeys(each.problem for each in result.review):
+        for problem in dict.fromkeys(each.problem for each in result.review if not each.listed_under):
             titles = {each.code: title(each) for each in result.review if each.problem == problem}
             cause, words = "+".join(sorted(titles)), "; ".join(titles.values())
             place = self._rank(problem), self._places[student]

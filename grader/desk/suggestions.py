@@ -1,5 +1,6 @@
 """Suggest how to settle an item, and say why. A person always decides."""
 
+from grader.marking.marks.basis import GROUP_DIFFERS, OLDER, WITHOUT_STUDENT
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,7 +30,7 @@ def suggest(
     """None where there is nothing to go on: a conflict, a fault of the marker's, a report to be read."""
     entry, items = marked.find(result.id), [item for item in result.review if item.problem == problem]
     codes = {item.code for item in items}
-    if not items or codes & {CONFLICT, "marker-fault"}:
+    if not items or codes & {CONFLICT, GROUP_DIFFERS, WITHOUT_STUDENT, "marker-fault"}:
         return None
     if not problem and OTHER_RULES in codes:
         why = "It earns this much under this term's rules. To see whose it is, try `similarity --against`."
@@ -37,10 +38,10 @@ def suggest(
     if edition := next((item.edition for item in items if item.edition), None):
         why = "The functions have that edition's names. The class's weights still apply."
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
-    if "override-is-older" in codes:
+    if OLDER in codes:
         earlier = marked.decisions.override(result.id, problem)
-        why = "It was made about other files, so check these before you accept."
-        return Suggestion("Let the earlier decision stand", why, earlier.reason if earlier else "")
+        reason = earlier.reason if earlier else "We checked that our earlier decision still holds."
+        return Suggestion("Let the earlier decision stand", "Check what has changed before you accept.", reason)
     if part := marked.part(problem):
         return _for_a_missing_file(part, entry) if UNMARKED in codes else None
     if not problem:

@@ -1,12 +1,12 @@
 """Turn verdicts into marks. These classes are the format of results.json."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.marking.submission import Submission
 from grader.marking.verdict import ProblemHeading, Verdict
-from grader.student.core.finding import Change, Finding, Part, Place, as_text
+from grader.student.core.finding import Change, Finding, Part, Place, as_text, words
 
 FORMAT = 1
 
@@ -36,6 +36,7 @@ class ReviewItem:
     title: str = ""
     parts: Sequence[Part] = field(default_factory=list)  # the message in pieces; any question comes last
     edition: str = ""  # of the assignment, if the work was written for another
+    listed_under: str = ""  # the id of another member of the group, whose item settles this one too
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,11 @@ class Results:
     students: list[StudentResult]
     containment: str = ""  # the level at which student code was run
     python: str = ""  # the course's version
+
+
+def question_for_staff(problem: str | None, code: str, lines: Iterable[str], question: str) -> ReviewItem:
+    parts = [*map(words, lines), Part("question", question)]
+    return ReviewItem(problem, code, as_text(parts), parts=parts)
 
 
 def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, Verdict]]) -> StudentResult:

@@ -214,6 +214,8 @@ def _describe(model: type[Section], fault: dict[str, Any]) -> str:
         return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
     if fault["type"] == "string_pattern_mismatch":
         return f"{key} = {fault['input']!r}: use up to 40 letters, digits and dashes."
+    if bound := {"less_than_equal": "most", "greater_than_equal": "least"}.get(fault["type"]):
+        return f"{key} must be at {bound} {next(iter(fault['ctx'].values())):,g}, and is {fault['input']:,g}."
     if fault["type"] != "extra_forbidden":
         return f"{key} = {fault['input']!r}: {fault['msg']}."
     schema = model.model_json_schema()

@@ -22,6 +22,7 @@ class Verdict:
     marked: bool = True  # False after a fault of the marker's: the problem then has no mark, not a zero
     python: str = ""  # the version that ran the code
     pythons_tried: tuple[str, ...] = ()  # after a crash that another version might not have
+    title: str = ""  # of the problem, in the edition as which it was judged
 
 
 @dataclass(frozen=True)

@@ -32,24 +32,6 @@ def write_reports(results: Results, folder: Path) -> None:
     _update(folder / "index.html", class_page(results, stems))
 
 
-def changes_from_written(results: Results, folder: Path) -> list[str]:
-    """A note on the marks that are not those in the folder's results.json, if that can be read."""
-    moves = []
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
-        written = {
-            each["id"]: each for each in json.loads((folder / "results.json").read_bytes())["students"]
-        }
-        for student in (student for student in results.students if student.id in written):
-            old = written[student.id]
-            was = {id: problem["points"] for id, problem in old["problems"].items()} | {"total": old["total"]}
-            now = {id: problem.points for id, problem in student.problems.items()} | {"total": student.total}
-            differing = [id for id in now if was.get(id) != now[id]]
-            moved = [f"{id} {number(was.get(id))} to {number(now[id])}" for id in differing]
-            moves += [f"{student.id} ({', '.join(moved)})"] if moved else []
-    note = f"These marks differ from those last written: {'; '.join(moves)}. Check that they should."
-    return [note] if moves else []
-
-
 def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:
     """Make a function that reads back a student's feedback files, given their id."""
     stems = file_stems([student.id for student in results.students])

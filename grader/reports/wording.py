@@ -13,7 +13,10 @@ _TITLES = {
     "draft": "Left as a draft",
     "late": "Late submission",
     "override": "Decision of the teaching staff",
-    "override-is-older": "The files changed after a decision",
+    "override-is-older": "Changed since it was decided",
+    "decision-without-student": "Decided under another id",
+    "group-marks-differ": "One group, different marks",
+    "conflict": "Decisions in conflict",
     "hand-marked": "From the teaching staff",
     "comment": "A comment on your code",
     "unmarked-part": "Not marked yet",
@@ -48,8 +51,8 @@ def count(how_many: float, noun: str) -> str:
 
 def to_review(students: Sequence[StudentResult]) -> str:
     """The size of the queue, whose items are each one student's problem, part or whole submission."""
-    items = [len({item.problem for item in student.review}) for student in students if student.review]
-    return queue_size(sum(items), len(items))
+    items = [len({item.problem for item in each.review if not item.listed_under}) for each in students]
+    return queue_size(sum(items), sum(map(bool, items)))
 
 
 def queue_size(items: int, students: int) -> str:

@@ -1,5 +1,10 @@
 """Check a decision on a mark, and save decisions of any kind."""
 
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from grader.workflow.platforms import withdraw_uploads
+from grader.workflow.results import undecided
+from grader.marking.marks.basis import GROUP_DIFFERS
 import getpass
 import secrets
 from collections.abc import Collection, Sequence
@@ -28,15 +33,40 @@ def decide(
     Each replaces those on its subject that were `seen`. Any other stands beside it, as a conflict.
     """
     id, now = secrets.token_hex(4), datetime.now(UTC)
-    with marked.journal.adding() as added:
+    with adding(marked) as added:
         known = marked.decisions
         while id in known.actions:
             id = secrets.token_hex(4)
-        for each in decisions:
+        for each in _for_whole_groups(marked, decisions):
             earlier = [old.id for old in known.history(each.subject) if seen is None or old.id in seen]
             signed = {"id": id, "by": staff_name(by), "at": now, "replaces": earlier}
             added.append(each.model_copy(update=signed))
     return id
+
+
+@contextmanager
+def adding(marked: ResultsFolder) -> Iterator[list[Decision]]:
+    """Give a list for new decisions. The upload files are then out of date, and go until they are written."""
+    marked.check_decisions()
+    with marked.journal.adding() as added:
+        yield added
+    if added:
+        withdraw_uploads(marked.folder)
+
+
+def _for_whole_groups(marked: ResultsFolder, decisions: Sequence[Decision]) -> list[Decision]:
+    """Repeat each mark for a hand-marked part for all the members of the student's group."""
+    marks: dict[Hashable, Override] = {}
+    for mark in (each for each in decisions if isinstance(each, Override)):
+        for member in marked.marking.sharing(marked.find(mark.about), mark.problem):
+            own = mark.model_copy(update={"student": member.submission.id})
+            first = marks.setdefault(own.subject, own)
+            if (first.points, first.rubric) != (own.points, own.rubric):
+                raise SetupError(
+                    f"{mark.about} is in a group, which gets one mark for {mark.problem}. Give its members "
+                    "the same, and use `pacgrade adjust` for any one of them. Nothing was saved."
+                )
+    return [*marks.values(), *(each for each in decisions if not isinstance(each, Override))]
 
 
 def draft(
@@ -46,35 +76,32 @@ def draft(
     points: float | None,
     reason: str,
     seen: Seen = None,
-    **basis: object,
+    **how: object,
 ) -> Override:
-    """Check a decision on a mark, and save nothing. Its `basis` may be a `rubric`, or a mended slip."""
+    """Check a decision on a mark, and save nothing. `how` may give a `rubric`'s items, or a mended slip."""
     student, out_of, part = entry.submission.id, marked.out_of(problem), marked.part(problem)
     if not problem and points is not None and marked.marking.partial:
         raise SetupError("Only some problems were marked, so there is no total to set. Name a --problem.")
     if points is not None and not 0 <= points <= out_of:
         raise SetupError(f"The points must be between 0 and {out_of:g}.")
-    if "rubric" in basis and not part:
+    if "rubric" in how and not part:
         raise SetupError("Only a hand-marked part has a rubric.")
-    if part and points == out_of and not basis.get("rubric"):
-        points, basis = None, {"rubric": []}  # full marks need no reason
-    values: dict[str, object] = {"points": points, **basis}
-    if points is not None or "mended" in basis:
-        values["out_of"] = out_of or None
-    elif not basis:
-        values = _as_decided(marked, student, problem, seen)
-    if part:
-        _check_rubric(marked, part, values, is_new=bool(basis))
-    if reason.strip() or not (part and values.get("points") is None):
+    if part and points == out_of and not how.get("rubric"):
+        points, how = None, {"rubric": []}  # Full marks need no reason.
+    if reason.strip() or not (part and points is None):
         reason = as_reason(reason)
-    values |= {"student": student, "problem": problem, "reason": reason}
-    decision = checked(Override, **values)
-    others = marked.decisions.narrowed(student, lambda each: each.subject != decision.subject)
-    items = [item for item in marked.result(entry, others).review if covers(decision, item)]
-    if part and not basis:  # this question comes from the earlier decision itself
-        items += [item for item in marked.result(entry).review if label(item) == f"{part.id} {ITEM_GONE}"]
-    work, settles = marked.marking.work_for(entry, problem), sorted(set(map(label, items)))
-    return decision.model_copy(update={"work": work, "settles": settles})
+    values = {"points": points, "reason": reason, **how}
+    if points is None and not how:
+        values |= _as_decided(marked, student, problem, reason, seen)
+    if part:
+        _check_rubric(marked, part, values, is_new=bool(how))
+    basis, questions = undecided(marked.ledger, marked.marking, entry, marked.decisions, problem)
+    values |= {"work": basis.work, "automatic": basis.automatic, "out_of": out_of or None}
+    decision = checked(Override, student=student, problem=problem, **values)
+    settles = {label(item) for item in questions if covers(decision, item) and item.code != GROUP_DIFFERS}
+    if part and not how:  # This question comes from the earlier decision itself.
+        settles |= {f"{part.id} {ITEM_GONE}"}.intersection(map(label, marked.result(entry).review))
+    return decision.model_copy(update={"settles": sorted(settles)})
 
 
 def cautions(marked: ResultsFolder, entry: Entry, before: StudentResult) -> list[str]:
@@ -91,12 +118,19 @@ def cautions(marked: ResultsFolder, entry: Entry, before: StudentResult) -> list
     return lines
 
 
-def _as_decided(marked: ResultsFolder, student: str, problem: str | None, seen: Seen) -> dict[str, object]:
-    """The mark of any earlier decision, which keeping the mark must not take back."""
+def _as_decided(
+    marked: ResultsFolder, student: str, problem: str | None, reason: str, seen: Seen
+) -> dict[str, object]:
+    """The mark and the words of any earlier decision, which keeping the mark must not take back."""
     shown = marked.decisions.narrowed(student, lambda each: seen is None or each.id in seen)
-    earlier = shown.override(student, problem)
-    kept = {"points", "rubric", "mended", "slips", "out_of", "edits"}
-    return earlier.model_dump(include=kept) if earlier else {}
+    earlier, out_of = shown.override(student, problem), marked.out_of(problem)
+    if not earlier or not (earlier.sets_mark or earlier.rubric is not None):
+        return {}
+    return earlier.model_dump(include={"rubric", "slips", "edits", "reason"}) | {
+        "points": earlier.scaled(earlier.points, out_of),
+        "mended": earlier.scaled(earlier.mended, out_of),
+        "kept_because": earlier.kept_because if reason in ("", earlier.reason) else reason,
+    }
 
 
 def _check_rubric(

@@ -1,5 +1,6 @@
 """An open results folder: what was marked and decided, and the results that follow."""
 
+from grader.workflow.memory import stored_materials
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from grader.marking.results import Results, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.store.locks import locked
-from grader.workflow.publishing import Published, current_results, write_results
+from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import jobs_of, result_of
 
 
@@ -45,15 +46,22 @@ class ResultsFolder:
         """Write the reports and the files to upload again."""
         with locked(self.folder, "reports"):
             self.refresh()
-            return write_results(self.ledger, self.marking, self.folder)
+            return write_results(self.ledger, self.marking, self.results(), self.folder)
 
     def results(self) -> Results:
         """The results as they now stand, without writing them."""
-        return current_results(self.ledger, self.marking, self.journal, self.folder)[0]
+        self.check_decisions()
+        return current_results(self.ledger, self.marking, self.journal)
+
+    def check_decisions(self) -> None:
+        """Raises SetupError if decisions have vanished."""
+        check_decisions(self.ledger, self.marking, self.journal, self.folder)
 
     def find(self, student: str) -> Entry:
         """Find a student by id, or by a name that only one of them has."""
         if student in self._by_id:
+            return self._by_id[student]
+        if (student := student.strip()) in self._by_id:
             return self._by_id[student]
         found = [e for e in self.marking.entries if e.submission.name.casefold() == student.casefold()]
         if not found:
@@ -91,8 +99,8 @@ class ResultsFolder:
         """The class's assignment, or another edition of it, with this folder's secret, cases and settings."""
         name = edition or self.marking.assignment
         if name not in self._editions:
-            cases = Path(self.marking.cases) if self.marking.cases else None
+            own, cases = stored_materials(self.ledger, self.marking)
             only = [problem.id for problem in self.marking.problems]
             secret, settings = self.ledger.secret() or "", self.marking.settings
-            self._editions[name] = build_assignment(name, secret, cases, only, settings)
+            self._editions[name] = build_assignment(edition or own, secret, cases, only, settings)
         return self._editions[name]

@@ -1,5 +1,7 @@
 """From a learning platform's download to the files that it takes back."""
 
+from contextlib import suppress
+from itertools import chain
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -108,3 +110,10 @@ def _read_download(
 def _stored(platform: Platform, data: object) -> dict[str, Any]:
     shape, _ = _WRITERS[platform]
     return {"format": UPLOADS_FORMAT, "platform": platform.value, "data": shape.dump_python(data)}
+
+
+def withdraw_uploads(folder: Path) -> None:
+    """Delete the files to upload, so that none is there to be sent while it is out of date."""
+    for name in chain.from_iterable(_UPLOAD_FILES.values()):
+        with suppress(OSError):
+            (folder / name).unlink()

@@ -1,5 +1,11 @@
 """Write the reports and uploads of a stored marking."""
 
+import os
+from grader.reports.changes import moves_since_written
+from grader.marking.errors import SetupError
+from grader.lms.roll import named
+from grader.marking.marks.journal import IF_MEANT
+from grader.marking.marks.journal import FILE as OVERRIDES
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -9,8 +15,8 @@ from grader.marking.store.database import BACKUP
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.ledger import Ledger, Marking
 from grader.marking.store.locks import locked
-from grader.reports.files import changes_from_written, write_reports
-from grader.workflow.platforms import write_uploads
+from grader.reports.files import write_reports
+from grader.workflow.platforms import withdraw_uploads, write_uploads
 from grader.workflow.results import results_of
 
 
@@ -20,32 +26,42 @@ class Published:
 
     results: Results
     upload_steps: list[str]
-    doubts: list[str] = field(default_factory=list)  # those of the results' notes that may mean damage
 
 
 def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
     """Write the reports and uploads of a stored marking, with the decisions as they now stand."""
     with locked(out, "reports"):
-        return write_results(ledger, marking, out)
+        journal = Journal(out)
+        check_decisions(ledger, marking, journal, out)
+        return write_results(ledger, marking, current_results(ledger, marking, journal), out)
 
 
-def write_results(ledger: Ledger, marking: Marking, out: Path) -> Published:
-    """Do what `publish` does, for a caller that holds the lock on the reports."""
-    journal = Journal(out)
-    results, doubts = current_results(ledger, marking, journal, out)
-    write_reports(results, out)
-    journal.keep_copy()
-    if not (out / BACKUP / STORE).exists():
-        ledger.back_up(out)
-    return Published(results, write_uploads(marking.uploads, results, out), doubts)
-
-
-def current_results(
-    ledger: Ledger, marking: Marking, journal: Journal, out: Path
-) -> tuple[Results, list[str]]:
-    """Work out the results, and the notes on any sign that the decisions are damaged. Nothing is written."""
+def current_results(ledger: Ledger, marking: Marking, journal: Journal) -> Results:
     results = results_of(ledger, marking, journal.read())
-    if (doubts := journal.losses()) is None:  # only the last results tell what was decided
-        doubts = changes_from_written(results, out)
-    notes = [*results.notes, *journal.notes, *(note for note in doubts if note not in results.notes)]
-    return replace(results, notes=notes), doubts
+    return replace(results, notes=[*results.notes, *journal.notes])
+
+
+def write_results(ledger: Ledger, marking: Marking, results: Results, out: Path) -> Published:
+    """The caller holds the lock on the reports. If this fails, no file is left to upload."""
+    try:
+        write_reports(results, out)
+        Journal(out).keep_copy()
+        if not (out / BACKUP / STORE).exists():
+            ledger.back_up(out)
+        return Published(results, write_uploads(marking.uploads, results, out))
+    except BaseException:
+        withdraw_uploads(out)
+        raise
+
+
+def check_decisions(ledger: Ledger, marking: Marking, journal: Journal, out: Path) -> None:
+    """Raises SetupError if decisions have vanished. With no copy of them, only the last results can tell."""
+    if journal.has_copy:
+        return journal.check()
+    moves = moves_since_written(results_of(ledger, marking, journal.read()), out)
+    if decided := [str(move) for move in moves if move.was_decided]:
+        raise SetupError(
+            f"{out / OVERRIDES} no longer gives the marks that were decided, so none are written: "
+            f"{named(decided)}.\nRestore the file. {IF_MEANT}"
+        )
+    return journal.keep_copy() if os.access(out, os.W_OK) else None

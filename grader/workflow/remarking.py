@@ -1,5 +1,7 @@
 """Mark one student again: the same files, a resubmission, or as another edition."""
 
+from grader.workflow.results import with_bases
+from grader.workflow.platforms import withdraw_uploads
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -38,10 +40,12 @@ def remark(
         for choice in marked.decisions.in_force(entry.submission.id, EditionChoice):
             edition = marked.assignment(choice.assignment)
             mark_as_edition(marked.ledger, edition, fresh.work, limits, jobs, progress, again=True)
+        fresh = replace(fresh, former_ids=entry.former_ids)
         entries = [fresh if each is entry else each for each in marked.marking.entries]
         weakest = min(
             Level(marked.marking.containment), limits.containment or Level.LIMITS, key=list(Level).index
         )
+        withdraw_uploads(marked.folder)
         marked.ledger.keep_marking(replace(marked.marking, entries=entries, containment=str(weakest)))
     return cautions(marked, fresh, before)
 
@@ -65,6 +69,9 @@ def judge_as(
 def _marking_alone(marked: ResultsFolder) -> Iterator[None]:
     """Let no other marking run meanwhile, and back up what this one stores."""
     with locked(marked.folder, "marking"), Store(marked.folder, create=True):  # which updates its format
+        marked.refresh()
+        marked.check_decisions()
+        marked.ledger.keep_marking(with_bases(marked.ledger, marked.marking, marked.decisions))
         marked.refresh()
         yield
         marked.ledger.back_up(marked.folder)

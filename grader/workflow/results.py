@@ -1,5 +1,11 @@
 """Turn stored verdicts into marks, by the weights, the policy and the decisions. No code is run."""
 
+from contextlib import suppress
+from grader.marking.errors import Damaged
+from grader.marking.store.ledger import Basis
+from grader.marking.results import question_for_staff
+from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments
+from grader.marking.marks.parts import rubric_conflicts
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -32,66 +38,95 @@ def jobs_of(ledger: Ledger, entry: Entry, decisions: Decisions) -> tuple[dict[st
 
 
 def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions) -> StudentResult:
-    """Work out one student's marks from stored verdicts, weights, policy and decisions. No code is run."""
-    submission, id = entry.submission, entry.submission.id
+    """Work out one student's marks, in the order that the desk's manual gives."""
+    id = entry.submission.id
+    adjustments = decisions.in_force(id, Adjustment)
+    result = override_problems(_as_judged(ledger, marking, entry, decisions), decisions, marking, entry)
+    result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
+    result = apply_policy(result, entry.submission, marking.settings, adjustments)
+    resubmitted = list(filter(ledger.resubmission, entry.former_ids))
+    doubts = [*older_adjustments(adjustments, marking, entry), *left_behind(entry, decisions, resubmitted)]
+    result = override_total(replace(result, review=[*result.review, *doubts]), decisions, marking, entry)
+    result = adjust_total(result, adjustments)
+
+    review = [*(_conflict(rivals, marking) for rivals in decisions.conflicts(id)), *result.review]
+    for part in marking.parts:
+        first, *_ = members = marking.sharing(entry, part.id)
+        review += rubric_conflicts(part.id, id, decisions)
+        review += group_differs(part.id, members, decisions)
+        if first.submission.id != id:
+            under = first.submission.id
+            review = [replace(each, listed_under=under) if _is_shared(each, part.id) else each for each in review]
+    is_waiting = any(item.code == UNMARKED for item in review)
+    return replace(result, total=None if is_waiting else result.total, review=review)
+
+
+def _is_shared(item: ReviewItem, part: str) -> bool:
+    return item.problem == part and item.code in (UNMARKED, GROUP_DIFFERS)
+
+
+def _as_judged(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions) -> StudentResult:
+    """The marks that the verdicts and the rubrics give."""
+    submission, verdicts = entry.submission, []
     jobs, edition = jobs_of(ledger, entry, decisions)
     if edition:
         note = Finding("edition", f"Your work was marked as the edition that it was written for, {edition}.")
         submission = replace(submission, findings=(*submission.findings, note))
-    verdicts = [
-        (p, ledger.verdict_of(jobs[p.id]) if p.id in jobs else _NOTHING_SENT) for p in marking.problems
-    ]
-    verdicts = [(p, ask_if_passed_at_home(verdict, p.id, submission)) for p, verdict in verdicts]
-    verdicts = [(p, charge_for_slips(verdict, marking.settings.slips.cost)) for p, verdict in verdicts]
+    for problem in marking.problems:
+        verdict = ledger.verdict_of(jobs[problem.id]) if problem.id in jobs else _NOTHING_SENT
+        verdict = ask_if_passed_at_home(verdict, problem.id, submission)
+        verdict = charge_for_slips(verdict, marking.settings.slips.cost)
+        verdicts.append((replace(problem, title=verdict.title or problem.title), verdict))
     has_work = submission.status in (Status.SUBMITTED, Status.DRAFT)
     for part in marking.parts:
-        is_due = has_work or decisions.override(id, part.id)
-        verdict = part_verdict(part, id, decisions) if is_due else _NOTHING_SENT
+        is_due = has_work or decisions.override(submission.id, part.id)
+        verdict = part_verdict(part, submission.id, decisions) if is_due else _NOTHING_SENT
         verdicts.append((ProblemHeading(part.id, part.title, part.points), verdict))
-
-    adjustments = decisions.in_force(id, Adjustment)
-    result = override_problems(student_result(submission, verdicts), decisions, marking, entry)
-    result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
-    result = apply_policy(result, submission, marking.settings, adjustments)
-    result = adjust_total(override_total(result, decisions, entry.work, marking.partial), adjustments)
-    is_waiting = any(item.code == UNMARKED for item in result.review)
-    review = [*(_conflict(rivals, marking) for rivals in decisions.conflicts(id)), *result.review]
-    return replace(result, total=None if is_waiting else result.total, review=review)
+    return student_result(submission, verdicts)
 
 
 def _conflict(rivals: list[Decision], marking: Marking) -> ReviewItem:
     first = rivals[0]
     problem = first.problem if isinstance(first, Override) and first.problem in marking.points else None
-    question = Part("question", "Which should stand? Until then, the first applies.")
-    parts = [*(words(f"{each.signature}: {each}") for each in rivals), question]
-    return ReviewItem(problem, CONFLICT, as_text(parts), "Decisions in conflict", parts)
+    lines = (f"{each.signature}: {each}" for each in rivals)
+    return question_for_staff(problem, CONFLICT, lines, "Which should stand? Until then, the first applies.")
 
 
-def moved_marks(ledger: Ledger, earlier: Marking, marking: Marking) -> list[str]:
-    """A note on whose unchanged files were judged again and now earn another mark, as after an upgrade."""
-    before = {(entry.submission.id, entry.work): entry for entry in earlier.entries}
-    moves = []
+def undecided(
+    ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions, problem: str | None
+) -> tuple[Basis, list[ReviewItem]]:
+    """What a decision on a problem, a part or the total rests on, and the questions that are open without it."""
+    subject = Override.table, entry.submission.id, problem
+    others = decisions.narrowed(entry.submission.id, lambda each: each.subject != subject, entry.former_ids)
+    result, work = result_of(ledger, marking, entry, others), marking.work_for(entry, problem)
+    if problem:
+        is_part = any(part.id == problem for part in marking.parts)
+        return Basis(work, None if is_part else result.problems[problem].points, marking.points[problem]), result.review
+    before_points = others.narrowed(entry.submission.id, lambda each: not (isinstance(each, Adjustment) and each.is_of_points))
+    return Basis(work, result_of(ledger, marking, entry, before_points).total, result.out_of), result.review
+
+
+def with_bases(ledger: Ledger, marking: Marking, decisions: Decisions) -> Marking:
+    """Note what each decision that records no basis now rests on, before a new marking changes that.
+
+    Such decisions are typed by hand, or come from an earlier release.
+    """
+    bases = dict(marking.bases)
     for entry in marking.entries:
-        old = before.get((entry.submission.id, entry.work))
-        if old and old.jobs != entry.jobs:
-            was, now = (result_of(ledger, marking, each, Decisions()).problems for each in (old, entry))
-            moved = [
-                f"{id} {was[id].points:g} to {now[id].points:g}"
-                for id in now
-                if id in old.jobs and None not in (was[id].points, now[id].points)
-                if was[id].points != now[id].points
-            ]
-            moves += [f"{entry.submission.id} ({', '.join(moved)})"] if moved else []
-    return [f"Marked again, the same files earn other marks: {'; '.join(moves)}."] if moves else []
+        for each in decisions.in_force(entry.submission.id, Override):
+            if each.automatic is None and each.key not in bases and each.problem in (None, *marking.points):
+                with suppress(Damaged):
+                    bases[each.key] = undecided(ledger, marking, entry, decisions, each.problem)[0]
+        for adjustment in decisions.in_force(entry.submission.id, Adjustment):
+            if adjustment.work is None:
+                bases.setdefault(adjustment.key, Basis(entry.work, None, 0))
+    return replace(marking, bases=bases)
 
 
 def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Results:
     spool = Spool()
     students = [_spooled(result_of(ledger, marking, entry, decisions), spool) for entry in marking.entries]
     notes = [*marking.notes, *_unused(marking, decisions)]
-    for rivals in decisions.conflicts(None):
-        listed = " / ".join(f"{each.signature}: {each}" for each in rivals)
-        notes.append(f"Changes to a rubric are in conflict, and the first applies. {listed}")
     return Results(
         FORMAT, marking.title, marking.partial, notes, students, marking.containment, marking.python
     )

@@ -31,8 +31,12 @@ def update_verdicts(
     workers: Workers | int,
     progress: Progress,
     again: bool = False,
+    reused: Mapping[tuple[str, str], str] | None = None,
 ) -> list[Entry]:
-    """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job."""
+    """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job.
+
+    `reused` has, by work and problem, the jobs that are to stand even if they are out of date.
+    """
     entries = []
     todo: dict[str, Job] = {}
     with ledger.together():
@@ -41,7 +45,7 @@ def update_verdicts(
         work, submission = _with_resubmission(ledger, original, downloaded, documents)
         keys = {}
         for problem in assignment.problems if submission.status != Status.MISSING else ():
-            key = keys[problem.id] = job_key(work, problem, limits)
+            key = keys[problem.id] = (reused or {}).get((work, problem.id)) or job_key(work, problem, limits)
             verdict = ledger.verdict(key)
             if again or not (verdict and verdict.marked) or _has_new_python(verdict, limits):
                 todo[key] = Job(problem, work, CodeOnly(submission.files))
@@ -100,8 +104,8 @@ def _with_resubmission(
     files = ledger.files(resubmission.work)
     findings = (note, *resubmission.findings)
     seconds_late = submission.seconds_late if submission.status == Status.SUBMITTED else None
-    handed_in = Submission(submission.id, submission.name, files, findings, Status.SUBMITTED, seconds_late)
-    return resubmission.work, handed_in
+    handed_in = replace(submission, files=files, findings=findings, status=Status.SUBMITTED, zip_comment="")
+    return resubmission.work, replace(handed_in, seconds_late=seconds_late)
 
 
 def mark_as_edition(

@@ -78,6 +78,7 @@ def mark_problem(
         cpu_seconds=sum(run.link.cpu_seconds for run in runs),
         python=link.limits.python,
         pythons_tried=tried if link.crashes else (),
+        title=problem.title,
     )
     return verdict, link.record
 

@@ -62,6 +62,11 @@ class StudentDecision(Decision):
     def about(self) -> str:
         return str(self.student)
 
+    @property
+    def key(self) -> str:
+        """Tells it from any other decision, even from one of the same action."""
+        return digest(self.id, str(self.subject))
+
 
 class Override(StudentDecision):
     """A mark that a person has set or confirmed."""
@@ -75,7 +80,9 @@ class Override(StudentDecision):
     slips: Annotated[int, Field(ge=1, le=20)] = 1
     out_of: Annotated[float, Field(gt=0)] | None = None  # at the time; the points scale with the weight
     reason: Annotated[str, StringConstraints(strip_whitespace=True)] = ""
+    kept_because: str = ""  # why the mark was let stand, when it was looked at again
     work: str | None = None  # which files the person looked at
+    automatic: Annotated[float, Field(ge=0)] | None = None  # the mark that they would have had without this
     settles: list[str] | None = None  # the review items that they saw; None for all that it covers
     edits: list[Edit] = []  # noqa: RUF012
 
@@ -88,6 +95,10 @@ class Override(StudentDecision):
     @property
     def subject(self) -> Hashable:
         return self.table, self.about, self.problem
+
+    @property
+    def sets_mark(self) -> bool:
+        return self.points is not None or self.mended is not None
 
     def scaled(self, points: float | None, out_of: float) -> float | None:
         """Its `points` or `mended`, under today's weight."""
@@ -102,8 +113,10 @@ class Override(StudentDecision):
         deeds = [f"by the rubric ({', '.join(self.rubric)})"] if self.rubric else []
         deeds += [] if self.mended is None else [f"a slip, {self.mended:g} once mended"]
         deeds += [] if self.points is None else [f"set to {self.points:g}"]
-        otherwise = "kept" if self.rubric is None else "full marks"
-        return f"{self.problem or 'total'}: {'; '.join(deeds) or otherwise}. {self.reason}".strip()
+        kept = "kept" if self.automatic is None else f"kept at {self.automatic:g}"
+        deed = "; ".join(deeds) or (kept if self.rubric is None else "full marks")
+        again = f" Then kept: {self.kept_because}" if self.kept_because else ""
+        return f"{self.problem or 'total'}: {deed}. {self.reason}".strip() + again
 
 
 AdjustmentKind = Literal["extension", "waiver", "points", "bonus"]
@@ -117,6 +130,12 @@ class Adjustment(StudentDecision):
     kind: AdjustmentKind
     amount: Annotated[float, Field(ge=-10_000, le=10_000)] = 0  # days for an extension, else points
     reason: Text
+    work: str | None = None  # the student's files at the time
+
+    @property
+    def is_of_points(self) -> bool:
+        """Such adjustments add up. An extension or a waiver replaces the one before."""
+        return self.kind in ("points", "bonus")
 
     @model_validator(mode="after")
     def _has_an_amount(self) -> Self:
@@ -128,8 +147,7 @@ class Adjustment(StudentDecision):
 
     @property
     def subject(self) -> Hashable:
-        adds_up = self.kind in ("points", "bonus")
-        return self.table, self.about, self.kind, self.id if adds_up else ""
+        return self.table, self.about, self.kind, self.id if self.is_of_points else ""
 
     def __str__(self) -> str:
         deed = {
@@ -240,9 +258,13 @@ class Decisions:
             self._histories.setdefault(entry.subject, {})[entry.id] = entry
             self._subjects[entry.about][entry.subject] = None
 
-    def narrowed(self, student: str, keep: Callable[[Decision], bool]) -> "Decisions":
-        """The decisions that bear on a student, as if only those to `keep` had been made about them."""
-        some = Decisions([*self.about(None), *filter(keep, self.about(student))])
+    def narrowed(self, student: str, keep: Callable[[Decision], bool], others: Iterable[str] = ()) -> "Decisions":
+        """The decisions that bear on a student, as if only those to `keep` had been made about them.
+
+        Those about the whole class, and about any `others`, all stay.
+        """
+        staying = (each for about in (None, *others) for each in self.about(about))
+        some = Decisions([*staying, *filter(keep, self.about(student))])
         some.undone = self.undone
         return some
 

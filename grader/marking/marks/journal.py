@@ -29,6 +29,7 @@ from grader.marking.writing import write_atomically
 from grader.student.text import printable
 
 FILE = "overrides.toml"
+IF_MEANT = "If the change is meant, run `pacgrade review DIR --accept-edits`."
 _MOST_BYTES = 20 * MB  # some 50,000 decisions
 _MOST_NAMED = 10
 _UTF_8 = ("ascii", "utf-8", "utf-8-sig")
@@ -36,12 +37,12 @@ _UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 _HEADING = b"""\
 # The decisions of the staff. An entry that you type replaces those above it for the same student and problem.
 # You may edit or delete entries; `pacgrade review DIR --accept-edits` then brings the results up to date.
-format = 2
+format = 3
 """
 
 
 class _File(Section):
-    format: Literal[1, 2] = 2
+    format: Literal[1, 2, 3] = 3
     override: Sequence[Override] = ()
     adjustment: Sequence[Adjustment] = ()
     comment: Sequence[Comment] = ()
@@ -87,31 +88,33 @@ class Journal:
             if entries:
                 self._append(entries)
 
-    def losses(self) -> list[str] | None:
-        """A note on the entries that the copy has and the file has not. None if there is no sound copy."""
-        copied = read_copy(self._copy)  # first, since a decision reaches the file before the copy
+    @property
+    def has_copy(self) -> bool:
+        return read_copy(self._copy) is not None
+
+    def check(self) -> None:
+        """Raises SetupError, naming them, if the copy has entries that the file has not."""
+        copied = read_copy(self._copy)  # This is read first, since a decision reaches the file before it.
         self.read()
-        if copied is None:
-            return None
-        if f"{self._text}\n".startswith(copied):
-            return []
+        if copied is None or f"{self._text}\n".startswith(copied):
+            return
         now, then = (self._entries(SavedText(text, "utf-8", [])) for text in (self._text, copied))
         kept = {each.model_dump_json() for each in now}
-        gone = [each for each in then if each.model_dump_json() not in kept]
-        lines = [
-            f"{FILE} has changed or lost {len(gone)} of its decisions, and the marks follow it. They were:",
-            *(printable(f"  {each.about or 'everyone'}, {each}") for each in gone[:_MOST_NAMED]),
-            f"If nobody edited it, it is damaged: put {BACKUP}/{FILE} in its place. "
-            "Otherwise run `pacgrade review DIR --accept-edits`.",
-        ]
-        return ["\n".join(lines)] if gone else []
+        if gone := [each for each in then if each.model_dump_json() not in kept]:
+            lines = [
+                f"{self._path} has changed or lost {len(gone)} of its decisions, so no marks are written:",
+                *(printable(f"  {each.about or 'everyone'}, {each}") for each in gone[:_MOST_NAMED]),
+                f"To restore them, put {self._copy} in its place. {IF_MEANT}",
+            ]
+            raise SetupError("\n".join(lines))
 
     def keep_copy(self, accept_edits: bool = False) -> None:
-        """Bring the copy up to date, unless it would lose an entry."""
+        """Bring the copy up to date. It loses an entry only if that is accepted."""
         with locked(self._path.parent, "decisions"):
             self._load()
-            text = self._text.removesuffix("\n") + "\n"
-            if text != read_copy(self._copy) and (accept_edits or not self.losses()):
+            if not accept_edits:
+                self.check()
+            if (text := self._text.removesuffix("\n") + "\n") != read_copy(self._copy):
                 write_copy(self._copy, text)
 
     def _look(self) -> object:
@@ -145,7 +148,8 @@ class Journal:
         for entry in entries:
             self._decisions.add(entry)
         if (copied := read_copy(self._copy)) and not _INLINE_TABLE.search(copied):
-            write_copy(self._copy, copied + text)
+            with suppress(OSError):  # The decision is saved, and the copy will catch up.
+                write_copy(self._copy, copied + text)
 
     def _entries(self, saved: SavedText) -> list[Decision]:
         try:

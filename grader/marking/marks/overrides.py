@@ -1,5 +1,6 @@
 """Apply the marks that the staff have set or confirmed, and close the review items that those settle."""
 
+from grader.marking.marks.basis import what_changed
 from dataclasses import replace
 
 from grader.marking.marks.decisions import Decisions, Override
@@ -14,7 +15,7 @@ from grader.marking.results import (
     with_total,
 )
 from grader.marking.slips import share_kept
-from grader.marking.store.ledger import Entry, Marking
+from grader.marking.store.ledger import Basis, Entry, Marking
 from grader.student.core.finding import HELD_BACK, Change, Finding, Part, as_text, words
 
 
@@ -37,24 +38,28 @@ def override_problems(
     parts = {part.id for part in marking.parts}
     for id, problem in result.problems.items():
         if override := decisions.override(result.id, id):
+            now = Basis(marking.work_for(entry, id), None if id in parts else problem.points, problem.out_of)
             if id in parts:
                 problem = _marked_by_hand(problem, override)
             else:
                 problem = _overridden(problem, override, marking.settings.slips.cost)
+            problem = replace(problem, findings=[*problem.findings, *_kept_again(override)])
             problems = result.problems | {id: problem}
             result = replace(result, problems=problems, total=total_of(problems))
-            result = _settle(result, override, marking.work_for(entry, id))
+            result = _settle(result, override, what_changed(override, marking, now))
     return result
 
 
-def override_total(result: StudentResult, decisions: Decisions, work: str, partial: bool) -> StudentResult:
+def override_total(result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry) -> StudentResult:
     """Apply any decision on the total. A new total is not applied to a partial marking."""
     override = decisions.override(result.id, None)
-    if not override or (partial and override.points is not None):
+    if not override or (marking.partial and override.points is not None):
         return result
     given = override.scaled(override.points, result.out_of)
     why = Finding("override", _announce(override, given))
-    return _settle(with_total(result, result.total if given is None else given, why), override, work)
+    change = what_changed(override, marking, Basis(entry.work, result.total, result.out_of))
+    result = with_total(result, result.total if given is None else given, why)
+    return _settle(replace(result, findings=[*result.findings, *_kept_again(override)]), override, change)
 
 
 def _overridden(problem: ProblemResult, override: Override, slip_cost: float) -> ProblemResult:
@@ -109,17 +114,21 @@ def _announce(override: Override, points: float | None) -> str:
     return f"The teaching staff {deed}: {override.reason}"
 
 
-def _settle(result: StudentResult, override: Override, work: str) -> StudentResult:
-    """Close the review items that the decision covers, unless it was made about other files."""
+def _kept_again(override: Override) -> list[Explanation]:
+    text = f"The teaching staff looked at this again, and kept it: {override.kept_because}"
+    return [Explanation("override", text, 0)] if override.kept_because else []
+
+
+def _settle(result: StudentResult, override: Override, change: ReviewItem | None) -> StudentResult:
+    """Close the review items that the decision covers, unless a `change` puts it in doubt."""
     covered = [item for item in result.review if covers(override, item)]
-    if override.work in (None, work):
+    if not change:
         seen = override.settles
         settled = [item for item in covered if seen is None or item.code == UNMARKED or label(item) in seen]
         added = []
     else:
-        message = "This override was made before the files changed. It still applies; check that it should."
         settled = [item for item in covered if item.code == UNMARKED]
-        added = [ReviewItem(override.problem, "override-is-older", message)]
+        added = [change]
     review = [item for item in result.review if item not in settled]
     problems = {
         id: replace(problem, findings=list(map(_decided, problem.findings)))

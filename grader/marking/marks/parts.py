@@ -1,9 +1,10 @@
 """Score a hand-marked part by its rubric, as that now stands."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from grader.marking.marks.decisions import Decisions, RubricChange
-from grader.marking.results import StudentResult, total_of
+from grader.marking.results import ReviewItem, StudentResult, question_for_staff, total_of
 from grader.marking.settings import HandMarkedPart, RubricItem
 from grader.marking.verdict import Verdict
 from grader.student.core.finding import Finding
@@ -39,6 +40,15 @@ def part_verdict(part: HandMarkedPart, student: str, decisions: Decisions) -> Ve
         question = f"It was given {', '.join(gone)}, which the rubric no longer has. Does the mark stand?"
         findings.append(Finding(ITEM_GONE, "", question=question))
     return Verdict(findings)
+
+
+def rubric_conflicts(part: str, student: str, decisions: Decisions) -> Iterator[ReviewItem]:
+    """Ask about each item that a student was given, and that two people changed in different ways."""
+    mark = decisions.override(student, part)
+    for item in (mark and mark.rubric) or ():
+        if len(rivals := decisions.standing((RubricChange.table, part, item))) > 1:
+            lines = (f"{each.signature}: {each}" for each in rivals)
+            yield question_for_staff(part, "rubric-conflict", lines, "Which should stand? Change the item again.")
 
 
 def without_parts(result: StudentResult) -> StudentResult:

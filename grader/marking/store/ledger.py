@@ -1,5 +1,7 @@
 """The kinds of record in the store: the secret, files, verdicts and the latest marking."""
 
+from collections import defaultdict
+from functools import cached_property
 import secrets
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +11,7 @@ from pydantic import TypeAdapter
 
 from grader.marking.calls import Calls, listed
 from grader.marking.errors import SetupError
-from grader.marking.settings import HandMarkedPart, Settings
+from grader.marking.settings import HandMarkedPart, RubricItem, Settings
 from grader.marking.store.database import BACKUP, FILE, PRIVATE, SECRET_FILE, Store, was_marked
 from grader.marking.submission import Submission
 from grader.marking.verdict import ProblemHeading, Verdict
@@ -31,6 +33,16 @@ class Entry:
     downloaded: str
     jobs: dict[str, str]  # problem id -> the key of its verdict and calls
     documents: dict[str, str] = field(default_factory=dict)  # other files than Python: name -> key
+    former_ids: tuple[str, ...] = ()  # that left the class when this one came, and may be the same student
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a decision on a mark rests on."""
+
+    work: str  # names the files
+    automatic: float | None  # the mark without the decision. None if there is none, as for a hand-marked part
+    out_of: float
 
 
 @dataclass(frozen=True)
@@ -47,16 +59,30 @@ class Marking:
     notes: list[str] = field(default_factory=list)
     uploads: dict[str, Any] = field(default_factory=dict)
     python: str = ""  # the version that ran the code, but where a verdict names another
+    sources: list[str] = field(default_factory=list)  # where the class was read: from the folder, and in full
+    materials: str = ""  # names a stored copy of the course's own cases, or its own lab
+    bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
+    rubric_out_of: dict[str, float] = field(default_factory=dict)  # see `parts`
 
     @property
     def title(self) -> str:
         """The assignment's name, without the path of a lab's folder."""
         return Path(self.assignment).name
 
-    @property
+    @cached_property
     def parts(self) -> list[HandMarkedPart]:
-        """What is marked by hand. A partial marking leaves that out."""
-        return [] if self.partial else self.settings.part
+        """What is marked by hand. A partial marking leaves that out.
+
+        If a part's points changed after marks were given, its rubric's costs scale as typed marks do.
+        `rubric_out_of` then has the points for which each cost was meant.
+        """
+
+        def scaled(part: HandMarkedPart, item: RubricItem) -> RubricItem:
+            meant_for = self.rubric_out_of.get(cost_key(part, item), part.points)
+            return item.model_copy(update={"cost": round(item.cost * part.points / meant_for, 2)})
+
+        parts = [] if self.partial else self.settings.part
+        return [part.model_copy(update={"rubric": [scaled(part, i) for i in part.rubric]}) for part in parts]
 
     @property
     def points(self) -> dict[str, float]:
@@ -69,6 +95,24 @@ class Marking:
         if not part:
             return entry.work
         return digest(entry.documents, entry.work if part.is_of_code else "")
+
+    def sharing(self, entry: Entry, problem: str | None) -> list[Entry]:
+        """Who has one mark with this student: on a hand-marked part, all of the group that sent the files."""
+        if not entry.submission.group or problem not in (part.id for part in self.parts):
+            return [entry]
+        work = self.work_for(entry, problem)
+        return [each for each in self._groups[entry.submission.group] if self.work_for(each, problem) == work]
+
+    @cached_property
+    def _groups(self) -> dict[str, list[Entry]]:
+        groups = defaultdict(list)
+        for entry in self.entries:
+            groups[entry.submission.group].append(entry)
+        return groups
+
+
+def cost_key(part: HandMarkedPart, item: RubricItem) -> str:
+    return f"{part.id} {item.id} {item.cost:g}"
 
 
 @dataclass(frozen=True)
@@ -159,6 +203,13 @@ class Ledger:
 
     def marking(self) -> Marking | None:
         return self._store.get("marking", "latest", _MARKING)
+
+    def keep_begun(self, marking: Marking) -> None:
+        """Store the options of a first marking, with no entries yet, in case it is interrupted."""
+        self._store.put("marking", "begun", _MARKING, marking)
+
+    def begun(self) -> Marking | None:
+        return self._store.get("marking", "begun", _MARKING)
 
     def marking_revision(self) -> object:
         return self._store.revision("marking", "latest")
