@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.lms.download import ANONYMOUS, Label
-from grader.lms.roll import better_name, cautions, for_review, graded, not_in_download
+from grader.lms.roll import better_name, for_review, left_out, not_in_download
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet, scaled
 from grader.marking.errors import SetupError
+from grader.marking.gate import cleared
 from grader.marking.intake.reading import shown_name
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
@@ -62,7 +63,7 @@ def join(
 
 
 def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
-    students = graded(results)
+    students = cleared(results)
     maximum = book.maximum or results.students[0].out_of
     rows = {
         id: [*row, scaled(students[id].total or 0, students[id].out_of, maximum)]
@@ -73,10 +74,13 @@ def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
     points = [_POINTS_POSSIBLE, *[""] * (len(book.header) - 1), scaled(1, 1, maximum)]
     path = folder / "canvas" / "gradebook.csv"
     write_atomically(path, csv_text([header, points, *rows.values()]))
-    steps = [f"In Canvas, under Grades, Import: {path} ({len(rows)} graded, out of {maximum:g})."]
+    steps = [
+        f"In Canvas, under Grades, Import: {path} ({len(rows)} graded, out of {maximum:g}).",
+        f"That carries no comments. The feedback to send is in {folder / 'feedback'}.",
+    ]
     if not book.assignment:
         steps.append(f'Canvas will take "{header[-1]}" for a new assignment. To avoid that, use --gradebook.')
-    return [*cautions(results, rows), *steps, "The import carries no comments: send the feedback separately."]
+    return [*left_out(results, rows), *(steps if rows else [])]
 
 
 def parse_gradebook(text: str) -> Gradebook:

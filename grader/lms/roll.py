@@ -1,11 +1,12 @@
-"""What the platforms share: a class joined to its list, and the cautions before an upload."""
+"""What the platforms share: a class joined to its list, and who is left out of an upload."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
+from grader.marking.gate import held_summary, why_held
 from grader.marking.intake.reading import shown_name
-from grader.marking.results import Results, StudentResult
+from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.student.core.finding import Finding
 
@@ -50,26 +51,11 @@ def in_no_group(submission: Submission) -> Submission:
     return for_review(submission, "default-group", "Is this their work?", seen)
 
 
-def graded(results: Results) -> dict[str, StudentResult]:
-    """The students who have a grade to upload, by id."""
-    return {student.id: student for student in results.students if student.total is not None}
-
-
-def cautions(results: Results, uploaded: Iterable[str]) -> list[str]:
-    """List what to know before uploading. `uploaded` are the ids that have a grade in the file."""
-    ids = set(uploaded)
-    left_out = [student.name for student in results.students if student.id not in ids]
-    unsettled = sum(bool(student.review) for student in results.students if student.id in ids)
-    lines = []
-    if results.partial:
-        lines.append(
-            "Do not upload yet: only some problems were marked, and the grades stand for those alone."
-        )
-    if unsettled:
-        lines.append(f"Settle the review list first: it affects {unsettled} of the grades to upload.")
-    if left_out:
-        lines.append(f"No grade is uploaded for {named(left_out)}.")
-    return lines
+def left_out(results: Results, uploaded: Container[str]) -> list[str]:
+    """Say whom an upload leaves out: how many the gate holds, and by name any others."""
+    others = [s.name for s in results.students if s.id not in uploaded and not why_held(s, results)]
+    lines = held_summary(results), f"No grade is uploaded for {named(others)}." if others else ""
+    return list(filter(None, lines))
 
 
 def late_cautions(results: Results) -> list[str]:

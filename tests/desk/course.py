@@ -1,5 +1,6 @@
 """The class that the desk's tests use, and ways to read what was written about it."""
 
+import json
 import zipfile
 
 import pytest
@@ -77,11 +78,15 @@ def total(out, id):
         return None
     out_of, problems = student["out_of"], student["problems"].values()
     assert float(row["total"]) == points
-    assert float(uploaded[f"Participant {id}"]) == pytest.approx(min(points, out_of) * 110 / out_of)
     assert feedback(out, id).startswith(f"{student['name']}: {points:g} out of {out_of:g}")
     with zipfile.ZipFile(out / "moodle" / "feedback.zip") as archive:
-        sent = archive.read(f"{student['name']}_{id}_assignsubmission_file/feedback.html")
-    assert sent == (out / "feedback" / f"{id}.html").read_bytes()
+        sent = {name: archive.read(name) for name in archive.namelist()}
+    page = sent.get(f"{student['name']}_{id}_assignsubmission_file/feedback.html")
+    if student["review"] or json.loads((out / "results.json").read_bytes())["partial"]:
+        assert (uploaded.get(f"Participant {id}"), page) == (None, None)
+    else:
+        assert float(uploaded[f"Participant {id}"]) == pytest.approx(min(points, out_of) * 110 / out_of)
+        assert page == (out / "feedback" / f"{id}.html").read_bytes()
     findings = [*student["findings"], *(finding for problem in problems for finding in problem["findings"])]
     assert points + sum(finding["points_lost"] for finding in findings) == pytest.approx(out_of)
     return points

@@ -56,6 +56,12 @@ def test_grades_are_scaled_and_an_excused_student_stays_excused(tmp_path):
     ]
 
 
+def test_a_grade_in_review_is_not_in_the_gradebook(tmp_path):
+    intake = joined(tmp_path, export=None)
+    assert "1 in review" in upload(intake, results_for(intake, {"11": 70, "13": 0}), tmp_path)
+    assert [row["ID"] for row in read_csv(tmp_path / "canvas" / "gradebook.csv")] == ["", "11"]
+
+
 def test_without_a_gradebook_the_grades_are_a_new_assignment(tmp_path):
     intake = joined(tmp_path, export=None)
     assert "new assignment" in upload(intake, results_for(intake, {"11": 70}), tmp_path)

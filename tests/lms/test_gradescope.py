@@ -72,13 +72,14 @@ def results(root):
 
 
 def test_the_marks_are_in_gradescopes_format(results):
-    receipt, *problems = results["tests"]
+    receipt, *problems, notice = results["tests"]
     assert results["score"] == 50
     assert [(test["score"], test["visibility"]) for test in problems] == [
         (score, "after_published") for score in (50, 0, 0, 0, 0, 0)
     ]
     assert (receipt["visibility"], receipt["status"]) == ("visible", "failed")
     assert "p6.py" in receipt["output"]
+    assert (notice["name"], notice["visibility"]) == ("Provisional mark", "after_published")
 
 
 def test_contained_code_cannot_read_the_secret(results):

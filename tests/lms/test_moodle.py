@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from grader.marking.errors import SetupError
-from grader.marking.results import Explanation
+from grader.marking.results import Explanation, ReviewItem
 from grader.marking.submission import Status
 from tests.fixtures.downloads import (
     SUBMITTED,
@@ -123,10 +123,23 @@ def test_the_feedback_zip_does_not_depend_on_the_clock(joined, tmp_path):
         assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
 
 
-def test_a_partial_marking_says_so(joined, tmp_path):
+def test_no_grade_of_a_partial_marking_is_uploaded(joined, tmp_path):
+    intake = joined(CLASS[:1], SENDERS[:1])
+    steps = upload(intake, results_for(intake, {"11": 80}, partial=True), tmp_path)
+    assert steps == "Held back from the upload: 1 marked for only some problems."
+    assert (rows(tmp_path), recipients(tmp_path)) == ({}, set())
+
+
+def test_a_grade_that_waits_for_a_person_is_not_uploaded(joined, tmp_path):
     intake = joined()
-    assert "Do not upload" in upload(intake, results_for(intake, {"11": 80}, partial=True), tmp_path)
-    assert rows(tmp_path)["Participant 11"]["Feedback comments"].startswith("<p>Partial")
+    results = results_for(intake, {"11": 80, "12": 0, "13": None, "14": 0})
+    assert "Held back" not in upload(intake, results, tmp_path)
+    results.students[1].review.append(ReviewItem("p1", "other-file", "Is p1_final.py their p1.py?"))
+    results.students[2].review.append(ReviewItem("report", "unmarked-part", "What does it earn?"))
+    steps = upload(intake, results, tmp_path).splitlines()
+    assert steps[0] == "Held back from the upload: 1 waiting for a hand-marked part, 1 in review."
+    assert list(rows(tmp_path)) == ["Participant 11", "Participant 14"]
+    assert recipients(tmp_path) == {"Ann OPlace Holder_11", "Sent Nothing_14"}
 
 
 def test_names_and_output_stay_text(joined, tmp_path):
@@ -189,7 +202,9 @@ def test_a_group_gets_one_file_and_a_row_for_each_member(joined, tmp_path):
         (b"Default group", {"default-group": True}),
         (None, {}),
     ]
-    upload(intake, results_for(intake, {"11": 40, "12": 40, "13": 8}), tmp_path)
+    results = results_for(intake, {"11": 40, "12": 40, "13": 8})
+    results.students[2].review.clear()
+    upload(intake, results, tmp_path)
     assert [row["Grade"] for row in rows(tmp_path).values()] == ["50.00", "50.00", "10.00"]
     assert recipients(tmp_path) == {"Red Team_13"}
     assert rows(tmp_path)["Participant 13"]["Feedback comments"].startswith("<pre>Cy: 8 out of 80")

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from grader.cli import app
 from grader.course_files import model_answer
 from tests.fixtures.downloads import codes, read, read_csv, work, write, zipped
-from tests.helpers import SHARED, needs_shared
+from tests.helpers import SHARED, needs_shared, pacgrade
 
 pytestmark = needs_shared
 SAMPLES = SHARED / "moodle"
@@ -52,10 +52,19 @@ def out(tmp_path_factory):
 def test_everyone_gets_the_right_row_and_feedback(tmp_path, out, kind, form):
     download = write(tmp_path / "d.zip", refilled((SAMPLES / f"{kind}submissions-{form}.zip").read_bytes()))
     worksheet = SAMPLES / f"{kind}worksheet.csv"
-    arguments = ["mark", download, "--worksheet", worksheet, "--out", out, "--only", "p1", "--secret", "test"]
-    arguments += ["--drop-missing", "--settings", write(tmp_path / "s.toml", "slips.search = false")]
+    arguments = ["mark", download, "--worksheet", worksheet, "--out", out, "--secret", "test"]
+    settings = write(tmp_path / "s.toml", 'slips.search = false\ncourse.problems = ["p1"]')
+    arguments += ["--drop-missing", "--settings", settings]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     senders = {str(id): sender for id, sender in zip(*CASES[kind], strict=True) if sender}
+    students = json.loads((out / "results.json").read_text(encoding="utf-8"))["students"]
+    reviewed = {each["id"] for each in students if any(item["problem"] is None for item in each["review"])}
+    assert len(students) == 11
+    assert reviewed == {id for id, sender in senders.items() if sender in (5, 8)}  # two zips, and a draft
+    for id, problem in {(each["id"], item["problem"]) for each in students for item in each["review"]}:
+        pacgrade(
+            "override", out, id, *(["--problem", problem] if problem else []), "--keep", "--reason", "Seen."
+        )
 
     originals = {row["Identifier"]: row for row in read_csv(worksheet)}
     rows = read_csv(out / "moodle" / "worksheet.csv")
@@ -73,11 +82,6 @@ def test_everyone_gets_the_right_row_and_feedback(tmp_path, out, kind, form):
     assert {id: set(re.findall(r"sender (\d+)", text)) for id, text in feedback.items()} == {
         id: {str(sender)} if sender in BROKEN else set() for id, sender in recipients.items()
     }
-
-    students = json.loads((out / "results.json").read_text(encoding="utf-8"))["students"]
-    reviewed = {each["id"] for each in students if any(item["problem"] is None for item in each["review"])}
-    assert len(students) == 11
-    assert reviewed == {id for id, sender in senders.items() if sender in (5, 8)}  # two zips, and a draft
 
 
 @pytest.mark.parametrize(

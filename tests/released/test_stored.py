@@ -75,10 +75,12 @@ def test_what_only_its_wording_said_is_read_into_fields(tmp_path):
     assert [item["edition"] for item in now["29"]["review"]] == ["pacman-2023"]
 
 
-def test_its_upload_and_its_overrides_are_unchanged(copy_of):
-    folder = reopened(copy_of("results"))
-    for name in ("moodle/worksheet.csv", "overrides.toml"):
-        assert (folder / name).read_bytes() == (FORMAT_1 / "results" / name).read_bytes()
+def test_its_overrides_are_unchanged_and_so_is_its_upload_but_for_the_grade_in_review(copy_of):
+    now, then = reopened(copy_of("results")), FORMAT_1 / "results"
+    assert (now / "overrides.toml").read_bytes() == (then / "overrides.toml").read_bytes()
+    waiting = {f"Participant {id}" for id, student in students(now).items() if student["review"]}
+    rows = [row for row in read_csv(then / "moodle/worksheet.csv") if row["Identifier"] not in waiting]
+    assert read_csv(now / "moodle/worksheet.csv") == rows != []
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,15 @@ from grader.marking.results import Explanation, Results, StudentResult
 from grader.marking.writing import write_atomically
 from grader.reports.wording import change
 
+_WAITING = "This is not the final mark: the teaching staff must first look at some of this work."
+
 
 def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any]:
     """One student's marks in Gradescope's format, as plain text so that nothing they print is markup."""
+    waiting = {item.problem for item in student.review}
     problems = [
         {
-            "name": f"{id.upper()} {problem.title}",
+            "name": f"{id.upper()} {problem.title}" + " (provisional)" * (id in waiting),
             "score": problem.points,
             "max_score": problem.out_of,
             "output": _text(problem.findings),
@@ -27,12 +30,14 @@ def gradescope_results(student: StudentResult, visibility: str) -> dict[str, Any
         }
         for id, problem in student.problems.items()
     ]
+    # Gradescope insists on a score, so one that the gate would hold is labelled instead.
+    notice = {"name": "Provisional mark", "status": "failed", "output": _WAITING, "visibility": visibility}
     return {
         "score": student.total,
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "tests": [_receipt(student), *problems],
+        "tests": [_receipt(student), *problems, *([notice] if waiting else [])],
         "extra_data": {"review": [asdict(item) for item in student.review]},
     }
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
-from grader.lms.roll import cautions, graded, late_cautions, named
+from grader.lms.roll import late_cautions, left_out, named
+from grader.marking.gate import cleared
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files
@@ -45,7 +46,7 @@ class Uploads:
 
 
 def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
-    students = graded(results)
+    students = cleared(results)
     shared = list(_shared_results(uploads.recipients, students))
     served = {id for recipient, _ in shared for id in recipient.members}
     rows = {
@@ -60,8 +61,10 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
         worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
     write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
+    if not rows:
+        return left_out(results, rows)
     return [
-        *cautions(results, rows),
+        *left_out(results, rows),
         *late_cautions(results),
         *_doubts(uploads, results, [students[id] for id in rows]),
         _REOPENING,

@@ -35,7 +35,7 @@ def test_pull_mark_and_push(moodle, tmp_path):
     assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
     exported = {} if choose_level() == Level.LIMITS else token
     said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
-    assert "pacgrade moodle push" in said and "both would be charged" in said
+    assert "pacgrade moodle push" in said
 
     run("override", out, "u9001", "--problem", "p2", "--keep", "--reason", "It only raises an error.")
     said = run("moodle", "push", out, typed="n\n", status=1, **token)

@@ -10,21 +10,22 @@ from pydantic import BaseModel, StringConstraints
 
 from grader.lms.moodle.web.records import read_record
 from grader.lms.roll import (
-    cautions,
     for_review,
-    graded,
     in_no_group,
-    late_cautions,
+    left_out,
     not_due,
     not_due_notes,
     not_in_download,
 )
 from grader.marking.errors import SetupError
+from grader.marking.gate import cleared
 from grader.marking.intake.limits import Budget, Unreadable
 from grader.marking.intake.reading import HandIn, read_all
 from grader.marking.intake.zips import open_zip
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
+from grader.reports.terminal import program
+from grader.reports.wording import count
 
 CLASS_FILE = "moodle-pull.json"
 WORK_FOLDER = "work"
@@ -75,11 +76,9 @@ def read_submissions(
 
 
 def next_steps(pulled: PulledClass, results: Results, folder: Path) -> list[str]:
-    return [
-        *cautions(results, graded(results)),
-        *late_cautions(results),
-        f"To send the marks to {pulled.address}: pacgrade moodle push {shlex.quote(str(folder))}",
-    ]
+    students = cleared(results)
+    step = f"To send {count(len(students), 'grade')}: {program()} moodle push {shlex.quote(str(folder))}"
+    return [*left_out(results, students), *([step] if students else [])]
 
 
 def _hand_ins(folder: Path, pulled: PulledClass) -> Iterator[HandIn]:

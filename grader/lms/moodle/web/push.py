@@ -13,6 +13,7 @@ from grader.lms.moodle.web.pulled import PulledClass
 from grader.lms.moodle.web.receipts import Receipts
 from grader.lms.moodle.web.site import MoodleRefusal
 from grader.marking.errors import SetupError
+from grader.marking.gate import why_held
 from grader.marking.judging.jobs import Progress
 from grader.marking.results import Results, StudentResult
 from grader.reports.files import written_feedback
@@ -26,7 +27,7 @@ class Hold(StrEnum):
     COLLEAGUES = "--overwrite"
 
 
-_INSTEAD = {Hold.IN_REVIEW: "Finish it", Hold.RESUBMITTED: "Pull and mark again", Hold.COLLEAGUES: "Leave it"}
+_INSTEAD = {Hold.RESUBMITTED: "Pull and mark again", Hold.COLLEAGUES: "Leave it"}
 _STALE = "The work or its deadline has changed since the pull."
 
 
@@ -103,10 +104,13 @@ class Push:
         return [note for note, applies in notes.items() if applies]
 
     def _inspect(self, student: StudentResult) -> PushItem:
+        held = why_held(student, self._results, despite_review=Hold.IN_REVIEW in self._despite)
         if student.total is None:
             unmarked = [id for id, problem in student.problems.items() if problem.points is None]
             why = f"There is no mark yet for {', '.join(unmarked)}." if unmarked else ""
             return PushItem(student, Fate.NO_GRADE, why)
+        if held:
+            return PushItem(student, Fate.HELD, f"It is {held}. Finish it, or use {Hold.IN_REVIEW}.")
         if student.id not in self._people:
             return PushItem(student, Fate.HELD, "Moodle no longer lists this student for the assignment.")
         try:
@@ -137,7 +141,6 @@ class Push:
             why = "The grade is locked or overridden in the gradebook. Undo that in Moodle first."
             return replace(item, fate=Fate.HELD, why=why)
         holds = {
-            Hold.IN_REVIEW: self._unfinished(student),
             Hold.RESUBMITTED: _STALE if is_stale else "",
             Hold.COLLEAGUES: self._others_change(student.id, saved, wanted),
         }
@@ -145,11 +148,6 @@ class Push:
             why = " ".join(f"{holds[hold]} {_INSTEAD[hold]}, or use {hold}." for hold in standing)
             return replace(item, fate=Fate.HELD, why=why)
         return replace(item, why=" ".join(filter(None, holds.values())))
-
-    def _unfinished(self, student: StudentResult) -> str:
-        if self._results.partial:
-            return "The marking covers only some of the problems."
-        return "The mark is still in review." if student.review else ""
 
     def _others_change(self, id: str, saved: Saved, wanted: Imprint) -> str:
         """Say what a person has changed in Moodle, which a push would destroy. Empty if nothing."""
