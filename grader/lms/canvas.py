@@ -17,7 +17,7 @@ from grader.reports.spreadsheet import csv_text
 from grader.student.text import printable
 
 _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
-_ASSIGNMENT_ID = re.compile(r"\([0-9]+\)$")
+_ASSIGNMENT_ID = re.compile(r"\(([0-9]+)\)$")
 _POINTS_POSSIBLE = "Points Possible"
 _EXCUSED = "EX"
 
@@ -29,6 +29,11 @@ class Gradebook:
     assignment: str | None = None  # its column's header; None if no export was given
     maximum: float | None = None
     excused: list[str] = field(default_factory=list)
+
+    @property
+    def assignment_id(self) -> str:
+        match = _ASSIGNMENT_ID.search(self.assignment or "")
+        return match[1] if match else ""
 
 
 def join(

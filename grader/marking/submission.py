@@ -22,6 +22,5 @@ class Submission:
     findings: tuple[Finding, ...] = ()  # about the submission as a whole
     status: Status = Status.SUBMITTED
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time
-    zip_comment: str = (
-        ""  # where `pack` records the kit's settings and its own trial; once read, only the trial
-    )
+    zip_comment: str = ""  # `pack`'s record of the kit's settings and its trial; once read, only the trial
+    group: str = ""  # the same for exactly those who share one hand-in as a group

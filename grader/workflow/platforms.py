@@ -74,6 +74,17 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     return write(shape.validate_python(uploads["data"]), results, folder)
 
 
+def activity_of(uploads: dict[str, Any]) -> str:
+    """Name the Moodle activity or Canvas assignment of a class list. Empty if the list does not say."""
+    if uploads.get("platform") == Platform.MOODLE_WEB:
+        return str(uploads["data"]["address"])
+    if uploads.get("platform") == Platform.CANVAS and (
+        id := canvas.Gradebook(**uploads["data"]).assignment_id
+    ):
+        return f"Canvas assignment {id}"
+    return ""
+
+
 def pulled_class(uploads: dict[str, Any], folder: Path) -> pulled.PulledClass:
     """The class list of a marking, as it was pulled."""
     if uploads.get("platform") != Platform.MOODLE_WEB:

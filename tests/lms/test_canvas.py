@@ -3,6 +3,7 @@ import pytest
 from grader.lms.canvas import parse_gradebook
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
+from grader.workflow.platforms import activity_of
 from tests.fixtures.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
 
 EXPORT = [
@@ -77,6 +78,11 @@ def test_an_anonymous_download_is_marked_but_not_uploaded(tmp_path):
     intake = joined(tmp_path, {"LATE_anon_aB3xZ_9001_a2.zip": zipped(work())}, export=None)
     assert [(s.id, len(s.files), s.seconds_late) for s in intake.submissions] == [("anon_aB3xZ", 7, None)]
     assert "No grade is uploaded" in upload(intake, results_for(intake, {"anon_aB3xZ": 70}), tmp_path)
+
+
+def test_the_export_names_the_assignment(tmp_path):
+    assert activity_of(joined(tmp_path).uploads) == "Canvas assignment 77"
+    assert activity_of(joined(tmp_path, export=None).uploads) == ""
 
 
 def test_the_assignments_column_is_never_guessed(tmp_path):

@@ -202,6 +202,7 @@ def test_a_group_gets_one_file_and_a_row_for_each_member(joined, tmp_path):
         (b"Default group", {"default-group": True}),
         (None, {}),
     ]
+    assert [s.group for s in intake.submissions] == ["13", "13", "", ""]
     results = results_for(intake, {"11": 40, "12": 40, "13": 8})
     results.students[2].review.clear()
     upload(intake, results, tmp_path)

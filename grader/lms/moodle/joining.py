@@ -113,7 +113,8 @@ def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_gues
     sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
     name = _name(sheet, id, sent_as)
     is_misread = is_guess and sent_as and as_in_file_names(name) != as_in_file_names(sent_as)
-    own = replace(work, id=id, name=sent_as if is_misread else name)
+    group = "" if sheet.columns.group is None else label.id
+    own = replace(work, id=id, name=sent_as if is_misread else name, group=group)
     return own if label.id else in_no_group(own)
 
 

@@ -58,6 +58,7 @@ def test_a_groups_work_is_fetched_once_and_members_own_entries_are_ignored(moodl
     assert whose(pulled) == [b"team", b"team", b"alone"]
     assert [codes(s) for s in pulled.values()] == [{}, {}, {"default-group": True}]
     assert {s.status for s in pulled.values()} == {Status.SUBMITTED}
+    assert [s.group for s in pulled.values()] == ["5", "5", ""]
     assert moodle.calls.count("download") == 2
 
 

@@ -89,6 +89,7 @@ def _pull_one(activity: Activity, person: Participant, folder: Path, zips: dict[
             "due": activity.due(person),
             "stamp": attempt.stamp,
             "zip": name,
+            "group": str(person.group or ""),
             "in_no_group": person.group == 0,
             "has_later_draft": latest.number > attempt.number and latest.status == "draft",
         }

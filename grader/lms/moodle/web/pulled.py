@@ -44,6 +44,7 @@ class PulledStudent(BaseModel):
     is_open: bool = False  # that deadline, or one in their group, had not passed
     stamp: str = ""  # changes whenever the work in Moodle does
     zip: Annotated[str, StringConstraints(pattern=f"^{ZIP_NAME}$")] | None = None
+    group: str = ""
     in_no_group: bool = False
     has_later_draft: bool = False
     fault: str = ""  # why their work could not be fetched
@@ -101,7 +102,7 @@ def _submission(student: PulledStudent, work: Submission | None) -> Submission:
         work = Submission(student.id, student.name, status=Status.MISSING)
     else:
         seconds_late = max(0, student.time - student.due) if student.due else 0
-        work = replace(work, status=Status(student.status), seconds_late=seconds_late)
+        work = replace(work, status=Status(student.status), seconds_late=seconds_late, group=student.group)
         work = in_no_group(work) if student.in_no_group else work
     if student.has_later_draft:
         seen = f"These marks are for attempt {student.attempt + 1}. A later attempt is still a draft."
