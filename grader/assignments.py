@@ -7,7 +7,7 @@ from typing import Protocol
 from grader.course_files import lab_names, lab_path
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
-from grader.marking.kit_record import Shaping
+from grader.marking.kit_record import KitSettings
 from grader.marking.settings import Settings
 from grader.pacman.game.editions import EDITIONS
 
@@ -19,8 +19,9 @@ class Materials(Protocol):
 
     key: str  # by which it can be found again, from any folder
     files: tuple[str, ...]  # that a student submits
+    functions: set[str]  # that it asks for, in any edition
     points: dict[str, float]  # by problem, for those that are set
-    shaping: Shaping  # what a kit records of the settings
+    shaping: KitSettings  # what a kit records of the settings
     more_settings: str  # for the settings file: about the sections that only this assignment has
 
     def model_answer(self) -> dict[str, str]: ...

@@ -1,7 +1,9 @@
 """What follows a marking: `pacgrade review`, `override`, `remark`, `game` and `watch`."""
 
 import os
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import ReadOnly, SetupError
+from grader.marking.gate import held_summary
 from grader.marking.marks.decisions import Decision, SavedComment
 from grader.marking.settings import read_settings
 from grader.marking.store.backup import restore
@@ -41,18 +44,35 @@ def report(
     """Save any decisions, write the results again, and print what changed."""
     entries = [marked.find(id) for id in dict.fromkeys(each.about for each in decisions) if id is not None]
     before = [marked.result(entry) for entry in entries]
-    lines = list(first_lines)
+    earlier = [old for each in decisions for old in marked.decisions.standing(each.subject)]
+    terminal.print_lines(*first_lines)
     if decisions:
-        earlier = [old for each in decisions for old in marked.decisions.standing(each.subject)]
         id = deciding.decide(marked, decisions, by, seen)
         if earlier:
-            lines += ["Decided earlier:", *listing.history_lines(marked.decisions, earlier)]
-        lines.append(f"Saved as {id}, which `pacgrade undo` takes back.")
-    if len(entries) == 1:
-        lines += deciding.cautions(marked, entries[0], before[0])
-    published = marked.publish()
-    only = {entry.submission.id for entry in entries}
-    terminal.print_summary(published.results, marked.folder, [*lines, *published.upload_steps], only)
+            terminal.print_lines("Decided earlier:", *listing.history_lines(marked.decisions, earlier))
+        terminal.print_lines(f"Saved as {id}, which `pacgrade undo` takes back.")
+        entries = [marked.find(each.about) for each in marked.decisions.actions[id] if each.about]
+    with _after_saving(marked):
+        if len(before) == 1:
+            terminal.print_lines(*deciding.cautions(marked, marked.find(before[0].id), before[0]))
+        published = marked.publish()
+        results, ids = published.results, {entry.submission.id for entry in entries}
+        terminal.print_marks([student for student in results.students if student.id in ids])
+        is_waiting = any(student.review for student in results.students)
+        steps = [held_summary(results)] if is_waiting else published.upload_steps
+        terminal.print_lines(*steps, terminal.queue_line(results, marked.folder))
+
+
+@contextmanager
+def _after_saving(marked: MarkedClass) -> Iterator[None]:
+    """Do not let a fault make it seem that nothing was saved, or the command would be given twice."""
+    try:
+        yield
+    except (SetupError, OSError, KeyboardInterrupt) as error:
+        terminal.print_lines(
+            f"That is saved, so do not repeat it. But the reports are not up to date. {error}",
+            f"To write them: {terminal.program()} review {shlex.quote(str(marked.folder))}",
+        )
 
 
 def review(
@@ -61,7 +81,7 @@ def review(
     problem: Annotated[str | None, typer.Option(metavar="pN", help="Only this problem or part.")] = None,
     share: Annotated[str | None, typer.Option(metavar="2/3", help="Only one assistant's share.")] = None,
     accept_edits: Annotated[
-        bool, typer.Option("--accept-edits", help="Entries of overrides.toml were changed on purpose.")
+        bool, typer.Option("--accept-edits", help="Decisions were changed or deleted on purpose.")
     ] = False,
     mend: Annotated[
         bool, typer.Option("--mend", help="Put the backup in the place of a damaged store.")
@@ -76,12 +96,14 @@ def review(
         marked.out_of(None if selection.problem == "all" else selection.problem)
         if accept_edits:
             marked.journal.keep_copy(accept_edits=True)
+        steps: list[str] = []
         try:
-            notes = marked.publish().results.notes
+            published = marked.publish()
+            notes, steps = published.results.notes, published.upload_steps
         except ReadOnly as cause:
             notes = [*marked.results().notes, f"The reports were not written again: {cause}"]
         queue = ReviewQueue(marked)
-        terminal.print_lines(*notes, *listing.review_lines(marked, queue, queue.items(selection)))
+        terminal.print_lines(*notes, *listing.review_lines(marked, queue, queue.items(selection)), *steps)
 
 
 def override(
@@ -140,11 +162,9 @@ def remark(
             choice = assignment and remarking.judge_as(
                 marked, marked.find(student), assignment, cores, progress
             )
-        if choice:
-            return report(marked, [choice], by)
-        published = marked.publish()
-        lines = [*cautions, *published.upload_steps]
-        return terminal.print_summary(published.results, folder, lines, {entry.submission.id})
+        if not choice:
+            terminal.print_marks([marked.result(marked.find(student))])
+        report(marked, [choice] if choice else [], by, first_lines=cautions)
 
 
 def game(

@@ -15,6 +15,9 @@ from grader.student.text import BadInput
 
 ASSIGNMENT_HELP = f"{', '.join(assignment_names())}, or the folder of a lab of your own."
 AssignmentName = Annotated[str, typer.Option(metavar="NAME", help=ASSIGNMENT_HELP)]
+RememberedAssignment = Annotated[
+    str | None, typer.Option(metavar="NAME", help=f"{ASSIGNMENT_HELP} By default DIR's, or else pacman.")
+]
 SettingsFile = Annotated[Path | None, typer.Option(metavar="FILE", help="The course's settings.")]
 
 

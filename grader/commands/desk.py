@@ -14,6 +14,7 @@ from grader.desk.fixes import Fix
 from grader.marking.errors import SetupError
 from grader.marking.marks.parts import rubric_of
 from grader.marking.saved_text import read_bytes
+from grader.marking.store.privacy import PRIVATE_FOLDER
 from grader.reports.terminal import print_lines, progress_bar
 from grader.reports.wording import count
 from grader.student.pacman.replay import record
@@ -44,6 +45,7 @@ def export(
 ) -> None:
     """Give back the files that were marked, one folder a student."""
     with plain_errors(), open_results(folder) as marked:
+        out.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
         folders = files.export(marked, out, list(map(marked.find, student or ())))
         print_lines(f"Wrote the files of {count(len(folders), 'student')} to {out}.")
 
@@ -163,7 +165,8 @@ def history(
         decisions = marked.decisions
         some = decisions.about(marked.find(student).submission.id) if student else decisions.entries
         lines = list(listing.history_lines(decisions, some)) or ["Nothing has been decided."]
-        print_lines(*lines, *marked.journal.losses() or ())
+        print_lines(*lines)
+        marked.journal.check()
 
 
 def undo(

@@ -8,7 +8,7 @@ import typer
 
 from grader import workflow
 from grader.assignments import find_assignment
-from grader.commands.common import AssignmentName, SettingsFile, plain_errors
+from grader.commands.common import AssignmentName, RememberedAssignment, SettingsFile, plain_errors
 from grader.marking.errors import SetupError
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
@@ -21,21 +21,23 @@ from grader.workflow.similar import find_similar
 
 
 def mark(
-    source: Annotated[
-        Path, typer.Argument(help="A folder or zip: one submission, many, an LMS download, or a pull.")
-    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    source: Annotated[
+        Path | None, typer.Argument(help="A folder or zip: one submission, many, an LMS download, or a pull.")
+    ] = None,
     worksheet: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Moodle's grading worksheet.")
     ] = None,
     gradebook: Annotated[Path | None, typer.Option(metavar="FILE", help="Canvas's gradebook export.")] = None,
     settings: SettingsFile = None,
-    assignment: AssignmentName = "pacman",
+    assignment: RememberedAssignment = None,
     cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
     secret: Annotated[
         str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in DIR.")
     ] = None,
-    only: Annotated[str, typer.Option(metavar="p1,p3", help="Mark these problems alone.")] = "",
+    only: Annotated[
+        str, typer.Option(metavar="p1,p3", help="Run these problems alone. A whole marking keeps the rest.")
+    ] = "",
     jobs: Annotated[
         int | None, typer.Option(min=1, help="How many at a time; by default, one a core.")
     ] = None,
@@ -49,14 +51,14 @@ def mark(
         bool, typer.Option("--changed-settings", help="Mark although the class's kit had other rules.")
     ] = False,
 ) -> None:
-    """Mark submissions, and write grades and feedback. The same command resumes, or marks what changed."""
+    """Mark submissions, and write grades and feedback. DIR remembers each option, so later --out is enough."""
     with plain_errors(), progress_bar("Marking") as progress:
         published = workflow.mark(
             source,
             out,
             assignment=assignment,
             cases=cases,
-            settings=read_settings(settings),
+            settings=read_settings(settings) if settings else None,
             secret=secret,
             worksheet=worksheet,
             gradebook=gradebook,
@@ -97,12 +99,14 @@ def example(out: Annotated[Path, typer.Option(metavar="DIR")] = Path("example"))
     """Make a small example class from the model answer, and mark it."""
     with plain_errors():
         write_example_class(out / "class")
-    mark(out / "class", out / "results", secret="example")
+    mark(out / "results", out / "class", secret="example")
 
 
 def similarity(
-    source: Annotated[Path, typer.Argument(help="A folder of submissions, or an LMS download.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where similarity.html goes.")],
+    source: Annotated[
+        Path | None, typer.Argument(help="Submissions, or an LMS download. By default, those marked in DIR.")
+    ] = None,
     against: Annotated[
         list[Path] | None,
         typer.Option(metavar="FOLDER", help="Also compare with this work, say last term's. Repeatable."),
@@ -119,7 +123,7 @@ def similarity(
             help="Leave out code in more than N submissions. By default set by class size.",
         ),
     ] = None,
-    assignment: AssignmentName = "pacman",
+    assignment: RememberedAssignment = None,
     settings: SettingsFile = None,
 ) -> None:
     """List the submissions whose code is most alike. Changes no mark."""
@@ -133,6 +137,6 @@ def similarity(
             common_above,
             assignment,
             progress,
-            read_settings(settings),
+            read_settings(settings) if settings else None,
         )
     print_table(*found)

@@ -71,7 +71,6 @@ def push(
     with plain_errors(), open_results(folder) as marked:
         pulled, published = pulled_class(marked.marking.uploads, folder), marked.publish()
         results = published.results
-        _print_lines(published.doubts)
         if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."

@@ -1,11 +1,11 @@
 """Suggest how to settle an item, and say why. A person always decides."""
 
-from grader.marking.marks.basis import GROUP_DIFFERS, OLDER, WITHOUT_STUDENT
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for
+from grader.marking.marks.basis import GROUP_DIFFERS, OLDER, WITHOUT_STUDENT
 from grader.marking.marks.editions import OTHER_RULES
 from grader.marking.marks.parts import UNMARKED
 from grader.marking.results import ProblemResult, StudentResult
@@ -41,7 +41,9 @@ def suggest(
     if OLDER in codes:
         earlier = marked.decisions.override(result.id, problem)
         reason = earlier.reason if earlier else "We checked that our earlier decision still holds."
-        return Suggestion("Let the earlier decision stand", "Check what has changed before you accept.", reason)
+        return Suggestion(
+            "Let the earlier decision stand", "Check what has changed before you accept.", reason
+        )
     if part := marked.part(problem):
         return _for_a_missing_file(part, entry) if UNMARKED in codes else None
     if not problem:

@@ -14,7 +14,7 @@ from markdown_it.token import Token
 
 import grader
 from grader.marking import writing
-from grader.marking.kit_record import Shaping
+from grader.marking.kit_record import KitSettings
 from grader.marking.settings import Settings
 from grader.student.core.plan import PartPlan, Plan, ProblemPlan
 from grader.student.core.versions import NAMES_FILE
@@ -78,7 +78,7 @@ def _label_cells(tokens: Sequence[Token]) -> None:
             column += 1
 
 
-def student_side(for_lab: bool, shaping: Shaping) -> dict[str, str]:
+def student_side(for_lab: bool, shaping: KitSettings) -> dict[str, str]:
     """The part of `grader` that is in a kit, with its record of any settings."""
     others = [_PACKAGE / "student" / name for name in (_ONLY_FOR_PACMAN if for_lab else _ONLY_FOR_LABS)]
     paths = [_PACKAGE / "__init__.py", _PACKAGE / "__main__.py", *(_PACKAGE / "student").rglob("*")]

@@ -8,7 +8,7 @@ from grader.kits.course_text import for_course
 from grader.kits.sources import cut_starter
 from grader.lab import planning
 from grader.lab.folder import HANDOUT_TEMPLATE, LabFolder, ships_is_missing
-from grader.marking.kit_record import Shaping
+from grader.marking.kit_record import KitSettings
 from grader.marking.saved_text import read_saved
 from grader.marking.settings import Settings
 from grader.student.core.plan import PUBLIC_SHARE, Plan
@@ -32,7 +32,7 @@ def lab_derived_files(folder: LabFolder) -> dict[Path, str]:
     return {folder.path / name: text for name, text in files.items()}
 
 
-def lab_kit_files(folder: LabFolder, settings: Settings, shaping: Shaping) -> dict[str, str]:
+def lab_kit_files(folder: LabFolder, settings: Settings, shaping: KitSettings) -> dict[str, str]:
     """All of a kit but its starters."""
     if folder.lab.ships is None:
         raise ships_is_missing(folder.path)

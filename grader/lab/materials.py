@@ -28,6 +28,7 @@ class LabMaterials:
         self.points = planning.set_points(folder, settings)
         self.files = tuple(f"{problem}.py" for problem in self.points)
         self.shaping = shaping(settings, folder.points, {})
+        self.functions = {name for problem in folder.lab.problems for name in problem.functions}
         self.more_settings = ""
         if settings.variant or settings.line:
             section = "[variant]" if settings.variant else "[[line]]"

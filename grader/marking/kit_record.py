@@ -4,28 +4,29 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from grader.marking.differences import differences
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
 from grader.student.core.finding import Finding
 from grader.student.home.course import FORMAT, SIGNATURE
-from grader.student.text import printable
 
-Shaping = dict[str, Any]  # by the name of a section or key; what is as by default is left out
+KitSettings = dict[str, Any]  # the settings that differ from the defaults, by section or key
 
 # Code that is right for the kit can fail if one of these differs. The others only weigh or bound a mark.
 _DECISIVE = ("course.problems", "variant", "line")
 _OTHERS = ("course.python", "weights", "limits", "late", "slips", "part")
-_LONGEST_VALUE = 150
+_MOST_SHOWN = 8
 _TRIAL = re.compile(r"3\.[0-9]{1,2} [a-z0-9]{1,20}( p[0-9]{1,3}){0,99}")
 _MUCH = 0.25  # of a problem
 
 
-def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[str, object]) -> Shaping:
+def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[str, object]) -> KitSettings:
     """What of the settings a kit shows or checks. `variant` is what they come to, whether drawn or typed."""
     points = settings.points(dict(defaults))
     changed = settings.model_dump(exclude_defaults=True, exclude={"limits": {"require_containment"}})
@@ -38,12 +39,12 @@ def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[
         "weights": {id: each for id, each in points.items() if each != defaults[id]},
         "part": [part.model_dump(include={"title", "points", "files"}) for part in settings.part],
     }
-    plain: Shaping = json.loads(json.dumps({name: value for name, value in sections.items() if value}))
+    plain: KitSettings = json.loads(json.dumps({name: value for name, value in sections.items() if value}))
     return plain
 
 
 def compare_kits(
-    submissions: list[Submission], wanted: Shaping, is_meant: bool
+    submissions: list[Submission], wanted: KitSettings, is_meant: bool
 ) -> tuple[list[Submission], list[str]]:
     """Send to review the work of another kit, and note any other change since the kit was built.
 
@@ -98,7 +99,7 @@ def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission
     return replace(verdict, findings=[replace(f, question=question) if f is worst else f for f in findings])
 
 
-def _read(comment: str) -> Shaping | None:
+def _read(comment: str) -> KitSettings | None:
     """A student can write any comment, so one that is not a record counts as none."""
     try:
         record = json.loads(comment.removeprefix(SIGNATURE))
@@ -107,17 +108,10 @@ def _read(comment: str) -> Shaping | None:
         return None
 
 
-def _differences(kit: Shaping, wanted: Shaping, names: tuple[str, ...]) -> str:
-    def shown(value: object) -> str:
-        return "the default" if value is None else printable(json.dumps(value), _LONGEST_VALUE)
-
-    lines = []
-    for name in names:
-        old, new = kit.get(name), wanted.get(name)
-        if isinstance(old, dict) and isinstance(new, dict) and old != new:
-            old, new = (
-                {k: v for k, v in a.items() if b.get(k) != v} or None for a, b in ((old, new), (new, old))
-            )
-        if old != new:
-            lines.append(f"{name}: the kit has {shown(old)}, and this marking {shown(new)}.")
-    return "\n".join(lines)
+def _differences(kit: KitSettings, wanted: KitSettings, names: tuple[str, ...]) -> str:
+    with suppress(RecursionError):  # A student can write any comment.
+        found = [each for name in names for each in differences(kit.get(name), wanted.get(name), name)]
+        return "\n".join(
+            f"{key} is {old} in the kit, and {new} here." for key, old, new in found[:_MOST_SHOWN]
+        )
+    return ""

@@ -1,7 +1,6 @@
 """Compare marks with those that were last written to a results folder."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,7 +32,9 @@ def moves_since_written(results: Results, folder: Path) -> list[Move]:
             old = written[student.id]
             was = {id: problem["points"] for id, problem in old["problems"].items()} | {"total": old["total"]}
             now = {id: problem.points for id, problem in student.problems.items()} | {"total": student.total}
-            if moved := [f"{id} {number(was.get(id))} to {number(now[id])}" for id in now if was.get(id) != now[id]]:
+            if moved := [
+                f"{id} {number(was.get(id))} to {number(now[id])}" for id in now if was.get(id) != now[id]
+            ]:
                 codes = [code for each in (old, *old["problems"].values()) for code in each["findings"]]
                 moves.append(Move(student.id, ", ".join(moved), any(code in _OF_DECISIONS for code in codes)))
     return moves

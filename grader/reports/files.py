@@ -4,7 +4,6 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from grader.marking.results import Results
@@ -13,7 +12,6 @@ from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
 from grader.reports.rendering import SIGNATURE
 from grader.reports.spreadsheet import grades_csv
-from grader.reports.wording import number
 
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE

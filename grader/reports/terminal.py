@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -39,26 +39,30 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         yield update
 
 
-def print_summary(
-    results: Results, folder: Path, last_lines: list[str], only: Collection[str] | None = None
-) -> None:
-    """Print the table of marks, of everyone or of `only` some ids, and what to do next."""
-    shown = [student for student in results.students if only is None or student.id in only]
-    for first in range(0, len(shown), _ROWS_PER_TABLE):
-        _console().print(_table_of_marks(shown[first : first + _ROWS_PER_TABLE]))
-
-    is_waiting = any(student.review for student in results.students)
+def print_summary(results: Results, folder: Path, upload_steps: list[str]) -> None:
+    """After a marking: print everyone's marks, and what to do next."""
+    print_marks(results.students)
+    level = Level(results.containment)
     print_lines(
         *results.notes,
         partial_notice(results),
-        describe(Level(results.containment)) if only is None else "",
-        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}."
-        + (f" The code ran on Python {results.python}." if results.python and only is None else ""),
+        "" if level == Level.BUBBLEWRAP else describe(level),
+        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}, on Python {results.python}.",
         f"Marks and feedback: {folder / 'index.html'}",
-        *last_lines,
-        f"{to_review(results.students)}."
-        + (f" Open the desk: {program()} serve {shlex.quote(str(folder))}" if is_waiting else ""),
+        *upload_steps,
+        queue_line(results, folder),
     )
+
+
+def print_marks(students: list[StudentResult]) -> None:
+    for first in range(0, len(students), _ROWS_PER_TABLE):
+        _console().print(_table_of_marks(students[first : first + _ROWS_PER_TABLE]))
+
+
+def queue_line(results: Results, folder: Path) -> str:
+    is_waiting = any(student.review for student in results.students)
+    desk = f" Open the desk: {program()} serve {shlex.quote(str(folder))}" if is_waiting else ""
+    return f"{to_review(results.students)}.{desk}"
 
 
 def program() -> str:

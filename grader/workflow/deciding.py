@@ -1,18 +1,14 @@
 """Check a decision on a mark, and save decisions of any kind."""
 
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
-from grader.workflow.platforms import withdraw_uploads
-from grader.workflow.results import undecided
-from grader.marking.marks.basis import GROUP_DIFFERS
 import getpass
 import secrets
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 
 from grader.lms.roll import named
 from grader.marking.errors import SetupError
+from grader.marking.marks.basis import GROUP_DIFFERS
 from grader.marking.marks.decisions import Decision, Override
 from grader.marking.marks.overrides import covers, label
 from grader.marking.marks.parts import ITEM_GONE, rubric_of
@@ -21,6 +17,8 @@ from grader.marking.settings import HandMarkedPart, checked
 from grader.marking.store.ledger import Entry
 from grader.reports.wording import total
 from grader.workflow.folder import ResultsFolder
+from grader.workflow.platforms import withdraw_uploads
+from grader.workflow.results import undecided
 
 Seen = Collection[str] | None  # the ids of the decisions that a person had before them; None for all
 

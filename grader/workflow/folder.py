@@ -1,6 +1,5 @@
 """An open results folder: what was marked and decided, and the results that follow."""
 
-from grader.workflow.memory import stored_materials
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from grader.marking.results import Results, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.store.locks import locked
+from grader.workflow.memory import Options, course_of
 from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import jobs_of, result_of
 
@@ -99,8 +99,10 @@ class ResultsFolder:
         """The class's assignment, or another edition of it, with this folder's secret, cases and settings."""
         name = edition or self.marking.assignment
         if name not in self._editions:
-            own, cases = stored_materials(self.ledger, self.marking)
+            course = course_of(Options(), self.ledger, self.marking)
             only = [problem.id for problem in self.marking.problems]
-            secret, settings = self.ledger.secret() or "", self.marking.settings
-            self._editions[name] = build_assignment(edition or own, secret, cases, only, settings)
+            secret = self.ledger.secret() or ""
+            self._editions[name] = build_assignment(
+                edition or course.assignment, secret, course.cases, only, course.settings
+            )
         return self._editions[name]

@@ -1,9 +1,9 @@
 """From a learning platform's download to the files that it takes back."""
 
-from contextlib import suppress
-from itertools import chain
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 

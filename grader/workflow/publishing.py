@@ -1,20 +1,19 @@
 """Write the reports and uploads of a stored marking."""
 
 import os
-from grader.reports.changes import moves_since_written
-from grader.marking.errors import SetupError
-from grader.lms.roll import named
-from grader.marking.marks.journal import IF_MEANT
-from grader.marking.marks.journal import FILE as OVERRIDES
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from grader.marking.marks.journal import Journal
+from grader.lms.roll import named
+from grader.marking.errors import SetupError
+from grader.marking.marks.journal import FILE as OVERRIDES
+from grader.marking.marks.journal import IF_MEANT, Journal
 from grader.marking.results import Results
 from grader.marking.store.database import BACKUP
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.ledger import Ledger, Marking
 from grader.marking.store.locks import locked
+from grader.reports.changes import moves_since_written
 from grader.reports.files import write_reports
 from grader.workflow.platforms import withdraw_uploads, write_uploads
 from grader.workflow.results import results_of

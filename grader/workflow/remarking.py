@@ -1,7 +1,5 @@
 """Mark one student again: the same files, a resubmission, or as another edition."""
 
-from grader.workflow.results import with_bases
-from grader.workflow.platforms import withdraw_uploads
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,7 +18,8 @@ from grader.marking.store.locks import locked
 from grader.student.core.finding import Finding
 from grader.workflow.deciding import cautions
 from grader.workflow.folder import ResultsFolder
-from grader.workflow.platforms import read_class
+from grader.workflow.platforms import read_class, withdraw_uploads
+from grader.workflow.results import with_bases
 from grader.workflow.verdicts import keep_work, mark_as_edition, update_verdicts
 
 

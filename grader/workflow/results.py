@@ -1,29 +1,33 @@
 """Turn stored verdicts into marks, by the weights, the policy and the decisions. No code is run."""
 
-from contextlib import suppress
-from grader.marking.errors import Damaged
-from grader.marking.store.ledger import Basis
-from grader.marking.results import question_for_staff
-from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments
-from grader.marking.marks.parts import rubric_conflicts
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from grader.marking.errors import SetupError
 from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.marks.adjustments import add_comments, adjust_total
+from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments
 from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, EditionChoice, Override
 from grader.marking.marks.editions import one_item_for_edition
 from grader.marking.marks.journal import FILE as OVERRIDES_FILE
 from grader.marking.marks.overrides import override_problems, override_total
-from grader.marking.marks.parts import UNMARKED, part_verdict
+from grader.marking.marks.parts import UNMARKED, part_verdict, rubric_conflicts
 from grader.marking.marks.policy import apply_policy
-from grader.marking.results import FORMAT, Results, ReviewItem, StudentResult, student_result
+from grader.marking.results import (
+    FORMAT,
+    Results,
+    ReviewItem,
+    StudentResult,
+    question_for_staff,
+    student_result,
+)
 from grader.marking.slips import charge_for_slips
 from grader.marking.spool import Spool, SpooledList
-from grader.marking.store.ledger import Entry, Ledger, Marking
+from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
 from grader.marking.submission import Status
 from grader.marking.verdict import ProblemHeading, Verdict
-from grader.student.core.finding import Finding, Part, as_text, words
+from grader.student.core.finding import Finding
 
 CONFLICT = "conflict"
 _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
@@ -56,7 +60,9 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
         review += group_differs(part.id, members, decisions)
         if first.submission.id != id:
             under = first.submission.id
-            review = [replace(each, listed_under=under) if _is_shared(each, part.id) else each for each in review]
+            review = [
+                replace(each, listed_under=under) if _is_shared(each, part.id) else each for each in review
+            ]
     is_waiting = any(item.code == UNMARKED for item in review)
     return replace(result, total=None if is_waiting else result.total, review=review)
 
@@ -101,8 +107,12 @@ def undecided(
     result, work = result_of(ledger, marking, entry, others), marking.work_for(entry, problem)
     if problem:
         is_part = any(part.id == problem for part in marking.parts)
-        return Basis(work, None if is_part else result.problems[problem].points, marking.points[problem]), result.review
-    before_points = others.narrowed(entry.submission.id, lambda each: not (isinstance(each, Adjustment) and each.is_of_points))
+        return Basis(
+            work, None if is_part else result.problems[problem].points, marking.points[problem]
+        ), result.review
+    before_points = others.narrowed(
+        entry.submission.id, lambda each: not (isinstance(each, Adjustment) and each.is_of_points)
+    )
     return Basis(work, result_of(ledger, marking, entry, before_points).total, result.out_of), result.review
 
 
@@ -115,7 +125,7 @@ def with_bases(ledger: Ledger, marking: Marking, decisions: Decisions) -> Markin
     for entry in marking.entries:
         for each in decisions.in_force(entry.submission.id, Override):
             if each.automatic is None and each.key not in bases and each.problem in (None, *marking.points):
-                with suppress(Damaged):
+                with suppress(SetupError):  # The new marking may be what mends this.
                     bases[each.key] = undecided(ledger, marking, entry, decisions, each.problem)[0]
         for adjustment in decisions.in_force(entry.submission.id, Adjustment):
             if adjustment.work is None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
-from grader.assignments import DEFAULT_ASSIGNMENT, find_assignment
+from grader.assignments import find_assignment
 from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
@@ -13,33 +13,43 @@ from grader.marking.settings import Settings
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.database import Store
 from grader.marking.store.ledger import Ledger
+from grader.marking.store.privacy import PRIVATE_FOLDER
 from grader.marking.submission import Submission
 from grader.similarity.comparison import Comparison, compare
 from grader.similarity.report import label, write_page
 from grader.student.text import printable
+from grader.workflow.memory import Options, course_in
 from grader.workflow.platforms import read_class
 
 
 def find_similar(
-    source: Path,
+    source: Path | None,
     out: Path,
     against: Sequence[Path] = (),
     solutions: bool = False,
     top: int = 50,
     common_above: int | None = None,
-    assignment: str = DEFAULT_ASSIGNMENT,
+    assignment: str | None = None,
     progress: Progress = lambda fraction: None,
     settings: Settings | None = None,
 ) -> tuple[Comparison, list[str], Path]:
-    """Compare a class's code, and write a page of the closest pairs. Returns also the notes and the page."""
+    """Compare a class's code, and write a page of the closest pairs. Returns also the notes and the page.
+
+    If `source` or `out` is a results folder, what is not given is as it was marked there.
+    """
+    source = source or out
+    folder = next((each for each in (source, out) if (each / STORE).is_file()), None)
+    course = course_in(folder, Options(assignment=assignment, settings=settings))
+    if source == out and not folder:
+        raise SetupError(f"Give the submissions to compare. {out} is not a results folder.")
     for inner, outer in permutations([source, *against], 2):
         if inner.resolve().is_relative_to(outer.resolve()):
             raise SetupError(
                 f"{outer} already includes {inner}, so submissions would match themselves. "
                 "Give folders that are apart."
             )
-    materials = find_assignment(assignment, settings)
-    intake = read_class(source, materials.files, ignore=out)
+    materials = find_assignment(course.assignment, course.settings)
+    intake = _read(source, materials.files, out)
     students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
     others = [_read_other(folder, materials.files, out, notes) for folder in against]
     if solutions:
@@ -54,13 +64,14 @@ def find_similar(
     supplied = materials.build(secret="", cases=None, only=()).supplied
     handed_out = materials.starters() | {name: data.decode() for name, data in supplied.items()}
     comparison = compare(students, others, handed_out, top=top, most_holders=common_above, progress=progress)
+    out.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     write_page(comparison, notes, page)
     return comparison, notes, page
 
 
 def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
     """Read work from elsewhere, named with its folder since ids recur. Adds to `notes` what was not read."""
-    intake = _marked_code(folder) if (folder / STORE).is_file() else read_class(folder, files, ignore=out)
+    intake = _read(folder, files, out)
     where = printable(str(folder))
     notes += [f"{where}: {note}" for note in intake.notes]
     if unread := [label(submission) for submission in intake.submissions if not submission.files]:
@@ -68,8 +79,10 @@ def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str
     return [replace(other, name=f"{label(other)} in {where}") for other in intake.submissions]
 
 
-def _marked_code(folder: Path) -> Intake:
-    """The code that was marked in a results folder."""
+def _read(folder: Path, files: tuple[str, ...], out: Path) -> Intake:
+    """Read a class. In a results folder, that is the code that was marked."""
+    if not (folder / STORE).is_file():
+        return read_class(folder, files, ignore=out)
     with Store(folder) as store:
         ledger = Ledger(store)
         entries = marking.entries if (marking := ledger.marking()) else []

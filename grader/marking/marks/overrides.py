@@ -1,8 +1,8 @@
 """Apply the marks that the staff have set or confirmed, and close the review items that those settle."""
 
-from grader.marking.marks.basis import what_changed
 from dataclasses import replace
 
+from grader.marking.marks.basis import what_changed
 from grader.marking.marks.decisions import Decisions, Override
 from grader.marking.marks.parts import HAND_MARKED, UNMARKED
 from grader.marking.results import (
@@ -50,7 +50,9 @@ def override_problems(
     return result
 
 
-def override_total(result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry) -> StudentResult:
+def override_total(
+    result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry
+) -> StudentResult:
     """Apply any decision on the total. A new total is not applied to a partial marking."""
     override = decisions.override(result.id, None)
     if not override or (marking.partial and override.points is not None):

@@ -10,6 +10,7 @@ from grader.marking.errors import Damaged, SetupError
 from grader.marking.store.database import BACKUP, FILE, Store, is_results_folder
 from grader.marking.store.ledger import Ledger
 from grader.marking.store.locks import locked
+from grader.marking.store.privacy import keep_private
 from grader.marking.writing import remove_drafts
 
 
@@ -17,6 +18,7 @@ from grader.marking.writing import remove_drafts
 def open_for_marking(folder: Path) -> Iterator[tuple[Ledger, list[str]]]:
     """Open a folder's store alone, making it if need be. Also gives notes on any damage that was found."""
     with locked(folder, "marking"):
+        keep_private(folder, folder / FILE)
         remove_drafts(folder)
         notes = [_put_back(folder)] if _is_damaged(folder) else []
         with Store(folder, create=True) as store:

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 
 from grader.marking.errors import Damaged, SetupError
 from grader.marking.store.migration import upgraded
+from grader.marking.store.privacy import check_readable
 from grader.marking.writing import check_writable, drafting, read_only
 from grader.student.text import printable
 
@@ -47,6 +48,7 @@ class Store:
         self._folder, self._path = folder, folder / FILE
         self._is_writing = create
         self._turn = threading.Lock()
+        check_readable(folder, self._path)
         if not create and not self._path.is_file():
             if was_marked(folder):
                 raise self.damaged("it is not there")

@@ -1,9 +1,9 @@
 """The kinds of record in the store: the secret, files, verdicts and the latest marking."""
 
-from collections import defaultdict
-from functools import cached_property
 import secrets
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -61,6 +61,7 @@ class Marking:
     python: str = ""  # the version that ran the code, but where a verdict names another
     sources: list[str] = field(default_factory=list)  # where the class was read: from the folder, and in full
     materials: str = ""  # names a stored copy of the course's own cases, or its own lab
+    changed_settings: bool = False  # the settings are meant to differ from those of the class's kit
     bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
     rubric_out_of: dict[str, float] = field(default_factory=dict)  # see `parts`
 

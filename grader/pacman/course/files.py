@@ -7,7 +7,7 @@ from typing import Any
 from grader.course_files import COURSE, TEST_CASES
 from grader.kits.building import MARKDOWN, plan_for, student_side
 from grader.marking.errors import SetupError
-from grader.marking.kit_record import Shaping
+from grader.marking.kit_record import KitSettings
 from grader.marking.settings import Settings, read_settings
 from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.cases import load_exact_cases, load_layouts, play_exact_case
@@ -29,7 +29,7 @@ from grader.student.tutor.plan import PLAN_PATH, is_exact
 EDITION = "pacman"  # the one that has starters
 
 
-def kit_files(settings: Settings, shaping: Shaping, assignment: str, cases: Path) -> dict[str, str]:
+def kit_files(settings: Settings, shaping: KitSettings, assignment: str, cases: Path) -> dict[str, str]:
     """All of a kit but its starters."""
     if assignment != EDITION:
         raise SetupError(

@@ -7,10 +7,10 @@ from grader.course_files import COURSE, TEST_CASES
 from grader.marking.judging.assignment import Assignment
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
-from grader.pacman.assignment import build_assignment
+from grader.pacman.assignment import READER, build_assignment
 from grader.pacman.course import model
 from grader.pacman.course.files import derived_files, expected_transcripts, kit_files
-from grader.pacman.game.editions import default_points, edition, submitted_files
+from grader.pacman.game.editions import EDITIONS, default_points, edition, submitted_files
 from grader.pacman.own_lines import describe_line, line_checks
 from grader.pacman.variants import variant_of
 from grader.student.pacman.variant import CLASSIC
@@ -39,6 +39,10 @@ class PacmanMaterials:
         self.settings = settings
         self.points = settings.points(default_points(name))
         self.files = submitted_files(self.points)
+        self.functions = {
+            READER[1],
+            *(name for specs in EDITIONS.values() for s in specs for name in s.spellings),
+        }
         self.variant = variant_of(settings)
         changed = {
             key: value for key, value in self.variant._asdict().items() if value != getattr(CLASSIC, key)
