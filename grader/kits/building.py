@@ -17,7 +17,6 @@ from grader.marking import writing
 from grader.marking.kit_record import Shaping
 from grader.marking.settings import Settings
 from grader.student.core.plan import PartPlan, Plan, ProblemPlan
-from grader.student.core.versions import NAMES_FILE
 from grader.student.home.course import COURSE_FILE, record_of
 from grader.student.text import read_text
 
@@ -84,7 +83,6 @@ def student_side(for_lab: bool, shaping: Shaping) -> dict[str, str]:
     paths = [_PACKAGE / "__init__.py", _PACKAGE / "__main__.py", *(_PACKAGE / "student").rglob("*")]
     paths = [path for path in paths if not any(map(path.is_relative_to, others))]
     files = {path: read_text(str(path)) for path in paths if path.suffix in _SHIPPED_SUFFIXES}
-    files[Path(NAMES_FILE).resolve()] = read_text(NAMES_FILE)
     named = {path.relative_to(_PACKAGE.parent).as_posix(): text for path, text in files.items()}
     return named | ({COURSE_FILE: record_of(shaping)} if shaping else {})
 

@@ -15,7 +15,9 @@ from grader.kits.sources import write_submission
 from grader.marking.errors import SetupError
 from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import Settings, checked
-from grader.student.core.versions import RUNNING, lack_of, version_for_syntax
+from grader.student.core.answer import Answer
+from grader.student.core.surroundings import outside_cause
+from grader.student.core.versions import RUNNING, version_for_syntax
 from tests.helpers import (
     AS_IT_STANDS,
     findings,
@@ -34,10 +36,13 @@ NEWER = {
     "a backslash in an f-string": ("3.12", """f"{'\\n'.join('ab')}\""""),
     "a backslash in a long f-string": ("3.12", 'f"""a\n{"\\n".join("ab")}\n"""'),
     "a type alias": ("3.12", "type Cell = tuple[int, int]"),
-    "a new function": ("3.12", "import itertools; itertools.batched('ab', 1)"),
-    "a new function by name": ("3.13", "from copy import replace"),
     "exceptions without brackets": ("3.14", "try: pass\n    except KeyError, IndexError: pass"),
-    "a new built-in": ("3.15", "frozendict(a=1)"),
+}
+NEWER_NAMES = {
+    "itertools.batched": ("3.12", "import itertools; itertools.batched('ab', 1)"),
+    "int.is_integer": ("3.12", "len(transcript).is_integer()"),
+    "copy.replace": ("3.13", "from copy import replace"),
+    "frozendict": ("3.15", "frozendict(a=1)"),
 }
 
 
@@ -45,8 +50,15 @@ def p1_with(line):
     return model_with("p1.py", "    return transcript\n", f"    {line}\n    return transcript\n")
 
 
-@pytest.mark.parametrize(("version", "line"), NEWER.values(), ids=NEWER)
-def test_newer_code_runs_on_a_newer_python_or_goes_to_review_with_that_cause(version, line):
+@pytest.mark.parametrize(
+    ("version", "line", "cause"),
+    [
+        *((version, line, f"Python {version}") for version, line in NEWER.values()),
+        *((version, line, f"{name} is not there") for name, (version, line) in NEWER_NAMES.items()),
+    ],
+    ids=[*NEWER, *NEWER_NAMES],
+)
+def test_newer_code_runs_on_a_newer_python_or_goes_to_review_with_that_cause(version, line, cause):
     newest = newer_python(version)
     result = mark(p1_with(line), "p1", limits=replace(ALONE, other_pythons=(newest,)))
     assert (result.total, result.review, result.problems["p1"].python) == (15, [], newest)
@@ -54,12 +66,12 @@ def test_newer_code_runs_on_a_newer_python_or_goes_to_review_with_that_cause(ver
 
     result = mark(p1_with(line), "p1", limits=ALONE)
     (item,) = result.review
-    assert f"Python {version}" in item.message and "mark again" in item.message
+    assert cause in item.message and "mark again" in item.message
     told = "".join(finding.message for finding in result.problems["p1"].findings)
-    assert f"Python {version}" in told and "Python 2" not in told
+    assert cause in told and "Python 2" not in told
 
 
-def test_check_and_pack_warn_of_each_on_a_newer_python(tmp_path):
+def test_check_and_pack_warn_of_newer_syntax(tmp_path):
     python = installed()[newer_python("3.15")]
     write_submission(tmp_path, find_assignment("pacman").kit_files(None))
     (tmp_path / "p1.py").write_text("".join(f"import h{number}\n" for number in range(len(NEWER))))
@@ -69,9 +81,9 @@ def test_check_and_pack_warn_of_each_on_a_newer_python(tmp_path):
     warned = re.findall(r"warning: h(\d).py, line \d: .*(3\.1\d).*Marking uses Python 3.11", said)
     assert sorted(warned) == [(str(number), version) for number, (version, _) in enumerate(NEWER.values())]
 
-    course = Settings.model_validate({"course": {"python": "3.14"}})
+    course = Settings.model_validate({"course": {"python": "3.13"}})
     kit = find_assignment("pacman", course).kit_files(None)
-    assert "marked with Python 3.14." in kit["handout.md"]
+    assert "marked with Python 3.13." in kit["handout.md"]
     write_submission(tmp_path, {name: kit[name] for name in kit if name != "p1.py"})
     said = run_python("-m", "grader", "check", "p1", cwd=tmp_path, python=python).stdout
     assert re.findall(r"warning: h(\d)", said) == [str(len(NEWER) - 1)]
@@ -122,7 +134,7 @@ def test_an_annotation_may_name_what_comes_later_as_from_python_3_14():
     assert mark(model_with("p1.py", "-> str:", "-> Later | None:"), "p1", limits=ALONE).total == 15
 
 
-@pytest.mark.parametrize("line", ["import random; random.choise([1])", "print(f'{transcript')", "len(1)"])
+@pytest.mark.parametrize("line", ["transcript.apend(1)", "print(f'{transcript')", "len(1)"])
 def test_a_plain_mistake_is_not_put_down_to_the_version(line):
     result = mark(p1_with(line), "p1")
     assert (result.total, result.problems["p1"].python) == (0, RUNNING)
@@ -144,9 +156,25 @@ def test_old_syntax_is_not_taken_for_new(line):
     assert version_for_syntax(line, "3.11") is None
 
 
-def test_a_name_is_lacked_before_it_came_and_after_it_went():
-    lacks = [[bool(lack_of(name, each)) for each in ("3.11", "3.12")] for name in ("math.sumprod", "imp")]
-    assert lacks == [[True, False], [False, True]]
+@pytest.mark.parametrize(
+    ("error", "detail", "name"),
+    [
+        ("AttributeError", "module 'math' has no attribute 'sumprod'", "math.sumprod"),
+        ("AttributeError", "module 'random' has no attribute 'choise'", "random.choise"),
+        ("AttributeError", "'Counter' object has no attribute 'total'", "Counter.total"),
+        ("ImportError", "cannot import name 'override' from 'typing' (typing.py)", "typing.override"),
+        ("ModuleNotFoundError", "No module named 'tomllib'", "tomllib"),
+        ("ModuleNotFoundError", "No module named 'numpy'", None),
+        ("AttributeError", "module 'p1' has no attribute 'moves'", None),
+        ("AttributeError", "'collections.deque' object has no attribute 'push'", None),
+        ("AttributeError", "'State' object has no attribute 'total'", None),
+        ("NameError", "name 'random' is not defined", None),
+        ("NameError", "name 'total' is not defined", None),
+    ],
+)
+def test_only_a_name_that_the_standard_library_lacks_may_be_of_the_version(error, detail, name):
+    cause = outside_cause(Answer("raised", 1, error=error, detail=detail, python="3.9"))
+    assert (cause and cause.is_version and cause.words.split()[0]) == name
 
 
 def test_installing_a_python_settles_the_review_and_runs_only_that_code_again(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from grader.student.core.clashes import is_standard
-from grader.student.core.versions import lack_of, version_for_syntax
+from grader.student.core.versions import version_for_syntax
 
 if TYPE_CHECKING:
     from grader.student.core.answer import Answer
@@ -24,7 +24,6 @@ _ABOUT_THE_MACHINE = (
     *("os", "signal", "ctypes", "subprocess", "socket", "getpass", "locale", "zoneinfo", "curses"),
     *NOT_ON_A_SERVER,
 )
-_MISSPELT_OR_RARE = "It is misspelt, or only some systems have it."
 # By words in the error.
 _REFUSALS = {
     "unable to open database file": _KEPT_IN,
@@ -34,15 +33,18 @@ _REFUSALS = {
 _MISSING = (
     (r"No module named '([\w.]+)'", "{0}"),
     (r"cannot import name '(\w+)' from '([\w.]+)'", "{1}.{0}"),
-    (r"'([\w.]+)'(?: object)? has no attribute '(\w+)'", "{0}.{1}"),
-    (r"name '(\w+)' is not defined", "builtins.{0}"),
+    (r"module '([\w.]+)' has no attribute '(\w+)'", "{0}.{1}"),
 )
-_PUBLIC_NAMES = {"posixpath": "os.path", "ntpath": "os.path", "PosixPath": "Path", "WindowsPath": "Path"}
+# A built-in name or a method belongs to no module, so those from after 3.9 that a game might use are listed.
+_NEWER_BUILT_INS = (
+    *("ExceptionGroup", "frozendict", "sentinel", "int.bit_count", "int.is_integer", "float.from_number"),
+    *("Counter.total", "Fraction.is_integer", "Fraction.from_number", "Random.binomialvariate"),
+)
 
 
 class Cause(NamedTuple):
     words: str  # for the student
-    is_version: bool = False  # another version of Python would not have this error
+    is_version: bool = False  # another version of Python may not have this error
 
 
 def outside_cause(answer: Answer) -> Cause | None:
@@ -55,8 +57,12 @@ def outside_cause(answer: Answer) -> Cause | None:
         return Cause(words, is_version=True) if needed else None
     skipped = answer.skipped_imports if answer.error == "NameError" else ()
     for text in (answer.detail, *(why for place, why in skipped if _is_for(answer.detail, place.source))):
-        if cause := _missing_name(text, answer.python):
-            return cause
+        if answer.python and (name := _missing_standard_name(text)):
+            words = (
+                f"{name} is not there on the machine that ran your code, with Python {answer.python}. "
+                "It is misspelt, or only other versions or systems have it."
+            )
+            return Cause(words, is_version=name not in NOT_ON_A_SERVER)
     if causes := [cause for said, cause in _REFUSALS.items() if said in answer.detail]:
         return Cause(causes[0])
     is_of_system = issubclass(getattr(builtins, answer.error or "Exception"), OSError)
@@ -74,14 +80,11 @@ def _is_for(name_error: str, statement: str) -> bool:
     )
 
 
-def _missing_name(text: str, python: str) -> Cause | None:
-    for pattern, form in _MISSING if python else ():
-        if found := re.search(pattern, text):
-            name = form.format(*(_PUBLIC_NAMES.get(each, each) for each in found.groups()))
-            if lack := lack_of(name, python):
-                words = f"{name.removeprefix('builtins.')} {lack}, and your code ran on {python}."
-                return Cause(words, is_version=True)
-            module, _, inner = name.partition(".")
-            if module in _ABOUT_THE_MACHINE or (is_standard(module) and not inner):
-                return Cause(f"{name} is not there on the machine that ran your code. {_MISSPELT_OR_RARE}")
-    return None
+def _missing_standard_name(error: str) -> str | None:
+    """The name that was not found, such as "itertools.batched", if the standard library was asked for it."""
+    for pattern, form in _MISSING:
+        if found := re.search(pattern, error):
+            name = form.format(*found.groups())
+            return name if is_standard(name.partition(".")[0]) else None
+    name = ".".join(re.findall(r"'(\w+)'", error))  # as in: 'int' object has no attribute 'bit_count'
+    return name if name in _NEWER_BUILT_INS else None

@@ -78,7 +78,6 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
     functions = {f"{problem.id}.py": problem.functions for problem in plan.problems}
     functions |= {f"{plan.reader[0]}.py": plan.reader[1:]} if plan.reader else {}
     python = kit_settings().get("course.python", OLDEST_MARKER)
-    own_modules = {name.split("/")[0].removesuffix(".py") for name in files}
     for name in dict.fromkeys((*plan.files, *files)):
         if name not in files:
             yield f"{name} is missing from {folder}. {missing_file(name, folder, plan)}"
@@ -101,7 +100,7 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
                 module, {*plan.files, *files}
             ):
                 yield f"{name}, line {line}: {reason}"
-        for line, lack in lacked_by(python, as_python_reads(files[name]), own_modules):
+        for line, lack in lacked_by(python, as_python_reads(files[name])):
             yield f"{name}, line {line}: {lack}. Marking uses Python {python}, so write this another way."
         if b"multiprocessing" in files[name] and (found := _NOT_CONTAINED.search(files[name])):
             yield f"{name}: {found[0].decode()} of multiprocessing fails at marking. Use a Pool."
