@@ -18,7 +18,7 @@ from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.lines import Mean, WinRate
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
-from grader.student.lab.plan import Case, JudgedPlan, MatchPlan, TablePlan, cases_file, cases_text, read_cases
+from grader.student.lab.plan import Case, MatchPlan, TablePlan, cases_file, cases_text, read_cases
 from grader.student.lab.table import attempt_cases, complaint_about, digest_of
 from grader.student.runner.plain import encode, plain
 
@@ -55,7 +55,12 @@ def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
 
 
 def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
-    plan = TablePlan(
+    judge = _name(check.judge) if check.judge else None
+    if judge and "<" in judge:
+        raise SetupError(
+            f"{folder.path / 'lab.py'}: the judge of '{check.name}' must stand at the top level of a module."
+        )
+    return TablePlan(
         name=check.name,
         share=_share(problem, check),
         seconds=check.seconds,
@@ -66,20 +71,12 @@ def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
         hint=_public_name(folder, check.hint),
         show=_public_name(folder, check.show),
         replay=_public_name(folder, check.replay),
+        judge=judge,
     )
-    if not check.judge:
-        return plan
-    if "<" in (name := _name(check.judge)):
-        raise SetupError(
-            f"{folder.path / 'lab.py'}: the judge of '{check.name}' must stand at the top level of a module."
-        )
-    return JudgedPlan(**vars(plan), judge=name)
 
 
 def _for_the_kit(folder: LabFolder, plan: TablePlan) -> TablePlan:
-    if isinstance(plan, JudgedPlan) and not _is_public(folder, plan.judge):
-        return replace(plan, judge="")
-    return plan
+    return replace(plan, judge="") if plan.judge and not _is_public(folder, plan.judge) else plan
 
 
 def match_plan(folder: LabFolder, problem: Problem, check: Match) -> MatchPlan:
@@ -147,8 +144,8 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
         raise SetupError(
             f"{folder.name}: '{check.name}' needs cases, which like its values must be plain data."
         )
-    if isinstance(check, JudgedPlan):
-        for complaint in filter(None, (complaint_about(check, case, case.expected) for case in result)):
+    if check.judge:
+        for complaint in filter(None, (complaint_about(check.judge, case, case.expected) for case in result)):
             raise SetupError(
                 f"{folder.name}: the judge of '{check.name}' rejects the model answer: {complaint}"
             )

@@ -34,13 +34,7 @@ class TablePlan:
     hint: str
     show: str
     replay: str
-
-
-@dataclass(frozen=True)
-class JudgedPlan(TablePlan):
-    """A table whose cases have several right answers."""
-
-    judge: str  # empty in a kit, unless the function is public
+    judge: str | None = None  # where several answers are right; empty in a kit, unless the function is public
 
 
 @dataclass(frozen=True)
@@ -65,7 +59,7 @@ def read_lab_plan(test_cases: str) -> Plan:
 
 def _check(data: Mapping[str, Any]) -> TablePlan | MatchPlan:
     if "probe" in data:
-        return JudgedPlan(**data) if "judge" in data else TablePlan(**data)
+        return TablePlan(**data)
     line = data["line"]
     if "fewest" in line:
         line = Mean(**{**line, "good": Measured(**line["good"]), "poor": Measured(**line["poor"])})

@@ -12,7 +12,7 @@ from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Finding, Part, picture, words
 from grader.student.lab import comparing
 from grader.student.lab.link import LabLink, Stop, not_written
-from grader.student.lab.plan import Case, JudgedPlan, TablePlan
+from grader.student.lab.plan import Case, TablePlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.runner.plain import encode
 from grader.student.text import printable
@@ -50,15 +50,15 @@ def attempt_case(
         _compared(check, case.expected), _compared(check, got), check.tolerance
     )
     attempt = CaseAttempt(number, case, got, difference=difference)
-    return _judged(check, attempt) if difference and isinstance(check, JudgedPlan) else attempt
+    return _judged(check, attempt) if difference and check.judge is not None else attempt
 
 
-def _judged(check: JudgedPlan, attempt: CaseAttempt) -> CaseAttempt:
+def _judged(check: TablePlan, attempt: CaseAttempt) -> CaseAttempt:
     """Decide on an answer that is not the reference's. Without the judge, only a usual mistake is known."""
     if not (check.judge or _mistakes_in(check, attempt)):
         return replace(attempt, difference=None, unjudged="only the marker can tell")
     try:
-        complaint = complaint_about(check, attempt.case, attempt.got) if check.judge else ""
+        complaint = complaint_about(check.judge, attempt.case, attempt.got) if check.judge else ""
     except Exception as error:
         return replace(attempt, difference=None, unjudged=f"the lab's judge raised {printable(repr(error))}")
     if complaint is None:
@@ -67,9 +67,9 @@ def _judged(check: JudgedPlan, attempt: CaseAttempt) -> CaseAttempt:
     return replace(attempt, difference=comparing.ValueDifference((), what.rstrip(". ")))
 
 
-def complaint_about(check: JudgedPlan, case: Case, answer: Any) -> str | None:
+def complaint_about(judge: str, case: Case, answer: Any) -> str | None:
     """Ask the lab's judge what is wrong with an answer."""
-    complaint = resolve(check.judge)(case.given, case.expected, answer)
+    complaint = resolve(judge)(case.given, case.expected, answer)
     if complaint is None or (complaint and isinstance(complaint, str)):
         return complaint
     raise TypeError(f"a judge must return None or say what is wrong, not return {complaint!r}")
