@@ -13,7 +13,7 @@ from tests.test_architecture import SOURCES, is_in, own_imports
 DECIDE_NOTHING = """
 marking.errors marking.levels marking.limits marking.settings marking.verdict marking.results
 marking.submission marking.saved_text marking.writing marking.kit_record marking.store course_files
-student.watch student.home kits.building lab.borrowed lab.derived marking.marks.editions student.lab.__init__
+student.watch student.home kits.building lab.derived marking.marks.editions student.lab.__init__
 """
 
 

@@ -52,7 +52,7 @@ class LabFolder:
     def library(self) -> dict[str, str]:
         """The public files, to put beside the student's code, by names such as "labs/snake/game.py"."""
         files = {}
-        for folder, (package, *inner) in self._parts():
+        for folder, (package, *inner) in self.packages:
             if inner:
                 files[f"labs/{package}/__init__.py"] = ""
             module = folder.joinpath(*inner).with_suffix(".py")
@@ -80,11 +80,12 @@ class LabFolder:
         """Every file on which a verdict could depend: its own, and those of whatever it shares."""
         return {
             path.relative_to(folder.parent).as_posix(): path.read_bytes()
-            for folder, _ in self._parts()
+            for folder, _ in self.packages
             for path in _files(folder)
         }
 
-    def _parts(self) -> list[tuple[Path, list[str]]]:
+    @property
+    def packages(self) -> list[tuple[Path, list[str]]]:
         """The packages that it shares, then itself: each as its top folder and its name in parts."""
         names = [name.split(".") for name in self.lab.shares]
         beside = [self.path.parent / name[0] for name in names]

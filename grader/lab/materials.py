@@ -7,7 +7,6 @@ from pathlib import Path
 from grader.course_files import LABS, lab_fingerprint
 from grader.kits.sources import with_imported
 from grader.lab import derived, planning
-from grader.lab.borrowed import borrowed_checks
 from grader.lab.declaration import Problem
 from grader.lab.folder import LabFolder
 from grader.lab.judge import LabJudge
@@ -48,8 +47,7 @@ class LabMaterials:
 
     def kit_files(self, cases: Path | None) -> dict[str, str]:
         self._refuse(cases)
-        own = derived.lab_kit_files(self.folder, self.settings, self.shaping)
-        return self.starters() | own | borrowed_checks(self.folder)
+        return self.starters() | derived.lab_kit_files(self.folder, self.settings, self.shaping)
 
     def describe_lines(self, cases: Path | None) -> list[str]:
         return []
