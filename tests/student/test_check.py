@@ -90,12 +90,10 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     [
         ("import numpy as np", "numpy is not in the standard library"),
         ("from shared_code import step", None),
-        (
-            "from grader.student.pacman.moves import check_moves",
-            "grader.student.pacman.moves is part of the kit",
-        ),
+        ("from grader.student.pacman.moves import check_moves", "grader.student is part of the kit"),
         ("from grader import student", "grader.student is part of the kit"),
         ("from turtle import pos", "turtle may not be there"),
+        ("from numpy import array, zeros", "numpy is not in the standard library"),
         ("from . import p3", "a relative import"),
         ("import heapq, math, os.path, p3", None),
     ],

@@ -40,18 +40,23 @@ def _may_be_own(path: str) -> bool:
     return top not in ("grader", "labs") and not is_standard(top)
 
 
+def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    """Each line that imports something, with the full name of that: `from .a import b` gives ".a.b"."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            package = "." * node.level + (f"{node.module}." if node.module else "")
+            yield from ((node.lineno, package + alias.name) for alias in node.names)
+
+
 def files_imported(tree: ast.Module, importer: str) -> Iterator[str]:
     """Every path that a file's imports could mean."""
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.Import, ast.ImportFrom)):
-            level, module = getattr(node, "level", 0), getattr(node, "module", None)
-            package = [
-                *(importer.split("/")[:-level] if level else ()),
-                *(module.split(".") if module else ()),
-            ]
-            for path in ([*package, *alias.name.split(".")] for alias in node.names):
-                for stem in accumulate(filter(str.isidentifier, path), "{}/{}".format):
-                    yield from (f"{stem}.py", f"{stem}/__init__.py")
+    for _, name in _imports(tree):
+        level = len(name) - len(name.lstrip("."))
+        package = importer.split("/")[:-level] if level else []
+        for stem in accumulate(filter(str.isidentifier, [*package, *name.split(".")]), "{}/{}".format):
+            yield from (f"{stem}.py", f"{stem}/__init__.py")
 
 
 def wrong_kinds_in(folder: str, plan: Plan, lacking: Collection[str]) -> list[str]:
@@ -93,13 +98,8 @@ def source_warnings(files: dict[str, bytes], plan: Plan, folder: str) -> Iterato
             continue
         if name in functions and _is_blank(tree, functions[name]):
             yield " ".join([f"{name} is still blank.", *wrong_kinds_in(folder, plan, [name])[:1]])
-        for line, module in sorted(set(_imports(tree))):
-            is_supplied = plan.library and module.split(".")[0] == "labs"
-            is_in_package = "/" in name and module.startswith(".")
-            if reason := not (is_supplied or is_in_package) and _why_unavailable(
-                module, {*plan.files, *files}
-            ):
-                yield f"{name}, line {line}: {reason}"
+        reasons = {(line, _why_unavailable(module, name, files, plan)) for line, module in _imports(tree)}
+        yield from (f"{name}, line {line}: {reason}" for line, reason in sorted(reasons) if reason)
         for line, lack in lacked_by(python, as_python_reads(files[name])):
             yield f"{name}, line {line}: {lack}. Marking uses Python {python}, so write this another way."
         if b"multiprocessing" in files[name] and (found := _NOT_CONTAINED.search(files[name])):
@@ -118,26 +118,16 @@ def _does_nothing(node: ast.stmt) -> bool:
     return not getattr(node, "bases", ()) and all(map(_does_nothing, body))
 
 
-def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from ((node.lineno, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module == "grader":
-            yield from ((node.lineno, f"grader.{alias.name}") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield node.lineno, "." * node.level + (node.module or "")
-
-
-def _why_unavailable(module: str, files: Collection[str]) -> str | None:
-    top = module.split(".")[0]
-    if not top:
+def _why_unavailable(imported: str, importer: str, files: Collection[str], plan: Plan) -> str:
+    """Why an import will fail at marking. Empty if it will not."""
+    top = imported.split(".")[0]
+    own_modules = {name.split("/")[0].removesuffix(".py") for name in (*plan.files, *files)}
+    if not top and "/" not in importer:
         return "a relative import does not work at marking. Leave out the leading dot."
-    if f"{module}.".startswith("grader.student."):
-        return f"{module} is part of the kit, which is not there at marking. Write that code yourself."
-    if top == "grader" or any(name == f"{top}.py" or name.startswith(f"{top}/") for name in files):
-        return None
+    if f"{imported}.".startswith("grader.student."):
+        return "grader.student is part of the kit, which is not there at marking. Write that code yourself."
+    if not top or top == "grader" or top in own_modules or (top == "labs" and plan.library):
+        return ""
     if top in NOT_ON_A_SERVER:
         return f"{top} may not be there at marking. If your editor added this import, delete it."
-    return (
-        None if is_standard(top) else f"{top} is not in the standard library, so it is not there at marking."
-    )
+    return "" if is_standard(top) else f"{top} is not in the standard library, so it is not there at marking."
