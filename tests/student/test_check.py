@@ -81,7 +81,7 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     write_submission(tmp_path, model_with("p1.py", "return transcript\n", "while True: pass\n"))
     kit = pacman_kit()
     kit = replace(kit, plan=replace(kit.plan, cpu_factor=0.1))
-    assert not check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"])
+    assert check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"]) == {"p1": False}
     assert re.search("stopped by the limit of .*\n.*while True: pass", capsys.readouterr().out)
 
 

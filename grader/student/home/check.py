@@ -88,13 +88,8 @@ def _reports(
         yield _Report(problem, checks, advice, kit.plan.slips, time.monotonic() - started)
 
 
-def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
-    """Check files that came from `folder`. True if everything passed."""
-    return all(check_each(files, kit, folder, only).values())
-
-
-def check_each(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> dict[str, bool]:
-    """The same, but tell of each problem whether it passed."""
+def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> dict[str, bool]:
+    """Check files that came from `folder`, and tell of each problem whether it passed."""
     reports = []
     with Progress() as progress:
         for report in _reports(files, kit, folder, only, progress):
@@ -173,7 +168,7 @@ def _range(least: float, most: float) -> str:
     return " to ".join(dict.fromkeys(f"{round(points, 1):g}" for points in (least, most)))
 
 
-def check_as_json(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> bool:
+def check_as_json(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str]) -> dict[str, bool]:
     """The same, printed as one object that is shaped like a student in results.json."""
     with Progress() as progress:
         reports = list(_reports(files, kit, folder, only, progress))
@@ -189,7 +184,7 @@ def check_as_json(files: dict[str, bytes], kit: Kit, folder: str, only: Collecti
         "estimate": [round(points, 2) for points in _total(reports)],
     }
     print(json.dumps(student, indent=1))
-    return all(report.passed for report in reports)
+    return {report.problem.id: report.passed for report in reports}
 
 
 def _problem_as_json(report: _Report) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import os
 import sys
 import zipfile
@@ -11,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from grader.student.core.plan import Plan, ProblemPlan, is_named
 from grader.student.core.versions import RUNNING
-from grader.student.home.check import Kit, check, check_as_json, check_each
+from grader.student.home.check import Kit, check, check_as_json
 from grader.student.home.course import SIGNATURE, kit_settings, record_of
 from grader.student.home.kit import KIT_FOLDER, UsageError
 from grader.student.home.sources import missing_file, read_submission, wrong_kinds_in
@@ -31,7 +30,8 @@ def check_command(argv: list[str], find_kit: FindKit) -> int:
     words = " ".join(arguments.problems).replace(",", " ").split()
     only = [problem_named(word, kit.plan).id for word in words]
     folder, files = find_files(arguments.folder, kit.plan)
-    return 0 if (check_as_json if arguments.json else check)(files, kit, folder, only) else 1
+    passed = (check_as_json if arguments.json else check)(files, kit, folder, only)
+    return 0 if all(passed.values()) else 1
 
 
 def pack_command(argv: list[str], find_kit: FindKit) -> int:
@@ -52,7 +52,7 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
     helpers = f", with your {', '.join(more)}" if (more := sorted(set(files) - set(plan.files))) else ""
     print(f"Wrote {path}{helpers}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        results = check_each({name: archive.read(name) for name in files}, kit, folder)
+        results = check({name: archive.read(name) for name in files}, kit, folder)
     _write_zip(path, {**documents, **files}, [problem for problem in results if results[problem]])
     passed = all(results.values())
     for note in notes:
@@ -107,11 +107,8 @@ def _write_zip(path: str, files: dict[str, bytes], passed: Sequence[str] = ()) -
     Its comment says what passed here, so that the marker asks a person if that fails there.
     """
     trial = " ".join([RUNNING, sys.platform, *passed])
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(f"{path}.tmp", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.comment = (SIGNATURE + record_of(kit_settings(), trial=trial)).encode("ascii")
         for name, source in files.items():
             archive.writestr(name, source)
-    with open(f"{path}.tmp", "wb") as file:
-        file.write(buffer.getvalue())
     os.replace(f"{path}.tmp", path)
