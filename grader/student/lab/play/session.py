@@ -12,7 +12,7 @@ from grader.student.home.check import Kit
 from grader.student.lab.link import Stop
 from grader.student.lab.play.feed import Abandoned, Feed, View
 from grader.student.lab.play.own_code import OwnCode
-from grader.student.lab.play.sitting import DRAWN, LOST, WON, Playable, Sitting
+from grader.student.lab.play.sitting import DRAWN, LOST, WON, Opponent, Playable, Sitting
 from grader.student.watch.page import replay_page
 from grader.student.watch.scene_packing import to_plain
 from grader.student.watch.scene_recording import record_scene
@@ -27,9 +27,9 @@ class Session:
 
     def __init__(self, playable: Playable, kit: Kit, folder: str, seed: int | None = None) -> None:
         self.playable = playable
-        self._kit = kit
-        self._folder = folder
-        self._seed = seed
+        self.kit = kit
+        self.folder = folder
+        self.seed = seed
         self._results: list[Results] = [[] for _ in playable.opponents]
         self._lock = threading.Lock()
         self._number = 0
@@ -39,16 +39,12 @@ class Session:
         """Leave any game that is running, and start one against the opponent of this index."""
         if opponent >= len(self._results):
             raise ValueError(f"there is no opponent {opponent}")
-        feed, results = Feed(), self._results[opponent]
-        own_code = OwnCode(self._kit, self._folder, feed)
-        sitting = Sitting(
-            self.playable, self.playable.opponents[opponent], Random(self._seed), feed, own_code
-        )
+        results = self._results[opponent]
         with self._lock:
             self.close()
             self._number += 1
             started = {"game": self._number, "tally": tally(results)}
-            self._game = _Game(self.playable, sitting, feed, own_code, results)
+            self._game = _Game(self, self.playable.opponents[opponent], results)
             return started
 
     def game(self, number: int) -> _Game:
@@ -63,13 +59,11 @@ class Session:
 
 
 class _Game:
-    def __init__(
-        self, playable: Playable, sitting: Sitting, feed: Feed, own_code: OwnCode, results: Results
-    ) -> None:
-        self.feed = feed
-        self._playable = playable
-        self._sitting = sitting
-        self._own_code = own_code
+    def __init__(self, session: Session, opponent: Opponent, results: Results) -> None:
+        self.feed = Feed()
+        self._playable = session.playable
+        self._own_code = OwnCode(session.kit, session.folder, self.feed)
+        self._sitting = Sitting(self._playable, opponent, Random(session.seed), self.feed, self._own_code)
         self._results = results
         self._last_words: str | None = None  # set once the game is over
         self._thread = threading.Thread(target=self._run, daemon=True)
