@@ -17,16 +17,15 @@ from grader.pacman.variants import variant_of
 from grader.reports.terminal import progress_bar
 from grader.student.pacman.layout import read_layout
 
+_Cases = Annotated[Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")]
+_Force = Annotated[bool, typer.Option("--force", help="Replace files that are already there.")]
+
 
 def kit(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="Where the kit goes.")],
     assignment: AssignmentName = "pacman",
-    cases: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Another course's test_cases folder.")
-    ] = None,
-    settings: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The file that you will mark with.")
-    ] = None,
+    cases: _Cases = None,
+    settings: SettingsFile = None,
 ) -> None:
     """Build the zip to hand out: starters, public cases, handout and the student's tools."""
     with plain_errors():
@@ -48,7 +47,7 @@ def gradescope(
     out: Annotated[Path, typer.Option(metavar="FILE.zip", help="The zip to write.")],
     settings: SettingsFile = None,
     assignment: AssignmentName = "pacman",
-    cases: Annotated[Path | None, typer.Option(metavar="DIR", help="Another test_cases folder.")] = None,
+    cases: _Cases = None,
     secret: Annotated[
         str | None, typer.Option(help="Seeds the hidden cases. By default made once and kept in the zip.")
     ] = None,
@@ -110,7 +109,7 @@ def refresh(
 
 def starters(
     out: Annotated[Path, typer.Option(metavar="DIR")] = Path(),
-    force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
+    force: _Force = False,
     assignment: AssignmentName = "pacman",
     settings: SettingsFile = None,
 ) -> None:
@@ -121,7 +120,7 @@ def starters(
 
 def solutions(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the files go.")],
-    force: Annotated[bool, typer.Option("--force", help="Replace files that are already there.")] = False,
+    force: _Force = False,
     assignment: AssignmentName = "pacman",
     settings: SettingsFile = None,
 ) -> None:
