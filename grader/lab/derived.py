@@ -61,7 +61,7 @@ def _public_checks(folder: LabFolder, plan: Plan, test_cases: str) -> dict[str, 
 
 def _borrowed_checks(folder: LabFolder) -> dict[str, str]:
     """The files with which `python p2.py` works in labs/NAME/solutions, as it does in that lab's own kit."""
-    files = {}
+    files: dict[str, str] = {}
     for path in dict.fromkeys(path for path, _ in folder.packages):
         home = f"labs/{path.name}"
         names = [Path(name).name for name in folder.library if name.startswith(f"{home}/solutions/p")]
