@@ -51,7 +51,7 @@ def mark(
         bool, typer.Option("--changed-settings", help="Mark although the class's kit had other rules.")
     ] = False,
 ) -> None:
-    """Mark submissions, and write grades and feedback. DIR remembers each option, so later --out is enough."""
+    """Mark submissions, and write grades and feedback. DIR remembers the other options for next time."""
     with plain_errors(), progress_bar("Marking") as progress:
         published = workflow.mark(
             source,

@@ -186,7 +186,7 @@ def _read(
 def _narrowed(
     materials: Materials, only: Collection[str], earlier: Marking | None
 ) -> tuple[Collection[str], dict[tuple[str, str], str]]:
-    """The problems to mark, and the jobs that stand. With `only`, a whole marking keeps its other problems."""
+    """The problems to mark, and the jobs that stand. With `only`, a whole marking keeps the rest."""
     wanted = problems_to_mark(materials.points, only)
     if not earlier or earlier.partial:
         return wanted, {}

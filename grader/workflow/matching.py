@@ -89,8 +89,8 @@ def check_written_for(materials: Materials, submissions: list[Submission]) -> li
     for name, _ in Counter(others.values()).most_common(1):
         if len(others) > with_code / 2 and (with_code > 1 or name != _UNKNOWN):
             raise SetupError(
-                f"This work seems to be for {name}: in {len(others)} of {with_code} submissions, no file has a "
-                f"function that {title} asks for. Nothing was marked.\n"
+                f"This work seems to be for {name}: in {len(others)} of {with_code} submissions, no file "
+                f"has a function that {title} asks for. Nothing was marked.\n"
                 f"Give --assignment {'NAME' if name == _UNKNOWN else name}, and an --out of its own."
             )
 

@@ -1,4 +1,4 @@
-"""What a results folder remembers of the options that `mark` was given. One that is left out stays as it was."""
+"""What a results folder remembers of `mark`'s options. One that is left out stays as it was."""
 
 import atexit
 import csv

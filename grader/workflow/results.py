@@ -101,7 +101,7 @@ def _conflict(rivals: list[Decision], marking: Marking) -> ReviewItem:
 def undecided(
     ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions, problem: str | None
 ) -> tuple[Basis, list[ReviewItem]]:
-    """What a decision on a problem, a part or the total rests on, and the questions that are open without it."""
+    """What a decision on a problem, a part or the total rests on, and the questions open without it."""
     subject = Override.table, entry.submission.id, problem
     others = decisions.narrowed(entry.submission.id, lambda each: each.subject != subject, entry.former_ids)
     result, work = result_of(ledger, marking, entry, others), marking.work_for(entry, problem)
