@@ -25,7 +25,8 @@ from grader.student.watch.command import DEFAULT_SPEED, show_scene
 from grader.workflow import deciding, remarking
 from grader.workflow.deciding import Seen
 
-Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")]
+# Opening it says why it cannot be read, and what to do, so typer is not to check that.
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.", readable=False)]
 Student = Annotated[str, typer.Argument(help="The student's id, or their name.")]
 Reason = Annotated[str, typer.Option(help="Why. The student sees this.")]
 By = Annotated[

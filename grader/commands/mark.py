@@ -21,7 +21,7 @@ from grader.workflow.similar import find_similar
 
 
 def mark(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.", readable=False)],
     source: Annotated[
         Path | None, typer.Argument(help="A folder or zip: one submission, many, an LMS download, or a pull.")
     ] = None,

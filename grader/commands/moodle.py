@@ -51,7 +51,9 @@ def pull(
 
 @app.command()
 def push(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.", readable=False)
+    ],
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
     ] = None,

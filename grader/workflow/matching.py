@@ -89,13 +89,13 @@ def check_written_for(materials: Materials, submissions: list[Submission]) -> li
     for name, _ in Counter(others.values()).most_common(1):
         if len(others) > with_code / 2 and (with_code > 1 or name != _UNKNOWN):
             raise SetupError(
-                f"This work seems to be for {name}: in {len(others)} of {with_code} submissions, no file "
-                f"has a function that {title} asks for. Nothing was marked.\n"
+                f"This work seems to be for {name}: in {len(others)} of {with_code} submissions, the "
+                f"functions are not those that {title} asks for. Nothing was marked.\n"
                 f"Give --assignment {'NAME' if name == _UNKNOWN else name}, and an --out of its own."
             )
 
     def reviewed(submission: Submission, name: str) -> Submission:
-        seen = "None of your files has a function that this assignment asks for."
+        seen = "Your files do not have the functions that this assignment asks for."
         return for_review(
             submission, "other-assignment", f"It seems to be for {name}. Is it the wrong upload?", seen
         )
@@ -104,14 +104,15 @@ def check_written_for(materials: Materials, submissions: list[Submission]) -> li
 
 
 def _other_assignment(submission: Submission, materials: Materials) -> str | None:
-    """What the work is for, if it defines functions and never so much as names one of this assignment's."""
+    """What the work is for, if not for this assignment. Two assignments may have one name in common."""
     code = b"\n".join(CodeOnly(submission.files).values()).replace(b"\0", b"")  # UTF-16 has the zeros.
-    if any(name.encode() in code for name in materials.functions):
-        return None
-    if not (defined := {name.decode() for name in _DEFINITION.findall(code)}):
+    named_here = sum(name.encode() in code for name in materials.functions)
+    if named_here > 1 or not (defined := {name.decode() for name in _DEFINITION.findall(code)}):
         return None
     best = max(assignment_names(), key=lambda name: len(defined & _functions_of(name)))
-    return best if len(defined & _functions_of(best)) > 1 else _UNKNOWN
+    if len(defined & _functions_of(best)) > 2:
+        return best
+    return None if named_here else _UNKNOWN
 
 
 @cache

@@ -26,7 +26,7 @@ from tests.helpers import pacgrade
 CODE = {
     "right": RIGHT,
     "right too": RIGHT | {"own.py": ""},
-    "slip": RIGHT | {"p1.py": RIGHT["p1.py"].replace("^=", "+=")},
+    "slip": RIGHT | {"p1.py": RIGHT["p1.py"].replace("total != 0", "total == 0")},
     "half": RIGHT | {"p2.py": (NIM / "p2.py").read_text()},
 }
 MAXIMUM = 50  # in Moodle

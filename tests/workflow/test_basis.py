@@ -10,7 +10,7 @@ from tests.desk.course import NIM, RIGHT, SETTINGS, done, feedback, queue, refus
 from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
 from tests.helpers import students
 
-SLIP = RIGHT | {"p1.py": RIGHT["p1.py"].replace("^=", "+=")}
+SLIP = RIGHT | {"p1.py": RIGHT["p1.py"].replace("total != 0", "total == 0")}
 OLDER = "override-is-older"
 
 

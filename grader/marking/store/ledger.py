@@ -99,7 +99,7 @@ class Marking:
 
     def sharing(self, entry: Entry, problem: str | None) -> list[Entry]:
         """Who has one mark with this student: on a hand-marked part, all of the group that sent the files."""
-        if not entry.submission.group or problem not in (part.id for part in self.parts):
+        if not entry.submission.group or all(part.id != problem for part in self.parts):
             return [entry]
         work = self.work_for(entry, problem)
         return [each for each in self._groups[entry.submission.group] if self.work_for(each, problem) == work]
