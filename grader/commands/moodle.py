@@ -4,7 +4,8 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,11 +17,12 @@ from grader.lms.moodle.web import pull as pulling
 from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
-from grader.lms.roll import late_cautions
 from grader.marking.errors import SetupError
+from grader.marking.gate import held_summary
 from grader.marking.sandbox.machine import TOKEN_VARIABLE
-from grader.reports.terminal import progress_bar
-from grader.workflow.platforms import pulled_class
+from grader.marking.store.database import is_results_folder
+from grader.reports.terminal import print_lines, program, progress_bar
+from grader.workflow.platforms import activity_of, pulled_class
 
 app = typer.Typer(
     help=f"Fetch a class from Moodle, and send its marks. The token is asked for, or is in {TOKEN_VARIABLE}.",
@@ -43,9 +45,11 @@ def pull(
             f"{activity.name}: {counts['submitted']} submitted, {counts['draft']} in draft, "
             f"{counts['none']} sent nothing. {len(outcome.changed)} new or changed."
         )
+        if activity.group_choices:
+            typer.echo("That is one group only. For the whole class, use an editing teacher's token.")
         for student in faults:
             typer.echo(f"Not fetched, {student.id} {student.name}: {student.fault}", err=True)
-    typer.echo(f"Next: pacgrade mark {shlex.quote(str(out))} --out results")
+    print_lines(*_next_steps(out, str(activity.address)))
     raise typer.Exit(1 if faults else 0)
 
 
@@ -71,7 +75,7 @@ def push(
     with plain_errors(), open_results(folder) as marked:
         pulled, published = pulled_class(marked.marking.uploads, folder), marked.publish()
         results = published.results
-        _print_lines(published.doubts)
+        print_lines(*published.doubts)
         if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."
@@ -85,15 +89,15 @@ def push(
             typer.echo(f"{activity.name}, out of {activity.maximum:g}: {activity.address}")
             _print_items(items)
             if count := sum(item.fate == Fate.TO_SEND for item in items):
-                _print_lines(late_cautions(results))
                 if not (yes or typer.confirm(f"Send {count}? Moodle may notify the students.")):
                     typer.echo("Nothing was sent.")
                     raise typer.Exit(1)
                 with progress_bar("Pushing") as progress:
                     items = pushing.send(items, progress)
                 _print_items(items)
-            _print_lines(pushing.notes(items))
-    raise typer.Exit(1 if any(item.why for item in items) else 0)
+            waiting = [item.student for item in items if item.fate == Fate.WAITING]
+            print_lines(held_summary(replace(results, students=waiting)), *pushing.notes(items))
+    raise typer.Exit(1 if waiting or any(item.why for item in items) else 0)
 
 
 @contextmanager
@@ -102,6 +106,24 @@ def _opened(text: str) -> Iterator[Activity]:
     token = os.environ.get(TOKEN_VARIABLE) or typer.prompt(f"Token for {address.site}", hide_input=True)
     with Site(address.site, read_token(token)) as site:
         yield Activity(site, address)
+
+
+def _next_steps(pull: Path, address: str) -> Iterator[str]:
+    """Point to the activity's results folder if one is near, since that remembers the settings."""
+    marked_in = []
+    for folder in {each.resolve(): each for each in (*pull.parent.glob("*/"), *Path().glob("*/"))}.values():
+        with suppress(SetupError, OSError):
+            if is_results_folder(folder) and _activity_in(folder) == address:
+                marked_in.append(str(folder))
+    for out in sorted(marked_in) or ["results"]:
+        yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"
+    if not marked_in:
+        yield "Add --settings FILE if the course has any. If it was marked before, give that --out instead."
+
+
+def _activity_in(folder: Path) -> str:
+    with open_results(folder) as marked:
+        return activity_of(marked.marking.uploads)
 
 
 def _print_items(items: list[PushItem]) -> None:
@@ -121,8 +143,3 @@ def _change(item: PushItem) -> str:
     if now == item.grade:
         return f", {item.grade:g}" + (" with new feedback" if item.fate == Fate.TO_SEND else "")
     return f", {item.grade:g}" + ("" if now is None else f" in place of {now:g}")
-
-
-def _print_lines(lines: list[str]) -> None:
-    for line in lines:
-        typer.echo(line)

@@ -1,12 +1,14 @@
 """Canvas: join its bulk download to the gradebook's export, and write a gradebook to import."""
 
 import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from grader.lms.download import ANONYMOUS, Label
+from grader.lms.download import LONGEST_NAME, Label
 from grader.lms.roll import better_name, for_review, left_out, not_in_download
-from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet, scaled
+from grader.lms.sheet import Sheet, number, parse_sheet, scaled
 from grader.marking.errors import SetupError
 from grader.marking.gate import cleared
 from grader.marking.intake.reading import shown_name
@@ -20,6 +22,15 @@ _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 _ASSIGNMENT_ID = re.compile(r"\(([0-9]+)\)$")
 _POINTS_POSSIBLE = "Points Possible"
 _EXCUSED = "EX"
+_TAKEN_FOR_A_TOTAL = re.compile(r"(Current|Final|Override) (?=Score|Points|Grade|Status)")
+
+_ANONYMOUS = "anon_"  # starts the id of a sender whose name is hidden
+_ANONYMOUS_FILE = re.compile(r"(LATE_)?(anon_[A-Za-z0-9]{5})_[0-9]+_(.+)", re.DOTALL)
+# A sender's name is in lower case. Beyond ASCII it may hold anything, since \w leaves out combining marks.
+_SENDER = re.compile(r"(?:[a-z0-9_]|[^\x00-\x7f])*")
+_AFTER_SENDER = re.compile(
+    r"(_LATE|_late)?_([0-9]{1,18})_(?:[0-9]{3,}_(.+)|((?:text|link)\.html))", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -30,35 +41,44 @@ class Gradebook:
     maximum: float | None = None
     excused: list[str] = field(default_factory=list)
 
+    @cached_property
+    def names(self) -> dict[str, str]:
+        return {id: row[0] for id, row in self.rows.items()}
+
     @property
     def assignment_id(self) -> str:
         match = _ASSIGNMENT_ID.search(self.assignment or "")
         return match[1] if match else ""
 
 
+def label_of(name: str, names: Mapping[str, str]) -> Label | None:
+    """Read a file's name. Numbers in it can allow several readings, and the class's `names` choose one."""
+    readings = list(_readings(name)) if len(name) <= LONGEST_NAME else []
+    known = [each for each in readings if each.id in names]
+    known = [each for each in known if _is_named_after(each, names)] or known
+    best = next(iter(known or readings), None)
+    return best and replace(best, is_unsure=any(each.id != best.id for each in known))
+
+
 def join(
-    sent: list[tuple[Label, Submission]], export: Path | None
+    sent: list[tuple[Label, Submission]], book: Gradebook | None
 ) -> tuple[list[Submission], list[str], Gradebook]:
-    if export:
-        book, notes = read_sheet(export, "gradebook", parse_gradebook)
-        if not any(label.id in book.rows for label, _ in sent):
-            raise SetupError(
-                f"Nobody in the download is in the gradebook {export}. "
-                "Both must be from one course, and the download must not be anonymous."
-            )
-    else:
-        rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(ANONYMOUS)}
+    notes = []
+    if not book:
+        rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(_ANONYMOUS)}
         book = Gradebook(list(_IDENTITY), rows)
         notes = ["Read as a Canvas download. Without --gradebook, students who sent nothing are not known."]
+    elif not any(label.id in book.rows for label, _ in sent):
+        raise SetupError(
+            "Nobody in the download is in the gradebook. "
+            "Both must be from one course, and the download must not be anonymous."
+        )
     submissions = [_listed(label, work, book) for label, work in sent]
 
     # A group's files carry its name and one member's id, and the export does not say who the rest are.
-    groups = any(
-        label.id not in book.rows or _letters(label.name) != _letters(book.rows[label.id][0])
-        for label, _ in sent
-    )
+    groups = not all(_is_named_after(label, book.names) for label, _ in sent)
     present = {work.id for _, work in sent}
-    for id, (name, *_) in book.rows.items():
+    for id, name in book.names.items():
         if id not in present and groups:
             reason = "Some files are not named after a student, so this student's work may be among them"
             submissions.append(not_in_download(id, shown_name(name), reason))
@@ -75,7 +95,8 @@ def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
         for id, row in book.rows.items()
         if id in students and id not in book.excused
     }
-    header = [*book.header, book.assignment or results.assignment]
+    # Canvas finds the assignment by its id, but drops a column whose title sounds like one of its totals.
+    header = [*book.header, _TAKEN_FOR_A_TOTAL.sub(r"\1-", book.assignment or results.assignment)]
     points = [_POINTS_POSSIBLE, *[""] * (len(book.header) - 1), scaled(1, 1, maximum)]
     path = folder / "canvas" / "gradebook.csv"
     write_atomically(path, csv_text([header, points, *rows.values()]))
@@ -141,8 +162,10 @@ def _assignment_column(sheet: Sheet) -> int:
 
 def _listed(label: Label, work: Submission, book: Gradebook) -> Submission:
     work = replace(work, seconds_late=None if label.late else 0)
+    if label.is_unsure:
+        work = for_review(work, "unclear-sender", "Its name holds two students' ids. Is it this one's?")
     if work.id in book.rows:
-        return replace(work, name=better_name(book.rows[work.id][0], work.name))
+        return replace(work, name=better_name(book.names[work.id], work.name))
     if book.assignment:
         return for_review(
             work, "not-in-gradebook", "This work has no row in the gradebook, so gets no grade."
@@ -150,6 +173,15 @@ def _listed(label: Label, work: Submission, book: Gradebook) -> Submission:
     return work
 
 
-def _letters(name: str) -> list[str]:
-    """A name's ASCII letters, sorted. The two files order its parts differently, and may drop accents."""
-    return sorted(re.findall("[a-z]", name.lower()))
+def _readings(name: str) -> Iterator[Label]:
+    if match := _ANONYMOUS_FILE.fullmatch(name):
+        yield Label(match[2], "", match[3], bool(match[1]))
+    for end in range(len(name)):
+        if (match := _AFTER_SENDER.fullmatch(name, end)) and _SENDER.fullmatch(name, 0, end):
+            yield Label(match[2], name[:end], match[3] or match[4], bool(match[1]))
+
+
+def _is_named_after(label: Label, names: Mapping[str, str]) -> bool:
+    """Whether a file has its student's name, though in another order, and perhaps only its ASCII letters."""
+    sent, listed = (sorted(filter(str.isalnum, n.lower())) for n in (label.name, names.get(label.id, "")))
+    return bool(sent) and sent in (listed, list(filter(str.isascii, listed)))

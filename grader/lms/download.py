@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,17 +12,12 @@ from grader.marking.intake.limits import Unreadable
 from grader.marking.intake.plain import opened, source_node, unwrapped
 from grader.marking.intake.reading import HandIn, shown_name
 from grader.marking.intake.tree import File, Folder, Node, is_archive, may_be_submission
+from grader.student.core.plan import is_named
 
-_LONGEST_NAME = 1000
+LONGEST_NAME = 1000
 _MOODLE_NAME = re.compile(r"([^_]*)(?:_([0-9]{1,18}))?_assignsubmission_[a-z]+(?:_(.*))?", re.DOTALL)
-_CANVAS_NAME = re.compile(
-    r"(?P<anonymous>(?P<late>LATE_)?anon_(?P<code>[A-Za-z0-9]{5})_[0-9]+_(?P<own>.+))|"
-    # The name is in lower case. Beyond ASCII it may hold anything, since \w leaves out combining marks.
-    r"(?P<name>(?:[a-z0-9_]|[^\x00-\x7f])*?)(?P<tag>_LATE|_late)?_(?P<id>[0-9]{1,18})_"
-    r"(?:[0-9]{3,}_(?P<file>.+)|(?P<typed>text|link)\.html)",
-    re.DOTALL,
-)
-ANONYMOUS = "anon_"  # starts the id of a Canvas sender whose name is hidden
+# What Canvas adds to the name of a file that was uploaded before.
+_SENT_AGAIN = re.compile(r"(?:-[0-9]{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+\Z)")
 
 
 class Platform(StrEnum):
@@ -39,6 +34,7 @@ class Label:
     name: str
     file: str  # the sender's own name for it; empty for the folder that Moodle puts their files in
     late: bool = False
+    is_unsure: bool = False  # the name could as well be another sender's
 
 
 @dataclass(frozen=True)
@@ -48,30 +44,39 @@ class Download:
     strays: list[Node]  # whatever the platform did not name
 
 
+LabelReader = Callable[[str], Label | None]
+
+
 def moodle_label(name: str) -> Label | None:
-    match = _MOODLE_NAME.fullmatch(name) if len(name) <= _LONGEST_NAME else None
+    match = _MOODLE_NAME.fullmatch(name) if len(name) <= LONGEST_NAME else None
     return Label(match[2] or "", match[1], match[3] or "") if match else None
 
 
-def canvas_label(name: str) -> Label | None:
-    match = _CANVAS_NAME.fullmatch(name) if len(name) <= _LONGEST_NAME else None
-    if not match:
-        return None
-    if match["anonymous"]:
-        return Label(ANONYMOUS + match["code"], "", match["own"], bool(match["late"]))
-    return Label(match["id"], match["name"], match["file"] or f"{match['typed']}.html", bool(match["tag"]))
-
-
 @contextmanager
-def find_download(source: Path, ignore: Path) -> Iterator[Download | None]:
+def find_download(source: Path, ignore: Path, canvas_label: LabelReader) -> Iterator[Download | None]:
     """Open `source` as a platform's download, readable until the block ends. None if it is not one."""
     whole = source_node(source, ignore, follow_links=True)
     with ExitStack() as stack:
         download = None
         with suppress(Unreadable):
-            levels = _levels(whole, stack)
-            download = next(filter(None, map(_recognise, levels)), None)
+            readers = (Platform.MOODLE, moodle_label), (Platform.CANVAS, canvas_label)
+            found = (_sort(nodes, *reader) for nodes in _levels(whole, stack) for reader in readers)
+            download = next(filter(None, found), None)
         yield download
+
+
+def as_uploaded(hand_in: HandIn, documents: Sequence[str]) -> HandIn:
+    """Undo Canvas's renaming of code and of the `documents` asked for, unless names would clash."""
+    nodes = hand_in.folder.children()
+    plain = [_SENT_AGAIN.sub("", node.name) for node in nodes]
+    for place, (node, name) in enumerate(zip(nodes, plain, strict=True)):
+        if (
+            plain.count(name) == 1
+            and is_named(name, ["*.py", *documents])
+            and not is_named(node.name, documents)
+        ):
+            nodes[place] = replace(node, name=name)
+    return replace(hand_in, folder=Folder(hand_in.id, lambda: nodes))
 
 
 def _levels(whole: Node, stack: ExitStack) -> Iterator[list[Node]]:
@@ -84,17 +89,11 @@ def _levels(whole: Node, stack: ExitStack) -> Iterator[list[Node]]:
         yield stack.enter_context(opened(inner[0]))  # a folder with the download saved in it
 
 
-def _recognise(nodes: list[Node]) -> Download | None:
-    return _sort(Platform.MOODLE, nodes, lambda node: moodle_label(node.name)) or _sort(
-        Platform.CANVAS, nodes, lambda node: canvas_label(node.name) if isinstance(node, File) else None
-    )
-
-
-def _sort(platform: Platform, nodes: list[Node], label_of: Callable[[Node], Label | None]) -> Download | None:
+def _sort(nodes: list[Node], platform: Platform, label_of: LabelReader) -> Download | None:
     labelled: dict[str, list[tuple[Label, Node]]] = defaultdict(list)
     strays = []
     for node in nodes:
-        if label := label_of(node):
+        if (platform == Platform.MOODLE or isinstance(node, File)) and (label := label_of(node.name)):
             labelled[label.id or label.name].append((label, node))
         else:
             strays.append(node)

@@ -40,12 +40,6 @@ def not_due(submission: Submission) -> Submission:
     return replace(submission, status=Status.NOT_RECEIVED, findings=(*submission.findings, finding))
 
 
-def not_due_notes(submissions: list[Submission]) -> list[str]:
-    names = [each.name for each in submissions if any(f.code == _NOT_DUE for f in each.findings)]
-    note = f"No grade yet for {named(names)}, who may still be in time. Fetch and mark the class again later."
-    return [note] if names else []
-
-
 def in_no_group(submission: Submission) -> Submission:
     seen = "You are in no group. Moodle keeps one submission for all such students, so this may not be yours."
     return for_review(submission, "default-group", "Is this their work?", seen)
@@ -53,19 +47,15 @@ def in_no_group(submission: Submission) -> Submission:
 
 def left_out(results: Results, uploaded: Container[str]) -> list[str]:
     """Say whom an upload leaves out: how many the gate holds, and by name any others."""
-    others = [s.name for s in results.students if s.id not in uploaded and not why_held(s, results)]
-    lines = held_summary(results), f"No grade is uploaded for {named(others)}." if others else ""
-    return list(filter(None, lines))
-
-
-def late_cautions(results: Results) -> list[str]:
-    """Warn that Moodle may charge for lateness a second time, if anyone was charged here."""
-    count = sum(any(f.code == "late" and f.points_lost for f in each.findings) for each in results.students)
-    caution = (
-        f"A late penalty is already in {count} of these grades. If the assignment has Moodle's own grade "
-        "penalties on (Moodle 5), turn them off or remove [late] from the settings: both would be charged."
+    others = [s for s in results.students if s.id not in uploaded and not why_held(s, results)]
+    in_time = [s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)]
+    rest = [s.name for s in others if s.name not in in_time]
+    lines = (
+        held_summary(results),
+        in_time and f"No grade yet for {named(in_time)}, who may still be in time. Mark again later.",
+        rest and f"No grade is uploaded for {named(rest)}.",
     )
-    return [caution] if count else []
+    return [line for line in lines if line]
 
 
 def named(names: list[str]) -> str:

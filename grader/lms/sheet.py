@@ -17,7 +17,7 @@ from grader.student.text import printable
 _MOST_BYTES = 20 * MB
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?")
+_NUMBER = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,15})?(?:[Ee][+-]?0?[0-9])?")
 
 csv.field_size_limit(_MOST_BYTES)  # a cell can hold a student's whole online text
 
@@ -68,7 +68,7 @@ def parse_sheet(text: str, find_header: FindHeader) -> Sheet | None:
 
 
 def number(cell: str) -> float | None:
-    """Read a number with a decimal point or comma. Neither platform writes a thousands separator."""
+    """Read a number with a decimal point or comma, or as 2E+00. No platform writes a thousands separator."""
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
 
 

@@ -8,11 +8,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grader.lms import canvas
-from grader.lms.download import Download, Platform, find_download
+from grader.lms.download import Download, Platform, as_uploaded, find_download
 from grader.lms.moodle import joining as moodle_joining
 from grader.lms.moodle import uploads as moodle_uploads
 from grader.lms.moodle.web import pulled
 from grader.lms.roll import UPLOADS_FORMAT, Intake, for_review
+from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.intake.plain import collect, hand_in, not_marked, with_distinct_ids
 from grader.marking.intake.reading import read_all
@@ -43,9 +44,12 @@ def read_class(
     if pulled.is_pulled(source):
         if worksheet or gradebook:
             raise SetupError(f"{source} was pulled with its class list. Give no --worksheet or --gradebook.")
-        submissions, notes, data = pulled.read_submissions(source, expected, documents)
-        return Intake(submissions, notes, _stored(Platform.MOODLE_WEB, data))
-    with find_download(source, ignore) as download:
+        submissions, data = pulled.read_submissions(source, expected, documents)
+        return Intake(submissions, [], _stored(Platform.MOODLE_WEB, data))
+    book, notes = read_sheet(gradebook, "gradebook", canvas.parse_gradebook) if gradebook else (None, [])
+    with find_download(
+        source, ignore, lambda name: canvas.label_of(name, book.names if book else {})
+    ) as download:
         platform = download.platform if download else None
         for option, given, needs, example in (
             ("--worksheet", worksheet, Platform.MOODLE, "Alex Example_48201_assignsubmission_file"),
@@ -57,7 +61,10 @@ def read_class(
                     f'no names like "{example}" were found in it.'
                 )
         if download:
-            return _read_download(download, expected, worksheet or gradebook, documents)
+            intake = _read_download(download, expected, worksheet, book, documents)
+            lists = {each.name for each in (worksheet, gradebook) if each}
+            loose = not_marked([node for node in download.strays if node.name not in lists])
+            return replace(intake, notes=[*notes, *intake.notes, *loose])
     return Intake(*collect(source, expected, ignore, documents), {"format": UPLOADS_FORMAT, "platform": None})
 
 
@@ -96,24 +103,24 @@ def pulled_class(uploads: dict[str, Any], folder: Path) -> pulled.PulledClass:
 
 
 def _read_download(
-    download: Download, expected: tuple[str, ...], class_list: Path | None, documents: list[str] | None
+    download: Download,
+    expected: tuple[str, ...],
+    worksheet: Path | None,
+    book: canvas.Gradebook | None,
+    documents: list[str] | None,
 ) -> Intake:
-    labels = [label for label, _ in download.senders]
+    is_moodle, labels = download.platform == Platform.MOODLE, [label for label, _ in download.senders]
+    hand_ins = [each if is_moodle else as_uploaded(each, documents or ()) for _, each in download.senders]
     strays = [hand_in(node) for node in download.strays if may_be_submission(node)]
-    works = read_all([*(each for _, each in download.senders), *strays], expected, documents)
-    join = moodle_joining.join if download.platform == Platform.MOODLE else canvas.join
-    submissions, notes, data = join(list(zip(labels, works, strict=False)), class_list)
+    works = read_all([*hand_ins, *strays], expected, documents)
+    sent = list(zip(labels, works, strict=False))
+    submissions, notes, data = moodle_joining.join(sent, worksheet) if is_moodle else canvas.join(sent, book)
 
     message = f"{download.platform} did not name this item, so its owner is unknown and no grade is uploaded."
     others = [for_review(work, "stray-submission", message) for work in works[len(labels) :]]
     # A stray named 48201.zip must not take that participant's place, or make their id ambiguous.
     others = [replace(work, id=f"stray {work.id}") for work in others]
-    loose = [node for node in download.strays if not (class_list and node.name == class_list.name)]
-    return Intake(
-        with_distinct_ids([*submissions, *others]),
-        [*notes, *not_marked(loose)],
-        _stored(download.platform, data),
-    )
+    return Intake(with_distinct_ids([*submissions, *others]), notes, _stored(download.platform, data))
 
 
 def _stored(platform: Platform, data: object) -> dict[str, Any]:

@@ -74,6 +74,56 @@ def test_a_groups_other_members_are_not_taken_to_have_sent_nothing(tmp_path):
     assert [codes(s) for s in intake.submissions] == [{}, *[{"not-in-download": True}] * 3]
 
 
+@pytest.mark.parametrize(
+    ("sent_as", "others"),
+    [("第一组", Status.NOT_RECEIVED), ("", Status.NOT_RECEIVED), ("示例甲", Status.MISSING)],
+)
+def test_a_group_is_told_from_a_student_in_any_script(tmp_path, sent_as, others):
+    export = [*EXPORT[:3], ["示例, 甲", *EXPORT[3][1:]], ["示例, 乙", *EXPORT[4][1:]]]
+    intake = joined(tmp_path, {f"{sent_as}_11_9001_a2.zip": zipped(work())}, export)
+    assert [s.status for s in intake.submissions] == [Status.SUBMITTED, others]
+
+
+@pytest.mark.parametrize(
+    ("name", "id", "found"),
+    [
+        ("team_3_1234_9001_a2.zip", "1234", {}),
+        ("team_3_LATE_1234_9001_a2.zip", "1234", {}),
+        ("placeholderann_11_1234_9001_a2.zip", "11", {}),
+        ("team_11_1234_9001_a2.zip", "11", {"unclear-sender": True}),
+    ],
+)
+def test_the_gradebook_tells_which_number_is_the_senders(tmp_path, name, id, found):
+    intake = joined(tmp_path, {name: zipped(work())}, [*EXPORT, ["Placeholder, Ed", "1234"]])
+    assert [(s.id, codes(s)) for s in intake.submissions if s.files] == [(id, found)]
+
+
+@pytest.mark.parametrize("added", ["", "-1", "-0a1b2c3d-0a1b-4c2d-8e3f-0a1b2c3d4e5f"])
+def test_a_resubmissions_files_get_their_own_names_back(tmp_path, added):
+    names = (
+        f"p1{added}.py",
+        f"helper{added}.py",
+        f"report{added}.pdf",
+        f"part-2{added}.pdf",
+        "a-1.pdf",
+        "a-2.pdf",
+    )
+    download = write(
+        tmp_path / "d.zip", {f"placeholderann_11_900{n}_{name}": name for n, name in enumerate(names)}
+    )
+    (ann,) = read(download, documents=["report.pdf", "part-2.pdf", "a.pdf"]).submissions
+    assert set(ann.files) == {"p1.py", "helper.py", "report.pdf", "part-2.pdf", "a-1.pdf", "a-2.pdf"}
+    assert ann.findings == ()
+
+
+def test_a_title_that_canvas_would_take_for_a_total_is_changed(tmp_path):
+    intake = joined(
+        tmp_path, export=[[*EXPORT[0][:4], "Pac-Man Final Score (77)", "Current Score"], *EXPORT[1:]]
+    )
+    upload(intake, results_for(intake, {"11": 80}), tmp_path)
+    assert read_csv(tmp_path / "canvas" / "gradebook.csv")[1]["Pac-Man Final-Score (77)"] == "20.00"
+
+
 def test_an_anonymous_download_is_marked_but_not_uploaded(tmp_path):
     intake = joined(tmp_path, {"LATE_anon_aB3xZ_9001_a2.zip": zipped(work())}, export=None)
     assert [(s.id, len(s.files), s.seconds_late) for s in intake.submissions] == [("anon_aB3xZ", 7, None)]

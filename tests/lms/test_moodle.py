@@ -229,7 +229,7 @@ def test_groups_that_the_download_cannot_tell_apart_are_not_guessed(joined):
 def test_without_a_worksheet_one_is_made_and_the_gaps_are_named(tmp_path):
     intake = read(write(tmp_path / "d.zip", download(SENDERS)))
     assert "--worksheet" in intake.notes[0]
-    assert "the maximum grade is 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
+    assert "out of 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
     row = rows(tmp_path)["Participant 12"]
     assert (row["Grade"], row["Last modified (grade)"], recipients(tmp_path)) == (
         "40.00",
@@ -265,10 +265,17 @@ EARLY, LATE = "Montag, 5. Januar 2026, 09:00", "Freitag, 9. Januar 2026, 09:00"
         ("Abgegeben - ", f"Keine Abgabe - Überfällig: 3 Tage - Verlängert bis: {LATE} - ", Status.MISSING),
     ],
 )
-def test_an_extension_that_may_be_running_holds_back_the_zero(joined, submitted, absent, status):
+def test_an_extension_that_may_be_running_holds_back_the_zero(joined, tmp_path, submitted, absent, status):
     intake = joined([(11, "Ann", submitted), (12, "Bo", absent)], ["Ann_11"])
     assert intake.submissions[1].status == status
-    assert any("No grade yet for Bo" in note for note in intake.notes) == (status == Status.NOT_RECEIVED)
+    steps = upload(intake, results_for(intake, {"11": 80}), tmp_path)
+    assert ("No grade yet for Bo" in steps) == (status == Status.NOT_RECEIVED)
+
+
+@pytest.mark.parametrize(("lateness", "seconds"), [("", 0), ("1 day 2 hours late - ", None)])
+def test_lateness_after_an_extension_is_not_trusted_as_the_deadline_may_be_later(joined, lateness, seconds):
+    intake = joined([(11, "Ann", f"Submitted for grading - {lateness}{EXTENDED}")], ["Ann_11"])
+    assert intake.submissions[0].seconds_late == seconds
 
 
 def test_one_members_extension_holds_back_the_groups_zero(joined):
@@ -309,12 +316,6 @@ def test_in_another_language_columns_are_told_by_what_they_hold(tmp_path, has_da
     assert ('"Released"' in upload(intake, results_for(intake, {"11": 80}), tmp_path)) == (marker is not None)
 
 
-def test_the_steps_warn_of_a_workflow_of_reopening_and_of_a_second_late_penalty(tmp_path):
-    header, row = worksheet_rows((11, "Ann", SUBMITTED))
-    sheet = write(tmp_path / "w.csv", as_csv([[*header, "Marking workflow state"], [*row, "Not marked"]]))
-    intake = read(write(tmp_path / "d.zip", download(["Ann_11"])), worksheet=sheet)
-    results = results_for(intake, {"11": 72})
-    steps = upload(intake, results, tmp_path)
-    assert '"Released"' in steps and "until pass" in steps and "both would be charged" not in steps
-    results.students[0] = replace(results.students[0], findings=[Explanation("late", "Late.", 8)])
-    assert "both would be charged" in upload(intake, results, tmp_path)
+def test_reopening_is_mentioned_only_if_an_attempt_was_reopened(joined):
+    assert joined().notes == []
+    assert "moodle pull" in joined([*CLASS, (15, "Ed", "Reopened -  - ")]).notes[0]

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.lms.canvas import parse_gradebook
-from grader.lms.download import Label, canvas_label, moodle_label
+from grader.lms.canvas import label_of, parse_gradebook
+from grader.lms.download import Label, moodle_label
 from grader.lms.moodle.status import read_status
 from grader.lms.moodle.worksheet import as_in_file_names, parse_worksheet
-from grader.lms.sheet import read_sheet, scaled
+from grader.lms.sheet import number, read_sheet, scaled
 from grader.marking.errors import SetupError
 from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Status
@@ -140,12 +140,12 @@ def test_no_name_or_file_name_can_change_a_moodle_id(name, id, file):
 
 @given(st.from_regex(r"[a-zé]+(_[a-z]+)?", fullmatch=True), st.booleans(), ids, jumbles.filter(bool))
 def test_no_file_name_can_change_a_canvas_id(name, late, id, file):
-    assert canvas_label(f"{name}{'_LATE' * late}_{id}_4567_{file}") == Label(id, name, file, late)
+    assert label_of(f"{name}{'_LATE' * late}_{id}_4567_{file}", {id: name}) == Label(id, name, file, late)
 
 
 @given(jumbles)
 def test_no_name_or_status_ends_in_a_traceback(text):
-    assert all(label is None or label.name in text for label in (moodle_label(text), canvas_label(text)))
+    assert all(label is None or label.name in text for label in (moodle_label(text), label_of(text, {})))
     assert (read_status(text).seconds_late or 0) >= 0
 
 
@@ -189,3 +189,10 @@ def test_work_grows_linearly_with_the_sheet(first_header, wide):
         return as_csv([[first_header, *header[1:], *more], *(row + more for row in rows)])
 
     assert steps_to_read(sheet(400)) < 4.2 * steps_to_read(sheet(100))
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"), [("2E+00", 2), ("1,25e+01", 12.5), ("5E-1", 0.5), ("2E+400", None)]
+)
+def test_a_number_in_a_spreadsheets_scientific_format_is_read(cell, value):
+    assert number(cell) == value

@@ -3,17 +3,23 @@
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from grader.marking.marks.parts import without_parts
+from grader.marking.marks.policy import apply_policy
 from grader.marking.results import Explanation, Results, StudentResult
+from grader.marking.settings import read_settings
+from grader.marking.submission import Submission
 from grader.marking.writing import write_atomically
 from grader.reports.wording import change
 
+_SETTINGS, _METADATA = Path("settings.toml"), Path("../submission_metadata.json")  # from /autograder/source
 _WAITING = "This is not the final mark: the teaching staff must first look at some of this work."
 
 
@@ -59,15 +65,25 @@ def _text(findings: Iterable[Explanation]) -> str:
     return "\n\n".join((f"({change(f.points_lost)}) " if f.points_lost else "") + f.message for f in findings)
 
 
+def seconds_late(metadata: Path) -> int | None:
+    """Count from the latest due date of those who submitted, which has any extension. None if not known."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        upload = json.loads(metadata.read_bytes())
+        assignments = [upload["assignment"], *(user.get("assignment") for user in upload["users"])]
+        due = max(datetime.fromisoformat(each["due_date"]) for each in assignments if each)
+        return max(0, int((datetime.fromisoformat(upload["created_at"]) - due).total_seconds()))
+    return None
+
+
 def main(marked: str, out: str, visibility: str) -> None:
-    students = list(
-        map(without_parts, TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students)
-    )
-    if len(students) != 1 or students[0].total is None:
+    students = TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students
+    if len(students) != 1 or (student := without_parts(students[0])).total is None:
         sys.exit("The marker gave no single mark for this upload.")
-    for item in students[0].review:
+    settings = read_settings(_SETTINGS if _SETTINGS.exists() else None)
+    student = apply_policy(student, Submission("", "", seconds_late=seconds_late(_METADATA)), settings)
+    for item in student.review:
         print(f"To review, {item.problem or 'all'}: {item.message}")
-    write_atomically(Path(out), json.dumps(gradescope_results(students[0], visibility), indent=2))
+    write_atomically(Path(out), json.dumps(gradescope_results(student, visibility), indent=2))
 
 
 if __name__ == "__main__":

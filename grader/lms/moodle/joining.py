@@ -16,15 +16,7 @@ from grader.lms.moodle.worksheet import (
     as_in_file_names,
     parse_worksheet,
 )
-from grader.lms.roll import (
-    better_name,
-    for_review,
-    in_no_group,
-    named,
-    not_due,
-    not_due_notes,
-    not_in_download,
-)
+from grader.lms.roll import better_name, for_review, in_no_group, named, not_due, not_in_download
 from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
@@ -69,7 +61,7 @@ def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], li
     uploads = Uploads(
         sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients, has_workflow
     )
-    return submissions, [*guess, *_notes(sheet, usual), *not_due_notes(submissions)], uploads
+    return submissions, [*guess, *_notes(sheet, usual)], uploads
 
 
 def _may_be_in_time(sheet: Worksheet, standings: dict[str, Standing]) -> set[str]:
@@ -156,7 +148,10 @@ def _notes(sheet: Worksheet, usual: str) -> list[str]:
     columns = sheet.columns
     locked = [_name(sheet, id, "") for id in sheet.rows if sheet.cell(id, columns.changeable).lower() == "no"]
     filled = sum(bool(sheet.cell(id, columns.grade) or sheet.cell(id, columns.comments)) for id in sheet.rows)
+    statuses = (sheet.cell(id, columns.status) for id in sheet.rows)
     notes = {
+        "Some attempts were reopened. If that is automatic, use `pacgrade moodle pull`: an upload would "
+        "land on the new, empty attempt.": any(status.startswith("Reopened") for status in statuses),
         f"Moodle will ignore a grade that is locked or overridden in its gradebook: {named(locked)}.": locked,
         f"The upload replaces the grade or comment that {filled} on the worksheet already have.": filled,
         'The worksheet has no column for comments. To send them, turn on "Feedback comments" and download '
@@ -180,7 +175,7 @@ def _without_worksheet(sent: list[Sent]) -> tuple[list[Submission], list[str], U
     rows = {work.id: [f"Participant {work.id}", "", "-", ""] for _, work in sent if not groups}
     recipients = [Recipient(label.id, label.name, [work.id]) for label, work in sent]
     note = (
-        "Drafts, late work, the members of groups, the maximum grade and students who sent nothing "
-        "are not known, unless `mark` is given a --worksheet."
+        "Mark again with --worksheet. Without it, drafts, late work, groups and students who sent nothing "
+        "are not known, and the upload is right only for an English Moodle whose maximum grade is our total."
     )
     return submissions, [note], Uploads([IDENTIFIER, GRADE, MODIFIED, COMMENTS], rows, 1, 3, None, recipients)

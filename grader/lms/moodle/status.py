@@ -22,7 +22,7 @@ _NOT_LATENESS = ("extension granted", "assignment is overdue")
 class Standing:
     phrase: str  # the cell's first part
     status: Status | None  # None if the phrase is not one of Moodle's English ones
-    seconds_late: int | None  # None if a part that is not understood has a number in it
+    seconds_late: int | None  # None if the cell does not tell for sure
     has_extension: bool  # in any language, only an extension is given as a date
     is_overdue: bool  # or late: only these are given as a length of time
 
@@ -38,10 +38,13 @@ def read_status(cell: str) -> Standing:
         if any(map(str.isdigit, part)) and not part.startswith(_NOT_LATENESS):
             seconds_late = None
     numbered = [part for part in parts if any(map(str.isdigit, part))]
+    has_extension = any(map(_YEAR.search, numbered))
+    if not phrase or (seconds_late and has_extension):
+        seconds_late = None  # Moodle counts from an extension even once the deadline has been moved past it.
     return Standing(
         phrase,
         _STATES.get(phrase.lower()),
-        seconds_late if phrase else None,
-        has_extension=any(map(_YEAR.search, numbered)),
+        seconds_late,
+        has_extension,
         is_overdue=not all(map(_YEAR.search, numbered)),
     )

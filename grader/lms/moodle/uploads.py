@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
-from grader.lms.roll import late_cautions, left_out, named
+from grader.lms.roll import left_out, named
 from grader.marking.gate import cleared
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
@@ -15,14 +15,7 @@ from grader.reports.files import written_feedback
 from grader.reports.spreadsheet import csv_text
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f_<>:"/\\|?*]')  # Moodle splits the name at underscores
-_ALLOW_UPDATING = (
-    "Allow updating records that have been modified more recently in Moodle than in the spreadsheet"
-)
 _RELEASE = '3. "Change marking state" to "Released". Until then, students see no grade and no feedback.'
-_REOPENING = (
-    "If attempts reopen automatically or until pass, use `pacgrade moodle pull` instead: the files would "
-    "land on the new, empty attempt, and uploading a grade again would use that attempt up."
-)
 
 
 @dataclass(frozen=True)
@@ -61,20 +54,18 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
         worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
     write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
-    if not rows:
-        return left_out(results, rows)
-    return [
-        *left_out(results, rows),
-        *late_cautions(results),
-        *_doubts(uploads, results, [students[id] for id in rows]),
-        _REOPENING,
+    lines = left_out(results, rows)
+    if above := [s.name for s in students.values() if s.id in rows and (s.total or 0) > s.out_of]:
+        lines.append(f"Moodle takes no grade above the maximum, so that is what {named(above)} will get.")
+    steps = [
         "In Moodle, on the assignment's Submissions page, in this order (the other way round loses grades):",
         f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of '
-        f'{uploads.maximum or results.students[0].out_of:g}). Tick "{_ALLOW_UPDATING}" '
+        f'{uploads.maximum or results.students[0].out_of:g}). Tick "Allow updating records..." '
         "if you have uploaded before or opened anyone's grading form.",
         f'2. "Upload feedback files in a zip": {feedback}',
         *([_RELEASE] if uploads.workflow else []),
     ]
+    return [*lines, *(steps if rows else [])]
 
 
 def _feedback_entries(
@@ -107,14 +98,3 @@ def _filled(
     if uploads.comments is not None:
         cells[uploads.comments] = (short_comment if has_file else full_comment)(results, student)
     return [cell.replace("\\", "&#92;") for cell in cells]  # one before a quote makes Moodle refuse the file
-
-
-def _doubts(uploads: Uploads, results: Results, students: list[StudentResult]) -> Iterator[str]:
-    if above := [student.name for student in students if (student.total or 0) > student.out_of]:
-        yield f"Moodle takes no grade above the maximum, so that is what is uploaded for {named(above)}."
-    if uploads.maximum is None:
-        yield (
-            "Mark again with --worksheet, which runs nothing twice. The worksheet below is right only if "
-            f"Moodle is in English, the maximum grade is {results.students[0].out_of:g}, "
-            "and students did not submit in groups."
-        )

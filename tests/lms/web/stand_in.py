@@ -15,6 +15,7 @@ from werkzeug.http import parse_options_header
 TOKEN = "0123456789abcdef" * 2
 MODULE, ASSIGNMENT, COURSE, CONTEXT, TEACHER, COLLEAGUE = 31, 7, 2, 55, 3, 4
 DUE, DAY = 1_700_000_000, 86_400
+SEPARATE, VISIBLE = 1, 2
 FAR_AHEAD = 9_000_000_000
 COMMENT = "plugindata[assignfeedbackcomments_editor][text]"
 
@@ -49,6 +50,7 @@ class StandIn:
         self.instead = {}  # by kind of call: a function that gives the reply in its place
         self.hang_up = lambda kind: False  # asked once a call has had its effect
         self.is_down = False
+        self.tutors_group, self.group_mode = None, 0  # with a group, the token is a non-editing teacher's
 
     # What people do.
 
@@ -87,7 +89,7 @@ class StandIn:
             elif TOKEN not in (form.get("wstoken"), form.get("token")):
                 raise Refused("invalidtoken")
             elif kind == "download":
-                reply = self._download(unquote(path).partition("pluginfile.php/")[2])
+                reply = self.download(path)
             elif kind == "upload":
                 reply = self._upload(form, files)
             elif form.get("moodlewsrestformat") != "json":
@@ -99,11 +101,11 @@ class StandIn:
             reply = {words: "Refused", "errorcode": refusal.args[0]}
         return reply if isinstance(reply, tuple) else (200, {}, json.dumps(reply).encode())
 
-    def _download(self, path):
+    def download(self, path):
         feedback = {
             self._feedback_path(g, n): data for g in self.grades.values() for n, data in g.files.items()
         }
-        data = (self.served | feedback).get(path)
+        data = (self.served | feedback).get(unquote(path).partition("pluginfile.php/")[2])
         if data is None:
             return 404, {}, b'{"error": "Not found", "errorcode": "filenotfound"}'
         return 200, {"Content-Disposition": "attachment"}, data
@@ -121,7 +123,15 @@ class StandIn:
         if int(form["cmid"]) != MODULE:
             raise Refused("invalidrecordunknown")
         module = {"id": MODULE, "course": COURSE, "instance": ASSIGNMENT, "name": "Pac-Man"}
-        return {"cm": module | {"advancedgrading": [{"area": "submissions", "method": self.rubric}]}}
+        for_editors = {"advancedgrading": [{"area": "submissions", "method": self.rubric}]}
+        return {"cm": module if self.tutors_group else module | for_editors}
+
+    def core_group_get_activity_groupmode(self, form):
+        return {"groupmode": self.group_mode}
+
+    def core_group_get_activity_allowed_groups(self, form):
+        ids = [self.tutors_group] if self.group_mode == SEPARATE else set(self.groups.values())
+        return {"groups": [{"id": id} for id in ids], "canaccessallgroups": not self.tutors_group}
 
     def core_course_get_contents(self, form):
         return [{"modules": [{"id": MODULE, "contextid": CONTEXT}]}]
@@ -134,6 +144,9 @@ class StandIn:
 
     def mod_assign_list_participants(self, form):
         rows = [{"id": user, "fullname": name, "recordid": -1} for user, name in self.names.items()]
+        if self.tutors_group and self.group_mode == SEPARATE and form["groupid"] == "0":
+            return []
+        rows = [row for row in rows if form["tablesort"] == "0" or self._is_on_page(row["id"])]
         for row in rows:
             if self.settings["blindmarking"] and self.numbered:
                 row["recordid"] = 9050 - row["id"]
@@ -145,6 +158,8 @@ class StandIn:
         return rows
 
     def mod_assign_get_participant(self, form):
+        if not self._is_on_page(int(form["userid"])):
+            raise Refused("userisfilteredout")
         return {"duedate": self.own_due.get(int(form["userid"]), self.settings["duedate"])}
 
     def mod_assign_get_submissions(self, form):
@@ -193,7 +208,7 @@ class StandIn:
             record.comment = form[COMMENT] if "comments" in self.feedback_types else ""
             if "plugindata[files_filemanager]" in form:
                 record.files = dict(self.drafts[int(form["plugindata[files_filemanager]"])])
-            if user in self.overridden or not 0 <= grade <= self.settings["grade"]:
+            if self.rubric or user in self.overridden or not 0 <= grade <= self.settings["grade"]:
                 continue
             record.grade, self.flags[user]["workflowstate"] = grade, form["workflowstate"]
             is_hidden = self.settings["blindmarking"] and not self.settings["revealidentities"]
@@ -219,6 +234,9 @@ class StandIn:
 
     def _members(self, user):
         return [other for other in self.names if self.groups.get(other) == self.groups.get(user)]
+
+    def _is_on_page(self, user):
+        return not (self.tutors_group and self.group_mode) or self.groups.get(user) == self.tutors_group
 
     def _is_released(self, user):
         return not self.settings["markingworkflow"] or self.flags[user].get("workflowstate") == "released"

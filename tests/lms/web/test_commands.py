@@ -33,9 +33,13 @@ def test_pull_mark_and_push(moodle, tmp_path):
 
     said = run("moodle", "pull", moodle.address, "--out", pulled, typed=TOKEN + "\n")
     assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
+    assert "Add --settings" in said
     exported = {} if choose_level() == Level.LIMITS else token
     said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
     assert "pacgrade moodle push" in said
+
+    said = run("moodle", "pull", moodle.address, "--out", pulled, **token)
+    assert said.endswith(f"0 new or changed.\nNext: pacgrade mark {pulled} --out {out}\n")
 
     run("override", out, "u9001", "--problem", "p2", "--keep", "--reason", "It only raises an error.")
     said = run("moodle", "push", out, typed="n\n", status=1, **token)
@@ -64,7 +68,7 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
     assert "leaves out the hand-marked parts" in run(*push, status=2, **token)
     run(*mark)
     run("override", out, "u9001", "--points", 55, "--reason", "A total does not mark the report.")
-    assert "There is no mark yet for report." in run(*push, status=1, **token)
+    assert "1 waiting for a hand-marked part." in run(*push, status=1, **token)
     assert moodle.grades == {}
 
     run("undo", out)

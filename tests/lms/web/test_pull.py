@@ -4,8 +4,8 @@ import pytest
 
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
-from tests.fixtures.downloads import codes, read, work, write, zipped
-from tests.lms.web.stand_in import DAY, DUE, FAR_AHEAD
+from tests.fixtures.downloads import codes, read, results_for, upload, work, write, zipped
+from tests.lms.web.stand_in import DAY, DUE, FAR_AHEAD, SEPARATE, VISIBLE
 
 
 def files(text):
@@ -41,7 +41,8 @@ def test_whoever_still_has_time_gets_no_grade_yet(moodle, teacher):
     moodle.submit(9002, files("bo"), status="draft")
     moodle.flags[9003]["extensionduedate"] = DUE + DAY
     assert [s.status for s in teacher.pull().values()] == [*[Status.NOT_RECEIVED] * 2, Status.MISSING]
-    assert "No grade yet for Ann Placeholder; Bo Placeholder," in teacher.intake.notes[0]
+    results = results_for(teacher.intake, {})
+    assert "No grade yet for Ann Placeholder; Bo Placeholder," in upload(teacher.intake, results, teacher.out)
 
 
 def test_a_group_has_time_while_any_member_does(moodle, teacher):
@@ -99,6 +100,36 @@ def test_an_error_in_place_of_a_file_is_never_marked_as_the_students_work(moodle
     assert (ann.status, codes(ann)) == (Status.NOT_RECEIVED, {"not-in-download": True})
     moodle.instead.clear()
     assert teacher.pull()["u9001"].files["p1.py"] == b"ann"
+
+
+def test_a_file_from_object_storage_is_taken_and_read_back(moodle, teacher):
+    moodle.submit(9001, files("ann") | {"scores.json": b'{"won": 3}'})
+
+    def without_headers(form):
+        status, _, data = moodle.download(moodle.requests[-1][0])
+        return status, {}, data
+
+    moodle.instead["download"] = without_headers
+    assert teacher.pull()["u9001"].files["p1.py"] == b"ann"
+    teacher.mark(u9001=60)
+    assert teacher.push() == {"u9001": "saved."}
+
+
+@pytest.mark.parametrize(
+    ("tutors_group", "mode", "pulled"), [(6, VISIBLE, 1), (6, SEPARATE, 1), (6, 0, 3), (None, VISIBLE, 3)]
+)
+def test_a_teacher_pulls_whom_they_may_see(moodle, teacher, tutors_group, mode, pulled):
+    moodle.groups, moodle.tutors_group, moodle.group_mode = {9001: 5, 9002: 5, 9003: 6}, tutors_group, mode
+    assert list(teacher.pull()) == ["u9001", "u9002", "u9003"][-pulled:]
+
+
+def test_a_manager_need_not_be_enrolled(moodle, teacher):
+    def only_if_asked(form):
+        is_asked = form.get("includenotenrolledcourses") == "1"
+        return moodle.mod_assign_get_assignments(form) if is_asked else {"courses": []}
+
+    moodle.instead["mod_assign_get_assignments"] = only_if_asked
+    assert len(teacher.pull()) == 3
 
 
 def test_a_damaged_zip_is_no_fault_of_the_student_and_is_fetched_again(moodle, teacher):

@@ -1,11 +1,14 @@
 """What Moodle holds after a push."""
 
 import re
+import shutil
 
 import pytest
 
 from grader.lms.moodle.web.push import Hold
+from grader.lms.moodle.web.receipts import merge_receipts
 from grader.marking.errors import SetupError
+from grader.marking.results import Explanation
 from tests.lms.web.stand_in import COMMENT, DAY, DUE, TEACHER
 
 SAVE = "mod_assign_save_grade"
@@ -99,7 +102,7 @@ def test_changes_made_during_the_push_are_seen(moodle, teacher, marked):
 def test_an_unfinished_mark_is_held_unless_told(moodle, teacher, marked, unfinished):
     marked()
     teacher.mark(u9001=60, **unfinished)
-    assert "--in-review" in teacher.push(Hold.COLLEAGUES, Hold.RESUBMITTED)["u9001"]
+    assert teacher.push(Hold.COLLEAGUES, Hold.RESUBMITTED) == {"u9001": "not final."}
     assert moodle.grades == {}
     assert teacher.push(Hold.IN_REVIEW) == {"u9001": SAVED}
 
@@ -141,13 +144,46 @@ def test_a_grade_is_kept_in_the_range_that_moodle_stores(moodle, teacher, marked
     assert (teacher.push(), moodle.gradebook) == ({"u9001": SAVED}, {9001: grade})
 
 
-@pytest.mark.parametrize(("dropped", "lost"), [({"grade": "150"}, "grade"), ({COMMENT: ""}, "feedback")])
-def test_what_moodle_drops_without_a_word_is_noticed_and_sent_again(moodle, teacher, marked, dropped, lost):
+def test_feedback_that_moodle_drops_without_a_word_is_noticed_and_sent_again(moodle, teacher, marked):
     marked()
-    moodle.instead[SAVE] = lambda form: moodle.mod_assign_save_grade(form | dropped)
-    assert f"failed. Moodle reported no error, but did not keep the {lost}" in teacher.push()["u9001"]
+    moodle.instead[SAVE] = lambda form: moodle.mod_assign_save_grade(form | {COMMENT: ""})
+    assert "failed. Moodle did not keep the feedback" in teacher.push()["u9001"]
     moodle.instead.clear()
     assert teacher.push() == {"u9001": SAVED}
+
+
+def test_a_rubric_that_moodle_does_not_tell_of_stops_the_push_at_the_first_grade(moodle, teacher, marked):
+    moodle.rubric, moodle.tutors_group = "rubric", 5
+    marked()
+    teacher.mark(u9001=60, u9002=0, u9003=0)
+    with pytest.raises(SetupError, match=r"did not keep the grade of u9001.*Simple direct grading"):
+        teacher.push()
+    assert list(moodle.grades) == [(9001, 0)]
+    moodle.rubric = None
+    assert set(teacher.push().values()) == {SAVED}
+
+
+@pytest.mark.parametrize(("penalty", "gradebook"), [(0, {9001: 30, 9002: 0}), (1, {9002: 0})])
+def test_lateness_is_never_charged_twice(moodle, teacher, marked, penalty, gradebook):
+    marked(gradepenalty=penalty)
+    teacher.mark(u9001=60, u9002=0)
+    teacher.results.students[0].findings.append(Explanation("late", "Late.", 8))
+    assert ("Grade penalties" in teacher.push(*Hold)["u9001"], moodle.gradebook) == (penalty, gradebook)
+
+
+@pytest.mark.parametrize("pushed_here_first", [False, True])
+def test_what_was_pushed_from_a_merged_copy_is_our_own(moodle, teacher, marked, tmp_path, pushed_here_first):
+    marked()
+    if pushed_here_first:
+        teacher.push()
+    here, teacher.out = teacher.out, shutil.copytree(teacher.out, tmp_path / "copy")
+    teacher.mark(u9001=70)
+    teacher.push()
+    merge_receipts(teacher.out, here)  # Older receipts change nothing.
+    merge_receipts(here, teacher.out)
+    teacher.out = here
+    teacher.mark(u9001=80)
+    assert (teacher.push(), moodle.gradebook) == ({"u9001": SAVED}, {9001: 40})
 
 
 @pytest.mark.parametrize(

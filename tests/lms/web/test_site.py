@@ -74,7 +74,7 @@ def test_a_token_is_taken_bare_or_from_the_mobile_apps_link():
             {"assignments": [], "warnings": [{"warningcode": "1"}]},
             "a teacher's",
         ),
-        ("mod_assign_list_participants", [], "see the whole class"),
+        ("mod_assign_list_participants", [], "an editing teacher's"),
         ("mod_assign_get_participant", {"errorcode": "userisfilteredout"}, "Clear the filters"),
         ("download", {"errorcode": "invalidtoken", "error": ""}, "how to get one"),
     ],

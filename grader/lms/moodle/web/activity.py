@@ -1,7 +1,8 @@
 """Read an assignment on a Moodle site: its settings, its class, and what each student has handed in."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal
 
 from grader.lms.moodle.web.site import Address, MoodleRefusal, Site
 from grader.marking.errors import SetupError
@@ -39,7 +40,7 @@ class SentWork:
     """One attempt of a student or a group."""
 
     number: int = 0
-    status: str = "none"  # or "draft" or "submitted"
+    status: Literal["submitted", "draft", "none"] = "none"
     time: int = 0
     files: list[RemoteFile] = field(default_factory=list)
 
@@ -59,7 +60,9 @@ class Activity:
             module = site.call("core_course_get_course_module", cmid=address.module)["cm"]
         except MoodleRefusal as refusal:
             raise SetupError(f"{address} cannot be opened. Check its number. {refusal}") from None
-        courses = site.call("mod_assign_get_assignments", courseids=[module["course"]])["courses"]
+        courses = site.call(
+            "mod_assign_get_assignments", courseids=[module["course"]], includenotenrolledcourses=True
+        )["courses"]
         found = [each for course in courses for each in course["assignments"] if each["cmid"] == module["id"]]
         if not found:
             raise SetupError(f"{address} is not an assignment in a course that the token's user teaches.")
@@ -69,6 +72,7 @@ class Activity:
         self.name = shown_name(module["name"])
         self.maximum: float = self._settings["grade"]  # negative for a scale
         self.has_rubric = any(area["method"] for area in module.get("advancedgrading", ()))
+        self.charges_lateness = bool(self._settings.get("gradepenalty"))  # from Moodle 5 on
         self.has_workflow = bool(self._settings["markingworkflow"])
         self.hides_names = bool(self._settings["blindmarking"] and not self._settings["revealidentities"])
         self.takes_comments, self.takes_files = self._has_feedback("comments"), self._has_feedback("file")
@@ -92,18 +96,23 @@ class Activity:
             raise SetupError(f"The token's user may not see the grades of {self.address}. Use a teacher's.")
         return [row for assignment in reply["assignments"] for row in assignment[key]]
 
+    @cached_property
+    def group_choices(self) -> list[int]:
+        """The groups to one of which Moodle confines the token's user. Empty if it shows them everyone."""
+        if not self.site.call("core_group_get_activity_groupmode", cmid=self.address.module)["groupmode"]:
+            return []
+        reply = self.site.call("core_group_get_activity_allowed_groups", cmid=self.address.module)
+        return [] if reply["canaccessallgroups"] else [group["id"] for group in reply["groups"]]
+
     def participants(self) -> list[Participant]:
-        """The class, in order of id."""
-        for _ in range(2):  # Moodle gives out participant numbers only after it has first listed the class
-            rows = self.site.call(
-                "mod_assign_list_participants", assignid=self.id, groupid=0, filter="", onlyids=True
-            )
+        """The class in order of id, or as much of it as Moodle shows to the token's user."""
+        # With `tablesort`, Moodle lists only the one group whose due dates it will tell.
+        asked = {"assignid": self.id, "filter": "", "onlyids": True, "tablesort": bool(self.group_choices)}
+        for group in (0, *self.group_choices) * 2:  # It gives out participant numbers after a first listing.
+            rows = self.site.call("mod_assign_list_participants", groupid=group, **asked)
             if rows and not (self._settings["blindmarking"] and any(row["recordid"] < 1 for row in rows)):
                 return sorted(map(self._participant, rows), key=lambda person: person.id)
-        raise SetupError(
-            f"Moodle lists no students for {self.address}. With separate groups or allocated markers, "
-            "use the token of a teacher who can see the whole class."
-        )
+        raise SetupError(f"Moodle lists no students for {self.address}. Use an editing teacher's token.")
 
     def latest(self, person: Participant) -> SentWork:
         """The newest attempt, which may be empty. A group member's own entry misleads, and is not read."""

@@ -79,20 +79,18 @@ def _pull_one(activity: Activity, person: Participant, folder: Path, zips: dict[
         if not zipfile.is_zipfile(folder / name):
             with replacing(folder / name) as file:
                 write_zip(file, _downloads(activity, attempt), method=zipfile.ZIP_STORED)
-    return PulledStudent.model_validate(
-        {
-            "id": person.id,
-            "name": person.name,
-            "attempt": attempt.number,
-            "status": attempt.status,
-            "time": attempt.time,
-            "due": activity.due(person),
-            "stamp": attempt.stamp,
-            "zip": name,
-            "group": str(person.group or ""),
-            "in_no_group": person.group == 0,
-            "has_later_draft": latest.number > attempt.number and latest.status == "draft",
-        }
+    return PulledStudent(
+        id=person.id,
+        name=person.name,
+        attempt=attempt.number,
+        status=attempt.status,
+        time=attempt.time,
+        due=activity.due(person),
+        stamp=attempt.stamp,
+        zip=name,
+        group=str(person.group or ""),
+        in_no_group=person.group == 0,
+        has_later_draft=latest.number > attempt.number and latest.status == "draft",
     )
 
 

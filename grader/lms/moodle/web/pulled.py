@@ -9,14 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, StringConstraints
 
 from grader.lms.moodle.web.records import read_record
-from grader.lms.roll import (
-    for_review,
-    in_no_group,
-    left_out,
-    not_due,
-    not_due_notes,
-    not_in_download,
-)
+from grader.lms.roll import for_review, in_no_group, left_out, not_due, not_in_download
 from grader.marking.errors import SetupError
 from grader.marking.gate import cleared
 from grader.marking.intake.limits import Budget, Unreadable
@@ -66,14 +59,13 @@ def read_pulled(folder: Path) -> PulledClass:
 
 def read_submissions(
     folder: Path, expected: tuple[str, ...], documents: list[str] | None
-) -> tuple[list[Submission], list[str], PulledClass]:
-    """Read a pulled class. Also returns notes for the instructor, and the list that `push` needs."""
+) -> tuple[list[Submission], PulledClass]:
+    """Read a pulled class. Also returns the list that `push` needs."""
     pulled = read_pulled(folder)
     if not pulled.students:
         raise SetupError(f"The pull into {folder} has not finished. Give its command again to resume.")
     works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected, documents)}
-    submissions = [_submission(student, works.get(student.id)) for student in pulled.students]
-    return submissions, not_due_notes(submissions), pulled
+    return [_submission(student, works.get(student.id)) for student in pulled.students], pulled
 
 
 def next_steps(pulled: PulledClass, results: Results, folder: Path) -> list[str]:

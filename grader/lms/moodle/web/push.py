@@ -28,7 +28,9 @@ class Hold(StrEnum):
 
 
 _INSTEAD = {Hold.RESUBMITTED: "Pull and mark again", Hold.COLLEAGUES: "Leave it"}
+_HAS_RUBRIC = "has a rubric or marking guide. Set its grading method to Simple direct grading"
 _STALE = "The work or its deadline has changed since the pull."
+_CHARGED_TWICE = "Moodle would charge for lateness again. Turn off its Grade penalties, or our [late]."
 
 
 class Fate(StrEnum):
@@ -36,6 +38,7 @@ class Fate(StrEnum):
     SENT = "saved"
     UNCHANGED = "already in Moodle"
     NO_GRADE = "with no grade"
+    WAITING = "not final"  # held by the gate
     HELD = "held back"
     FAILED = "failed"
 
@@ -104,15 +107,16 @@ class Push:
         return [note for note, applies in notes.items() if applies]
 
     def _inspect(self, student: StudentResult) -> PushItem:
-        held = why_held(student, self._results, despite_review=Hold.IN_REVIEW in self._despite)
+        if why_held(student, self._results, despite_review=Hold.IN_REVIEW in self._despite):
+            return PushItem(student, Fate.WAITING)
         if student.total is None:
-            unmarked = [id for id, problem in student.problems.items() if problem.points is None]
-            why = f"There is no mark yet for {', '.join(unmarked)}." if unmarked else ""
-            return PushItem(student, Fate.NO_GRADE, why)
-        if held:
-            return PushItem(student, Fate.HELD, f"It is {held}. Finish it, or use {Hold.IN_REVIEW}.")
+            return PushItem(student, Fate.NO_GRADE)
         if student.id not in self._people:
             return PushItem(student, Fate.HELD, "Moodle no longer lists this student for the assignment.")
+        if self._activity.charges_lateness and any(
+            f.code == "late" and f.points_lost for f in student.findings
+        ):
+            return PushItem(student, Fate.HELD, _CHARGED_TWICE)
         try:
             return self._compare(student, self._people[student.id])
         except MoodleRefusal as refusal:
@@ -155,9 +159,7 @@ class Push:
         was_cut_off, ours = receipt.sent[1:], [*receipt.sent, wanted]
         if saved.is_sealed:
             return (
-                ""
-                if was_cut_off
-                else "Moodle hides this grade until it is released, and it may be a colleague's."
+                "" if was_cut_off else "Moodle hides this grade until its release. It may be a colleague's."
             )
         is_changed = {
             "grade": saved.imprint.grade not in [each.grade for each in ours],
@@ -184,13 +186,14 @@ class Push:
         Once it has, the grades of the other members would no longer reach the gradebook.
         """
         people = [self._people[item.student.id] for item in members]
-        if not people[1:] or not self._activity.reopens_itself or self._activity.has_workflow:
+        activity = self._activity
+        if not people[1:] or not activity.reopens_itself or activity.has_workflow or activity.group_choices:
             return
         gradings = [replace(self._grading(item.student), files={}) for item in members]
         attempts = [self._pulled[person.id].attempt for person in people]
         terms = set(zip((grading.imprint for grading in gradings), attempts, strict=True))
         # Asked afresh, since Moodle grades whoever is in the group now.
-        group = {person for person in self._activity.participants() if person.team == people[0].team}
+        group = {person for person in activity.participants() if person.team == people[0].team}
         if len(terms) == 1 and group == set(people):
             for person in people:
                 self._receipts.announce(person.id, attempts[0], gradings[0].imprint)
@@ -206,10 +209,13 @@ class Push:
             item = replace(item, saved=(saved := self._grades.read(person, attempt)))
         except MoodleRefusal as refusal:
             return replace(item, fate=Fate.FAILED, why=str(refusal))
+        if not saved.is_sealed and saved.imprint.grade != wanted.grade:
+            raise SetupError(
+                f"Moodle did not keep the grade of {id} {item.student.name}, so the push stopped. "
+                f"Most likely the assignment {_HAS_RUBRIC}, and push again."
+            )
         if not _agree(saved, wanted):
-            lost = "grade" if saved.imprint.grade != wanted.grade else "feedback"
-            why = f"Moodle reported no error, but did not keep the {lost}. Look at this student there."
-            return replace(item, fate=Fate.FAILED, why=why)
+            return replace(item, fate=Fate.FAILED, why="Moodle did not keep the feedback. Look at it there.")
         self._receipts.confirm(id, attempt, wanted, saved.time)
         return replace(item, fate=Fate.SENT, why=self._gradebook_doubt(person, item))
 
@@ -241,7 +247,7 @@ def _agree(saved: Saved, wanted: Imprint) -> bool:
 def _check_set_up(activity: Activity) -> None:
     faults = {
         "is not graded in points. Set its grade type to Point": activity.maximum <= 0,
-        "has a rubric or marking guide. Set its grading method to Simple direct grading": activity.has_rubric,
+        _HAS_RUBRIC: activity.has_rubric,  # which Moodle tells only to editing teachers
         "takes no feedback. Turn on its Feedback comments and Feedback files": not (
             activity.takes_comments or activity.takes_files
         ),

@@ -18,6 +18,7 @@ PAUSES_SECONDS = (1, 5, 15)  # one before each retry
 TIMEOUT_SECONDS = 120
 
 _PAGE = re.compile(r"(.*)/mod/assign/view\.php")
+_ERROR = re.compile(rb'\{.*"errorcode":')
 _NO_SERVICES = (
     "Ask the site's administrator to enable web services for mobile devices, or use the download and the "
     "worksheet: see docs/moodle.md."
@@ -107,11 +108,12 @@ class Site:
         reply = self._post(url, {"token": self._token})
         if reply.status_code == httpx.codes.NOT_FOUND:
             return None
-        is_file = reply.status_code == httpx.codes.OK and "content-disposition" in reply.headers
-        if is_file and size in (None, len(reply.content)):
-            return reply.content
-        if not is_file:
+        # Errors too come with a 200. A site that keeps its files in object storage names no attachment.
+        is_error = "content-disposition" not in reply.headers and _ERROR.match(reply.content[:2000])
+        if is_error or reply.status_code != httpx.codes.OK:
             self._json("a request for a file", reply)
+        elif size in (None, len(reply.content)):
+            return reply.content
         raise MoodleRefusal("Moodle sent something else in place of a file, or only part of it. Try again.")
 
     def upload(self, files: Mapping[str, bytes]) -> int:
