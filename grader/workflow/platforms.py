@@ -1,7 +1,9 @@
 """From a learning platform's download to the files that it takes back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -126,3 +128,10 @@ def _read_download(
 def _stored(platform: Platform, data: object) -> dict[str, Any]:
     shape, _ = _WRITERS[platform]
     return {"format": UPLOADS_FORMAT, "platform": platform.value, "data": shape.dump_python(data)}
+
+
+def withdraw_uploads(folder: Path) -> None:
+    """Delete the files to upload, so that none is there to be sent while it is out of date."""
+    for name in chain.from_iterable(_UPLOAD_FILES.values()):
+        with suppress(OSError):
+            (folder / name).unlink()

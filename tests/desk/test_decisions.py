@@ -235,7 +235,7 @@ def test_reading_needs_no_lock_and_deciding_goes_on_during_a_marking(out, tmp_pa
         with locked(out, "decisions"), locked(out, "reports"):
             assert "set to 1" in done("history", out)
             assert "4 students" in done("export", out, "--out", tmp_path / "code")
-        assert "Another pacgrade" in refused("remark", out, 12)
+        assert "is busy with marking" in refused("remark", out, 12)
 
 
 def test_marking_one_student_into_a_classs_folder_is_refused(course, out):

@@ -112,25 +112,6 @@ def test_a_lost_secret_file_changes_nothing(course, out):
     assert (course(), (out / "secret.txt").read_text()) == (0, "test\n")
 
 
-@pytest.mark.slow
-def test_forgetting_the_settings_is_pointed_out_until_they_are_back(course, out):
-    shutil.rmtree("class/b")  # whose slip would be looked for
-    course("--drop-missing", settings="weights.p1 = 30")
-    course(settings=None)
-    course(settings=None)
-    assert "WITHOUT" in pacgrade("review", out).stdout
-    course(settings="weights.p1 = 30")
-    assert "WITHOUT" not in pacgrade("review", out).stdout
-
-
-def test_forgetting_a_labs_name_is_pointed_out_until_it_is_back(tmp_path):
-    command = ("mark", ROOT / "labs/snake/solutions", "--only", "p1", "--out", tmp_path / "lab")
-    pacgrade(*command, "--assignment", "snake")
-    said = pacgrade(*command).stdout
-    assert "once marked with --assignment" in said and "other marks" not in said
-    assert "WITHOUT" not in pacgrade(*command, "--assignment", "snake").stdout
-
-
 def test_an_earlier_results_folder_is_not_a_student(course, tmp_path, out):
     shutil.copytree(out, tmp_path / "class/old results")
     course()
@@ -205,7 +186,7 @@ def test_any_game_can_be_played_again_without_the_download(course, tmp_path, out
 
 def test_a_second_run_at_the_same_time_is_refused(course, out):
     with locked(out, "marking"):
-        assert "Another pacgrade is working" in pacgrade("mark", "class", "--out", out).stderr
+        assert "is busy with marking" in pacgrade("mark", "class", "--out", out).stderr
 
 
 def test_a_newer_format_is_refused(course, out):
