@@ -178,7 +178,12 @@ class Settings(Section):
 
 def read_settings(path: Path | None) -> Settings:
     """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
-    return parse_toml(read_saved(path, most_bytes=500_000), path, Settings) if path else Settings()
+    if not path:
+        return Settings()
+    text = read_saved(path, most_bytes=500_000).replace("\xa0", " ")  # as pasted from a web page
+    if not text.strip():
+        raise SetupError(f"{path} is empty. For the default settings, write `format = 1` in it.")
+    return parse_toml(text, path, Settings)
 
 
 Model = TypeVar("Model", bound=Section)

@@ -48,11 +48,16 @@ def test_the_written_defaults_are_the_defaults(settings_from, encoding):
         ("[weights]\np7 = 1", r"weights\.p7 is not a problem"),
         ("[policy]\ndrafts = 'yes'", r"policy\.drafts = 'yes': .*'review'"),
         ("format = 2", "format = 2"),
+        ("\ufeff \r\n", "is empty"),
     ],
 )
 def test_a_wrong_key_or_value_is_named(settings_from, text, message):
     with pytest.raises(SetupError, match=message):
         settings_from(text).points(default_points("pacman"))
+
+
+def test_a_no_break_space_is_a_space(settings_from):
+    assert settings_from("[late]\n\xa0percent_per_day\xa0=\xa05\xa0").late.percent_per_day == 5
 
 
 @pytest.mark.parametrize(
