@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.appeals import MarkedClass, open_results
+from grader.lms.moodle.web.receipts import merge_receipts
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
@@ -35,6 +36,7 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
                 each = each.model_copy(update={"id": digest(each.id, each.content)[:8]})  # edited by hand
             if (each.id, each.subject) not in known:
                 added.append(each)
+    merge_receipts(marked.folder, copy)
     if differing := [id for id, e in ours.items() if works.get(id) not in (None, (e.work, e.documents))]:
         notes = [*notes, f"The copy has other files for {', '.join(differing)}. Files are not merged."]
     return added, notes
