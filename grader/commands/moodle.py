@@ -88,6 +88,8 @@ def push(
             with progress_bar("Comparing") as progress:
                 items = pushing.plan(students, progress)
             typer.echo(f"{activity.name}, out of {activity.maximum:g}: {activity.address}")
+            waiting = [item.student for item in items if item.fate == Fate.WAITING]
+            print_lines(held_summary(replace(results, students=waiting)))
             _print_items(items)
             if count := sum(item.fate == Fate.TO_SEND for item in items):
                 if not (yes or typer.confirm(f"Send {count}? Moodle may notify the students.")):
@@ -96,8 +98,7 @@ def push(
                 with progress_bar("Pushing") as progress:
                     items = pushing.send(items, progress)
                 _print_items(items)
-            waiting = [item.student for item in items if item.fate == Fate.WAITING]
-            print_lines(held_summary(replace(results, students=waiting)), *pushing.notes(items))
+            print_lines(*pushing.notes(items))
     raise typer.Exit(1 if waiting or any(item.why for item in items) else 0)
 
 
@@ -133,8 +134,8 @@ def _print_items(items: list[PushItem]) -> None:
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    counts = Counter(item.fate for item in items)
-    typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
+    if counts := Counter(item.fate for item in items if item.fate != Fate.WAITING):
+        typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
 
 
 def _change(item: PushItem) -> str:
