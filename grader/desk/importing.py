@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from grader.appeals import MarkedClass, open_results
+from grader.lms.moodle.web.receipts import merge_receipts
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
@@ -21,19 +22,21 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
     with open_results(copy) as other:
         if other.ledger.secret() != marked.ledger.secret():
             raise SetupError(f"{copy} is not a copy of {marked.folder}: it was marked with another secret.")
-        theirs, notes = other.decisions, [*other.journal.notes, *(other.journal.losses() or ())]
+        theirs, notes = other.decisions, [*other.journal.notes]
+        other.check_decisions()
         works = {entry.submission.id: (entry.work, entry.documents) for entry in other.marking.entries}
     ours = {entry.submission.id: entry for entry in marked.marking.entries}
     for id in ours.keys() & theirs.students():
         for choice in theirs.in_force(id, EditionChoice):
             remarking.judge_as(marked, ours[id], choice.assignment, jobs, progress)
-    with marked.journal.adding() as added:
+    with deciding.adding(marked) as added:
         known = {(each.id, each.subject): each for each in marked.decisions.entries}
         for each in theirs.entries:
             if (same := known.get((each.id, each.subject))) and same.content != each.content:
                 each = each.model_copy(update={"id": digest(each.id, each.content)[:8]})  # edited by hand
             if (each.id, each.subject) not in known:
                 added.append(each)
+    merge_receipts(marked.folder, copy)
     if differing := [id for id, e in ours.items() if works.get(id) not in (None, (e.work, e.documents))]:
         notes = [*notes, f"The copy has other files for {', '.join(differing)}. Files are not merged."]
     return added, notes

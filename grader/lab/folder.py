@@ -52,7 +52,7 @@ class LabFolder:
     def library(self) -> dict[str, str]:
         """The public files, to put beside the student's code, by names such as "labs/snake/game.py"."""
         files = {}
-        for folder, (package, *inner) in self._parts():
+        for folder, (package, *inner) in self.packages:
             if inner:
                 files[f"labs/{package}/__init__.py"] = ""
             module = folder.joinpath(*inner).with_suffix(".py")
@@ -72,19 +72,20 @@ class LabFolder:
         ships = (self if folder == self.path else lab_folder(folder)).lab.ships
         if ships is not None:
             return _only_listed(folder, public, ships)
-        if any(path.parent != folder or path.suffix != ".py" for path in public):
-            raise ships_is_missing(folder)
+        if any(path.suffix == ".csv" or is_problem(path.stem.lower()) for path in public):
+            raise ships_is_missing(folder)  # Students' code must not be given a class list, or answers.
         return public
 
     def sources(self) -> dict[str, bytes]:
         """Every file on which a verdict could depend: its own, and those of whatever it shares."""
         return {
             path.relative_to(folder.parent).as_posix(): path.read_bytes()
-            for folder, _ in self._parts()
+            for folder, _ in self.packages
             for path in _files(folder)
         }
 
-    def _parts(self) -> list[tuple[Path, list[str]]]:
+    @property
+    def packages(self) -> list[tuple[Path, list[str]]]:
         """The packages that it shares, then itself: each as its top folder and its name in parts."""
         names = [name.split(".") for name in self.lab.shares]
         beside = [self.path.parent / name[0] for name in names]

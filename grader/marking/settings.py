@@ -178,7 +178,12 @@ class Settings(Section):
 
 def read_settings(path: Path | None) -> Settings:
     """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
-    return parse_toml(read_saved(path, most_bytes=500_000), path, Settings) if path else Settings()
+    if not path:
+        return Settings()
+    text = read_saved(path, most_bytes=500_000).replace("\xa0", " ")  # as pasted from a web page
+    if not text.strip():
+        raise SetupError(f"{path} is empty. For the default settings, write `format = 1` in it.")
+    return parse_toml(text, path, Settings)
 
 
 Model = TypeVar("Model", bound=Section)
@@ -214,6 +219,8 @@ def _describe(model: type[Section], fault: dict[str, Any]) -> str:
         return f"{key}: {fault['ctx']['error']}.".removeprefix(": ")
     if fault["type"] == "string_pattern_mismatch":
         return f"{key} = {fault['input']!r}: use up to 40 letters, digits and dashes."
+    if bound := {"less_than_equal": "most", "greater_than_equal": "least"}.get(fault["type"]):
+        return f"{key} must be at {bound} {next(iter(fault['ctx'].values())):,g}, and is {fault['input']:,g}."
     if fault["type"] != "extra_forbidden":
         return f"{key} = {fault['input']!r}: {fault['msg']}."
     schema = model.model_json_schema()

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from grader.marking.errors import SetupError
-from grader.marking.results import Explanation
+from grader.marking.results import Explanation, ReviewItem
 from grader.marking.submission import Status
 from tests.fixtures.downloads import (
     SUBMITTED,
@@ -123,10 +123,23 @@ def test_the_feedback_zip_does_not_depend_on_the_clock(joined, tmp_path):
         assert {entry.date_time[0] for entry in archive.infolist()} == {1980}
 
 
-def test_a_partial_marking_says_so(joined, tmp_path):
+def test_no_grade_of_a_partial_marking_is_uploaded(joined, tmp_path):
+    intake = joined(CLASS[:1], SENDERS[:1])
+    steps = upload(intake, results_for(intake, {"11": 80}, partial=True), tmp_path)
+    assert steps == "Held back from the upload: 1 marked for only some problems."
+    assert (rows(tmp_path), recipients(tmp_path)) == ({}, set())
+
+
+def test_a_grade_that_waits_for_a_person_is_not_uploaded(joined, tmp_path):
     intake = joined()
-    assert "Do not upload" in upload(intake, results_for(intake, {"11": 80}, partial=True), tmp_path)
-    assert rows(tmp_path)["Participant 11"]["Feedback comments"].startswith("<p>Partial")
+    results = results_for(intake, {"11": 80, "12": 0, "13": None, "14": 0})
+    assert "Held back" not in upload(intake, results, tmp_path)
+    results.students[1].review.append(ReviewItem("p1", "other-file", "Is p1_final.py their p1.py?"))
+    results.students[2].review.append(ReviewItem("report", "unmarked-part", "What does it earn?"))
+    steps = upload(intake, results, tmp_path).splitlines()
+    assert steps[0] == "Held back from the upload: 1 waiting for a hand-marked part, 1 in review."
+    assert list(rows(tmp_path)) == ["Participant 11", "Participant 14"]
+    assert recipients(tmp_path) == {"Ann OPlace Holder_11", "Sent Nothing_14"}
 
 
 def test_names_and_output_stay_text(joined, tmp_path):
@@ -189,7 +202,10 @@ def test_a_group_gets_one_file_and_a_row_for_each_member(joined, tmp_path):
         (b"Default group", {"default-group": True}),
         (None, {}),
     ]
-    upload(intake, results_for(intake, {"11": 40, "12": 40, "13": 8}), tmp_path)
+    assert [s.group for s in intake.submissions] == ["13", "13", "", ""]
+    results = results_for(intake, {"11": 40, "12": 40, "13": 8})
+    results.students[2].review.clear()
+    upload(intake, results, tmp_path)
     assert [row["Grade"] for row in rows(tmp_path).values()] == ["50.00", "50.00", "10.00"]
     assert recipients(tmp_path) == {"Red Team_13"}
     assert rows(tmp_path)["Participant 13"]["Feedback comments"].startswith("<pre>Cy: 8 out of 80")
@@ -213,7 +229,7 @@ def test_groups_that_the_download_cannot_tell_apart_are_not_guessed(joined):
 def test_without_a_worksheet_one_is_made_and_the_gaps_are_named(tmp_path):
     intake = read(write(tmp_path / "d.zip", download(SENDERS)))
     assert "--worksheet" in intake.notes[0]
-    assert "the maximum grade is 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
+    assert "out of 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
     row = rows(tmp_path)["Participant 12"]
     assert (row["Grade"], row["Last modified (grade)"], recipients(tmp_path)) == (
         "40.00",
@@ -249,10 +265,17 @@ EARLY, LATE = "Montag, 5. Januar 2026, 09:00", "Freitag, 9. Januar 2026, 09:00"
         ("Abgegeben - ", f"Keine Abgabe - Überfällig: 3 Tage - Verlängert bis: {LATE} - ", Status.MISSING),
     ],
 )
-def test_an_extension_that_may_be_running_holds_back_the_zero(joined, submitted, absent, status):
+def test_an_extension_that_may_be_running_holds_back_the_zero(joined, tmp_path, submitted, absent, status):
     intake = joined([(11, "Ann", submitted), (12, "Bo", absent)], ["Ann_11"])
     assert intake.submissions[1].status == status
-    assert any("No grade yet for Bo" in note for note in intake.notes) == (status == Status.NOT_RECEIVED)
+    steps = upload(intake, results_for(intake, {"11": 80}), tmp_path)
+    assert ("No grade yet for Bo" in steps) == (status == Status.NOT_RECEIVED)
+
+
+@pytest.mark.parametrize(("lateness", "seconds"), [("", 0), ("1 day 2 hours late - ", None)])
+def test_lateness_after_an_extension_is_not_trusted_as_the_deadline_may_be_later(joined, lateness, seconds):
+    intake = joined([(11, "Ann", f"Submitted for grading - {lateness}{EXTENDED}")], ["Ann_11"])
+    assert intake.submissions[0].seconds_late == seconds
 
 
 def test_one_members_extension_holds_back_the_groups_zero(joined):
@@ -293,12 +316,6 @@ def test_in_another_language_columns_are_told_by_what_they_hold(tmp_path, has_da
     assert ('"Released"' in upload(intake, results_for(intake, {"11": 80}), tmp_path)) == (marker is not None)
 
 
-def test_the_steps_warn_of_a_workflow_of_reopening_and_of_a_second_late_penalty(tmp_path):
-    header, row = worksheet_rows((11, "Ann", SUBMITTED))
-    sheet = write(tmp_path / "w.csv", as_csv([[*header, "Marking workflow state"], [*row, "Not marked"]]))
-    intake = read(write(tmp_path / "d.zip", download(["Ann_11"])), worksheet=sheet)
-    results = results_for(intake, {"11": 72})
-    steps = upload(intake, results, tmp_path)
-    assert '"Released"' in steps and "until pass" in steps and "both would be charged" not in steps
-    results.students[0] = replace(results.students[0], findings=[Explanation("late", "Late.", 8)])
-    assert "both would be charged" in upload(intake, results, tmp_path)
+def test_reopening_is_mentioned_only_if_an_attempt_was_reopened(joined):
+    assert joined().notes == []
+    assert "moodle pull" in joined([*CLASS, (15, "Ed", "Reopened -  - ")]).notes[0]

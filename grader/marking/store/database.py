@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 
 from grader.marking.errors import Damaged, SetupError
 from grader.marking.store.migration import upgraded
+from grader.marking.store.privacy import check_readable
 from grader.marking.writing import check_writable, drafting, read_only
 from grader.student.text import printable
 
@@ -47,6 +48,7 @@ class Store:
         self._folder, self._path = folder, folder / FILE
         self._is_writing = create
         self._turn = threading.Lock()
+        check_readable(folder, self._path)
         if not create and not self._path.is_file():
             if was_marked(folder):
                 raise self.damaged("it is not there")
@@ -166,10 +168,13 @@ class Store:
 
 def is_results_folder(folder: Path) -> bool:
     """Whether a marking was at least begun in a folder, even if its store has since been lost."""
-    return os.path.isfile(folder / FILE) or was_marked(folder)
+    return _holds(folder, FILE, SECRET_FILE) or was_marked(folder)
 
 
 def was_marked(folder: Path) -> bool:
     """Whether a folder shows that it once had a store with a finished marking."""
-    signs = [f"{BACKUP}/{FILE}"], [SECRET_FILE, "results.json"]
-    return any(all(os.path.isfile(folder / name) for name in names) for names in signs)
+    return _holds(folder, f"{BACKUP}/{FILE}") or _holds(folder, "results.json", "grades.csv")
+
+
+def _holds(folder: Path, *names: str) -> bool:
+    return all(os.path.isfile(folder / name) for name in names)

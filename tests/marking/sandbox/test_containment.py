@@ -56,7 +56,7 @@ def test_reading_outside(level, tmp_path):
             f"os.symlink('{secret}', 'soft'); open('soft')",
             f"os.link('{secret}', 'hard'); open('hard')",
             f"open('{ROOT}/solutions/p1.py')",
-            f"open('{ROOT}/grader/pacman/rules.py')",
+            f"open('{ROOT}/grader/pacman/game/rules.py')",
             f"open('{ROOT}/grader/student/pacman/moves.py')",
             f"open('{neighbour.call(CALL).value}/p.py')",
             f"open('/proc/{os.getpid()}/cmdline')",
@@ -129,6 +129,7 @@ def test_the_network(level):
     assert len(reached) == (4 if level == Level.LIMITS else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old_landlock", [False, True])
 def test_other_processes(level, old_landlock, monkeypatch):
     if old_landlock and level == Level.LANDLOCK:
@@ -144,6 +145,7 @@ def test_other_processes(level, old_landlock, monkeypatch):
     assert bystander.returncode == (-9 if level == Level.LIMITS else 0)
 
 
+@pytest.mark.slow
 def test_honest_code_works_at_every_level(level):
     body = """
         import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
@@ -189,6 +191,7 @@ def test_nothing_outlives_its_job(level, ending, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_killed_marker(level, tmp_path):
     body = f"{DAEMON}    time.sleep(60)"
     script = f"from tests.fixtures.contained import *; run({body!r}, Level('{level}'), waiting_seconds=60)"
