@@ -6,24 +6,31 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
-
-COMPARISON = SlipKind("a comparison", "The test was true in the wrong cases.", 1)
-LOGIC = SlipKind("a condition", "The code took the wrong branch.", 0.8)
-ARITHMETIC = SlipKind("an operator", "The value was worked out with the wrong operator.", 0.8)
-NUMBER = SlipKind("a number", "The number was wrong.", 0.6)
-OFF_BY_ONE = SlipKind("off by one", "The count was out by one.", 0.8)
-INDEX = SlipKind("an index", "It picked the wrong item. Python counts from 0.", 0.9)
-ORDER = SlipKind("the order of two values", "They were the wrong way round.", 0.2)
-EXTREME = SlipKind("min and max", "It picked the opposite of the one that was wanted.", 1)
-SORT = SlipKind("a missing sort", "What is picked from a list depends on the list's order.", 0.1)
-CONVERSION = SlipKind("a missing int", "What is read from a file is text until it is converted.", 0.2)
-COPY = SlipKind("a missing copy", "Two names shared one object, so a change to one changed both.", 0.15)
-NOTHING_THERE = SlipKind(
-    "a zero or an empty list", "Python cannot work this out when there is nothing.", 0.01, True
+from grader.repair.odds import (
+    ARITHMETIC,
+    COMPARISON,
+    CONVERSION,
+    COPY,
+    EXTREME,
+    INDEX,
+    LESS_LIKELY,
+    LIKELY,
+    LOGIC,
+    NOTHING_THERE,
+    NUMBER,
+    OFF_BY_ONE,
+    ORDER,
+    QUITE_LIKELY,
+    RARE,
+    SORT,
+    UNLIKELY,
+    USUAL,
+    VERY_LIKELY,
+    VERY_RARE,
+    SlipKind,
 )
+from grader.repair.source import Candidate, Node, SourceFile, everywhere
 
-_LIKELY, _UNLIKELY = 1, 0.25
 # For each operator, those that it may have been meant for.
 _COMPARISONS = {
     "<": "<= > ==",
@@ -42,11 +49,22 @@ _NEAR_MISSES = {
     "str": (CONVERSION, "int"),
     "float": (CONVERSION, "int"),
 }
+_VARIABLES = (ast.Name, ast.Attribute, ast.Subscript)
+_MOST_SWAPPED = 8  # items of a call or a tuple
 _OPERATOR = re.compile(rb"#.*|(not in|is not|in|is|and|or|[-+*/%|&<>=!]+)")
 
 
 def propose(source: SourceFile) -> Iterator[Candidate]:
-    for rule in (_operators, _conditions, _numbers, _orders, _wrappers, _guards):
+    for rule in (
+        _operators,
+        _accumulations,
+        _conditions,
+        _numbers,
+        _orders,
+        _near_misses,
+        _wrappers,
+        _guards,
+    ):
         yield from rule(source)
     yield from everywhere(_offsets(source))
 
@@ -61,41 +79,44 @@ def called(node: Node) -> str:
     return str(getattr(function, "id", "") or getattr(function, "attr", ""))
 
 
-def _operators(source: SourceFile) -> Iterator[Candidate]:
-    def swaps(kind: SlipKind, left: Node, right: Node, table: dict[str, str]) -> Iterator[Candidate]:
-        between = _OPERATOR.finditer(source.text, source.span(left)[1], source.span(right)[0])
-        for found in (found for found in between if found[1]):
-            old = found[1].decode()
-            for rank, new in enumerate(
-                [_NEGATIONS[old]] if old in _NEGATIONS else table.get(old, "").split()
-            ):
-                is_likely = rank == 0 or (rank == 1 and old[0] in "<>")
-                yield source.splice(kind, *found.span(), new, _LIKELY if is_likely else _UNLIKELY)
+def _swaps(
+    source: SourceFile, kind: SlipKind, left: Node, right: Node, table: dict[str, str]
+) -> Iterator[Candidate]:
+    """Change the operator between two nodes."""
+    between = _OPERATOR.finditer(source.text, source.span(left)[1], source.span(right)[0])
+    for found in (found for found in between if found[1]):
+        old = found[1].decode()
+        for rank, new in enumerate([_NEGATIONS[old]] if old in _NEGATIONS else table.get(old, "").split()):
+            is_likely = rank == 0 or (rank == 1 and old[0] in "<>")
+            yield source.splice(kind, *found.span(), new, USUAL if is_likely else UNLIKELY)
 
+
+def _operators(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Compare):
         for left, right in pairwise([node.left, *node.comparators]):
-            yield from swaps(COMPARISON, left, right, _COMPARISONS)
+            yield from _swaps(source, COMPARISON, left, right, _COMPARISONS)
     for node in source.every(ast.BoolOp):
         for left, right in pairwise(node.values):
-            yield from swaps(LOGIC, left, right, {})
+            yield from _swaps(source, LOGIC, left, right, {})
     for node in source.every(ast.BinOp):
         if not re.search("['\"]", source.code(node.left)[-1] + source.code(node.right)[0]):
-            yield from swaps(ARITHMETIC, node.left, node.right, _OPERATORS)
+            yield from _swaps(source, ARITHMETIC, node.left, node.right, _OPERATORS)
     for node in source.every(ast.AugAssign):
-        yield from swaps(ARITHMETIC, node.target, node.value, _ASSIGNMENTS)
+        yield from _swaps(source, ARITHMETIC, node.target, node.value, _ASSIGNMENTS)
+
+
+def _accumulations(source: SourceFile) -> Iterator[Candidate]:
+    """Turn `=` into `+=` or `-=`, where the variable seems to be a running total."""
     assigned = Counter(source.code(node.targets[0]) for node in source.every(ast.Assign))
     added_to = {source.code(node.target) for node in source.every(ast.AugAssign)}
     for node in source.every(ast.Assign):
-        target, gap = (
-            source.code(node.targets[0]),
-            (source.span(node.targets[0])[1], source.span(node.value)[0]),
-        )
+        target = source.code(node.targets[0])
+        gap = source.span(node.targets[0])[1], source.span(node.value)[0]
         is_in_loop = source.around(node, ast.For, ast.While) is not source.tree
-        if source.text[slice(*gap)].strip() == b"=" and (
-            target in added_to or (is_in_loop and assigned[target] > 1)
-        ):
-            yield source.splice(ARITHMETIC, *gap, " += ", 0.7)
-            yield source.splice(ARITHMETIC, *gap, " -= ", 0.2)
+        is_total = target in added_to or (is_in_loop and assigned[target] > 1)
+        if is_total and source.text[slice(*gap)].strip() == b"=":
+            yield source.splice(ARITHMETIC, *gap, " += ", USUAL)
+            yield source.splice(ARITHMETIC, *gap, " -= ", UNLIKELY)
 
 
 def _conditions(source: SourceFile) -> Iterator[Candidate]:
@@ -105,13 +126,13 @@ def _conditions(source: SourceFile) -> Iterator[Candidate]:
         for index in range(len(node.values)):
             others = (source.code(each) for each in node.values if each is not node.values[index])
             word = " and " if isinstance(node.op, ast.And) else " or "
-            yield source.replace(LOGIC, node, word.join(others), 0.08)
+            yield source.replace(LOGIC, node, word.join(others), RARE)
     for test in tests:
         if not isinstance(test, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Constant):
-            yield source.replace(LOGIC, test, f"not {source.code(test)}", 0.7)
+            yield source.replace(LOGIC, test, f"not {source.code(test)}", USUAL)
     for node in source.every(ast.UnaryOp):
         kind = LOGIC if isinstance(node.op, ast.Not) else ARITHMETIC
-        yield source.replace(kind, node, re.sub(r"^(not|\W)\s*", "", source.code(node)), 0.6)
+        yield source.replace(kind, node, re.sub(r"^(not|\W)\s*", "", source.code(node)), LESS_LIKELY)
     for node in source.every(ast.Constant):
         if isinstance(node.value, bool):
             yield source.replace(LOGIC, node, str(not node.value))
@@ -128,9 +149,9 @@ def _numbers(source: SourceFile) -> Iterator[Candidate]:
         is_index = isinstance(holder, ast.Slice) or getattr(holder, "slice", None) is whole
         for new in (value - 1, value + 1) if is_integer(node) else ():
             is_odd = new < 0 <= value or (new > 1 >= value if is_index else new == 0 and _is_term(holder))
-            yield source.replace(INDEX if is_index else NUMBER, whole, str(new), 0.15 if is_odd else 1)
+            yield source.replace(INDEX if is_index else NUMBER, whole, str(new), RARE if is_odd else USUAL)
         if value > 0 and not _is_term(holder) and not is_index:
-            yield source.replace(ARITHMETIC, node, f"-{source.code(node)}", 0.4)
+            yield source.replace(ARITHMETIC, node, f"-{source.code(node)}", LESS_LIKELY)
 
 
 def _is_term(node: Node) -> bool:
@@ -139,43 +160,43 @@ def _is_term(node: Node) -> bool:
 
 def _offsets(source: SourceFile) -> Iterator[Candidate]:
     """Drop a `+ 1` or a `- 1`, or add one where something is counted."""
-    counts: list[tuple[Node, float]] = []
-    for node in source.nodes:
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
-            for term, rest in ((node.right, node.left), (node.left, node.right)):
-                if source.code(term) == "1":
-                    is_safe = (
-                        isinstance(rest, ast.BinOp) and rest is node.left and source.code(node)[0] != "("
-                    )
-                    yield source.replace(
-                        OFF_BY_ONE, node, source.code(rest) if is_safe else source.operand(rest)
-                    )
-        elif isinstance(node, ast.Call):
-            counts += [(each, 0.5 if called(node) == "range" else 0.03) for each in node.args]
-        elif isinstance(node, ast.Subscript):
-            counts.append((node.slice, 0.12))
-        elif isinstance(node, ast.Slice):
-            counts += [(node.lower, 0.4), (node.upper, 0.4)]
-        elif isinstance(node, ast.Compare):
-            counts.append((node.comparators[-1], 0.05))
-        elif isinstance(node, ast.Assign | ast.FormattedValue | ast.Return):
-            counts.append((node.value, 0.03))
-        elif isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Load) and len(node.elts) == 2:
-            counts += [(each, 0.05) for each in node.elts]
-    for node, odds in counts:
+    for node in source.every(ast.BinOp):
+        for term, rest in ((node.right, node.left), (node.left, node.right)):
+            if isinstance(node.op, ast.Add | ast.Sub) and source.code(term) == "1":
+                is_safe = isinstance(rest, ast.BinOp) and rest is node.left and source.code(node)[0] != "("
+                yield source.replace(OFF_BY_ONE, node, source.code(rest) if is_safe else source.operand(rest))
+    for node, odds in (each for holder in source.nodes for each in _counts_in(holder)):
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp) or called(node) == "len":
             is_count = re.search(r"^len\(|^\w$|\[[01]\]$|(?i:ind|idx|num|count|turn|step)", source.code(node))
-            for sign in "+-":
-                yield source.replace(
-                    OFF_BY_ONE, node, f"{source.code(node)} {sign} 1", odds * (3 if is_count else 0.7)
-                )
+            odds *= LIKELY if is_count else USUAL
+            yield from (
+                source.replace(OFF_BY_ONE, node, f"{source.code(node)} {sign} 1", odds) for sign in "+-"
+            )
+
+
+def _counts_in(node: Node) -> list[tuple[Node, float]]:
+    """The parts of a node that may be counts, each with the odds that it is out by one."""
+    match node:
+        case ast.Call():
+            return [(each, LESS_LIKELY if called(node) == "range" else VERY_RARE) for each in node.args]
+        case ast.Subscript():
+            return [(node.slice, RARE)]
+        case ast.Slice():
+            return [(node.lower, UNLIKELY), (node.upper, UNLIKELY)]
+        case ast.Compare():
+            return [(node.comparators[-1], VERY_RARE)]
+        case ast.Assign() | ast.FormattedValue() | ast.Return():
+            return [(node.value, VERY_RARE)]
+        case ast.Tuple(elts=[_, _], ctx=ast.Load()):
+            return [(each, VERY_RARE) for each in node.elts]
+    return []
 
 
 def _orders(source: SourceFile) -> Iterator[Candidate]:
     pairs = []
     for node in source.every(ast.Call, ast.Tuple, ast.List):
         items = node.args if isinstance(node, ast.Call) else node.elts
-        if called(node) not in ("min", "max") and len(items) <= 8:
+        if called(node) not in ("min", "max") and len(items) <= _MOST_SWAPPED:
             pairs += [(a, b, 1 / (len(items) - 1)) for a, b in pairwise(items)]
     for node in source.every(ast.Subscript):
         if isinstance(node.value, ast.Subscript) and not re.search("['\"]", source.code(node)):
@@ -188,40 +209,44 @@ def _orders(source: SourceFile) -> Iterator[Candidate]:
             yield Candidate(ORDER, source, tuple(each.patches[0] for each in swapped), odds)
 
 
-def _wrappers(source: SourceFile) -> Iterator[Candidate]:
-    """Put a value in `sorted`, `int` or a copy."""
+def _near_misses(source: SourceFile) -> Iterator[Candidate]:
+    """Call a similar built-in function, or sort what is chosen from or looped over."""
     for node in source.every(ast.Name):
         if node.id in ("min", "max") and isinstance(node.ctx, ast.Load):
             yield source.replace(EXTREME, node, "min" if node.id == "max" else "max")
         elif node.id in _NEAR_MISSES and called(source.parents[node]) == node.id:
-            yield source.replace(_NEAR_MISSES[node.id][0], node, _NEAR_MISSES[node.id][1], 8)
+            yield source.replace(_NEAR_MISSES[node.id][0], node, _NEAR_MISSES[node.id][1], VERY_LIKELY)
     for node in source.every(ast.Call):
         for value in node.args[:1] if called(node) in ("choice", "seed") else ():
             kind, name = (SORT, "sorted") if called(node) == "choice" else (CONVERSION, "int")
             reversal = source.code(value).removesuffix("[::-1]")
             yield source.replace(
-                kind, value, reversal if reversal != source.code(value) else f"{name}({reversal})", 5
+                kind, value, reversal if reversal != source.code(value) else f"{name}({reversal})", LIKELY
             )
+    for loop in source.every(ast.For):
+        if isinstance(loop.iter, _VARIABLES) or called(loop.iter) in ("items", "keys"):
+            yield source.replace(SORT, loop.iter, f"sorted({source.code(loop.iter)})")
+
+
+def _wrappers(source: SourceFile) -> Iterator[Candidate]:
+    """Put a value that is assigned or returned in `sorted`, `int` or a copy."""
+    has_deepcopy = re.search(rb"(?m)^import .*\bcopy\b", source.text)
     for value in (node.value for node in source.every(ast.Assign, ast.Return) if node.value):
         code = source.code(value)
         if isinstance(value, ast.Name | ast.ListComp) or called(value) in ("list", "tuple", "keys"):
             yield source.replace(SORT, value, f"sorted({code})")
         if re.search(r"split\(|\[\d+:\]|strip\(", code) and called(value) != "int":
             yield source.replace(CONVERSION, value, f"int({code})")
-        if isinstance(value, ast.Name | ast.Attribute | ast.Subscript) and isinstance(
-            source.parents[value], ast.Assign
+        if isinstance(value, _VARIABLES) and isinstance(source.parents[value], ast.Assign):
+            copies = [f"{code}.copy()", f"copy.deepcopy({code})"] if has_deepcopy else [f"{code}.copy()"]
+            yield from (source.replace(COPY, value, each, LESS_LIKELY) for each in copies)
+        if (
+            has_deepcopy
+            and called(value) == "copy"
+            and not value.args
+            and isinstance(value.func, ast.Attribute)
         ):
-            yield source.replace(COPY, value, f"{code}.copy()", 0.5)
-            if re.search(rb"(?m)^import .*\bcopy\b", source.text):
-                yield source.replace(COPY, value, f"copy.deepcopy({code})", 0.4)
-        if called(value) == "copy" and not value.args and re.search(rb"(?m)^import .*\bcopy\b", source.text):
-            yield source.replace(COPY, value, f"copy.deepcopy({source.code(value.func.value)})", 2)
-    for loop in source.every(ast.For):
-        if isinstance(loop.iter, ast.Name | ast.Attribute | ast.Subscript) or called(loop.iter) in (
-            "items",
-            "keys",
-        ):
-            yield source.replace(SORT, loop.iter, f"sorted({source.code(loop.iter)})")
+            yield source.replace(COPY, value, f"copy.deepcopy({source.code(value.func.value)})", QUITE_LIKELY)
 
 
 def _guards(source: SourceFile) -> Iterator[Candidate]:

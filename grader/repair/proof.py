@@ -1,22 +1,25 @@
 """Prove the edits that a search proposes, by judging the edited code afresh, and word each as a finding."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair import expressions, statements, words
 from grader.repair.link import EditedLink
+from grader.repair.odds import SlipKind
 from grader.repair.ranking import Ranker
-from grader.repair.search import Edits, PracticeCase, SlipSearch
-from grader.repair.source import Candidate, SlipKind, SourceFile, edited_files, read_sources
+from grader.repair.search import Edits, PracticeCase, Proposal, SlipSearch
+from grader.repair.source import Candidate, SourceFile, edited_files, read_sources
 from grader.student.core.finding import Finding, Part, Place
 from grader.student.core.reading_code import does_nothing
 from grader.student.text import printable
 
-_MOST_PROOFS = 4
-_MOST_PARTIAL_PROOFS = 2
+_MOST_WHOLE_PROOFS, _MOST_PARTIAL_PROOFS = 4, 2  # few, so that no edit passes by luck
+_LEAST_STAKE = 0.5
+
+Judged = Callable[[Edits], list[Finding]]  # the findings of the code with some edits
 
 
 class Mender(ABC):
@@ -37,6 +40,10 @@ class Mender(ABC):
     @abstractmethod
     def is_mended(self, before: Sequence[Finding], after: Sequence[Finding], is_whole: bool) -> bool:
         """Whether the findings show the edited code to be right, or else to be rid of a breakdown."""
+
+    def at_stake(self, findings: Sequence[Finding]) -> float:
+        """The share of the usual tries that code with these findings is worth."""
+        return max(_LEAST_STAKE, _lost(findings))
 
     def points_to(self, code: str) -> Mapping[SlipKind, float]:
         """How much likelier a finding with this code makes some kinds of slip."""
@@ -76,35 +83,10 @@ class Mender(ABC):
         favoured = {
             kind: odds for each in findings if each.cost for kind, odds in self.points_to(each.code).items()
         }
-        best: Edits = ()
-        proofs_left = {True: _MOST_PROOFS, False: _MOST_PARTIAL_PROOFS}
         with EditedLink(link, {}) as bench:
-            search = SlipSearch(
-                bench,
-                partial(self.practice, findings),
-                candidates,
-                Ranker(link.files, favoured),
-                _lost(findings),
-            )
-            for proposal in search.proposals(sources):
-                edits, is_whole = proposal.edits, proposal.is_whole
-                if not proofs_left[is_whole]:
-                    continue
-                proofs_left[is_whole] -= 1
-                if not self.is_mended(findings, judged(edits), is_whole) or _lost(judged(edits)) >= _lost(
-                    judged(best)
-                ):
-                    continue
-                if (
-                    len(edits) == 2
-                    and not edits[0].source.error
-                    and self.is_mended(findings, judged(edits[1:]), is_whole)
-                ):
-                    edits = edits[1:]
-                if all(self.may_mend(judged(_without(edit, edits))) for edit in edits):
-                    best = edits
-                    if is_whole or not self.may_mend(judged(best)):
-                        break
+            ranker, practice = Ranker(link.files, favoured), partial(self.practice, findings)
+            search = SlipSearch(bench, practice, candidates, ranker, self.at_stake(findings))
+            best = self._best_proved(search.proposals(sources), judged)
         if not best:
             return findings
         gain = (_lost(findings) - _lost(judged(best))) / len(best)
@@ -112,6 +94,32 @@ class Mender(ABC):
         tallies = [each for each in findings if not each.cost and not each.review]
         left = [each.under("With your code mended:") for each in judged(best) if each.cost or each.review]
         return [*slips, *left, *tallies]
+
+    def _best_proved(self, proposals: Iterable[Proposal], judged: Judged) -> Edits:
+        """The first edits that mend the code wholly, or else those that gain most."""
+        best: Edits = ()
+        proofs_left = {True: _MOST_WHOLE_PROOFS, False: _MOST_PARTIAL_PROOFS}
+        for proposal in proposals:
+            proofs_left[proposal.is_whole] -= 1
+            edits = self._proved(proposal, judged) if proofs_left[proposal.is_whole] >= 0 else ()
+            if edits and _lost(judged(edits)) < _lost(judged(best)):
+                best = edits
+                if proposal.is_whole or not self.may_mend(judged(best)):
+                    break
+        return best
+
+    def _proved(self, proposal: Proposal, judged: Judged) -> Edits:
+        """Those of the edits that are needed, if they mend the code and each of them mends a slip."""
+        edits, before = proposal.edits, judged(())
+        if not self.is_mended(before, judged(edits), proposal.is_whole):
+            return ()
+        if (
+            len(edits) == 2
+            and not edits[0].source.error
+            and self.is_mended(before, judged(edits[1:]), proposal.is_whole)
+        ):
+            edits = edits[1:]
+        return edits if all(self.may_mend(judged(_without(edit, edits))) for edit in edits) else ()
 
     def _slip(self, edit: Candidate, unmended: Sequence[Finding], cost: float) -> Finding:
         """The symptom of the code with this slip alone, with the edit in place of its guesses."""
@@ -140,7 +148,12 @@ def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
         if change != first:
             parts.append(Part("text", f"And at line {change.line}:"))
         signed = (("-", change.old), ("+", change.new))
-        parts.append(Part("diff", "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n"))))
+        parts.append(
+            Part(
+                "diff",
+                "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n")),
+            )
+        )
     return place, [*parts, Part("text", closing)]
 
 

@@ -6,14 +6,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from grader.repair.expressions import NOTHING_THERE
-from grader.repair.source import Candidate, Line, SlipKind, SourceFile
-from grader.repair.statements import INDENTATION
+from grader.repair import odds
+from grader.repair.odds import INDENTATION, NOTHING_THERE, SlipKind
+from grader.repair.source import Candidate, Line, SourceFile
 from grader.student.core.answer import Answer
+from grader.student.core.finding import Place
+from grader.student.core.syntax import in_utf8
 
 _TOKEN = re.compile(rb"\w+|[-+*/<>=!]=|\S")
 _CONTEXT_BYTES = 40
 _LINES_ABOVE = 4
+_NEAR_LINES = 15
 
 
 @dataclass
@@ -28,7 +31,9 @@ class Clues:
 class Ranker:
     def __init__(self, files: Mapping[str, bytes], favoured: Mapping[SlipKind, float]) -> None:
         self._favoured = favoured
-        self._phrases = Counter(phrase for text in files.values() for phrase in _phrases(text[:100_000]))
+        self._phrases = Counter(
+            phrase for text in files.values() for phrase in _phrases(in_utf8(text) or b"")
+        )
 
     def rank(self, candidates: Iterable[Candidate], clues: Clues) -> list[tuple[float, Candidate]]:
         """Each edit that could change a failing run, with its odds, the best first."""
@@ -41,15 +46,14 @@ class Ranker:
             numbers = [number for _, number in candidate.lines]
             if candidate.kind == INDENTATION:  # which may be why the lines never ran
                 numbers += range(min(numbers) - _LINES_ABOVE, min(numbers))
-            odds = max(suspicion[source].get(number, 0) for number in numbers)
-            if odds:
-                odds *= candidate.odds * candidate.kind.odds * self._favoured.get(candidate.kind, 1)
+            if weight := max(suspicion[source].get(number, 0) for number in numbers):
+                weight *= candidate.prior * self._favoured.get(candidate.kind, 1)
                 ranked.append(
-                    (odds * self._naturalness(candidate) * _fits(candidate, clues.crash), candidate)
+                    (weight * self._naturalness(candidate) * _fits(candidate, clues.crash), candidate)
                 )
         best_of_each: dict[object, tuple[float, Candidate]] = {}
-        for odds, candidate in sorted(ranked, key=lambda pair: -pair[0]):
-            best_of_each.setdefault((candidate.source, candidate.patches), (odds, candidate))
+        for weight, candidate in sorted(ranked, key=lambda pair: -pair[0]):
+            best_of_each.setdefault((candidate.source, candidate.patches), (weight, candidate))
         return list(best_of_each.values())
 
     def _naturalness(self, candidate: Candidate) -> float:
@@ -60,7 +64,7 @@ class Ranker:
         before, after = (set(_phrases(head + middle + tail)) for middle in (text[start:end], new))
         lost = [self._phrases[phrase] > 1 for phrase in before - after]
         gained = [self._phrases[phrase] > 0 for phrase in after - before]
-        return float(4 ** (sum(gained) / max(1, len(gained)) - sum(lost) / max(1, len(lost))))
+        return float(odds.USUAL_PHRASE ** (sum(gained) / max(1, len(gained)) - sum(lost) / max(1, len(lost))))
 
 
 def _phrases(text: bytes) -> Iterator[Sequence[bytes]]:
@@ -74,7 +78,9 @@ def _fits(candidate: Candidate, crash: Answer | None) -> float:
     if candidate.kind != NOTHING_THERE:
         return 1
     is_here = crash and crash.place and (crash.place.file, crash.place.line) in candidate.lines
-    return 5 if crash and is_here and crash.error in ("ZeroDivisionError", "ValueError") else 0
+    return (
+        odds.FITS_THE_ERROR if crash and is_here and crash.error in ("ZeroDivisionError", "ValueError") else 0
+    )
 
 
 def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
@@ -84,29 +90,28 @@ def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
     suspicion: dict[int, float] = {}
     for statement in source.every(ast.stmt):
         body = getattr(statement, "body", None)
-        numbers = range(
-            statement.lineno,
-            max(body[0].lineno - 1, statement.lineno) + 1 if body else statement.end_lineno + 1,
-        )
-        lines = {(source.name, number) for number in numbers}
+        last = max(body[0].lineno - 1, statement.lineno) if body else statement.end_lineno
+        lines = {(source.name, number) for number in range(statement.lineno, last + 1)}
         failed, passed = (
             sum(not lines.isdisjoint(run) for run in runs) / max(1, len(runs))
             for runs in (clues.failing, clues.passing)
         )
-        odds = failed**2 / (0.15 + passed if clues.passing else 1)
-        suspicion |= dict.fromkeys(numbers, odds)
-    place = clues.crash and clues.crash.place
-    if place and place.file == source.name:
-        functions = [
-            each for each in source.every(ast.FunctionDef) if each.lineno <= place.line <= each.end_lineno
-        ]
-        names = set(re.findall(rb"[A-Za-z_]\w*", place.source.encode()))
-        for number in (
-            range(functions[-1].lineno, functions[-1].end_lineno + 1) if functions else [place.line]
-        ):
-            shares_a_name = names.intersection(re.findall(rb"\w+", source.lines[number - 1]))
-            factor = (
-                20 if number == place.line else 5 if shares_a_name and abs(number - place.line) < 15 else 2
-            )
+        weight = failed**2 / (odds.RUNS_WHEN_RIGHT + passed if clues.passing else 1)
+        suspicion |= {number: weight for _, number in lines}
+    if clues.crash and clues.crash.place and clues.crash.place.file == source.name:
+        for number, factor in _around_the_crash(source, clues.crash.place):
             suspicion[number] = suspicion.get(number, 0) * factor
     return suspicion
+
+
+def _around_the_crash(source: SourceFile, place: Place) -> Iterator[tuple[int, float]]:
+    """The lines of the function that crashed, each with how much likelier that makes it."""
+    yield place.line, odds.ON_THE_CRASH_LINE
+    names = set(re.findall(rb"[A-Za-z_]\w*", place.source.encode()))
+    around = [each for each in source.every(ast.FunctionDef) if each.lineno <= place.line <= each.end_lineno]
+    for number in (
+        n for each in around[-1:] for n in range(each.lineno, each.end_lineno + 1) if n != place.line
+    ):
+        shares_a_name = names.intersection(re.findall(rb"\w+", source.lines[number - 1]))
+        is_near = shares_a_name and abs(number - place.line) < _NEAR_LINES
+        yield number, odds.NEAR_THE_CRASH if is_near else odds.IN_THE_CRASHING_FUNCTION

@@ -1,30 +1,38 @@
-"""Try edits, the likeliest first, until one or two of them pass the practice cases or the tries run out."""
+"""Try edits, the likeliest first, until one or two of them pass the practice cases or the tries run out.
+
+A case gives a *level*: BROKEN if the code crashes or breaks a rule, RIGHT, or from WRONG upwards the nearer
+its answer is. An edit that raises some levels, but does not make all RIGHT, may be the first of two.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 
 from grader.repair.link import EditedLink
+from grader.repair.odds import PRIOR_WEIGHT, WORSE_CASE
 from grader.repair.ranking import Clues, Ranker
-from grader.repair.source import Candidate, SourceFile, edited_files
+from grader.repair.source import Candidate, Line, SourceFile, edited_files
 from grader.repair.words import rewordings
 
-BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0  # how a case went. Between the last two, higher is nearer
+BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0
 
-MOST_TRIES = 1000
-_LEAST_STAKE = 0.5
+MOST_TRIES = 1000  # if all of a problem's points are at stake
 _STEPS_PER_TRY, _REQUESTS_PER_TRY = 20_000, 5  # a try that runs longer than this counts for more than one
 _MOST_SECONDS = 120  # only code that works outside its own loops and functions gets this far
 _STEPS_TO_START = 300_000
-# Each stage tries one edit or a second, until this share of the tries is used.
-_STAGES = ((1, 0.15), (2, 0.3), (1, 0.8), (2, 0.9), (2, 1))
-_THOROUGH_TRIES = 30  # the likeliest edits get three cases in which to show that they help; the rest get one
+_SLOWER = 3  # how many times its old steps a case may take, once the code is edited
+# Each stage tries single edits, or second ones after the most promising first, up to this share of the tries.
+_STAGES = (("single", 0.15), ("second", 0.3), ("single", 0.8), ("second", 0.9), ("second", 1))
+_THOROUGH_TRIES, _THOROUGH_CASES = 30, 3  # the likeliest edits get this many cases to show that they help
+_TRIES_TO_EXAMINE = 80  # after which one failing case is enough to start with
 _ENOUGH_FAILURES = 10
+_ENOUGH_NOT_IMPROVED = 3
 _ENOUGH_FOR_A_PART = 24  # cases, to propose an edit that only ends a breakdown
-_RUNS_TRACED = 3
-_LEAST_PROMISE = 0.1
+_FAILING_TRACED, _PASSING_TRACED = 3, 6
+_LEAST_IMPROVEMENT = 0.1
 
 Edits = tuple[Candidate, ...]
+Levels = dict[int, float]  # by the index of each case that was run
 
 
 @dataclass(frozen=True)
@@ -43,14 +51,33 @@ class Proposal:
 
 @dataclass
 class _Version:
-    """The code with some edits, and how it does."""
+    """The code with no edit or one, how it does, and the further edits that are left to try."""
 
     edits: Edits
     cases: Sequence[PracticeCase]  # none, if it cannot be imported
-    levels: dict[int, float] = field(default_factory=dict)  # by index, of the cases that were run
-    steps: dict[int, int] = field(default_factory=dict)
+    levels: Levels = field(default_factory=dict)
+    steps: dict[int, int] = field(default_factory=dict)  # of each case that finished
     failing: list[int] = field(default_factory=list)  # the most telling first
     untried: Iterator[tuple[int, tuple[float, Candidate]]] = field(default_factory=lambda: iter(()))
+
+    @property
+    def is_broken(self) -> bool:
+        return not self.cases or BROKEN in self.levels.values()
+
+    def improvement(self, levels: Levels) -> float:
+        """From 0 to 1: how much better these levels are than this version's own."""
+        if not (levels and self.cases):
+            return float(bool(levels))
+        better = sum(level > self.levels.get(index, RIGHT) for index, level in levels.items())
+        worse = sum(level < self.levels.get(index, BROKEN) for index, level in levels.items())
+        failing_tried = max(1, len(levels.keys() & set(self.failing)))
+        mean_level = sum(levels.values()) / len(levels)
+        return max(0, better - WORSE_CASE * worse) / failing_tried * mean_level
+
+    def not_improved(self, levels: Levels) -> int:
+        return sum(
+            level < RIGHT and level <= self.levels.get(index, RIGHT) for index, level in levels.items()
+        )
 
 
 class SlipSearch:
@@ -63,34 +90,21 @@ class SlipSearch:
         at_stake: float,
     ) -> None:
         """The tries are in proportion to the share of the points that is `at_stake`."""
-        self._most_tries = MOST_TRIES * max(_LEAST_STAKE, at_stake)
+        self._most_tries = MOST_TRIES * at_stake
         self._link = link
         self._practice = practice
         self._candidates = candidates
         self._ranker = ranker
         self._tries = 0
-        self._promising: list[tuple[float, Edits]] = []  # first edits that helped
+        self._promising: dict[Candidate, float] = {}  # single edits that helped, and how much they promise
 
     def proposals(self, sources: Sequence[SourceFile]) -> Iterator[Proposal]:
         candidates = self._candidates(sources)
         original = self._examine((), sources, candidates)
-        for count, share in _STAGES:
-            version = original
-            if count == 2:
-                if not self._promising:
-                    continue
-                self._promising.sort(key=lambda pair: -pair[0])
-                (first,) = self._promising[0][1]
-                self._promising = [
-                    pair for pair in self._promising if min(pair[1][0].lines) != min(first.lines)
-                ]
-                if first.source.error:  # so there was no tree to edit
-                    mended = SourceFile(first.source.name, first.source.patched(first.patches))
-                    readable = [mended if each is first.source else each for each in sources]
-                    version = self._examine((first,), readable, self._candidates(readable))
-                else:
-                    version = self._examine((first,), sources, candidates)
-            yield from self._try_edits(version, share * self._most_tries)
+        for stage, share in _STAGES:
+            version = original if stage == "single" else self._with_a_first_edit(sources, candidates)
+            if version:
+                yield from self._try_edits(version, until=share * self._most_tries)
 
     @property
     def _spent(self) -> float:
@@ -102,49 +116,69 @@ class SlipSearch:
         self._link.edited, self._link.most_steps = edited_files(edits), _STEPS_TO_START
         return self._practice(self._link)
 
-    def _run(self, case: PracticeCase, steps_before: int = 0) -> float:
-        self._link.most_steps = max(case.steps, 3 * steps_before)
+    def _run(self, case: PracticeCase, steps_before: int) -> float:
+        self._link.most_steps = max(case.steps, _SLOWER * steps_before)
         return case.run()
+
+    def _with_a_first_edit(
+        self, sources: Sequence[SourceFile], candidates: Sequence[Candidate]
+    ) -> _Version | None:
+        """Take the most promising edit, and forget its rivals on the same line."""
+        if not self._promising:
+            return None
+        first = max(self._promising, key=self._promising.__getitem__)
+        self._promising = {
+            edit: each for edit, each in self._promising.items() if min(edit.lines) != min(first.lines)
+        }
+        if first.source.error:  # so there was no tree from which to propose edits
+            mended = SourceFile(first.source.name, first.source.patched(first.patches))
+            sources = [mended if each is first.source else each for each in sources]
+            candidates = self._candidates(sources)
+        return self._examine((first,), sources, candidates)
 
     def _examine(
         self, edits: Edits, sources: Sequence[SourceFile], candidates: Sequence[Candidate]
     ) -> _Version:
         """Find the cases that a version fails, and rank the edits that might mend them."""
-        link, started = self._link, self._spent
-        version = _Version(edits, self._load(edits))
+        started, version = self._spent, _Version(edits, self._load(edits))
         costs = {}
         for index, case in enumerate(version.cases):
-            before = link.steps
+            before = self._link.steps
             version.levels[index] = self._run(case, case.steps)
-            costs[index] = link.steps - before
-            version.steps[index] = costs[index] if costs[index] < 3 * case.steps else 0
-            version.failing += [index] * (version.levels[index] < RIGHT)
-            is_costly = self._spent - started > MOST_TRIES / 12
-            if len(version.failing) >= (1 if is_costly else _ENOUGH_FAILURES):
+            costs[index] = self._link.steps - before
+            version.steps[index] = costs[index] if costs[index] < _SLOWER * case.steps else 0
+            if version.levels[index] < RIGHT:
+                version.failing.append(index)
+            if len(version.failing) >= (1 if self._spent - started > _TRIES_TO_EXAMINE else _ENOUGH_FAILURES):
                 break
         version.failing.sort(key=lambda index: (version.levels[index] != BROKEN, costs[index]))
-        passing = sorted(set(costs) - set(version.failing), key=costs.__getitem__)
-
-        def trace(index: int | None) -> set[tuple[str, int]]:
-            lines = link.lines_run = set()
-            _ = self._load(edits) if index is None else self._run(version.cases[index], version.steps[index])
-            link.lines_run = None
-            return lines
-
-        clues = Clues(passing=list(map(trace, passing[: 2 * _RUNS_TRACED])))
-        link.crash = None
-        clues.failing = (
-            [*map(trace, version.failing[_RUNS_TRACED - 1 :: -1])] if version.cases else [trace(None)]
-        )
-        clues.crash = link.crash
-        wrong_line = link.wrong_line
-        reworded = (
-            [each for source in sources for each in rewordings(source, *wrong_line)] if wrong_line else []
-        )
+        clues = self._clues(version, passing=sorted(set(costs) - set(version.failing), key=costs.__getitem__))
+        if wrong_line := self._link.wrong_line:
+            candidates = [
+                *candidates,
+                *(edit for source in sources for edit in rewordings(source, *wrong_line)),
+            ]
         edited_lines = {line for edit in edits for line in edit.lines}
-        others = (each for each in chain(candidates, reworded) if each.lines.isdisjoint(edited_lines))
+        others = (edit for edit in candidates if edit.lines.isdisjoint(edited_lines))
         version.untried = enumerate(self._ranker.rank(others, clues) if clues.failing else ())
         return version
+
+    def _clues(self, version: _Version, passing: Sequence[int]) -> Clues:
+        """Run a few cases again, to see which lines run. The most telling is last, so that its crash is kept."""
+
+        def lines_of(index: int | None) -> set[Line]:
+            lines = self._link.lines_run = set()
+            if index is None:
+                self._load(version.edits)
+            else:
+                self._run(version.cases[index], version.steps[index])
+            self._link.lines_run = None
+            return lines
+
+        passed = [lines_of(index) for index in passing[:_PASSING_TRACED]]
+        self._link.crash = None
+        failing = reversed(version.failing[:_FAILING_TRACED]) if version.cases else [None]
+        return Clues([lines_of(index) for index in failing], passed, self._link.crash)
 
     def _try_edits(self, version: _Version, until: float) -> Iterator[Proposal]:
         while self._spent < until and (entry := next(version.untried, None)):
@@ -152,55 +186,48 @@ class SlipSearch:
             self._tries += 1
             edits = (*version.edits, candidate)
             self._link.edited = edited_files(edits)
-            if version.cases and not any(
+            quick = version.failing[: _THOROUGH_CASES if rank < _THOROUGH_TRIES else 1]
+            helps = (
                 self._run(version.cases[index], version.steps[index]) > version.levels[index]
-                for index in version.failing[: 3 if rank < _THOROUGH_TRIES else 1]
-            ):
+                for index in quick
+            )
+            if version.cases and not any(helps):
                 continue
             levels, is_complete = self._compare(version, edits)
             if is_complete and min(levels.values()) > BROKEN:
-                yield Proposal(edits, min(levels.values()) == RIGHT)
-            if len(edits) == 1 and (promise := _promise(version, levels)) >= _LEAST_PROMISE:
-                self._promising.append((promise * odds**0.3, edits))
+                yield Proposal(edits, is_whole=min(levels.values()) == RIGHT)
+            if not version.edits and (improvement := version.improvement(levels)) >= _LEAST_IMPROVEMENT:
+                self._promising[candidate] = improvement * odds**PRIOR_WEIGHT
 
-    def _compare(self, version: _Version, edits: Edits) -> tuple[dict[int, float], bool]:
-        """Run the cases, failing and passing by turns, while the edits may be right. Says if all were run."""
+    def _compare(self, version: _Version, edits: Edits) -> tuple[Levels, bool]:
+        """Run the cases, failing and passing by turns, while the edits may be right. Says if they still may."""
         cases = self._load(edits)
         passing = [index for index in version.levels if index not in version.failing]
-        mixed = (index for pair in zip_longest(version.failing, passing[::-1]) for index in pair)
-        was_broken = not version.cases or BROKEN in version.levels.values()
-        may_be_partial = was_broken and all(edit.kind.is_plain for edit in edits)
-        levels: dict[int, float] = {}
+        mixed = (
+            index
+            for pair in zip_longest(version.failing, passing[::-1])
+            for index in pair
+            if index is not None
+        )
+        may_be_partial = version.is_broken and all(edit.kind.is_unambiguous for edit in edits)
+        levels: Levels = {}
         for index in dict.fromkeys(chain(mixed, range(len(cases))) if cases else ()):
-            if index is None:
-                continue
             level = levels[index] = self._run(cases[index], version.steps.get(index, 0))
-            if level < RIGHT and index in version.failing and level <= version.levels[index]:
-                version.failing.insert(0, version.failing.pop(version.failing.index(index)))
+            if index in version.failing and level <= version.levels[index]:
+                version.failing.remove(index)
+                version.failing.insert(0, index)  # it has caught this edit out, so it may catch the next
             if min(levels.values()) == RIGHT:
                 continue
             if may_be_partial and BROKEN not in levels.values():
                 if len(levels) >= _ENOUGH_FOR_A_PART:
                     break
-                continue
-            no_better = sum(
-                level < RIGHT and level <= version.levels.get(i, RIGHT) for i, level in levels.items()
-            )
-            if (
-                len(edits) == 2
-                or len(levels) >= _ENOUGH_FAILURES
-                or no_better >= 3
-                or level == BROKEN < no_better - 1
-            ):
+            elif version.edits or _is_measured(version, levels, level):
                 return levels, False
         return levels, bool(levels)
 
 
-def _promise(version: _Version, levels: dict[int, float]) -> float:
-    """From 0 to 1: how much an edit that does not mend the code looks like the first of two that do."""
-    if not (levels and version.cases):
-        return float(bool(levels))
-    better = sum(level > version.levels.get(index, RIGHT) for index, level in levels.items())
-    worse = sum(level < version.levels.get(index, BROKEN) for index, level in levels.items())
-    tried = max(1, len(levels.keys() & set(version.failing)))
-    return max(0, better - 1.5 * worse) / tried * sum(levels.values()) / len(levels)
+def _is_measured(version: _Version, levels: Levels, latest: float) -> bool:
+    """Whether enough cases have run to tell how much a failing edit promises."""
+    not_improved = version.not_improved(levels)
+    is_hopeless = not_improved >= _ENOUGH_NOT_IMPROVED or (latest == BROKEN and not_improved >= 2)
+    return is_hopeless or len(levels) >= _ENOUGH_FAILURES

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
+from grader.repair.odds import SlipKind
 from grader.student.core.finding import Change
 from grader.student.core.reading_code import words_imported
 from grader.student.core.syntax import in_utf8, parse
@@ -18,14 +19,6 @@ _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant, ast.Li
 
 Node = Any  # of a syntax tree, with a position
 Line = tuple[str, int]  # a file's name, and the number of a line in it
-
-
-@dataclass(frozen=True)
-class SlipKind:
-    title: str
-    why: str  # it matters
-    odds: float  # that one edit of this kind is the right one, against the other kinds
-    is_plain: bool = False  # it has no other reading, so it may count in code that has further faults
 
 
 class Patch(NamedTuple):
@@ -46,7 +39,7 @@ class Candidate:
     @property
     def prior(self) -> float:
         """The odds of this edit, before anything is known of where the code fails."""
-        return self.odds * self.kind.odds
+        return self.odds * self.kind.prior
 
     @cached_property
     def lines(self) -> frozenset[Line]:

@@ -2,19 +2,33 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
-from grader.repair.expressions import LOGIC, called
-from grader.repair.source import Candidate, Node, Patch, SlipKind, SourceFile
+from grader.repair.expressions import called
+from grader.repair.odds import (
+    ALMOST_SURE,
+    EXTRA_STEP,
+    INDENTATION,
+    LESS_LIKELY,
+    LIKELY,
+    LOGIC,
+    LOST_RESULT,
+    RARE,
+    SYNTAX,
+    UNLIKELY,
+    USUAL,
+    VERY_RARE,
+)
+from grader.repair.source import Candidate, Node, Patch, SourceFile
 from grader.student.core.syntax import parse
 
-INDENTATION = SlipKind("indentation", "In Python it decides which loop or `if` a line belongs to.", 0.6, True)
-SYNTAX = SlipKind("syntax", "Python could not read the file, so none of it ran.", 5, True)
-LOST_RESULT = SlipKind("a result that is not used", "The value was worked out and then thrown away.", 0.8)
-EXTRA_STEP = SlipKind("a step too many", "This line changed a value that was already right.", 0.08)
-
 _LONGEST_RUN = 40  # lines
+_MOST_STATEMENTS_MOVED = 4  # unless it is all the rest of the block
+_LINES_WITH_MARGINS = 8  # above a syntax error, whose margins are tried
 _MOST_SYNTAX_TRIES = 400
+_BLOCKS = (ast.If, ast.For, ast.While)
 _PURE = ("sorted", "replace", "strip", "rstrip", "union", "difference", "int", "min", "max")
 
 
@@ -23,56 +37,69 @@ def propose(source: SourceFile) -> Iterator[Candidate]:
         yield from _syntax(source, min(source.error.lineno or 1, len(source.lines)))
     for node in source.nodes:
         for block in (getattr(node, field, None) for field in ("body", "orelse")):
-            if isinstance(block, list) and block:
-                yield from _indentation(source, node, block)
+            for index in range(1, len(block)) if isinstance(block, list) else ():
+                yield from _indent(source, node, block[index - 1], block[index:])
+                yield from _dedent(source, node, block, index)
     for node in source.every(ast.Break, ast.Continue):
-        yield source.replace(LOGIC, node, "continue" if isinstance(node, ast.Break) else "break", 0.4)
+        yield source.replace(LOGIC, node, "continue" if isinstance(node, ast.Break) else "break", LESS_LIKELY)
     for node in source.every(ast.AugAssign):
         yield source.replace(EXTRA_STEP, node, "pass")
+    yield from _lost_results(source)
+
+
+def _lost_results(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Expr):
         code, value = source.code(node), node.value
         if source.around(node, ast.FunctionDef).body[-1] is node or not isinstance(value, ast.Call):
-            yield source.replace(LOST_RESULT, node, f"return {code}", 0.5)
+            yield source.replace(LOST_RESULT, node, f"return {code}", LESS_LIKELY)
         if isinstance(value, ast.Compare):
-            yield source.replace(LOST_RESULT, node, code.replace("==", "=", 1), 4)
+            yield source.replace(LOST_RESULT, node, code.replace("==", "=", 1), LIKELY)
         elif isinstance(value, ast.Call) and called(value) != "print":
-            targets = [getattr(value.func, "value", None), *value.args[:1]]
-            for target in (each for each in targets if isinstance(each, ast.Name)):
-                yield source.replace(
-                    LOST_RESULT, node, f"{target.id} = {code}", 4 if called(value) in _PURE else 0.05
-                )
+            odds = LIKELY if called(value) in _PURE else VERY_RARE
+            for target in (getattr(value.func, "value", None), *value.args[:1]):
+                if isinstance(target, ast.Name):
+                    yield source.replace(LOST_RESULT, node, f"{target.id} = {code}", odds)
 
 
-def _indentation(source: SourceFile, owner: Node, block: list[Node]) -> Iterator[Candidate]:
-    """Move a run of statements into the block before it, or out of the block that it ends."""
-    for index, first in enumerate(block[1:], 1):
-        before = block[index - 1]
-        if isinstance(before, ast.If | ast.For | ast.While) and before.body[0].lineno > before.lineno:
-            inner = _margin(source, before.body[0].lineno)
-            made_before = _names(before, ast.Store) - _names(owner, ast.Store, but=before)
-            for count, last in enumerate(block[index : index + 4], 1):
-                # It uses what only that block makes; or it is a loop that has taken the block's `else`.
-                odds: float = 4 if made_before & _names(last, ast.Load) else 1
-                odds *= 40 if isinstance(last, ast.For | ast.While) and last.orelse else 1
-                yield from _shift(source, first.lineno, last.end_lineno, inner, odds / count)
-                for part in last.body[:-1] if isinstance(last, ast.For | ast.While | ast.If) else ():
-                    yield from _shift(source, first.lineno, part.end_lineno or 0, inner, odds / 10)
-            if block[index + 4 :]:
-                yield from _shift(source, first.lineno, block[-1].end_lineno, inner, 0.3)
-        if isinstance(owner, ast.If | ast.For | ast.While) and block is (owner.orelse or owner.body):
-            # It can never run; or it alone makes a name that is used outside the block.
-            function = source.around(owner, ast.FunctionDef)
-            is_misplaced = isinstance(before, ast.Return | ast.Break | ast.Continue) or (
-                (_names(first, ast.Store) & _names(function, ast.Load, but=owner))
-                - _names(function, ast.Store, but=owner)
-            )
-            odds = (20 if is_misplaced else 1) / (len(block) - index)
-            yield from _shift(source, first.lineno, block[-1].end_lineno, _margin(source, owner.lineno), odds)
+def _indent(source: SourceFile, owner: Node, before: Node, rest: list[Node]) -> Iterator[Candidate]:
+    """Move the first few of the `rest` into the block before them."""
+    if not (isinstance(before, _BLOCKS) and before.body[0].lineno > before.lineno):
+        return
+    inner, start = _margin(source, before.body[0].lineno), rest[0].lineno
+    made_only_there = set(_names(before, ast.Store)) - set(
+        _names(owner, ast.Store) - _names(before, ast.Store)
+    )
+    for count, last in enumerate(rest[:_MOST_STATEMENTS_MOVED], 1):
+        odds: float = LIKELY if made_only_there & set(_names(last, ast.Load)) else USUAL
+        if isinstance(last, ast.For | ast.While) and last.orelse:  # it has taken the block's `else`
+            odds *= ALMOST_SURE
+        yield from _shift(source, start, last.end_lineno, inner, odds / count)
+        for part in last.body[:-1] if isinstance(last, _BLOCKS) else ():
+            yield from _shift(source, start, part.end_lineno or 0, inner, odds * RARE)
+    if len(rest) > _MOST_STATEMENTS_MOVED:
+        yield from _shift(source, start, rest[-1].end_lineno, inner, UNLIKELY)
 
 
-def _names(node: Node, use: type, but: Node = None) -> set[str]:
-    nodes = set(ast.walk(node)) - set(ast.walk(but) if but else ())
-    return {each.id for each in nodes if isinstance(each, ast.Name) and isinstance(each.ctx, use)}
+def _dedent(source: SourceFile, owner: Node, block: list[Node], index: int) -> Iterator[Candidate]:
+    """Move the statements from `index` on out of the block that they end."""
+    if not (isinstance(owner, _BLOCKS) and block is (owner.orelse or owner.body)):
+        return
+    function = source.around(owner, ast.FunctionDef)
+    read_outside, made_outside = (_names(function, use) - _names(owner, use) for use in (ast.Load, ast.Store))
+    is_needed_outside = any(
+        name in read_outside and name not in made_outside for name in _names(block[index], ast.Store)
+    )
+    never_runs = isinstance(block[index - 1], ast.Return | ast.Break | ast.Continue)
+    odds = (ALMOST_SURE if never_runs or is_needed_outside else USUAL) / (len(block) - index)
+    yield from _shift(source, block[index].lineno, block[-1].end_lineno, _margin(source, owner.lineno), odds)
+
+
+@lru_cache(256)
+def _names(node: Node, use: type) -> Counter[str]:
+    """How often each name is read, or written, within a node."""
+    return Counter(
+        each.id for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, use)
+    )
 
 
 def _margin(source: SourceFile, number: int) -> bytes:
@@ -110,7 +137,7 @@ def _syntax_guesses(source: SourceFile, number: int) -> Iterator[Candidate]:
     start, line = source.line_start(number), source.lines[number - 1]
     code = re.sub(rb"\s*(#[^'\"]*)?$", b"", line)
     margin = _margin(source, number)
-    near = range(max(1, number - 8), min(len(source.lines), number + 2) + 1)
+    near = range(max(1, number - _LINES_WITH_MARGINS), min(len(source.lines), number + 2) + 1)
     for other in dict.fromkeys(_margin(source, n) + extra for extra in (b"", b"    ") for n in near):
         yield source.splice(
             SYNTAX, start, start + len(margin), other.decode(), 1 / (1 + abs(len(other) - len(margin)))
@@ -120,6 +147,6 @@ def _syntax_guesses(source: SourceFile, number: int) -> Iterator[Candidate]:
     for token in re.finditer(rb"[\w\x80-\xff]+|[<>=!]=|\S", code):
         begin, end = start + token.start(), start + token.end()
         for mark in ":)]},'\"(":
-            yield source.splice(SYNTAX, end, end, mark, 1 if token.end() >= len(code) - 1 else 0.2)
+            yield source.splice(SYNTAX, end, end, mark, USUAL if token.end() >= len(code) - 1 else UNLIKELY)
         if not token[0][:1].isalnum():
-            yield source.splice(SYNTAX, begin, end, "==" if token[0] == b"=" else "", 0.5)
+            yield source.splice(SYNTAX, begin, end, "==" if token[0] == b"=" else "", LESS_LIKELY)

@@ -11,19 +11,30 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 from grader.repair.expressions import called
-from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
-
-WRONG_NAME = SlipKind("a wrong name", "It used one variable where another was meant.", 0.5)
-UNKNOWN_NAME = SlipKind("a name that is not defined", "Python knew nothing by that name.", 3, True)
-LETTER = SlipKind("a wrong character", "The text must match exactly.", 0.3, True)
-TEXT = SlipKind("the text between quotes", "The text must match exactly.", 0.5)
-NEWLINE = SlipKind("a newline or a space", "The text must match exactly, in what cannot be seen too.", 0.05)
+from grader.repair.odds import (
+    LESS_LIKELY,
+    LETTER,
+    LIKELY,
+    NEWLINE,
+    QUITE_LIKELY,
+    RARE,
+    SEEN_IN_THE_OUTPUT,
+    TEXT,
+    UNKNOWN_NAME,
+    UNLIKELY,
+    USUAL,
+    VERY_LIKELY,
+    WRONG_NAME,
+)
+from grader.repair.source import Candidate, Node, SourceFile, everywhere
 
 _QUOTED = re.compile(
     rb"""#.*|("{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3})|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 )
-_SEEN_ODDS = 200  # for a newline or a space, once a line is seen to differ in nothing else
 _MOST_NAMES = 12  # tried in the place of one
+_LONGEST_LINE, _MOST_PIECES = 200, 8  # of a wrong line that is compared with the right one
+# How alike two names are, from 0 to 1.
+_ANY_TWO, _LOOSELY_ALIKE, _ALIKE, _A_TYPO = 0.06, 0.4, 0.5, 0.7
 
 
 def propose(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candidate]:
@@ -49,14 +60,18 @@ def vocabulary(source: SourceFile, groups: Sequence[Sequence[str]]) -> Iterator[
                 if len(old) > 1 and not get_close_matches(old.title(), group):
                     continue
                 is_completed = len(beside.intersection(group)) > 1
-                odds = 8 if is_completed else 1 if old in group else 0.3 if old in known else 2
+                odds = (
+                    VERY_LIKELY
+                    if is_completed
+                    else USUAL
+                    if old in group
+                    else UNLIKELY
+                    if old in known
+                    else QUITE_LIKELY
+                )
                 for new in (word for word in group if word not in beside and word != old):
-                    yield source.replace(
-                        LETTER if len(old) == 1 else TEXT,
-                        node,
-                        quote + new + quote,
-                        (2 if new in written else 8) * odds / len(group),
-                    )
+                    weight = (QUITE_LIKELY if new in written else VERY_LIKELY) * odds / len(group)
+                    yield source.replace(LETTER if len(old) == 1 else TEXT, node, quote + new + quote, weight)
 
     return everywhere(edits())
 
@@ -64,9 +79,11 @@ def vocabulary(source: SourceFile, groups: Sequence[Sequence[str]]) -> Iterator[
 def rewordings(source: SourceFile, given: str, wanted: str) -> Iterator[Candidate]:
     """Edit the literals that may have written a wrong line, so that they write the right one."""
     if given.strip() == wanted.strip():
-        return (replace(edit, odds=_SEEN_ODDS * edit.odds) for edit in _newlines(source))
+        return (replace(edit, odds=SEEN_IN_THE_OUTPUT * edit.odds) for edit in _newlines(source))
     pieces = []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, given[:200], wanted[:200]).get_opcodes():
+    for tag, start, end, new_start, new_end in SequenceMatcher(
+        None, given[:_LONGEST_LINE], wanted[:_LONGEST_LINE]
+    ).get_opcodes():
         for before, after in ((2, 0), (0, 2), (1, 0), (0, 1)) if tag != "equal" else ():
             head, tail = given[max(0, start - before) : start], given[end : end + after]
             pieces.append((head + given[start:end] + tail, head + wanted[new_start:new_end] + tail))
@@ -74,8 +91,12 @@ def rewordings(source: SourceFile, given: str, wanted: str) -> Iterator[Candidat
     def edits() -> Iterator[Candidate]:
         for literal in (found for found in _QUOTED.finditer(source.text) if found[2]):
             text = literal[2].decode()
-            versions = (text.replace(old, new, 1) for old, new in pieces[:8] if old and old in text)
-            yield from (source.splice(TEXT, *literal.span(), new, 6) for new in dict.fromkeys(versions))
+            versions = (
+                text.replace(old, new, 1) for old, new in pieces[:_MOST_PIECES] if old and old in text
+            )
+            yield from (
+                source.splice(TEXT, *literal.span(), new, VERY_LIKELY) for new in dict.fromkeys(versions)
+            )
 
     return everywhere(edits())
 
@@ -98,10 +119,10 @@ def _variables(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Ca
                 others = constants if node.id in constants else [n for n in bound if bound[n] <= node.lineno]
                 is_unread = not reads[node.id]
                 odds = {
-                    name: _likeness(node.id, name) * (4 if is_unread or not reads[name] else 1)
+                    name: _likeness(node.id, name) * (LIKELY if is_unread or not reads[name] else USUAL)
                     for name in others
                 }
-                yield from _renamings(source, node, node.id, odds, 1 if is_read or is_unread else 0.1)
+                yield from _renamings(source, node, node.id, odds, USUAL if is_read or is_unread else RARE)
             elif node.id not in defined and is_read:
                 yield from _definitions(source, node, [*bound, *defined])
             elif is_read and node.id in _bound(scopes[source.tree]):  # perhaps only in the main block
@@ -130,14 +151,16 @@ def _top_level(source: SourceFile) -> Iterator[str]:
 
 
 def _definitions(source: SourceFile, node: Node, names: list[str]) -> Iterator[Candidate]:
-    for rank, name in enumerate(get_close_matches(node.id, dict.fromkeys(names), 4, 0.4)):
+    for rank, name in enumerate(get_close_matches(node.id, dict.fromkeys(names), cutoff=_LOOSELY_ALIKE)):
         yield source.replace(
-            UNKNOWN_NAME if _likeness(node.id, name) > 0.5 else WRONG_NAME, node, name, 1 / (1 + rank)
+            UNKNOWN_NAME if _likeness(node.id, name) > _ALIKE else WRONG_NAME, node, name, 1 / (1 + rank)
         )
     for statement in source.tree.body if node.id in sys.stdlib_module_names else ():
         if isinstance(statement, ast.Import | ast.ImportFrom):
             joint = "," if isinstance(statement, ast.Import) else "; import"
-            yield source.replace(UNKNOWN_NAME, statement, f"{source.code(statement)}{joint} {node.id}", 5)
+            yield source.replace(
+                UNKNOWN_NAME, statement, f"{source.code(statement)}{joint} {node.id}", LIKELY
+            )
             break
 
 
@@ -159,7 +182,7 @@ def _members(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Cand
     for node, owner, old in members(source):
         odds = {name: _likeness(old, name) for name in uses[owner]}
         if owner[1] == (True, False):  # another function is other code, unless the name is a mere typo
-            odds = {name: value for name, value in odds.items() if value > 0.7}
+            odds = {name: value for name, value in odds.items() if value > _A_TYPO}
         yield from _renamings(source, getattr(node, "slice", node), old, odds, 1)
 
 
@@ -168,7 +191,7 @@ def _renamings(
 ) -> Iterator[Candidate]:
     names = sorted((name for name in odds if name not in (old, "_")), key=lambda name: -odds[name])
     head, found, tail = source.code(node).rpartition(old)
-    total = max(0.6, sum(odds[name] for name in names))
+    total = max(_ALIKE, sum(odds[name] for name in names))
     for name in names[:_MOST_NAMES] if found else ():
         yield source.replace(WRONG_NAME, node, head + name + tail, scale * odds[name] / total)
 
@@ -176,7 +199,7 @@ def _renamings(
 @lru_cache(10_000)
 def _likeness(first: str, second: str) -> float:
     are_letters = len(first) <= 2 and len(second) <= 2
-    return 0.06 + max(0.5 * are_letters, SequenceMatcher(None, first, second).ratio() ** 2)
+    return _ANY_TWO + max(_ALIKE * are_letters, SequenceMatcher(None, first, second).ratio() ** 2)
 
 
 def _newlines(source: SourceFile) -> Iterator[Candidate]:
@@ -191,16 +214,23 @@ def _newlines(source: SourceFile) -> Iterator[Candidate]:
             for new in dict.fromkeys(versions):
                 if new != text:
                     yield source.splice(
-                        NEWLINE, *literal.span(), quote + new + quote, 2 if len(new) < len(text) else 1
+                        NEWLINE,
+                        *literal.span(),
+                        quote + new + quote,
+                        QUITE_LIKELY if len(new) < len(text) else USUAL,
                     )
 
     yield from everywhere(in_literals())
     for node in source.every(ast.Return):
         if isinstance(node.value, ast.Name | ast.Call | ast.BinOp):
-            yield source.replace(NEWLINE, node.value, f'{source.operand(node.value)}.rstrip("\\n")', 0.5)
+            yield source.replace(
+                NEWLINE, node.value, f'{source.operand(node.value)}.rstrip("\\n")', LESS_LIKELY
+            )
     for node in source.every(ast.Call):
         if called(node) in ("strip", "rstrip") and not node.args and isinstance(node.func, ast.Attribute):
-            yield source.replace(NEWLINE, node, f'{source.operand(node.func.value)}.rstrip("\\n")', 2)
+            yield source.replace(
+                NEWLINE, node, f'{source.operand(node.func.value)}.rstrip("\\n")', QUITE_LIKELY
+            )
     for node in source.every(ast.AugAssign):
         if isinstance(node.value, ast.Call):
             yield source.replace(NEWLINE, node.value, f'{source.code(node.value)} + "\\n"')

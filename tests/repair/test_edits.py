@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.repair import expressions, statements, words
+from grader.repair import expressions, odds, statements, words
 from grader.repair.source import SourceFile, edited_files, everywhere, read_sources
 from tests.fixtures.catalogue.correct import PLAIN
 
@@ -23,29 +23,29 @@ def function(body):
 @pytest.mark.parametrize(
     ("kind", "faulty", "right"),
     [
-        (expressions.COMPARISON, "return row < col", "return row <= col"),
-        (expressions.LOGIC, "return row and col", "return row or col"),
-        (expressions.ARITHMETIC, "row -= col", "row += col"),
-        (expressions.NUMBER, "return row * 3", "return row * 2"),
-        (expressions.OFF_BY_ONE, "return range(row - 1)", "return range(row)"),
-        (expressions.INDEX, "return 'é', items[0]", "return 'é', items[1]"),
-        (expressions.ORDER, "return items[col][row]", "return items[row][col]"),
-        (expressions.EXTREME, "return min(items)", "return max(items)"),
-        (expressions.SORT, "return choice(items)", "return choice(sorted(items))"),
-        (expressions.CONVERSION, "row = items.split()[1]", "row = int(items.split()[1])"),
-        (expressions.COPY, "row = items", "row = items.copy()"),
-        (expressions.NOTHING_THERE, "return min(items)", "return min(items, default=0)"),
+        (odds.COMPARISON, "return row < col", "return row <= col"),
+        (odds.LOGIC, "return row and col", "return row or col"),
+        (odds.ARITHMETIC, "row -= col", "row += col"),
+        (odds.NUMBER, "return row * 3", "return row * 2"),
+        (odds.OFF_BY_ONE, "return range(row - 1)", "return range(row)"),
+        (odds.INDEX, "return 'é', items[0]", "return 'é', items[1]"),
+        (odds.ORDER, "return items[col][row]", "return items[row][col]"),
+        (odds.EXTREME, "return min(items)", "return max(items)"),
+        (odds.SORT, "return choice(items)", "return choice(sorted(items))"),
+        (odds.CONVERSION, "row = items.split()[1]", "row = int(items.split()[1])"),
+        (odds.COPY, "row = items", "row = items.copy()"),
+        (odds.NOTHING_THERE, "return min(items)", "return min(items, default=0)"),
         (
-            statements.INDENTATION,
+            odds.INDENTATION,
             "if row:\n    col = 1\nitems.pop()",
             "if row:\n    col = 1\n    items.pop()",
         ),
-        (statements.SYNTAX, "if row = col:\n    pass", "if row == col:\n    pass"),
-        (statements.SYNTAX, "for each in items\n    pass", "for each in items:\n    pass"),
-        (statements.LOST_RESULT, "sorted(items)\nreturn items", "items = sorted(items)\nreturn items"),
-        (words.WRONG_NAME, "return items[row][row]", "return items[row][col]"),
-        (words.UNKNOWN_NAME, "return itmes", "return items"),
-        (words.NEWLINE, "return 'WIN: Pacman\\n'", "return 'WIN: Pacman'"),
+        (odds.SYNTAX, "if row = col:\n    pass", "if row == col:\n    pass"),
+        (odds.SYNTAX, "for each in items\n    pass", "for each in items:\n    pass"),
+        (odds.LOST_RESULT, "sorted(items)\nreturn items", "items = sorted(items)\nreturn items"),
+        (odds.WRONG_NAME, "return items[row][row]", "return items[row][col]"),
+        (odds.UNKNOWN_NAME, "return itmes", "return items"),
+        (odds.NEWLINE, "return 'WIN: Pacman\\n'", "return 'WIN: Pacman'"),
     ],
     ids=lambda value: getattr(value, "title", "") if not isinstance(value, str) else "",
 )
@@ -68,7 +68,7 @@ def test_an_edit_keeps_the_lines_numbers_and_its_diff_is_all_that_changed(candid
 
 def test_a_slip_made_twice_is_also_mended_in_both_places_at_once():
     source = SourceFile("p.py", b"a = 'M'\nb = 'M'\n")
-    edits = everywhere(source.replace(words.LETTER, node, "'W'") for node in source.every(ast.Constant))
+    edits = everywhere(source.replace(odds.LETTER, node, "'W'") for node in source.every(ast.Constant))
     assert edited_files([list(edits)[-1]]) == {"p.py": "a = 'W'\nb = 'W'\n"}
 
 

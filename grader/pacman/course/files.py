@@ -125,5 +125,7 @@ def _public_part(check: Check) -> dict[str, Any]:
         arenas = list(map(with_layout, check.arenas))
         return {"share": check.share, "test": fields(check.test), "arenas": arenas}
     assert isinstance(check, SearchCheck)
-    probes = [with_layout(each) | {"decisions": list(map(astuple, decision_points(each)))} for each in check.probes]
+    probes = [
+        with_layout(each) | {"decisions": list(map(astuple, decision_points(each)))} for each in check.probes
+    ]
     return {"share": check.share, "wins_share": check.wins_share, "search": check.search, "probes": probes}

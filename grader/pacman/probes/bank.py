@@ -38,5 +38,7 @@ def read_bank(search: Search, most_ghosts: int) -> list[Probe]:
         for way in (_AS_STORED,) if family in (Family.LURE, Family.CONTROL) else (_AS_STORED, _HALF_TURN):
             on_step[step] += 1
             layout = layout_of(orient(rows.split("/"), way))
-            probes.append(Probe(search, Family(family), int(k), int(states), layout, f"{step}.{on_step[step]}"))
+            probes.append(
+                Probe(search, Family(family), int(k), int(states), layout, f"{step}.{on_step[step]}")
+            )
     return [probe for probe in probes if len(probe.layout.ghosts) <= most_ghosts]

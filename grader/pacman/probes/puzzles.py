@@ -35,7 +35,10 @@ def _find(search: Search, family: Family, most_ghosts: int, rng: random.Random) 
         oracle, k = Oracle(), rng.choice((2, 2, 3))
         for _ in range(_TRIES_ON_A_FLOOR):
             pacman, *others = rng.sample(list(walls.exits), 5)
-            ghosts, food = others[: min(most_ghosts, rng.choice((1, 1, 2)))], others[2 : rng.choice((3, 4, 4))]
+            ghosts, food = (
+                others[: min(most_ghosts, rng.choice((1, 1, 2)))],
+                others[2 : rng.choice((3, 4, 4))],
+            )
             state = State(walls, pacman, tuple(ghosts), frozenset(food))
             if _is_puzzle(search, family, state, k, oracle):
                 states = _MOVES_IN_A_GAME * plain_search_size(state, k * state.turns_per_round)
@@ -55,7 +58,9 @@ def _is_puzzle(search: Search, family: Family, state: State, k: int, oracle: Ora
     if fooled < _MOST_FOOLED if family == Family.LURE else fooled > _FEW_FOOLED:
         return False
     wrong = oracle.wrong_moves(search, state, k)
-    return worse == wrong.intersection(safe) and wrong == Oracle(last_food_beats_ghost).wrong_moves(search, state, k)
+    return worse == wrong.intersection(safe) and wrong == Oracle(last_food_beats_ghost).wrong_moves(
+        search, state, k
+    )
 
 
 def _looks_safe(state: State) -> bool:

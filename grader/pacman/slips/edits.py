@@ -6,30 +6,50 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from grader.repair.expressions import called, is_integer
-from grader.repair.source import Candidate, Node, SlipKind, SourceFile, everywhere
+from grader.repair.odds import (
+    LESS_LIKELY,
+    LIKELY,
+    QUITE_LIKELY,
+    UNLIKELY,
+    USUAL,
+    VERY_RARE,
+    SlipKind,
+)
+from grader.repair.source import Candidate, Node, SourceFile, everywhere
 from grader.repair.words import vocabulary
 from grader.student.pacman.variant import Variant
 
 ROUND_SHORT = SlipKind(
-    "a round too few", "The search must look k whole rounds ahead, the present one included.", 4
+    "a round too few", "The search must look k whole rounds ahead, the present one included.", prior=4
 )
-TURNS_FOR_ROUNDS = SlipKind("turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", 4)
-INFINITY = SlipKind("infinite values", "An average with an infinity in it is the same whatever the odds.", 1)
+TURNS_FOR_ROUNDS = SlipKind(
+    "turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", prior=4
+)
+INFINITY = SlipKind(
+    "infinite values", "An average with an infinity in it is the same whatever the odds.", prior=1
+)
 SCORE = SlipKind(
-    "a term of the score", "Each event adds its own points, also when two come in one move.", 0.05
+    "a term of the score", "Each event adds its own points, also when two come in one move.", prior=0.05
 )
-EXTRA_MOVE = SlipKind("a move that is not legal", "Nobody may wait, except a ghost that is stuck.", 2, True)
+EXTRA_MOVE = SlipKind(
+    "a move that is not legal", "Nobody may wait, except a ghost that is stuck.", prior=2, is_unambiguous=True
+)
 STUCK_GHOST = SlipKind(
-    "a stuck ghost", "A ghost with no legal move stays where it is, and play goes on.", 0.1, True
+    "a stuck ghost",
+    "A ghost with no legal move stays where it is, and play goes on.",
+    prior=0.1,
+    is_unambiguous=True,
 )
 HIDDEN_FOOD = SlipKind(
-    "a missing condition", "The test was also true in a case that it should leave out.", 0.01
+    "a missing condition", "The test was also true in a case that it should leave out.", prior=0.01
 )
 
 _ACTORS = re.compile(r"(?i)ghost|agent|player|actor|cells|order|character|entit|roles|names")
 _NUMBER = re.compile(r"(?i)num|count|total|^n_|^n[A-Z]")
 _DEPTH = re.compile(r"(?i)^k$|depth")
 _WAIT = re.compile(r"(?i)stop|stay|wait|idle|none|still|^[A-Z]?$")
+_MOST_COUNTS = 5
+_LARGEST_INDEX = 4  # a larger number may be a score
 _DECIDED = "1e9"
 
 
@@ -54,17 +74,17 @@ def _depths(source: SourceFile, sources: Sequence[SourceFile]) -> Iterator[Candi
         function, parent = source.around(node, ast.FunctionDef), source.parents[node]
         if function is source.tree or not isinstance(node.ctx, ast.Load) or not _DEPTH.search(node.id):
             continue
-        odds = 1 if node.id == "k" else 0.3
+        odds = USUAL if node.id == "k" else UNLIKELY
         is_less = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Sub) and parent.left is node
         if is_less and is_integer(parent.right):
             yield source.replace(ROUND_SHORT, parent, node.id, odds)
         elif isinstance(parent, ast.Call | ast.Assign | ast.keyword):
-            yield source.replace(ROUND_SHORT, node, f"{node.id} + 1", odds / 20)
+            yield source.replace(ROUND_SHORT, node, f"{node.id} + 1", odds * VERY_RARE)
         factors = [each for each in ast.iter_child_nodes(parent) if is_integer(each)]
         is_multiple = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mult)
         for rank, count in enumerate(actor_counts(function), 1):
             if is_multiple and factors:
-                yield source.replace(TURNS_FOR_ROUNDS, factors[0], count, 3 * odds / rank)
+                yield source.replace(TURNS_FOR_ROUNDS, factors[0], count, LIKELY * odds / rank)
             elif not is_multiple:
                 yield source.replace(TURNS_FOR_ROUNDS, node, f"{node.id} * {count}", odds / rank)
 
@@ -84,7 +104,7 @@ def _actor_counts(sources: Sequence[SourceFile], function: Node) -> list[str]:
                 count = code if is_number else f"len({code})"
                 count = f"({count} + 1)" if "ghost" in words[-1].lower() else count
                 counts[count] = min(counts.get(count, 2), 0 if is_number else 1 if is_measured else 2)
-    return sorted(counts, key=counts.__getitem__)[:5]
+    return sorted(counts, key=counts.__getitem__)[:_MOST_COUNTS]
 
 
 def _infinities(source: SourceFile) -> Iterator[Candidate]:
@@ -120,10 +140,14 @@ def _scores(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
         node for node in source.every(ast.Name, ast.Attribute) if re.search("_SCORE$", source.code(node))
     ]
     for node in source.every(ast.Constant):
-        if is_integer(node) and (node.value > 4 or re.search(rb"(?i)score", source.lines[node.lineno - 1])):
-            terms += [node] * (node.value > 4)
+        if is_integer(node) and (
+            node.value > _LARGEST_INDEX or re.search(rb"(?i)score", source.lines[node.lineno - 1])
+        ):
+            terms += [node] if node.value > _LARGEST_INDEX else []
             for size in dict.fromkeys(abs(score) for score in scores if abs(score) != node.value):
-                yield source.replace(SCORE, node, str(size), 0.3 if node.value in map(abs, scores) else 2)
+                yield source.replace(
+                    SCORE, node, str(size), UNLIKELY if node.value in map(abs, scores) else QUITE_LIKELY
+                )
     for node in dict.fromkeys(terms):
         parent = source.parents[node]
         is_taken = isinstance(getattr(parent, "op", None), ast.Sub | ast.USub)
@@ -171,7 +195,7 @@ def _stuck_in_play(source: SourceFile) -> Iterator[Candidate]:
             for stay in ('""', "None"):
                 code = f"{source.code(node)} if any({moves}) else {stay}"
                 is_alone = isinstance(source.parents[node], ast.stmt)
-                yield source.replace(STUCK_GHOST, node, code if is_alone else f"({code})", 3)
+                yield source.replace(STUCK_GHOST, node, code if is_alone else f"({code})", LIKELY)
     for node in source.every(ast.Constant):
         is_given = isinstance(
             source.parents[node], ast.Return | ast.Assign | ast.IfExp | ast.List | ast.Tuple
@@ -194,7 +218,7 @@ def _stuck_in_search(source: SourceFile) -> Iterator[Candidate]:
         ):
             continue
         for stay in ('""', "None", "(0, 0)"):
-            yield source.replace(STUCK_GHOST, moves, f"list({source.code(moves)}) or [{stay}]", 0.5)
+            yield source.replace(STUCK_GHOST, moves, f"list({source.code(moves)}) or [{stay}]", LESS_LIKELY)
         parameters = [each.arg for each in function.args.args]
         made = {
             node.id
@@ -213,7 +237,7 @@ def _stuck_in_search(source: SourceFile) -> Iterator[Candidate]:
                     code = f"{source.operand(node.value)} if {source.code(moves)} else {onward}"
                     yield source.replace(STUCK_GHOST, node.value, code)
                 elif isinstance(guard, ast.If) and source.code(moves) in source.code(guard.test):
-                    yield source.replace(STUCK_GHOST, node.value, onward, 2)
+                    yield source.replace(STUCK_GHOST, node.value, onward, QUITE_LIKELY)
 
 
 def _missing_conditions(source: SourceFile) -> Iterator[Candidate]:

@@ -5,6 +5,7 @@ The mark already follows from the faults. A proved edit adds the diff that shows
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair.link import EditedLink
@@ -12,13 +13,13 @@ from grader.repair.proof import diff_parts
 from grader.repair.source import Candidate, edited_files
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.audit.auditor import first_of_each_kind
+from grader.student.pacman.audit.auditor import Auditor, first_of_each_kind
 from grader.student.pacman.audit.faults import Fault
 from grader.student.pacman.checks.probes import Result
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import Reading, SearchCheck
 
-_MOST_TRIES = 20  # for one fault
+_MOST_TRIES = 12  # for one fault
 _MOST_PROOFS = 2
 _MOST_STEPS = 2_000_000  # in one game, which ends an edit's endless loop
 
@@ -41,13 +42,17 @@ def with_edits(
         for fault in (fault for fault in reading.faults if fault.kind.may_be_a_slip):
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
-    return [_with_diff(finding, edit, len(edits)) if (edit := edits.get(finding.code)) else finding for finding in findings]
+    is_alone = sum(bool(finding.cost) for finding in findings) == 1
+    return [
+        _with_diff(finding, edit, is_alone) if (edit := edits.get(finding.code)) else finding
+        for finding in findings
+    ]
 
 
 def _proved_edit(
     fault: Fault, candidates: Sequence[Candidate], before: Reading, check: SearchCheck, referee: Referee
 ) -> Candidate | None:
-    """The quick test is the one tree that showed the fault. The proof is the whole audit, with the probes."""
+    """The quick test is the one tree that showed the fault. The proof is the whole audit."""
     assert isinstance(referee.link, EditedLink)
     proofs = 0
     for edit in candidates:
@@ -55,26 +60,32 @@ def _proved_edit(
         auditor = check.auditor(referee, like=before.auditor)
         if auditor.shows(fault):
             continue
-        known = {each.kind for each in first_of_each_kind(before.auditor.suspects)} - {fault.kind}
-        is_better = auditor.is_read and {each.kind for each in first_of_each_kind(auditor.suspects)} <= known
-        if is_better and _is_mended(fault, before, check.read(referee, auditor)):
+        if _is_mended(fault, before, auditor, partial(check.read, referee, auditor)):
             return edit
         if (proofs := proofs + 1) == _MOST_PROOFS:
             break
     return None
 
 
-def _is_mended(fault: Fault, before: Reading, after: Reading) -> bool:
-    """Whether the fault is gone and nothing new is wrong. If it was the only one, every move must be right."""
-    others = {each.kind for each in before.faults} - {fault.kind}
-    if not after.is_read or {each.kind for each in after.faults} - others or len(after.spoiled) > len(before.spoiled):
+def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
+    """Whether the fault is gone and nothing new is suspect. If it was the only one, every move must be right."""
+    was, left = (
+        {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
+    )
+    if not after.is_read or left - (was - {fault.kind}):
         return False
-    return bool(others) or all(trial.result != Result.WRONG for trial in after.trials)
+    if before.faults[1:]:
+        return True
+    reading = read_after()
+    is_right = all(trial.result != Result.WRONG for trial in reading.trials)
+    return is_right and not reading.faults and len(reading.spoiled) <= len(before.spoiled)
 
 
-def _with_diff(finding: Finding, edit: Candidate, faults: int) -> Finding:
+def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:
     """The edit takes the place of our guesses at the line."""
-    proof = "With this change, this fault is gone." if faults > 1 else "With this change, your search passes all our tests."
+    proof = "With this change, " + (
+        "your search passes all our tests." if is_alone else "this fault is gone."
+    )
     kept = [part for part in finding.details if part.kind != "place"]
     at = next(index for index, part in enumerate(kept) if part.kind == "remedy")
     place, diff = diff_parts(edit, proof)

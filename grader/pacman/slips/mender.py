@@ -8,13 +8,11 @@ from grader.pacman.game.editions import ProblemSpec
 from grader.pacman.slips import edits, located
 from grader.pacman.slips.edits import HIDDEN_FOOD, SCORE, STUCK_GHOST
 from grader.pacman.slips.practice import practice_cases
-from grader.repair import words
-from grader.repair.expressions import CONVERSION, EXTREME, NUMBER, SORT
 from grader.repair.link import EditedLink
+from grader.repair.odds import CONVERSION, EXTREME, INDENTATION, LETTER, NEWLINE, NUMBER, SORT, SlipKind
 from grader.repair.proof import Mender
-from grader.repair.search import PracticeCase
-from grader.repair.source import Candidate, SlipKind, SourceFile, read_sources
-from grader.repair.statements import INDENTATION
+from grader.repair.search import RIGHT, WRONG, PracticeCase
+from grader.repair.source import Candidate, SourceFile, read_sources
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
 from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
@@ -30,16 +28,17 @@ _WEAK_PLAY = {"win-rate", "cut-short", "line-missed"}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some
+_STAKE_BESIDE_OTHER_FAULTS = 0.15
 _NEAR_ZERO = 0.15
 
 # For the codes of some findings: how much likelier they make a kind of slip.
 _POINTS_TO: dict[str, dict[SlipKind, float]] = {
-    "rule-broken": {INDENTATION: 2, words.LETTER: 2},
+    "rule-broken": {INDENTATION: 2, LETTER: 2},
     "not-sorted ghosts-out-of-order": {SORT: 100},
     "seed-is-text seed-misread": {CONVERSION: 100},
     "draw-when-stuck stuck-line": {STUCK_GHOST: 100},
     "wins-with-hidden-food": {HIDDEN_FOOD: 500},
-    "final-newline empty-line missing-newline spacing carriage-return": {words.NEWLINE: 200},
+    "final-newline empty-line missing-newline spacing carriage-return": {NEWLINE: 200},
     "move-is-free eventful-move-is-free no-win-bonus no-capture-penalty": {SCORE: 20},
     "food-not-scored last-food-not-scored": {SCORE: 20},
 }
@@ -59,7 +58,9 @@ class PacmanMender(Mender):
         """In a search, edits are tried only for a breakdown, and then where the audit has located a fault."""
         findings = super().find_slips(link, findings)
         check, reading = self.checks[0], link.reading
-        if not (isinstance(check, SearchCheck) and reading and reading.faults) or any(each.edits for each in findings):
+        if not (isinstance(check, SearchCheck) and reading and reading.faults) or any(
+            each.edits for each in findings
+        ):
             return findings
         if reading.plays_no_game:
             return findings
@@ -69,9 +70,18 @@ class PacmanMender(Mender):
             edit
             for source in sources
             if source.name in files
-            for edit in (*self.candidates(source, sources, findings), *edits.search(source, sources))
+            for edit in (*self.candidates(source, sources, ()), *edits.search(source, sources))
         )
         return located.with_edits(link, findings, reading, check, self._referee, candidates)
+
+    def _has_faulty_search(self, findings: Sequence[Finding]) -> bool:
+        """If so, no edit for a breakdown will make the moves right. Only one with no other reading is tried."""
+        return self.spec.signature.k and bool(_faults(findings) - BREAKDOWNS)
+
+    def at_stake(self, findings: Sequence[Finding]) -> float:
+        if self._has_faulty_search(findings):
+            return _STAKE_BESIDE_OTHER_FAULTS
+        return super().at_stake(findings)
 
     def _referee(self, link: Link) -> Referee:
         return Referee(link, self.variant, self.spec.signature, PUBLIC_SECRET)
@@ -83,7 +93,12 @@ class PacmanMender(Mender):
         if link.choose_function(self.spec.spellings, {}):
             return []
         referee = self._referee(link)
-        return [case for check in self.checks for case in practice_cases(referee, check, self.spec.most_ghosts)]
+        level = RIGHT if self._has_faulty_search(findings) else WRONG
+        return [
+            case
+            for check in self.checks
+            for case in practice_cases(referee, check, self.spec.most_ghosts, level)
+        ]
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
         if any(finding.code in NO_SLIPS for finding in findings):
@@ -97,7 +112,11 @@ class PacmanMender(Mender):
         if any(finding.review for finding in after):
             return False
         was, left = (sum(each.cost for each in some if each.code in BREAKDOWNS) for some in (before, after))
-        return not _faults(after) if is_whole else left < _BREAKDOWNS_LEFT * was
+        return (
+            not _faults(after)
+            if is_whole and not self._has_faulty_search(before)
+            else left < _BREAKDOWNS_LEFT * was
+        )
 
     def symptom(self, findings: Sequence[Finding]) -> Finding:
         """In a search it is the breakdown, since no other fault is mended this way."""
@@ -112,7 +131,10 @@ class PacmanMender(Mender):
             *super().candidates(source, sources, findings),
             *edits.rules_of_the_game(source, self.variant),
         ]
-        yield from (candidate for candidate in general if candidate.kind not in barred)
+        any_kind = not self._has_faulty_search(findings)
+        yield from (
+            edit for edit in general if edit.kind not in barred and (any_kind or edit.kind.is_unambiguous)
+        )
 
 
 def _faults(findings: Sequence[Finding]) -> set[str]:

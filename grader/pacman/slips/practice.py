@@ -22,7 +22,10 @@ _STEPS_PER_CASE = 10_000
 _STEPS_PER_CHARACTER, _STEPS_PER_STATE, _STEPS_PER_SECOND = 30, 300, 60_000
 
 
-def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator[PracticeCase]:
+def practice_cases(
+    referee: Referee, check: Check, most_ghosts: int, wrong_move: float
+) -> Iterator[PracticeCase]:
+    """`wrong_move` is the level of a probe whose move is legal but wrong."""
     if isinstance(check, ExactCheck):
         public = [case for case in check.public.values() if case.layout.text not in check.unmarked]
         for case in sorted([*check.examples, *public], key=lambda case: len(case.expected)):
@@ -30,11 +33,11 @@ def practice_cases(referee: Referee, check: Check, most_ghosts: int) -> Iterator
             yield PracticeCase(partial(_transcript, referee, case), steps)
     elif isinstance(check, SearchCheck):
         referee.find_log(most_ghosts)
-        pairs = [(pair, None) for pair in zip(check.essential[::2], check.essential[1::2], strict=False)]
+        pairs = [(pair, None) for pair in zip(check.paired[::2], check.paired[1::2], strict=True)]
         for probes, rounds in [*pairs, *(([probe], ROUNDS_PLAYED_ON) for probe in check.played_on)]:
             steps = _STEPS_PER_CASE + _STEPS_PER_STATE * probes[0].states * (rounds or 1)
             if referee.log or not probes[0].family.may_cycle:
-                yield PracticeCase(partial(_first_moves, referee, probes, rounds), steps)
+                yield PracticeCase(partial(_first_moves, referee, probes, rounds, wrong_move), steps)
             else:
                 yield PracticeCase(lambda: RIGHT, steps)
     elif isinstance(check, WinCheck):
@@ -61,13 +64,15 @@ def _transcript(referee: Referee, case: ExactCase) -> float:
     return WRONG + (RIGHT - WRONG) * right / (case.expected.count("\n") + 2)
 
 
-def _first_moves(referee: Referee, probes: Sequence[SolvedProbe], rounds: int | None) -> float:
+def _first_moves(
+    referee: Referee, probes: Sequence[SolvedProbe], rounds: int | None, wrong_move: float
+) -> float:
     for probe in probes:
         trial = Prober(referee, Allowance(referee.link)).run(probe, rounds=rounds)
         if trial.game and trial.game.is_spoiled:
             return BROKEN
         if trial.result != Result.RIGHT and not rounds:
-            return WRONG if trial.result == Result.WRONG else BROKEN
+            return wrong_move if trial.result == Result.WRONG else BROKEN
     return RIGHT
 
 

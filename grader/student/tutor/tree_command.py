@@ -43,7 +43,9 @@ class _Drawing:
     def label(self, node: Node) -> tuple[str, str, str]:
         """The move, its value and a note."""
         titles = [fault.kind.title for fault in self.faults if fault.node is node]
-        ending = "Pac-Man is caught" if node.position.is_lost else "" if node.position.food else "Pac-Man has won"
+        ending = (
+            "Pac-Man is caught" if node.position.is_lost else "" if node.position.food else "Pac-Man has won"
+        )
         value = "?" if node.value is None else f"{node.value:.6g}"
         return self.tree.spell(node.steps), value, "FAULT: " + "; ".join(titles) if titles else ending
 
@@ -51,7 +53,9 @@ class _Drawing:
         """As many whole layers as fit, and the way to each fault."""
         depths = sorted(len(node.line) for node in self.tree.nodes)
         deepest = max(1, depths[_MOST_LINES] - 1) if depths[_MOST_LINES:] else depths[-1]
-        shown = (node for node in self.tree.nodes if len(node.line) <= deepest or self.is_open(node.parent or node))
+        shown = (
+            node for node in self.tree.nodes if len(node.line) <= deepest or self.is_open(node.parent or node)
+        )
         labels = ((node, *self.label(node)) for node in shown)
         return [["  " * (len(node.line) - 1) + move, value, note] for node, move, value, note in labels]
 
@@ -82,8 +86,14 @@ def main(argv: list[str]) -> int:
     mover = tree.layout.actors[tree.root.position.mover]
     title = f"{problem.id}: your search for the move of {mover}, with k = {tree.k}"
     print(title, tree.draw(tree.root), "", sep="\n")
-    print(*side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())]), sep="\n")
-    print(f"\n{_verdict(findings)}", *(f"{finding.title}.\n{finding.message}" for finding in findings), sep="\n\n")
+    print(
+        *side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())]), sep="\n"
+    )
+    print(
+        f"\n{_verdict(findings)}",
+        *(f"{finding.title}.\n{finding.message}" for finding in findings),
+        sep="\n\n",
+    )
     if options.page is None:
         print("\nFor the whole tree, with its boards, add: --page tree.html")
     else:
@@ -96,7 +106,9 @@ def _options(argv: list[str]) -> argparse.Namespace:
     names = "a board that check names, or a position such as 2.1; by default the board of your first fault"
     parser = positions.position_parser("tree", description, names)
     parser.add_argument("--case", type=int, metavar="N", help="a case of test_cases, in place of a name")
-    parser.add_argument("--k", type=int, metavar="K", help=f"the depth (default: a position's own, or {USUAL_K})")
+    parser.add_argument(
+        "--k", type=int, metavar="K", help=f"the depth (default: a position's own, or {USUAL_K})"
+    )
     options = parser.parse_args(argv)
     if options.name and options.case is not None:
         parser.error("give a name or --case, not both")
@@ -105,11 +117,15 @@ def _options(argv: list[str]) -> argparse.Namespace:
     return options
 
 
-def _chosen_tree(options: argparse.Namespace, problem: int, check: LadderCheck, reading: Reading) -> Tree | None:
+def _chosen_tree(
+    options: argparse.Namespace, problem: int, check: LadderCheck, reading: Reading
+) -> Tree | None:
     """Of the searches on the board that was asked for, the one with a fault, or else the one that is judged."""
     auditor, actor = reading.auditor, 0
     if options.case is not None:
-        trees = auditor.trees(read_layout(case_path(problem, options.case), auditor.variant), options.k or USUAL_K)
+        trees = auditor.trees(
+            read_layout(case_path(problem, options.case), auditor.variant), options.k or USUAL_K
+        )
     elif options.name and options.name not in BOARDS:
         probe = positions.find_position(check, options.name)
         trees = auditor.trees(probe.layout, options.k or probe.k, probe.name, probe.family.judges_ghosts)

@@ -65,9 +65,13 @@ class Auditor:
     def notation(self, ghosts: int) -> Notation | None:
         """Each number of ghosts has its own. A search that is too shallow needs a larger k to move them all."""
         if ghosts not in self.notations:
-            is_shallow = ghosts > 1 and all(tree.root.height <= SURVEY_DEPTH + 1 for tree in self._depth_trees)
+            is_shallow = ghosts > 1 and all(
+                tree.root.height <= SURVEY_DEPTH + 1 for tree in self._depth_trees
+            )
             boards = [board.under(self.variant) for board in survey_boards(ghosts)]
-            surveys = [self._record(board, SURVEY_DEPTH + 2 * ghosts * is_shallow, {}, True)[1] for board in boards]
+            surveys = [
+                self._record(board, SURVEY_DEPTH + 2 * ghosts * is_shallow, {}, True)[1] for board in boards
+            ]
             self.notations[ghosts] = learn(boards, surveys)
         return self.notations[ghosts]
 
@@ -84,13 +88,17 @@ class Auditor:
 
     def on_board(self, name: str, k: int) -> dict[int, Tree]:
         board = BOARDS[name].under(self.variant)
-        return self.trees(board, k, name, name in _WITH_GHOSTS) if len(board.ghosts) <= self.most_ghosts else {}
+        return (
+            self.trees(board, k, name, name in _WITH_GHOSTS) if len(board.ghosts) <= self.most_ghosts else {}
+        )
 
     @cached_property
     def is_read(self) -> bool:
         """Whether the calls show a tree in which both sides move. Without recursion it cannot grow with k."""
         trees = self._depth_trees
-        if len(trees) < SURVEY_DEPTH or not any(node.value is not None for tree in trees for node in tree.nodes):
+        if len(trees) < SURVEY_DEPTH or not any(
+            node.value is not None for tree in trees for node in tree.nodes
+        ):
             return False
         return trees[-1].has_both_sides and (trees[-1].notation.is_recursive or self.ignores_k)
 
@@ -98,8 +106,15 @@ class Auditor:
     def ignores_k(self) -> bool:
         """Whether the code does just the same work with two values of k."""
         board = BOARDS["quiet"].under(self.variant)
-        (first, low), (second, high) = (self._record(board, k, {"count_lines": True}) for k in (USUAL_K, 2 * USUAL_K))
+        (first, low), (second, high) = (
+            self._record(board, k, {"count_lines": True}) for k in (USUAL_K, 2 * USUAL_K)
+        )
         return bool(first and second and first.moves and (first.moves, low.work) == (second.moves, high.work))
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether all of the search was seen, and nothing in it is even suspect."""
+        return not self.suspects and (self.ghosts_way == "mean" or self.ghosts_search)
 
     @property
     def ghosts_search(self) -> bool:
@@ -124,12 +139,21 @@ class Auditor:
         """Whether a fault is still there in the one tree that showed it. This is a quick test of an edit."""
         old, mover = fault.tree, fault.tree.root.position.mover
         tree = self.trees(old.layout, old.k, old.name, mover != PACMAN).get(mover)
-        if not tree or not tree.is_whole or tree.root.height < old.root.height * (fault.kind != faults.TOO_DEEP):
+        if (
+            not tree
+            or not tree.is_whole
+            or tree.root.height < old.root.height * (fault.kind != faults.TOO_DEEP)
+        ):
             return True
         if fault.kind in faults.DEPTH_KINDS:
             return not tree.turns_due - mover <= tree.root.height <= tree.turns_due
         values = Values([tree], self.ghosts_way, self.source)
-        found = (step_faults(tree, self.source), values.faults(), values.wrong_choice(tree), self._uneven_lines(tree))
+        found = (
+            step_faults(tree, self.source),
+            values.faults(),
+            values.wrong_choice(tree),
+            self._uneven_lines(tree),
+        )
         return any(each.kind == fault.kind for some in found for each in some)
 
     def faults_behind(self, tree: Tree, move: str) -> list[Fault]:
@@ -179,7 +203,9 @@ class Auditor:
             for actor, tree in self.on_board(name, USUAL_K).items():
                 yield from ghost_depth_faults(tree, self.source) if actor != PACMAN else ()
 
-    def _record(self, layout: Layout, k: int, plan: Mapping[str, Any], with_ghosts: bool = False) -> tuple[Outcome | None, Recording]:
+    def _record(
+        self, layout: Layout, k: int, plan: Mapping[str, Any], with_ghosts: bool = False
+    ) -> tuple[Outcome | None, Recording]:
         turns = len(layout.actors) if with_ghosts and self.ghosts_way == "min" else 1
         game = self.play(layout, k, turns, plan)
         return game, read_recording(game and game.answer and game.answer.recording, self.variant)
@@ -187,7 +213,14 @@ class Auditor:
 
 # Where the first kind is found, the others may only be its effects.
 _EXPLAINS = {
-    faults.LEAK: (faults.ILLEGAL_MOVE, faults.WAITS, faults.OVERLAP, faults.MISSING_MOVE, faults.STOPS_EARLY, faults.TOO_DEEP),
+    faults.LEAK: (
+        faults.ILLEGAL_MOVE,
+        faults.WAITS,
+        faults.OVERLAP,
+        faults.MISSING_MOVE,
+        faults.STOPS_EARLY,
+        faults.TOO_DEEP,
+    ),
     faults.TURN_ORDER: (faults.GHOST_ORDER, faults.AFTER_STUCK_GHOST, faults.WAITS, faults.STOPS_EARLY),
     faults.GHOST_ORDER: (faults.AFTER_STUCK_GHOST,),
     faults.STUCK_GHOST: (faults.AFTER_STUCK_GHOST,),

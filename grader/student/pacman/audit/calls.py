@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -31,10 +31,22 @@ class SeenCall:
     function: str  # as file:line:name
     callers: list[Caller]  # the nearest first
     integers: Mapping[str, int]
-    fields: Mapping[Key, Any]
-    end: Line | None  # where it returned, if it did
+    fields: Mapping[tuple[Any, ...], Any]  # by path, as the child sent them
+    variant: Variant
     result: list[float | None]
+    end: Line | None = None  # where it returned, if it did
     children: list[SeenCall] = field(default_factory=list)
+
+    def read(self, key: Key) -> Any:
+        """A coordinate, or a set of cells. None if the call does not have it."""
+        value = self.fields.get(key.path)
+        return value if type(value) is int and not key.part else _parts(value, self.variant).get(key.part)
+
+    @property
+    def keys(self) -> list[Key]:
+        return [
+            Key(path, part) for path, value in self.fields.items() for part in _parts(value, self.variant)
+        ]
 
     @property
     def site(self) -> Line:
@@ -70,37 +82,45 @@ def read_recording(report: Any, variant: Variant) -> Recording:
 
 
 def _read_call(number: int, row: Any, paths: list[tuple[Any, ...]], variant: Variant) -> SeenCall:
-    def integers(variables: Any) -> dict[str, int]:
-        return {name: int(value) for name, value in variables.items()}
-
-    callers = [Caller((str(file), int(line)), integers(each)) for file, line, each in row["callers"]]
-    fields = {
-        Key(path, part): value
-        for path, each in zip(paths, row["fields"])
-        for part, value in _parts(each, variant)
-    }
+    callers = [Caller((str(file), int(line)), _integers(each)) for file, line, each in row["callers"]]
     result = [None if each is None else float(each) for each in row.get("result", ())]
-    callers = callers or [Caller(("", 0), {})]
-    call = SeenCall(number, row["function"], callers, integers(row["integers"]), fields, None, result)
+    fields = dict(zip(paths, row["fields"]))
+    call = SeenCall(
+        number,
+        row["function"],
+        callers or [Caller(("", 0), {})],
+        _integers(row["integers"]),
+        fields,
+        variant,
+        result,
+    )
     file, _ = call.definition
     call.end = (file, int(row["end"])) if "end" in row else None
     return call
 
 
-def _parts(value: Any, variant: Variant) -> Iterator[tuple[str, Any]]:
+def _integers(variables: Any) -> dict[str, int]:
+    return dict(zip(variables, map(int, variables.values())))
+
+
+def _parts(value: Any, variant: Variant) -> Mapping[str, Any]:
     """Each thing that one field could mean."""
-    if isinstance(value, int):
-        yield "", value
-    elif isinstance(value, list):
-        yield "cells", frozenset((int(row), int(column)) for row, column in value)
-        yield "flipped", frozenset((int(row), int(column)) for column, row in value)
-    elif isinstance(value, str):
-        yield from _drawn(value, variant)
+    if isinstance(value, str):
+        return _drawn(value, variant)
+    with contextlib.suppress(OverflowError, TypeError, ValueError):
+        if isinstance(value, list):
+            cells = frozenset((int(row), int(column)) for row, column in value)
+            return {"cells": cells, "flipped": frozenset(cell[::-1] for cell in cells)}
+    return {"": value} if type(value) is int else {}
 
 
-@lru_cache(64)
-def _drawn(board: str, variant: Variant) -> list[tuple[str, Any]]:
+@lru_cache(256)
+def _drawn(board: str, variant: Variant) -> dict[str, Any]:
     rows = enumerate(board.split("\n"))
-    marks = [(mark, (r, c)) for r, row in rows for c, mark in enumerate(row) if mark not in (variant.wall, " ")]
-    actors = [(f"{mark}{axis}", cell[axis]) for mark, cell in marks if mark in variant.actors for axis in (0, 1)]
-    return [("dots", frozenset(cell for mark, cell in marks if mark == variant.food)), *actors]
+    marks = [
+        (mark, (r, c)) for r, row in rows for c, mark in enumerate(row) if mark not in (variant.wall, " ")
+    ]
+    actors = {
+        f"{mark}{axis}": cell[axis] for mark, cell in marks if mark in variant.actors for axis in (0, 1)
+    }
+    return {"dots": frozenset(cell for mark, cell in marks if mark == variant.food), **actors}

@@ -28,7 +28,9 @@ def depth_faults(one_ghost: Sequence[Tree], others: Sequence[Tree], source: Sour
     trees = [tree for tree in (*one_ghost, *others) if tree.is_in_order or tree.has_whole_rounds]
     counts_turns = high.root.height - one_ghost[-2].root.height == 1
     for tree in trees:
-        searched = max((node for node in tree.nodes if node.is_searched), key=lambda node: node.turn, default=tree.root)
+        searched = max(
+            (node for node in tree.nodes if node.is_searched), key=lambda node: node.turn, default=tree.root
+        )
         if searched.turn > tree.turns_due:
             yield Fault(faults.TOO_DEEP, _too(tree, searched), [*setting, *_stop_test(tree)], tree, searched)
     short = [tree for tree in trees if tree.is_whole and tree.root.height < tree.turns_due]
@@ -36,10 +38,20 @@ def depth_faults(one_ghost: Sequence[Tree], others: Sequence[Tree], source: Sour
         countdown = _countdown([*one_ghost, *others], source)
         if counts_turns or len(short) == len([each for each in short if each.layout.ghosts[1:]]):
             scaling = _where_depth_is_set(low, high, source, only_if_worked_on=True)
-            lines = [*countdown, *setting] if not scaling or counts_turns and countdown[1:] else [*scaling, *countdown]
+            lines = (
+                [*countdown, *setting]
+                if not scaling or counts_turns and countdown[1:]
+                else [*scaling, *countdown]
+            )
             yield Fault(faults.COUNTS_TURNS, _too(tree, deepest(tree)), lines, tree, deepest(tree))
         else:
-            yield Fault(faults.ROUND_SHORT, _too(tree, deepest(tree)), [*setting, *_stop_test(tree)], tree, deepest(tree))
+            yield Fault(
+                faults.ROUND_SHORT,
+                _too(tree, deepest(tree)),
+                [*setting, *_stop_test(tree)],
+                tree,
+                deepest(tree),
+            )
 
 
 def ghost_depth_faults(tree: Tree, source: Source) -> Iterator[Fault]:
@@ -69,9 +81,15 @@ def uneven_lines(tree: Tree, quiet: Tree) -> Iterator[Fault]:
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
     for node in tree.nodes if tree.is_in_order else ():
         if node.is_leaf and node.is_searched and node.turn <= reach - _CLEARLY:
-            onward = [node.position.after(step) for step in node.position.steps(tree.layout, node.position.mover)]
+            onward = [
+                node.position.after(step) for step in node.position.steps(tree.layout, node.position.mover)
+            ]
             before = [each.position for each in node.line]
-            if onward and not any(each.is_over for each in before) and not any(tree.may_be_known(each, node) for each in (node.position, *onward)):
+            if (
+                onward
+                and not any(each.is_over for each in before)
+                and not any(tree.may_be_known(each, node) for each in (node.position, *onward))
+            ):
                 seen = f"Your search stops here and returns {node.value:g}. The game is not over, and rounds are left."
                 yield Fault(faults.STOPS_EARLY, seen, _returns(tree, node), tree, node)
 
@@ -128,12 +146,21 @@ def _countdown(trees: Sequence[Tree], source: Source) -> list[Line]:
     low, high = _start(trees[0]), _start(trees[1])
     counters = _depends_on_k(low.integers, high.integers)
     tree = max(trees, key=lambda tree: (tree.is_in_order, tree.root.height))
-    calls = [(node, call) for node in deepest(tree).line for call in node.calls if call.function in tree.notation.search]
+    calls = [
+        (node, call)
+        for node in deepest(tree).line
+        for call in node.calls
+        if call.function in tree.notation.search
+    ]
     if not counters:  # then it counts up, towards k
         steps = {name: [call.integers.get(name, -1) for _, call in calls] for name in high.integers}
-        counters = {name for name, each in steps.items() if each == sorted(each) and 0 <= each[0] <= 1 < each[-1] + 1}
+        counters = {
+            name for name, each in steps.items() if each == sorted(each) and 0 <= each[0] <= 1 < each[-1] + 1
+        }
     found = []
     for (_, before), (node, call) in zip(calls, calls[1:]):
         if any(before.integers.get(name) != call.integers.get(name) for name in counters):
-            found.append((node.position.mover == PACMAN, (source.working_with(call.site, counters) or [call.site])[0]))
+            found.append(
+                (node.position.mover == PACMAN, (source.working_with(call.site, counters) or [call.site])[0])
+            )
     return list(dict.fromkeys(line for _, line in sorted(found, key=lambda pair: pair[0])))

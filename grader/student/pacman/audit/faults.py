@@ -62,7 +62,9 @@ LEAK = Kind(
     "Make a new state for each move. Or undo the whole move after the call, before you try the next one.",
 )
 TURN_ORDER = Kind("wrong-turn-order", "The wrong player moves next", _ORDER)
-GHOST_ORDER = Kind("ghosts-in-wrong-order", "The ghosts move in the wrong order", _ORDER, Proof.TREE, weight=0.5)
+GHOST_ORDER = Kind(
+    "ghosts-in-wrong-order", "The ghosts move in the wrong order", _ORDER, Proof.TREE, weight=0.5
+)
 OVERLAP = Kind(
     "ghosts-not-blocked",
     "A ghost moves onto another ghost",
@@ -77,7 +79,11 @@ ILLEGAL_MOVE = Kind(
     Proof.TREE,
 )
 WAITS = replace(ILLEGAL_MOVE, title="A player waits")
-MISSING_MOVE = Kind("move-not-tried", "A legal move is not tried", "Try every legal move of the player. If you remember values, store them by the whole state.")
+MISSING_MOVE = Kind(
+    "move-not-tried",
+    "A legal move is not tried",
+    "Try every legal move of the player. If you remember values, store them by the whole state.",
+)
 STUCK_GHOST = Kind(
     "stuck-ghost-in-search",
     "A stuck ghost is handled wrongly",
@@ -128,7 +134,9 @@ WIN_UNVALUED = Kind(
     "win-has-no-value", "A win is not the best result", "Make a win worth far more than any unfinished game."
 )
 LOSS_UNVALUED = Kind(
-    "loss-has-no-value", "A loss is not the worst result", "Make a loss worth far less than any unfinished game."
+    "loss-has-no-value",
+    "A loss is not the worst result",
+    "Make a loss worth far less than any unfinished game.",
 )
 INFINITY = Kind(
     "infinite-values",

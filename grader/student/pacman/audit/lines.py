@@ -20,12 +20,15 @@ class Source:
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self._functions = cache(self._read_functions)
+        self.moves_for = cache(self._moves_for)  # which is asked at every faulty step
 
-    def moves_for(self, call: Line) -> list[Line]:
+    def _moves_for(self, call: Line) -> list[Line]:
         """Where the moves come from that the loop around this call tries."""
         loops = [node for node in self._nodes(call, ast.For) if node.lineno <= call[1] <= node.end_lineno]
         for loop in loops[-1:]:
-            listed = [node for node in self._assignments(call, _names(loop.iter)) if node.lineno < loop.lineno]
+            listed = [
+                node for node in self._assignments(call, _names(loop.iter)) if node.lineno < loop.lineno
+            ]
             is_named = isinstance(loop.iter, ast.Name) and listed
             return [(call[0], (listed[-1] if is_named else loop).lineno)]
         return []
@@ -69,8 +72,14 @@ class Source:
             if is_here or (statement.lineno < line[1] and isinstance(statement, _ASSIGNMENTS)):
                 sums = [node for node in ast.walk(statement) if isinstance(node, (ast.BinOp, ast.AugAssign))]
                 is_sum = any(_names(node).intersection(names) for node in sums)
-                is_passed_on = is_here or _targets(statement) & self._names_at(line) or _targets(statement) & set(names)
-                numbers += [statement.lineno] if (is_sum and is_passed_on) or _targets(statement) & set(names) else []
+                is_passed_on = (
+                    is_here or _targets(statement) & self._names_at(line) or _targets(statement) & set(names)
+                )
+                numbers += (
+                    [statement.lineno]
+                    if (is_sum and is_passed_on) or _targets(statement) & set(names)
+                    else []
+                )
         return [(line[0], number) for number in numbers[-1:]]
 
     def _names_at(self, line: Line) -> set[str]:
@@ -87,7 +96,9 @@ class Source:
 
     def _read_functions(self, file: str) -> list[tuple[Any, list[Any]]]:
         def placed(root: ast.AST) -> list[Any]:
-            return sorted((node for node in ast.walk(root) if hasattr(node, "lineno")), key=attrgetter("lineno"))
+            return sorted(
+                (node for node in ast.walk(root) if hasattr(node, "lineno")), key=attrgetter("lineno")
+            )
 
         tree = parse(in_utf8(self._files.get(file, b"")) or b"")
         nodes = placed(tree) if isinstance(tree, ast.Module) else []

@@ -47,12 +47,12 @@ class Notation:
         return {"paths": paths, "search": sorted(self.search)}
 
     def cells(self, call: SeenCall) -> Seen:
-        pairs = (tuple(map(call.fields.get, keys)) for keys in self.spellings[call.function].cells)
+        pairs = ((call.read(row), call.read(column)) for row, column in self.spellings[call.function].cells)
         return tuple(None if row is None or column is None else (row, column) for row, column in pairs)
 
     def food(self, call: SeenCall) -> frozenset[Cell] | None:
         key = self.spellings[call.function].food
-        return call.fields.get(key) if key else None
+        return call.read(key) if key else None
 
     def value(self, call: SeenCall) -> float | None:
         part = self.spellings[call.function].value
@@ -83,7 +83,9 @@ def learn(boards: Sequence[Layout], surveys: Sequence[Recording]) -> Notation | 
     search = _recurring(spellings, [call for survey in surveys for call in survey.calls])
     if not search | valued:
         return None
-    return Notation({name: spellings[name] for name in sorted(search | valued)}, search or valued, bool(search))
+    return Notation(
+        {name: spellings[name] for name in sorted(search | valued)}, search or valued, bool(search)
+    )
 
 
 def _has_number(call: SeenCall) -> bool:
@@ -107,11 +109,12 @@ def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Sp
     """None unless the function sees everyone, and sees both Pac-Man and the first ghost move."""
     if not all(samples):
         return None
-    keys = [key for key in samples[0][0].fields if key in samples[1][0].fields]
+    keys = samples[0][0].keys
+    firsts = [{key: calls[0].read(key) for key in keys} for calls in samples]
     axes: list[list[Key]] = [[], []]
     for actor in range(len(boards[0].actors)):
         for axis, chosen in enumerate(axes):
-            fitting = _coordinates(keys, boards, samples, actor, axis)
+            fitting = _coordinates(firsts, boards, samples, actor, axis)
             if not fitting:
                 return None
             # A stale copy changes late or never. If that does not decide, take the last actor's neighbour.
@@ -121,17 +124,21 @@ def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Sp
 
 
 def _coordinates(
-    keys: Sequence[Key], boards: Sequence[Layout], samples: Sequence[list[SeenCall]], actor: int, axis: int
+    firsts: Sequence[Mapping[Key, Any]],
+    boards: Sequence[Layout],
+    samples: Sequence[list[SeenCall]],
+    actor: int,
+    axis: int,
 ) -> dict[Key, int]:
     """The fields that may be this coordinate, each with the number of calls before it changed."""
     still, moving = ((board.pacman, *board.ghosts)[actor] for board in (boards[axis], boards[1 - axis]))
     pen = {cell[axis] for cell in reachable(boards[1 - axis], [moving])}
     pen &= set(range(moving[axis] - SURVEY_DEPTH, moving[axis] + SURVEY_DEPTH + 1))
     fitting = {}
-    for key in keys:
-        if samples[axis][0].fields[key] != still[axis] or samples[1 - axis][0].fields[key] not in pen:
+    for key in firsts[0]:
+        if firsts[axis][key] != still[axis] or firsts[1 - axis][key] not in pen:
             continue
-        fixed, free = ([call.fields.get(key) for call in samples[board]] for board in (axis, 1 - axis))
+        fixed, free = ([call.read(key) for call in samples[board]] for board in (axis, 1 - axis))
         changes = [number for number, value in enumerate(free) if value != moving[axis]]
         if 2 * fixed.count(still[axis]) > len(fixed) and (changes or actor > 1):
             fitting[key] = min(changes, default=len(free))
@@ -153,8 +160,10 @@ def _shared(key: Key, chosen: Sequence[Key]) -> int:
 
 def _is_food(key: Key, board: Layout, calls: Sequence[SeenCall]) -> bool:
     """Whether a field holds the food that is left: always the far one, and not always the rest."""
-    seen = {call.fields.get(key) for call in calls[:_CALLS_FOR_FOOD]}
-    is_part = all(isinstance(each, frozenset) and max(board.food) in each and each <= board.food for each in seen)
+    seen = {call.read(key) for call in calls[:_CALLS_FOR_FOOD]}
+    is_part = all(
+        isinstance(each, frozenset) and max(board.food) in each and each <= board.food for each in seen
+    )
     return is_part and seen != {board.food}
 
 

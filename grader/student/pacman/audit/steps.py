@@ -98,7 +98,9 @@ def _every_ghost_moves_once(node: Node, parent: Node) -> bool:
     movers = [actor for each in last.line for actor in each.movers]
     ghosts = movers[::-1][: [*movers[::-1], PACMAN].index(PACMAN)]
     is_round_over = bool(last.children) and PACMAN in movers
-    return len(set(ghosts)) == len(ghosts) and not (is_round_over and len(ghosts) < len(node.position.cells) - 1)
+    return len(set(ghosts)) == len(ghosts) and not (
+        is_round_over and len(ghosts) < len(node.position.cells) - 1
+    )
 
 
 def _past_the_end(tree: Tree, node: Node, parent: Node) -> Iterator[Fault]:

@@ -48,7 +48,11 @@ class Position(NamedTuple):
     def is_seen_as(self, seen: Seen) -> bool:
         """Whether the student's cells are these. On a drawn board, a capture hides one of the two."""
         if None in seen:
-            return self.is_lost and seen[PACMAN] in (None, self.cells[PACMAN]) and set(seen) <= {None, *self.cells}
+            return (
+                self.is_lost
+                and seen[PACMAN] in (None, self.cells[PACMAN])
+                and set(seen) <= {None, *self.cells}
+            )
         return seen[PACMAN] == self.cells[PACMAN] and sorted(filter(None, seen)) == sorted(self.cells)
 
 
@@ -152,7 +156,9 @@ class Tree:
     def is_quiet(self) -> bool:
         """Whether no move that the search came to ends the game. A sure result may cut any loop short."""
         positions = [node.position for node in self.root.walk() if node.children]
-        return not any(each.after(step).is_over for each in positions for step in each.steps(self.layout, each.mover))
+        return not any(
+            each.after(step).is_over for each in positions for step in each.steps(self.layout, each.mover)
+        )
 
     def may_be_known(self, position: Position, node: Node) -> bool:
         """Whether a node could value a position with no call: it ends the game, or may be remembered."""
@@ -164,13 +170,19 @@ class Tree:
         tried = {child.steps[0] for child in node.children if child.is_searched}
         is_plain = tried and self.is_whole and all(child.is_in_turn for child in node.children)
         legal = node.position.steps(self.layout, node.position.mover) if is_plain else []
-        return [step for step in legal if not (step in tried or self.may_be_known(node.position.after(step), node))]
+        return [
+            step
+            for step in legal
+            if not (step in tried or self.may_be_known(node.position.after(step), node))
+        ]
 
     def spell(self, steps: Sequence[Step]) -> str:
         """Such as "P moves E, W stays"."""
         words = []
         for actor, start, end in steps:
-            move = next((name for name, cell in self.layout.variant.neighbours(start).items() if cell == end), "")
+            move = next(
+                (name for name, cell in self.layout.variant.neighbours(start).items() if cell == end), ""
+            )
             deed = "stays" if start == end else f"moves {move}" if move else "jumps"
             words.append(f"{self.layout.actors[actor]} {deed}")
         return ", ".join(words)
@@ -180,7 +192,13 @@ class Tree:
 
 
 def read_trees(
-    layout: Layout, k: int, name: str, notation: Notation, recording: Recording, moves: Sequence[str], crashed: bool
+    layout: Layout,
+    k: int,
+    name: str,
+    notation: Notation,
+    recording: Recording,
+    moves: Sequence[str],
+    crashed: bool,
 ) -> dict[int, Tree]:
     """The searches of the first round, by actor. A ghost's can be found only if the `moves` are known."""
     recorded = [call for call in recording.calls if call.function in notation.spellings]
@@ -233,7 +251,9 @@ def _starts_of_one_move(notation: Notation, position: Position, starts: list[See
 def _differences(position: Position, seen: Seen) -> list[Step]:
     """Who has moved, and where to. The student may hold the ghosts in any order."""
     cells = [cell for cell in seen if cell]
-    steps = [Step(PACMAN, position.cells[PACMAN], cell) for cell in cells[:1] if cell != position.cells[PACMAN]]
+    steps = [
+        Step(PACMAN, position.cells[PACMAN], cell) for cell in cells[:1] if cell != position.cells[PACMAN]
+    ]
     arrived = cells[1:]
     gone = []
     for actor, start in enumerate(position.cells[1:], 1):
@@ -281,7 +301,17 @@ class _Builder:
             position, steps = node.position, lawful or _differences(node.position, seen)
             for step in steps:
                 position = position.after(step)
-            child = Node(position, steps, bool(lawful), node, maker, [call], [], self._notation.value(call), is_searched)
+            child = Node(
+                position,
+                steps,
+                bool(lawful),
+                node,
+                maker,
+                [call],
+                [],
+                self._notation.value(call),
+                is_searched,
+            )
             self.grow(child, call.children, call, depth + 1)
             yield child
 

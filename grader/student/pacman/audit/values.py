@@ -120,11 +120,15 @@ class Values:
         for tree, node in ((tree, node) for tree in self._trees for node in tree.nodes if node.children[1:]):
             # Ghosts that move together may give their outcomes unequal chances.
             is_plain = all(len(child.steps) == len(child.movers) == 1 for child in node.children)
-            is_finite = all(each.value is not None and math.isfinite(each.value) for each in (node, *node.children))
+            is_finite = all(
+                each.value is not None and math.isfinite(each.value) for each in (node, *node.children)
+            )
             if is_plain and is_finite:
                 pruned = tree.untried(node) if self._ghosts_way == "min" else ()
                 legal = node.position.steps(tree.layout, node.children[0].movers[0])
-                choices += [(tree, node, node.children)] if len(node.children) + len(pruned) >= len(legal) else []
+                choices += (
+                    [(tree, node, node.children)] if len(node.children) + len(pruned) >= len(legal) else []
+                )
         return choices
 
     def _forks_explained(self, signs: Signs) -> int:
@@ -134,7 +138,12 @@ class Values:
         return sum(self._way_for(fork) in fork.ways for fork in self._forks_with(signs))
 
     def _losses_look_good(self) -> bool:
-        rated = [(node, value) for tree in self._trees for node in tree.nodes if (value := self.of(node)) is not None]
+        rated = [
+            (node, value)
+            for tree in self._trees
+            for node in tree.nodes
+            if (value := self.of(node)) is not None
+        ]
         losses = [value for node, value in rated if node.position.is_lost]
         leaves = [value for node, value in rated if node.is_leaf]
         return bool(losses and leaves) and median(losses) > median(leaves)
@@ -145,7 +154,10 @@ class Values:
         eventful = [
             fork
             for fork in self._forks
-            if any(child.position.is_lost or child.position.food != fork.node.position.food for child in fork.children)
+            if any(
+                child.position.is_lost or child.position.food != fork.node.position.food
+                for child in fork.children
+            )
         ]
         is_pacmans = ([fork for fork in eventful if fork.is_pacmans == side] for side in (True, False))
         return all(2 * sum(bool(fork.ways) for fork in some) >= len(some) for some in is_pacmans)
@@ -177,16 +189,30 @@ class Values:
 
     def _infinities(self, tree: Tree) -> Iterator[Fault]:
         for node in tree.nodes if self._ghosts_way == "mean" else ():
-            if node.position.is_over and not node.children and node.value is not None and math.isinf(node.value):
+            if (
+                node.position.is_over
+                and not node.children
+                and node.value is not None
+                and math.isinf(node.value)
+            ):
                 above = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
-                if any(each.children[1:] and each.value is not None and not math.isfinite(each.value) for each in above):
+                if any(
+                    each.children[1:] and each.value is not None and not math.isfinite(each.value)
+                    for each in above
+                ):
                     seen = f"The game is over, and your value is {node.value:g}. An average with that in it ignores the odds."
                     yield Fault(faults.INFINITY, seen, _origin(tree, node), tree, node)
 
     def _endings(self, tree: Tree) -> Iterator[Fault]:
         """A win must be worth more, and a loss less, than every position that is plainly undecided."""
-        rated = [(value, node) for node in tree.nodes if not node.children and (value := self.of(node)) is not None]
-        ordinary = [value for value, node in rated if _is_undecided(node) and not tree.may_be_known(node.position, node)]
+        rated = [
+            (value, node) for node in tree.nodes if not node.children and (value := self.of(node)) is not None
+        ]
+        ordinary = [
+            value
+            for value, node in rated
+            if _is_undecided(node) and not tree.may_be_known(node.position, node)
+        ]
         for value, node in rated if ordinary and self._adds_nothing else ():
             if any(each.position.is_over for each in node.line[:-1]):
                 continue
@@ -210,7 +236,9 @@ class Values:
                 if each.parent and (each.parent.position.mover == PACMAN) != (side == 1)
                 for rival in each.parent.children[: each.parent.children.index(each)]
             ]
-            if self._ghosts_way == "mean" or not any(rival is None or side * rival <= side * value for rival in rivals):
+            if self._ghosts_way == "mean" or not any(
+                rival is None or side * rival <= side * value for rival in rivals
+            ):
                 site = node.children[0].calls[0].site
                 seen = f"Your search does not try this next: {tree.spell(missing[:1])}. That move could change the result."
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
@@ -222,7 +250,12 @@ def _is_undecided(node: Node) -> bool:
     food = node.position.food
     is_safe = all(manhattan(pacman, ghost) >= _SAFE_DISTANCE for ghost in ghosts)
     is_far_from_winning = len(food) > 1 or any(manhattan(pacman, cell) > 1 for cell in food)
-    return node.is_leaf and is_safe and is_far_from_winning and not any(each.position.is_over for each in node.line)
+    return (
+        node.is_leaf
+        and is_safe
+        and is_far_from_winning
+        and not any(each.position.is_over for each in node.line)
+    )
 
 
 def _origin(tree: Tree, node: Node) -> list[Line]:

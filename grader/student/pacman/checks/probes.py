@@ -141,7 +141,9 @@ class Prober:
         judged = max(len(wrong.moves) for wrong in probe.wrong_moves)
         turns = judged if rounds is None else rounds * len(probe.layout.actors)
         layout, seconds = probe.layout, probe.cpu_seconds
-        return _judge(probe, self.referee.play(self.allowance, layout, probe.k, PROBE, seconds, turns, probe.name))
+        return _judge(
+            probe, self.referee.play(self.allowance, layout, probe.k, PROBE, seconds, turns, probe.name)
+        )
 
     def first_moves(self, probes: Sequence[SolvedProbe]) -> list[Trial]:
         """Play each probe up to the move that is judged. Where the log misleads, whole games are played."""

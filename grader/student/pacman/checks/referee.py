@@ -17,7 +17,9 @@ from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
 PUBLIC_SECRET = "the positions that every student may see"  # seeds the kit's games
-PROBE = "probe"  # the label of a game that tests a search. Its seed is public, so the secret cannot move a mark
+PROBE = (
+    "probe"  # the label of a game that tests a search. Its seed is public, so the secret cannot move a mark
+)
 BREAK_CIRCLES = Part(
     "remedy",
     "If Pac-Man goes round in circles, break ties at random, and value eating above being near food.",
@@ -100,7 +102,9 @@ class Referee:
         If the log was found, the game is stopped after `turns`. `name` is what `show` calls the game.
         The options are those of a `Call`.
         """
-        seed = derive_seed(PUBLIC_SECRET if label == PROBE else self._secret, self.link.module, layout.text, label)
+        seed = derive_seed(
+            PUBLIC_SECRET if label == PROBE else self._secret, self.link.module, layout.text, label
+        )
         stop = {"log": self.log, "stop_after": turns} if turns else {}
         command = Part("command", f"python -m grader show {self.link.module} {name}")
         again = (command,) if name and (self._at_home or label == PROBE) else ()
@@ -141,7 +145,9 @@ class Referee:
         layout = ONE_MOVE_GAME.under(self.variant)
         game = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME)
         may_search = self.signature.k and game.answer and game.answer.returned  # and only lack its game loop
-        return game.trouble if game.trouble and game.trouble.code == "not-written" and not may_search else None
+        return (
+            game.trouble if game.trouble and game.trouble.code == "not-written" and not may_search else None
+        )
 
     def _advise(self, game: Outcome) -> None:
         for advice in game.advice:

@@ -97,9 +97,12 @@ class SearchCheck:
         opening = prober.first_moves(self.probes[:_TO_SEE_A_GAME])
         if all(trial.game and trial.game.lists_no_moves for trial in opening):
             certain = proved(auditor.suspects, plays_wrong_moves=True) if is_read else []
-            return Reading(auditor, is_read, certain, opening, [], [t.game for t in opening if t.game], len(opening))
-        few = self.essential if is_read and not auditor.suspects else self.probes
-        public = prober.first_moves([probe for probe in few if not (is_read and _is_puzzle(probe))])
+            return Reading(
+                auditor, is_read, certain, opening, [], [t.game for t in opening if t.game], len(opening)
+            )
+        public = prober.first_moves(
+            self.probes if not is_read else self.essential if auditor.is_clean else self.paired
+        )
         hidden = prober.first_moves(self.hidden[:_HIDDEN_IF_READ] if is_read else self.hidden)
         later = [prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on]
         certain = _certain_faults(auditor, [*public, *hidden]) if is_read else []
@@ -122,26 +125,46 @@ class SearchCheck:
             return referee.play(allowance, layout, k, PROBE, _SECONDS_FOR_A_TREE, turns, record=plan)
 
         ghosts_way = "min" if self.search == Search.MINIMAX else "mean"
-        return Auditor(play, referee.link.files, referee.variant, ghosts_way, self.most_ghosts, dict(like.notations if like else {}))
+        return Auditor(
+            play,
+            referee.link.files,
+            referee.variant,
+            ghosts_way,
+            self.most_ghosts,
+            dict(like.notations if like else {}),
+        )
 
     @property
     def most_ghosts(self) -> int:
         return len(CLASSIC.ghosts) if any(probe.layout.ghosts[1:] for probe in self.probes) else 1
 
     @property
+    def paired(self) -> list[SolvedProbe]:
+        """All but the lures and controls: each board, and then its half-turn."""
+        return [probe for probe in self.probes if probe.family not in (Family.LURE, Family.CONTROL)]
+
+    @property
     def essential(self) -> list[SolvedProbe]:
         """The first board of each kind, both ways round: enough for a search in which nothing is amiss."""
-        return _first_two(self.probes)
+        return _first_two(self.paired)
 
     @property
     def played_on(self) -> list[SolvedProbe]:
         """Small boards, to see that minimax keeps the rules later too. Expectimax shows that by its wins."""
         ending = [probe for probe in self.probes if not probe.family.may_cycle and probe.k <= 2]
-        return _first_two(sorted(ending, key=lambda probe: probe.states)) if self.search == Search.MINIMAX else []
+        return (
+            _first_two(sorted(ending, key=lambda probe: probe.states))
+            if self.search == Search.MINIMAX
+            else []
+        )
 
     def _is_read_on_hidden_boards(self, auditor: Auditor) -> bool:
         """A tree is evidence only if it is also there on a board that the student cannot have seen."""
-        trees = (tree for probe in self.hidden[:_HIDDEN_IF_READ] for tree in auditor.trees(probe.layout, 3).values())
+        trees = (
+            tree
+            for probe in self.hidden[:_HIDDEN_IF_READ]
+            for tree in auditor.trees(probe.layout, 3).values()
+        )
         return not self.hidden or any(tree.has_both_sides for tree in trees)
 
     def _with_wins(self, checked: Checked) -> Checked:
@@ -157,10 +180,6 @@ def _first_two(probes: Sequence[SolvedProbe]) -> list[SolvedProbe]:
     for probe in probes:
         by_kind.setdefault(probe.kind, []).append(probe)
     return [probe for some in by_kind.values() for probe in some[:2]]
-
-
-def _is_puzzle(probe: SolvedProbe) -> bool:
-    return probe.family in (Family.LURE, Family.CONTROL)
 
 
 def _wrong(trials: Sequence[Trial]) -> list[Trial]:
@@ -196,7 +215,9 @@ def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
         return [*unplayable, *_sharing(found, 1 - kept)], reading.is_read
     spoiled = share_of(Result.SPOILED, reading.trials)
     # A breakdown in many games may hide other faults, and so counts for more.
-    found += [(replace(faults.BREAKDOWN, weight=1 + int(3 * spoiled) / len(troubles)), each) for each in troubles]
+    found += [
+        (replace(faults.BREAKDOWN, weight=1 + int(3 * spoiled) / len(troubles)), each) for each in troubles
+    ]
     kept = faults.share_kept([kind for kind, _ in found])
     is_explained = reading.is_read and reading.faults and reading.auditor.values.flow_up
     if not is_explained and _wrong(reading.trials) and (by_moves := _loss_by_moves(reading)).cost > 1 - kept:
@@ -216,10 +237,12 @@ def _told_by_moves(reading: Reading) -> Iterator[tuple[Kind, Finding]]:
     """The faults that no tree shows."""
     wrong, auditor = _wrong(reading.trials), reading.auditor
     pounces = [trial for trial in reading.public if trial.probe.family == Family.POUNCE]
-    is_idle = share_of(Result.WRONG, pounces) >= _IDLE and not (reading.is_read and auditor.ghosts_search)
+    of_ghosts = [trial for trial in wrong if trial.probe.family.judges_ghosts]
     is_explained = bool(reading.faults)
+    is_poor = share_of(Result.WRONG, pounces) >= _IDLE or (reading.is_read and of_ghosts and not is_explained)
+    is_idle = is_poor and not (reading.is_read and auditor.ghosts_search)
     if is_idle and not any(fault.kind == faults.GHOSTS_SEARCH_AS_PACMAN for fault in reading.faults):
-        yield faults.IDLE_GHOSTS, say.wrong_move(faults.IDLE_GHOSTS, _wrong(pounces)[0])
+        yield faults.IDLE_GHOSTS, say.wrong_move(faults.IDLE_GHOSTS, of_ghosts[0])
         wrong = [trial for trial in wrong if not trial.probe.family.judges_ghosts]
     if not reading.is_read and auditor.ignores_k:
         yield faults.K_IGNORED, say.same_work()
@@ -229,7 +252,9 @@ def _told_by_moves(reading: Reading) -> Iterator[tuple[Kind, Finding]]:
 
 def skill(trials: Sequence[Trial]) -> float:
     """1 for a right search, and about 0 for any rule of thumb: what it gains on lures, it loses on controls."""
-    kinds = ([trial for trial in trials if trial.probe.family == each] for each in (Family.LURE, Family.CONTROL))
+    kinds = (
+        [trial for trial in trials if trial.probe.family == each] for each in (Family.LURE, Family.CONTROL)
+    )
     return sum(share_of(Result.RIGHT, some) for some in kinds) - 1
 
 
@@ -251,7 +276,9 @@ def _not_checked(reading: Reading, were_stopped: bool, left: float) -> list[Find
     required = [trial for trial in reading.trials if needs_all or not trial.probe.family.may_cycle]
     results = Counter(trial.result for trial in required)
     share = results[Result.NOT_CHECKED] / len(required)
-    unseen = {t.probe.kind for t in required} - {t.probe.kind for t in required if t.result != Result.NOT_CHECKED}
+    unseen = {t.probe.kind for t in required} - {
+        t.probe.kind for t in required if t.result != Result.NOT_CHECKED
+    }
     is_too_deep = any(fault.kind in (faults.TOO_DEEP, faults.K_IGNORED) for fault in reading.faults)
     if is_too_deep or (share <= _MOST_NOT_CHECKED and (left < 1 or not unseen)):
         return []

@@ -28,7 +28,9 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
     seen += f"Your code was given {len(trials)} small positions: {counts[Result.RIGHT]} right, {counts[Result.WRONG]} wrong"
     seen += f", {counts[Result.SPOILED]} with an error or a broken rule" if counts[Result.SPOILED] else ""
     seen += f", {counts[Result.NOT_CHECKED]} with no move in time" if counts[Result.NOT_CHECKED] else ""
-    summary = f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
+    summary = (
+        f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
+    )
     return Finding("search-probes", f"{seen}.", title="Search positions"), summary
 
 
@@ -57,7 +59,9 @@ def wrong_move(kind: Kind, trial: Trial) -> Finding:
     assert trial.wrong_move and trial.game
     wrong, actors = trial.wrong_move, trial.probe.layout.actors
     seen = f"With k = {trial.probe.k}, on this board, {actors[len(wrong.moves) - 1]} moved {wrong.moves[-1]}:"
-    cause = [Part("cause", "your code does not search: it does the same work whatever k is.")] * (kind == faults.NO_SEARCH)
+    cause = [Part("cause", "your code does not search: it does the same work whatever k is.")] * (
+        kind == faults.NO_SEARCH
+    )
     details = (picture(wrong.board), words(wrong.why), *cause, Part("remedy", kind.remedy), *trial.game.again)
     return Finding(kind.code, seen, details=details, title=kind.title)
 
@@ -82,7 +86,11 @@ def troubles(spoiled: Sequence[Outcome], games: int) -> list[Finding]:
     by_place: dict[object, list[Outcome]] = {}
     for game in spoiled:
         by_place.setdefault(game.trouble and game.trouble.place, []).append(game)
-    return [each for some in by_place.values() for each in report_troubles(some, games, "played to test your search")]
+    return [
+        each
+        for some in by_place.values()
+        for each in report_troubles(some, games, "played to test your search")
+    ]
 
 
 def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[Finding]:
@@ -92,7 +100,9 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
         return findings
     first = findings[0]
     if first.code == "not-written":
-        first = replace(first, code="could-not-verify", seen="Your function returns no transcript and no winner.")
+        first = replace(
+            first, code="could-not-verify", seen="Your function returns no transcript and no winner."
+        )
     note = "Your code has a search, but no game with its moves comes back. So it earns a third of the search's points."
     remedy = "Repeat until the game is over: choose a move, make it, and add its lines to the transcript."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
@@ -102,7 +112,9 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
 def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -> Finding:
     seen = "Too many games did not finish within the limit, so your search could not be fully checked."
     seen += "" if held_back else " No points were taken."
-    finding = Finding("search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0)
+    finding = Finding(
+        "search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0
+    )
     for game in (trial.game for trial in trials if trial.result == Result.NOT_CHECKED):
         if game and game.trouble:
             # The rules let only minimax end a game at a repeat.

@@ -1,0 +1,80 @@
+"""Every weight by which edits are ranked. They decide only the order of the tries, never whether one is right.
+
+The weights were set by judgement, and then adjusted until `python -m benchmarks.fairness mended` found the
+slips that it makes within the budget. They are rough, so they come in steps of about two.
+"""
+
+from dataclasses import dataclass
+
+# How likely one edit is, against the usual edit of its kind.
+ALMOST_SURE = 32
+VERY_LIKELY = 8
+LIKELY = 4
+QUITE_LIKELY = 2
+USUAL = 1
+LESS_LIKELY = 0.5
+UNLIKELY = 0.25
+RARE = 0.1
+VERY_RARE = 0.03
+
+# How much likelier an edit is for what the runs showed.
+ON_THE_CRASH_LINE = 20
+NEAR_THE_CRASH = 5  # on a line close by that shares a name with it
+IN_THE_CRASHING_FUNCTION = 2
+FITS_THE_ERROR = 5
+SEEN_IN_THE_OUTPUT = 200  # for a newline or a space, once a line is seen to differ in nothing else
+USUAL_PHRASE = 4  # at most, if it turns a phrase that stands only here into one that is used elsewhere
+RUNS_WHEN_RIGHT = 0.15  # is added to the share of the passing runs that a line is in, before dividing by it
+
+# How promising an edit is as the first of two.
+WORSE_CASE = 1.5  # how many improved cases one that got worse cancels
+PRIOR_WEIGHT = 0.3  # the power to which its odds count, beside its improvement
+
+
+@dataclass(frozen=True)
+class SlipKind:
+    title: str
+    why: str  # it matters
+    prior: float  # the odds that one edit of this kind is the right one, against the other kinds
+    is_unambiguous: bool = False  # so it is credited even if other faults remain
+
+
+COMPARISON = SlipKind("a comparison", "The test was true in the wrong cases.", prior=1)
+LOGIC = SlipKind("a condition", "The code took the wrong branch.", prior=0.8)
+ARITHMETIC = SlipKind("an operator", "The value was worked out with the wrong operator.", prior=0.8)
+NUMBER = SlipKind("a number", "The number was wrong.", prior=0.6)
+OFF_BY_ONE = SlipKind("off by one", "The count was out by one.", prior=0.8)
+INDEX = SlipKind("an index", "It picked the wrong item. Python counts from 0.", prior=0.9)
+ORDER = SlipKind("the order of two values", "They were the wrong way round.", prior=0.2)
+EXTREME = SlipKind("min and max", "It picked the opposite of the one that was wanted.", prior=1)
+SORT = SlipKind("a missing sort", "What is picked from a list depends on the list's order.", prior=0.1)
+CONVERSION = SlipKind("a missing int", "What is read from a file is text until it is converted.", prior=0.2)
+COPY = SlipKind("a missing copy", "Two names shared one object, so a change to one changed both.", prior=0.15)
+NOTHING_THERE = SlipKind(
+    "a zero or an empty list",
+    "Python cannot work this out when there is nothing.",
+    prior=0.01,
+    is_unambiguous=True,
+)
+INDENTATION = SlipKind(
+    "indentation",
+    "In Python it decides which loop or `if` a line belongs to.",
+    prior=0.6,
+    is_unambiguous=True,
+)
+SYNTAX = SlipKind(
+    "syntax", "Python could not read the file, so none of it ran.", prior=5, is_unambiguous=True
+)
+LOST_RESULT = SlipKind(
+    "a result that is not used", "The value was worked out and then thrown away.", prior=0.8
+)
+EXTRA_STEP = SlipKind("a step too many", "This line changed a value that was already right.", prior=0.08)
+WRONG_NAME = SlipKind("a wrong name", "It used one variable where another was meant.", prior=0.5)
+UNKNOWN_NAME = SlipKind(
+    "a name that is not defined", "Python knew nothing by that name.", prior=3, is_unambiguous=True
+)
+LETTER = SlipKind("a wrong character", "The text must match exactly.", prior=0.3, is_unambiguous=True)
+TEXT = SlipKind("the text between quotes", "The text must match exactly.", prior=0.5)
+NEWLINE = SlipKind(
+    "a newline or a space", "The text must match exactly, in what cannot be seen too.", prior=0.05
+)
