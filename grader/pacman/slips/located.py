@@ -13,8 +13,8 @@ from grader.repair.proof import diff_parts
 from grader.repair.source import Candidate, edited_files
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.audit.auditor import Auditor, first_of_each_kind
-from grader.student.pacman.audit.faults import Fault
+from grader.student.pacman.audit.auditor import Auditor
+from grader.student.pacman.audit.faults import Fault, first_of_each_kind
 from grader.student.pacman.checks.probes import Result
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import Reading, SearchCheck
@@ -39,12 +39,14 @@ def with_edits(
         bench.function, bench.most_steps = link.function, _MOST_STEPS
         referee = referee_for(bench)
         referee.find_log(check.most_ghosts)
-        for fault in (fault for fault in reading.faults if fault.kind.may_be_a_slip):
+        for fault in (fault for fault in reading.faults if not fault.kind.is_wrong_idea):
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
     is_alone = sum(bool(finding.cost) for finding in findings) == 1
     return [
-        _with_diff(finding, edit, is_alone) if (edit := edits.get(finding.code)) else finding
+        _with_diff(finding, edit, is_alone)
+        if (edit := edits.get(finding.code)) and not finding.review
+        else finding
         for finding in findings
     ]
 
@@ -78,7 +80,11 @@ def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callab
         return True
     reading = read_after()
     is_right = all(trial.result != Result.WRONG for trial in reading.trials)
-    return is_right and not reading.faults and len(reading.spoiled) <= len(before.spoiled)
+    return is_right and not reading.faults and (_spoils(before) or not _spoils(reading))
+
+
+def _spoils(reading: Reading) -> bool:
+    return any(game.is_spoiled for game in reading.games)
 
 
 def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:

@@ -23,6 +23,8 @@ _CALLS_IN_SURVEY = 5000  # of any one function
 _MOST_LINES = 200_000
 _MOST_MEMBERS = 16
 _MOST_VISITED = 300  # values, when the fields of one function are looked for
+_CALLS_WITH_INTEGERS = 60  # which is enough for the first line of play
+_LARGEST_FIELD = 100
 _LONGEST_BOARD = 2000
 _LARGEST = 1e300
 
@@ -100,10 +102,16 @@ class Recorder:
             "parent": self._running[-1] if self._running else None,
             "function": function,
             "callers": [
-                [relative(each.f_code.co_filename), each.f_lineno, {} if self._running else _integers(each)]
+                [
+                    relative(each.f_code.co_filename),
+                    each.f_lineno,
+                    {} if self._running or self._is_survey else _integers(each),
+                ]
                 for each in islice(callers, 1 if self._running else _MOST_MEMBERS)
             ],
-            "integers": _integers(frame),
+            "integers": _integers(frame)
+            if len(self._calls) < _CALLS_WITH_INTEGERS and not self._is_survey
+            else {},
             "fields": [
                 _field(_follow(variables.get(path[0], shared.get(path[0])), path[1:]))
                 for path in self._paths[function]
@@ -130,8 +138,14 @@ def _callers(frame: FrameType) -> Iterator[FrameType]:
 
 
 def _integers(frame: FrameType) -> dict[str, int]:
-    """The variables that may count depth or turns."""
-    return {name: value for name, value in frame.f_locals.items() if type(value) is int and abs(value) < 100}
+    """The variables that may count depth or turns, and such members of them."""
+    variables = frame.f_locals.items()
+    members = (each for _, value in variables for each in islice(_members(value).items(), _MOST_MEMBERS))
+    return {name: value for name, value in (*members, *variables) if type(name) is str and _is_small(value)}
+
+
+def _is_small(value: Any) -> bool:
+    return type(value) is int and abs(value) < _LARGEST_FIELD
 
 
 def _members(value: Any) -> Mapping[Any, Any]:
@@ -158,7 +172,7 @@ def _find_paths(variables: Mapping[str, Any]) -> Iterator[list[Any]]:
         field = _field(value)
         if field is not None:
             yield path
-        if isinstance(field, list) and len(field) > _MOST_MEMBERS or isinstance(field, (str, int)):
+        if isinstance(field, (str, int)) or len(field or ()) > _MOST_MEMBERS:
             continue
         members = islice(_members(value).items(), 2 * _MOST_MEMBERS)
         waiting += (([*path, key], member) for key, member in members if isinstance(key, (str, int)))
@@ -172,8 +186,8 @@ def _follow(value: Any, path: list[Any]) -> Any:
 
 def _field(value: Any) -> int | str | list[Any] | None:
     """Copy a small whole number, a drawn board as text, or some cells. Anything else is no field."""
-    if type(value) is int:
-        return value if abs(value) < 100 else None
+    if _is_small(value):
+        return int(value)
     if isinstance(value, (list, tuple)) and len(value) > 2 and all(map(_is_row, value)):
         value = "\n".join("".join(mark[:1] or " " for mark in row) for row in value)
     if isinstance(value, str):

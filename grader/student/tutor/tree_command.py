@@ -76,7 +76,7 @@ def main(argv: list[str]) -> int:
         check = problem.checks[0]
         if not isinstance(check, LadderCheck):
             raise UsageError(f"{problem.id} has no search. Try: python -m grader tree p5")
-        reading = check.read(referee)
+        reading = check.read(referee, check.auditor(referee))
         tree = _chosen_tree(options, int(problem.id[1:]), check, reading)
     if not tree:
         print(_NO_TREE)

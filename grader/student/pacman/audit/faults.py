@@ -30,11 +30,6 @@ class Kind:
     proof: Proof = Proof.WRONG_MOVE
     weight: float = 1  # as a number of faults
     is_wrong_idea: bool = False  # it is what the problem teaches, so it is never a slip
-    is_doubtful: bool = False  # a rule of thumb that is dressed as a search has it too, so a person must look
-
-    @property
-    def may_be_a_slip(self) -> bool:
-        return not (self.is_wrong_idea or self.is_doubtful)
 
 
 @dataclass(frozen=True)
@@ -51,6 +46,40 @@ def share_kept(kinds: Collection[Kind]) -> float:
     if any(kind.is_wrong_idea for kind in kinds):
         return WRONG_IDEA_SHARES[len(kinds) > 1]
     return SHARE_BY_FAULTS[min(math.ceil(sum(kind.weight for kind in kinds)), len(SHARE_BY_FAULTS) - 1)]
+
+
+def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
+    """Each fault once, less those that may only be the effects of another."""
+    leaks = any(fault.kind == LEAK for fault in found)
+    by_kind: dict[Kind, Fault] = {}
+    for fault in found:
+        if not leaks or fault.node.is_first or fault.kind in _SAFE_FROM_LEAKS:
+            by_kind.setdefault(fault.kind, fault)
+    effects = {effect for kind in by_kind for effect in _EXPLAINS.get(kind, ())}
+    kinds = [kind for kind in by_kind if kind not in effects]
+    ideas = [kind for kind in kinds if kind.is_wrong_idea]  # such as the two halves of swapped roles
+    return [by_kind[kind] for kind in kinds if kind not in ideas[1:]]
+
+
+def proved(suspects: Sequence[Fault], plays_wrong_moves: bool) -> list[Fault]:
+    """The faults that are certain, given whether the search plays any move that a right one cannot."""
+    suspects = first_of_each_kind(suspects)
+    if plays_wrong_moves:
+        return [fault for fault in suspects if fault.kind.proof != Proof.LAST_RESORT] or suspects[:1]
+    # A search whose turns are out of order cannot be right every time. So then we have misread it.
+    is_misread = any(fault.kind in (TURN_ORDER, LEAK) for fault in suspects)
+    return [fault for fault in suspects if fault.kind.proof == Proof.TREE and not is_misread]
+
+
+def leads_to(found: Sequence[Fault], node: Node) -> bool:
+    """Whether one of these faults has taken the search to a position that it should never have met."""
+    kinds = {fault.kind for fault in found}
+    is_over = any(each.position.is_over for each in node.line)
+    is_illegal = any(each.is_in_turn and not each.is_lawful for each in node.line)
+    return bool(
+        (is_over and kinds & {PAST_THE_WIN, PAST_THE_CAPTURE})
+        or (is_illegal and kinds & {OVERLAP, LEAK, ILLEGAL_MOVE})
+    )
 
 
 # The steps of the tree
@@ -162,8 +191,11 @@ OTHER_WAYS = {
     if taken != right
 }
 MISCOMBINED = {
-    right: Kind(f"not-the-{right}", f"The {WAY_NAMES[right]} is worked out wrongly", remedy)
-    for right, remedy in _COMBINING.items()
+    # With pruning, a right maximum or minimum may be only a bound.
+    right: Kind(f"not-the-{right}", f"The {WAY_NAMES[right]} is worked out wrongly", remedy, proof)
+    for (right, remedy), proof in zip(
+        _COMBINING.items(), (Proof.LAST_RESORT, Proof.LAST_RESORT, Proof.WRONG_MOVE)
+    )
 }
 BAD_PRUNING = Kind(
     "pruning-changes-value",
@@ -180,9 +212,8 @@ BEST_NOT_PLAYED = Kind(
     "The best move is not played",
     "Pac-Man plays the move with the highest value. A minimax ghost plays the move with the lowest.",
     weight=2,
-    is_doubtful=True,
 )
-GHOSTS_BEST_NOT_PLAYED = replace(BEST_NOT_PLAYED, weight=1, is_doubtful=False)
+GHOSTS_BEST_NOT_PLAYED = replace(BEST_NOT_PLAYED, weight=1)
 IDLE_GHOSTS = Kind(
     "ghosts-not-minimax",
     "The ghosts do not search",
@@ -208,3 +239,26 @@ NO_SEARCH = Kind(
 )
 
 DEPTH_KINDS = (COUNTS_TURNS, ROUND_SHORT, TOO_DEEP, SHALLOW_GHOSTS)
+_SAFE_FROM_LEAKS = (
+    LEAK,
+    K_IGNORED,
+    COUNTS_TURNS,
+    ROUND_SHORT,
+    INFINITY,
+    *OTHER_WAYS.values(),
+    MISCOMBINED["mean"],
+)
+# Where the first kind is found, the others may only be its effects.
+_EXPLAINS: dict[Kind, tuple[Kind, ...]] = {
+    LEAK: (MISSING_MOVE, STOPS_EARLY, WIN_UNVALUED, LOSS_UNVALUED),
+    TURN_ORDER: (GHOST_ORDER, AFTER_STUCK_GHOST, WAITS, STOPS_EARLY, SHALLOW_GHOSTS),
+    GHOST_ORDER: (AFTER_STUCK_GHOST, SHALLOW_GHOSTS),
+    STUCK_GHOST: (AFTER_STUCK_GHOST,),
+    ILLEGAL_MOVE: (WAITS,),
+    PAST_THE_WIN: (WIN_UNVALUED,),
+    PAST_THE_CAPTURE: (LOSS_UNVALUED,),
+    BEST_NOT_PLAYED: (GHOSTS_BEST_NOT_PLAYED,),
+    GHOSTS_SEARCH_AS_PACMAN: (GHOSTS_BEST_NOT_PLAYED, ILLEGAL_MOVE),
+    **dict.fromkeys((K_IGNORED, COUNTS_TURNS, ROUND_SHORT), (SHALLOW_GHOSTS,)),
+    **dict.fromkeys(OTHER_WAYS.values(), (BEST_NOT_PLAYED, GHOSTS_BEST_NOT_PLAYED)),
+}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -15,89 +15,94 @@ _ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 
 
 class Source:
-    """The student's files. Each method gives no line if it finds none."""
+    """The student's files. Each method looks in the function around a line, and gives one line or none."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
         self._functions = cache(self._read_functions)
-        self.moves_for = cache(self._moves_for)  # which is asked at every faulty step
+        self._nodes = cache(self._find_nodes)
 
-    def _moves_for(self, call: Line) -> list[Line]:
+    def moves_for(self, call: Line) -> list[Line]:
         """Where the moves come from that the loop around this call tries."""
-        loops = [node for node in self._nodes(call, ast.For) if node.lineno <= call[1] <= node.end_lineno]
-        for loop in loops[-1:]:
-            listed = [
-                node for node in self._assignments(call, _names(loop.iter)) if node.lineno < loop.lineno
-            ]
-            is_named = isinstance(loop.iter, ast.Name) and listed
-            return [(call[0], (listed[-1] if is_named else loop).lineno)]
+        for loop in [node for node in self._nodes(call, ast.For) if _holds(node, call)][-1:]:
+            lists = [node for node in self._setting(call, _names(loop.iter)) if node.lineno < loop.lineno]
+            return _first(call, [*lists[-1:], loop] if isinstance(loop.iter, ast.Name) else [loop])
         return []
 
+    def picking(self, call: Line, integers: Collection[str]) -> list[Line]:
+        """Where one of these numbers picks the player whose moves the loop around this call tries."""
+        blocks = [each for node in self._nodes(call, ast.If) for each in (node.body, node.orelse)]
+        around = [block for block in blocks if any(_holds(each, call) for each in block)]
+        before = (each for each in (around[-1] if around else self._nodes(call, ast.Assign)))
+        picks = (each for each in before if isinstance(each, ast.Assign) and each.lineno < call[1])
+        return _first(call, (each for each in picks if _names(each.value).intersection(integers)))
+
+    def guard(self, line: Line) -> list[Line]:
+        """The `if` that leads straight to this line."""
+        return _first(line, (node for node in self._nodes(line, ast.If) if _holds(node.body[0], line)))
+
     def combining(self, call: Line, end: Line) -> list[Line]:
-        """Where the values from a call are made into the result that is returned at `end`."""
-        for returned in (node.value for node in self._nodes(end, ast.Return) if node.lineno == end[1]):
-            parts = returned.elts if isinstance(returned, ast.Tuple) else [returned]
-            if not all(isinstance(part, (ast.Name, ast.Constant)) for part in parts):
-                break
-            for node in self._assignments(end, _names(returned)):
-                if call[1] <= node.lineno <= end[1]:
-                    tests = [each for each in self._nodes(end, ast.If) if node in each.body[:2]]
-                    is_tested = tests and isinstance(node.value, (ast.Name, ast.Tuple))
-                    return [(end[0], (tests[0] if is_tested else node).lineno)]
+        """Where the values from a call are made into the variable that is returned at `end`."""
+        returned = [node.value for node in self._nodes(end, ast.Return) if node.lineno == end[1]]
+        parts = (part for value in returned for part in getattr(value, "elts", [value]))
+        names = {part.id for part in parts if isinstance(part, ast.Name)}
+        for node in (node for node in self._setting(end, names) if call[1] <= node.lineno <= end[1]):
+            line = end[0], node.lineno
+            return (self.guard(line) if isinstance(node.value, (ast.Name, ast.Tuple)) else []) or [line]
         return []
 
     def decorator(self, definition: Line) -> list[Line]:
         """A function's first line, if that is a decorator. It may be a cache that answers in its place."""
-        file, number = definition
-        decorators = (node for function, _ in self._functions(file) for node in function.decorator_list)
-        return [definition] if any(node.lineno == number for node in decorators) else []
+        decorators = (node for each, _ in self._functions(definition[0]) for node in each.decorator_list)
+        return _first(definition, (node for node in decorators if node.lineno == definition[1]))
 
     def choosing(self, call: Line) -> list[Line]:
         """The first line, from this call on, that compares values."""
-        comparisons = [node for node in self._nodes(call, ast.Compare, ast.Name) if node.lineno >= call[1]]
-        found = [node for node in comparisons if isinstance(node, ast.Compare) or node.id in ("min", "max")]
-        return [(call[0], node.lineno) for node in found[:1]]
+        later = (node for node in self._nodes(call, ast.Compare, ast.Name) if node.lineno >= call[1])
+        return _first(call, (node for node in later if getattr(node, "id", "min") in ("min", "max")))
+
+    def writing(self, line: Line, word: str) -> list[Line]:
+        """The last line that writes this word of the transcript."""
+        return _first(
+            line, (node for node in self._nodes(line, ast.Constant)[::-1] if word in str(node.value))
+        )
 
     def breaking(self, call: Line) -> list[Line]:
         """The first test after this call that leaves the loop."""
-        tests = [node for node in self._nodes(call, ast.If) if node.lineno > call[1]]
-        found = [node for node in tests if isinstance(node.body[-1], (ast.Break, ast.Return))]
-        return [(call[0], node.lineno) for node in found[:1]]
+        tests = (node for node in self._nodes(call, ast.If) if node.lineno > call[1])
+        return _first(call, (node for node in tests if isinstance(node.body[-1], (ast.Break, ast.Return))))
 
     def working_with(self, line: Line, names: Collection[str]) -> list[Line]:
-        """The last line, up to this one, that does arithmetic on one of these variables or sets one."""
-        numbers = []
-        for statement in self._nodes(line, *_ASSIGNMENTS, ast.Return, ast.Expr):
-            is_here = statement.lineno <= line[1] <= statement.end_lineno
-            if is_here or (statement.lineno < line[1] and isinstance(statement, _ASSIGNMENTS)):
-                sums = [node for node in ast.walk(statement) if isinstance(node, (ast.BinOp, ast.AugAssign))]
-                is_sum = any(_names(node).intersection(names) for node in sums)
-                is_passed_on = (
-                    is_here or _targets(statement) & self._names_at(line) or _targets(statement) & set(names)
-                )
-                numbers += (
-                    [statement.lineno]
-                    if (is_sum and is_passed_on) or _targets(statement) & set(names)
-                    else []
-                )
-        return [(line[0], number) for number in numbers[-1:]]
+        """The last line, up to this one, that sets one of these variables or hands on a sum made from one."""
+        sums = [node for node in self._nodes(line, ast.BinOp) if _names(node).intersection(names)]
+        statements = self._nodes(line, *_ASSIGNMENTS, ast.Return, ast.Expr)
+        here = [statement for statement in statements if _holds(statement, line)]
+        inputs = [*self._setting(line, set().union(*map(_names, here))), *here]
+        found = [each for each in inputs if any(_holds(each, (line[0], node.lineno)) for node in sums)]
+        earlier = (node for node in (*found, *self._setting(line, names)) if node.lineno <= line[1])
+        return _first(line, sorted(earlier, key=attrgetter("lineno"), reverse=True))
 
-    def _names_at(self, line: Line) -> set[str]:
-        return {node.id for node in self._nodes(line, ast.Name) if node.lineno == line[1]}
+    def counting(self, function: Line, names: Collection[str]) -> list[Line]:
+        """Where a function adds 1 to one of these variables, or takes 1 away."""
+        sums = (node for node in self._nodes(function, ast.BinOp, ast.AugAssign) if _names(node) & set(names))
+        amounts = ((node, node.right if isinstance(node, ast.BinOp) else node.value) for node in sums)
+        return _first(function, (node for node, amount in amounts if getattr(amount, "value", 0) == 1))
 
-    def _assignments(self, line: Line, names: Collection[str]) -> Iterator[Any]:
-        return (node for node in self._nodes(line, *_ASSIGNMENTS) if _targets(node).intersection(names))
+    def _setting(self, line: Line, names: Collection[str]) -> list[Any]:
+        def targets(node: Any) -> set[str]:
+            return set().union(*map(_names, getattr(node, "targets", None) or [node.target]))
 
-    def _nodes(self, line: Line, *kinds: type) -> list[Any]:
+        return [node for node in self._nodes(line, *_ASSIGNMENTS) if targets(node).intersection(names)]
+
+    def _find_nodes(self, line: Line, *kinds: type) -> list[Any]:
         """The nodes of these kinds in the innermost function around a line, in the order of their lines."""
-        file, number = line
-        around = [nodes for each, nodes in self._functions(file) if each.lineno <= number <= each.end_lineno]
+        around = [nodes for function, nodes in self._functions(line[0]) if _holds(function, line)]
         return [node for nodes in around[-1:] for node in nodes if isinstance(node, kinds)]
 
     def _read_functions(self, file: str) -> list[tuple[Any, list[Any]]]:
         def placed(root: ast.AST) -> list[Any]:
             return sorted(
-                (node for node in ast.walk(root) if hasattr(node, "lineno")), key=attrgetter("lineno")
+                (each for each in ast.walk(root) if hasattr(each, "lineno")), key=attrgetter("lineno")
             )
 
         tree = parse(in_utf8(self._files.get(file, b"")) or b"")
@@ -105,10 +110,15 @@ class Source:
         return [(node, placed(node)) for node in nodes if isinstance(node, ast.FunctionDef)]
 
 
-def _names(node: ast.AST | None) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} if node else set()
+def _first(near: Line, nodes: Iterable[Any]) -> list[Line]:
+    return [(near[0], node.lineno) for node in nodes][:1]
 
 
-def _targets(statement: Any) -> set[str]:
-    targets = getattr(statement, "targets", None) or [getattr(statement, "target", None)]
-    return set().union(*map(_names, targets))
+def _holds(node: Any, line: Line) -> bool:
+    return bool(node.lineno <= line[1] <= node.end_lineno)
+
+
+def _names(node: ast.AST) -> set[str]:
+    """The variables, attributes and keys that a piece of code mentions."""
+    names = (getattr(each, field, None) for each in ast.walk(node) for field in ("id", "attr", "value"))
+    return {name for name in names if isinstance(name, str)}

@@ -6,13 +6,12 @@ actor's row is then exact on the first, and stays in the pen on the second. A co
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Optional
 
-from grader.student.pacman.audit.calls import Key, Recording, SeenCall
+from grader.student.pacman.audit.calls import Key, Line, Recording, SeenCall
 from grader.student.pacman.layout import Layout, layout_of, reachable
 from grader.student.pacman.variant import CLASSIC, Cell
 
@@ -36,6 +35,7 @@ class Notation:
     spellings: Mapping[str, Spelling]  # of the search's functions, and of helpers such as its evaluation
     search: Collection[str]
     is_recursive: bool
+    functions: Sequence[Line]  # where each function that ran in the surveys is defined
 
     @property
     def plan(self) -> dict[str, Any]:
@@ -56,7 +56,7 @@ class Notation:
 
     def value(self, call: SeenCall) -> float | None:
         part = self.spellings[call.function].value
-        return call.result[part if part < len(call.result) else 0] if call.result else None
+        return next((each for each in (*call.result[part:], *call.result) if each is not None), None)
 
 
 def survey_boards(ghosts: int) -> list[Layout]:
@@ -79,17 +79,14 @@ def learn(boards: Sequence[Layout], surveys: Sequence[Recording]) -> Notation | 
         for call in survey.calls:
             samples[call.function][number].append(call)
     spellings = {name: each for name, calls in samples.items() if (each := _spelling(boards, calls))}
-    valued = {name for name in spellings if any(_has_number(call) for call in sum(samples[name], []))}
-    search = _recurring(spellings, [call for survey in surveys for call in survey.calls])
-    if not search | valued:
-        return None
-    return Notation(
-        {name: spellings[name] for name in sorted(search | valued)}, search or valued, bool(search)
-    )
-
-
-def _has_number(call: SeenCall) -> bool:
-    return any(part is not None for part in call.result)
+    calls = [call for survey in surveys for call in survey.calls]
+    search = _recurring(spellings, calls)
+    valued = {call.function for call in calls if set(call.result) - {None}} & spellings.keys()
+    # A function that has only returned None may be a test for the end, which the surveys hardly reach.
+    silent = spellings.keys() - {call.function for call in calls if call.result} if search else set()
+    kept = {name: spellings[name] for name in sorted(search | valued | silent)}
+    functions = list(dict.fromkeys(call.definition for call in calls))
+    return Notation(kept, search or valued, bool(search), functions) if kept else None
 
 
 def _recurring(readable: Collection[str], calls: Sequence[SeenCall]) -> set[str]:
@@ -117,7 +114,7 @@ def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Sp
             fitting = _coordinates(firsts, boards, samples, actor, axis)
             if not fitting:
                 return None
-            # A stale copy changes late or never. If that does not decide, take the last actor's neighbour.
+            # A stale copy or a history changes late, or seldom. On a tie, take a neighbour of the last key.
             chosen.append(min(fitting, key=lambda key: (fitting[key], -_shared(key, chosen), bool(key.part))))
     food = next((key for key in keys if _is_food(key, boards[0], samples[0])), None)
     return Spelling(list(zip(*axes)), food, _value_part(samples[0] + samples[1]))
@@ -129,8 +126,8 @@ def _coordinates(
     samples: Sequence[list[SeenCall]],
     actor: int,
     axis: int,
-) -> dict[Key, int]:
-    """The fields that may be this coordinate, each with the number of calls before it changed."""
+) -> dict[Key, tuple[int, int]]:
+    """The fields that may be this coordinate, each with how late and how seldom it changes."""
     still, moving = ((board.pacman, *board.ghosts)[actor] for board in (boards[axis], boards[1 - axis]))
     pen = {cell[axis] for cell in reachable(boards[1 - axis], [moving])}
     pen &= set(range(moving[axis] - SURVEY_DEPTH, moving[axis] + SURVEY_DEPTH + 1))
@@ -141,7 +138,7 @@ def _coordinates(
         fixed, free = ([call.read(key) for call in samples[board]] for board in (axis, 1 - axis))
         changes = [number for number, value in enumerate(free) if value != moving[axis]]
         if 2 * fixed.count(still[axis]) > len(fixed) and (changes or actor > 1):
-            fitting[key] = min(changes, default=len(free))
+            fitting[key] = min(changes, default=len(free)), -len(set(free) - {None})
     return {key: calls for key, calls in fitting.items() if not _is_one_of_several(key, fitting)}
 
 
@@ -155,7 +152,7 @@ def _is_one_of_several(key: Key, fitting: Collection[Key]) -> bool:
 
 
 def _shared(key: Key, chosen: Sequence[Key]) -> int:
-    return len(os.path.commonprefix([str(key), str(chosen[-1])])) if chosen else 0
+    return sum(own == theirs for last in chosen[-1:] for own, theirs in zip(key.path, last.path))
 
 
 def _is_food(key: Key, board: Layout, calls: Sequence[SeenCall]) -> bool:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
-from grader.student.pacman.audit.calls import Recording, SeenCall
+from grader.student.pacman.audit.calls import Line, Recording, SeenCall
 from grader.student.pacman.audit.notation import Notation, Seen
 from grader.student.pacman.layout import Layout, manhattan
+from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import Cell
 
 PACMAN = 0  # his number among the actors
@@ -49,9 +50,7 @@ class Position(NamedTuple):
         """Whether the student's cells are these. On a drawn board, a capture hides one of the two."""
         if None in seen:
             return (
-                self.is_lost
-                and seen[PACMAN] in (None, self.cells[PACMAN])
-                and set(seen) <= {None, *self.cells}
+                self.is_lost and seen[PACMAN] in (None, self.cells[PACMAN]) and {*seen} <= {None, *self.cells}
             )
         return seen[PACMAN] == self.cells[PACMAN] and sorted(filter(None, seen)) == sorted(self.cells)
 
@@ -66,9 +65,14 @@ class Node:
     parent: Node | None = None
     maker: SeenCall | None = None  # the parent's call that made the first of `calls`
     calls: list[SeenCall] = field(default_factory=list)  # that saw this position, the outermost first
-    children: list[Node] = field(default_factory=list)
     value: float | None = None
     is_searched: bool = True  # False if only a helper saw it, such as the evaluation
+    children: list[Node] = field(default_factory=list)
+
+    @property
+    def site(self) -> Line:
+        """The line that made the first call for this position."""
+        return self.calls[0].site
 
     @cached_property
     def line(self) -> list[Node]:
@@ -102,11 +106,17 @@ class Node:
         """Whether the right player moved to get here, lawfully or not."""
         return self.is_lawful or not self.parent or self.movers[0] == self.parent.position.mover
 
-    def stuck(self, layout: Layout, is_in_order: bool) -> int | None:
-        """The ghost that is to move and cannot. Where the turns are out of order, any ghost may be to move."""
-        ghosts = range(1, len(self.position.cells))
-        due = (ghost for ghost in ghosts if ghost == self.position.mover or not is_in_order)
-        return next((ghost for ghost in due if not self.position.steps(layout, ghost)), None)
+    @property
+    def is_past_the_end(self) -> bool:
+        return any(node.position.is_over for node in self.line[:-1])
+
+    @property
+    def is_first_loss(self) -> bool:
+        return self.position.is_lost and not self.is_past_the_end
+
+    @property
+    def earlier_siblings(self) -> list[Node]:
+        return self.parent.children[: self.parent.children.index(self)] if self.parent else []
 
     def walk(self) -> Iterator[Node]:
         yield self
@@ -126,11 +136,17 @@ class Tree:
     is_whole: bool  # False if the code crashed, or some of its calls were cut off or could not be read
     visits: Mapping[object, int]  # for each position, the number of the search's first call there
     played: Step | None  # the move that was then made, if the transcript has it
+    start: SeenCall  # the first call of this search
+    own_start: Sequence[Line]  # the lines that led to it, but not to Pac-Man's search
 
     @cached_property
     def nodes(self) -> list[Node]:
         """All but the root, in the order of the search."""
         return list(self.root.walk())[1:]
+
+    @property
+    def deepest(self) -> Node:
+        return max(self.nodes, key=lambda node: node.turn)
 
     @cached_property
     def is_in_order(self) -> bool:
@@ -142,7 +158,7 @@ class Tree:
         movers = [actor for node in self.nodes if node.is_first for actor in node.movers]
         count = len(self.layout.actors)
         rounds = (movers[start : start + count] for start in range(0, len(movers), count))
-        return all(each[0] == PACMAN and len(set(each)) == len(each) for each in rounds)
+        return self.is_in_order or all(each[0] == PACMAN and len(set(each)) == len(each) for each in rounds)
 
     @property
     def has_both_sides(self) -> bool:
@@ -170,63 +186,59 @@ class Tree:
         tried = {child.steps[0] for child in node.children if child.is_searched}
         is_plain = tried and self.is_whole and all(child.is_in_turn for child in node.children)
         legal = node.position.steps(self.layout, node.position.mover) if is_plain else []
-        return [
-            step
-            for step in legal
-            if not (step in tried or self.may_be_known(node.position.after(step), node))
-        ]
+        left = (step for step in legal if step not in tried)
+        return [step for step in left if not self.may_be_known(node.position.after(step), node)]
 
     def spell(self, steps: Sequence[Step]) -> str:
         """Such as "P moves E, W stays"."""
         words = []
         for actor, start, end in steps:
-            move = next(
-                (name for name, cell in self.layout.variant.neighbours(start).items() if cell == end), ""
+            deeds = {cell: f"moves {move}" for move, cell in self.layout.variant.neighbours(start).items()}
+            words.append(
+                f"{self.layout.actors[actor]} {deeds.get(end, 'stays' if start == end else 'jumps')}"
             )
-            deed = "stays" if start == end else f"moves {move}" if move else "jumps"
-            words.append(f"{self.layout.actors[actor]} {deed}")
         return ", ".join(words)
 
     def draw(self, node: Node) -> str:
         return self.layout.draw(node.position.cells[PACMAN], node.position.cells[1:], node.position.food)
 
 
-def read_trees(
-    layout: Layout,
-    k: int,
-    name: str,
-    notation: Notation,
-    recording: Recording,
-    moves: Sequence[str],
-    crashed: bool,
-) -> dict[int, Tree]:
-    """The searches of the first round, by actor. A ghost's can be found only if the `moves` are known."""
-    recorded = [call for call in recording.calls if call.function in notation.spellings]
-    if len(recorded) < len(recording.calls):
+def read_trees(game: Outcome, k: int, name: str, notation: Notation, recording: Recording) -> dict[int, Tree]:
+    """The searches of the first round, by actor. A ghost's can be found only if the game's moves are known."""
+    if any(call.function not in notation.spellings for call in recording.calls):
         return {}
-    searched = (call for call in recorded[::-1] if call.function in notation.search)
+    layout, moves, starts, trees = game.layout, game.moves, recording.starts, {}
+    searched = (call for call in recording.calls[::-1] if call.function in notation.search)
     visits = {_unordered(notation.cells(call)): call.number for call in searched}
-    position, starts, trees = Position((layout.pacman, *layout.ghosts), layout.food), recording.starts, {}
-    for actor, start in enumerate(position.cells):
+    has_ended = not recording.is_cut and bool(game.answer and game.answer.returned)
+    position = Position((layout.pacman, *layout.ghosts), layout.food)
+    for actor, cell in enumerate(position.cells):
         own = _starts_of_one_move(notation, position, starts)
-        starts = starts[len(own) :]
-        played = Step(actor, start, layout.exits[start].get(moves[actor], start)) if moves[actor:] else None
-        if own:
-            root, builder = Node(position), _Builder(layout, notation)
-            builder.grow(root, own, None, 0)
-            is_whole = (bool(starts) or not (recording.is_cut or crashed)) and not builder.has_skipped
-            if root.children and (actor == PACMAN or _is_a_ghosts_own(root)):
-                trees[actor] = Tree(layout, k, name, notation, root, is_whole, visits, played)
+        starts, root, builder = starts[len(own) :], Node(position), _Builder(layout, notation)
+        builder.grow(root, own, None, 0)
+        played = Step(actor, cell, layout.exits[cell].get(moves[actor], cell)) if moves[actor:] else None
+        if root.children and (actor == PACMAN or _is_a_ghosts_own(root, game)):
+            is_whole = (bool(starts) or has_ended) and not builder.has_skipped
+            lines = [
+                caller.line
+                for caller in own[0].callers
+                if caller.line not in dict(recording.starts[0].callers)
+            ]
+            trees[actor] = Tree(layout, k, name, notation, root, is_whole, visits, played, own[0], lines)
         if not played or (position := position.after(played)).is_over:
             break
     return trees
 
 
-def _is_a_ghosts_own(root: Node) -> bool:
-    """Whether calls are not just left over from another's search. The first ghost may use Pac-Man's."""
-    steps = [step for child in root.children for step in child.steps]
+def _is_a_ghosts_own(root: Node, game: Outcome) -> bool:
+    """Whether calls are not just left over from another's search. The first ghost may be using Pac-Man's."""
+    steps, (cells, _, ghost) = [step for child in root.children for step in child.steps], root.position
+    if steps == [Step(PACMAN, cells[PACMAN], cells[ghost])] and manhattan(cells[PACMAN], cells[ghost]) > 1:
+        return True  # It has put itself in his place.
     is_pacmans = all(step.actor == PACMAN and manhattan(step.start, step.end) == 1 for step in steps)
-    return all(child.is_in_turn for child in root.children) or (is_pacmans and root.position.mover == 1)
+    return not game.is_spoiled and (
+        all(each.is_in_turn for each in root.children) or (is_pacmans and ghost == 1)
+    )
 
 
 def _unordered(cells: Seen) -> object:
@@ -251,17 +263,16 @@ def _starts_of_one_move(notation: Notation, position: Position, starts: list[See
 def _differences(position: Position, seen: Seen) -> list[Step]:
     """Who has moved, and where to. The student may hold the ghosts in any order."""
     cells = [cell for cell in seen if cell]
-    steps = [
-        Step(PACMAN, position.cells[PACMAN], cell) for cell in cells[:1] if cell != position.cells[PACMAN]
-    ]
-    arrived = cells[1:]
-    gone = []
+    moved = (
+        [Step(PACMAN, position.cells[PACMAN], cells[0])] if cells[:1] not in ([], [position.cells[0]]) else []
+    )
+    gone, arrived = [], cells[1:]
     for actor, start in enumerate(position.cells[1:], 1):
         if start in arrived:
             arrived.remove(start)
         else:
             gone.append((actor, start))
-    return steps + [Step(actor, start, end) for (actor, start), end in zip(gone, arrived)]
+    return moved + [Step(actor, start, end) for (actor, start), end in zip(gone, arrived)]
 
 
 class _Builder:
@@ -298,20 +309,9 @@ class _Builder:
             if not lawful and (None in seen or not is_searched):
                 self.has_skipped |= is_searched
                 continue
-            position, steps = node.position, lawful or _differences(node.position, seen)
-            for step in steps:
-                position = position.after(step)
-            child = Node(
-                position,
-                steps,
-                bool(lawful),
-                node,
-                maker,
-                [call],
-                [],
-                self._notation.value(call),
-                is_searched,
-            )
+            steps = lawful or _differences(node.position, seen)
+            position, value = reduce(Position.after, steps, node.position), self._notation.value(call)
+            child = Node(position, steps, bool(lawful), node, maker, [call], value, is_searched)
             self.grow(child, call.children, call, depth + 1)
             yield child
 

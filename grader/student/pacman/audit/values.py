@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
+from typing import NamedTuple
 
 from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.calls import Line
@@ -16,37 +16,27 @@ from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.tree import PACMAN, Node, Tree
 from grader.student.pacman.layout import manhattan
 
-_WAYS: dict[str, Callable[[Sequence[float]], float]] = {
-    "max": max,
-    "min": min,
-    "mean": lambda values: sum(values) / len(values),
-    "sum": sum,
-}
+_WAYS: dict[str, Callable[[Sequence[float]], float]] = {"max": max, "min": min, "mean": fmean, "sum": sum}
 _TOLERANCE = 0.02  # of the spread of the values, for a small cost that is added at each step
 _FEWEST_FORKS = 3  # from which to tell how values are combined
-_SAFE_DISTANCE = 3  # from a ghost or the last food. Nearer than this, an evaluation may foresee the end
+_SELDOM = 0.2  # a share of the forks
+_SAFE_DISTANCE = 3  # from a ghost. Nearer than this, an evaluation may foresee a capture
 
 Signs = tuple[int, int]  # that make a value Pac-Man's own, when he is to move and when a ghost is
 
 
-@dataclass(frozen=True)
-class _Fork:
-    """A call that made one value out of several that differ."""
+class _Fork(NamedTuple):
+    """A position whose value was made out of several that differ."""
 
     tree: Tree
     node: Node
-    children: Sequence[Node]
     result: float
     values: Sequence[float]
+    ways: set[str]  # that give the result
 
     @property
-    def is_pacmans(self) -> bool:
-        return self.children[0].movers[0] == PACMAN
-
-    @cached_property
-    def ways(self) -> set[str]:
-        margin = _TOLERANCE * (max(self.values) - min(self.values))
-        return {name for name, way in _WAYS.items() if abs(way(self.values) - self.result) <= margin}
+    def actor(self) -> int:
+        return self.node.children[0].movers[0]
 
 
 class Values:
@@ -56,19 +46,31 @@ class Values:
         self._trees = trees
         self._ghosts_way = ghosts_way
         self._source = source
-        self._signs: Signs = max([(1, 1), (1, -1)], key=self._forks_explained)
-        turned = -self._signs[0], -self._signs[1]
-        if self._losses_look_good() and self._forks_right(turned) > self._forks_right(self._signs):
-            self._signs = turned
-        self._forks = self._forks_with(self._signs)
+        self._choices = [(tree, node) for tree in trees for node in tree.nodes if self._is_choice(tree, node)]
+        forks = {signs: self._forks_with(signs) for signs in ((1, 1), (1, -1))}
+        self._signs = max(forks, key=lambda signs: sum(bool(fork.ways) for fork in forks[signs]))
+        self._forks = forks[self._signs]
+        if self._losses_look_good():
+            turned = -self._signs[0], -self._signs[1]
+            if self._count_right(others := self._forks_with(turned)) > self._count_right(self._forks):
+                self._signs, self._forks = turned, others
 
     @property
     def flow_up(self) -> bool:
         """Whether the value of a position is seen to come from the values of its moves."""
         return sum(bool(fork.ways) for fork in self._forks) >= _FEWEST_FORKS
 
-    def of(self, node: Node, signs: Signs | None = None) -> float | None:
-        return None if node.value is None else self._sign(node, signs) * node.value
+    @property
+    def see_captures(self) -> bool:
+        """Whether most captures are worth less than the positions that are plainly undecided."""
+        losses = [(tree, node) for tree in self._trees for node in tree.nodes if node.is_first_loss]
+        lowest = {tree: min(self._undecided(tree), default=math.inf) for tree in self._trees}
+        return _mostly([not node.children and self.of(node) < lowest[tree] for tree, node in losses])
+
+    def of(self, node: Node, signs: Signs | None = None) -> float:
+        """A node's value, or NaN if it has none."""
+        sign = (signs or self._signs)[node.position.mover != PACMAN]
+        return math.nan if node.value is None else sign * node.value
 
     def faults(self) -> Iterator[Fault]:
         yield from self._combining()
@@ -80,182 +82,156 @@ class Values:
         yield from self._endings(tree)
         yield from self._needless_pruning(tree)
 
-    def wrong_choice(self, tree: Tree) -> Iterator[Fault]:
-        """Explain a move that is known to be wrong, if the search's own values do not favour it."""
-        mover, rated = tree.root.position.mover, {}
-        for node in tree.root.children:
-            if node.is_lawful and (value := self.of(node)) is not None and not math.isnan(value):
-                rated[node] = -value if mover else value
+    def wrong_choice(self, tree: Tree, miswrites: bool = False) -> Iterator[Fault]:
+        """Explain a move that is known to be wrong, if the search's own values do not favour it.
+
+        Code that `miswrites` its games may have made the best move, and written another in its transcript.
+        """
+        side = 1 if tree.root.position.mover == PACMAN else -1
+        rated = {node: side * self.of(node) for node in tree.root.children if not math.isnan(self.of(node))}
         played = next((node for node in rated if node.steps[0] == tree.played), None)
         if not played or not self._adds_nothing:
             return
-        best, site = max(rated, key=rated.__getitem__), played.calls[0].site
-        worth = f"{tree.spell(best.steps)} is worth {best.value:g}, and {tree.spell(played.steps)} is worth {played.value:g}"
+        best = max(rated, key=rated.__getitem__)
+        seen = " ".join(f"You value `{tree.spell(each.steps)}` at {each.value:g}." for each in (best, played))
+        word, callers = tree.layout.variant.move_word, tree.start.callers if miswrites else ()
+        lines = [line for caller in callers for line in self._source.writing(caller.line, word)]
+        lines += [*self._source.choosing(played.site), played.site]
         if rated[best] > rated[played] and not math.isclose(rated[best], rated[played]):
-            seen = f"In your search, {worth}. But the second is the move that is played."
-            kind = faults.GHOSTS_BEST_NOT_PLAYED if mover else faults.BEST_NOT_PLAYED
-            yield Fault(kind, seen, [*self._source.choosing(site), site], tree, tree.root)
-        elif best is not played and any(tree.untried(node) for node in played.walk()):
-            seen = f"In your search, {worth}. The second was pruned, and is really worse. But it is played."
-            yield Fault(faults.BAD_PRUNING, seen, [*self._source.choosing(site), site], tree, tree.root)
+            kind = faults.BEST_NOT_PLAYED if side == 1 else faults.GHOSTS_BEST_NOT_PLAYED
+            yield Fault(kind, f"{seen} But your transcript has the second move.", lines, tree, tree.root)
+        elif best is not played and any(map(tree.untried, played.walk())):
+            seen += " The second is played, but it was pruned, and is really worse."
+            yield Fault(faults.BAD_PRUNING, seen, lines, tree, tree.root)
 
-    def _sign(self, node: Node, signs: Signs | None = None) -> int:
-        return (signs or self._signs)[node.position.mover != PACMAN]
-
-    def _way_for(self, fork: _Fork) -> str:
-        return "max" if fork.is_pacmans else self._ghosts_way
+    def _is_choice(self, tree: Tree, node: Node) -> bool:
+        """Whether one player's moves all have finite values here, but for those that minimax pruned."""
+        # Ghosts that move together may give their outcomes unequal chances.
+        if len(node.children) < 2 or not all(
+            len(each.steps) == len(each.movers) == 1 for each in node.children
+        ):
+            return False
+        pruned = tree.untried(node) if self._ghosts_way == "min" else ()
+        legal = node.position.steps(tree.layout, node.children[0].movers[0])
+        is_finite = all(math.isfinite(self.of(each, (1, 1))) for each in (node, *node.children))
+        return is_finite and len(node.children) + len(pruned) >= len(legal)
 
     def _forks_with(self, signs: Signs) -> list[_Fork]:
         forks = []
-        for tree, node, children in self._choices:
-            result, values = self.of(node, signs), [self.of(child, signs) or 0 for child in children]
-            if len(set(values)) > 1:
-                forks.append(_Fork(tree, node, children, result or 0, values))
+        for tree, node in self._choices:
+            result, *values = (self.of(each, signs) for each in (node, *node.children))
+            if margin := _TOLERANCE * (max(values) - min(values)):
+                ways = {name for name, way in _WAYS.items() if abs(way(values) - result) <= margin}
+                forks.append(_Fork(tree, node, result, values, ways))
         return forks
 
-    @cached_property
-    def _choices(self) -> list[tuple[Tree, Node, list[Node]]]:
-        """The positions where one player's moves all have finite values, but for those that minimax pruned."""
-        choices = []
-        for tree, node in ((tree, node) for tree in self._trees for node in tree.nodes if node.children[1:]):
-            # Ghosts that move together may give their outcomes unequal chances.
-            is_plain = all(len(child.steps) == len(child.movers) == 1 for child in node.children)
-            is_finite = all(
-                each.value is not None and math.isfinite(each.value) for each in (node, *node.children)
-            )
-            if is_plain and is_finite:
-                pruned = tree.untried(node) if self._ghosts_way == "min" else ()
-                legal = node.position.steps(tree.layout, node.children[0].movers[0])
-                choices += (
-                    [(tree, node, node.children)] if len(node.children) + len(pruned) >= len(legal) else []
-                )
-        return choices
+    def _way_for(self, fork: _Fork) -> str:
+        return "max" if fork.actor == PACMAN else self._ghosts_way
 
-    def _forks_explained(self, signs: Signs) -> int:
-        return sum(bool(fork.ways) for fork in self._forks_with(signs))
-
-    def _forks_right(self, signs: Signs) -> int:
-        return sum(self._way_for(fork) in fork.ways for fork in self._forks_with(signs))
+    def _count_right(self, forks: Sequence[_Fork]) -> int:
+        return sum(self._way_for(fork) in fork.ways for fork in forks)
 
     def _losses_look_good(self) -> bool:
-        rated = [
-            (node, value)
-            for tree in self._trees
-            for node in tree.nodes
-            if (value := self.of(node)) is not None
-        ]
-        losses = [value for node, value in rated if node.position.is_lost]
-        leaves = [value for node, value in rated if node.is_leaf]
+        nodes = [node for tree in self._trees for node in tree.nodes if node.value is not None]
+        losses = [self.of(node) for node in nodes if node.position.is_lost]
+        leaves = [self.of(node) for node in nodes if node.is_leaf]
         return bool(losses and leaves) and median(losses) > median(leaves)
 
     @cached_property
     def _adds_nothing(self) -> bool:
         """False for a search that adds each move's points on the way up, whose values then say less."""
-        eventful = [
-            fork
-            for fork in self._forks
-            if any(
-                child.position.is_lost or child.position.food != fork.node.position.food
-                for child in fork.children
-            )
-        ]
-        is_pacmans = ([fork for fork in eventful if fork.is_pacmans == side] for side in (True, False))
-        return all(2 * sum(bool(fork.ways) for fork in some) >= len(some) for some in is_pacmans)
+        fits = defaultdict(list)
+        for fork in self._forks:
+            onward = [child.position for child in fork.node.children]
+            if any(each.is_lost or each.food != fork.node.position.food for each in onward):
+                fits[fork.actor == PACMAN].append(bool(fork.ways))
+        return all(map(_mostly, fits.values()))
 
     def _combining(self) -> Iterator[Fault]:
         groups = defaultdict(list)
         for fork in self._forks:
-            groups[fork.children[0].movers[0], fork.children[0].calls[0].site].append(fork)
+            groups[fork.actor, fork.node.children[0].site].append(fork)
         for forks in (forks for forks in groups.values() if len(forks) >= _FEWEST_FORKS):
-            right = self._way_for(forks[0])
-            counts = Counter(way for fork in forks for way in fork.ways)
+            right, counts = self._way_for(forks[0]), Counter(way for fork in forks for way in fork.ways)
             taken = max(_WAYS, key=lambda way: (counts[way], way == right))
-            others = [fork for fork in self._forks if fork.is_pacmans != forks[0].is_pacmans]
-            is_other_side_plain = 2 * sum(bool(fork.ways) for fork in others) > len(others)
-            if taken != right and 2 * counts[taken] > len(forks):
+            others = [bool(fork.ways) for fork in self._forks if self._way_for(fork) != right]
+            enough = _SELDOM if right == "mean" else 1 - _SELDOM
+            if taken != right and counts[taken] > len(forks) / 2 and counts[right] < _SELDOM * len(forks):
                 yield self._miscombined(faults.OTHER_WAYS[taken, right], forks, right)
-            elif 5 * counts[right] < len(forks) and is_other_side_plain and right == "mean":
+            elif counts[right] < enough * len(forks) and others and _mostly(others):
                 yield self._miscombined(faults.MISCOMBINED[right], forks, right)
 
     def _miscombined(self, kind: faults.Kind, forks: Sequence[_Fork], right: str) -> Fault:
         fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
-        name, site = fork.tree.layout.actors[fork.children[0].movers[0]], fork.children[0].calls[0].site
-        seen = (
-            f"The moves of {name} are now worth {', '.join(f'{value:g}' for value in fork.values)}. Your search "
-            f"makes {fork.result:g} of that. The {WAY_NAMES[right]} is {_WAYS[right](fork.values):g}."
-        )
-        end = next((line for line in _origin(fork.tree, fork.node)), site)
-        return Fault(kind, seen, [*self._source.combining(site, end), end], fork.tree, fork.node)
+        tree, node, result, values, _ = fork
+        seen = f"Here the moves of {tree.layout.actors[fork.actor]} are worth {', '.join(f'{v:g}' for v in values)}. "
+        seen += f"Your search makes {result:g} of that. The {WAY_NAMES[right]} is {_WAYS[right](values):g}."
+        site = node.children[0].site
+        end = [*_origin(tree, node), site][0]
+        # If Pac-Man's own function was used for a ghost, then the test that led to it may be what is wrong.
+        users = {each.maker and each.maker.function for each in (tree.root.children[0], node.children[0])}
+        is_misrouted = fork.actor != PACMAN and len(users) == 1 < len(tree.notation.search)
+        entry = self._source.guard(node.site) if is_misrouted else []
+        return Fault(kind, seen, [*entry, *self._source.combining(site, end), end], tree, node)
 
     def _infinities(self, tree: Tree) -> Iterator[Fault]:
         for node in tree.nodes if self._ghosts_way == "mean" else ():
-            if (
-                node.position.is_over
-                and not node.children
-                and node.value is not None
-                and math.isinf(node.value)
-            ):
-                above = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
-                if any(
-                    each.children[1:] and each.value is not None and not math.isfinite(each.value)
-                    for each in above
-                ):
-                    seen = f"The game is over, and your value is {node.value:g}. An average with that in it ignores the odds."
+            if node.position.is_over and not node.children and math.isinf(self.of(node)):
+                averages = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
+                if any(each.children[1:] and not math.isfinite(each.value or 0) for each in averages):
+                    seen = f"The game is over, and your value is {node.value:g}. An average with it ignores the odds."
                     yield Fault(faults.INFINITY, seen, _origin(tree, node), tree, node)
+
+    def _undecided(self, tree: Tree) -> list[float]:
+        """The values of the leaves where no evaluation could foresee the end."""
+        values = []
+        for node in (node for node in tree.nodes if node.is_leaf and not node.is_past_the_end):
+            (pacman, *ghosts), food, _ = node.position
+            is_safe = all(manhattan(pacman, ghost) >= _SAFE_DISTANCE for ghost in ghosts)
+            is_hungry = len(food) > 1 or manhattan(pacman, min(food)) > 1
+            values += (
+                [self.of(node)]
+                if is_safe and is_hungry and not tree.may_be_known(node.position, node)
+                else []
+            )
+        return values
 
     def _endings(self, tree: Tree) -> Iterator[Fault]:
         """A win must be worth more, and a loss less, than every position that is plainly undecided."""
-        rated = [
-            (value, node) for node in tree.nodes if not node.children and (value := self.of(node)) is not None
+        ends = [
+            node
+            for node in tree.nodes
+            if node.position.is_over and not (node.children or node.is_past_the_end)
         ]
-        ordinary = [
-            value
-            for value, node in rated
-            if _is_undecided(node) and not tree.may_be_known(node.position, node)
-        ]
-        for value, node in rated if ordinary and self._adds_nothing else ():
-            if any(each.position.is_over for each in node.line[:-1]):
-                continue
-            if node.position.is_lost and value >= min(ordinary):
-                seen = f"Pac-Man is caught, and your value is {value:g}. An unfinished game gets {min(ordinary):g}."
+        undecided = self._undecided(tree) if ends and self._adds_nothing else []
+        for node in ends if undecided else ():
+            seen = f"and your value is {self.of(node):g}. But a game that is not over gets"
+            if node.position.is_lost and self.of(node) >= min(undecided):
+                seen = f"Pac-Man is caught, {seen} {min(undecided):g}."
                 yield Fault(faults.LOSS_UNVALUED, seen, _origin(tree, node), tree, node)
-            elif not node.position.food and value <= max(ordinary):
-                seen = f"Pac-Man has won, and your value is {value:g}. An unfinished game gets {max(ordinary):g}."
+            elif not node.position.is_lost and self.of(node) <= max(undecided):
+                seen = f"Pac-Man has won, {seen} {max(undecided):g}."
                 yield Fault(faults.WIN_UNVALUED, seen, _origin(tree, node), tree, node)
 
     def _needless_pruning(self, tree: Tree) -> Iterator[Fault]:
         """A loop may stop early only if the other side already has something at least as good, higher up."""
-        for node in tree.nodes if tree.is_whole else ():
-            value, missing = self.of(node), tree.untried(node)
-            if value is None or not missing:
-                continue
-            side = 1 if node.position.mover == PACMAN else -1
-            rivals = [
-                self.of(rival)
+        for node in (node for node in tree.nodes if node.value is not None and tree.untried(node)):
+            is_pacmans = node.position.mover == PACMAN
+            theirs = (
+                each
                 for each in node.line
-                if each.parent and (each.parent.position.mover == PACMAN) != (side == 1)
-                for rival in each.parent.children[: each.parent.children.index(each)]
-            ]
-            if self._ghosts_way == "mean" or not any(
-                rival is None or side * rival <= side * value for rival in rivals
-            ):
-                site = node.children[0].calls[0].site
-                seen = f"Your search does not try this next: {tree.spell(missing[:1])}. That move could change the result."
+                if each.parent and (each.parent.position.mover == PACMAN) != is_pacmans
+            )
+            leads = [self.of(rival) - self.of(node) for each in theirs for rival in each.earlier_siblings]
+            if self._ghosts_way == "mean" or all(lead > 0 if is_pacmans else lead < 0 for lead in leads):
+                site = node.children[0].site
+                seen = f"Your search does not try this next: {tree.spell(tree.untried(node)[:1])}. It could matter."
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)
 
 
-def _is_undecided(node: Node) -> bool:
-    pacman, *ghosts = node.position.cells
-    food = node.position.food
-    is_safe = all(manhattan(pacman, ghost) >= _SAFE_DISTANCE for ghost in ghosts)
-    is_far_from_winning = len(food) > 1 or any(manhattan(pacman, cell) > 1 for cell in food)
-    return (
-        node.is_leaf
-        and is_safe
-        and is_far_from_winning
-        and not any(each.position.is_over for each in node.line)
-    )
+def _mostly(answers: Sequence[bool]) -> bool:
+    return 2 * sum(answers) >= len(answers)
 
 
 def _origin(tree: Tree, node: Node) -> list[Line]:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from grader.student.core.finding import Place
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import PROBE, Referee
 from grader.student.pacman.layout import Layout
@@ -113,6 +114,10 @@ class Trial:
     @property
     def timed_out(self) -> bool:
         return bool(self.game and self.game.answer and self.game.answer.timed_out)
+
+    @property
+    def crash(self) -> Place | None:
+        return self.game.trouble.place if self.game and self.game.trouble else None
 
     @property
     def was_stopped(self) -> bool:

@@ -6,16 +6,18 @@ second opinion. Where the search cannot be read, they decide.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from statistics import fmean
 from typing import Any, ClassVar
 
-from grader.student.core.finding import Checked, Finding, stopped_by
+from grader.student.core.finding import Checked, Finding
 from grader.student.core.link import Allowance
 from grader.student.pacman.audit import faults
-from grader.student.pacman.audit.auditor import Auditor, proved
-from grader.student.pacman.audit.faults import Fault, Kind
+from grader.student.pacman.audit.auditor import Auditor
+from grader.student.pacman.audit.faults import Fault, Kind, proved
+from grader.student.pacman.audit.notation import SURVEY_DEPTH
 from grader.student.pacman.checks import search_findings as say
 from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
 from grader.student.pacman.checks.referee import PROBE, Referee
@@ -34,6 +36,7 @@ _HIDDEN_IF_READ = 6  # probes from the secret
 _TREES_OF_PROBES = 6  # of those with a wrong move
 _UNPLAYABLE = 0.9  # of the probes, spoiled
 _IDLE = 0.2  # of the captures one move away, missed. Random ghosts miss about half
+_WEIGHT_OF_AN_IDEA = 13  # against 1 for a fault, so that each takes what it adds to the loss
 _MOST_NOT_CHECKED = 1 / 3
 _NO_SKILL, _FULL_SKILL = 0.5, 0.9  # between which the points of a search that cannot be read rise
 _LUCK = 0.25  # by how much the skill on hidden probes may fall short of that on public ones
@@ -48,8 +51,11 @@ class Reading:
     faults: Sequence[Fault]  # that are certain
     public: Sequence[Trial]
     hidden: Sequence[Trial]
-    spoiled: Sequence[Outcome]  # the games that crashed or broke a rule
-    games: int
+    later: Sequence[Outcome] = ()  # games that were played on, past the move that is judged
+
+    @property
+    def games(self) -> list[Outcome]:
+        return [*(trial.game for trial in self.trials if trial.game), *self.later]
 
     @property
     def trials(self) -> list[Trial]:
@@ -59,6 +65,11 @@ class Reading:
     def plays_no_game(self) -> bool:
         return share_of(Result.SPOILED, self.trials) >= _UNPLAYABLE
 
+    @property
+    def is_explained(self) -> bool:
+        """Whether a tree vouches for the search, and shows why it plays wrong moves."""
+        return bool(self.faults) and self.auditor.values.flow_up
+
 
 @dataclass(frozen=True)
 class SearchCheck:
@@ -66,52 +77,46 @@ class SearchCheck:
     wins_share: float  # of the problem. A fault of the search is charged on these points too
     search: Search
     probes: Sequence[SolvedProbe]  # in the order of the ladder
-    hidden: Sequence[SolvedProbe] = field(default=(), repr=False)
+    hidden: Sequence[SolvedProbe] = ()
 
     judges_moves: ClassVar[bool] = True
 
     def run(self, referee: Referee) -> Checked:
-        reading = referee.link.reading = self.read(referee)
-        if reading.spoiled and not reading.is_read and (blank := say.blank(reading.spoiled, reading.games)):
-            referee.search_loss = self.wins_share
-            return self._with_wins(stopped_by(blank))
-        losses, is_whole = _losses(reading, referee.link.module)
+        reading = referee.link.reading = self.read(referee, self.auditor(referee))
+        losses, covers_wins = _losses(reading, referee.link.module)
         losses += _not_checked(reading, bool(referee.log), left=1 - sum(loss.cost for loss in losses))
+        if covers_wins:  # so turn shares of the search and the wins together into shares of the search
+            losses = [replace(each, cost=each.cost * (1 + self.wins_share / self.share)) for each in losses]
+            referee.search_loss = self.share * sum(loss.cost for loss in losses)
         left = 1 - sum(loss.cost for loss in losses)
         tally, summary = say.tally(self.search, reading.is_read, len(reading.faults), reading.trials)
-        checked = Checked([tally, *losses], summary, left, left, self.share, self.next_step(reading, losses))
-        if not is_whole:
-            return checked
-        referee.search_loss = (1 - left) * (self.share + self.wins_share)
-        return self._with_wins(checked)
+        return Checked([tally, *losses], summary, left, left, self.share, self.next_step(reading, losses))
 
     def next_step(self, reading: Reading, losses: Sequence[Finding]) -> Finding | None:
         """What to mend first. Only the kit has the ladder to tell."""
         return None
 
-    def read(self, referee: Referee, auditor: Auditor | None = None) -> Reading:
+    def read(self, referee: Referee, auditor: Auditor) -> Reading:
         """Audit the search, and play as many probes as it then takes to be sure."""
-        auditor = auditor or self.auditor(referee)
         prober = Prober(referee, Allowance(referee.link, SECONDS_FOR_PROBES))
         is_read = auditor.is_read and self._is_read_on_hidden_boards(auditor)
-        opening = prober.first_moves(self.probes[:_TO_SEE_A_GAME])
-        if all(trial.game and trial.game.lists_no_moves for trial in opening):
-            certain = proved(auditor.suspects, plays_wrong_moves=True) if is_read else []
-            return Reading(
-                auditor, is_read, certain, opening, [], [t.game for t in opening if t.game], len(opening)
-            )
-        public = prober.first_moves(
-            self.probes if not is_read else self.essential if auditor.is_clean else self.paired
+
+        def after(public: Sequence[SolvedProbe], hidden: Sequence[SolvedProbe]) -> Reading:
+            some, others = prober.first_moves(public), prober.first_moves(hidden)
+            certain = _certain_faults(auditor, [*some, *others]) if is_read else []
+            return Reading(auditor, is_read, certain, some, others)
+
+        opening = [trial.game for trial in prober.first_moves(self.probes[:_TO_SEE_A_GAME]) if trial.game]
+        if any(game.lists_no_moves for game in opening) and not any(game.moves for game in opening):
+            return after(self.probes[:_TO_SEE_A_GAME], ())
+        is_clean = (
+            is_read and not auditor.suspects and (self.search == Search.EXPECTIMAX or auditor.ghosts_search)
         )
-        hidden = prober.first_moves(self.hidden[:_HIDDEN_IF_READ] if is_read else self.hidden)
-        later = [prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on]
-        certain = _certain_faults(auditor, [*public, *hidden]) if is_read else []
-        if is_read and not (certain and auditor.values.flow_up) and _wrong([*public, *hidden]):
-            public, hidden = prober.first_moves(self.probes), prober.first_moves(self.hidden)
-            certain = _certain_faults(auditor, [*public, *hidden])
-        games = [*(trial.game for trial in (*public, *hidden)), *later]
-        spoiled = [game for game in games if game and game.is_spoiled]
-        return Reading(auditor, is_read, certain, public, hidden, spoiled, len(games))
+        reading = after(_first_two(self.paired) if is_clean else self.paired, self.hidden[:_HIDDEN_IF_READ])
+        if not is_read or (_wrong(reading.trials) and not reading.is_explained):
+            reading = after(self.probes, self.hidden)
+        later = (prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on)
+        return replace(reading, later=list(filter(None, later)))
 
     def auditor(self, referee: Referee, like: Auditor | None = None) -> Auditor:
         """For a small edit of code that was read before, `like` has the notation, and the log is known."""
@@ -125,14 +130,8 @@ class SearchCheck:
             return referee.play(allowance, layout, k, PROBE, _SECONDS_FOR_A_TREE, turns, record=plan)
 
         ghosts_way = "min" if self.search == Search.MINIMAX else "mean"
-        return Auditor(
-            play,
-            referee.link.files,
-            referee.variant,
-            ghosts_way,
-            self.most_ghosts,
-            dict(like.notations if like else {}),
-        )
+        notations = dict(like.notations if like else {})
+        return Auditor(play, referee.link.files, referee.variant, ghosts_way, self.most_ghosts, notations)
 
     @property
     def most_ghosts(self) -> int:
@@ -144,38 +143,19 @@ class SearchCheck:
         return [probe for probe in self.probes if probe.family not in (Family.LURE, Family.CONTROL)]
 
     @property
-    def essential(self) -> list[SolvedProbe]:
-        """The first board of each kind, both ways round: enough for a search in which nothing is amiss."""
-        return _first_two(self.paired)
-
-    @property
     def played_on(self) -> list[SolvedProbe]:
         """Small boards, to see that minimax keeps the rules later too. Expectimax shows that by its wins."""
         ending = [probe for probe in self.probes if not probe.family.may_cycle and probe.k <= 2]
-        return (
-            _first_two(sorted(ending, key=lambda probe: probe.states))
-            if self.search == Search.MINIMAX
-            else []
-        )
+        return _first_two(sorted(ending, key=attrgetter("states")) if self.search == Search.MINIMAX else [])
 
     def _is_read_on_hidden_boards(self, auditor: Auditor) -> bool:
         """A tree is evidence only if it is also there on a board that the student cannot have seen."""
-        trees = (
-            tree
-            for probe in self.hidden[:_HIDDEN_IF_READ]
-            for tree in auditor.trees(probe.layout, 3).values()
-        )
-        return not self.hidden or any(tree.has_both_sides for tree in trees)
-
-    def _with_wins(self, checked: Checked) -> Checked:
-        """Turn shares of the search and the wins together into shares of the search."""
-        scale = 1 + self.wins_share / self.share
-        findings = [replace(finding, cost=finding.cost * scale) for finding in checked.findings]
-        left = 1 - (1 - checked.least) * scale
-        return replace(checked, findings=findings, least=left, most=left, share=self.share)
+        trees = (auditor.trees(probe.layout, SURVEY_DEPTH).get(0) for probe in self.hidden[:_HIDDEN_IF_READ])
+        return not self.hidden or any(tree and tree.has_both_sides for tree in trees)
 
 
 def _first_two(probes: Sequence[SolvedProbe]) -> list[SolvedProbe]:
+    """The first board of each kind, both ways round."""
     by_kind: dict[object, list[SolvedProbe]] = {}
     for probe in probes:
         by_kind.setdefault(probe.kind, []).append(probe)
@@ -203,32 +183,50 @@ def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
 
 
 def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
-    """The findings that cost points, and whether those are shares of the wins' points too."""
-    files = reading.auditor.files
-    found = [(fault.kind, say.located(fault, files, module)) for fault in reading.faults]
+    """The findings that cost points, and whether their costs are shares of the wins' points too."""
+    found = [(fault.kind, say.located(fault, reading.auditor.files, module)) for fault in reading.faults]
+    found = [(kind, say.in_doubt(each) if _may_be_a_fake(kind, reading) else each) for kind, each in found]
     found += _told_by_moves(reading)
-    troubles = say.troubles(reading.spoiled, reading.games)
+    troubles = say.troubles(reading.games)
     if reading.plays_no_game:
         kept = faults.share_kept([kind for kind, _ in found])
-        earned = kept * SHARE_WITHOUT_GAME * reading.is_read
-        unplayable = say.without_game(troubles, kept - earned, reading.is_read)
-        return [*unplayable, *_sharing(found, 1 - kept)], reading.is_read
-    spoiled = share_of(Result.SPOILED, reading.trials)
-    # A breakdown in many games may hide other faults, and so counts for more.
-    found += [
-        (replace(faults.BREAKDOWN, weight=1 + int(3 * spoiled) / len(troubles)), each) for each in troubles
-    ]
+        cost = kept * (1 - SHARE_WITHOUT_GAME) if reading.is_read else kept
+        return [*say.without_game(troubles, cost, reading.is_read), *_sharing(found, 1 - kept)], True
+    found[:0] = [(_as_a_fault(each, reading, len(troubles)), each) for each in troubles]
     kept = faults.share_kept([kind for kind, _ in found])
-    is_explained = reading.is_read and reading.faults and reading.auditor.values.flow_up
-    if not is_explained and _wrong(reading.trials) and (by_moves := _loss_by_moves(reading)).cost > 1 - kept:
-        others = [finding for kind, finding in found if kind not in (faults.UNEXPLAINED, faults.K_IGNORED)]
-        return [by_moves, *(others if by_moves.review else troubles)], False
+    has_failed = _wrong(reading.trials) or (troubles and not reading.is_read)
+    if (
+        has_failed
+        and not reading.is_explained
+        and (by_moves := _loss_by_moves(reading, troubles)).cost > 1 - kept
+    ):
+        others = [each for kind, each in found if kind not in (faults.UNEXPLAINED, faults.K_IGNORED)]
+        others = [each for each in (others if by_moves.review else troubles) if each.seen != by_moves.seen]
+        return [by_moves, *others], False
     return _sharing(found, 1 - kept), bool(found)
 
 
+def _may_be_a_fake(kind: Kind, reading: Reading) -> bool:
+    """A tree that fears no capture, or whose best move is not played, may only be there to be seen."""
+    is_of_captures = kind in (faults.LOSS_UNVALUED, faults.PAST_THE_CAPTURE)
+    return kind == faults.BEST_NOT_PLAYED or (is_of_captures and not reading.auditor.values.see_captures)
+
+
+def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
+    """A breakdown counts for more the more games it spoils, since it may hide other faults.
+
+    It counts for nothing if it is a crash in a line that a known fault had already taken outside the rules.
+    """
+    for trial in [trial for trial in reading.trials if trouble.place and trial.crash == trouble.place][:1]:
+        tree = reading.auditor.trees(trial.probe.layout, trial.probe.k).get(0) if reading.faults else None
+        if tree and not tree.is_whole and faults.leads_to(reading.faults, tree.nodes[-1]):
+            return replace(faults.BREAKDOWN, weight=0)
+    return replace(faults.BREAKDOWN, weight=1 + int(3 * share_of(Result.SPOILED, reading.trials)) / count)
+
+
 def _sharing(found: Sequence[tuple[Kind, Finding]], cost: float) -> list[Finding]:
-    """Share out the cost by weight. A wrong idea takes all that it would cost alone."""
-    weights = [kind.weight * (1 + 12 * kind.is_wrong_idea) for kind, _ in found]
+    """Share out the cost by weight, the heaviest first. A wrong idea takes nearly all of it."""
+    weights = [_WEIGHT_OF_AN_IDEA if kind.is_wrong_idea else kind.weight for kind, _ in found]
     findings = [replace(each, cost=cost * weight / sum(weights)) for (_, each), weight in zip(found, weights)]
     return sorted(findings, key=lambda finding: -finding.cost)
 
@@ -238,48 +236,47 @@ def _told_by_moves(reading: Reading) -> Iterator[tuple[Kind, Finding]]:
     wrong, auditor = _wrong(reading.trials), reading.auditor
     pounces = [trial for trial in reading.public if trial.probe.family == Family.POUNCE]
     of_ghosts = [trial for trial in wrong if trial.probe.family.judges_ghosts]
-    is_explained = bool(reading.faults)
-    is_poor = share_of(Result.WRONG, pounces) >= _IDLE or (reading.is_read and of_ghosts and not is_explained)
-    is_idle = is_poor and not (reading.is_read and auditor.ghosts_search)
-    if is_idle and not any(fault.kind == faults.GHOSTS_SEARCH_AS_PACMAN for fault in reading.faults):
+    is_poor = share_of(Result.WRONG, pounces) >= _IDLE or (
+        reading.is_read and of_ghosts and not reading.faults
+    )
+    if is_poor and not (reading.is_read and (auditor.ghosts_search or auditor.breaks_rules)):
         yield faults.IDLE_GHOSTS, say.wrong_move(faults.IDLE_GHOSTS, of_ghosts[0])
-        wrong = [trial for trial in wrong if not trial.probe.family.judges_ghosts]
+        wrong = [trial for trial in wrong if trial not in of_ghosts]
     if not reading.is_read and auditor.ignores_k:
         yield faults.K_IGNORED, say.same_work()
-    elif wrong and not is_explained:
+    elif wrong and not reading.faults:
         yield faults.UNEXPLAINED, say.wrong_move(faults.UNEXPLAINED, wrong[0])
 
 
 def skill(trials: Sequence[Trial]) -> float:
-    """1 for a right search, and about 0 for any rule of thumb: what it gains on lures, it loses on controls."""
+    """1 for a right search. About 0 for a rule of thumb: what it gains on lures, it loses on controls."""
     kinds = (
-        [trial for trial in trials if trial.probe.family == each] for each in (Family.LURE, Family.CONTROL)
+        [each for each in trials if each.probe.family == family] for family in (Family.LURE, Family.CONTROL)
     )
     return sum(share_of(Result.RIGHT, some) for some in kinds) - 1
 
 
-def _loss_by_moves(reading: Reading) -> Finding:
-    """What faulty play earns when no tree vouches for it. The hidden probes only bound the public ones."""
-    public = skill(reading.public)
-    shown = min(public, skill(reading.hidden) + _LUCK) if reading.hidden else public
+def _loss_by_moves(reading: Reading, troubles: Sequence[Finding]) -> Finding:
+    """What faulty play earns when no tree vouches for it: by the public probes, unless the hidden belie them."""
+    public, hidden = skill(reading.public), skill(reading.hidden or reading.public)
+    shown = public if hidden >= public - _LUCK else hidden
     kept = faults.SHARE_BY_FAULTS[1] * min(1, max(0, shown - _NO_SKILL) / (_FULL_SKILL - _NO_SKILL))
-    wrong = _wrong(reading.trials)
-    example = next((trial for trial in wrong if not trial.probe.family.judges_ghosts), wrong[0])
-    if not kept and not reading.is_read and reading.auditor.ignores_k:
-        return replace(say.wrong_move(faults.NO_SEARCH, example), cost=1)
-    return replace(say.in_doubt(say.wrong_move(faults.UNEXPLAINED, example)), cost=1 - kept)
+    wrong = sorted(_wrong(reading.trials), key=lambda trial: trial.probe.family.judges_ghosts)
+    if wrong and not kept and not reading.is_read and reading.auditor.ignores_k:
+        return replace(say.wrong_move(faults.NO_SEARCH, wrong[0]), cost=1)
+    example = say.wrong_move(faults.UNEXPLAINED, wrong[0]) if wrong else troubles[0]
+    return replace(say.in_doubt(example), cost=1 - kept)
 
 
 def _not_checked(reading: Reading, were_stopped: bool, left: float) -> list[Finding]:
     """Report moves that did not come. Points are held back only when most of the search went unseen."""
     needs_all = were_stopped or not reading.is_read
     required = [trial for trial in reading.trials if needs_all or not trial.probe.family.may_cycle]
-    results = Counter(trial.result for trial in required)
-    share = results[Result.NOT_CHECKED] / len(required)
-    unseen = {t.probe.kind for t in required} - {
-        t.probe.kind for t in required if t.result != Result.NOT_CHECKED
-    }
+    groups = [required] if reading.is_read or not reading.hidden else [required, list(reading.hidden)]
+    share = max(fmean(trial.result == Result.NOT_CHECKED for trial in some) for some in groups)
+    seen = {trial.probe.kind for trial in required if trial.result != Result.NOT_CHECKED}
+    is_all_seen = all(trial.probe.kind in seen for trial in required)
     is_too_deep = any(fault.kind in (faults.TOO_DEEP, faults.K_IGNORED) for fault in reading.faults)
-    if is_too_deep or (share <= _MOST_NOT_CHECKED and (left < 1 or not unseen)):
+    if is_too_deep or (share <= _MOST_NOT_CHECKED and (left < 1 or is_all_seen)):
         return []
     return [say.not_checked(required, were_stopped, held_back=left * max(0, 2 * share - 1))]

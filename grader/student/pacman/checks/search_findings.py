@@ -51,8 +51,7 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
     if tree.name:
         details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
     seen = f"With k = {tree.k}, {tree.layout.actors[tree.root.position.mover]} is to move on this board:"
-    finding = Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
-    return in_doubt(finding) if kind.is_doubtful else finding
+    return Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
 
 
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
@@ -75,21 +74,15 @@ def in_doubt(finding: Finding) -> Finding:
     return replace(finding, question=_IS_IT_A_SEARCH)
 
 
-def blank(spoiled: Sequence[Outcome], games: int) -> Finding | None:
-    """The finding that the function is not written, if every game says so."""
-    blanks = [game.trouble for game in spoiled if game.trouble and game.trouble.code == "not-written"]
-    return blanks[0] if len(blanks) == games else None
-
-
-def troubles(spoiled: Sequence[Outcome], games: int) -> list[Finding]:
+def troubles(games: Sequence[Outcome]) -> list[Finding]:
     """One finding for each kind of breakdown, and for each line that crashes."""
     by_place: dict[object, list[Outcome]] = {}
-    for game in spoiled:
+    for game in (game for game in games if game.is_spoiled):
         by_place.setdefault(game.trouble and game.trouble.place, []).append(game)
     return [
         each
         for some in by_place.values()
-        for each in report_troubles(some, games, "played to test your search")
+        for each in report_troubles(some, len(games), "played to test your search")
     ]
 
 
@@ -98,15 +91,14 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
     findings = [replace(each, cost=cost / len(found)) for each in found]
     if not is_read:
         return findings
-    first = findings[0]
-    if first.code == "not-written":
-        first = replace(
-            first, code="could-not-verify", seen="Your function returns no transcript and no winner."
-        )
-    note = "Your code has a search, but no game with its moves comes back. So it earns a third of the search's points."
+    first = min(findings, key=lambda finding: bool(finding.place))
+    note = "Your code has a search, but it plays no game whose moves we can see. So it earns a third of its points."
     remedy = "Repeat until the game is over: choose a move, make it, and add its lines to the transcript."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
-    return [replace(first.adding(words(note), Part("remedy", remedy)), question=question), *findings[1:]]
+    told = replace(first.adding(words(note), Part("remedy", remedy)), question=question)
+    if first.code == "not-written":
+        told = replace(told, code="could-not-verify", seen="Your function returns no transcript.")
+    return [told, *(each for each in findings if each is not first)]
 
 
 def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -> Finding:
