@@ -57,7 +57,9 @@ class HiddenExactCheck(ExactCheck):
     def _try(
         self, referee: Referee, allowance: Allowance, case: ExactCase, hidden: bool = False
     ) -> Fault | None:
-        fault = super()._try(referee, allowance, case, hidden)
+        is_run, fault = not allowance.spent, super()._try(referee, allowance, case, hidden)
+        if is_run and (numbers := [number for number, each in self.public.items() if each is case]):
+            _note_on_record(referee.link, case=numbers[0])
         if not fault or fault.attempt:
             _put_on_record(referee.link, _in_words(fault.finding, fault.rule) if fault else "right")
         return fault
@@ -80,6 +82,11 @@ class AuditedWinCheck(WinCheck):
 
     coin_layouts: Sequence[Layout]
 
+    def play(self, referee: Referee, allowance: Allowance, number: int, rounds: int = 0) -> Outcome:
+        game = super().play(referee, allowance, number, rounds)
+        _note_on_record(referee.link, purpose="wins", case=self.arenas[number % len(self.arenas)].case)
+        return game
+
     def audit_ghosts(
         self, referee: Referee, allowance: Allowance, games: list[Outcome], earned: float
     ) -> list[Finding]:
@@ -90,6 +97,7 @@ class AuditedWinCheck(WinCheck):
             if allowance.spent or not audit.wants_more_games:
                 break
             audit.observe(self.play(referee, allowance, number), on_coin_layout=False)
+            _note_on_record(referee.link, purpose="ghosts")
         coin_games = self._play_coin_games(referee, audit)
         return _report_ghosts(audit, coin_games, earned)
 
@@ -100,6 +108,7 @@ class AuditedWinCheck(WinCheck):
             layout = self.coin_layouts[len(games) % len(self.coin_layouts)]
             games.append(referee.play(allowance, layout, SEARCH_DEPTH, len(games), _SECONDS_PER_COIN_GAME))
             audit.observe(games[-1], on_coin_layout=True)
+            _note_on_record(referee.link, purpose="ghosts")
         return games
 
 
@@ -111,6 +120,7 @@ class AuditedLineCheck(LineCheck):
 
         def observed(game: Outcome) -> Outcome:
             audit.observe(game, on_coin_layout=False)
+            _note_on_record(referee.link, purpose="wins")
             return game
 
         checked = self.judge(referee, map(observed, self.play(referee)))
@@ -123,6 +133,12 @@ def _put_on_record(link: Link, outcome: str) -> None:
     """Say what the last call's answer came to, for the staff's list of games."""
     if isinstance(link, ContainedLink) and link.record and link.record[-1]["outcome"] == "returned":
         link.record[-1]["outcome"] = outcome
+
+
+def _note_on_record(link: Link, **notes: object) -> None:
+    """Say what the last call was for, so that the staff's list of games agrees with the evidence."""
+    if isinstance(link, ContainedLink) and link.record:
+        link.record[-1] |= notes
 
 
 def _how_it_ended(game: Outcome) -> str:
