@@ -46,7 +46,8 @@ def comment(
 
 
 def saved_comments(decisions: Decisions) -> list[str]:
-    return list(dict.fromkeys(each.text for each in decisions.in_force(None, SavedComment)))
+    latest = {each.text: each for each in decisions.in_force(None, SavedComment)}
+    return [text for text, each in latest.items() if not each.removed]
 
 
 def part_named(marked: MarkedClass, id: str | None) -> HandMarkedPart:

@@ -196,9 +196,10 @@ class SavedComment(Decision):
     table = "saved_comment"
 
     text: Text
+    removed: bool = False  # True to offer it no longer
 
     def __str__(self) -> str:
-        return f"saved comment: {self.text}"
+        return f"{'removed a ' if self.removed else ''}saved comment: {self.text}"
 
 
 class Undo(Decision):
