@@ -64,8 +64,8 @@ def measure(folder: Path) -> dict[str, list[float]]:
         print(f"  Ready in {time.perf_counter() - began:.1f} s")
         address = "/item?student=0&problem=p5"
         for _item in range(_ITEMS_TIMED):
-            (sight,) = re.findall('data-sight="(.*?)"', timed("open", client, address).text)
-            form = {"sight": sight, "points": "1", "reason": "A start."}
+            (version,) = re.findall('data-page-version="(.*?)"', timed("open", client, address).text)
+            form = {"page_version": version, "points": "1", "reason": "A start."}
             address = timed("save", client, address.replace("/item", "/decide"), **form).json()["go"]
             time.sleep(0.1)
     return taken

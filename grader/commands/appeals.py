@@ -46,7 +46,7 @@ def report(
         earlier = [old for each in decisions for old in marked.decisions.standing(each.subject)]
         id = deciding.decide(marked, decisions, by, seen)
         if earlier:
-            lines += ["Decided earlier:", *listing.history_lines(marked.decisions, earlier)]
+            lines += ["Decided earlier:", *listing.history_lines(marked, earlier)]
         lines.append(f"Saved as {id}, which `pacgrade undo` takes back.")
     if len(entries) == 1:
         lines += deciding.cautions(marked, entries[0], before[0])

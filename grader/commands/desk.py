@@ -25,14 +25,13 @@ _CORES = os.cpu_count() or 1
 
 def serve(
     folder: Folder,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
-    host: Annotated[str, typer.Option(help="Any other address lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, one that is free.")] = 0,
 ) -> None:
     """Open the review desk, a web app on this machine, and print its address."""
     from grader.desk.web.server import serve  # Flask takes a while to import
 
     with plain_errors():
-        serve(folder, host, port, typer.echo, replay_of=record)
+        serve(folder, port, typer.echo, replay_of=record)
 
 
 def export(
@@ -162,7 +161,7 @@ def history(
     with plain_errors(), open_results(folder) as marked:
         decisions = marked.decisions
         some = decisions.about(marked.find(student).submission.id) if student else decisions.entries
-        lines = list(listing.history_lines(decisions, some)) or ["Nothing has been decided."]
+        lines = list(listing.history_lines(marked, some)) or ["Nothing has been decided."]
         print_lines(*lines, *marked.journal.losses() or ())
 
 
@@ -179,7 +178,7 @@ def undo(
             )
         taking_back = drafts.undo(marked.decisions, decision or last[0].id)
         deciding.decide(marked, [taking_back], by)
-        lines = listing.history_lines(marked.decisions, marked.decisions.actions[taking_back.undoes])
+        lines = listing.history_lines(marked, marked.decisions.actions[taking_back.undoes])
         report(marked, [], by, first_lines=list(lines))
 
 
@@ -190,5 +189,5 @@ def merge(
     with plain_errors(), open_results(folder) as marked:
         with progress_bar("Marking") as progress:
             added, notes = importing.merge(marked, copy, _CORES, progress)
-        lines = [f"Added {count(len(added), 'decision')}.", *listing.history_lines(marked.decisions, added)]
+        lines = [f"Added {count(len(added), 'decision')}.", *listing.history_lines(marked, added)]
         report(marked, [], None, first_lines=[*lines, *notes])

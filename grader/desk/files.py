@@ -25,6 +25,8 @@ from grader.student.text import decode_text
 _TEXTS = (".txt", ".md", ".rst", ".tex", ".csv", ".log", ".html", ".ipynb", "readme")
 _DOCUMENTS = (".pdf", ".docx", *_TEXTS, ".doc", ".odt", ".rtf", ".pages", ".pptx", ".png", ".jpg", ".jpeg")
 _MOST_SHOWN_BYTES = 2_000_000
+_DOCX_TEXT = re.compile(r"<[wm]:t(?: [^<>]*)?>([^<]*)|<(w:tab(?= ?/)|w:br|w:cr|w:noBreakHyphen|/w:p|/w:tr)\b")
+_DOCX_SIGNS = {"": "", "w:tab": "\t", "w:noBreakHyphen": "-"}  # Any other of those tags ends a line.
 
 
 def source_text(source: bytes) -> str:
@@ -98,7 +100,8 @@ def _words_of_docx(data: bytes) -> str:
             raise ValueError("too costly to unpack")
         with archive.open(entry) as file:
             markup = decode_text(file.read(entry.file_size))
-    return html.unescape(re.sub(r"<[^<>]*>", "", markup.replace("</w:p>", "\n"))).strip()
+    pieces = _DOCX_TEXT.findall(markup.replace("</w:p></w:tc>", "<w:tab/>"))  # A table's row is one line.
+    return "".join(html.unescape(text) + _DOCX_SIGNS.get(tag, "\n") for text, tag in pieces).strip()
 
 
 def export(marked: MarkedClass, out: Path, only: Sequence[Entry] = ()) -> list[Path]:

@@ -1,6 +1,7 @@
 """Try an edit of a student's code, contained and changing no mark, and turn it into a slip."""
 
 import io
+import secrets
 import tokenize
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ from grader.desk.files import source_text
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Job, Progress, run_jobs
 from grader.marking.marks.decisions import Override
-from grader.marking.results import Explanation, ProblemResult, StudentResult, student_result
+from grader.marking.results import Explanation, ProblemResult, student_result
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.slips import share_kept
 from grader.marking.store.ledger import Entry
@@ -36,8 +37,8 @@ class Fix:
         self, marked: MarkedClass, entry: Entry, edited: Mapping[str, bytes], problems: Sequence[str] = ()
     ) -> None:
         original = marked.code(entry)
-        jobs, edition = marked.jobs(entry)
-        self.entry = entry
+        self._judged_as = jobs, edition = marked.jobs(entry)
+        self.id, self.entry = secrets.token_hex(8), entry
         self._marking, self._assignment = marked.marking, marked.assignment(edition)
         self._limits = limits_here(marked.marking.settings)
         if unknown := sorted(edited.keys() - {*original, *self._assignment.files}):
@@ -74,6 +75,13 @@ class Fix:
         weighted = [(each, verdicts[each.id]) for each in self._marking.problems if each.id in verdicts]
         self.scores = student_result(self.entry.submission, weighted).problems
 
+    def follow(self, marked: MarkedClass) -> bool:
+        """Take in the marks as they now stand. False if the scores are void, as after a resubmission."""
+        entry = marked.find(self.entry.submission.id)
+        self._marking, self.before = marked.marking, marked.result(entry).problems
+        is_worth_alike = all(marked.marking.points.get(id) == each.out_of for id, each in self.scores.items())
+        return is_worth_alike and entry == self.entry and marked.jobs(entry) == self._judged_as
+
     def slips(self, problem: str) -> int:
         """How many slips the edit seems to be: the proven ones that it mends, and one for all the rest."""
         mended = list(filter(self._mends, proven_slips(self.before[problem])))
@@ -94,14 +102,11 @@ class Fix:
         self, marked: MarkedClass, reason: str, slips: int | None = None, seen: Seen = None
     ) -> list[Override]:
         """The decisions that count the edit as `slips`, on each problem whose mark that raises."""
-        entry = marked.find(self.entry.submission.id)
-        if entry != self.entry or marked.marking.points != self._marking.points:
-            raise SetupError("This student was marked again after the fix was tried. Try it again.")
         if not (raised := self.raised(slips)):
             raise SetupError("Counted as a slip, this edit raises no mark. Nothing was changed.")
         bases = {id: {"mended": self.scores[id].points, "slips": slips or self.slips(id)} for id in raised}
         return [
-            deciding.draft(marked, entry, id, None, reason, seen, edits=self.edits, **bases[id])
+            deciding.draft(marked, self.entry, id, None, reason, seen, edits=self.edits, **bases[id])
             for id in raised
         ]
 
@@ -115,14 +120,17 @@ def proven_slips(result: ProblemResult) -> list[Explanation]:
     return [finding for finding in result.findings if finding.edits and finding.code != "override"]
 
 
-def mended_files(code: Mapping[str, bytes], result: StudentResult, problem: str | None) -> dict[str, bytes]:
-    """The files that a problem's proven slips are in, with those mended. A fix starts from these."""
-    lines: dict[str, list[str]] = {}
-    slips = proven_slips(result.problems[problem]) if problem else []
-    for edit in (edit for slip in slips for edit in slip.edits):
-        old, first = lines.setdefault(edit.file, source_text(code[edit.file]).split("\n")), edit.line - 1
-        old[first : first + edit.old.count("\n") + 1] = edit.new.split("\n")
-    return {name: as_source("\n".join(text)) for name, text in lines.items()}
+def mended_files(marked: MarkedClass, entry: Entry, problem: str | None) -> dict[str, bytes]:
+    """The files from which a fix starts: those with the counted fix, or else the proven slips, mended."""
+    files = {name: source_text(data).split("\n") for name, data in marked.code(entry).items()}
+    decided = marked.decisions.override(entry.submission.id, problem)
+    counted = decided.edits[::-1] if decided and decided.work == entry.work else []  # last line first
+    slips = proven_slips(marked.result(entry).problems[problem]) if problem else []
+    edits = counted or [edit for slip in slips for edit in slip.edits]
+    for edit in edits:
+        old, new = (text.split("\n") if text or not counted else [] for text in (edit.old, edit.new))
+        files.setdefault(edit.file, [""])[edit.line - 1 : edit.line - 1 + len(old)] = new
+    return {edit.file: as_source("\n".join(files[edit.file])) for edit in edits}
 
 
 def as_source(text: str) -> bytes:

@@ -3,12 +3,14 @@
 import shlex
 import textwrap
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for, line_in_question, source_text
 from grader.desk.fixes import Fix
 from grader.desk.queue import QueueItem, ReviewQueue
 from grader.desk.suggestions import suggest
+from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import Decision, Decisions, Undo
 from grader.marking.marks.overrides import diff_of
 from grader.reports.terminal import program
@@ -69,10 +71,20 @@ def standing_of(decisions: Decisions, decision: Decision) -> str:
     return "in conflict" if standing[1:] else ""
 
 
-def history_lines(decisions: Decisions, some: Iterable[Decision]) -> Iterator[str]:
+def in_words(marked: MarkedClass, decision: Decision) -> str:
+    """A decision, with the name and id of its student. An undoing says what it undid."""
+    if isinstance(decision, Undo) and decision.undoes in marked.decisions.actions:
+        return f"{decision}: {in_words(marked, marked.decisions.actions[decision.undoes][0])}"
+    name = id = decision.about
+    with suppress(SetupError):  # The student may have left the class.
+        name = id and marked.find(id).submission.name
+    return f"{id if name == id else f'{name} {id}'}, {decision}" if id else str(decision)
+
+
+def history_lines(marked: MarkedClass, some: Iterable[Decision]) -> Iterator[str]:
     for each in sorted(some, key=lambda each: each.when):
-        about, standing = f"{each.about}, " if each.about else "", standing_of(decisions, each)
-        yield f"{each.id}  {each.signature}  {about}{each}" + (f" [{standing}]" if standing else "")
+        standing = standing_of(marked.decisions, each)
+        yield f"{each.id}  {each.signature}  {in_words(marked, each)}" + (standing and f" [{standing}]")
 
 
 def fix_lines(fix: Fix, slips: int | None) -> Iterator[str]:

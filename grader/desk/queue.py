@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from grader.appeals import MarkedClass
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import Decision, Decisions, RubricChange, Undo
+from grader.marking.marks.decisions import Decision, Decisions, Override, RubricChange, Undo
 from grader.marking.store.ledger import Entry, Marking
 from grader.reports.wording import title
 
@@ -25,6 +25,7 @@ class QueueItem:
     problem: str | None = field(compare=False, default=None)
     cause: str = field(compare=False, default="")  # the questions' codes
     title: str = field(compare=False, default="")
+    edition: str = field(compare=False, default="")  # if the work was written for another
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,12 @@ class Selection:
 
     def holds_kind(self, cause: str, problem: str | None) -> bool:
         return self.cause in ("", cause) and self.problem in ("", problem or "all")
+
+
+def rivals_on(decisions: Decisions, student: str, problem: str | None) -> list[Decision]:
+    """The decisions that are in conflict on one item."""
+    rivals = chain.from_iterable(decisions.conflicts(student))
+    return [each for each in rivals if (each.problem if isinstance(each, Override) else None) == problem]
 
 
 class ReviewQueue:
@@ -131,10 +138,11 @@ class ReviewQueue:
             self._kinds[item.cause, item.problem] -= 1
         items = self._by_student[student] = []
         for problem in dict.fromkeys(each.problem for each in result.review):
-            titles = {each.code: title(each) for each in result.review if each.problem == problem}
+            asked = [each for each in result.review if each.problem == problem]
+            titles, edition = {each.code: title(each) for each in asked}, max(each.edition for each in asked)
             cause, words = "+".join(sorted(titles)), "; ".join(titles.values())
             place = self._rank(problem), self._places[student]
-            items.append(QueueItem(*place, student, result.name, problem, cause, words))
+            items.append(QueueItem(*place, student, result.name, problem, cause, words, edition))
             insort(self._items, items[-1])
             self._kinds[cause, problem] += 1
 

@@ -11,30 +11,6 @@ from tests.fixtures.page_samples import MARKUP
 from tests.helpers import ROOT, students
 
 
-@pytest.fixture
-def sit_down(chromium):
-    """Gives a function that opens the desk in a browser of its own, under a name."""
-    tabs, faults = [], []
-
-    def sit(address, name="Ann Assistant", **device):
-        tabs.append(tab := chromium.new_page(base_url=address, **device))
-        tab.set_default_timeout(60_000)
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on(
-            "console",
-            lambda message: "Content Security Policy" in message.text and faults.append(message.text),
-        )
-        tab.goto(address)
-        tab.get_by_label("Your name").fill(name)
-        press(tab, "Enter")
-        return tab
-
-    yield sit
-    for tab in tabs:
-        tab.close()
-    assert faults == []
-
-
 def press(tab, key):
     with tab.expect_navigation():
         tab.keyboard.press(key)
@@ -165,13 +141,14 @@ def test_a_phone_settles_a_cause_together_and_adjusts_a_total(out, serve, sit_do
     assert (agreed_total(tab, out, "13"), queue(out)) == (80, set())
     tab.get_by_label("Amount").fill("-2")
     tab.get_by_label("Why").fill("Wrong file names.")
-    press(tab, "Enter")
+    tab.keyboard.press("Enter")
+    tab.locator("#history").get_by_text("Wrong file names.").wait_for()
     assert (agreed_total(tab, out, "13"), fits_sideways(tab), tab.locator("img").count()) == (78, True, 0)
 
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("reports_marked")
-def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place(out, sit_down):
+def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place_and_your_typing(out, sit_down):
     with served(out) as (process, address):
         tab = sit_down(address)
         press(tab, "s")
@@ -179,6 +156,7 @@ def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place(out, sit_
         press(tab, "Control+Enter")
         process.kill()
         process.wait()
+        tab.get_by_text("The desk does not answer").wait_for()
         tab.keyboard.type("wToo late.")
         tab.keyboard.press("Control+Enter")
         tab.get_by_text("did not answer").wait_for()
@@ -186,7 +164,7 @@ def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place(out, sit_
     with served(out) as (_, address):
         tab.goto(address)
         press(tab, "b")
-        assert tab.text_content("h1") == "Cy 13"
+        assert (tab.text_content("h1"), tab.input_value("#decide textarea")) == ("Cy 13", "Too late.")
         assert agreed_total(sit_down(address), out, "12") == 60
 
 

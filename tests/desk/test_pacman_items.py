@@ -70,4 +70,44 @@ def test_each_game_is_listed_with_how_it_ended(marked, serve):
     assert set(games := tally("p4")) == {"won", "lost", "rule broken"}
     with signed_in(serve(out), "Ann") as client:
         page = client.get("/games?student=s&problem=p4&outcome=lost").text
+        assert "<small>case 1</small>" in client.get("/games?student=s&problem=p1").text
     assert re.findall('class="chip">(.*?)<', page) == ["lost"] * games["lost"]
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_reports")
+def test_the_games_that_were_counted_are_those_of_the_evidence(marked, serve, sit_down):
+    out = marked(model_answer(), "p2")
+    (wins,) = (
+        each for each in students(out)["s"]["problems"]["p2"]["findings"] if each["code"] == "win-rate"
+    )
+    tab = sit_down(serve(out), viewport={"width": 900, "height": 500})
+    tab.goto("/games?student=s&problem=p2")
+    games, won = tab.locator("#wins .tabs b").all_text_contents()[:2]
+    assert f"{won} of {games} games" in wins["message"]
+    assert tab.locator("#ghosts li").count() > 0
+    tab.locator("#wins li").get_by_text("case 1").first.click()
+    tab.locator(".replay canvas").wait_for()
+    tab.keyboard.press("End")
+    tab.keyboard.press("Space")
+    tab.get_by_role("button", name="Pause").wait_for()
+    assert tab.evaluate("scrollY") == 0
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_reports")
+def test_the_desk_marks_work_as_its_edition_or_says_that_it_will_not(marked, serve, sit_down):
+    files = model_answer()
+    files["p2.py"] = files["p2.py"].replace("def better_play_single_ghosts", "def play") + OTHER_EDITION
+    tab = sit_down(serve(marked(files, "p2")))
+    tab.goto("/item?student=s")
+    assert not tab.locator("#decide").is_visible()
+    tab.get_by_text("Do not mark it as pacman-2023").click()
+    assert tab.get_by_text("will not be marked as pacman-2023").is_visible()
+    assert tab.text_content("#save") == "Keep the marks as they are"
+    tab.goto("/?cause=other-edition")
+    assert tab.locator("textarea").count() == 0
+    tab.get_by_role("button", name="Mark the ticked work as pacman-2023").click()
+    tab.get_by_role("heading", name="Nothing to review").wait_for()
+    tab.goto("/item?student=s")
+    assert tab.locator(".tabs b").all_text_contents() == ["15", "15"]

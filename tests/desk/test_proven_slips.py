@@ -10,6 +10,7 @@ from grader.appeals import open_results
 from grader.desk.fixes import Fix, mended_files
 from grader.marking.verdict import Verdict
 from grader.student.core.finding import Change, Finding, Place
+from grader.workflow import deciding
 from tests.desk.course import RIGHT, SETTINGS, done, feedback, mark, refused
 from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
@@ -45,9 +46,16 @@ def test_a_fix_starts_from_the_mended_code_and_each_slip_is_charged_once(course,
     with signed_in(serve(out), "Ann") as client:
         page = client.get(f"/item{item}").text
         assert html.unescape(re.search('(?s)<textarea name="text".*?>\n(.*?)<', page)[1]) == ONE_SLIP
-        form = {"sight": re.search('data-sight="(.*?)"', page)[1], "file": "p2.py", "text": RIGHT["p2.py"]}
-        fix = client.post(f"/try{item}", data=form).json()["fix"]
-        assert "It has 24. As 2 slips: <b>38.4</b>" in client.get(f"/item{item}&fix={fix}").text
+        form = {
+            "page_version": re.search('data-page-version="(.*?)"', page)[1],
+            "file": "p2.py",
+            "text": RIGHT["p2.py"],
+        }
+        client.post(f"/try{item}", data=form)
+        page = client.get(f"/item{item}").text
+        assert "It has 24. As 2 slips: <b>38.4</b>" in page
+        assert ">1 slip: P2 gets 48<" in page
+        fix = re.search('data-fix="(.*?)"', page)[1]
         client.post(f"/slip{item}", data=form | {"fix": fix, "slips": "", "reason": "A missing `not`."})
     done("review", out)
     assert points(out) == 38.4
@@ -85,6 +93,17 @@ def test_a_command_says_when_its_edit_leaves_a_proven_slip_and_can_count_for_its
 def test_a_proven_slip_is_counted_beside_any_other_edit(out, proven, old, new, slips):
     with open_results(out) as marked:
         entry = prove(marked, replace(PROVEN, new=proven))
-        start = mended_files(marked.ledger.files(entry.work), marked.result(entry), "p2")["p2.py"].decode()
+        start = mended_files(marked, entry, "p2")["p2.py"].decode()
         fix = Fix(marked, entry, {"p2.py": start.replace(old, new).encode()}, ["p2"])
     assert (fix.slips("p2"), fix.cautions) == (slips, [])
+
+
+@pytest.mark.slow
+def test_a_counted_fix_is_where_the_next_one_starts(out):
+    lines = RIGHT["p2.py"].split("\n")
+    edited = "\n".join(["import os", "import sys", *lines[1:], "# The end.", ""]).encode()
+    with open_results(out) as marked:
+        fix = Fix(marked, entry := marked.find("12"), {"p2.py": edited}, ["p2"])
+        fix.run(1)
+        deciding.decide(marked, fix.decisions(marked, "Two slips."))
+        assert mended_files(marked, entry, "p2")["p2.py"].rstrip() == edited.rstrip()

@@ -10,25 +10,26 @@ import pytest
 from flask import Flask
 
 from grader.appeals import open_results
+from grader.desk.files import document_text
 from grader.desk.web.guard import MOST_REQUEST_BYTES, guard
 from grader.desk.web.publisher import Publisher
 from grader.workflow import deciding
 from tests.desk.course import PDF, SETTINGS, done, mark, refused
 from tests.fixtures.desk import signed_in
-from tests.fixtures.downloads import write
+from tests.fixtures.downloads import write, zipped
 
 ITEM = "?student=12&problem=p2"
 
 
 @pytest.fixture
-def client(out, serve):
+def client(out, serve, no_reports):
     with signed_in(serve(out), "Ann") as client:
         yield client
 
 
 def form_for(client, item=ITEM, **fields):
-    (sight,) = re.findall('data-sight="(.*?)"', client.get(f"/item{item}").text)
-    return {"sight": sight, "reason": "Seen.", **fields}
+    (version,) = re.findall('data-page-version="(.*?)"', client.get(f"/item{item}").text)
+    return {"page_version": version, "reason": "Seen.", **fields}
 
 
 def test_a_request_needs_the_token_our_host_and_our_origin(client, out):
@@ -61,11 +62,10 @@ def test_a_request_needs_the_token_our_host_and_our_origin(client, out):
 
 
 @pytest.mark.parametrize(
-    ("bound", "asked", "status"),
-    [("0.0.0.0", "192.0.2.1:80", 302), ("0.0.0.0", "example.invalid", 403), ("127.0.0.1", "192.0.2.1", 403)],
+    ("asked", "status"), [("[::1]:80", 302), ("localhost", 302), ("example.invalid", 403), ("192.0.2.1", 403)]
 )
-def test_only_a_desk_that_was_opened_to_others_answers_to_other_addresses(bound, asked, status):
-    guard(app := Flask(__name__), "t", bound)  # nothing listens: the app is called directly
+def test_the_desk_answers_to_loopback_alone(asked, status):
+    guard(app := Flask(__name__), "t")  # nothing listens: the app is called directly
     assert app.test_client().get("/?token=t", headers={"Host": asked}).status_code == status
 
 
@@ -76,7 +76,7 @@ def test_a_wrong_form_is_explained_and_saves_nothing(client, out):
         ("/decide", {"reason": " "}, "reason in words"),
         ("/decide", {"reason": "x" * MOST_REQUEST_BYTES}, "at most 2 MB"),
         ("/decide-many", {}, "No item is ticked"),
-        ("/slip", {"fix": "made-up", "slips": "1"}, "no longer has this fix"),
+        ("/slip", {"fix": "made-up", "slips": "1"}, "no longer has the fix"),
         ("/try", {"file": "../p2.py", "text": "x"}, "not one of this student's files"),
         ("/comment", {"file": "p2.py", "line": "x", "text": "x"}, "whole number"),
     ):
@@ -110,7 +110,7 @@ def test_the_desk_follows_commands_hand_edits_and_new_markings(client, course, o
     assert left() == 6
     write(course / "settings.toml", "weights.p2 = 1\n" + SETTINGS)
     mark(course)
-    assert "marked again since" in client.post(f"/decide{ITEM}", data=form).json()["error"]
+    assert "changed since this page opened" in client.post(f"/decide{ITEM}", data=form).json()["error"]
 
 
 def test_of_decisions_made_at_one_moment_none_is_lost(client, out):
@@ -129,6 +129,31 @@ def test_of_decisions_made_at_one_moment_none_is_lost(client, out):
     with open_results(out) as marked:
         (rivals,) = marked.decisions.conflicts("12")
     assert sorted(each.points for each in rivals) == list(range(16))
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (
+            "<w:t>Case</w:t><w:tab/><w:t>9</w:t><w:tab /><w:t>43%</w:t><w:br/><w:t>Next</w:t>",
+            "Case\t9\t43%\nNext",
+        ),
+        ('<w:t>a</w:t><w:br w:type="page"/><w:t>b</w:t><w:cr/><w:t>c</w:t><w:noBreakHyphen/>', "a\nb\nc-"),
+        ("<w:tr>" + "<w:tc><w:p><w:t>1</w:t></w:p></w:tc>" * 2 + "</w:tr><w:t>2</w:t>", "1\t1\t\n2"),
+        ('<w:t xml:space="preserve">a </w:t><w:pPr><w:tab w:pos="7"/></w:pPr><m:t>x</m:t>', "a x"),
+        ("<w:delText>no</w:delText><wp:posOffset>9525</wp:posOffset><w:instrText>TOC</w:instrText>", ""),
+    ],
+)
+def test_a_docx_keeps_its_spacing_and_shows_only_its_words(markup, text):
+    assert document_text("a.docx", zipped({"word/document.xml": markup}))[0] == text
+
+
+def test_a_mark_is_not_kept_once_the_decision_that_gave_it_is_undone(client, out):
+    done("override", out, 12, "--problem", "p2", "--points", 10, "--reason", "For effort.")
+    form = form_for(client)
+    done("undo", out)
+    assert client.post(f"/decide{ITEM}", data=form).status_code == 409
+    assert re.search(r"undid \w+: Bo 12, p2: set to 10", done("history", out))
 
 
 def test_a_port_that_is_taken_is_named(out):

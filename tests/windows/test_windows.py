@@ -111,8 +111,8 @@ def test_a_class_is_marked_and_then_settled_at_the_desk(tmp_path):
     item = {"student": "\xc9tudiant \u0130", "problem": "p1"}
     with served(folder / "out") as (_, address), signed_in(address, "Assistant \u52a9\u6559") as desk:
         assert item["student"] in desk.get("/").text
-        (sight,) = re.findall('data-sight="(.*?)"', desk.get("/item", params=item).text)
-        form = {"sight": sight, "points": "7", "reason": "Tr\xe8s \u597d."}
+        (version,) = re.findall('data-page-version="(.*?)"', desk.get("/item", params=item).text)
+        form = {"page_version": version, "points": "7", "reason": "Tr\xe8s \u597d."}
         desk.post("/decide", params=item, data=form).raise_for_status()
     pacgrade(*command, cwd=folder)
     assert marked()[item["student"]]["total"] == 7

@@ -1,8 +1,7 @@
-"""What the desk's forms do. Each answers with where to go, or which parts of the page to fetch again."""
+"""What the desk's forms do. Each answers with where to go; with nothing, the page is fetched again."""
 
 import json
 import os
-import secrets
 from collections.abc import Sequence
 from urllib.parse import quote
 
@@ -12,6 +11,7 @@ from werkzeug.wrappers import Response
 from grader.appeals import open_results
 from grader.desk import drafts
 from grader.desk.fixes import Fix, as_source, mended_files
+from grader.desk.queue import rivals_on
 from grader.desk.web.state import NAME_COOKIE, Desk, asked_item, at_desk, link, link_to, selection, who
 from grader.lms.sheet import number
 from grader.marking.errors import SetupError
@@ -19,12 +19,13 @@ from grader.marking.marks.decisions import Decision, Override, SavedComment
 from grader.marking.store.ledger import Entry
 from grader.student.text import printable
 from grader.workflow import deciding, remarking
-from grader.workflow.deciding import staff_name
+from grader.workflow.deciding import as_reason, staff_name
 
 routes = Blueprint("forms", __name__)
 
 _CORES = os.cpu_count() or 1
-_MOST_FIXES_KEPT = 100
+
+Shown = tuple[Entry, str | None, set[str]]  # a student, a problem, and the decisions that the page showed
 
 
 @routes.before_request
@@ -45,13 +46,10 @@ def name() -> Response:
 @routes.post("/decide")
 def decide() -> Response:
     with at_desk() as desk:
-        entry, problem = asked_item(desk)
-        seen, marked = desk.seen(entry, request.form["sight"]), desk.marked
-        basis = {"rubric": request.form.getlist("rubric")} if marked.part(problem) else {}
-        mark = deciding.draft(
-            marked, entry, problem, _number("points"), request.form["reason"], seen, **basis
-        )
-        saved = [SavedComment(text=mark.reason)] if "remember" in request.form and mark.reason else []
+        (entry, problem, seen), marked, form = _shown(desk), desk.marked, request.form
+        basis = {"rubric": form.getlist("rubric")} if marked.part(problem) else {}
+        mark = deciding.draft(marked, entry, problem, _number("points"), form["reason"], seen, **basis)
+        saved = [SavedComment(text=mark.reason)] if "remember" in form and mark.reason else []
         _save(desk, [mark, *saved], seen)
         return _go_on(desk, entry, problem)
 
@@ -59,17 +57,11 @@ def decide() -> Response:
 @routes.post("/decide-many")
 def decide_many() -> Response:
     with at_desk() as desk:
-        marks, seen, points = [], set(), _number("points")
-        for student, problem, sight in map(_ticked, request.form.getlist("item")):
-            entry = desk.marked.find(student)
-            shown = desk.seen(entry, sight)
-            marks.append(deciding.draft(desk.marked, entry, problem, points, request.form["reason"], shown))
-            seen |= shown
-        if not marks:
-            raise SetupError("No item is ticked.")
+        items, points, reason = _ticked(desk), _number("points"), request.form["reason"]
+        marks = [deciding.draft(desk.marked, entry, id, points, reason, seen) for entry, id, seen in items]
         if points and len({mark.out_of for mark in marks}) > 1:
             raise SetupError("These are worth different points. Choose one problem at a time.")
-        _save(desk, marks, seen)
+        _save(desk, marks, {id for _, _, seen in items for id in seen})
         return jsonify(go=link("/", cause=None))
 
 
@@ -77,111 +69,117 @@ def decide_many() -> Response:
 def choose() -> Response:
     """End a conflict, by making one of its decisions again."""
     with at_desk() as desk:
-        entry, problem = asked_item(desk)
-        seen, id = desk.seen(entry, request.form["sight"]), request.form["decision"]
-        rivals = [each for some in desk.marked.decisions.conflicts(entry.submission.id) for each in some]
-        here = [each for each in rivals if (each.problem if isinstance(each, Override) else None) == problem]
-        if not (chosen := [each for each in here if each.id == id]):
-            raise SetupError("Someone has settled this conflict already. Reload the page.")
+        entry, problem, seen = _shown(desk)
+        rivals = rivals_on(desk.marked.decisions, entry.submission.id, problem)
+        if not (chosen := [each for each in rivals if each.id == request.form["decision"]]):
+            abort(409, "Someone has settled this conflict already.")
         _save(desk, chosen, seen)
         return _go_on(desk, entry, problem)
 
 
 @routes.post("/undo")
 def undo() -> Response:
+    """Take an action back. If it was about one item, go there."""
     with at_desk() as desk:
         taking_back = drafts.undo(desk.marked.decisions, request.form["decision"])
-        first, *others = desk.marked.decisions.actions[taking_back.undoes]
-        _save(desk, [taking_back], ())
-        if isinstance(first, Override) and any(isinstance(each, Override) for each in others):
-            return jsonify(go=link("/"))
-        if first.about and first.table != "comment":
-            problem = first.problem if isinstance(first, Override) else None
-            return jsonify(go=link("/item", student=first.about, problem=problem))
-        return jsonify(renew=["files", "rubric", "saved", "history", "last"])
+        undone = desk.marked.decisions.actions[taking_back.undoes]
+        stay = _save(desk, [taking_back], set())
+        items = [link("/item", student=e.about, problem=e.problem) for e in undone if isinstance(e, Override)]
+        return jsonify(go=link("/") if items[1:] else items[0]) if items else stay
 
 
 @routes.post("/adjust")
 def adjust() -> Response:
     with at_desk() as desk:
-        entry, form = asked_item(desk)[0], request.form
-        change = drafts.adjustment(entry, form["kind"], _number("amount"), form["reason"])
-        _save(desk, [change], desk.seen(entry, form["sight"]))
-        return jsonify(go=link("/item", student=entry.submission.id))
+        (entry, _, seen), form = _shown(desk), request.form
+        return _save(desk, [drafts.adjustment(entry, form["kind"], _number("amount"), form["reason"])], seen)
 
 
 @routes.post("/comment")
 def comment() -> Response:
     with at_desk() as desk:
-        (entry, problem), form = asked_item(desk), request.form
-        desk.seen(entry, form["sight"])
+        (entry, problem, seen), form = _shown(desk), request.form
         remark = drafts.comment(desk.marked, entry, problem, form["file"], _whole("line"), form["text"])
-        _save(desk, [remark], ())
-        return jsonify(renew=["files", "history", "last"], file=remark.file)
+        return _save(desk, [remark], seen)
+
+
+@routes.post("/remove-saved-comment")
+def remove_saved_comment() -> Response:
+    with at_desk() as desk:
+        return _save(desk, [SavedComment(text=as_reason(request.form["text"]), removed=True)], set())
 
 
 @routes.post("/rubric")
 def rubric() -> Response:
     with at_desk() as desk:
-        (entry, problem), form = asked_item(desk), request.form
+        (_, problem, seen), form = _shown(desk), request.form
         part = drafts.part_named(desk.marked, problem)
         change = drafts.rubric_item(desk.marked, part, form.get("item"), _number("cost"), form["text"])
-        id = _save(desk, [change], desk.seen(entry, form["sight"]))
-        return jsonify(renew=["rubric", "last"], seen=id)
+        return _save(desk, [change], seen)
 
 
 @routes.post("/try")
 def try_fix() -> Response:
     with at_desk() as desk:
-        (entry, problem), form = asked_item(desk), request.form
-        desk.seen(entry, form["sight"])
-        earlier = desk.fixes.get(form.get("fix", ""))
-        if earlier and earlier.entry == entry:
-            edited = earlier.edited
-        else:
-            edited = mended_files(desk.marked.code(entry), desk.marked.result(entry), problem)
+        (entry, problem, _), form = _shown(desk), request.form
+        earlier = desk.fix(entry, problem)
+        edited = earlier.edited if earlier else mended_files(desk.marked, entry, problem)
         problems = [problem] if problem and "everywhere" not in form else []
         fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
     fix.run(_CORES)
-    with at_desk() as desk:
-        id = secrets.token_hex(8)
-        desk.fixes = dict([*desk.fixes.items(), (id, fix)][-_MOST_FIXES_KEPT:])
-    return jsonify(renew=["files"], file=form["file"], fix=id)
+    desk.fixes[who(), entry.submission.id, problem] = fix
+    return jsonify({})
 
 
 @routes.post("/slip")
 def slip() -> Response:
-    """The score comes from the fix that the desk ran, never from the form."""
+    """Count a fix, or drop it. The score comes from the fix that the desk ran, never from the form."""
     with at_desk() as desk:
-        (entry, problem), form = asked_item(desk), request.form
-        seen, fix = desk.seen(entry, form["sight"]), desk.fixes.get(form["fix"])
-        if not fix or fix.entry != entry:
-            raise SetupError("The desk no longer has this fix. Try it again.")
-        slips = _whole("slips") if form["slips"].strip() else None
-        _save(desk, fix.decisions(desk.marked, form["reason"], slips, seen), seen)
-        return _go_on(desk, entry, problem)
+        (entry, problem, seen), form = _shown(desk), request.form
+        if not (fix := desk.fix(entry, problem)) or fix.id != form["fix"]:
+            abort(409, "The desk no longer has the fix that this page showed. Score it again.")
+        if "drop" not in form:
+            slips = _whole("slips") if form["slips"] else None
+            _save(desk, fix.decisions(desk.marked, form["reason"], slips, seen), seen)
+        del desk.fixes[who(), entry.submission.id, problem]
+        return jsonify({}) if "drop" in form else _go_on(desk, entry, problem)
 
 
 @routes.post("/remark")
 def remark() -> Response:
-    """Run a student's code again, as the class's edition or another."""
+    """Run the code of one student, or of those ticked, again: as the class's edition or another."""
     with at_desk() as desk:
-        entry, problem = asked_item(desk)
-        seen, edition = desk.seen(entry, request.form["sight"]), request.form.get("edition")
+        items = [_shown(desk)] if "student" in request.args else _ticked(desk)
     with open_results(desk.marked.folder) as marked:
-        if not edition:
-            marked.remark(entry, None, _CORES, lambda fraction: None)
-            return jsonify(go=link("/item", student=entry.submission.id, problem=problem))
-        choice = remarking.judge_as(marked, entry, edition, _CORES, lambda fraction: None)
+        entries = {entry.submission.id: entry for entry, _, _ in items}.values()
+        if not (edition := request.form.get("edition")):
+            for entry in entries:
+                marked.remark(entry, None, _CORES, lambda fraction: None)
+            return jsonify({})
+        choices = [remarking.judge_as(marked, each, edition, _CORES, lambda _: None) for each in entries]
     with at_desk() as desk:
-        _save(desk, [choice], seen)
-        return jsonify(go=link("/item", student=entry.submission.id))
+        return _save(desk, choices, {id for _, _, seen in items for id in seen})
 
 
-def _save(desk: Desk, decisions: Sequence[Decision], seen: set[str] | tuple[()]) -> str:
-    id = deciding.decide(desk.marked, decisions, who(), seen)
+def _shown(desk: Desk) -> Shown:
+    entry, problem = asked_item(desk)
+    return entry, problem, desk.seen(entry, problem, request.form["page_version"])
+
+
+def _ticked(desk: Desk) -> list[Shown]:
+    items: list[Shown] = []
+    for student, problem, page_version in map(json.loads, request.form.getlist("item")):
+        entry = desk.marked.find(student)
+        items.append((entry, problem, desk.seen(entry, problem, page_version)))
+    if not items:
+        raise SetupError("No item is ticked.")
+    return items
+
+
+def _save(desk: Desk, decisions: Sequence[Decision], seen: set[str]) -> Response:
+    deciding.decide(desk.marked, decisions, who(), seen)
     desk.catch_up()
-    return id
+    return jsonify({})
 
 
 def _go_on(desk: Desk, entry: Entry, problem: str | None) -> Response:
@@ -203,11 +201,3 @@ def _whole(field: str) -> int:
     if (value := request.form.get(field, type=int)) is None or not 0 < value < 10**6:
         raise SetupError(f"Give the {field} as a whole number above 0.")
     return value
-
-
-def _ticked(value: str) -> tuple[str, str | None, str]:
-    try:
-        student, problem, sight = json.loads(value)
-    except (ValueError, TypeError):
-        abort(400)
-    return str(student), problem and str(problem), str(sight)

@@ -1,9 +1,6 @@
 """Refuse each request that lacks the token, names another host, comes from another site or is too large."""
 
-import ipaddress
 import secrets
-import socket
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from flask import Flask, abort, g, redirect, request
@@ -27,7 +24,7 @@ _HEADERS = {
 }
 
 
-def guard(app: Flask, token: str, host: str) -> None:
+def guard(app: Flask, token: str) -> None:
     app.config.update(MAX_CONTENT_LENGTH=MOST_REQUEST_BYTES, MAX_FORM_MEMORY_SIZE=MOST_REQUEST_BYTES)
     cookie = f"desk-{digest(token)[:8]}"  # a browser shares cookies among the ports of a host
 
@@ -37,7 +34,7 @@ def guard(app: Flask, token: str, host: str) -> None:
     @app.before_request
     def check() -> Response | None:
         g.nonce = secrets.token_urlsafe(16)
-        if not _is_our_name(request.host, host):
+        if not is_loopback(urlsplit(request.host_url).hostname or ""):  # A tunnel may change the port.
             abort(403, "The desk does not answer to this host name. Use the address that it printed.")
         is_reading = request.method in ("GET", "HEAD")
         if request.origin != f"http://{request.host}" and (request.origin or not is_reading):
@@ -57,14 +54,3 @@ def guard(app: Flask, token: str, host: str) -> None:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Content-Security-Policy", _POLICY.format(g.get("nonce")))
         return response
-
-
-def _is_our_name(asked: str, host: str) -> bool:
-    """Whether a Host header is the desk's, on any port, since a tunnel may change that."""
-    with suppress(ValueError):
-        name = urlsplit(f"//{asked}").hostname or ""
-        if is_loopback(name) or is_loopback(host):
-            return is_loopback(name)
-        # Another site can point its own name at this machine, but it cannot be a bare address.
-        return name in (host.lower(), socket.gethostname().lower()) or bool(ipaddress.ip_address(name))
-    return False

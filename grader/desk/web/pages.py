@@ -1,8 +1,8 @@
 """The desk's pages. None of them changes anything."""
 
 import io
-import json
 from collections import Counter
+from functools import partial
 from urllib.parse import quote, unquote
 
 from flask import Blueprint, current_app, g, jsonify, request, send_file
@@ -12,13 +12,13 @@ from werkzeug.wrappers import Response
 from grader.appeals import open_results
 from grader.desk import drafts, files
 from grader.desk.fixes import mended_files
-from grader.desk.listing import standing_of
-from grader.desk.queue import Selection
+from grader.desk.listing import in_words, standing_of
+from grader.desk.queue import Selection, rivals_on
 from grader.desk.suggestions import held_back, suggest
 from grader.desk.web.highlighting import highlighted
 from grader.desk.web.state import Desk, asked_item, at_desk, link, link_to, selection, who
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import Comment, Override, RubricChange
+from grader.marking.marks.decisions import Comment, Decision, Override
 from grader.marking.marks.overrides import diff_of
 from grader.marking.marks.parts import rubric_of
 from grader.marking.results import FORMAT, Results, StudentResult
@@ -33,9 +33,11 @@ from grader.student.watch import page as player
 routes = Blueprint("pages", __name__)
 
 _TEMPLATES = templates_of("grader.desk.web", "grader.reports")
-_TEMPLATES.globals.update(link=link, link_to=link_to, player=player, diff_of=diff_of, signature="")
-_MOST_LISTED = 500
+_TEMPLATES.globals.update(request=request, link=link, link_to=link_to, player=player)
+_TEMPLATES.globals.update(diff_of=diff_of, outcomes=outcomes, standing_of=standing_of)
+_MOST_LISTED = 200
 _LATEST_SHOWN = 15
+_THREE_MONTHS = 90 * 24 * 3600
 
 
 @routes.record_once
@@ -62,18 +64,14 @@ def queue() -> Response:
     with at_desk() as desk:
         marked, chosen = desk.marked, selection()
         items, everything = desk.queue.items(chosen), desk.queue.items(Selection())
-        rows = [
-            (item, json.dumps([item.student, item.problem, desk.sight(marked.find(item.student))]))
-            for item in items[:_MOST_LISTED]
-        ]
-        place = unquote(request.cookies.get(desk.place_cookie, ""))
+        place = unquote(request.cookies.get(f"desk-place-{desk.id}", ""))
         actions = sorted(marked.decisions.actions.values(), key=lambda action: action[0].when, reverse=True)
         return _render(
             "queue.html",
             desk,
             size=queue_size(len(items), len({item.student for item in items})),
-            rows=rows,
-            unlisted=len(items) - len(rows),
+            items=items[:_MOST_LISTED],
+            unlisted=len(items[_MOST_LISTED:]),
             chosen=chosen,
             causes=Counter(item.cause for item in everything),
             titles={item.cause: item.title for item in everything},
@@ -90,11 +88,6 @@ def item() -> Response:
         result, decisions, part = marked.result(entry), marked.decisions, marked.part(problem)
         waiting = desk.queue.item(result.id, problem)
         alike = Selection(waiting.cause, "", chosen.share, chosen.shares) if waiting and not part else None
-        conflicts = [
-            rivals
-            for rivals in decisions.conflicts(result.id)
-            if (rivals[0].problem if isinstance(rivals[0], Override) else None) == problem
-        ]
         as_judged = decisions.narrowed(result.id, lambda each: not isinstance(each, Override | Comment))
         response = _render(
             "item.html",
@@ -103,23 +96,17 @@ def item() -> Response:
             entry=entry,
             problem=problem,
             part=part,
-            questions=[each for each in result.review if each.problem == problem],
             as_judged=marked.result(entry, as_judged),
             suggestion=suggest(marked, result, problem, desk.queue.twins(entry)),
             held_back=held_back(result, problem) if problem else 0,
             decided=decisions.override(result.id, problem),
             fixed_total=(total := decisions.override(result.id, None)) and total.points is not None,
             lacking=files.lacking(part, [*entry.documents, *marked.code(entry)]) if part else [],
-            conflicts=conflicts,
-            rubric=rubric_of(part, decisions) if part else {},
-            rubric_conflicts=[
-                rivals
-                for rivals in decisions.conflicts(None)
-                if isinstance(rivals[0], RubricChange) and rivals[0].part == problem
+            rivals=[
+                (each, _if_chosen(desk, entry, each)) for each in rivals_on(decisions, result.id, problem)
             ],
-            history=decisions.about(result.id),
+            rubric=rubric_of(part, decisions) if part else {},
             saved=drafts.saved_comments(decisions),
-            sight=desk.sight(entry),
             waiting=waiting,
             left=desk.queue.count(chosen),
             alike=desk.queue.count(alike) if alike else 0,
@@ -128,16 +115,24 @@ def item() -> Response:
             **_files_pane(desk, entry, result, problem),
         )
     here = link("/item", student=result.id, problem=problem)
-    response.set_cookie(desk.place_cookie, quote(here), max_age=90 * 24 * 3600, httponly=True, samesite="Lax")
+    response.set_cookie(
+        f"desk-place-{desk.id}", quote(here), max_age=_THREE_MONTHS, httponly=True, samesite="Lax"
+    )
     return response
+
+
+def _if_chosen(desk: Desk, entry: Entry, rival: Decision) -> StudentResult:
+    """A student's marks if a conflict ended with this decision."""
+    some = desk.marked.decisions.narrowed(
+        entry.submission.id, lambda each: each is rival or each.subject != rival.subject
+    )
+    return desk.marked.result(entry, some)
 
 
 def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | None) -> dict[str, object]:
     """The student's files, and the one to show: a document, or code with any fix that is being tried."""
     marked, part = desk.marked, desk.marked.part(problem)
-    fix = desk.fixes.get(request.args.get("fix", ""))
-    fix = fix if fix and fix.entry == entry else None
-    code = marked.code(entry)
+    fix, code = desk.fix(entry, problem), marked.code(entry)
     first, line = next(iter(code), ""), 0
     if not part and (at_issue := problem or files.problem_in_question(result)):
         first, line = files.line_in_question(marked, result, at_issue, code)
@@ -150,9 +145,8 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
     if shown in code:
         text = files.source_text((code | (fix.edited if fix else {}))[shown])
         edits = [edit.line for edit in fix.edits if edit.file == shown] if fix else []
-        comments = [each for each in marked.decisions.in_force(result.id, Comment) if each.file == shown]
         line = edits[0] if edits else line if shown == first else 0
-        mended = {} if fix else mended_files(code, result, problem)
+        mended = {} if fix else mended_files(marked, entry, problem)
         return pane | {
             "kind": "code",
             "mended": mended,
@@ -160,7 +154,7 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
             "text": text,
             "lines": highlighted(text),
             "line": line,
-            "comments": comments,
+            "comments": marked.decisions.in_force(result.id, Comment),
         }
     if shown in entry.documents:
         data = marked.document(entry, shown)
@@ -203,24 +197,24 @@ def feedback() -> Response:
 def games() -> Response:
     with at_desk() as desk:
         entry, problem = asked_item(desk)
-        calls = desk.marked.games(entry, problem or "")
+        records = enumerate(desk.marked.games(entry, problem or ""), 1)
+        calls = [{"purpose": "", "place": place} | record for place, record in records]
     number, rerun, replay = request.args.get("number", type=int), None, None
     if number is not None:
         with open_results(desk.marked.folder) as marked:
             rerun = marked.play_again(entry, problem or "", number)
         replay = rerun.replay or desk.replay_of(rerun.text)
     values = {"entry": entry, "problem": problem, "calls": calls, "number": number}
-    filtering = {"outcomes": outcomes(calls), "outcome": request.args.get("outcome", "")}
     with at_desk() as desk:
-        return _render("games.html", desk, rerun=rerun, replay=replay, **values, **filtering)
+        return _render("games.html", desk, rerun=rerun, replay=replay, **values)
 
 
 @routes.get("/status")
 def status() -> Response:
     with at_desk() as desk:
-        return jsonify(
-            behind=desk.publisher.is_behind, fault=desk.publisher.fault, lines=desk.publisher.lines
-        )
+        publisher = desk.publisher
+        publisher.retry()
+        return jsonify(behind=publisher.is_behind, fault=publisher.fault, lines=publisher.lines)
 
 
 @routes.app_errorhandler(SetupError)
@@ -228,21 +222,16 @@ def status() -> Response:
 @routes.app_errorhandler(HTTPException)
 def refusal(error: Exception) -> Response:
     message, code = (error.description, error.code) if isinstance(error, HTTPException) else (str(error), 400)
-    response = (
-        jsonify(error=message) if request.method == "POST" else _render("refusal.html", None, message=message)
-    )
+    is_page = request.method != "POST" and request.path != "/status"
+    response = _render("refusal.html", None, message=message) if is_page else jsonify(error=message)
     response.status_code = code or 400
     return response
 
 
 def _render(template: str, desk: Desk | None, **values: object) -> Response:
     if desk:
-        decisions = desk.marked.decisions
-        values |= {
-            "marking": desk.marked.marking,
-            "decisions": decisions,
-            "standing_of": standing_of,
-            "last": drafts.last_action(decisions, who()),
-        }
-    page = _TEMPLATES.get_template(template).render(nonce=g.nonce, who=who(), request=request, **values)
+        marked, decisions = desk.marked, desk.marked.decisions
+        values |= {"desk": desk, "marking": marked.marking, "decisions": decisions}
+        values |= {"in_words": partial(in_words, marked), "last": drafts.last_action(decisions, who())}
+    page = _TEMPLATES.get_template(template).render(values, nonce=g.nonce, who=who(), signature="")
     return current_app.response_class(encoded(page), mimetype="text/html")

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
@@ -12,12 +13,14 @@ from typing import Self
 from grader.appeals import open_results
 from grader.marking.errors import SetupError
 
+_SECONDS_BETWEEN_TRIES = 3
+
 
 class Publisher:
     def __init__(self, folder: Path) -> None:
         self.lines: list[str] = []  # the marking's notes and the steps of the upload
         self.fault = ""
-        self._folder = folder
+        self._folder, self._next_try = folder, 0.0
         self._writer = ThreadPoolExecutor(1)
         self._latest: Future[None] | None = None
 
@@ -26,6 +29,8 @@ class Publisher:
 
     def __exit__(self, *exception: object) -> None:
         self._writer.shutdown()
+        if self.fault and (fault := _publish(self._folder)[1]):
+            print(f"The grades are NOT up to date: {fault}", file=sys.stderr)
 
     @property
     def is_behind(self) -> bool:
@@ -36,11 +41,18 @@ class Publisher:
             self._latest.cancel()  # If it has not begun, the new request does its work too.
         self._latest = self._writer.submit(self._write)
 
+    def retry(self) -> None:
+        if self.fault and not self.is_behind and time.monotonic() > self._next_try:
+            self.ask()
+
     def _write(self) -> None:
         # With -P, a student's grader.py in the current folder is not imported.
         command = [sys.executable, "-P", "-m", __name__, str(self._folder)]
-        answer = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE).stdout
-        self.lines, self.fault = json.loads(answer) if answer else ([], "The process that writes them ended.")
+        try:
+            self.lines, self.fault = json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
+        except (OSError, ValueError, subprocess.CalledProcessError):
+            self.lines, self.fault = [], "The process that writes them failed."
+        self._next_try = time.monotonic() + _SECONDS_BETWEEN_TRIES
 
 
 def _publish(folder: Path) -> tuple[list[str], str]:

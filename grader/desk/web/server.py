@@ -16,15 +16,16 @@ from grader.desk.web import forms, pages
 from grader.desk.web.guard import guard
 from grader.desk.web.publisher import Publisher
 from grader.desk.web.state import Desk, ReplayOf
-from grader.marking.addresses import is_loopback
 from grader.marking.errors import SetupError
+from grader.student.core.hashing import digest
+
+_HOST = "127.0.0.1"
+_PORTS = range(20_000, 30_000)
 
 
-def serve(folder: Path, host: str, port: int, say: Callable[[str], None], replay_of: ReplayOf) -> None:
-    with open_desk(folder, host, port, replay_of) as (server, address):
+def serve(folder: Path, port: int, say: Callable[[str], None], replay_of: ReplayOf) -> None:
+    with open_desk(folder, port, replay_of) as (server, address):
         say(f"The desk is at {address}")
-        if not is_loopback(host):
-            say("Other machines can reach it, and nothing is encrypted. An SSH tunnel is safer.")
         say("Whoever has that address can change marks. Each decision is saved at once. Ctrl-C stops.")
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
@@ -33,28 +34,25 @@ def serve(folder: Path, host: str, port: int, say: Callable[[str], None], replay
 
 @contextmanager
 def open_desk(
-    folder: Path, host: str = "127.0.0.1", port: int = 0, replay_of: ReplayOf = lambda text: None
+    folder: Path, port: int = 0, replay_of: ReplayOf = lambda text: None
 ) -> Iterator[tuple[BaseWSGIServer, str]]:
     """Give a server that is ready to run, and its address. The results are up to date when the block ends."""
-    token = secrets.token_urlsafe(24)
+    token, id = secrets.token_urlsafe(24), digest(str(folder.resolve()))[:8]
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its log of requests would hold the token
-    with open_results(folder) as marked, _listen(host, port) as listener, Publisher(folder) as publisher:
+    with open_results(folder) as marked, _listen(port, id) as listener, Publisher(folder) as publisher:
         app = Flask(__name__, static_folder=None)
-        app.extensions["desk"] = Desk(marked, publisher, replay_of)
-        guard(app, token, host)
+        app.extensions["desk"] = Desk(id, marked, publisher, replay_of)
+        guard(app, token)
         app.register_blueprint(pages.routes)
         app.register_blueprint(forms.routes)
         port = listener.getsockname()[1]
-        name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        with make_server(host, port, app, threaded=True, fd=listener.fileno()) as server:
-            yield server, f"http://{name}:{port}/?token={token}"
+        with make_server(_HOST, port, app, threaded=True, fd=listener.fileno()) as server:
+            yield server, f"http://{_HOST}:{port}/?token={token}"
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    if not host.strip():
-        raise SetupError("--host is empty.")
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        cause = str(error.strerror).partition(" (")[0]
-        raise SetupError(f"Cannot listen on {host}, port {port}: {cause}. Check --host and --port.") from None
+def _listen(port: int, id: str) -> socket.socket:
+    """With no `port`, prefer the folder's own, since a browser keeps what was typed under the port."""
+    for each in [port] if port else [_PORTS[int(id, 16) % len(_PORTS)], 0]:
+        with suppress(OSError):
+            return socket.create_server((_HOST, each))
+    raise SetupError(f"Port {port} is taken, or is not yours to use. Give another --port.")

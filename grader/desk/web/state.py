@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlencode
 
-from flask import current_app, request
+from flask import abort, current_app, request
 
 from grader.appeals import MarkedClass
 from grader.desk.fixes import Fix
 from grader.desk.queue import QueueItem, ReviewQueue, Selection
 from grader.desk.web.publisher import Publisher
-from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import RubricChange
+from grader.marking.marks.decisions import EditionChoice, RubricChange
+from grader.marking.marks.parts import rubric_of
 from grader.marking.store.ledger import Entry
 from grader.student.core.hashing import digest
 from grader.workflow.deciding import staff_name
@@ -24,11 +24,10 @@ _FILTERS = ("cause", "only", "share")
 
 
 class Desk:
-    def __init__(self, marked: MarkedClass, publisher: Publisher, replay_of: ReplayOf) -> None:
-        self.marked, self.publisher, self.replay_of = marked, publisher, replay_of
+    def __init__(self, id: str, marked: MarkedClass, publisher: Publisher, replay_of: ReplayOf) -> None:
+        self.id, self.marked, self.publisher, self.replay_of = id, marked, publisher, replay_of
         self.queue = ReviewQueue(marked)
-        self.fixes: dict[str, Fix] = {}  # the latest that were tried, by id
-        self.place_cookie = f"desk-place-{digest(str(marked.folder.resolve()))[:8]}"
+        self.fixes: dict[tuple[str, str, str | None], Fix] = {}  # not yet counted, by who, student, problem
         self.turn = threading.Lock()
         publisher.ask()  # the last desk may have been killed between a decision and its reports
 
@@ -36,23 +35,30 @@ class Desk:
         if self.queue.update():
             self.publisher.ask()
 
-    def sight(self, entry: Entry) -> str:
-        """What a page shows of a student: a name for their marking, then the ids of the decisions."""
-        decisions = self.marked.decisions
-        rubrics = [each for each in decisions.about(None) if isinstance(each, RubricChange)]
-        ids = dict.fromkeys(each.id for each in (*decisions.about(entry.submission.id), *rubrics))
-        return " ".join([self._version(entry), *ids])
+    def page_version(self, entry: Entry, problem: str | None) -> str:
+        """Detects a form sent from an outdated page: a hash of what the marks rest on, then the decisions."""
+        marked, id, part = self.marked, entry.submission.id, self.marked.part(problem)
+        decisions = marked.decisions
+        judged = marked.result(entry, decisions.narrowed(id, lambda each: isinstance(each, EditionChoice)))
+        marks = [(each.points, each.out_of) for each in judged.problems.values()]
+        rules = repr((marked.marking.settings, part and rubric_of(part, decisions)))
+        basis = digest(entry.work, entry.documents, marks, [each.code for each in judged.review], rules)
+        rubrics = [each for each in decisions.about(None) if part and isinstance(each, RubricChange)]
+        ids = {each.id for each in (*decisions.about(id), *rubrics)} - decisions.undone
+        return " ".join([basis[:8], *sorted(ids)])
 
-    def seen(self, entry: Entry, sight: str) -> set[str]:
-        """The decisions that a page showed. Refuses if the marks that it showed are no longer the marks."""
-        version, _, ids = sight.partition(" ")
-        if version != self._version(entry):
-            raise SetupError(f"{entry.submission.name} was marked again since this page opened. Reload it.")
-        return set(ids.split())
+    def seen(self, entry: Entry, problem: str | None, page_version: str) -> set[str]:
+        """The decisions that a page showed. Refuses if it showed anything that no longer holds."""
+        (basis, *ids), shown = self.page_version(entry, problem).split(), page_version.split()
+        if shown[:1] != [basis] or not set(shown[1:]) <= set(ids):
+            what = f"The files, marks or rubric of {entry.submission.name} changed since this page opened"
+            abort(409, f"{what}, so nothing was saved. The page is up to date now. Check it, and send again.")
+        return set(shown[1:])
 
-    def _version(self, entry: Entry) -> str:
-        jobs, _ = self.marked.jobs(entry)
-        return digest(jobs, entry.work, entry.documents, self.marked.marking.points)[:8]
+    def fix(self, entry: Entry, problem: str | None) -> Fix | None:
+        """The fix that this person last scored here, set against the marks as they now stand."""
+        fix = self.fixes.get((who(), entry.submission.id, problem))
+        return fix if fix and fix.follow(self.marked) else None
 
 
 @contextmanager

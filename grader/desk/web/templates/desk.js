@@ -1,176 +1,239 @@
 "use strict";
-// Sends the forms, works the keys, and fetches parts of the page again so that nothing typed is lost.
-(() => {
-  const one = (selector, within = document) => within.querySelector(selector);
-  const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-  const NO_ANSWER = "The desk did not answer, so this may not be saved. Is `pacgrade serve` still running?";
-  let isBusy = false;
+// Sends the forms, works the keys, and keeps the page current. drafts.js keeps what is typed.
+const NO_ANSWER = "The desk did not answer, so this may not be saved. What you typed is kept. Is `pacgrade serve` still running?";
+const NOT_RENEWED = "This page is out of date. Reload it.";
+const STALE = 409;
+const sources = new Map(all("[data-region]").map((region) => [region.id, region.outerHTML]));
+let isBusy = false;
+let isTabbing = false; // Tab has moved the focus out of a box, so the next letters may still be meant for it.
+let lastForm = null;
 
-  function say(form, text, isError) {
-    all(".said").forEach((old) => old.remove());
-    if (!text) return;
-    const note = Object.assign(document.createElement("p"), { textContent: text, role: "alert" });
-    note.className = `notice said ${isError ? "error" : ""}`;
-    if (form.closest("#last")) one(".top").after(note);
-    else form.append(note);
-    note.scrollIntoView({ block: "nearest" });
+function say(form, text, isError) {
+  all(".said").forEach((old) => old.remove());
+  if (!text) return;
+  const note = Object.assign(document.createElement("p"), { textContent: text, role: "alert" });
+  note.className = `notice said ${isError ? "error" : ""}`;
+  const place = form.isConnected ? form : formNamed(form.dataset.draft);
+  if (place?.checkVisibility() && !place.closest("#last")) place.append(note);
+  else one("main").before(note);
+  note.scrollIntoView({ block: "nearest" });
+}
+
+async function send(form, submitter) {
+  if (isBusy || !mayLeaveUnsent(form)) return;
+  const body = new URLSearchParams(new FormData(form, submitter));
+  body.set("page_version", one("main").dataset.pageVersion ?? "");
+  const [buttons, sent] = [all("button", form), typedIn(form)];
+  const setBusy = (value) => buttons.forEach((button) => (button.disabled = isBusy = value));
+  setBusy(true);
+  say(form, form.dataset.busy);
+  try {
+    const response = await fetch(form.getAttribute("action") + location.search, { method: "POST", body });
+    const answer = await response.json();
+    if (response.ok) finishDraft(form, sent);
+    if (answer.go) return location.assign(answer.go); // and stay busy, so that a second key does nothing
+    const isCurrent = response.ok || response.status === STALE ? await renew() : true;
+    say(form, isCurrent ? answer.error : `${response.ok ? "That is done." : "Nothing was saved."} ${NOT_RENEWED}`, true);
+  } catch {
+    say(form, NO_ANSWER, true);
   }
+  setBusy(false);
+}
 
-  async function send(form) {
-    if (isBusy) return;
-    const body = new URLSearchParams(new FormData(form));
-    const page = one("[data-sight]");
-    body.set("sight", page?.dataset.sight ?? "");
-    const buttons = all("button", form);
-    const setBusy = (value) => buttons.forEach((button) => (button.disabled = isBusy = value));
-    setBusy(true);
-    say(form, form.dataset.busy);
-    try {
-      const answer = await (await fetch(form.getAttribute("action") + location.search, { method: "POST", body })).json();
-      if (answer.go) return location.assign(answer.go); // and stay busy, so that a second key does nothing
-      say(form, answer.error, true);
-      if (answer.seen) page.dataset.sight += ` ${answer.seen}`;
-      if (answer.renew) await renew(answer.renew, answer);
-    } catch {
-      say(form, NO_ANSWER, true);
-    }
-    setBusy(false);
+// Fetch the page again, and replace each region that has changed. A PDF that is open keeps its place.
+async function renew(address = location.href) {
+  const response = await fetch(address).catch(() => null);
+  if (!response?.ok) return false;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const [focused, file, scrolled] = [document.activeElement, one("#files")?.dataset.file, one(".code")?.scrollTop];
+  const fix = one("#tried")?.dataset.fix;
+  for (const region of all("[data-region]", fresh)) {
+    if (sources.get(region.id) === region.outerHTML) continue;
+    sources.set(region.id, region.outerHTML);
+    document.getElementById(region.id).replaceWith(region);
+    all(".replay", region).forEach((replay) => replayStarter.observe(replay));
+    prepare(region);
   }
-
-  async function renew(ids, wanted) {
-    const address = new URL(location);
-    const shown = one("#files")?.dataset ?? {};
-    for (const key of ["file", "fix"]) address.searchParams.set(key, wanted[key] ?? shown[key] ?? "");
-    const response = await fetch(address);
-    if (!response.ok) throw new Error(response.statusText);
-    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    const ticked = all("[name=rubric]:checked").map((box) => box.value);
-    const scrolled = address.searchParams.get("file") === shown.file && !wanted.fix && one(".code")?.scrollTop;
-    for (const id of ids) document.getElementById(id)?.replaceWith(fresh.getElementById(id));
-    all("[name=rubric]").forEach((box) => (box.checked = ticked.includes(box.value)));
-    if (ids.includes("files")) showLine(scrolled);
-    if (wanted.fix) one("#tried").scrollIntoView({ block: "nearest" });
-    addUpRubric();
-    watchReports();
-  }
-
-  function showLine(scrolled) {
-    const [code, here] = [one(".code"), one(".line.here")];
-    if (code) code.scrollTop = scrolled || (here ? here.offsetTop - code.clientHeight / 4 : 0);
-  }
-
-  function addUpRubric() {
-    const rubric = one("#rubric");
-    if (!rubric) return;
-    const cost = all(":checked", rubric).reduce((sum, box) => sum + +box.dataset.cost, 0);
-    one("output", rubric).value = +Math.max(0, rubric.dataset.outOf - cost).toFixed(2);
-  }
-
-  function toggleEditor() {
-    const editor = one("#editor");
-    editor.hidden = !editor.hidden;
-    if (editor.hidden) return;
-    const box = one("textarea", editor);
-    const lines = box.value.split("\n");
-    const start = lines.slice(0, box.dataset.start - 1).reduce((sum, line) => sum + line.length + 1, 0);
-    box.setSelectionRange(start, start);
-    box.focus();
-    box.scrollTop = (box.dataset.start / lines.length) * box.scrollHeight - box.clientHeight / 4;
-  }
-
-  function commentOn(number) {
-    const form = one("#comment");
-    all(".line")[number - 1]?.after(form);
-    form.hidden = false;
-    form.elements.line.value = number;
-    form.elements.text.focus();
-  }
-
-  // A suggested reason goes with the suggested mark, and with no other.
-  function departFromSuggestion(changed) {
-    const reason = one("#decide textarea");
-    if (!("suggested" in reason.dataset)) return;
-    if (changed !== reason) reason.value = "";
-    if (changed.name === "rubric") one("#decide [name=points]").value = "";
-    delete reason.dataset.suggested;
-    one("#save").textContent = "Save";
-  }
-
-  function addToReason(button) {
-    const reason = one("#decide textarea");
-    departFromSuggestion(button);
-    reason.value = `${reason.value} ${button.dataset.say}`.trim();
-  }
-
-  function givePoints(button) {
-    one("#decide [name=points]").value = button.dataset.points;
-    departFromSuggestion(button);
-    one("#decide textarea").focus();
-  }
-
-  let nextLook;
-  async function watchReports() {
-    const chip = one("#status");
-    if (!chip) return;
-    clearTimeout(nextLook);
-    const show = (kind, text) => Object.assign(chip, { className: `chip ${kind}`, textContent: text });
-    try {
-      const { behind, fault, lines } = await (await fetch("/status")).json();
-      if (behind) show("", "Writing the grades");
-      else if (fault) show("bad", `The grades were not written: ${fault}`);
-      else show("good", "Grades up to date");
-      if (one("#steps")) [one("#steps").hidden, one("#steps p").textContent] = [!lines.length, lines.join("\n")];
-      if (behind) nextLook = setTimeout(watchReports, 400);
-    } catch {
-      show("bad", "No answer");
-    }
-  }
-
-  addEventListener("submit", (event) => {
-    if (event.target.getAttribute("method") === "get") return;
-    event.preventDefault();
-    send(event.target);
-  });
-  addEventListener("click", (event) => {
-    const control = event.target.closest("a[data-file], [data-edit], [data-line], [data-say], [data-points]");
-    if (!control || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    const { file, line } = control.dataset;
-    const box = one("#editor textarea");
-    if (file) {
-      if (box && box.value !== box.defaultValue && !confirm("Drop the edit that you have not scored?")) return;
-      renew(["files"], { file }).catch(() => location.assign(control.href));
-    } else if (line) commentOn(+line);
-    else if ("say" in control.dataset) addToReason(control);
-    else if ("points" in control.dataset) givePoints(control);
-    else toggleEditor();
-  });
-  addEventListener("input", ({ target }) => {
-    if (target.form?.id === "decide" && target.name !== "remember") departFromSuggestion(target);
-    if (target.matches(".filters select")) target.form.submit();
-    addUpRubric();
-  });
-  addEventListener("keydown", (event) => {
-    const { target, key } = event;
-    if (key === "Escape") return target.blur();
-    if (key === "Enter" && (event.ctrlKey || event.metaKey)) return (target.form ?? one("#decide"))?.requestSubmit();
-    if (key === "Enter" && target.matches("#decide [name=points]") && !one("#decide textarea").value) {
-      event.preventDefault();
-      return one("#decide textarea").focus();
-    }
-    const isTyping = target.matches("textarea, select, input:not([type=checkbox], [type=range])");
-    if (isTyping || isBusy || event.defaultPrevented || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    const control = all("[data-key]").find((each) => each.dataset.key === key && each.offsetParent);
-    if (!control) return;
-    event.preventDefault();
-    if (control.matches("input, textarea")) return control.focus(), control.select();
-    control.click();
-    if (control.matches("summary")) one("input", control.parentElement).focus();
-  });
-  addEventListener("pageshow", (event) => event.persisted && location.reload());
-
-  all(".field > [data-key]").forEach((box) => (box.parentElement.dataset.hint = box.dataset.key));
-  showLine();
-  addUpRubric();
+  Object.assign(one("main").dataset, one("main", fresh).dataset);
+  document.title = fresh.title;
+  history.replaceState(null, "", address);
+  if (!focused.isConnected) refocus(focused);
+  const isNewFix = fix !== one("#tried")?.dataset.fix;
+  showLine(file === one("#files")?.dataset.file && !isNewFix && scrolled);
+  if (isNewFix) one("#tried")?.scrollIntoView({ block: "nearest" });
+  showMark();
   watchReports();
-})();
+  return true;
+}
+
+function prepare(region) {
+  all(".field > [data-key]", region).forEach((box) => (box.parentElement.dataset.hint = box.dataset.key));
+  all("form", region).forEach((form) => (form.autocomplete = "off")); // so that Back fills in nothing old
+  restoreDrafts(region);
+  if (one("#comment:not([hidden])", region)) placeComment(one("#comment").elements.line.value);
+}
+
+function refocus(old) {
+  const box = formNamed(old.form?.dataset.draft)?.elements[old.name];
+  if (!box?.setSelectionRange || box.type === "checkbox") return;
+  box.focus();
+  box.setSelectionRange(old.selectionStart, old.selectionEnd);
+}
+
+function showLine(scrolled) {
+  const [code, here] = [one(".code"), one(".line.here")];
+  if (code) code.scrollTop = scrolled || (here ? here.offsetTop - code.clientHeight / 4 : 0);
+}
+
+// The button says which mark it saves.
+function showMark() {
+  const form = one("#decide");
+  if (!form) return;
+  const { outOf, keep } = form.dataset;
+  const typed = form.elements.points.value.trim();
+  const cost = all("[name=rubric]:checked").reduce((sum, box) => sum + +box.dataset.cost, 0);
+  const sum = one("#rubric output");
+  if (sum) [sum.value, one("#outranked").hidden] = [+Math.max(0, outOf - cost).toFixed(2), !typed];
+  const mark = typed || sum?.value;
+  const verb = "suggested" in form.dataset && !isChanged(form) ? "Accept" : mark ? "Save" : "Keep";
+  one("#save").textContent = `${verb} ${mark ? `${mark} out of ${outOf}` : keep}`;
+}
+
+// A suggested reason goes with the suggested mark alone, and a tick replaces points that the page filled in.
+function dropDefaults(changed) {
+  const form = one("#decide");
+  const { points, reason } = form.elements;
+  if ("suggested" in form.dataset && changed !== reason && reason.value === reason.defaultValue) reason.value = "";
+  if (changed.name === "rubric" && points.value === points.defaultValue) points.value = "";
+}
+
+function fillIn(name, value) {
+  const box = one("#decide").elements[name];
+  box.value = value;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+function addToReason(button) {
+  dropDefaults(button);
+  fillIn("reason", `${one("#decide textarea").value} ${button.dataset.say}`.trim());
+}
+
+function openEditor() {
+  const box = one("#editor textarea");
+  if (!box.form.hidden) return box.focus();
+  box.form.hidden = false;
+  const lines = box.value.split("\n");
+  const start = lines.slice(0, box.dataset.start - 1).reduce((sum, line) => sum + line.length + 1, 0);
+  box.setSelectionRange(start, start);
+  box.focus();
+  box.scrollTop = (box.dataset.start / lines.length) * box.scrollHeight - box.clientHeight / 4;
+}
+
+// Indent as the file does: at the caret, or each selected line. `insertText` lets Ctrl+Z take it back.
+function indent(box, isOutward) {
+  const step = box.value.match(/^(\t| {2,4})/m)?.[0] ?? "    ";
+  const { value, selectionStart: from, selectionEnd: to } = box;
+  if (from === to && !isOutward) return document.execCommand("insertText", false, step);
+  const start = from && value.lastIndexOf("\n", from - 1) + 1;
+  const end = `${value}\n`.indexOf("\n", Math.max(from, to - 1));
+  const lines = value.slice(start, end).split("\n");
+  const moved = lines.map((line) => (isOutward ? line.replace(RegExp(`^${step}`), "") : line && step + line)).join("\n");
+  box.setSelectionRange(start, end);
+  document.execCommand("insertText", false, moved);
+  const caret = Math.max(start, from + moved.length - (end - start));
+  box.setSelectionRange(...(from === to ? [caret, caret] : [start, start + moved.length]));
+}
+
+function placeComment(number) {
+  const form = one("#comment");
+  all(".line")[number - 1]?.after(form);
+  form.hidden = false;
+  form.elements.line.value = number;
+  keepDraft(form);
+  return form.elements.text;
+}
+
+let nextLook;
+async function watchReports() {
+  if (!one("#status")) return;
+  let [kind, text, wait] = ["bad", "The desk does not answer", 2000];
+  try {
+    const response = await fetch("/status", { signal: AbortSignal.timeout(15_000) });
+    const { behind, error, fault = error, lines = [] } = await response.json();
+    if (fault) text = `The grades are not up to date. ${fault}`;
+    else [kind, text, wait] = behind ? ["", "Writing the grades", 400] : ["good", "Grades up to date", wait];
+    if (one("#steps")) [one("#steps").hidden, one("#steps p").textContent] = [!lines.length, lines.join("\n")];
+  } catch {}
+  if (one("#status").textContent !== text) Object.assign(one("#status"), { className: `chip ${kind}`, textContent: text });
+  clearTimeout(nextLook);
+  nextLook = setTimeout(watchReports, wait);
+}
+
+const CLICKS = {
+  file: (link) => renew(link.href).then((isDone) => isDone || location.assign(link.href)),
+  line: (control) => placeComment(control.dataset.line).focus(),
+  say: addToReason,
+  points: (button) => (fillIn("points", button.dataset.points), one("#decide textarea").focus()),
+  edit: openEditor,
+  close: (button) => (button.form.hidden = true),
+};
+
+function useShortcut(event) {
+  // While the editor is open, the only shortcut leads back into it.
+  if (one("#editor:not([hidden])")) return event.key === "f" && (event.preventDefault(), openEditor());
+  const control = all("[data-key]").find((each) => each.dataset.key === event.key && each.checkVisibility());
+  if (!control || isTabbing) return;
+  event.preventDefault();
+  if (control.matches("input, textarea")) return control.focus(), control.select();
+  control.click();
+  if (control.matches("summary")) one("input", control.parentElement).focus();
+}
+
+addEventListener("submit", (event) => {
+  if (event.target.getAttribute("method") === "get") return;
+  event.preventDefault();
+  send(event.target, event.submitter);
+});
+addEventListener("pointerdown", () => (isTabbing = false));
+addEventListener("click", (event) => {
+  const control = event.target.closest("a, button, i");
+  const kind = Object.keys(CLICKS).find((each) => each in (control?.dataset ?? {}));
+  if (!kind || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  CLICKS[kind](control);
+});
+addEventListener("input", ({ target }) => {
+  if (!(lastForm = target.form)) return;
+  if (lastForm.id === "decide" && target.name !== "remember") dropDefaults(target);
+  if (target.matches(".filters select")) lastForm.submit();
+  keepDraft(lastForm);
+  showMark();
+});
+addEventListener("reset", () => setTimeout(showMark));
+addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  const isTyping = target.matches("textarea, select, input:not([type=checkbox], [type=range])");
+  if (key === "Escape") return (isTabbing = false), target.blur();
+  if (key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    const form = target.form ?? one("#editor:not([hidden])") ?? lastForm;
+    return form?.checkVisibility() && form.requestSubmit();
+  }
+  if (key === "Enter") isTabbing = false;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (key === "Tab" && target.matches("#editor textarea")) return event.preventDefault(), indent(target, event.shiftKey);
+  if (key === "Tab" && isTyping) isTabbing = true;
+  if (key === "Enter" && target.matches("#decide [name=points]") && !one("#decide textarea").value) {
+    event.preventDefault();
+    return one("#decide textarea").focus();
+  }
+  if (!(isTyping || isBusy || event.defaultPrevented || event.repeat)) useShortcut(event);
+});
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("visibilitychange", watchReports);
+
+prepare(document);
+showLine();
+showMark();
+watchReports();
+// On the games page, the player has the keys from the start.
+Object.assign(one("#game .replay") ?? {}, { tabIndex: 0 }).focus?.({ preventScroll: true });
