@@ -70,6 +70,7 @@ function prepare(region) {
   all(".field > [data-key]", region).forEach((box) => (box.parentElement.dataset.hint = box.dataset.key));
   all("form", region).forEach((form) => (form.autocomplete = "off")); // so that Back fills in nothing old
   restoreDrafts(region);
+  all("#editor:not([hidden]) textarea", region).forEach(showEditor);
   if (one("#comment:not([hidden])", region)) placeComment(one("#comment").elements.line.value);
 }
 
@@ -120,12 +121,15 @@ function addToReason(button) {
 
 function openEditor() {
   const box = one("#editor textarea");
-  if (!box.form.hidden) return box.focus();
+  if (box.form.hidden) showEditor(box);
+  box.focus();
+}
+
+function showEditor(box) {
   box.form.hidden = false;
   const lines = box.value.split("\n");
   const start = lines.slice(0, box.dataset.start - 1).reduce((sum, line) => sum + line.length + 1, 0);
   box.setSelectionRange(start, start);
-  box.focus();
   box.scrollTop = (box.dataset.start / lines.length) * box.scrollHeight - box.clientHeight / 4;
 }
 

@@ -5,7 +5,11 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const formNamed = (name) => name && all("form").find((form) => form.dataset.draft === name);
 
 const DRAFTS_KEY = one(".top")?.dataset.drafts; // names the desk, the person and the page
-const drafts = JSON.parse((DRAFTS_KEY && localStorage.getItem(DRAFTS_KEY)) || "{}");
+const drafts = {};
+// If the browser's storage is full or off, drafts last only as long as the page.
+try {
+  Object.assign(drafts, JSON.parse(localStorage.getItem(DRAFTS_KEY)));
+} catch {}
 
 const boxesOf = (form) => [...form.elements].filter((box) => box.matches("input:not([type=hidden]), textarea, select"));
 const keyOf = (box) => (box.type === "checkbox" ? `${box.name} ${box.dataset.id ?? box.value}` : box.name);
@@ -18,8 +22,10 @@ function isChanged(form) {
 }
 
 function storeDrafts() {
-  if (Object.keys(drafts).length) localStorage.setItem(DRAFTS_KEY, JSON.stringify(drafts));
-  else localStorage.removeItem(DRAFTS_KEY);
+  try {
+    if (Object.keys(drafts).length) localStorage.setItem(DRAFTS_KEY, JSON.stringify(drafts));
+    else localStorage.removeItem(DRAFTS_KEY);
+  } catch {}
 }
 
 function keepDraft(form) {
@@ -40,12 +46,15 @@ function restoreDrafts(region) {
   }
 }
 
-// A scored edit is not saved yet, so its draft stays until the form that `data-ends` it is sent.
+// A scored edit is not on the disk, so its draft stays until the fix is counted or dropped.
 function finishDraft(form, sent) {
-  const isTypedOn = JSON.stringify(sent) !== JSON.stringify(typedIn(form));
-  if (form.id === "editor" && !isTypedOn) form.hidden = true;
-  if (form.id === "editor" || isTypedOn || !form.dataset.draft) return;
-  for (const name in drafts) if (name.split(" ")[0] === form.dataset.ends) delete drafts[name];
+  if (JSON.stringify(sent) !== JSON.stringify(typedIn(form))) return; // More was typed meanwhile.
+  if (form.id === "editor") {
+    form.hidden = true;
+    drafts[form.dataset.draft] = { ...sent, isScored: true };
+    return storeDrafts();
+  }
+  if (form.getAttribute("action") === "/slip") for (const name in drafts) if (drafts[name].isScored) delete drafts[name];
   form.reset();
 }
 
