@@ -14,8 +14,8 @@ from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import ReadOnly, SetupError
-from grader.marking.gate import held_summary
 from grader.marking.marks.decisions import Decision, SavedComment
+from grader.marking.marks.gate import held_summary
 from grader.marking.settings import read_settings
 from grader.marking.store.backup import restore
 from grader.pacman.variants import variant_of

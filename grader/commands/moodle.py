@@ -18,7 +18,7 @@ from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.marking.errors import SetupError
-from grader.marking.gate import held_summary
+from grader.marking.marks.gate import held_summary
 from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.marking.store.database import is_results_folder
 from grader.reports.terminal import print_lines, program, progress_bar

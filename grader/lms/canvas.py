@@ -10,8 +10,8 @@ from grader.lms.download import LONGEST_NAME, Label
 from grader.lms.roll import better_name, for_review, left_out, not_in_download
 from grader.lms.sheet import Sheet, number, parse_sheet, scaled
 from grader.marking.errors import SetupError
-from grader.marking.gate import cleared
 from grader.marking.intake.reading import shown_name
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically

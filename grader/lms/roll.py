@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking.gate import held_summary, why_held
 from grader.marking.intake.reading import shown_name
+from grader.marking.marks.gate import held_summary, why_held
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.student.core.finding import Finding

@@ -11,12 +11,13 @@ from grader.lms.download import Platform
 from grader.lms.roll import Intake, for_review, named
 from grader.marking.errors import SetupError
 from grader.marking.store.ledger import Entry, Marking
-from grader.marking.submission import Submission
+from grader.marking.submission import Status, Submission
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import activity_of
 from grader.workflow.verdicts import CodeOnly
 
 _DEFINITION = re.compile(rb"(?m)^(?:def|class) (\w+)")
+_HAS_WORK = (Status.SUBMITTED, Status.DRAFT)
 _UNKNOWN = "another assignment"
 
 
@@ -39,18 +40,18 @@ def refuse_other_activity(earlier: Marking, intake: Intake, out: Path) -> None:
 
 def refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -> None:
     """Refuse to remove the marks of students whose work is not there, under their id or a new one."""
-    were, are = _ids(earlier), {each.id for each in submissions}
-    if len(were) == 1 or were <= are:
+    were, are = _ids(earlier), {each.id for each in submissions if each.status in _HAS_WORK}
+    if len(were) == 1:
         return
     code = (dict(CodeOnly(each.files)) for each in submissions if each.id not in were)
     still_here = {digest({}), *map(digest, code)}
     left = (entry for entry in earlier.entries if entry.submission.id not in are)
     if gone := [entry.submission.id for entry in left if entry.downloaded not in still_here]:
         raise SetupError(
-            f"{out} holds the marks of {len(were)} students, and this would remove {len(gone)} of them: "
+            f"{out} holds the marks of {len(were)} students, and this would remove the work of {len(gone)}: "
             f"{named(gone)}. Nothing was changed.\n"
             "To mark one student again, use `pacgrade remark DIR ID --files PATH`. For another class, choose "
-            "another --out. If they have left the course, add --drop-missing."
+            "another --out. If they have left or withdrawn it, add --drop-missing."
         )
 
 

@@ -76,7 +76,8 @@ def test_only_a_bonus_passes_the_maximum(out):
     give(out, 11, "report", 10)
     done("adjust", out, 11, "--points", 5, "--reason", "Helped in class.")
     assert total(out, "11") == 110
-    assert "no grade above the maximum" in done("adjust", out, 11, "--bonus", 5, "--reason", "Won the cup.")
+    done("adjust", out, 11, "--bonus", 5, "--reason", "Won the cup.")
+    assert "no grade above the maximum" in done("review", out)
     assert total(out, "11") == 115
 
 
@@ -245,7 +246,7 @@ def test_marking_one_student_into_a_classs_folder_is_refused(course, out):
     assert "pacgrade remark" in refused(*command)
     assert (out / "results.json").read_bytes() == before
     done(*command, "--drop-missing")
-    assert len(students(out)) == 1
+    assert [id for id, each in students(out).items() if each["problems"]["p1"]["points"]] == ["12"]
 
 
 def test_similarity_reads_the_code_in_an_earlier_results_folder(tmp_path):

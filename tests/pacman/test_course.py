@@ -54,7 +54,7 @@ def test_the_guides_course_from_settings_to_upload(tmp_path):
         "--worksheet",
         write(tmp_path / "g.csv", as_csv(worksheet_rows(*people))),
     )
-    assert 'variant: the kit has {"wall": "#"' in refused(*mark) and not out.exists()
+    assert 'variant.wall is "#" in the kit' in refused(*mark) and not out.exists()
 
     done(*mark, *given, "--jobs", 1)
     done("override", out, 1, "--problem", "report", "--points", 20, "--reason", "Good.")
@@ -133,7 +133,7 @@ def test_one_student_with_another_kit_goes_to_review_and_stops_nobody():
         [packed("a", OURS), packed("b", OURS), packed("c", THEIRS)], OURS, False
     )
     assert ([len(each.findings) for each in submissions], notes) == ([0, 0, 1], [])
-    assert '{"wall": "@"}' in submissions[2].findings[0].question
+    assert 'variant.wall is "@" in the kit' in submissions[2].findings[0].question
 
 
 def test_a_class_with_another_kit_is_marked_only_if_that_is_meant():
@@ -146,7 +146,7 @@ def test_a_class_with_another_kit_is_marked_only_if_that_is_meant():
 
 def test_other_weights_are_only_noted():
     _, (note,) = compare_kits([packed("a", {}), packed("b", {})], {"weights": {"p1": 5}}, False)
-    assert 'weights: the kit has the default, and this marking {"p1": 5}' in note
+    assert "weights.p1 is not set in the kit, and 5 here." in note
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
 from grader.lms.roll import left_out, named
-from grader.marking.gate import cleared
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files

@@ -42,7 +42,7 @@ def test_the_written_defaults_are_the_defaults(settings_from, encoding):
             r"late\.percent_a_day is not a known key\. Did you mean percent_per_day",
         ),
         ("percent_per_day = 5", "percent_per_day is in the wrong section"),
-        ("[late]\npercent_per_day = 150", r"late\.percent_per_day = 150: .* less than or equal to 100"),
+        ("[late]\npercent_per_day = 150", r"late\.percent_per_day must be at most 100, and is 150"),
         ("[weights]\np1 = 7,5", "line 2"),
         ("[weights]\np1 = nan", r"weights\.p1"),
         ("[weights]\np7 = 1", r"weights\.p7 is not a problem"),

@@ -140,9 +140,9 @@ def test_overrides_in_an_asian_code_page_reach_the_student_and_are_not_rewritten
             encoding
         )
         (out / "overrides.toml").write_bytes(typed)
+        assert "overrides.toml is not Unicode" in pacgrade("review", out, "--accept-edits").stdout
         said = pacgrade("override", out, "a", "--problem", "p1", "--keep", "--reason", "好").stderr
         assert "Save it as UTF-8" in said
-        assert "overrides.toml is not Unicode" in pacgrade("review", out, "--accept-edits").stdout
         assert reason in (out / "feedback/b.txt").read_text(encoding="utf-8")
         assert (out / "overrides.toml").read_bytes() == typed
 

@@ -11,10 +11,10 @@ from pydantic import BaseModel, StringConstraints
 from grader.lms.moodle.web.records import read_record
 from grader.lms.roll import for_review, in_no_group, left_out, not_due, not_in_download
 from grader.marking.errors import SetupError
-from grader.marking.gate import cleared
 from grader.marking.intake.limits import Budget, Unreadable
 from grader.marking.intake.reading import HandIn, read_all
 from grader.marking.intake.zips import open_zip
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.reports.terminal import program

@@ -13,8 +13,8 @@ from grader.lms.moodle.web.pulled import PulledClass
 from grader.lms.moodle.web.receipts import Receipts
 from grader.lms.moodle.web.site import MoodleRefusal
 from grader.marking.errors import SetupError
-from grader.marking.gate import why_held
 from grader.marking.judging.jobs import Progress
+from grader.marking.marks.gate import why_held
 from grader.marking.results import Results, StudentResult
 from grader.reports.files import written_feedback
 
