@@ -37,7 +37,7 @@ class Fix:
         self, marked: MarkedClass, entry: Entry, edited: Mapping[str, bytes], problems: Sequence[str] = ()
     ) -> None:
         original = marked.code(entry)
-        self._judged_as = jobs, edition = marked.jobs(entry)
+        jobs, edition = marked.jobs(entry)
         self.id, self.entry = secrets.token_hex(8), entry
         self._marking, self._assignment = marked.marking, marked.assignment(edition)
         self._limits = limits_here(marked.marking.settings)
@@ -74,13 +74,6 @@ class Fix:
         run_jobs(self._assignment, jobs, limits, workers, keep, progress)
         weighted = [(each, verdicts[each.id]) for each in self._marking.problems if each.id in verdicts]
         self.scores = student_result(self.entry.submission, weighted).problems
-
-    def follow(self, marked: MarkedClass) -> bool:
-        """Take in the marks as they now stand. False if the scores are void, as after a resubmission."""
-        entry = marked.find(self.entry.submission.id)
-        self._marking, self.before = marked.marking, marked.result(entry).problems
-        is_worth_alike = all(marked.marking.points.get(id) == each.out_of for id, each in self.scores.items())
-        return is_worth_alike and entry == self.entry and marked.jobs(entry) == self._judged_as
 
     def slips(self, problem: str) -> int:
         """How many slips the edit seems to be: the proven ones that it mends, and one for all the rest."""
@@ -124,7 +117,9 @@ def mended_files(marked: MarkedClass, entry: Entry, problem: str | None) -> dict
     """The files from which a fix starts: those with the counted fix, or else the proven slips, mended."""
     files = {name: source_text(data).split("\n") for name, data in marked.code(entry).items()}
     decided = marked.decisions.override(entry.submission.id, problem)
-    counted = decided.edits[::-1] if decided and decided.work == entry.work else []  # last line first
+    counted = decided.edits[::-1] if decided and decided.work == entry.work else []  # The last line is first.
+    if not all("\n".join(files.get(e.file, [])[e.line - 1 :]).startswith(e.old) for e in counted):
+        counted = []  # The decision was let stand for other files.
     slips = proven_slips(marked.result(entry).problems[problem]) if problem else []
     edits = counted or [edit for slip in slips for edit in slip.edits]
     for edit in edits:

@@ -2,16 +2,19 @@
 
 import re
 from bisect import bisect_left, bisect_right, insort
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from grader.appeals import MarkedClass
 from grader.marking.errors import SetupError
+from grader.marking.marks.basis import GROUP_DIFFERS, WITHOUT_STUDENT
 from grader.marking.marks.decisions import Decision, Decisions, Override, RubricChange, Undo
 from grader.marking.store.ledger import Entry, Marking
 from grader.reports.wording import title
+
+_ONE_AT_A_TIME = {"conflict", "rubric-conflict", GROUP_DIFFERS, WITHOUT_STUDENT}
 
 
 @dataclass(frozen=True, order=True)
@@ -44,11 +47,13 @@ class Selection:
             raise SetupError(f"'{share}' is not a share. For the second of three, give 2/3.")
         return cls(cause or "", (problem or "").lower(), int(numbers[1]), int(numbers[2]))
 
-    def holds(self, item: QueueItem) -> bool:
-        return item.place % self.shares == self.share - 1 and self.holds_kind(item.cause, item.problem)
+    @property
+    def is_settled_together(self) -> bool:
+        return bool(self.cause) and _ONE_AT_A_TIME.isdisjoint(self.cause.split("+"))
 
-    def holds_kind(self, cause: str, problem: str | None) -> bool:
-        return self.cause in ("", cause) and self.problem in ("", problem or "all")
+    def holds(self, item: QueueItem) -> bool:
+        is_ours = item.place % self.shares == self.share - 1
+        return is_ours and self.cause in ("", item.cause) and self.problem in ("", item.problem or "all")
 
 
 def rivals_on(decisions: Decisions, student: str, problem: str | None) -> list[Decision]:
@@ -64,9 +69,9 @@ class ReviewQueue:
         self._decisions, self._taken_in = Decisions(), 0
         self._items: list[QueueItem] = []  # in order
         self._by_student: dict[str, list[QueueItem]] = {}
-        self._kinds: Counter[tuple[str, str | None]] = Counter()  # of items, by cause and problem
         self._places: dict[str, int] = {}
         self._by_work: dict[str, list[Entry]] = {}
+        self._concerned: dict[str, set[str]] = {}  # the students on whom a decision about an id bears
         self.update()
 
     def update(self) -> bool:
@@ -77,23 +82,20 @@ class ReviewQueue:
         is_new = marking is not self._marking
         if is_new:
             self._places = {entry.submission.id: place for place, entry in enumerate(marking.entries)}
-            self._items, self._by_student, self._by_work = [], {}, defaultdict(list)
-            self._kinds.clear()
+            self._items, self._by_student = [], {}
+            self._by_work, self._concerned = defaultdict(list), defaultdict(set)
             for entry in marking.entries:
                 self._by_work[entry.work].append(entry)
+                group = chain.from_iterable(marking.sharing(entry, part.id) for part in marking.parts)
+                for id in (*entry.former_ids, *(each.submission.id for each in (entry, *group))):
+                    self._concerned[id].add(entry.submission.id)
         for student in self._places if is_new else {id for each in news for id in self._affected(each)}:
-            if student in self._places:
-                self._renew(student)
+            self._renew(student)
         self._marking, self._decisions, self._taken_in = marking, decisions, len(decisions.entries)
         return is_new or bool(news)
 
     def items(self, selection: Selection) -> list[QueueItem]:
         return list(filter(selection.holds, self._items))
-
-    def count(self, selection: Selection) -> int:
-        if selection.shares > 1:
-            return len(self.items(selection))
-        return sum(count for kind, count in self._kinds.items() if selection.holds_kind(*kind))
 
     def item(self, student: str, problem: str | None) -> QueueItem | None:
         return next((each for each in self._by_student.get(student, ()) if each.problem == problem), None)
@@ -126,25 +128,23 @@ class ReviewQueue:
         if isinstance(decision, Undo):
             yield from chain.from_iterable(map(self._affected, decisions.actions.get(decision.undoes, ())))
         elif isinstance(decision, RubricChange):
-            given = ((id, decisions.override(id, decision.part)) for id in decisions.students())
+            given = ((id, decisions.override(id, decision.part)) for id in self._places)
             yield from (id for id, mark in given if mark and decision.item in (mark.rubric or ()))
         elif decision.about:
-            yield decision.about
+            yield from self._concerned[decision.about]
 
     def _renew(self, student: str) -> None:
         result = self._marked.result(self._marked.find(student))
         for item in self._by_student.get(student, ()):
             del self._items[bisect_left(self._items, item)]
-            self._kinds[item.cause, item.problem] -= 1
         items = self._by_student[student] = []
-        for problem in dict.fromkeys(each.problem for each in result.review):
+        for problem in dict.fromkeys(each.problem for each in result.review if not each.listed_under):
             asked = [each for each in result.review if each.problem == problem]
             titles, edition = {each.code: title(each) for each in asked}, max(each.edition for each in asked)
             cause, words = "+".join(sorted(titles)), "; ".join(titles.values())
             place = self._rank(problem), self._places[student]
             items.append(QueueItem(*place, student, result.name, problem, cause, words, edition))
             insort(self._items, items[-1])
-            self._kinds[cause, problem] += 1
 
     def _rank(self, problem: str | None) -> int:
         return [None, *self._marked.marking.points].index(problem)

@@ -12,7 +12,8 @@ from grader.marking.results import Results, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.store.locks import locked
-from grader.workflow.publishing import Published, current_results, write_results
+from grader.workflow.memory import Options, course_of
+from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import jobs_of, result_of
 
 
@@ -45,15 +46,22 @@ class ResultsFolder:
         """Write the reports and the files to upload again."""
         with locked(self.folder, "reports"):
             self.refresh()
-            return write_results(self.ledger, self.marking, self.folder)
+            return write_results(self.ledger, self.marking, self.results(), self.folder)
 
     def results(self) -> Results:
         """The results as they now stand, without writing them."""
-        return current_results(self.ledger, self.marking, self.journal, self.folder)[0]
+        self.check_decisions()
+        return current_results(self.ledger, self.marking, self.journal)
+
+    def check_decisions(self) -> None:
+        """Raises SetupError if decisions have vanished."""
+        check_decisions(self.ledger, self.marking, self.journal, self.folder)
 
     def find(self, student: str) -> Entry:
         """Find a student by id, or by a name that only one of them has."""
         if student in self._by_id:
+            return self._by_id[student]
+        if (student := student.strip()) in self._by_id:
             return self._by_id[student]
         found = [e for e in self.marking.entries if e.submission.name.casefold() == student.casefold()]
         if not found:
@@ -91,8 +99,10 @@ class ResultsFolder:
         """The class's assignment, or another edition of it, with this folder's secret, cases and settings."""
         name = edition or self.marking.assignment
         if name not in self._editions:
-            cases = Path(self.marking.cases) if self.marking.cases else None
+            course = course_of(Options(), self.ledger, self.marking)
             only = [problem.id for problem in self.marking.problems]
-            secret, settings = self.ledger.secret() or "", self.marking.settings
-            self._editions[name] = build_assignment(name, secret, cases, only, settings)
+            secret = self.ledger.secret() or ""
+            self._editions[name] = build_assignment(
+                edition or course.assignment, secret, course.cases, only, course.settings
+            )
         return self._editions[name]

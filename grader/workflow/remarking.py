@@ -18,7 +18,8 @@ from grader.marking.store.locks import locked
 from grader.student.core.finding import Finding
 from grader.workflow.deciding import cautions
 from grader.workflow.folder import ResultsFolder
-from grader.workflow.platforms import read_class
+from grader.workflow.platforms import read_class, withdraw_uploads
+from grader.workflow.results import with_bases
 from grader.workflow.verdicts import keep_work, mark_as_edition, update_verdicts
 
 
@@ -38,10 +39,12 @@ def remark(
         for choice in marked.decisions.in_force(entry.submission.id, EditionChoice):
             edition = marked.assignment(choice.assignment)
             mark_as_edition(marked.ledger, edition, fresh.work, limits, jobs, progress, again=True)
+        fresh = replace(fresh, former_ids=entry.former_ids)
         entries = [fresh if each is entry else each for each in marked.marking.entries]
         weakest = min(
             Level(marked.marking.containment), limits.containment or Level.LIMITS, key=list(Level).index
         )
+        withdraw_uploads(marked.folder)
         marked.ledger.keep_marking(replace(marked.marking, entries=entries, containment=str(weakest)))
     return cautions(marked, fresh, before)
 
@@ -65,6 +68,9 @@ def judge_as(
 def _marking_alone(marked: ResultsFolder) -> Iterator[None]:
     """Let no other marking run meanwhile, and back up what this one stores."""
     with locked(marked.folder, "marking"), Store(marked.folder, create=True):  # which updates its format
+        marked.refresh()
+        marked.check_decisions()
+        marked.ledger.keep_marking(with_bases(marked.ledger, marked.marking, marked.decisions))
         marked.refresh()
         yield
         marked.ledger.back_up(marked.folder)

@@ -19,7 +19,7 @@ from tests.helpers import ROOT
 # These work their causes out from decisions and settings, so `stage` must bring each about in earnest.
 WORKED_OUT = ("grader/marking/marks", "grader/workflow")
 # Where the code stands among the arguments of each call that can raise a question.
-PLACE_OF_CODE = {"Finding": 0, "ReviewItem": 1, "for_review": 1}
+PLACE_OF_CODE = {"Finding": 0, "ReviewItem": 1, "question_for_staff": 1, "for_review": 1}
 # `replace(finding, question=...)` can ask about any finding. This one stands for those.
 ANY_FINDING = "crashed"
 
@@ -57,6 +57,18 @@ def change(marked, **marking):
     marked.refresh()
 
 
+def change_entry(marked, id, **entry):
+    entries = [
+        replace(each, **entry) if each.submission.id == id else each for each in marked.marking.entries
+    ]
+    change(marked, entries=entries)
+
+
+def join_group(marked, *ids):
+    for id in ids:
+        change_entry(marked, id, submission=replace(marked.find(id).submission, group="Team"))
+
+
 def stage(marked):
     """Bring about each cause that is worked out."""
 
@@ -76,12 +88,20 @@ def stage(marked):
         for points in (1, 2):
             decide(f"conflict-{problem}", problem, points, seen=())
         decide("13", problem, 3)
-    new_files = {"work": marked.find("11").work, "documents": marked.find("11").documents}
-    entries = marked.marking.entries
-    change(marked, entries=[replace(e, **new_files) if e.submission.id == "13" else e for e in entries])
+    change_entry(marked, "13", work=marked.find("11").work, documents=marked.find("11").documents)
     item = deciding.decide(marked, [drafts.rubric_item(marked, marked.part("report"), "x", 1, "Gone.")])
     decide("11", "report", None, rubric=["x"])
     deciding.decide(marked, [drafts.undo(marked.decisions, item)])
+    decide("14", "report", None, rubric=["no-results"])
+    for cost in (1, 2):
+        rival = drafts.rubric_item(marked, marked.part("report"), "no-results", cost, None)
+        deciding.decide(marked, [rival], seen=())
+    for id, points in (("left", 4), ("stayed", 5)):
+        add_student(marked, id)
+        decide(id, "report", points)
+    join_group(marked, "left", "stayed")
+    add_student(marked, "renamed")
+    change_entry(marked, "renamed", former_ids=("left",))
 
 
 @pytest.mark.slow
@@ -110,3 +130,25 @@ def test_the_item_page_opens_for_every_cause(out, serve, sit_down):
         assert tab.text_content("#decision h2").strip()
         assert tab.locator("#decision button:visible").count() and fits_sideways(tab), item
         assert tab.request.get("/", params={"cause": item.cause}).ok, item
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("no_reports")
+def test_a_groups_marks_that_differ_are_one_item_which_one_decision_settles(out, serve, sit_down):
+    with open_results(out) as marked:
+        for id, points in (("a", 4), ("b", 5)):
+            add_student(marked, id)
+            marked.override(marked.find(id), "report", points, "Seen.")
+        join_group(marked, "a", "b")
+    tab = sit_down(serve(out))
+    tab.goto("/?cause=group-marks-differ")
+    assert (tab.locator(".items li").count(), tab.locator("[name=item]").count()) == (1, 0)
+    tab.click(".items a")
+    tab.get_by_text("One mark goes to the whole group: a; b.").wait_for()
+    tab.fill("[name=points]", "7")
+    with tab.expect_navigation():
+        tab.click("#save")
+    assert tab.text_content("h1") == "Nothing to review"
+    with open_results(out) as marked:
+        assert [marked.result(marked.find(id)).problems["report"].points for id in "ab"] == [7, 7]
+        assert marked.decisions.conflicts("b") == []

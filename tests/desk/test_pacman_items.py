@@ -99,7 +99,8 @@ def test_the_games_that_were_counted_are_those_of_the_evidence(marked, serve, si
 def test_the_desk_marks_work_as_its_edition_or_says_that_it_will_not(marked, serve, sit_down):
     files = model_answer()
     files["p2.py"] = files["p2.py"].replace("def better_play_single_ghosts", "def play") + OTHER_EDITION
-    tab = sit_down(serve(marked(files, "p2")))
+    files["p5.py"] = "def expectimax_single_ghost(problem, k, verbose):\n    return '', ''\n"
+    tab = sit_down(serve(marked(files, "p2,p5")))
     tab.goto("/item?student=s")
     assert not tab.locator("#decide").is_visible()
     tab.get_by_text("Do not mark it as pacman-2023").click()
@@ -110,4 +111,6 @@ def test_the_desk_marks_work_as_its_edition_or_says_that_it_will_not(marked, ser
     tab.get_by_role("button", name="Mark the ticked work as pacman-2023").click()
     tab.get_by_role("heading", name="Nothing to review").wait_for()
     tab.goto("/item?student=s")
-    assert tab.locator(".tabs b").all_text_contents() == ["15", "15"]
+    assert tab.locator(".tabs b").all_text_contents() == ["15", "15", "0"]
+    tab.goto("/item?student=s&problem=p5")
+    assert tab.text_content("#decision .dim").startswith("Expectimax")

@@ -94,6 +94,11 @@ def test_a_fix_is_kept_while_typed_once_scored_and_once_counted(tab, out):
         tab.keyboard.press("l")
     leave_and_return()
     assert (saved(out, "p2"), tab.locator("#tried, .unsent").count()) == (48, 0)
+    tab.keyboard.type("wAppeal refused.")
+    assert tab.text_content("#save") == "Keep 48 out of 60"
+    save(tab)
+    leave_and_return()
+    expect(tab.locator(".decided")).to_contain_text("A small edit made it work. Then kept: Appeal refused.")
     tab.keyboard.press("f")
     assert tab.input_value(EDITOR) == mended
     tab.fill(EDITOR, "")
@@ -227,3 +232,14 @@ def test_every_page_says_when_the_grades_were_not_written_and_they_are_tried_aga
     (out / "grades.csv").rmdir()
     other.get_by_text("Grades up to date").wait_for()
     assert total(out, "12") == 50
+
+
+def test_a_wrong_amount_is_explained_and_an_id_may_have_spaces_round_it(tab):
+    tab.get_by_label("Name or id").fill("12 ")
+    tab.keyboard.press("Enter")
+    tab.get_by_label("Amount").fill("99999")
+    tab.get_by_label("Why").fill("Too many.")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".said")).to_contain_text("10")
+    print(tab.text_content(".said"))
+    assert (tab.text_content("h1"), tab.input_value("[name=amount]")) == ("Bo 12", "99999")

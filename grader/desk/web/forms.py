@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 from grader.appeals import open_results
 from grader.desk import drafts
 from grader.desk.fixes import Fix, as_source, mended_files
+from grader.desk.listing import in_words
 from grader.desk.queue import rivals_on
 from grader.desk.web.state import NAME_COOKIE, Desk, asked_item, at_desk, link, link_to, selection, who
 from grader.lms.sheet import number
@@ -79,13 +80,14 @@ def choose() -> Response:
 
 @routes.post("/undo")
 def undo() -> Response:
-    """Take an action back. If it was about one item, go there."""
+    """Take an action back. If that opens one item again, go there."""
     with at_desk() as desk:
         taking_back = drafts.undo(desk.marked.decisions, request.form["decision"])
-        undone = desk.marked.decisions.actions[taking_back.undoes]
-        stay = _save(desk, [taking_back], set())
-        items = [link("/item", student=e.about, problem=e.problem) for e in undone if isinstance(e, Override)]
-        return jsonify(go=link("/") if items[1:] else items[0]) if items else stay
+        marks = [e for e in desk.marked.decisions.actions[taking_back.undoes] if isinstance(e, Override)]
+        _save(desk, [taking_back], set())
+        items = [item for each in marks if (item := desk.queue.item(each.about, each.problem))]
+        said = f"You {in_words(desk.marked, taking_back)}"
+        return jsonify(go=link_to(items[0])) if len(items) == 1 else jsonify(said=said)
 
 
 @routes.post("/adjust")
@@ -122,12 +124,12 @@ def rubric() -> Response:
 def try_fix() -> Response:
     with at_desk() as desk:
         (entry, problem, _), form = _shown(desk), request.form
-        earlier = desk.fix(entry, problem)
+        earlier, key = desk.fix(entry, problem), desk.fix_key(entry, problem)
         edited = earlier.edited if earlier else mended_files(desk.marked, entry, problem)
         problems = [problem] if problem and "everywhere" not in form else []
         fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
     fix.run(_CORES)
-    desk.fixes[who(), entry.submission.id, problem] = fix
+    desk.fixes[key] = fix
     return jsonify({})
 
 
@@ -141,7 +143,7 @@ def slip() -> Response:
         if "drop" not in form:
             slips = _whole("slips") if form["slips"] else None
             _save(desk, fix.decisions(desk.marked, form["reason"], slips, seen), seen)
-        del desk.fixes[who(), entry.submission.id, problem]
+        del desk.fixes[desk.fix_key(entry, problem)]
         return jsonify({}) if "drop" in form else _go_on(desk, entry, problem)
 
 

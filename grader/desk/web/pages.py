@@ -2,6 +2,8 @@
 
 import io
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from urllib.parse import quote, unquote
 
@@ -33,10 +35,8 @@ from grader.student.watch import page as player
 routes = Blueprint("pages", __name__)
 
 _TEMPLATES = templates_of("grader.desk.web", "grader.reports")
-_TEMPLATES.globals.update(request=request, link=link, link_to=link_to, player=player)
+_TEMPLATES.globals.update(request=request, link=link, link_to=link_to, selection=selection, player=player)
 _TEMPLATES.globals.update(diff_of=diff_of, outcomes=outcomes, standing_of=standing_of)
-_MOST_LISTED = 200
-_LATEST_SHOWN = 15
 _THREE_MONTHS = 90 * 24 * 3600
 
 
@@ -62,33 +62,35 @@ def name() -> Response:
 @routes.get("/")
 def queue() -> Response:
     with at_desk() as desk:
-        marked, chosen = desk.marked, selection()
-        items, everything = desk.queue.items(chosen), desk.queue.items(Selection())
+        items, everything = desk.queue.items(selection()), desk.queue.items(Selection())
         place = unquote(request.cookies.get(f"desk-place-{desk.id}", ""))
-        actions = sorted(marked.decisions.actions.values(), key=lambda action: action[0].when, reverse=True)
+        actions = [first for first, *_ in desk.marked.decisions.actions.values()]
         return _render(
             "queue.html",
             desk,
             size=queue_size(len(items), len({item.student for item in items})),
-            items=items[:_MOST_LISTED],
-            unlisted=len(items[_MOST_LISTED:]),
-            chosen=chosen,
+            waiting=items,
             causes=Counter(item.cause for item in everything),
             titles={item.cause: item.title for item in everything},
             place=place if place.startswith("/item?") else "",
-            latest=[action[0] for action in actions[:_LATEST_SHOWN]],
+            latest=sorted(actions, key=lambda each: each.when, reverse=True),
         )
 
 
 @routes.get("/item")
 def item() -> Response:
     with at_desk() as desk:
-        marked, chosen = desk.marked, selection()
-        entry, problem = asked_item(desk)
+        marked, (entry, problem) = desk.marked, asked_item(desk)
         result, decisions, part = marked.result(entry), marked.decisions, marked.part(problem)
+
+        def result_with(keep: Callable[[Decision], bool]) -> StudentResult:
+            return marked.result(entry, decisions.narrowed(result.id, keep))
+
+        def if_chosen(rival: Decision) -> StudentResult:
+            return result_with(lambda each: each is rival or each.subject != rival.subject)
+
         waiting = desk.queue.item(result.id, problem)
-        alike = Selection(waiting.cause, "", chosen.share, chosen.shares) if waiting and not part else None
-        as_judged = decisions.narrowed(result.id, lambda each: not isinstance(each, Override | Comment))
+        alike = replace(selection(), cause=waiting.cause if waiting and not part else "", problem="")
         response = _render(
             "item.html",
             desk,
@@ -96,37 +98,20 @@ def item() -> Response:
             entry=entry,
             problem=problem,
             part=part,
-            as_judged=marked.result(entry, as_judged),
+            as_judged=result_with(lambda each: not isinstance(each, Override | Comment)),
             suggestion=suggest(marked, result, problem, desk.queue.twins(entry)),
             held_back=held_back(result, problem) if problem else 0,
-            decided=decisions.override(result.id, problem),
-            fixed_total=(total := decisions.override(result.id, None)) and total.points is not None,
             lacking=files.lacking(part, [*entry.documents, *marked.code(entry)]) if part else [],
-            rivals=[
-                (each, _if_chosen(desk, entry, each)) for each in rivals_on(decisions, result.id, problem)
-            ],
+            rivals=[(each, if_chosen(each)) for each in rivals_on(decisions, result.id, problem)],
             rubric=rubric_of(part, decisions) if part else {},
             saved=drafts.saved_comments(decisions),
             waiting=waiting,
-            left=desk.queue.count(chosen),
-            alike=desk.queue.count(alike) if alike else 0,
-            earlier=desk.queue.beside(result.id, problem, chosen, backwards=True),
-            later=desk.queue.beside(result.id, problem, chosen),
+            alike=len(desk.queue.items(alike)) if alike.is_settled_together else 0,
             **_files_pane(desk, entry, result, problem),
         )
-    here = link("/item", student=result.id, problem=problem)
-    response.set_cookie(
-        f"desk-place-{desk.id}", quote(here), max_age=_THREE_MONTHS, httponly=True, samesite="Lax"
-    )
+    here = quote(link("/item", student=result.id, problem=problem))
+    response.set_cookie(f"desk-place-{desk.id}", here, max_age=_THREE_MONTHS, httponly=True, samesite="Lax")
     return response
-
-
-def _if_chosen(desk: Desk, entry: Entry, rival: Decision) -> StudentResult:
-    """A student's marks if a conflict ended with this decision."""
-    some = desk.marked.decisions.narrowed(
-        entry.submission.id, lambda each: each is rival or each.subject != rival.subject
-    )
-    return desk.marked.result(entry, some)
 
 
 def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | None) -> dict[str, object]:
@@ -146,23 +131,14 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
         text = files.source_text((code | (fix.edited if fix else {}))[shown])
         edits = [edit.line for edit in fix.edits if edit.file == shown] if fix else []
         line = edits[0] if edits else line if shown == first else 0
+        pane |= {"kind": "code", "text": text, "lines": highlighted(text), "line": line}
         mended = {} if fix else mended_files(marked, entry, problem)
-        return pane | {
-            "kind": "code",
-            "mended": mended,
-            "to_edit": files.source_text(mended[shown]) if shown in mended else text,
-            "text": text,
-            "lines": highlighted(text),
-            "line": line,
-            "comments": marked.decisions.in_force(result.id, Comment),
-        }
-    if shown in entry.documents:
+        pane["mended"] = {name: files.source_text(data) for name, data in mended.items()}
+        pane["comments"] = marked.decisions.in_force(result.id, Comment)
+    elif shown in entry.documents:
         data = marked.document(entry, shown)
         words = files.document_text(shown, data)
-        return pane | {
-            "kind": "pdf" if files.is_pdf(shown, data) else "text" if words else "other",
-            "words": words,
-        }
+        pane |= {"kind": "pdf" if files.is_pdf(shown, data) else "text" if words else "other", "words": words}
     return pane
 
 
@@ -170,12 +146,8 @@ def _files_pane(desk: Desk, entry: Entry, result: StudentResult, problem: str | 
 def document() -> Response:
     """A PDF goes to the browser's own viewer. Anything else is only ever a download."""
     with at_desk() as desk:
-        entry, name = asked_item(desk)[0], request.args.get("file", "")
-        data = (
-            desk.marked.document(entry, name)
-            if name in entry.documents
-            else desk.marked.code(entry).get(name)
-        )
+        marked, entry, name = desk.marked, asked_item(desk)[0], request.args.get("file", "")
+        data = marked.document(entry, name) if name in entry.documents else marked.code(entry).get(name)
     if data is None:
         raise SetupError(f"{entry.submission.name} has no file {printable(name)}.")
     is_shown = files.is_pdf(name, data) and "download" not in request.args

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 from urllib.parse import unquote, urlencode
 
@@ -27,7 +28,7 @@ class Desk:
     def __init__(self, id: str, marked: MarkedClass, publisher: Publisher, replay_of: ReplayOf) -> None:
         self.id, self.marked, self.publisher, self.replay_of = id, marked, publisher, replay_of
         self.queue = ReviewQueue(marked)
-        self.fixes: dict[tuple[str, str, str | None], Fix] = {}  # not yet counted, by who, student, problem
+        self.fixes: dict[object, Fix] = {}  # those that were scored and not yet counted, by `fix_key`
         self.turn = threading.Lock()
         publisher.ask()  # the last desk may have been killed between a decision and its reports
 
@@ -37,15 +38,13 @@ class Desk:
 
     def page_version(self, entry: Entry, problem: str | None) -> str:
         """Detects a form sent from an outdated page: a hash of what the marks rest on, then the decisions."""
-        marked, id, part = self.marked, entry.submission.id, self.marked.part(problem)
-        decisions = marked.decisions
-        judged = marked.result(entry, decisions.narrowed(id, lambda each: isinstance(each, EditionChoice)))
-        marks = [(each.points, each.out_of) for each in judged.problems.values()]
-        rules = repr((marked.marking.settings, part and rubric_of(part, decisions)))
-        basis = digest(entry.work, entry.documents, marks, [each.code for each in judged.review], rules)
-        rubrics = [each for each in decisions.about(None) if part and isinstance(each, RubricChange)]
-        ids = {each.id for each in (*decisions.about(id), *rubrics)} - decisions.undone
-        return " ".join([basis[:8], *sorted(ids)])
+        about = [each.submission.id for each in self.marked.marking.sharing(entry, problem)]
+        decisions = self.marked.decisions
+        rubrics = [
+            each for each in decisions.about(None) if isinstance(each, RubricChange) and each.part == problem
+        ]
+        ids = {each.id for each in chain(*map(decisions.about, about), rubrics)} - decisions.undone
+        return " ".join([self._basis(entry, problem), *sorted(ids)])
 
     def seen(self, entry: Entry, problem: str | None, page_version: str) -> set[str]:
         """The decisions that a page showed. Refuses if it showed anything that no longer holds."""
@@ -57,8 +56,22 @@ class Desk:
 
     def fix(self, entry: Entry, problem: str | None) -> Fix | None:
         """The fix that this person last scored here, set against the marks as they now stand."""
-        fix = self.fixes.get((who(), entry.submission.id, problem))
-        return fix if fix and fix.follow(self.marked) else None
+        if fix := self.fixes.get(self.fix_key(entry, problem)):
+            fix.before = self.marked.result(entry).problems
+        return fix
+
+    def fix_key(self, entry: Entry, problem: str | None) -> object:
+        return who(), entry.submission.id, problem, self._basis(entry, problem)
+
+    def _basis(self, entry: Entry, problem: str | None) -> str:
+        marked, part, id = self.marked, self.marked.part(problem), entry.submission.id
+        edition = marked.decisions.narrowed(
+            id, lambda each: isinstance(each, EditionChoice), entry.former_ids
+        )
+        judged = marked.result(entry, edition)
+        marks = [(each.points, each.out_of) for each in judged.problems.values()]
+        rules = repr((marked.marking.settings, part and rubric_of(part, marked.decisions)))
+        return digest(entry.work, entry.documents, marks, [each.code for each in judged.review], rules)[:8]
 
 
 @contextmanager

@@ -166,11 +166,14 @@ def test_an_open_desk_does_not_go_on_with_the_store_from_before_the_mending(out)
     ],
     ids=["flipped", "cut", "deleted"],
 )
-def test_a_changed_decision_is_named_until_it_is_put_back(out, spoil):
+def test_a_changed_decision_stops_the_reports_until_it_is_put_back(out, spoil):
     spoil(out / "overrides.toml")
-    assert "b, p1: set to 12" in done("review", out)
-    assert "b, p1: set to 12" in done("adjust", out, "a", "--bonus", 1, "--reason", "Made since.")
+    bonus = "adjust", out, "a", "--bonus", 1, "--reason", "Made since."
+    for command in (("review", out), bonus, ("mark", "--out", out), ("remark", out, "b")):
+        assert "b, p1: set to 12" in refused(*command)
+    assert totals(out) == TOTALS
     shutil.copy(out / "backup/overrides.toml", out)
+    done(*bonus)
     assert (done("review", out), totals(out)) == ("Nothing to review.\n", TOTALS | {"a": 25})
 
 
@@ -179,7 +182,7 @@ def test_an_edit_is_accepted_on_request_and_an_addition_needs_no_leave(out):
         file.write('[[override]]\nstudent = "a"\npoints = 5\nreason = "Typed."')
     assert done("review", out) == "Nothing to review.\n"
     change(out / "overrides.toml", b"points = 5", b"points = 6")
-    assert "a, total: set to 5" in done("history", out)
+    assert "a, total: set to 5" in refused("history", out)
     assert done("review", out, "--accept-edits") == done("review", out) == "Nothing to review.\n"
     assert totals(out)["a"] == 6
 
@@ -192,7 +195,8 @@ def test_decisions_that_cannot_be_read_are_named_with_their_copy(out):
 def test_an_older_folders_decisions_are_checked_against_its_last_results(tmp_path):
     out = shutil.copytree(damage.FOLDERS["format1"], tmp_path / "out")
     change(out / "overrides.toml", b"17.0", b"16.0")
-    assert "12 (p5 17 to 16" in done("override", out, "11", "--keep", "--reason", "Another student.")
+    assert "12 (p5 17 to 16" in refused("override", out, "11", "--keep", "--reason", "Another student.")
+    done("review", out, "--accept-edits")
 
 
 READING_AND_WRITING = """

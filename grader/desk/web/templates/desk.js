@@ -33,7 +33,8 @@ async function send(form, submitter) {
     if (response.ok) finishDraft(form, sent);
     if (answer.go) return location.assign(answer.go); // and stay busy, so that a second key does nothing
     const isCurrent = response.ok || response.status === STALE ? await renew() : true;
-    say(form, isCurrent ? answer.error : `${response.ok ? "That is done." : "Nothing was saved."} ${NOT_RENEWED}`, true);
+    if (isCurrent) say(form, answer.error ?? answer.said, !response.ok);
+    else say(form, `${response.ok ? "That is done." : "Nothing was saved."} ${NOT_RENEWED}`, true);
   } catch {
     say(form, NO_ANSWER, true);
   }

@@ -9,22 +9,16 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, StringConstraints
 
 from grader.lms.moodle.web.records import read_record
-from grader.lms.roll import (
-    cautions,
-    for_review,
-    graded,
-    in_no_group,
-    late_cautions,
-    not_due,
-    not_due_notes,
-    not_in_download,
-)
+from grader.lms.roll import for_review, in_no_group, left_out, not_due, not_in_download
 from grader.marking.errors import SetupError
 from grader.marking.intake.limits import Budget, Unreadable
 from grader.marking.intake.reading import HandIn, read_all
 from grader.marking.intake.zips import open_zip
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
+from grader.reports.terminal import program
+from grader.reports.wording import count
 
 CLASS_FILE = "moodle-pull.json"
 WORK_FOLDER = "work"
@@ -43,6 +37,7 @@ class PulledStudent(BaseModel):
     is_open: bool = False  # that deadline, or one in their group, had not passed
     stamp: str = ""  # changes whenever the work in Moodle does
     zip: Annotated[str, StringConstraints(pattern=f"^{ZIP_NAME}$")] | None = None
+    group: str = ""
     in_no_group: bool = False
     has_later_draft: bool = False
     fault: str = ""  # why their work could not be fetched
@@ -64,22 +59,19 @@ def read_pulled(folder: Path) -> PulledClass:
 
 def read_submissions(
     folder: Path, expected: tuple[str, ...], documents: list[str] | None
-) -> tuple[list[Submission], list[str], PulledClass]:
-    """Read a pulled class. Also returns notes for the instructor, and the list that `push` needs."""
+) -> tuple[list[Submission], PulledClass]:
+    """Read a pulled class. Also returns the list that `push` needs."""
     pulled = read_pulled(folder)
     if not pulled.students:
         raise SetupError(f"The pull into {folder} has not finished. Give its command again to resume.")
     works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected, documents)}
-    submissions = [_submission(student, works.get(student.id)) for student in pulled.students]
-    return submissions, not_due_notes(submissions), pulled
+    return [_submission(student, works.get(student.id)) for student in pulled.students], pulled
 
 
 def next_steps(pulled: PulledClass, results: Results, folder: Path) -> list[str]:
-    return [
-        *cautions(results, graded(results)),
-        *late_cautions(results),
-        f"To send the marks to {pulled.address}: pacgrade moodle push {shlex.quote(str(folder))}",
-    ]
+    students = cleared(results)
+    step = f"To send {count(len(students), 'grade')}: {program()} moodle push {shlex.quote(str(folder))}"
+    return [*left_out(results, students), *([step] if students else [])]
 
 
 def _hand_ins(folder: Path, pulled: PulledClass) -> Iterator[HandIn]:
@@ -102,7 +94,7 @@ def _submission(student: PulledStudent, work: Submission | None) -> Submission:
         work = Submission(student.id, student.name, status=Status.MISSING)
     else:
         seconds_late = max(0, student.time - student.due) if student.due else 0
-        work = replace(work, status=Status(student.status), seconds_late=seconds_late)
+        work = replace(work, status=Status(student.status), seconds_late=seconds_late, group=student.group)
         work = in_no_group(work) if student.in_no_group else work
     if student.has_later_draft:
         seen = f"These marks are for attempt {student.attempt + 1}. A later attempt is still a draft."
