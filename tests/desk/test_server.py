@@ -108,6 +108,8 @@ def test_the_desk_follows_commands_hand_edits_and_new_markings(client, course, o
     assert "overrides.toml" in client.get("/").text
     (out / "overrides.toml").write_text("")
     assert left() == 6
+    assert "--accept-edits" in client.post(f"/decide{ITEM}", data=form).json()["error"]
+    done("review", out, "--accept-edits")
     write(course / "settings.toml", "weights.p2 = 1\n" + SETTINGS)
     mark(course)
     assert "changed since this page opened" in client.post(f"/decide{ITEM}", data=form).json()["error"]
@@ -174,7 +176,7 @@ def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(
         assert "student is missing" in fault_after(publisher)
         (out / "overrides.toml").unlink()
         assert fault_after(publisher) == ""
-        assert any("Upload grading worksheet" in line for line in publisher.lines)
+        assert any("held" in line for line in publisher.lines), publisher.lines
 
 
 def test_the_count_of_items_left_follows_the_filter_and_each_decision(client, out):

@@ -240,6 +240,5 @@ def test_a_wrong_amount_is_explained_and_an_id_may_have_spaces_round_it(tab):
     tab.get_by_label("Amount").fill("99999")
     tab.get_by_label("Why").fill("Too many.")
     tab.keyboard.press("Enter")
-    expect(tab.locator(".said")).to_contain_text("10")
-    print(tab.text_content(".said"))
+    expect(tab.locator(".said")).to_contain_text("must be at most 10,000")
     assert (tab.text_content("h1"), tab.input_value("[name=amount]")) == ("Bo 12", "99999")
