@@ -134,7 +134,8 @@ def _print_items(items: list[PushItem]) -> None:
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    if counts := Counter(item.fate for item in items if item.fate != Fate.WAITING):
+    counts: Counter[Fate] = Counter(item.fate for item in items if item.fate != Fate.WAITING)
+    if counts:
         typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
 
 

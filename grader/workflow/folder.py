@@ -12,7 +12,7 @@ from grader.marking.results import Results, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.store.locks import locked
-from grader.workflow.memory import Options, course_of
+from grader.workflow.memory import Memory
 from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import jobs_of, result_of
 
@@ -99,10 +99,9 @@ class ResultsFolder:
         """The class's assignment, or another edition of it, with this folder's secret, cases and settings."""
         name = edition or self.marking.assignment
         if name not in self._editions:
-            course = course_of(Options(), self.ledger, self.marking)
-            only = [problem.id for problem in self.marking.problems]
-            secret = self.ledger.secret() or ""
+            memory, secret = Memory(self.folder, self.marking, self.ledger), self.ledger.secret() or ""
+            only, settings = [problem.id for problem in self.marking.problems], self.marking.settings
             self._editions[name] = build_assignment(
-                edition or course.assignment, secret, course.cases, only, course.settings
+                edition or memory.assignment, secret, memory.cases, only, settings
             )
         return self._editions[name]

@@ -1,23 +1,22 @@
 """Mark a class: read it, bring the verdicts up to date, and publish the results."""
 
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignments import Materials, build_assignment, find_assignment
 from grader.cluster.client import case_files, connect
 from grader.cluster.worker import CourseSetup
-from grader.lms.roll import Intake, named
-from grader.marking.differences import differences
+from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
-from grader.marking.judging.assignment import problems_to_mark
+from grader.marking.judging.assignment import Assignment, problems_to_mark
 from grader.marking.judging.jobs import Progress, Workers
 from grader.marking.kit_record import compare_kits
 from grader.marking.levels import Level
+from grader.marking.limits import Limits
 from grader.marking.marks.decisions import Decisions, EditionChoice, Override
 from grader.marking.marks.journal import Journal
-from grader.marking.results import Results
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.settings import Settings
 from grader.marking.store.backup import open_for_marking
@@ -27,27 +26,25 @@ from grader.marking.store.ledger import Ledger, Marking, cost_key, course_secret
 from grader.marking.store.locks import locked
 from grader.marking.store.privacy import check_readable
 from grader.marking.verdict import ProblemHeading
-from grader.reports.changes import moves_since_written
-from grader.reports.wording import count
-from grader.workflow import matching, memory
-from grader.workflow.memory import Course, Options
+from grader.workflow import matching
+from grader.workflow.announcing import what_differs, what_moves
+from grader.workflow.memory import NEVER_MARKED, Memory, Options
 from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import with_bases
 from grader.workflow.verdicts import mark_as_edition, set_up_notes, update_verdicts
 
-_MOST_LISTED = 10
-
 
 @dataclass(frozen=True)
-class _Class:
-    """What is to be marked."""
+class _Course:
+    """What is to be marked, once the folder has filled in each option that was not given."""
 
-    course: Course
     materials: Materials
+    settings: Settings
+    cases: Path | None
     source: Path | None  # None if the folder's own copy of the work stands in for it
     intake: Intake
-    changed_settings: bool  # the settings are meant to differ from those of the class's kit
+    changed_settings: bool  # they are meant to differ from those of the class's kit
 
 
 def mark(
@@ -82,63 +79,45 @@ def mark(
     """
     given = Options(source, assignment, cases, settings, worksheet, gradebook)
     _check_out(out, source)
-    is_new = not ((out / STORE).exists() or is_results_folder(out))
     # A new folder is made only once its class has been read, so that a mistake leaves nothing behind.
-    new_class = _read(given, None, None, out, changed_settings) if is_new else None
-    with open_for_marking(out) as (ledger, damage), ExitStack() as stack:
-        earlier, journal = ledger.marking(), Journal(out)
-        last = earlier or ledger.begun()
-        if earlier:
-            check_decisions(ledger, earlier, journal, out)
-        journal.check()
-        to_mark = new_class or _read(given, ledger, last, out, changed_settings)
-        course, materials, intake = to_mark.course, to_mark.materials, to_mark.intake
-        if earlier and not drop_missing:
-            matching.refuse_to_drop(earlier, intake.submissions, out)
-        limits = course.settings.job_limits() if scheduler else limits_here(course.settings)
-        secret = course_secret(ledger, out, secret)
-        wanted, reused = _narrowed(materials, only, earlier)
-        built = materials.build(secret, course.cases, wanted)
-        marking = Marking(
-            assignment=last.assignment if last and not assignment else materials.key,
-            cases=str(cases.resolve()) if cases else last.cases if last else None,
-            settings=course.settings,
-            containment="",
-            problems=[ProblemHeading(p.id, p.title, materials.points[p.id]) for p in built.problems],
-            partial=built.partial,
-            entries=[],
-            notes=[*set_up_notes(ledger, built), *intake.notes, *damage],
-            uploads=intake.uploads,
-            python=limits.python,
-            sources=memory.paths_to(to_mark.source, out) if to_mark.source else last.sources if last else [],
-            changed_settings=to_mark.changed_settings,
-            materials=memory.keep_materials(ledger, materials, course.cases),
+    is_new = not ((out / STORE).exists() or is_results_folder(out))
+    course = _read(given, Memory(out), changed_settings) if is_new else None
+    with open_for_marking(out) as (ledger, damage):
+        memory, journal = (
+            Memory(out, ledger.marking() or ledger.begun() or NEVER_MARKED, ledger),
+            Journal(out),
         )
-        ledger.keep_begun(marking)
-        for note in (
-            *materials.describe_lines(course.cases),
-            *_what_differs(earlier, marking, to_mark, given),
-        ):
+        earlier = memory.last
+        check_decisions(ledger, earlier, journal, out)
+        course = course or _read(given, memory, changed_settings)
+        if not drop_missing:
+            matching.refuse_to_drop(earlier, course.intake.submissions, out)
+        secret = course_secret(ledger, out, secret)
+        wanted, reused = _narrowed(course.materials, only, earlier)
+        built = course.materials.build(secret, course.cases, wanted)
+        marking = _begin(ledger, given, memory, course, built, journal.read())
+        for note in course.materials.describe_lines(course.cases):
+            announce(note)
+        for note in what_differs(earlier, marking, given, course.source, course.intake, journal.read()):
             announce(note)
 
-        if scheduler:
-            setup = CourseSetup(materials.key, secret, case_files(course.cases), course.settings)
-            required = Level(course.settings.limits.require_containment)
-            jobs = cluster = stack.enter_context(connect(scheduler, setup, required))
-            limits = replace(course.settings.job_limits(cluster.containment), other_pythons=cluster.pythons)
-        entries = update_verdicts(ledger, built, intake.submissions, limits, jobs, progress, reused=reused)
-        marking = replace(marking, entries=entries, containment=str(limits.containment))
-        if earlier:
-            marking = _carried_over(marking, with_bases(ledger, earlier, journal.read()), journal.read())
+        with _workers(course, secret, jobs, scheduler) as (workers, limits):
+            entries = update_verdicts(
+                ledger, built, course.intake.submissions, limits, workers, progress, reused=reused
+            )
         for entry in entries:
             for choice in journal.read().in_force(entry.submission.id, EditionChoice):
                 edition = build_assignment(choice.assignment, secret, course.cases, wanted, course.settings)
                 mark_as_edition(ledger, edition, entry.work, limits_here(course.settings), 1, progress)
+        marking = replace(
+            marking, entries=matching.with_former_ids(entries, earlier), notes=marking.notes + damage
+        )
+        marking = replace(marking, containment=str(limits.containment), python=limits.python)
 
         with locked(out, "reports"):
             results = current_results(ledger, marking, journal)
             if not is_new:
-                announce(_what_moves(results, out))
+                announce(what_moves(results, out))
             withdraw_uploads(out)
             ledger.keep_marking(marking)
             ledger.back_up(out)
@@ -154,84 +133,76 @@ def _check_out(out: Path, source: Path | None) -> None:
         raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
 
 
-def _read(
-    given: Options, ledger: Ledger | None, last: Marking | None, out: Path, is_change_meant: bool
-) -> _Class:
-    """Read the class, with what the `last` marking had for each option that is not given."""
-    course = memory.course_of(given, ledger, last)
-    materials = find_assignment(course.assignment, course.settings)
-    if last and last.entries:
-        matching.refuse_other_assignment(last, materials, out)
-    is_change_meant |= last is not None and last.changed_settings and last.settings == course.settings
-    if not (source := given.source or memory.remembered_source(last, out)):
-        if not (ledger and last and last.entries):
-            raise SetupError(f"Give the submissions to mark. {out} holds none yet.")
-        return _Class(
-            course, materials, None, memory.stored_class(ledger, last, given, course, out), is_change_meant
-        )
-    intake = memory.read_with_class_list(source, given, last, materials.files, course, out)
-    if last and last.entries:
-        matching.refuse_other_activity(last, intake, out)
-    submissions = matching.check_written_for(materials, intake.submissions)
-    submissions, notes = compare_kits(submissions, materials.shaping, is_change_meant)
-    return _Class(
-        course,
-        materials,
-        source,
-        Intake(submissions, [*notes, *intake.notes], intake.uploads),
-        is_change_meant,
-    )
+def _read(given: Options, memory: Memory, changed_settings: bool) -> _Course:
+    """Read the class, and check that it belongs with this assignment and this folder."""
+    last, source = memory.last, given.source or memory.source
+    settings = given.settings or last.settings
+    materials = find_assignment(given.assignment or memory.assignment, settings)
+    matching.refuse_other_assignment(last, materials, memory.folder)
+    changed_settings |= last.changed_settings and last.settings == settings
+    if source:
+        intake = memory.read(source, given, materials.files, settings)
+        matching.refuse_other_activity(last, intake, memory.folder)
+        submissions = matching.check_written_for(materials, intake.submissions)
+        submissions, notes = compare_kits(submissions, materials.shaping, changed_settings)
+        intake = Intake(submissions, [*notes, *intake.notes], intake.uploads)
+    else:
+        intake = memory.stored_class(given, settings)
+    return _Course(materials, settings, given.cases or memory.cases, source, intake, changed_settings)
 
 
 def _narrowed(
-    materials: Materials, only: Collection[str], earlier: Marking | None
+    materials: Materials, only: Collection[str], earlier: Marking
 ) -> tuple[Collection[str], dict[tuple[str, str], str]]:
     """The problems to mark, and the jobs that stand. With `only`, a whole marking keeps the rest."""
     wanted = problems_to_mark(materials.points, only)
-    if not earlier or earlier.partial:
+    if not earlier.entries or earlier.partial:
         return wanted, {}
     jobs = {(entry.work, id): job for entry in earlier.entries for id, job in entry.jobs.items()}
     return materials.points, {(work, id): job for (work, id), job in jobs.items() if id not in wanted}
 
 
-def _carried_over(marking: Marking, earlier: Marking, decisions: Decisions) -> Marking:
-    """Add what the decisions need to know of the earlier marking."""
-    marked = {each.problem for each in decisions.entries if isinstance(each, Override)}
-    rubric_out_of = {
-        cost_key(part, item): earlier.rubric_out_of.get(cost_key(part, item), part.points)
-        for part in earlier.settings.part
-        for item in part.rubric
-        if part.id in marked
-    }
-    entries = matching.with_former_ids(marking.entries, earlier)
-    return replace(marking, entries=entries, bases=earlier.bases, rubric_out_of=rubric_out_of)
-
-
-def _what_differs(
-    earlier: Marking | None, marking: Marking, to_mark: _Class, given: Options
-) -> Iterator[str]:
-    if not earlier:
-        return
-    if not given.source:
-        yield f"Marking {to_mark.source or 'the work that the folder holds'} again."
-    for key, old, new in differences(earlier.settings.model_dump(), marking.settings.model_dump()):
-        yield f"Settings: {key} was {old}, and is now {new}."
-    if given.cases and earlier.materials != marking.materials:
-        yield "The cases are not those of the last marking."
-    if (given.worksheet or given.gradebook) and earlier.uploads != marking.uploads:
-        yield "The class list is not that of the last marking."
-    were, are = (
-        {entry.submission.id for entry in earlier.entries},
-        {each.id for each in to_mark.intake.submissions},
+def _begin(
+    ledger: Ledger, given: Options, memory: Memory, course: _Course, built: Assignment, decisions: Decisions
+) -> Marking:
+    """Store a marking that has no entries yet, with what the decisions need to know of the last one."""
+    last, materials = memory.last, course.materials
+    # A colleague may lack the course's own lab or cases.
+    own_files = materials.marker_files() if Path(materials.key).is_absolute() else case_files(course.cases)
+    decided = {each.problem for each in decisions.entries if isinstance(each, Override)}
+    marking = Marking(
+        assignment=materials.key if given.assignment else last.assignment,
+        cases=str(given.cases.resolve()) if given.cases else last.cases,
+        settings=course.settings,
+        containment="",
+        problems=[ProblemHeading(each.id, each.title, materials.points[each.id]) for each in built.problems],
+        partial=built.partial,
+        entries=[],
+        notes=[*set_up_notes(ledger, built), *course.intake.notes],
+        uploads=course.intake.uploads,
+        sources=memory.paths_to(course.source),
+        materials=ledger.keep_files(own_files) if own_files else "",
+        changed_settings=course.changed_settings,
+        bases=with_bases(ledger, last, decisions).bases,
+        rubric_out_of={
+            cost_key(part, item): last.rubric_out_of.get(cost_key(part, item), part.points)
+            for part in last.settings.part
+            for item in part.rubric
+            if part.id in decided
+        },
     )
-    for ids, change in ((are - were, "joined"), (were - are, "left")):
-        if ids:
-            yield f"{count(len(ids), 'student')} {change} the class: {named(sorted(ids))}."
+    ledger.keep_begun(marking)
+    return marking
 
 
-def _what_moves(results: Results, out: Path) -> str:
-    if not (moves := moves_since_written(results, out)):
-        return "No earlier mark changes."
-    heading = f"The marks change for {len(moves)} of {count(len(results.students), 'student')}:"
-    rest = [f"  And {len(moves) - _MOST_LISTED} more."] if len(moves) > _MOST_LISTED else []
-    return "\n".join([heading, *(f"  {move}" for move in moves[:_MOST_LISTED]), *rest])
+@contextmanager
+def _workers(
+    course: _Course, secret: str, jobs: Workers | int, scheduler: str | None
+) -> Iterator[tuple[Workers | int, Limits]]:
+    """Where the jobs run, and under which limits: on this machine, or on a cluster."""
+    if not scheduler:
+        yield jobs, limits_here(course.settings)
+        return
+    setup = CourseSetup(course.materials.key, secret, case_files(course.cases), course.settings)
+    with connect(scheduler, setup, Level(course.settings.limits.require_containment)) as cluster:
+        yield cluster, replace(course.settings.job_limits(cluster.containment), other_pythons=cluster.pythons)

@@ -1,7 +1,7 @@
 """Check that a class belongs with its assignment and its results folder, and match it to the last marking."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from grader.marking.store.ledger import Entry, Marking
 from grader.marking.submission import Status, Submission
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import activity_of
-from grader.workflow.verdicts import CodeOnly
+from grader.workflow.verdicts import CodeOnly, work_of
 
 _DEFINITION = re.compile(rb"(?m)^(?:def|class) (\w+)")
 _HAS_WORK = (Status.SUBMITTED, Status.DRAFT)
@@ -22,11 +22,13 @@ _UNKNOWN = "another assignment"
 
 
 def refuse_other_assignment(earlier: Marking, materials: Materials, out: Path) -> None:
-    if (title := Path(materials.key).name) != earlier.title:
+    if earlier.entries and (title := Path(materials.key).name) != earlier.title:
         raise SetupError(f"{out} holds the marks for {earlier.title}. For {title}, choose another --out.")
 
 
 def refuse_other_activity(earlier: Marking, intake: Intake, out: Path) -> None:
+    if not earlier.entries:
+        return
     was, now = activity_of(earlier.uploads), activity_of(intake.uploads)
     if was and now and was != now:
         raise SetupError(f"{out} holds the marks for {was}. For {now}, choose another --out.")
@@ -43,8 +45,7 @@ def refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -
     were, are = _ids(earlier), {each.id for each in submissions if each.status in _HAS_WORK}
     if len(were) == 1:
         return
-    code = (dict(CodeOnly(each.files)) for each in submissions if each.id not in were)
-    still_here = {digest({}), *map(digest, code)}
+    still_here = {digest({}), *(work_of(each) for each in submissions if each.id not in were)}
     left = (entry for entry in earlier.entries if entry.submission.id not in are)
     if gone := [entry.submission.id for entry in left if entry.downloaded not in still_here]:
         raise SetupError(
@@ -60,23 +61,13 @@ def with_former_ids(entries: list[Entry], earlier: Marking) -> list[Entry]:
 
     An id that has gone is taken for the new ones with the same code or, if there are none, for every new one.
     """
-    before = {entry.submission.id: entry for entry in earlier.entries}
-    former = {
-        entry.submission.id: list(getattr(before.get(entry.submission.id), "former_ids", ()))
-        for entry in entries
-    }
-    joined = [entry for entry in entries if entry.submission.id not in before]
-    for id in (id for id in before if id not in former):
-        alike = [entry for entry in joined if entry.downloaded == before[id].downloaded]
-        for entry in alike or joined:
-            former[entry.submission.id] += [id, *before[id].former_ids]
-    return [
-        replace(
-            entry,
-            former_ids=tuple(dict.fromkeys(id for id in former[entry.submission.id] if id not in former)),
-        )
-        for entry in entries
-    ]
+    were, are = _ids(earlier), {entry.submission.id for entry in entries}
+    former = defaultdict(list, {entry.submission.id: list(entry.former_ids) for entry in earlier.entries})
+    joined = [entry for entry in entries if entry.submission.id not in were]
+    for gone in (entry for entry in earlier.entries if entry.submission.id not in are):
+        for entry in [each for each in joined if each.downloaded == gone.downloaded] or joined:
+            former[entry.submission.id] += [gone.submission.id, *gone.former_ids]
+    return [replace(each, former_ids=tuple(sorted({*former[each.submission.id]} - are))) for each in entries]
 
 
 def _ids(marking: Marking) -> set[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
 
-from grader.assignments import find_assignment
+from grader.assignments import DEFAULT_ASSIGNMENT, find_assignment
 from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
@@ -18,7 +18,7 @@ from grader.marking.submission import Submission
 from grader.similarity.comparison import Comparison, compare
 from grader.similarity.report import label, write_page
 from grader.student.text import printable
-from grader.workflow.memory import Options, course_in
+from grader.workflow.memory import NEVER_MARKED, Memory
 from grader.workflow.platforms import read_class
 
 
@@ -38,9 +38,11 @@ def find_similar(
     If `source` or `out` is a results folder, what is not given is as it was marked there.
     """
     source = source or out
-    folder = next((each for each in (source, out) if (each / STORE).is_file()), None)
-    course = course_in(folder, Options(assignment=assignment, settings=settings))
-    if source == out and not folder:
+    if folder := next((each for each in (source, out) if (each / STORE).is_file()), None):
+        with Store(folder) as store:
+            memory = Memory(folder, Ledger(store).marking() or NEVER_MARKED, Ledger(store))
+            assignment, settings = assignment or memory.assignment, settings or memory.last.settings
+    elif source == out:
         raise SetupError(f"Give the submissions to compare. {out} is not a results folder.")
     for inner, outer in permutations([source, *against], 2):
         if inner.resolve().is_relative_to(outer.resolve()):
@@ -48,7 +50,7 @@ def find_similar(
                 f"{outer} already includes {inner}, so submissions would match themselves. "
                 "Give folders that are apart."
             )
-    materials = find_assignment(course.assignment, course.settings)
+    materials = find_assignment(assignment or DEFAULT_ASSIGNMENT, settings)
     intake = _read(source, materials.files, out)
     students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
     others = [_read_other(folder, materials.files, out, notes) for folder in against]

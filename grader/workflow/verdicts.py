@@ -84,6 +84,11 @@ class CodeOnly(Mapping[str, bytes]):
         return len([*iter(self)])
 
 
+def work_of(submission: Submission) -> str:
+    """The name under which a submission's code is stored."""
+    return digest(dict(CodeOnly(submission.files)))
+
+
 def keep_work(ledger: Ledger, files: Mapping[str, bytes]) -> tuple[str, dict[str, str]]:
     """Store a submission's code and its documents apart, so that a new report runs no code again."""
     code = dict(CodeOnly(files))

@@ -95,11 +95,12 @@ def test_every_kind_of_mark_for_a_part_scales_alike(out):
     give(out, 11, "report", "--rubric", "no-results")
     give(out, 12, "report", "--rubric", "vague")
     give(out, 13, "report", "--points", 6)
-    doubled = SETTINGS.replace("points = 10", "points = 20")
+    doubled, said = SETTINGS.replace("points = 10", "points = 20"), ""
     for settings in (doubled, doubled, doubled.replace("cost = 4", "cost = 8")):
-        mark_with(out, settings)
+        said += mark_with(out, settings)
         give(out, 14, "report", "--rubric", "no-results")
         assert points(out, "report")[:4] == [12] * 4
+    assert said.count("no-results costs 8 and not 4") == 1
 
 
 def test_a_mark_by_a_rubric_item_in_conflict_is_held(out, tmp_path):
