@@ -135,6 +135,7 @@ def test_a_phone_settles_a_cause_together_and_adjusts_a_total(out, serve, sit_do
     assert fits_sideways(tab)
     press(tab, "g")
     assert fits_sideways(tab)
+    assert tab.locator(".items span small").all_text_contents() == ["0 out of 60"] * 2
     tab.get_by_label("Points for each").fill("30")
     tab.get_by_label("Reason").fill("Misnamed.")
     press(tab, "Control+Enter")

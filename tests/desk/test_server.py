@@ -13,6 +13,7 @@ from grader.appeals import open_results
 from grader.desk.files import document_text
 from grader.desk.web.guard import MOST_REQUEST_BYTES, guard
 from grader.desk.web.publisher import Publisher
+from grader.marking.store.locks import locked
 from grader.workflow import deciding
 from tests.desk.course import PDF, SETTINGS, done, mark, refused
 from tests.fixtures.desk import signed_in
@@ -158,6 +159,11 @@ def test_a_mark_is_not_kept_once_the_decision_that_gave_it_is_undone(client, out
     assert re.search(r"undid \w+: Bo 12, p2: set to 10", done("history", out))
 
 
+def test_a_second_marking_at_once_is_told_to_wait(client, out):
+    with locked(out, "marking"):
+        assert "busy with marking" in client.post(f"/remark{ITEM}", data=form_for(client)).json()["error"]
+
+
 def test_a_port_that_is_taken_is_named(out):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in refused("serve", out, "--port", taken.getsockname()[1])
@@ -176,7 +182,7 @@ def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(
         assert "student is missing" in fault_after(publisher)
         (out / "overrides.toml").unlink()
         assert fault_after(publisher) == ""
-        assert any("held" in line for line in publisher.lines), publisher.lines
+        assert any("Held back" in line for line in publisher.lines)
 
 
 def test_the_count_of_items_left_follows_the_filter_and_each_decision(client, out):

@@ -228,7 +228,7 @@ def test_every_page_says_when_the_grades_were_not_written_and_they_are_tried_aga
     (out / "grades.csv").mkdir()
     for problem in ("report", "p2"):
         decide(out, "12", problem, 5)
-    expect(other.locator("#status")).to_contain_text("not up to date")
+    expect(other.locator("#status")).to_contain_text(f"not up to date. {out / 'grades.csv'}: ")
     (out / "grades.csv").rmdir()
     other.get_by_text("Grades up to date").wait_for()
     assert total(out, "12") == 50

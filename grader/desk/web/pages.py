@@ -161,8 +161,7 @@ def feedback() -> Response:
     with at_desk() as desk:
         result, marking = desk.marked.result(asked_item(desk)[0]), desk.marked.marking
     page = feedback_page(Results(FORMAT, marking.title, marking.partial, [], [result]), result)
-    headers = {"Content-Security-Policy": "sandbox allow-scripts"}
-    return Response(encoded(page), mimetype="text/html", headers=headers)
+    return Response(encoded(page), 200, {"Content-Security-Policy": "sandbox allow-scripts"}, "text/html")
 
 
 @routes.get("/games")

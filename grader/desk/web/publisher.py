@@ -60,8 +60,10 @@ def _publish(folder: Path) -> tuple[list[str], str]:
     try:
         with open_results(folder) as marked:
             published = marked.publish()
-    except (SetupError, OSError) as error:
+    except SetupError as error:
         return [], str(error)
+    except OSError as error:
+        return [], f"{error.filename2 or error.filename or folder}: {error.strerror}."
     return [*published.results.notes, *published.upload_steps], ""
 
 

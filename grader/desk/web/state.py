@@ -38,13 +38,12 @@ class Desk:
 
     def page_version(self, entry: Entry, problem: str | None) -> str:
         """Detects a form sent from an outdated page: a hash of what the marks rest on, then the decisions."""
-        about = [each.submission.id for each in self.marked.marking.sharing(entry, problem)]
-        decisions = self.marked.decisions
+        decisions, group = self.marked.decisions, self.marked.marking.sharing(entry, problem)
         rubrics = [
             each for each in decisions.about(None) if isinstance(each, RubricChange) and each.part == problem
         ]
-        ids = {each.id for each in chain(*map(decisions.about, about), rubrics)} - decisions.undone
-        return " ".join([self._basis(entry, problem), *sorted(ids)])
+        ids = {each.id for each in chain(rubrics, *(decisions.about(one.submission.id) for one in group))}
+        return " ".join([self._basis(entry, problem), *sorted(ids - decisions.undone)])
 
     def seen(self, entry: Entry, problem: str | None, page_version: str) -> set[str]:
         """The decisions that a page showed. Refuses if it showed anything that no longer holds."""
