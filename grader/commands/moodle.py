@@ -38,12 +38,12 @@ def pull(
     """Fetch the class and its work, for `pacgrade mark`. Given again, it fetches what changed."""
     with plain_errors(), _opened(address) as activity:
         with progress_bar("Pulling") as progress:
-            outcome = pulling.pull(activity, out, progress)
-        faults = [student for student in outcome.students if student.fault]
-        counts = Counter(student.status for student in outcome.students if not student.fault)
+            students, changed = pulling.pull(activity, out, progress)
+        faults = [student for student in students if student.fault]
+        counts = Counter(student.status for student in students if not student.fault)
         typer.echo(
             f"{activity.name}: {counts['submitted']} submitted, {counts['draft']} in draft, "
-            f"{counts['none']} sent nothing. {len(outcome.changed)} new or changed."
+            f"{counts['none']} sent nothing. {changed} new or changed."
         )
         if activity.group_choices:
             typer.echo("That is one group only. For the whole class, use an editing teacher's token.")

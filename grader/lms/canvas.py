@@ -46,9 +46,9 @@ class Gradebook:
         return {id: row[0] for id, row in self.rows.items()}
 
     @property
-    def assignment_id(self) -> str:
+    def activity(self) -> str:
         match = _ASSIGNMENT_ID.search(self.assignment or "")
-        return match[1] if match else ""
+        return f"Canvas assignment {match[1]}" if match else ""
 
 
 def label_of(name: str, names: Mapping[str, str]) -> Label | None:

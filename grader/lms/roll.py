@@ -48,14 +48,14 @@ def in_no_group(submission: Submission) -> Submission:
 def left_out(results: Results, uploaded: Container[str]) -> list[str]:
     """Say whom an upload leaves out: how many the gate holds, and by name any others."""
     others = [s for s in results.students if s.id not in uploaded and not why_held(s, results)]
-    in_time = [s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)]
-    rest = [s.name for s in others if s.name not in in_time]
-    lines = (
-        held_summary(results),
-        in_time and f"No grade yet for {named(in_time)}, who may still be in time. Mark again later.",
-        rest and f"No grade is uploaded for {named(rest)}.",
-    )
-    return [line for line in lines if line]
+    in_time = {s.id: s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)}
+    rest = [s.name for s in others if s.id not in in_time]
+    lines = [held_summary(results)]
+    if in_time:
+        lines.append(f"No grade yet for {named([*in_time.values()])}, who may still be in time.")
+    if rest:
+        lines.append(f"No grade is uploaded for {named(rest)}.")
+    return list(filter(None, lines))
 
 
 def named(names: list[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +22,7 @@ from grader.marking.intake.reading import read_all
 from grader.marking.intake.tree import may_be_submission
 from grader.marking.results import Results
 
-_UPLOAD_FILES = {
-    Platform.MOODLE: ("moodle/worksheet.csv", "moodle/feedback.zip"),
-    Platform.CANVAS: ("canvas/gradebook.csv",),
-}
+_UPLOAD_FILES = ("moodle/worksheet.csv", "moodle/feedback.zip", "canvas/gradebook.csv")
 # For each platform: the class in which its list is stored, and what writes its files from that.
 _WRITERS: dict[Platform, tuple[TypeAdapter[Any], Callable[[Any, Results, Path], list[str]]]] = {
     Platform.MOODLE: (TypeAdapter(moodle_uploads.Uploads), moodle_uploads.write),
@@ -49,9 +46,8 @@ def read_class(
         submissions, data = pulled.read_submissions(source, expected, documents)
         return Intake(submissions, [], _stored(Platform.MOODLE_WEB, data))
     book, notes = read_sheet(gradebook, "gradebook", canvas.parse_gradebook) if gradebook else (None, [])
-    with find_download(
-        source, ignore, lambda name: canvas.label_of(name, book.names if book else {})
-    ) as download:
+    label_of = partial(canvas.label_of, names=book.names if book else {})
+    with find_download(source, ignore, label_of) as download:
         platform = download.platform if download else None
         for option, given, needs, example in (
             ("--worksheet", worksheet, Platform.MOODLE, "Alex Example_48201_assignsubmission_file"),
@@ -74,9 +70,7 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     """Write the files to upload, after `write_reports`. Returns what to tell the instructor about them."""
     if uploads.get("format") != UPLOADS_FORMAT:
         raise SetupError(f"{folder} was marked by another version of pacgrade. Mark the download again.")
-    for platform, names in _UPLOAD_FILES.items():
-        for name in names if platform != uploads["platform"] else ():
-            (folder / name).unlink(missing_ok=True)  # an earlier marking's, which no longer match the results
+    withdraw_uploads(folder)
     if not uploads["platform"]:
         return []
     shape, write = _WRITERS[Platform(uploads["platform"])]
@@ -87,11 +81,7 @@ def activity_of(uploads: dict[str, Any]) -> str:
     """Name the Moodle activity or Canvas assignment of a class list. Empty if the list does not say."""
     if uploads.get("platform") == Platform.MOODLE_WEB:
         return str(uploads["data"]["address"])
-    if uploads.get("platform") == Platform.CANVAS and (
-        id := canvas.Gradebook(**uploads["data"]).assignment_id
-    ):
-        return f"Canvas assignment {id}"
-    return ""
+    return canvas.Gradebook(**uploads["data"]).activity if uploads.get("platform") == Platform.CANVAS else ""
 
 
 def pulled_class(uploads: dict[str, Any], folder: Path) -> pulled.PulledClass:
@@ -132,6 +122,6 @@ def _stored(platform: Platform, data: object) -> dict[str, Any]:
 
 def withdraw_uploads(folder: Path) -> None:
     """Delete the files to upload, so that none is there to be sent while it is out of date."""
-    for name in chain.from_iterable(_UPLOAD_FILES.values()):
+    for name in _UPLOAD_FILES:
         with suppress(OSError):
             (folder / name).unlink()

@@ -51,7 +51,6 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
     with replacing(feedback) as file:
         write_zip(file, _feedback_entries(results, shared, folder))
     if not uploads.rows:
-        worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
     write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
     lines = left_out(results, rows)

@@ -44,7 +44,7 @@ class Teacher:
 
     def pull(self):
         """Returns the submissions as `mark` would read them, by id."""
-        self.outcome = pull(Activity(self.site, self.address), self.folder)
+        _, self.changed = pull(Activity(self.site, self.address), self.folder, lambda fraction: None)
         self.intake = read(self.folder)
         return {each.id: each for each in self.intake.submissions}
 

@@ -81,7 +81,7 @@ def test_pulling_again_fetches_only_what_changed(moodle, teacher):
     moodle.submit(9002, files("new"), DUE)
     moodle.calls.clear()
     assert whose(teacher.pull()) == [b"old", b"new", b"old"]
-    assert (moodle.calls.count("download"), [s.id for s in teacher.outcome.changed]) == (1, ["u9002"])
+    assert (moodle.calls.count("download"), teacher.changed) == (1, 1)
     assert len(list((teacher.folder / "work").iterdir())) == 3
 
 

@@ -4,7 +4,6 @@ import re
 import time
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from grader.lms.moodle.web.activity import Activity, Participant, SentWork
@@ -25,14 +24,8 @@ from grader.marking.writing import remove_drafts, replacing, write_zip
 from grader.student.text import printable
 
 
-@dataclass(frozen=True)
-class PullOutcome:
-    students: list[PulledStudent]
-    changed: list[PulledStudent]  # whose work or deadline is not as in the last finished pull
-
-
-def pull(activity: Activity, folder: Path, progress: Progress = lambda fraction: None) -> PullOutcome:
-    """Bring `folder` up to date. Until this has finished, it holds the last pull whole."""
+def pull(activity: Activity, folder: Path, progress: Progress) -> tuple[list[PulledStudent], int]:
+    """Return the class, and how many in it changed. Until the end, `folder` holds the last pull whole."""
     people = activity.participants()
     earlier = _claim(folder, str(activity.address))
     started = int(time.time())
@@ -48,14 +41,13 @@ def pull(activity: Activity, folder: Path, progress: Progress = lambda fraction:
     still_open = {person.team for person, student in pairs if student.due >= started}
     for person, student in pairs:
         student.is_open = person.team in still_open
-    pulled = PulledClass(format=1, address=earlier.address, students=students)
-    write_record(folder / CLASS_FILE, pulled)
+    write_record(folder / CLASS_FILE, PulledClass(format=1, address=earlier.address, students=students))
     kept = {student.zip for student in students}
     for path in list((folder / WORK_FOLDER).glob("*.zip")):
         if re.fullmatch(ZIP_NAME, path.name) and path.name not in kept:
             path.unlink()
     before = {student.id: student for student in earlier.students}
-    return PullOutcome(students, [student for student in students if before.get(student.id) != student])
+    return students, sum(before.get(student.id) != student for student in students)
 
 
 def _claim(folder: Path, address: str) -> PulledClass:
