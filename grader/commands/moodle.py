@@ -134,8 +134,9 @@ def _print_items(items: list[PushItem]) -> None:
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    if counts := Counter(item.fate for item in items if item.fate != Fate.WAITING):
-        typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
+    counts = Counter(item.fate for item in items)
+    if shown := [f"{counts[fate]} {fate}" for fate in Fate if counts[fate] and fate != Fate.WAITING]:
+        typer.echo(", ".join(shown) + ".")
 
 
 def _change(item: PushItem) -> str:

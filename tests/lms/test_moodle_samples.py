@@ -41,20 +41,15 @@ def refilled(data):
     return zipped(files)
 
 
-@pytest.fixture(scope="module")
-def out(tmp_path_factory):
-    """Shared, so that the same code is run once."""
-    return tmp_path_factory.mktemp("out")
-
-
 @pytest.mark.parametrize("form", ["folders", "flat"])
 @pytest.mark.parametrize("kind", CASES)
-def test_everyone_gets_the_right_row_and_feedback(tmp_path, out, kind, form):
+def test_everyone_gets_the_right_row_and_feedback(tmp_path, kind, form):
+    out = tmp_path / "out"
     download = write(tmp_path / "d.zip", refilled((SAMPLES / f"{kind}submissions-{form}.zip").read_bytes()))
     worksheet = SAMPLES / f"{kind}worksheet.csv"
     arguments = ["mark", download, "--worksheet", worksheet, "--out", out, "--secret", "test"]
     settings = write(tmp_path / "s.toml", 'slips.search = false\ncourse.problems = ["p1"]')
-    arguments += ["--drop-missing", "--settings", settings]
+    arguments += ["--settings", settings]
     assert CliRunner().invoke(app, list(map(str, arguments))).exit_code == 0
     senders = {str(id): sender for id, sender in zip(*CASES[kind], strict=True) if sender}
     students = json.loads((out / "results.json").read_text(encoding="utf-8"))["students"]
