@@ -134,9 +134,9 @@ def _print_items(items: list[PushItem]) -> None:
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    counts = Counter(item.fate for item in items)
-    if shown := [f"{counts[fate]} {fate}" for fate in Fate if counts[fate] and fate != Fate.WAITING]:
-        typer.echo(", ".join(shown) + ".")
+    counts: Counter[Fate] = Counter(item.fate for item in items if item.fate != Fate.WAITING)
+    if counts:
+        typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
 
 
 def _change(item: PushItem) -> str:

@@ -41,6 +41,7 @@ def refilled(data):
     return zipped(files)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("form", ["folders", "flat"])
 @pytest.mark.parametrize("kind", CASES)
 def test_everyone_gets_the_right_row_and_feedback(tmp_path, kind, form):

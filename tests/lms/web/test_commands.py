@@ -12,6 +12,7 @@ from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.workflow.platforms import pulled_class
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
+from tests.helpers import ROOT
 from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN
 
 
@@ -82,7 +83,7 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
 def test_uncontained_code_is_not_run_beside_the_token(tmp_path):
     environment = {TOKEN_VARIABLE: TOKEN, "PACGRADE_CONTAINMENT": "limits"}
     assert f"Unset {TOKEN_VARIABLE}" in run(
-        "mark", tmp_path, "--out", tmp_path / "r", status=2, **environment
+        "mark", ROOT / "solutions", "--out", tmp_path / "r", status=2, **environment
     )
 
 
