@@ -46,10 +46,17 @@ def suggest(
         )
     if part := marked.part(problem):
         return _for_a_missing_file(part, entry) if UNMARKED in codes else None
+    if not problem and _lacks_a_file(result):
+        return None  # The work may well be in the file that the question is about.
     if not problem:
         why = "A doubt about the submission takes no points by itself."
         return Suggestion("Keep the marks", why, "We checked how your submission was handled.")
     return _as_for_a_twin(marked, problem, twins) or _as_it_stands(result.problems[problem])
+
+
+def _lacks_a_file(result: StudentResult) -> bool:
+    findings = (finding for problem in result.problems.values() for finding in problem.findings)
+    return any(each.code in ("missing-file", "not-written") and each.points_lost for each in findings)
 
 
 def held_back(result: StudentResult, problem: str) -> float:

@@ -154,3 +154,13 @@ def test_a_groups_part_is_one_item(tmp_path):
 
 def test_an_amount_out_of_range_is_explained(out):
     assert "must be at most 10,000" in refused("adjust", out, "11 ", "--bonus", 99999, "--reason", "Agreed.")
+
+
+def test_right_work_under_another_name_is_held_and_no_zero_is_suggested(course, out):
+    folder = course / "download/Ann_11_assignsubmission_file"
+    (folder / "p1.py").rename(folder / "p1_final.py")
+    done("mark", "--out", out, "--worksheet", course / "sheet.csv")
+    give(out, 11, "report", "--points", 10)
+    assert read_csv(out / "moodle/worksheet.csv") == []
+    listed = done("review", out, "--cause", "similar-name")
+    assert "p1_final.py" in listed and "Suggested" not in listed
