@@ -181,7 +181,7 @@ def test_a_released_folder_opens_whole(name, tmp_path, serve, sit_down):
         tab.goto("/item?student=12&problem=p5")
         assert "set to 17. One slip" in tab.text_content(".decided")
         assert tab.locator(".line.here").is_visible()
-        with tab.expect_navigation():
-            tab.get_by_role("button", name="Undo").click()
+        tab.get_by_role("button", name="Undo").click()
+        tab.get_by_text("You undid").wait_for()
         tab.get_by_text("Grades up to date").wait_for()
         assert students(out)["12"]["problems"]["p5"]["points"] < 17

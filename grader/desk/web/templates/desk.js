@@ -30,6 +30,7 @@ async function send(form, submitter) {
   try {
     const response = await fetch(form.getAttribute("action") + location.search, { method: "POST", body });
     const answer = await response.json();
+    showStatus("", "Checking the grades");
     if (response.ok) finishDraft(form, sent);
     if (answer.go) return location.assign(answer.go); // and stay busy, so that a second key does nothing
     const isCurrent = response.ok || response.status === STALE ? await renew() : true;
@@ -39,6 +40,7 @@ async function send(form, submitter) {
     say(form, NO_ANSWER, true);
   }
   setBusy(false);
+  watchReports();
 }
 
 // Fetch the page again, and replace each region that has changed. A PDF that is open keeps its place.
@@ -57,13 +59,12 @@ async function renew(address = location.href) {
   }
   Object.assign(one("main").dataset, one("main", fresh).dataset);
   document.title = fresh.title;
-  history.replaceState(null, "", address);
+  if (address !== location.href) history.replaceState(null, "", address);
   if (!focused.isConnected) refocus(focused);
   const isNewFix = fix !== one("#tried")?.dataset.fix;
   showLine(file === one("#files")?.dataset.file && !isNewFix && scrolled);
   if (isNewFix) one("#tried")?.scrollIntoView({ block: "nearest" });
   showMark();
-  watchReports();
   return true;
 }
 
@@ -159,8 +160,18 @@ function placeComment(number) {
 }
 
 let nextLook;
+let statusesShown = 0;
+
+function showStatus(kind, text) {
+  statusesShown += 1;
+  clearTimeout(nextLook);
+  const chip = one("#status");
+  if (chip && chip.textContent !== text) Object.assign(chip, { className: `chip ${kind}`, textContent: text });
+}
+
 async function watchReports() {
   if (!one("#status")) return;
+  const before = statusesShown;
   let [kind, text, wait] = ["bad", "The desk does not answer", 2000];
   try {
     const response = await fetch("/status", { signal: AbortSignal.timeout(15_000) });
@@ -169,8 +180,8 @@ async function watchReports() {
     else [kind, text, wait] = behind ? ["", "Writing the grades", 400] : ["good", "Grades up to date", wait];
     if (one("#steps")) [one("#steps").hidden, one("#steps p").textContent] = [!lines.length, lines.join("\n")];
   } catch {}
-  if (one("#status").textContent !== text) Object.assign(one("#status"), { className: `chip ${kind}`, textContent: text });
-  clearTimeout(nextLook);
+  if (statusesShown !== before) return; // Something newer is shown, so this answer may be out of date.
+  showStatus(kind, text);
   nextLook = setTimeout(watchReports, wait);
 }
 
