@@ -126,10 +126,13 @@ class Twin:
     """One learner, for its drills."""
 
     def __init__(self, student: Any, rng: Random) -> None:
+        self._rng = rng
         self._mazes = [load_maze(MAZE)]
         self._coach = Coach(student.p4.Learner(self._mazes[0], rng))
 
     def train(self, prices: tuple[int, int, int], seed: int) -> None:
+        """The seed decides the drills, and her luck in them."""
+        self._rng.seed(f"luck {seed}")
         list(drills.play_drills(self._coach.show, Random(seed), drills.Prices(*prices)))
 
     def quiz(self, seed: int) -> list[list[str]]:

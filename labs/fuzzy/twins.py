@@ -29,7 +29,9 @@ SISTERS_PRICES = (
     Prices(2, -20, -2000),
     Prices(2, -2000, -20),
     Prices(2000, -5, -5),
-    Prices(-2, 2000, 2000),
+    Prices(-2, 2, 2000),
+    Prices(-2, 2000, 2),
+    Prices(-2000, 2000, 2),
 )
 # In a position of the quiz, one learner must choose some move this many more times than another to differ
 # from it. Two that toss a coin there do so 3 times in 10,000.
