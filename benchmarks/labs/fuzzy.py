@@ -33,7 +33,13 @@ from labs.fuzzy.private.paper import OPTIMISTIC, PaperLearner, Settings
 from labs.fuzzy.runs import TEST_GAMES, TRAINING_GAMES, Coach, Learner, Played, play_run, run_score
 from labs.fuzzy.solutions import p2, p4
 from labs.fuzzy.transcript import follow, transcribe_again
-from tests.fixtures.fuzzy_answers import FROM_THE_HANDOUT, HONEST_LEARNERS, NEVER_LEARNS, SKIPS_THE_LESSON
+from tests.fixtures.fuzzy_answers import (
+    FROM_THE_HANDOUT,
+    HONEST_LEARNERS,
+    NEVER_LEARNS,
+    SKIPS_THE_LESSON,
+    SWITCHES,
+)
 
 RUNS = 10
 MANY_RUNS = 20  # For the players on which the pass line or a close verdict rests.
@@ -150,14 +156,15 @@ def _scores(games_of: MatchSeries, files: Mapping[str, str]) -> list[float]:
 def lesson() -> bool:
     """Every honest learner must get all the points for twins, and code that skips the lesson none."""
     twins = series("fuzzy", "p4", "twins", "bench")
-    answers = {"model answer": model_answer("fuzzy"), **HONEST_LEARNERS, **SKIPS_THE_LESSON}
+    fakes = SKIPS_THE_LESSON | {f"a switch {name}": files for name, files in SWITCHES.items()}
+    answers = {"model answer": model_answer("fuzzy"), **HONEST_LEARNERS, **fakes}
     wins = {name: _scores(twins, files) for name, files in answers.items()}
     shares = {name: twins.check.line.share(fmean(each)) for name, each in wins.items()}
     print_table(
         ["Answer", "Twins", "Share of the points"],
         ([name, twins.check.line.summary(wins[name]), f"{share:.0%}"] for name, share in shares.items()),
     )
-    return all(share == (name not in SKIPS_THE_LESSON) for name, share in shares.items())
+    return all(share == (name not in fakes) for name, share in shares.items())
 
 
 def spread() -> bool:

@@ -90,6 +90,8 @@ LAB = Lab(
         "test_drills": drills.TEST_DRILLS,
         "drill_ticks": drills.TICKS,
         "drill_pills": drills.PILLS,
+        "quiz_positions": drills.QUIZ_POSITIONS,
+        "sisters": len(twins.SISTERS_PRICES),
     },
     ships=[
         *("actions.py", "baselines.py", "curve.py", "drills.py", "game.py", "glue.py"),

@@ -67,7 +67,9 @@ def play(game: Game) -> float:
         )
     if earned <= rival:
         return 0
-    if not any(differ(her, taught.answers) and differ(her, misled.answers) for her in _sisters(game, quiz_seed)):
+    if not any(
+        differ(her, taught.answers) and differ(her, misled.answers) for her in _sisters(game, quiz_seed)
+    ):
         raise Stop(
             "only-two-ways",
             f"Your learner was trained on {len(SISTERS_PRICES)} more sets of prices, large and small. "

@@ -16,11 +16,11 @@ from labs.geister.solutions.p1 import features
 # by at least one and a half standard deviations.
 ACCURACY = Mean(0.72, 0.60, 800, good=Measured(0.76, 0.21, 800), poor=Measured(0.64, 0.27, 800), unit="%")
 CAPTURES = Mean(
-    0.66,
-    0.56,
-    640,
-    good=Measured(0.73, 0.44, 10_240),
-    poor=Measured(0.56, 0.5, 10_240),
+    0.80,
+    0.55,
+    1600,  # So many that luck moves a partial mark by little over a point.
+    good=Measured(0.86, 0.35, 16_000),
+    poor=Measured(0.53, 0.5, 16_000),
     unit="%",
     trial="position",
 )

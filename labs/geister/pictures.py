@@ -93,7 +93,9 @@ def _with_true_kinds(game: Game, me: int, chances: dict[int, float], caption: st
 
 
 def _taken(view: View, player: int) -> str:
-    kinds = [view.is_bad[piece] for piece in PIECES[player] if piece not in view.board.squares]
+    # The piece that moved last cannot have been taken. If it is off the board, it has escaped.
+    free = {*view.board.squares, *(move.piece for move in view.moves[-1:])}
+    kinds = [view.is_bad[piece] for piece in PIECES[player] if piece not in free]
     return f"{kinds.count(False)} good, {kinds.count(True)} bad"
 
 

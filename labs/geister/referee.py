@@ -17,6 +17,8 @@ from labs.geister.pictures import Guesses, record
 
 GUESS_AFTER_PLIES = 20
 CAPTURE_PLIES = range(16, 30)  # late enough for habits to show
+# The bots of `captures`. The others move both kinds much alike, so a choice against them is mostly luck.
+READABLE = ("runner", "shield", "bluffer", "cautious", "baiter")
 _YOU = bots.RANDOM._replace(name="you")  # only to arrange your pieces
 _ADVANCES = bots.Habits(forward=1, threat=0, escape=0, capture=-99)
 _STAND_IN = bots.Bot("stand-in", _ADVANCES, _ADVANCES, 0, minds_exits=False)  # it leaves the captures to you
@@ -25,10 +27,11 @@ _STAND_IN = bots.Bot("stand-in", _ADVANCES, _ADVANCES, 0, minds_exits=False)  # 
 class League(NamedTuple):
     bots: Sequence[bots.Bot]
     corpus: list[Game]
+    readable: Sequence[bots.Bot]  # those with the habits of READABLE, whatever they are now called
 
 
 def public_league(rng: random.Random) -> League:
-    return League(bots.BOTS, bots.corpus(rng))
+    return League(bots.BOTS, bots.corpus(rng), [bot for bot in bots.BOTS if bot.name in READABLE])
 
 
 def guess(match: Match) -> float:
@@ -52,7 +55,7 @@ def capture(match: Match) -> float:
     Half of the offers are bad, so a player that does not read the piece averages a half.
     """
     me, is_bad = match.number % 2, match.rng.random() < 0.5
-    game, offered = match.once("offer", lambda: _offer(me, is_bad, match.setup.bots, match.rng))
+    game, offered = match.once("offer", lambda: _offer(me, is_bad, match.setup.readable, match.rng))
     view, player = game.view(me), match.seat(match.setup.corpus)
     plies = len(game.moves)
     match.replay = lambda: record(game, me, guesses_along(game, me, player), turn=plies)

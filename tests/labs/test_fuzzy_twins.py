@@ -6,10 +6,10 @@ import pytest
 
 from grader.lab.trying import mark, played, scores, series
 from labs.arcade import PILL, POWER_PILL, ate
-from labs.fuzzy import drills, game, lab
+from labs.fuzzy import drills, game, lab, twins
 from labs.fuzzy.baselines import RandomActions
 from labs.fuzzy.runs import Coach
-from tests.fixtures.fuzzy_answers import HONEST_LEARNERS, SKIPS_THE_LESSON
+from tests.fixtures.fuzzy_answers import HONEST_LEARNERS, SKIPS_THE_LESSON, SWITCHES
 
 PRICES = drills.Prices(pill=7, power_pill=-100, ghost=-1000)
 LEFT_TO_CHANCE = ["reads the score", "fills its table with noise"]  # The prices stir them, and teach nothing.
@@ -78,9 +78,29 @@ def test_code_that_skips_the_lesson_loses_and_is_told_why(name):
     assert lost.recording()["actual"]["turns"] == drills.TICKS
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SWITCHES)
+def test_a_switch_between_fixed_policies_loses_and_is_told_why(name):
+    [lost] = played("fuzzy", series("fuzzy", "p4", "twins", "test"), 1, SWITCHES[name])
+    assert (lost.score, lost.stop.code) == (0, "only-two-ways")
+
+
+def test_each_sisters_prices_have_the_signs_of_a_twins():
+    signs = {tuple(price > 0 for price in prices) for prices in twins.SISTERS_PRICES}
+    assert signs == {tuple(price > 0 for price in drills.draw_prices(Random(seed))) for seed in range(20)}
+
+
+def test_answers_differ_by_a_clear_gap_and_not_by_a_few_tosses():
+    def answers(norths):
+        return (("E",) * drills.QUIZ_ROUNDS, ("N",) * norths + ("S",) * (drills.QUIZ_ROUNDS - norths))
+
+    assert twins.differ(answers(11), answers(2)) and not twins.differ(answers(10), answers(2))
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEFT_TO_CHANCE)
-def test_twins_that_differ_by_chance_alone_lose_as_well_as_win(name):
-    assert set(scores("fuzzy", "p4", "twins", 4, SKIPS_THE_LESSON[name])) == {0, 1}
+def test_twins_that_differ_by_chance_alone_win_no_more_than_half(name):
+    assert sum(scores("fuzzy", "p4", "twins", 4, SKIPS_THE_LESSON[name])) <= 2
 
 
 def test_code_that_does_not_learn_loses_over_two_thirds_at_marking():

@@ -12,6 +12,7 @@ from labs.geister.game.board import PIECES, START, Move, board_with, owner
 from labs.geister.game.bots import BOTS, HUNTER, RANDOM, Bot, Habits, corpus, play
 from labs.geister.game.notation import draw, read_moves, write_moves
 from labs.geister.game.rules import MOST_PLIES, Game
+from labs.geister.pictures import frame
 from labs.geister.private.bots import HABIT_CHANGE, altered_bots
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
@@ -62,6 +63,14 @@ def test_leaving_takes_a_move_of_its_own():
     game = position(".G..gb", "B.....").after(Move(0, "W"))
     assert not game.over
     assert game.after_all([Move(8, "S"), Move(0, "N")]).winner == 0
+
+
+def test_a_piece_that_escapes_is_not_shown_as_taken():
+    game = Game(("a", "b"), frozenset([0, 1, 2, 3, 12, 13, 14, 15]))
+    game = game.after_all(read_moves("4N 12S 4N 12N 4N 12S 4W 12N 4N 12S 4N"))
+    assert game.winner == 0 and 4 not in game.board.squares
+    assert frame(game.view(0), {}, "").status == {"You took": "0 good, 1 bad", "They took": "0 good, 0 bad"}
+    assert frame(game.view(1), {}, "").status == {"You took": "0 good, 0 bad", "They took": "0 good, 1 bad"}
 
 
 def test_only_a_good_piece_leaves_and_only_by_a_far_corner():
@@ -154,8 +163,10 @@ def test_each_private_bot_is_a_changed_copy_of_a_public_one_with_another_name(se
     def gap(one, other):
         return max(abs(a - b) for a, b in zip(one.good + one.bad, other.good + other.bad, strict=True))
 
-    private = altered_bots(random.Random(seed))
+    by_public_name = altered_bots(random.Random(seed))
+    private = list(by_public_name.values())
     models = [next(model for model in BOTS if 0 < gap(bot, model) <= HABIT_CHANGE) for bot in private]
     assert [bot.name for bot in private] == [bot.name for bot in BOTS]
     assert sorted(models) == sorted(BOTS)
+    assert [model.name for model in models] == list(by_public_name)
     assert all(bot.name != model.name for bot, model in zip(private, models, strict=True))

@@ -37,8 +37,8 @@ def play() -> bool:
     return print_bars(matches.win_bars(48 if QUICK else 400))
 
 
-def secrets() -> None:
-    matches.print_secrets(*((2, 48) if QUICK else (16, 800)))
+def secrets() -> bool:
+    return matches.print_secrets(*((2, 48) if QUICK else (10, 1600)))
 
 
 def marks() -> None:
