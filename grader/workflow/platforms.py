@@ -1,7 +1,9 @@
 """From a learning platform's download to the files that it takes back."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -74,6 +76,17 @@ def write_uploads(uploads: dict[str, Any], results: Results, folder: Path) -> li
     return write(shape.validate_python(uploads["data"]), results, folder)
 
 
+def activity_of(uploads: dict[str, Any]) -> str:
+    """Name the Moodle activity or Canvas assignment of a class list. Empty if the list does not say."""
+    if uploads.get("platform") == Platform.MOODLE_WEB:
+        return str(uploads["data"]["address"])
+    if uploads.get("platform") == Platform.CANVAS and (
+        id := canvas.Gradebook(**uploads["data"]).assignment_id
+    ):
+        return f"Canvas assignment {id}"
+    return ""
+
+
 def pulled_class(uploads: dict[str, Any], folder: Path) -> pulled.PulledClass:
     """The class list of a marking, as it was pulled."""
     if uploads.get("platform") != Platform.MOODLE_WEB:
@@ -108,3 +121,10 @@ def _read_download(
 def _stored(platform: Platform, data: object) -> dict[str, Any]:
     shape, _ = _WRITERS[platform]
     return {"format": UPLOADS_FORMAT, "platform": platform.value, "data": shape.dump_python(data)}
+
+
+def withdraw_uploads(folder: Path) -> None:
+    """Delete the files to upload, so that none is there to be sent while it is out of date."""
+    for name in chain.from_iterable(_UPLOAD_FILES.values()):
+        with suppress(OSError):
+            (folder / name).unlink()

@@ -3,6 +3,7 @@ import pytest
 from grader.lms.canvas import parse_gradebook
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
+from grader.workflow.platforms import activity_of
 from tests.fixtures.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
 
 EXPORT = [
@@ -56,6 +57,12 @@ def test_grades_are_scaled_and_an_excused_student_stays_excused(tmp_path):
     ]
 
 
+def test_a_grade_in_review_is_not_in_the_gradebook(tmp_path):
+    intake = joined(tmp_path, export=None)
+    assert "1 in review" in upload(intake, results_for(intake, {"11": 70, "13": 0}), tmp_path)
+    assert [row["ID"] for row in read_csv(tmp_path / "canvas" / "gradebook.csv")] == ["", "11"]
+
+
 def test_without_a_gradebook_the_grades_are_a_new_assignment(tmp_path):
     intake = joined(tmp_path, export=None)
     assert "new assignment" in upload(intake, results_for(intake, {"11": 70}), tmp_path)
@@ -71,6 +78,11 @@ def test_an_anonymous_download_is_marked_but_not_uploaded(tmp_path):
     intake = joined(tmp_path, {"LATE_anon_aB3xZ_9001_a2.zip": zipped(work())}, export=None)
     assert [(s.id, len(s.files), s.seconds_late) for s in intake.submissions] == [("anon_aB3xZ", 7, None)]
     assert "No grade is uploaded" in upload(intake, results_for(intake, {"anon_aB3xZ": 70}), tmp_path)
+
+
+def test_the_export_names_the_assignment(tmp_path):
+    assert activity_of(joined(tmp_path).uploads) == "Canvas assignment 77"
+    assert activity_of(joined(tmp_path, export=None).uploads) == ""
 
 
 def test_the_assignments_column_is_never_guessed(tmp_path):

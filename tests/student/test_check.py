@@ -41,6 +41,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
     assert result.stdout.count("is still blank") == 7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "files", "says"),
     [
@@ -75,11 +76,12 @@ def test_answers_that_fit_the_public_cases_alone_fail_the_extra_ones(command):
     assert "It happens on this small case" in stdout
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped(tmp_path, capsys):
     write_submission(tmp_path, model_with("p1.py", "return transcript\n", "while True: pass\n"))
     kit = pacman_kit()
     kit = replace(kit, plan=replace(kit.plan, cpu_factor=0.1))
-    assert not check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"])
+    assert check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"]) == {"p1": False}
     assert re.search("stopped by the limit of .*\n.*while True: pass", capsys.readouterr().out)
 
 
@@ -88,12 +90,10 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     [
         ("import numpy as np", "numpy is not in the standard library"),
         ("from shared_code import step", None),
-        (
-            "from grader.student.pacman.moves import check_moves",
-            "grader.student.pacman.moves is part of the kit",
-        ),
+        ("from grader.student.pacman.moves import check_moves", "grader.student is part of the kit"),
         ("from grader import student", "grader.student is part of the kit"),
         ("from turtle import pos", "turtle may not be there"),
+        ("from numpy import array, zeros", "numpy is not in the standard library"),
         ("from . import p3", "a relative import"),
         ("import heapq, math, os.path, p3", None),
     ],
@@ -144,6 +144,7 @@ def test_pack_names_a_file_that_is_there_under_another_name(command, misnamed, a
     assert f"{advice} Rename it to p1.py." in command(files, "pack").stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clash", "words"),
     [("json.py", "-m grader check p1"), ("random.py", "-m grader check p1"), ("json.py", "p1.py 1")],
