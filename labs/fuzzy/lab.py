@@ -23,7 +23,8 @@ SCORE_LINE = Mean(
     unit="points",
     trial="run",
 )
-# The reference won 120 of 120. `poor` is a bound, for any code that makes no use of the rewards.
+# `good` is the lowest rate of the benchmark's learners.
+# `poor` is a bound, for any code that makes no use of the rewards.
 TWINS_LINE = WinRate(line=0.8, floor=0.65, games=40, good=0.97, poor=0.5)
 
 _SETS = [
