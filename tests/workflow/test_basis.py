@@ -95,11 +95,12 @@ def test_every_kind_of_mark_for_a_part_scales_alike(out):
     give(out, 11, "report", "--rubric", "no-results")
     give(out, 12, "report", "--rubric", "vague")
     give(out, 13, "report", "--points", 6)
-    doubled = SETTINGS.replace("points = 10", "points = 20")
+    doubled, said = SETTINGS.replace("points = 10", "points = 20"), ""
     for settings in (doubled, doubled, doubled.replace("cost = 4", "cost = 8")):
-        mark_with(out, settings)
+        said += mark_with(out, settings)
         give(out, 14, "report", "--rubric", "no-results")
         assert points(out, "report")[:4] == [12] * 4
+    assert said.count("no-results costs 8 and not 4") == 1
 
 
 def test_a_mark_by_a_rubric_item_in_conflict_is_held(out, tmp_path):
@@ -153,3 +154,13 @@ def test_a_groups_part_is_one_item(tmp_path):
 
 def test_an_amount_out_of_range_is_explained(out):
     assert "must be at most 10,000" in refused("adjust", out, "11 ", "--bonus", 99999, "--reason", "Agreed.")
+
+
+def test_right_work_under_another_name_is_held_and_no_zero_is_suggested(course, out):
+    folder = course / "download/Ann_11_assignsubmission_file"
+    (folder / "p1.py").rename(folder / "p1_final.py")
+    done("mark", "--out", out, "--worksheet", course / "sheet.csv")
+    give(out, 11, "report", "--points", 10)
+    assert read_csv(out / "moodle/worksheet.csv") == []
+    listed = done("review", out, "--cause", "similar-name")
+    assert "p1_final.py" in listed and "Suggested" not in listed

@@ -12,6 +12,7 @@ from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.workflow.platforms import pulled_class
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
+from tests.helpers import ROOT
 from tests.lms.web.stand_in import DUE, FAR_AHEAD, TOKEN
 
 
@@ -33,9 +34,13 @@ def test_pull_mark_and_push(moodle, tmp_path):
 
     said = run("moodle", "pull", moodle.address, "--out", pulled, typed=TOKEN + "\n")
     assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
+    assert "Add --settings" in said
     exported = {} if choose_level() == Level.LIMITS else token
     said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
     assert "pacgrade moodle push" in said
+
+    said = run("moodle", "pull", moodle.address, "--out", pulled, **token)
+    assert said.endswith(f"0 new or changed.\nNext: pacgrade mark {pulled} --out {out}\n")
 
     run("override", out, "u9001", "--problem", "p2", "--keep", "--reason", "It only raises an error.")
     said = run("moodle", "push", out, typed="n\n", status=1, **token)
@@ -64,7 +69,7 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
     assert "leaves out the hand-marked parts" in run(*push, status=2, **token)
     run(*mark)
     run("override", out, "u9001", "--points", 55, "--reason", "A total does not mark the report.")
-    assert "There is no mark yet for report." in run(*push, status=1, **token)
+    assert "1 waiting for a hand-marked part." in run(*push, status=1, **token)
     assert moodle.grades == {}
 
     run("undo", out)
@@ -78,7 +83,7 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
 def test_uncontained_code_is_not_run_beside_the_token(tmp_path):
     environment = {TOKEN_VARIABLE: TOKEN, "PACGRADE_CONTAINMENT": "limits"}
     assert f"Unset {TOKEN_VARIABLE}" in run(
-        "mark", tmp_path, "--out", tmp_path / "r", status=2, **environment
+        "mark", ROOT / "solutions", "--out", tmp_path / "r", status=2, **environment
     )
 
 

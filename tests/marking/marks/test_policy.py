@@ -42,17 +42,22 @@ def test_the_written_defaults_are_the_defaults(settings_from, encoding):
             r"late\.percent_a_day is not a known key\. Did you mean percent_per_day",
         ),
         ("percent_per_day = 5", "percent_per_day is in the wrong section"),
-        ("[late]\npercent_per_day = 150", r"late\.percent_per_day = 150: .* less than or equal to 100"),
+        ("[late]\npercent_per_day = 150", r"late\.percent_per_day must be at most 100, and is 150"),
         ("[weights]\np1 = 7,5", "line 2"),
         ("[weights]\np1 = nan", r"weights\.p1"),
         ("[weights]\np7 = 1", r"weights\.p7 is not a problem"),
         ("[policy]\ndrafts = 'yes'", r"policy\.drafts = 'yes': .*'review'"),
         ("format = 2", "format = 2"),
+        ("\ufeff \r\n", "is empty"),
     ],
 )
 def test_a_wrong_key_or_value_is_named(settings_from, text, message):
     with pytest.raises(SetupError, match=message):
         settings_from(text).points(default_points("pacman"))
+
+
+def test_a_no_break_space_is_a_space(settings_from):
+    assert settings_from("[late]\n\xa0percent_per_day\xa0=\xa05\xa0").late.percent_per_day == 5
 
 
 @pytest.mark.parametrize(
