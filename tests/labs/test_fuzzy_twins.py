@@ -100,7 +100,7 @@ def test_answers_differ_by_a_clear_gap_and_not_by_a_few_tosses():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "results"), zip(LEFT_TO_CHANCE, [{0}, {0, 1}], strict=True))
+@pytest.mark.parametrize(("name", "results"), [*zip(LEFT_TO_CHANCE, [{0}, {0, 1}], strict=True)])
 def test_twins_that_differ_by_chance_alone_lose_some_games_or_all(name, results):
     assert set(scores("fuzzy", "p4", "twins", 4, SKIPS_THE_LESSON[name])) == results
 
