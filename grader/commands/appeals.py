@@ -148,17 +148,22 @@ def override(
 def remark(
     folder: Folder,
     student: Student,
-    files: Annotated[Path | None, typer.Option(metavar="PATH", help="A resubmission: folder or zip.")] = None,
+    files: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A resubmission: folder, zip or file.")
+    ] = None,
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="Mark this student's work as another edition.")
     ] = None,
+    as_downloaded: Annotated[bool, typer.Option("--as-downloaded", help="Take back any --files.")] = False,
     by: By = None,
 ) -> None:
     """Run one student's code again, or mark their resubmission."""
     with plain_errors(), open_results(folder) as marked:
         entry, cores, cautions = marked.find(student), os.cpu_count() or 1, []
         with terminal.progress_bar("Marking") as progress:
-            if files or not assignment:
+            if as_downloaded:
+                cautions = remarking.go_back_to_download(marked, entry, cores, progress)
+            if files or not (assignment or as_downloaded):
                 cautions = marked.remark(entry, files, cores, progress)
             choice = assignment and remarking.judge_as(
                 marked, marked.find(student), assignment, cores, progress

@@ -99,7 +99,11 @@ def adjust(
         )
         if not given:
             raise SetupError("Give --extension, --waive, --points or --bonus.")
-        report(marked, [drafts.adjustment(entry, kind, amount, reason) for kind, amount in given.items()], by)
+        report(
+            marked,
+            [drafts.adjustment(marked, entry, kind, amount, reason) for kind, amount in given.items()],
+            by,
+        )
 
 
 def comment(

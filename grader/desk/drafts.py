@@ -22,9 +22,9 @@ from grader.marking.store.ledger import Entry
 from grader.workflow.deciding import as_reason
 
 
-def adjustment(entry: Entry, kind: str, amount: float | None, reason: str) -> Adjustment:
+def adjustment(marked: MarkedClass, entry: Entry, kind: str, amount: float | None, reason: str) -> Adjustment:
     amount = 0 if kind == "waiver" else amount or 0
-    about = {"student": entry.submission.id, "work": entry.work}
+    about = {"student": entry.submission.id, "work": entry.work, "out_of": marked.out_of(None)}
     return checked(Adjustment, kind=kind, amount=amount, reason=as_reason(reason), **about)
 
 

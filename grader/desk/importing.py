@@ -24,11 +24,12 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
             raise SetupError(f"{copy} is not a copy of {marked.folder}: it was marked with another secret.")
         theirs, notes = other.decisions, [*other.journal.notes]
         other.check_decisions()
-        works = {entry.submission.id: (entry.work, entry.documents) for entry in other.marking.entries}
+        differing = remarking.take_from_copy(marked, other, jobs, progress)
     ours = {entry.submission.id: entry for entry in marked.marking.entries}
     for id in ours.keys() & theirs.students():
         for choice in theirs.in_force(id, EditionChoice):
-            remarking.judge_as(marked, ours[id], choice.assignment, jobs, progress)
+            if choice.assignment != marked.marking.assignment:
+                remarking.judge_as(marked, ours[id], choice.assignment, jobs, progress)
     with deciding.adding(marked) as added:
         known = {(each.id, each.subject): each for each in marked.decisions.entries}
         for each in theirs.entries:
@@ -37,8 +38,11 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
             if (each.id, each.subject) not in known:
                 added.append(each)
     merge_receipts(marked.folder, copy)
-    if differing := [id for id, e in ours.items() if works.get(id) not in (None, (e.work, e.documents))]:
-        notes = [*notes, f"The copy has other files for {', '.join(differing)}. Files are not merged."]
+    if differing:
+        notes = [
+            *notes,
+            f"The copy has other files for {', '.join(differing)}. This folder's are the ones marked.",
+        ]
     return added, notes
 
 

@@ -12,7 +12,7 @@ from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry
 from grader.reports.wording import count
-from grader.workflow.results import CONFLICT
+from grader.workflow.results import CONFLICT, undecided
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,10 @@ def suggest(
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
     if OLDER in codes:
         earlier = marked.decisions.override(result.id, problem)
+        if earlier and problem and not marked.part(problem) and earlier.points is not None:
+            basis, _ = undecided(marked.ledger, marked.marking, entry, marked.decisions, problem)
+            if (basis.automatic or 0) > (result.problems[problem].points or 0):
+                return None  # The code now earns more than it was given.
         reason = earlier.reason if earlier else "We checked that our earlier decision still holds."
         return Suggestion(
             "Let the earlier decision stand", "Check what has changed before you accept.", reason

@@ -24,3 +24,7 @@ class Submission:
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time
     zip_comment: str = ""  # `pack`'s record of the kit's settings and its trial; once read, only the trial
     group: str = ""  # the same for exactly those who share one hand-in as a group
+
+    @property
+    def has_work(self) -> bool:
+        return self.status in (Status.SUBMITTED, Status.DRAFT)

@@ -32,8 +32,8 @@ def what_differs(
         yield f"Settings: {key} was {old}, and is now {new}."
     if earlier.settings.part != marking.settings.part:
         yield from _other_costs(marking, decisions)
-    if given.cases and earlier.materials != marking.materials:
-        yield "The cases are not those of the last marking."
+    if (given.cases or earlier.materials) and earlier.materials != marking.materials:
+        yield f"The {'cases' if marking.cases else 'files of the lab'} are not those of the last marking."
     if (given.worksheet or given.gradebook) and earlier.uploads != marking.uploads:
         yield "The class list is not that of the last marking."
     were, are = {entry.submission.id for entry in earlier.entries}, {each.id for each in intake.submissions}

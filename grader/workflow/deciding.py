@@ -109,6 +109,9 @@ def cautions(marked: ResultsFolder, entry: Entry, before: StudentResult) -> list
     is_fixed = before.total == after.total and total_of(before.problems) != total_of(after.problems)
     if is_fixed and after.total is not None:
         lines.append("The policy or an override fixes this total. To change it, override the total.")
+    is_adjusted = any(each.code == "adjustment" and each.points_lost for each in after.findings)
+    if is_adjusted and marked.decisions.override(entry.submission.id, None):
+        lines.append("That includes their adjustments, which come after a total that you set.")
     others = [other for other in marked.marking.entries if other.submission.id != entry.submission.id]
     mates = [other.submission.id for other in others if other.downloaded == entry.downloaded]
     if mates and marked.ledger.files(entry.downloaded):

@@ -1,5 +1,6 @@
 """Mark a class: read it, bring the verdicts up to date, and publish the results."""
 
+import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -103,16 +104,25 @@ def mark(
 
         with _workers(course, secret, jobs, scheduler) as (workers, limits):
             entries = update_verdicts(
-                ledger, built, course.intake.submissions, limits, workers, progress, reused=reused
+                ledger,
+                built,
+                course.intake.submissions,
+                limits,
+                workers,
+                progress,
+                reused=reused,
+                has_documents=course.settings.documents is not None,
             )
         for entry in entries:
             for choice in journal.read().in_force(entry.submission.id, EditionChoice):
                 edition = build_assignment(choice.assignment, secret, course.cases, wanted, course.settings)
                 mark_as_edition(ledger, edition, entry.work, limits_here(course.settings), 1, progress)
         marking = replace(
-            marking, entries=matching.with_former_ids(entries, earlier), notes=marking.notes + damage
+            matching.with_former_ids(replace(marking, entries=entries), earlier),
+            notes=[*marking.notes, *damage],
+            containment=str(limits.containment),
+            python=limits.python,
         )
-        marking = replace(marking, containment=str(limits.containment), python=limits.python)
 
         with locked(out, "reports"):
             results = current_results(ledger, marking, journal)
@@ -170,6 +180,12 @@ def _begin(
     # A colleague may lack the course's own lab or cases.
     own_files = materials.marker_files() if Path(materials.key).is_absolute() else case_files(course.cases)
     decided = {each.problem for each in decisions.entries if isinstance(each, Override)}
+    rubric_out_of = {
+        key: part.points
+        for part in last.settings.part
+        for key in (part.id, *(cost_key(part, item) for item in part.rubric))
+        if part.id in decided
+    }
     marking = Marking(
         assignment=materials.key if given.assignment else last.assignment,
         cases=str(given.cases.resolve()) if given.cases else last.cases,
@@ -180,16 +196,11 @@ def _begin(
         entries=[],
         notes=[*set_up_notes(ledger, built), *course.intake.notes],
         uploads=course.intake.uploads,
-        sources=memory.paths_to(course.source),
+        source=os.path.abspath(course.source) if course.source else last.source,
         materials=ledger.keep_files(own_files) if own_files else "",
         changed_settings=course.changed_settings,
         bases=with_bases(ledger, last, decisions).bases,
-        rubric_out_of={
-            cost_key(part, item): last.rubric_out_of.get(cost_key(part, item), part.points)
-            for part in last.settings.part
-            for item in part.rubric
-            if part.id in decided
-        },
+        rubric_out_of=rubric_out_of | last.rubric_out_of,
     )
     ledger.keep_begun(marking)
     return marking

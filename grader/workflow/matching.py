@@ -10,14 +10,13 @@ from grader.assignments import Materials, assignment_names, find_assignment
 from grader.lms.download import Platform
 from grader.lms.roll import Intake, for_review, named
 from grader.marking.errors import SetupError
-from grader.marking.store.ledger import Entry, Marking
-from grader.marking.submission import Status, Submission
+from grader.marking.store.ledger import Marking
+from grader.marking.submission import Submission
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import activity_of
 from grader.workflow.verdicts import CodeOnly, work_of
 
 _DEFINITION = re.compile(rb"(?m)^(?:def|class) (\w+)")
-_HAS_WORK = (Status.SUBMITTED, Status.DRAFT)
 _UNKNOWN = "another assignment"
 
 
@@ -42,7 +41,7 @@ def refuse_other_activity(earlier: Marking, intake: Intake, out: Path) -> None:
 
 def refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -> None:
     """Refuse to remove the marks of students whose work is not there, under their id or a new one."""
-    were, are = _ids(earlier), {each.id for each in submissions if each.status in _HAS_WORK}
+    were, are = _ids(earlier), {each.id for each in submissions if each.has_work}
     if len(were) == 1:
         return
     still_here = {digest({}), *(work_of(each) for each in submissions if each.id not in were)}
@@ -56,18 +55,23 @@ def refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -
         )
 
 
-def with_former_ids(entries: list[Entry], earlier: Marking) -> list[Entry]:
-    """Give each new id those that have gone, and may be the same student's.
+def with_former_ids(marking: Marking, earlier: Marking) -> Marking:
+    """Give each new id those that have left the class, and may be the same student's.
 
-    An id that has gone is taken for the new ones with the same code or, if there are none, for every new one.
+    One that has left is taken for any new id with the same code. If there is none, and it left just now, it
+    is taken for every new id.
     """
-    were, are = _ids(earlier), {entry.submission.id for entry in entries}
-    former = defaultdict(list, {entry.submission.id: list(entry.former_ids) for entry in earlier.entries})
-    joined = [entry for entry in entries if entry.submission.id not in were]
-    for gone in (entry for entry in earlier.entries if entry.submission.id not in are):
-        for entry in [each for each in joined if each.downloaded == gone.downloaded] or joined:
-            former[entry.submission.id] += [gone.submission.id, *gone.former_ids]
-    return [replace(each, former_ids=tuple(sorted({*former[each.submission.id]} - are))) for each in entries]
+    were, are = _ids(earlier), _ids(marking)
+    former = defaultdict(set, {entry.submission.id: {*entry.former_ids} for entry in earlier.entries})
+    left = earlier.left | {entry.submission.id: entry.downloaded for entry in earlier.entries}
+    left = {id: work for id, work in left.items() if id not in are}
+    joined = [entry for entry in marking.entries if entry.submission.id not in were]
+    for id, work in left.items():
+        alike = [entry for entry in joined if entry.downloaded == work != digest({})]
+        for entry in alike or (joined if id in were else []):
+            former[entry.submission.id] |= {id, *former[id]}
+    entries = [replace(e, former_ids=tuple(sorted(former[e.submission.id] - are))) for e in marking.entries]
+    return replace(marking, entries=entries, left=left)
 
 
 def _ids(marking: Marking) -> set[str]:

@@ -17,12 +17,15 @@ from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.spool import Spool, SpooledFiles
-from grader.marking.store.ledger import Ledger, Marking
-from grader.marking.submission import Submission
+from grader.marking.store.ledger import Entry, Ledger, Marking
+from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
+from grader.student.core.finding import Finding
+from grader.student.core.hashing import digest
 from grader.workflow.platforms import read_class
 from grader.workflow.verdicts import work_of
 
+_NEWER = "newer-than-worksheet"
 # What a new folder remembers: the defaults.
 NEVER_MARKED = Marking(DEFAULT_ASSIGNMENT, None, Settings(), "", [], False, [])
 
@@ -62,20 +65,12 @@ class Memory:
     @property
     def source(self) -> Path | None:
         """Where the class was read from, if that is on this machine."""
-        paths = (Path(os.path.normpath(self.folder.resolve() / path)) for path in self.last.sources)
-        return next((path for path in paths if path.exists()), None)
-
-    def paths_to(self, source: Path | None) -> list[str]:
-        """A source's path from the folder, in case both are moved, and then its whole path."""
-        if not source:
-            return self.last.sources
-        whole, here = os.path.abspath(source), self.folder.resolve()
-        return [os.path.relpath(whole, here), whole] if Path(whole).anchor == here.anchor else [whole]
+        return Path(self.last.source) if os.path.exists(self.last.source) else None
 
     def read(self, source: Path, given: Options, files: tuple[str, ...], settings: Settings) -> Intake:
         """Read the class, with the worksheet or gradebook that was given, or else the remembered one."""
         rows = list(self._class_list())
-        if given.worksheet or given.gradebook or not rows or is_pulled(source):
+        if given.worksheet or given.gradebook or not rows or is_pulled(source) or not source.exists():
             return read_class(
                 source, files, self.folder, given.worksheet, given.gradebook, settings.documents
             )
@@ -94,7 +89,7 @@ class Memory:
                 f"{cause}\nIf this is another class or assignment, choose another --out."
             ) from None
         if is_moodle and self.last.entries:
-            return replace(intake, submissions=list(self._with_unknown_lateness(intake.submissions)))
+            return replace(intake, submissions=list(self._doubting_newer_work(intake.submissions, settings)))
         return intake
 
     def stored_class(self, given: Options, settings: Settings) -> Intake:
@@ -108,8 +103,7 @@ class Memory:
             )
         spool, submissions = Spool(), []
         for entry in self.last.entries:
-            documents = {name: self.ledger.document(key) for name, key in entry.documents.items()}
-            files = SpooledFiles(spool, self.ledger.files(entry.downloaded) | documents)
+            files = SpooledFiles(spool, self.ledger.as_downloaded(entry))
             submissions.append(replace(entry.original, files=files))
         return Intake(submissions, [], self.last.uploads)
 
@@ -123,12 +117,18 @@ class Memory:
             yield ["Points Possible", *[""] * (len(data["header"]) - 1), f"{data['maximum']:f}"]
             yield from ([*row, "EX" if id in data["excused"] else ""] for id, row in data["rows"].items())
 
-    def _with_unknown_lateness(self, submissions: list[Submission]) -> Iterator[Submission]:
-        """An old worksheet cannot say when code that has changed since was sent."""
-        timed = (entry for entry in self.last.entries if entry.original.seconds_late is not None)
-        known = {entry.submission.id: entry.downloaded for entry in timed}
+    def _doubting_newer_work(self, submissions: list[Submission], settings: Settings) -> Iterator[Submission]:
+        """A remembered worksheet cannot say when newer files were sent, or whether they are still a draft."""
+        entries = {entry.submission.id: entry for entry in self.last.entries}
         for each in submissions:
-            yield each if known.get(each.id) == work_of(each) else replace(each, seconds_late=None)
+            if _is_as_listed(each, entries.get(each.id), settings):
+                yield each
+                continue
+            question = (
+                "The files are newer than the worksheet, which calls them a draft. Give `mark` a new one."
+            )
+            doubt = Finding(_NEWER, "", question=question if each.status == Status.DRAFT else None)
+            yield replace(each, seconds_late=None, findings=(*each.findings, doubt))
 
     def _materials(self) -> Path:
         """A folder with the stored copy of the course's own cases or lab."""
@@ -137,6 +137,15 @@ class Memory:
         for name, data in () if folder.exists() else self.ledger.files(self.last.materials).items():
             write_atomically(folder / name, data)
         return folder
+
+
+def _is_as_listed(work: Submission, entry: Entry | None, settings: Settings) -> bool:
+    """Whether these are the files that the student had when the worksheet was given."""
+    if not entry or any(each.code == _NEWER for each in entry.original.findings):
+        return not work.files
+    documents = {name: digest(work.files[name]) for name in work.files if not name.endswith(".py")}
+    has_same_documents = settings.documents is None or entry.downloaded_documents in (None, documents)
+    return has_same_documents and work_of(work) == entry.downloaded
 
 
 @cache

@@ -55,12 +55,13 @@ def write_results(ledger: Ledger, marking: Marking, results: Results, out: Path)
 
 def check_decisions(ledger: Ledger, marking: Marking, journal: Journal, out: Path) -> None:
     """Raises SetupError if decisions have vanished. With no copy of them, only the last results can tell."""
-    if journal.has_copy:
-        return journal.check()
+    if journal.check():
+        return
     moves = moves_since_written(results_of(ledger, marking, journal.read()), out)
     if decided := [str(move) for move in moves if move.was_decided]:
         raise SetupError(
             f"{out / OVERRIDES} no longer gives the marks that were decided, so none are written: "
             f"{named(decided)}.\nRestore the file. {IF_MEANT}"
         )
-    return journal.keep_copy() if os.access(out, os.W_OK) else None
+    if os.access(out, os.W_OK):
+        journal.keep_copy()

@@ -13,29 +13,40 @@ from grader.marking.levels import Level
 from grader.marking.marks.decisions import EditionChoice
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.store.database import Store
-from grader.marking.store.ledger import Entry, Resubmission
+from grader.marking.store.ledger import Entry
 from grader.marking.store.locks import locked
-from grader.student.core.finding import Finding
+from grader.workflow import resubmissions
 from grader.workflow.deciding import cautions
 from grader.workflow.folder import ResultsFolder
-from grader.workflow.platforms import read_class, withdraw_uploads
+from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.results import with_bases
-from grader.workflow.verdicts import keep_work, mark_as_edition, update_verdicts
+from grader.workflow.verdicts import mark_as_edition, update_verdicts
 
 
 def remark(
     marked: ResultsFolder, entry: Entry, new_files: Path | None, jobs: int, progress: Progress
 ) -> list[str]:
     """Run one student's code again, whatever is stored: the files last marked, or new ones."""
-    with _marking_alone(marked):
+    with marking_alone(marked):
         entry = marked.find(entry.submission.id)
         assignment, limits = marked.assignment(), limits_here(marked.marking.settings)
         before = marked.result(entry)
         if new_files:
-            _take_resubmission(marked, entry, new_files, assignment.files)
-        documents = {name: marked.document(entry, name) for name in entry.documents}
-        submission = replace(entry.original, files=marked.ledger.files(entry.downloaded) | documents)
-        (fresh,) = update_verdicts(marked.ledger, assignment, [submission], limits, jobs, progress, True)
+            documents = marked.marking.settings.documents
+            new = resubmissions.read_one(new_files, assignment.files, marked.folder, documents)
+            resubmissions.take(marked.ledger, entry, new, assignment.files)
+        submission = replace(entry.original, files=marked.ledger.as_downloaded(entry))
+        has_documents = entry.downloaded_documents is not None
+        (fresh,) = update_verdicts(
+            marked.ledger,
+            assignment,
+            [submission],
+            limits,
+            jobs,
+            progress,
+            again=True,
+            has_documents=has_documents,
+        )
         for choice in marked.decisions.in_force(entry.submission.id, EditionChoice):
             edition = marked.assignment(choice.assignment)
             mark_as_edition(marked.ledger, edition, fresh.work, limits, jobs, progress, again=True)
@@ -49,23 +60,54 @@ def remark(
     return cautions(marked, fresh, before)
 
 
+def go_back_to_download(marked: ResultsFolder, entry: Entry, jobs: int, progress: Progress) -> list[str]:
+    """Take back a student's resubmission."""
+    with marking_alone(marked):
+        marked.ledger.keep_resubmission(entry.submission.id, None)
+    return remark(marked, entry, None, jobs, progress)
+
+
+def take_from_copy(marked: ResultsFolder, copy: ResultsFolder, jobs: int, progress: Progress) -> list[str]:
+    """Bring over what a copy's decisions rest on, and its resubmissions where there is none here.
+
+    Returns the ids for which the two folders still have other files.
+    """
+    theirs = {entry.submission.id: entry for entry in copy.marking.entries}
+    bases, resubmitted = with_bases(copy.ledger, copy.marking, copy.decisions).bases, []
+    with marking_alone(marked):
+        marked.ledger.keep_marking(replace(marked.marking, bases=bases | marked.marking.bases))
+        for entry in marked.marking.entries:
+            id = entry.submission.id
+            sent = resubmissions.in_force(copy.ledger, theirs[id]) if id in theirs else None
+            if sent and not marked.ledger.resubmission(id):
+                documents = {name: copy.ledger.document(key) for name, key in sent.documents.items()}
+                marked.ledger.keep_work(copy.ledger.files(sent.work) | documents)
+                marked.ledger.keep_resubmission(id, sent)
+                resubmitted.append(entry)
+    for entry in resubmitted:
+        remark(marked, entry, None, jobs, progress)
+    pairs = ((entry, theirs.get(entry.submission.id, entry)) for entry in marked.marking.entries)
+    return [a.submission.id for a, b in pairs if (a.work, a.documents) != (b.work, b.documents)]
+
+
 def judge_as(
     marked: ResultsFolder, entry: Entry, edition: str, jobs: int, progress: Progress
 ) -> EditionChoice:
     """Judge a student's files as another edition. That counts once the choice is passed to `decide`."""
     editions = [name for name in assignment_names() if name not in lab_names()]
     others = [name for name in editions if name != marked.marking.assignment]
-    if marked.marking.assignment not in editions or edition not in others:
+    is_going_back = edition == marked.marking.assignment and marked.jobs(entry)[1]
+    if marked.marking.assignment not in editions or not (edition in others or is_going_back):
         choices = f" Choose from: {', '.join(others)}." if marked.marking.assignment in editions else ""
         raise SetupError(f"'{edition}' is not another edition of {marked.marking.assignment}.{choices}")
-    with _marking_alone(marked):
+    with marking_alone(marked):
         limits = limits_here(marked.marking.settings)
         mark_as_edition(marked.ledger, marked.assignment(edition), entry.work, limits, jobs, progress)
     return EditionChoice(student=entry.submission.id, assignment=edition)
 
 
 @contextmanager
-def _marking_alone(marked: ResultsFolder) -> Iterator[None]:
+def marking_alone(marked: ResultsFolder) -> Iterator[None]:
     """Let no other marking run meanwhile, and back up what this one stores."""
     with locked(marked.folder, "marking"), Store(marked.folder, create=True):  # which updates its format
         marked.refresh()
@@ -75,23 +117,3 @@ def _marking_alone(marked: ResultsFolder) -> Iterator[None]:
         yield
         marked.ledger.back_up(marked.folder)
     marked.refresh()
-
-
-def _take_resubmission(marked: ResultsFolder, entry: Entry, path: Path, expected: tuple[str, ...]) -> None:
-    """Store a resubmission, which may hold only the files that were corrected, or only a document."""
-    wanted = marked.marking.settings.documents
-    new, *others = read_class(path, expected, marked.folder, documents=wanted).submissions
-    if others or not new.files:
-        raise SetupError(f"{path}: {'It holds several submissions.' if others else new.findings[0].message}")
-    earlier, last = marked.code(entry), marked.ledger.resubmission(entry.submission.id)
-    last = last if last and last.replaces == entry.downloaded else None
-    kept = [name for name in expected if name in earlier and name not in new.files]
-    findings = new.findings
-    if not any(name in new.files for name in expected):
-        findings = last.findings if last else ()
-    elif kept:
-        findings = (Finding("earlier-files", f"The earlier {', '.join(kept)} stayed in use."), *findings)
-    work, documents = keep_work(marked.ledger, {**(earlier if kept else {}), **new.files})
-    documents = (last.documents if last else {}) | documents
-    resubmission = Resubmission(work, entry.downloaded, findings, documents)
-    marked.ledger.keep_resubmission(entry.submission.id, resubmission)

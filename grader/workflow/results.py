@@ -7,7 +7,7 @@ from dataclasses import replace
 from grader.marking.errors import SetupError
 from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.marks.adjustments import add_comments, adjust_total
-from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments
+from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments, other_ids
 from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, EditionChoice, Override
 from grader.marking.marks.editions import one_item_for_edition
 from grader.marking.marks.journal import FILE as OVERRIDES_FILE
@@ -25,7 +25,6 @@ from grader.marking.results import (
 from grader.marking.slips import charge_for_slips
 from grader.marking.spool import Spool, SpooledList
 from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
-from grader.marking.submission import Status
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
 
@@ -49,11 +48,12 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
     result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
     result = apply_policy(result, entry.submission, marking.settings, adjustments)
     resubmitted = list(filter(ledger.resubmission, entry.former_ids))
-    doubts = [*older_adjustments(adjustments, marking, entry), *left_behind(entry, decisions, resubmitted)]
+    doubts = list(left_behind(entry, decisions, resubmitted))
     result = override_total(replace(result, review=[*result.review, *doubts]), decisions, marking, entry)
     result = adjust_total(result, adjustments)
 
     review = [*(_conflict(rivals, marking) for rivals in decisions.conflicts(id)), *result.review]
+    review += older_adjustments(decisions, marking, entry)
     for part in marking.parts:
         first, *_ = members = marking.sharing(entry, part.id)
         review += rubric_conflicts(part.id, id, decisions)
@@ -83,9 +83,8 @@ def _as_judged(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisi
         verdict = ask_if_passed_at_home(verdict, problem.id, submission)
         verdict = charge_for_slips(verdict, marking.settings.slips.cost)
         verdicts.append((replace(problem, title=verdict.title or problem.title), verdict))
-    has_work = submission.status in (Status.SUBMITTED, Status.DRAFT)
     for part in marking.parts:
-        is_due = has_work or decisions.override(submission.id, part.id)
+        is_due = submission.has_work or decisions.override(submission.id, part.id)
         verdict = part_verdict(part, submission.id, decisions) if is_due else _NOTHING_SENT
         verdicts.append((ProblemHeading(part.id, part.title, part.points), verdict))
     return student_result(submission, verdicts)
@@ -103,7 +102,7 @@ def undecided(
 ) -> tuple[Basis, list[ReviewItem]]:
     """What a decision on a problem, a part or the total rests on, and the questions open without it."""
     subject = Override.table, entry.submission.id, problem
-    others = decisions.narrowed(entry.submission.id, lambda each: each.subject != subject, entry.former_ids)
+    others = decisions.narrowed(entry.submission.id, lambda each: each.subject != subject, other_ids(entry))
     result, work = result_of(ledger, marking, entry, others), marking.work_for(entry, problem)
     if problem:
         is_part = any(part.id == problem for part in marking.parts)
@@ -128,8 +127,8 @@ def with_bases(ledger: Ledger, marking: Marking, decisions: Decisions) -> Markin
                 with suppress(SetupError):  # The new marking may be what mends this.
                     bases[each.key] = undecided(ledger, marking, entry, decisions, each.problem)[0]
         for adjustment in decisions.in_force(entry.submission.id, Adjustment):
-            if adjustment.work is None:
-                bases.setdefault(adjustment.key, Basis(entry.work, None, 0))
+            if adjustment.out_of is None:
+                bases.setdefault(adjustment.key, Basis(entry.work, None, sum(marking.points.values())))
     return replace(marking, bases=bases)
 
 
@@ -144,7 +143,8 @@ def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Result
 
 def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:
     ids, problems = {entry.submission.id for entry in marking.entries}, {None, *marking.points}
-    for student in decisions.students():
+    accounted_for = {*marking.left, *(id for entry in marking.entries for id in other_ids(entry))}
+    for student in (student for student in decisions.students() if student not in accounted_for):
         for each in decisions.in_force(student, Decision):
             problem = each.problem if isinstance(each, Override) else None
             if student not in ids or (problem not in problems and not marking.partial):

@@ -11,8 +11,8 @@ from grader.marking.sandbox.machine import pythons_to_try
 from grader.marking.store.ledger import Entry, Ledger
 from grader.marking.submission import Status, Submission
 from grader.marking.verdict import Verdict
-from grader.student.core.finding import Finding
 from grader.student.core.hashing import digest
+from grader.workflow.resubmissions import with_resubmission
 
 
 def set_up_notes(ledger: Ledger, assignment: Assignment) -> list[str]:
@@ -32,26 +32,31 @@ def update_verdicts(
     progress: Progress,
     again: bool = False,
     reused: Mapping[tuple[str, str], str] | None = None,
+    has_documents: bool = False,
 ) -> list[Entry]:
     """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job.
 
     `reused` has, by work and problem, the jobs that are to stand even if they are out of date.
+    `has_documents` is whether any other files than code were read.
     """
     entries = []
     todo: dict[str, Job] = {}
     with ledger.together():
-        kept = [keep_work(ledger, submission.files) for submission in submissions]
+        kept = [ledger.keep_work(submission.files) for submission in submissions]
     for original, (downloaded, documents) in zip(submissions, kept, strict=True):
-        work, submission = _with_resubmission(ledger, original, downloaded, documents)
-        keys = {}
-        for problem in assignment.problems if submission.status != Status.MISSING else ():
-            key = keys[problem.id] = (reused or {}).get((work, problem.id)) or job_key(work, problem, limits)
-            verdict = ledger.verdict(key)
-            if again or not (verdict and verdict.marked) or _has_new_python(verdict, limits):
-                todo[key] = Job(problem, work, CodeOnly(submission.files))
         as_sent = replace(original, files={})
-        as_marked = as_sent if submission is original else replace(submission, files={})
-        entries.append(Entry(as_marked, work, as_sent, downloaded, keys, documents))
+        as_downloaded = documents if has_documents else None
+        entry = Entry(
+            as_sent, downloaded, as_sent, downloaded, {}, documents, downloaded_documents=as_downloaded
+        )
+        entry = with_resubmission(ledger, entry)
+        files = CodeOnly(original.files) if entry.work == downloaded else ledger.files(entry.work)
+        for problem in assignment.problems if entry.submission.status != Status.MISSING else ():
+            key = (reused or {}).get((entry.work, problem.id)) or job_key(entry.work, problem, limits)
+            entry.jobs[problem.id], verdict = key, ledger.verdict(key)
+            if again or not (verdict and verdict.marked) or _has_new_python(verdict, limits):
+                todo[key] = Job(problem, entry.work, files)
+        entries.append(entry)
     run_jobs(assignment, todo, limits, workers, ledger.keep_job, progress)
     return entries
 
@@ -87,30 +92,6 @@ class CodeOnly(Mapping[str, bytes]):
 def work_of(submission: Submission) -> str:
     """The name under which a submission's code is stored."""
     return digest(dict(CodeOnly(submission.files)))
-
-
-def keep_work(ledger: Ledger, files: Mapping[str, bytes]) -> tuple[str, dict[str, str]]:
-    """Store a submission's code and its documents apart, so that a new report runs no code again."""
-    code = dict(CodeOnly(files))
-    return ledger.keep_files(code), ledger.keep_documents({n: files[n] for n in files if n not in code})
-
-
-def _with_resubmission(
-    ledger: Ledger, submission: Submission, downloaded: str, documents: dict[str, str]
-) -> tuple[str, Submission]:
-    """Swap in any files given to `pacgrade remark`, updating `documents`, until the code changes."""
-    resubmission = ledger.resubmission(submission.id)
-    if not resubmission or resubmission.replaces != downloaded:
-        return downloaded, submission
-    documents |= resubmission.documents
-    if resubmission.work == downloaded:
-        return downloaded, submission
-    note = Finding("resubmission", "These marks are for files that were handed in again.")
-    files = ledger.files(resubmission.work)
-    findings = (note, *resubmission.findings)
-    seconds_late = submission.seconds_late if submission.status == Status.SUBMITTED else None
-    handed_in = replace(submission, files=files, findings=findings, status=Status.SUBMITTED, zip_comment="")
-    return resubmission.work, replace(handed_in, seconds_late=seconds_late)
 
 
 def mark_as_edition(

@@ -67,6 +67,8 @@ def test_adjustments_compose_and_survive_an_appeal_a_reweighting_and_a_remarking
     write(course / "settings.toml", "weights.p2 = 160\n" + SETTINGS)
     mark(course)
     done("remark", out, 14)
+    assert ("14", None, "override-is-older") in queue(out)
+    done("override", out, 14, "--keep", "--reason", "The adjustments stand.")
     assert total(out, "14") == 180 - 4 + 1
     done("adjust", out, 14, "--waive", "--reason", "The site was down.")
     assert total(out, "14") == 200 - 4 + 1

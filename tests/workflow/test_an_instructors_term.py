@@ -25,7 +25,7 @@ from tests.helpers import pacgrade
 
 CODE = {
     "right": RIGHT,
-    "right too": RIGHT | {"own.py": ""},
+    "right too": RIGHT | {"p2.py": RIGHT["p2.py"] + "# Sent again.\n"},
     "slip": RIGHT | {"p1.py": RIGHT["p1.py"].replace("total != 0", "total == 0")},
     "half": RIGHT | {"p2.py": (NIM / "p2.py").read_text()},
 }
@@ -41,6 +41,10 @@ class Rules:
 
     def out_of(self, problem):
         return {"p1": 40, "p2": self.p2, "report": self.report}[problem]
+
+    @property
+    def maximum(self):
+        return 40 + self.p2 + self.report
 
     def automatic(self, code, problem):
         """The share that some code earns. A slip in p1 costs nothing in p2, which is marked with ours."""
@@ -62,6 +66,7 @@ class Work:
     days_late: int | None = 0  # None if the worksheet is older than the work
     sent_again: str | None = None  # by `remark --files`
     was_called: tuple[int, ...] = ()
+    has_lost_files_sent_again: bool = False  # to a newer download
 
     @property
     def marked(self):
@@ -74,7 +79,7 @@ class Ruling:
     problem: str  # or "adjustment"
     amount: float  # a share of the problem, or the points that are added
     code: str
-    automatic: float | None = None
+    automatic: float | None = None  # or, for an adjustment, the maximum
 
 
 @dataclass
@@ -99,12 +104,13 @@ class Model:
         adjustments = [each for each in self.rulings if (each.student, each.problem) == (id, "adjustment")]
         if (
             None in shares.values()
-            or any(each.code != work.marked for each in adjustments)
+            or any((each.code, each.automatic) != (work.marked, self.rules.maximum) for each in adjustments)
+            or work.has_lost_files_sent_again
             or (work.days_late is None and self.rules.late)
             or {*(each.student for each in self.rulings), *self.ever_sent_again} & set(work.was_called)
         ):
             return None
-        out_of = sum(map(self.rules.out_of, shares))
+        out_of = self.rules.maximum
         total = sum(share * self.rules.out_of(problem) for problem, share in shares.items())
         total *= 1 - (work.days_late or 0) * self.rules.late / 100
         return max(0, min(out_of, total + sum(each.amount for each in adjustments))) * MAXIMUM / out_of
@@ -122,6 +128,7 @@ def write_download(folder, students):
 
 
 CLASS = {11: Work("right"), 12: Work("slip", 2), 13: Work("half"), 14: Work("right too")}
+APPEAL = Ruling(12, "p1", 0.5, "slip", 0.8)
 place = st.integers(0, len(CLASS) - 1)
 decision = {
     "place": place,
@@ -136,8 +143,9 @@ class Instructor(RuleBasedStateMachine):
         self.folder, self.numbers = shutil.copytree(start, folder, dirs_exist_ok=True), count(20)
         self.out = self.folder / "out"
         self.in_file, self.in_download = Rules(), dict(CLASS)
+        self.left = {}  # the code of each id that has gone
         self.sent_again = {}  # by student and the downloaded code that it replaces
-        self.model = Model(Rules(), dict(CLASS), [Ruling(id, "report", 1, "") for id in CLASS])
+        self.model = Model(Rules(), dict(CLASS), [*(Ruling(id, "report", 1, "") for id in CLASS), APPEAL])
 
     def marked_student(self, place):
         return list(self.model.students.items())[place]
@@ -177,7 +185,12 @@ class Instructor(RuleBasedStateMachine):
             is_same = old.code == work.code
             days_late = work.days_late if worksheet else old.days_late if is_same else None
             sent_again = self.sent_again.get((id, work.code))
-            model.students[id] = Work(work.code, days_late, sent_again, old.was_called)
+            has_lost = not sent_again and any(
+                i == id and c != work.code for (i, _), c in self.sent_again.items()
+            )
+            alike = [each for each, code in self.left.items() if code == work.code and id not in before]
+            model.students[id] = Work(work.code, days_late, sent_again, (*old.was_called, *alike), has_lost)
+        self.left |= {id: before[id].code for id in gone}
 
     @rule(place=place, code=st.sampled_from(["right", "slip", "half"]))
     def mark_files_that_came_by_email(self, place, code):
@@ -186,7 +199,7 @@ class Instructor(RuleBasedStateMachine):
         for key in [key for key in self.sent_again if key[0] == id]:
             del self.sent_again[key]
         self.sent_again[id, work.code] = code
-        self.model.students[id] = replace(work, sent_again=code)
+        self.model.students[id] = replace(work, sent_again=code, has_lost_files_sent_again=False)
         self.model.ever_sent_again.add(id)
 
     @rule(**decision)
@@ -212,7 +225,7 @@ class Instructor(RuleBasedStateMachine):
     def adjust(self, place, points):
         id, work = self.marked_student(place)
         done("adjust", self.out, id, "--points", points, "--reason", "Agreed.")
-        self.model.rulings.append(Ruling(id, "adjustment", points, work.marked))
+        self.model.rulings.append(Ruling(id, "adjustment", points, work.marked, self.model.rules.maximum))
 
     @precondition(lambda self: self.model.rulings)
     @rule()
@@ -255,6 +268,7 @@ def test_each_uploaded_grade_is_the_models_and_only_those_in_doubt_are_held(tmp_
     done("mark", start / "download", "--out", start / "out", "--assignment", NIM, "--secret", "s", *options)
     for id in CLASS:
         done("override", start / "out", id, "--problem", "report", "--points", 10, "--reason", "Read.")
+    done("override", start / "out", 12, "--problem", "p1", "--points", 20, "--reason", "Appealed.")
 
     def instructor():
         played = Instructor(start, tmp_path_factory.mktemp("term"))

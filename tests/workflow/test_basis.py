@@ -11,6 +11,7 @@ from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows
 from tests.helpers import students
 
 SLIP = RIGHT | {"p1.py": RIGHT["p1.py"].replace("total != 0", "total == 0")}
+TYPED = '[[override]]\nstudent = "bob"\nproblem = "p1"\npoints = 35\nreason = "Typed."'
 OLDER = "override-is-older"
 
 
@@ -37,10 +38,7 @@ def bob(tmp_path):
 @pytest.mark.parametrize("is_typed", [False, True], ids=["by command", "typed, or by an earlier release"])
 def test_an_override_returns_to_review_when_the_automatic_mark_changes(bob, is_typed):
     if is_typed:
-        write(
-            bob / "overrides.toml",
-            '[[override]]\nstudent = "bob"\nproblem = "p1"\npoints = 35\nreason = "Typed."',
-        )
+        write(bob / "overrides.toml", TYPED)
     else:
         give(bob, "bob", "p1", "--points", 35)
     mark_with(bob, "slips.cost = 0")
@@ -58,10 +56,7 @@ def test_it_stands_if_the_automatic_mark_comes_to_agree_or_only_the_weight_chang
 
 
 def test_typed_points_with_no_maximum_return_to_review_when_that_changes(bob):
-    write(
-        bob / "overrides.toml",
-        '[[override]]\nstudent = "bob"\nproblem = "p1"\npoints = 35\nreason = "Typed."',
-    )
+    write(bob / "overrides.toml", TYPED)
     mark_with(bob, "weights.p1 = 80")
     assert queue(bob) == {("bob", "p1", OLDER)}
 
@@ -164,3 +159,42 @@ def test_right_work_under_another_name_is_held_and_no_zero_is_suggested(course, 
     assert read_csv(out / "moodle/worksheet.csv") == []
     listed = done("review", out, "--cause", "similar-name")
     assert "p1_final.py" in listed and "Suggested" not in listed
+
+
+def test_a_rubrics_mark_from_a_copy_is_asked_about_if_the_parts_points_changed_meanwhile(out, tmp_path):
+    copy = shutil.copytree(out, tmp_path / "copy")
+    give(copy, 11, "report", "--rubric", "no-results")
+    mark_with(out, SETTINGS.replace("points = 10", "points = 20"))
+    done("merge", out, copy)
+    assert ("11", "report", OLDER) in queue(out)
+
+
+def test_a_decision_typed_on_a_copy_keeps_its_basis(bob, tmp_path):
+    copy = shutil.copytree(bob, tmp_path / "copy")
+    write(copy / "overrides.toml", TYPED)
+    done("remark", bob, "bob", "--files", write(tmp_path / "again", RIGHT))
+    done("merge", bob, copy)
+    listed = done("review", bob)
+    assert "the files have changed, and earn 40 out of 40" in listed and "Suggested" not in listed
+
+
+def test_typed_points_above_the_maximum_are_asked_about(bob):
+    write(bob / "overrides.toml", TYPED)
+    mark_with(bob, "weights.p1 = 8")
+    assert (queue(bob), points(bob, "p1")) == ({("bob", "p1", OLDER)}, [8, 8])
+
+
+def test_a_decision_typed_under_a_students_name_is_asked_about(out):
+    write(out / "overrides.toml", TYPED.replace("bob", "Ann"))
+    done("review", out)
+    assert ("11", None, "decision-without-student") in queue(out)
+
+
+def test_a_student_who_leaves_and_comes_back_under_another_id_is_asked_about(bob):
+    give(bob, "bob", "p1", "--points", 0)
+    shutil.rmtree(bob.parent / "class/bob")
+    write(bob.parent / "class/cy", RIGHT)
+    done("mark", "--out", bob, "--drop-missing")
+    write(bob.parent / "class/bob_smith", SLIP)
+    done("mark", "--out", bob)
+    assert ("bob_smith", None, "decision-without-student") in queue(bob)

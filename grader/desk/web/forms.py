@@ -94,7 +94,11 @@ def undo() -> Response:
 def adjust() -> Response:
     with at_desk() as desk:
         (entry, _, seen), form = _shown(desk), request.form
-        return _save(desk, [drafts.adjustment(entry, form["kind"], _number("amount"), form["reason"])], seen)
+        return _save(
+            desk,
+            [drafts.adjustment(desk.marked, entry, form["kind"], _number("amount"), form["reason"])],
+            seen,
+        )
 
 
 @routes.post("/comment")

@@ -104,10 +104,10 @@ class Override(StudentDecision):
         """Its `points` or `mended`, under today's weight."""
         if points is None:
             return None
-        if points > (self.out_of or out_of):
+        if self.out_of and points > self.out_of:
             what = f"{self.student}'s {self.problem or 'total'}"
-            raise SetupError(f"An override gives {what} {points:g} out of {self.out_of or out_of:g}.")
-        return round(points * out_of / self.out_of if self.out_of else points, 2)
+            raise SetupError(f"An override gives {what} {points:g} out of {self.out_of:g}.")
+        return round(points * out_of / self.out_of if self.out_of else min(points, out_of), 2)
 
     def __str__(self) -> str:
         deeds = [f"by the rubric ({', '.join(self.rubric)})"] if self.rubric else []
@@ -131,6 +131,7 @@ class Adjustment(StudentDecision):
     amount: Annotated[float, Field(ge=-10_000, le=10_000)] = 0  # days for an extension, else points
     reason: Text
     work: str | None = None  # the student's files at the time
+    out_of: Annotated[float, Field(gt=0)] | None = None  # the maximum at the time
 
     @property
     def is_of_points(self) -> bool:

@@ -88,16 +88,12 @@ class Journal:
             if entries:
                 self._append(entries)
 
-    @property
-    def has_copy(self) -> bool:
-        return read_copy(self._copy) is not None
-
-    def check(self) -> None:
-        """Raises SetupError, naming them, if the copy has entries that the file has not."""
+    def check(self) -> bool:
+        """Raises SetupError if the copy has entries that the file has not. False if there is no copy."""
         copied = read_copy(self._copy)  # This is read first, since a decision reaches the file before it.
         self.read()
         if copied is None or f"{self._text}\n".startswith(copied):
-            return
+            return copied is not None
         now, then = (self._entries(SavedText(text, "utf-8", [])) for text in (self._text, copied))
         kept = {each.model_dump_json() for each in now}
         if gone := [each for each in then if each.model_dump_json() not in kept]:
@@ -107,6 +103,7 @@ class Journal:
                 f"To restore them, put {self._copy} in its place. {IF_MEANT}",
             ]
             raise SetupError("\n".join(lines))
+        return True
 
     def keep_copy(self, accept_edits: bool = False) -> None:
         """Bring the copy up to date. It loses an entry only if that is accepted."""

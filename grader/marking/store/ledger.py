@@ -2,6 +2,7 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +34,7 @@ class Entry:
     downloaded: str
     jobs: dict[str, str]  # problem id -> the key of its verdict and calls
     documents: dict[str, str] = field(default_factory=dict)  # other files than Python: name -> key
+    downloaded_documents: dict[str, str] | None = None  # before any resubmission. None if none were read
     former_ids: tuple[str, ...] = ()  # that left the class when this one came, and may be the same student
 
 
@@ -59,7 +61,10 @@ class Marking:
     notes: list[str] = field(default_factory=list)
     uploads: dict[str, Any] = field(default_factory=dict)
     python: str = ""  # the version that ran the code, but where a verdict names another
-    sources: list[str] = field(default_factory=list)  # where the class was read: from the folder, and in full
+    source: str = ""  # the whole path from which the class was read
+    left: dict[str, str] = field(
+        default_factory=dict
+    )  # the downloaded work of each id that has left the class
     materials: str = ""  # names a stored copy of the course's own cases, or its own lab
     changed_settings: bool = False  # the settings are meant to differ from those of the class's kit
     bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
@@ -75,7 +80,7 @@ class Marking:
         """What is marked by hand. A partial marking leaves that out.
 
         If a part's points changed after marks were given, its rubric's costs scale as typed marks do.
-        `rubric_out_of` then has the points for which each cost was meant.
+        `rubric_out_of` then has the points for which each cost was meant, and the id of each such part.
         """
 
         def scaled(part: HandMarkedPart, item: RubricItem) -> RubricItem:
@@ -124,11 +129,13 @@ class Resubmission:
     replaces: str
     findings: tuple[Finding, ...]
     documents: dict[str, str] = field(default_factory=dict)  # added to the download's
+    replaces_documents: dict[str, str] | None = None
 
 
 # A record's keys are the names of its class's fields. So a field that is added needs a default, and one that
 # is renamed needs its old name as an alias.
-_VERDICT, _MARKING, _RESUBMISSION = TypeAdapter(Verdict), TypeAdapter(Marking), TypeAdapter(Resubmission)
+_VERDICT, _MARKING = TypeAdapter(Verdict), TypeAdapter(Marking)
+_RESUBMISSION: TypeAdapter[Resubmission | None] = TypeAdapter(Resubmission | None)
 _TEXT, _NOTES = TypeAdapter(str), TypeAdapter(list[str])
 _BY_NAME: TypeAdapter[dict[str, str]] = TypeAdapter(dict[str, str])
 _CALLS: TypeAdapter[Calls] = TypeAdapter(Calls)
@@ -159,16 +166,25 @@ class Ledger:
         texts = self._require("files", self._store.get("files", work, _BY_NAME))
         return {name: text.encode("latin-1") for name, text in texts.items()}
 
-    def keep_documents(self, documents: dict[str, bytes]) -> dict[str, str]:
-        """Store files that are not Python, and return the key of each."""
+    def keep_work(self, files: Mapping[str, bytes]) -> tuple[str, dict[str, str]]:
+        """Store a submission, and return its `work` and the key of each document.
+
+        They are kept apart, so that a new report runs no code again.
+        """
+        documents = {name: files[name] for name in files if not name.endswith(".py")}
         keys = {name: digest(data) for name, data in documents.items()}
         for name, key in keys.items():
             if not self._store.has("document", key):
                 self._store.put_bytes("document", key, documents[name])
-        return keys
+        return self.keep_files({name: files[name] for name in files if name not in documents}), keys
 
     def document(self, key: str) -> bytes:
         return self._require("document", self._store.get_bytes("document", key))
+
+    def as_downloaded(self, entry: Entry) -> dict[str, bytes]:
+        """A student's code and documents, without any resubmission."""
+        documents = entry.documents if entry.downloaded_documents is None else entry.downloaded_documents
+        return self.files(entry.downloaded) | {name: self.document(key) for name, key in documents.items()}
 
     def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
         self._store.put("edition", digest(work, edition), _BY_NAME, jobs)
@@ -215,7 +231,7 @@ class Ledger:
     def marking_revision(self) -> object:
         return self._store.revision("marking", "latest")
 
-    def keep_resubmission(self, student_id: str, resubmission: Resubmission) -> None:
+    def keep_resubmission(self, student_id: str, resubmission: Resubmission | None) -> None:
         self._store.put("resubmission", student_id, _RESUBMISSION, resubmission)
 
     def resubmission(self, student_id: str) -> Resubmission | None:
