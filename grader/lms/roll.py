@@ -23,7 +23,7 @@ class Intake:
     uploads: dict[str, Any]  # plain data from which the upload files can be written without the download
 
 
-def for_review(submission: Submission, code: str, question: str, seen: str = "") -> Submission:
+def for_review(submission: Submission, code: str, question: str | None, seen: str = "") -> Submission:
     """Send a submission to the staff with a question. The student is told only what is `seen`."""
     return replace(submission, findings=(*submission.findings, Finding(code, seen, question=question)))
 

@@ -13,14 +13,13 @@ from pathlib import Path
 from grader.assignments import DEFAULT_ASSIGNMENT
 from grader.lms.download import Platform
 from grader.lms.moodle.web.pulled import is_pulled
-from grader.lms.roll import Intake
+from grader.lms.roll import Intake, for_review
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
 from grader.marking.spool import Spool, SpooledFiles
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
-from grader.student.core.finding import Finding
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import read_class
 from grader.workflow.verdicts import work_of
@@ -124,11 +123,9 @@ class Memory:
             if _is_as_listed(each, entries.get(each.id), settings):
                 yield each
                 continue
-            question = (
-                "The files are newer than the worksheet, which calls them a draft. Give `mark` a new one."
-            )
-            doubt = Finding(_NEWER, "", question=question if each.status == Status.DRAFT else None)
-            yield replace(each, seconds_late=None, findings=(*each.findings, doubt))
+            question = "The files are newer than the worksheet, which calls them a draft. Give a new one."
+            doubted = for_review(each, _NEWER, question if each.status == Status.DRAFT else None)
+            yield replace(doubted, seconds_late=None)
 
     def _materials(self) -> Path:
         """A folder with the stored copy of the course's own cases or lab."""
