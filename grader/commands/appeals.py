@@ -14,8 +14,8 @@ from grader.commands.common import SettingsFile, plain_errors
 from grader.desk import listing
 from grader.desk.queue import ReviewQueue, Selection
 from grader.marking.errors import ReadOnly, SetupError
-from grader.marking.gate import held_summary
 from grader.marking.marks.decisions import Decision, SavedComment
+from grader.marking.marks.gate import held_summary
 from grader.marking.settings import read_settings
 from grader.marking.store.backup import restore
 from grader.pacman.variants import variant_of
@@ -50,7 +50,7 @@ def report(
     if decisions:
         id = deciding.decide(marked, decisions, by, seen)
         if earlier:
-            terminal.print_lines("Decided earlier:", *listing.history_lines(marked.decisions, earlier))
+            terminal.print_lines("Decided earlier:", *listing.history_lines(marked, earlier))
         terminal.print_lines(f"Saved as {id}, which `pacgrade undo` takes back.")
         entries = [marked.find(each.about) for each in marked.decisions.actions[id] if each.about]
     with _after_saving(marked):
@@ -148,17 +148,22 @@ def override(
 def remark(
     folder: Folder,
     student: Student,
-    files: Annotated[Path | None, typer.Option(metavar="PATH", help="A resubmission: folder or zip.")] = None,
+    files: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A resubmission: folder, zip or file.")
+    ] = None,
     assignment: Annotated[
         str | None, typer.Option(metavar="NAME", help="Mark this student's work as another edition.")
     ] = None,
+    as_downloaded: Annotated[bool, typer.Option("--as-downloaded", help="Take back any --files.")] = False,
     by: By = None,
 ) -> None:
     """Run one student's code again, or mark their resubmission."""
     with plain_errors(), open_results(folder) as marked:
         entry, cores, cautions = marked.find(student), os.cpu_count() or 1, []
         with terminal.progress_bar("Marking") as progress:
-            if files or not assignment:
+            if as_downloaded:
+                cautions = remarking.go_back_to_download(marked, entry, cores, progress)
+            if files or not (assignment or as_downloaded):
                 cautions = marked.remark(entry, files, cores, progress)
             choice = assignment and remarking.judge_as(
                 marked, marked.find(student), assignment, cores, progress

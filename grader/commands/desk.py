@@ -26,14 +26,13 @@ _CORES = os.cpu_count() or 1
 
 def serve(
     folder: Folder,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, any that is free.")] = 0,
-    host: Annotated[str, typer.Option(help="Any other address lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="By default, one that is free.")] = 0,
 ) -> None:
     """Open the review desk, a web app on this machine, and print its address."""
     from grader.desk.web.server import serve  # Flask takes a while to import
 
     with plain_errors():
-        serve(folder, host, port, typer.echo, replay_of=record)
+        serve(folder, port, typer.echo, replay_of=record)
 
 
 def export(
@@ -100,7 +99,11 @@ def adjust(
         )
         if not given:
             raise SetupError("Give --extension, --waive, --points or --bonus.")
-        report(marked, [drafts.adjustment(entry, kind, amount, reason) for kind, amount in given.items()], by)
+        report(
+            marked,
+            [drafts.adjustment(marked, entry, kind, amount, reason) for kind, amount in given.items()],
+            by,
+        )
 
 
 def comment(
@@ -164,7 +167,7 @@ def history(
     with plain_errors(), open_results(folder) as marked:
         decisions = marked.decisions
         some = decisions.about(marked.find(student).submission.id) if student else decisions.entries
-        lines = list(listing.history_lines(decisions, some)) or ["Nothing has been decided."]
+        lines = list(listing.history_lines(marked, some)) or ["Nothing has been decided."]
         print_lines(*lines)
         marked.journal.check()
 
@@ -182,7 +185,7 @@ def undo(
             )
         taking_back = drafts.undo(marked.decisions, decision or last[0].id)
         deciding.decide(marked, [taking_back], by)
-        lines = listing.history_lines(marked.decisions, marked.decisions.actions[taking_back.undoes])
+        lines = listing.history_lines(marked, marked.decisions.actions[taking_back.undoes])
         report(marked, [], by, first_lines=list(lines))
 
 
@@ -193,5 +196,5 @@ def merge(
     with plain_errors(), open_results(folder) as marked:
         with progress_bar("Marking") as progress:
             added, notes = importing.merge(marked, copy, _CORES, progress)
-        lines = [f"Added {count(len(added), 'decision')}.", *listing.history_lines(marked.decisions, added)]
+        lines = [f"Added {count(len(added), 'decision')}.", *listing.history_lines(marked, added)]
         report(marked, [], None, first_lines=[*lines, *notes])

@@ -18,7 +18,7 @@ from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.marking.errors import SetupError
-from grader.marking.gate import held_summary
+from grader.marking.marks.gate import held_summary
 from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.marking.store.database import is_results_folder
 from grader.reports.terminal import print_lines, program, progress_bar
@@ -38,12 +38,12 @@ def pull(
     """Fetch the class and its work, for `pacgrade mark`. Given again, it fetches what changed."""
     with plain_errors(), _opened(address) as activity:
         with progress_bar("Pulling") as progress:
-            outcome = pulling.pull(activity, out, progress)
-        faults = [student for student in outcome.students if student.fault]
-        counts = Counter(student.status for student in outcome.students if not student.fault)
+            students, changed = pulling.pull(activity, out, progress)
+        faults = [student for student in students if student.fault]
+        counts = Counter(student.status for student in students if not student.fault)
         typer.echo(
             f"{activity.name}: {counts['submitted']} submitted, {counts['draft']} in draft, "
-            f"{counts['none']} sent nothing. {len(outcome.changed)} new or changed."
+            f"{counts['none']} sent nothing. {changed} new or changed."
         )
         if activity.group_choices:
             typer.echo("That is one group only. For the whole class, use an editing teacher's token.")
@@ -134,7 +134,8 @@ def _print_items(items: list[PushItem]) -> None:
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    if counts := Counter(item.fate for item in items if item.fate != Fate.WAITING):
+    counts: Counter[Fate] = Counter(item.fate for item in items if item.fate != Fate.WAITING)
+    if counts:
         typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
 
 

@@ -12,7 +12,7 @@ from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.settings import HandMarkedPart
 from grader.marking.store.ledger import Entry
 from grader.reports.wording import count
-from grader.workflow.results import CONFLICT
+from grader.workflow.results import CONFLICT, undecided
 
 
 @dataclass(frozen=True)
@@ -40,16 +40,27 @@ def suggest(
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
     if OLDER in codes:
         earlier = marked.decisions.override(result.id, problem)
+        if earlier and problem and not marked.part(problem) and earlier.points is not None:
+            basis, _ = undecided(marked.ledger, marked.marking, entry, marked.decisions, problem)
+            if (basis.automatic or 0) > (result.problems[problem].points or 0):
+                return None  # The code now earns more than it was given.
         reason = earlier.reason if earlier else "We checked that our earlier decision still holds."
         return Suggestion(
             "Let the earlier decision stand", "Check what has changed before you accept.", reason
         )
     if part := marked.part(problem):
         return _for_a_missing_file(part, entry) if UNMARKED in codes else None
+    if not problem and _lacks_a_file(result):
+        return None  # The work may well be in the file that the question is about.
     if not problem:
         why = "A doubt about the submission takes no points by itself."
         return Suggestion("Keep the marks", why, "We checked how your submission was handled.")
     return _as_for_a_twin(marked, problem, twins) or _as_it_stands(result.problems[problem])
+
+
+def _lacks_a_file(result: StudentResult) -> bool:
+    findings = (finding for problem in result.problems.values() for finding in problem.findings)
+    return any(each.code in ("missing-file", "not-written") and each.points_lost for each in findings)
 
 
 def held_back(result: StudentResult, problem: str) -> float:

@@ -10,8 +10,8 @@ from grader.lms.download import LONGEST_NAME, Label
 from grader.lms.roll import better_name, for_review, left_out, not_in_download
 from grader.lms.sheet import Sheet, number, parse_sheet, scaled
 from grader.marking.errors import SetupError
-from grader.marking.gate import cleared
 from grader.marking.intake.reading import shown_name
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
@@ -46,9 +46,9 @@ class Gradebook:
         return {id: row[0] for id, row in self.rows.items()}
 
     @property
-    def assignment_id(self) -> str:
+    def activity(self) -> str:
         match = _ASSIGNMENT_ID.search(self.assignment or "")
-        return match[1] if match else ""
+        return f"Canvas assignment {match[1]}" if match else ""
 
 
 def label_of(name: str, names: Mapping[str, str]) -> Label | None:

@@ -4,8 +4,8 @@ from collections.abc import Container
 from dataclasses import dataclass, replace
 from typing import Any
 
-from grader.marking.gate import held_summary, why_held
 from grader.marking.intake.reading import shown_name
+from grader.marking.marks.gate import held_summary, why_held
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.student.core.finding import Finding
@@ -23,7 +23,7 @@ class Intake:
     uploads: dict[str, Any]  # plain data from which the upload files can be written without the download
 
 
-def for_review(submission: Submission, code: str, question: str, seen: str = "") -> Submission:
+def for_review(submission: Submission, code: str, question: str | None, seen: str = "") -> Submission:
     """Send a submission to the staff with a question. The student is told only what is `seen`."""
     return replace(submission, findings=(*submission.findings, Finding(code, seen, question=question)))
 
@@ -48,14 +48,14 @@ def in_no_group(submission: Submission) -> Submission:
 def left_out(results: Results, uploaded: Container[str]) -> list[str]:
     """Say whom an upload leaves out: how many the gate holds, and by name any others."""
     others = [s for s in results.students if s.id not in uploaded and not why_held(s, results)]
-    in_time = [s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)]
-    rest = [s.name for s in others if s.name not in in_time]
-    lines = (
-        held_summary(results),
-        in_time and f"No grade yet for {named(in_time)}, who may still be in time. Mark again later.",
-        rest and f"No grade is uploaded for {named(rest)}.",
-    )
-    return [line for line in lines if line]
+    in_time = {s.id: s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)}
+    rest = [s.name for s in others if s.id not in in_time]
+    lines = [held_summary(results)]
+    if in_time:
+        lines.append(f"No grade yet for {named([*in_time.values()])}, who may still be in time.")
+    if rest:
+        lines.append(f"No grade is uploaded for {named(rest)}.")
+    return list(filter(None, lines))
 
 
 def named(names: list[str]) -> str:

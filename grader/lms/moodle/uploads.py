@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
 from grader.lms.roll import left_out, named
-from grader.marking.gate import cleared
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files
@@ -51,7 +51,6 @@ def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
     with replacing(feedback) as file:
         write_zip(file, _feedback_entries(results, shared, folder))
     if not uploads.rows:
-        worksheet.unlink(missing_ok=True)
         return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
     write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
     lines = left_out(results, rows)
