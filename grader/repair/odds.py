@@ -1,4 +1,4 @@
-"""Every weight by which edits are ranked. They decide only the order of the tries, never whether one is right.
+"""Every weight by which edits are ranked. They order the tries, and never decide whether one is right.
 
 The weights were set by judgement, and then adjusted until `python -m benchmarks.fairness mended` found the
 slips that it makes within the budget. They are rough, so they come in steps of about two.

@@ -164,7 +164,7 @@ class SlipSearch:
         return version
 
     def _clues(self, version: _Version, passing: Sequence[int]) -> Clues:
-        """Run a few cases again, to see which lines run. The most telling is last, so that its crash is kept."""
+        """Run a few cases again, to see which lines run. The most telling is last, so its crash is kept."""
 
         def lines_of(index: int | None) -> set[Line]:
             lines = self._link.lines_run = set()
@@ -200,7 +200,7 @@ class SlipSearch:
                 self._promising[candidate] = improvement * odds**PRIOR_WEIGHT
 
     def _compare(self, version: _Version, edits: Edits) -> tuple[Levels, bool]:
-        """Run the cases, failing and passing by turns, while the edits may be right. Says if they still may."""
+        """Run failing and passing cases by turns, while the edits may be right. Says if they still may."""
         cases = self._load(edits)
         passing = [index for index in version.levels if index not in version.failing]
         mixed = (

@@ -36,7 +36,7 @@ def propose(source: SourceFile) -> Iterator[Candidate]:
     if source.error:
         yield from _syntax(source, min(source.error.lineno or 1, len(source.lines)))
     for node in source.nodes:
-        for block in (getattr(node, field, None) for field in ("body", "orelse")):
+        for block in (getattr(node, field, []) for field in ("body", "orelse")):
             for index in range(1, len(block)) if isinstance(block, list) else ():
                 yield from _indent(source, node, block[index - 1], block[index:])
                 yield from _dedent(source, node, block, index)

@@ -68,7 +68,9 @@ def _looks_safe(state: State) -> bool:
     return not state.winner and set(state.ghosts).isdisjoint(state.layout.exits[state.pacman].values())
 
 
-def _share_wrong(rate: Callable[[State], object], state: State, moves: list[str], wrong: set[str]) -> float:
+def _share_wrong(
+    rate: Callable[[State], tuple[int, int]], state: State, moves: list[str], wrong: set[str]
+) -> float:
     ratings = {move: rate(state.after(move)) for move in moves}
     best = [move for move in moves if ratings[move] == max(ratings.values())]
     return len(wrong.intersection(best)) / len(best)

@@ -14,7 +14,7 @@ from grader.repair.source import Candidate, edited_files
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
 from grader.student.pacman.audit.auditor import Auditor
-from grader.student.pacman.audit.faults import Fault, first_of_each_kind
+from grader.student.pacman.audit.faults import TURN_ORDER, Fault, first_of_each_kind
 from grader.student.pacman.checks.probes import Result
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import Reading, SearchCheck
@@ -39,7 +39,7 @@ def with_edits(
         bench.function, bench.most_steps = link.function, _MOST_STEPS
         referee = referee_for(bench)
         referee.find_log(check.most_ghosts)
-        for fault in (fault for fault in reading.faults if not fault.kind.is_wrong_idea):
+        for fault in filter(_may_be_edited, reading.faults):
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
     is_alone = sum(bool(finding.cost) for finding in findings) == 1
@@ -49,6 +49,11 @@ def with_edits(
         else finding
         for finding in findings
     ]
+
+
+def _may_be_edited(fault: Fault) -> bool:
+    """A wrong idea is no slip. While the turns are out of order, no other edit can be seen to be right."""
+    return not fault.kind.is_wrong_idea and (fault.tree.has_whole_rounds or fault.kind == TURN_ORDER)
 
 
 def _proved_edit(
@@ -70,7 +75,7 @@ def _proved_edit(
 
 
 def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
-    """Whether the fault is gone and nothing new is suspect. If it was the only one, every move must be right."""
+    """Whether the fault is gone and nothing new is suspect. If it was alone, every move must be right."""
     was, left = (
         {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
     )

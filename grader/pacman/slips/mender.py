@@ -75,7 +75,7 @@ class PacmanMender(Mender):
         return located.with_edits(link, findings, reading, check, self._referee, candidates)
 
     def _has_faulty_search(self, findings: Sequence[Finding]) -> bool:
-        """If so, no edit for a breakdown will make the moves right. Only one with no other reading is tried."""
+        """If so, mending a breakdown will not make the moves right. So only unambiguous edits are tried."""
         return self.spec.signature.k and bool(_faults(findings) - BREAKDOWNS)
 
     def at_stake(self, findings: Sequence[Finding]) -> float:

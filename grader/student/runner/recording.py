@@ -217,4 +217,4 @@ def _numbers_in(result: Any) -> list[float | None]:
 def _as_float(value: Any) -> float | None:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         return None
-    return float(value if isinstance(value, float) else max(-_LARGEST, min(value, _LARGEST)))  # type: ignore[call-overload]
+    return float(value) if isinstance(value, float) or abs(value) < _LARGEST else None  # type: ignore[operator]

@@ -38,9 +38,8 @@ def _ladder(steps: Sequence[str], trials: Sequence[Trial]) -> str:
     rows, mark = [], ">"
     for number, step in enumerate(steps, 1):
         results = [trial.result for trial in trials if step_of(trial.probe) == step]
-        fails = results.count(Result.RIGHT) < len(results)
-        rows.append(
-            f"{mark if fails else ' '} {number}. {step:20}{results.count(Result.RIGHT):2} of {len(results):2} right"
-        )
+        right = results.count(Result.RIGHT)
+        fails = right < len(results)
+        rows.append(f"{mark if fails else ' '} {number}. {step:20}{right:2} of {len(results):2} right")
         mark = " " if fails else mark
     return "\n".join(rows)

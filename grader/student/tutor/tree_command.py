@@ -25,9 +25,9 @@ from grader.student.watch.command import write_page
 
 _MOST_LINES = 40
 _NO_TREE = (
-    "Your search cannot be drawn. We look for a function that calls itself, and that is given the row and the "
-    "column of each player, or a drawn board. A search in another style is marked by its moves, and can earn "
-    "full marks. Run `python -m grader check` to see how it does."
+    "Your search cannot be drawn. We look for a function that calls itself, and that is given the row and "
+    "column of each player, or a drawn board. A search in another style is marked by its moves, and can "
+    "earn full marks. Run `python -m grader check` to see how it does."
 )
 
 
@@ -120,7 +120,7 @@ def _options(argv: list[str]) -> argparse.Namespace:
 def _chosen_tree(
     options: argparse.Namespace, problem: int, check: LadderCheck, reading: Reading
 ) -> Tree | None:
-    """Of the searches on the board that was asked for, the one with a fault, or else the one that is judged."""
+    """Of the searches on the chosen board, the one with a fault, or else the one that is judged."""
     auditor, actor = reading.auditor, 0
     if options.case is not None:
         trees = auditor.trees(

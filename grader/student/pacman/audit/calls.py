@@ -1,4 +1,4 @@
-"""The calls that the child recorded in one game. Each field is checked, as the student could have written it."""
+"""The calls that the child recorded in one game. All is checked, since the student could have written it."""
 
 from __future__ import annotations
 

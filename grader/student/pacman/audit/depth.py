@@ -66,7 +66,7 @@ def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
             seen = f"{stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
             yield Fault(faults.STUCK_GHOST, seen, _returns(tree, node), tree, node)
         elif tree.is_in_order:
-            seen = f"{stuck[0]} cannot move here. Your search goes on for {_turns(node.height)}, not {turns_left}."
+            seen = f"{stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
 
 
@@ -93,7 +93,7 @@ def _turns(count: int) -> str:
 
 def _wrong_length(kind: Kind, tree: Tree, lines: Sequence[Line]) -> Fault:
     seen = f"Your search stops after {_turns(tree.root.height)}. " if tree.is_whole else ""
-    seen += f"It should stop after {tree.turns_due}: k is {tree.k}, and a round has {len(tree.layout.actors)} turns."
+    seen += f"It should stop after {_turns(tree.turns_due)}: k rounds of {len(tree.layout.actors)} turns."
     return Fault(kind, seen, lines, tree, tree.deepest)
 
 
@@ -102,7 +102,7 @@ def _depends_on_k(low: Mapping[str, int], high: Mapping[str, int]) -> set[str]:
 
 
 def _where_k_goes(low: Tree, high: Tree, source: Source) -> tuple[list[Line], list[Line]]:
-    """Follow k to the start of the search. Gives the lines that work on it, and those that only hand it on."""
+    """Follow k to the start of the search. Gives the lines that work on it, and those that hand it on."""
     pairs = zip(low.start.callers, high.start.callers)
     holders = {
         own.line: names for own, other in pairs if (names := _depends_on_k(own.integers, other.integers))

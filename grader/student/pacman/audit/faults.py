@@ -15,7 +15,7 @@ WRONG_IDEA_SHARES = (0.35, 0.3)  # alone, and with other faults
 
 
 class Proof(Enum):
-    """What it takes to be certain. A right search may leave out work, or write its values in a strange way."""
+    """What it takes to be certain. A right search may leave out work, or hold its values in an odd way."""
 
     TREE = auto()  # no right search does this
     WRONG_MOVE = auto()  # the search must also play a move that no right search can
@@ -200,7 +200,7 @@ MISCOMBINED = {
 BAD_PRUNING = Kind(
     "pruning-changes-value",
     "Pruning changes a value",
-    "Compare with pruning switched off. The value of a pruned move is only a bound, so it must not win a tie. "
+    "Compare with pruning switched off. A pruned move's value is only a bound, so it must not win a tie. "
     "An average cannot be pruned with alpha and beta.",
     Proof.LAST_RESORT,
 )

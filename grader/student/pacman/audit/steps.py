@@ -36,7 +36,7 @@ def _leak(tree: Tree, node: Node, parent: Node) -> Fault | None:
     first = parent.children[0]
     is_further = len(node.movers) > len(first.movers) and node.position.mover != first.position.mover
     if node is not first and (is_further or any(manhattan(step.start, step.end) > 1 for step in node.steps)):
-        seen = f"Your search first tried this: {tree.spell(first.steps)}. The next move starts from what that left."
+        seen = f"You first tried `{tree.spell(first.steps)}`. The next move starts from what that left."
         left_over = set(node.movers) - set(first.movers) or set(node.movers)
         culprits = [each.site for each in first.walk() if left_over.intersection(each.movers)]
         return Fault(faults.LEAK, seen, [*culprits[-1:], node.site], tree, node)

@@ -204,7 +204,7 @@ class Tree:
 
 
 def read_trees(game: Outcome, k: int, name: str, notation: Notation, recording: Recording) -> dict[int, Tree]:
-    """The searches of the first round, by actor. A ghost's can be found only if the game's moves are known."""
+    """The searches of the first round, by actor. A ghost's can be found only if the moves are known."""
     if any(call.function not in notation.spellings for call in recording.calls):
         return {}
     layout, moves, starts, trees = game.layout, game.moves, recording.starts, {}

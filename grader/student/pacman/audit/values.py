@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.calls import Line
-from grader.student.pacman.audit.faults import WAY_NAMES, Fault
+from grader.student.pacman.audit.faults import WAY_NAMES, Fault, Kind
 from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.tree import PACMAN, Node, Tree
 from grader.student.pacman.layout import manhattan
@@ -161,10 +161,11 @@ class Values:
             elif counts[right] < enough * len(forks) and others and _mostly(others):
                 yield self._miscombined(faults.MISCOMBINED[right], forks, right)
 
-    def _miscombined(self, kind: faults.Kind, forks: Sequence[_Fork], right: str) -> Fault:
+    def _miscombined(self, kind: Kind, forks: Sequence[_Fork], right: str) -> Fault:
         fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
         tree, node, result, values, _ = fork
-        seen = f"Here the moves of {tree.layout.actors[fork.actor]} are worth {', '.join(f'{v:g}' for v in values)}. "
+        listed = ", ".join(f"{value:g}" for value in values)
+        seen = f"Here the moves of {tree.layout.actors[fork.actor]} are worth {listed}. "
         seen += f"Your search makes {result:g} of that. The {WAY_NAMES[right]} is {_WAYS[right](values):g}."
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
@@ -179,7 +180,7 @@ class Values:
             if node.position.is_over and not node.children and math.isinf(self.of(node)):
                 averages = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
                 if any(each.children[1:] and not math.isfinite(each.value or 0) for each in averages):
-                    seen = f"The game is over, and your value is {node.value:g}. An average with it ignores the odds."
+                    seen = f"The game is over, and your value is {node.value:g}. No average can weigh that."
                     yield Fault(faults.INFINITY, seen, _origin(tree, node), tree, node)
 
     def _undecided(self, tree: Tree) -> list[float]:
@@ -225,7 +226,9 @@ class Values:
             leads = [self.of(rival) - self.of(node) for each in theirs for rival in each.earlier_siblings]
             if self._ghosts_way == "mean" or all(lead > 0 if is_pacmans else lead < 0 for lead in leads):
                 site = node.children[0].site
-                seen = f"Your search does not try this next: {tree.spell(tree.untried(node)[:1])}. It could matter."
+                seen = (
+                    f"Your search skips `{tree.spell(tree.untried(node)[:1])}` here. That move could matter."
+                )
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)
 

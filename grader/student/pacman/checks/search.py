@@ -257,7 +257,7 @@ def skill(trials: Sequence[Trial]) -> float:
 
 
 def _loss_by_moves(reading: Reading, troubles: Sequence[Finding]) -> Finding:
-    """What faulty play earns when no tree vouches for it: by the public probes, unless the hidden belie them."""
+    """Charge play for which no tree vouches. The public probes decide, unless the hidden ones belie them."""
     public, hidden = skill(reading.public), skill(reading.hidden or reading.public)
     shown = public if hidden >= public - _LUCK else hidden
     kept = faults.SHARE_BY_FAULTS[1] * min(1, max(0, shown - _NO_SKILL) / (_FULL_SKILL - _NO_SKILL))

@@ -25,7 +25,8 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
     counts = Counter(trial.result for trial in trials)
     found = f"{located or 'no'} fault{'s' * (located != 1)}"
     seen = f"We followed your {search} step by step, and found {found} in it. " if is_read else ""
-    seen += f"Your code was given {len(trials)} small positions: {counts[Result.RIGHT]} right, {counts[Result.WRONG]} wrong"
+    seen += f"Your code played {len(trials)} small positions: {counts[Result.RIGHT]} right"
+    seen += f", {counts[Result.WRONG]} wrong" if counts[Result.WRONG] else ""
     seen += f", {counts[Result.SPOILED]} with an error or a broken rule" if counts[Result.SPOILED] else ""
     seen += f", {counts[Result.NOT_CHECKED]} with no move in time" if counts[Result.NOT_CHECKED] else ""
     summary = (
@@ -92,7 +93,7 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
     if not is_read:
         return findings
     first = min(findings, key=lambda finding: bool(finding.place))
-    note = "Your code has a search, but it plays no game whose moves we can see. So it earns a third of its points."
+    note = "Your code has a search, but we cannot see the moves of a game. So it earns a third of its points."
     remedy = "Repeat until the game is over: choose a move, make it, and add its lines to the transcript."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
     told = replace(first.adding(words(note), Part("remedy", remedy)), question=question)
