@@ -18,7 +18,7 @@ from benchmarks.real_class import read_originals
 from grader.course_files import SOLUTIONS
 from grader.marking.results import ProblemResult, StudentResult
 from grader.pacman.game.editions import EDITIONS
-from grader.student.pacman.checks.search_mistakes import NO_SEARCH, OTHER_ALGORITHMS
+from grader.student.pacman.audit.faults import NO_SEARCH, OTHER_WAYS
 from tests.fixtures.catalogue.correct import CORRECT
 from tests.fixtures.catalogue.machine_slips import KINDS, MachineSlip, make_slip
 from tests.fixtures.catalogue.repairs import as_mended, edits_shown, is_mended_at
@@ -26,7 +26,7 @@ from tests.fixtures.catalogue.wrong import WRONG
 
 _PROBLEMS = [spec.id for spec in EDITIONS["pacman"]]
 _NEVER_SLIPS = {"only-public-cases-pass", "ghosts-not-random", "could-not-verify", NO_SEARCH.code}
-_NEVER_SLIPS |= {mistake.code for mistake in OTHER_ALGORITHMS}
+_NEVER_SLIPS |= {kind.code for kind in OTHER_WAYS.values() if kind.is_wrong_idea}
 _CHANCE = 2  # points by which the secret may move a problem's mark
 
 
@@ -35,7 +35,7 @@ def steady(real: dict[str, Files], arguments: argparse.Namespace) -> None:
     print("| | " + " | ".join(map(str.upper, _PROBLEMS)) + " | Total | Causes that vary |")
     for name, files in real.items():
         secrets = (f"{arguments.seed}-{number}" for number in range(arguments.count or 10))
-        results = [mark([files], secret, edition=_edition(files))[0] for secret in secrets]
+        results = [mark([files], secret, edition=edition_of(files))[0] for secret in secrets]
         runs = {problem: [result.problems[problem] for result in results] for problem in _PROBLEMS}
         causes = {problem: Counter(map(_cause, some)) for problem, some in runs.items()}
         cells = [f"{_span([run.points for run in runs[p]])} {causes[p].most_common()[0][0]}" for p in runs]
@@ -112,7 +112,7 @@ def _cpu_seconds(real: dict[str, Files], checkout: Path, settings: str, secret: 
             scratch = Path(folder)
             (scratch / "settings.toml").write_text(settings)
             for name, files in real.items():
-                for file, text in files.items() if _edition(files) == edition else ():
+                for file, text in files.items() if edition_of(files) == edition else ():
                     (scratch / "class" / name).mkdir(parents=True, exist_ok=True)
                     (scratch / "class" / name / file).write_text(text, encoding="utf-8")
             command = [*run, "mark", f"{folder}/class"]
@@ -145,7 +145,7 @@ def _is_right(result: StudentResult) -> bool:
     return result.total == result.out_of and not result.review
 
 
-def _edition(files: Files) -> str:
+def edition_of(files: Files) -> str:
     return max(EDITIONS, key=lambda name: sum(s.function in files[f"{s.id}.py"] for s in EDITIONS[name]))
 
 

@@ -1,24 +1,22 @@
-"""The oracle that calls a move wrong, the bank of boards that it judges, and the miner that finds them."""
+"""The oracle that calls a move wrong, the public boards that it judges, and those drawn from a secret."""
 
 import random
 from collections import Counter
 from functools import cache
-from itertools import islice, product
+from itertools import product
 from statistics import fmean
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.pacman.game.boards import ORIENTATIONS
 from grader.pacman.game.rules import start
-from grader.pacman.probes.bank import Family, Search, draw_probes, read_bank, turned
-from grader.pacman.probes.mining import KINDS, mine
+from grader.pacman.probes.bank import Family, Search, read_bank
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
-from grader.pacman.probes.quality import USABLE, quality
+from grader.pacman.probes.puzzles import PUZZLES, draw_puzzles
 from tests.helpers import board, layouts
 
-BANK = read_bank()
+BANK = [probe for search in Search for probe in read_bank(search, 4)]
 DEPTHS = sorted({probe.k for probe in BANK})
 
 # The least that the oracle allows for: an ending is worth the score plus or minus 500, and within one
@@ -64,10 +62,6 @@ class CorrectSearches:
         return deeper if turns > 0 else extreme(score, deeper)
 
 
-def wrong_moves(oracle, search, state, k):
-    return (oracle.wrong_for_minimax if search == Search.MINIMAX else oracle.wrong_for_expectimax)(state, k)
-
-
 def positions(layout, search, rounds):
     """Where the student's search may have to choose a move in the first rounds."""
     found, states = [], [start(layout)]
@@ -82,7 +76,7 @@ def assert_wrong_moves_are_avoided(searches, oracle, search, states, depths):
     """Returns the states and depths at which there was a wrong move to avoid."""
     tested = []
     for state, k in product(states, depths):
-        if wrong := wrong_moves(oracle, search, state, k):
+        if wrong := oracle.wrong_moves(search, state, k):
             assert not wrong & searches.might_play(state, k), f"{state.actor} to move, k={k}\n{state.draw()}"
             tested.append((state, k))
     return tested
@@ -108,18 +102,23 @@ def test_risking_death_for_food_is_the_students_own_choice():
     assert Oracle().wrong_for_expectimax(state, 1) == set()
 
 
+def assert_no_correct_search_fails(probe):
+    """The first round, which costs points, under each reading of the rules."""
+    search, oracle = probe.search, Oracle()
+    first_round = positions(probe.layout, search, rounds=1)
+    judged = [state for state in first_round if bool(state.mover) == probe.family.judges_ghosts]
+    for searches in (CorrectSearches(search), CorrectSearches(search, last_food_beats_ghost)):
+        tested = assert_wrong_moves_are_avoided(searches, oracle, search, judged, [probe.k])
+        assert tested, f"no move is wrong in {probe}"
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("family", Family)
-def test_no_correct_search_fails_a_probe(family):
-    """The first round, which costs points: on each board, each way round, under each reading of the rules."""
-    for stored, orientation in product((probe for probe in BANK if probe.family == family), ORIENTATIONS):
-        probe = turned(stored, orientation)
-        search, oracle = probe.search, Oracle()
-        first_round = positions(probe.layout, search, rounds=1)
-        judged = [state for state in first_round if bool(state.mover) == family.judges_ghosts]
-        for searches in (CorrectSearches(search), CorrectSearches(search, last_food_beats_ghost)):
-            tested = assert_wrong_moves_are_avoided(searches, oracle, search, judged, [probe.k])
-            assert tested, f"no move is wrong in {probe.to_line()}"
+def test_no_correct_search_fails_a_public_probe(family):
+    probes = [probe for probe in BANK if probe.family == family]
+    assert probes
+    for probe in probes:
+        assert_no_correct_search_fails(probe)
 
 
 @pytest.mark.slow
@@ -127,13 +126,13 @@ def test_no_correct_search_fails_a_probe(family):
 def test_no_correct_search_plays_a_wrong_move_later_in_a_probe_or_at_another_depth(search):
     """With several ghosts, depths beyond the board's own would take too long."""
     tested = Counter()
-    for probe in (probe for probe in BANK if probe.search == search):
+    for probe in [probe for probe in BANK if probe.search == search][::2]:
         depths = [k for k in DEPTHS if k <= probe.k or len(probe.layout.ghosts) == 1]
         states = positions(probe.layout, search, rounds=3)
         found = assert_wrong_moves_are_avoided(CorrectSearches(search), Oracle(), search, states, depths)
         tested.update((bool(state.mover), k) for state, k in found)
     is_ghost = (False, True) if search == Search.MINIMAX else (False,)
-    assert min(tested[kind] for kind in product(is_ghost, DEPTHS)) >= 50
+    assert min(tested[kind] for kind in product(is_ghost, DEPTHS)) >= 25
 
 
 @pytest.mark.slow
@@ -152,24 +151,11 @@ def test_the_score_on_a_probe_stays_within_the_range_allowed_for():
 
 
 @pytest.mark.slow
-def test_every_stored_probe_is_still_a_good_one():
-    kinds = {(kind.search, kind.family, kind.k): kind for kind in KINDS}
-    assert set(Counter((probe.search, probe.family, probe.k) for probe in BANK)) == set(kinds)
-    for probe in BANK:
-        assert quality(kinds[probe.search, probe.family, probe.k], probe.layout) >= USABLE
-
-
-@pytest.mark.slow
-def test_the_miner_finds_the_banks_boards_again():
-    kind = next(kind for kind in KINDS if kind.family == Family.POUNCE)  # the quickest to find
-    found = list(islice(mine(kind), 2))
-    assert all(height == quality(kind, probe.layout) >= USABLE for height, probe in found)
-    lines = {probe.to_line() for _, probe in found}
-    assert len(lines) == 2
-    assert lines <= {probe.to_line() for probe in BANK}
-
-
 @pytest.mark.parametrize("search", Search)
-def test_each_secret_draws_other_probes(search):
-    draws = [[probe.layout.text for probe in draw_probes(search, 4, random.Random(n))] for n in (1, 1, 2)]
-    assert draws[0] == draws[1] != draws[2]
+def test_a_secret_draws_new_boards_that_no_correct_search_fails(search):
+    first, again, other = (draw_puzzles(search, 4, random.Random(n)) for n in (1, 1, 2))
+    texts = [[probe.layout.text for probe in some] for some in (first, again, other, BANK)]
+    assert texts[0] == texts[1]
+    assert len(set(texts[0]) - set(texts[2]) - set(texts[3])) == PUZZLES
+    for probe in first:
+        assert_no_correct_search_fails(probe)

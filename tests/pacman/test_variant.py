@@ -61,7 +61,7 @@ def test_the_model_answer_gets_full_marks_with_no_advice():
     result = mark_odd(odd_answer())
     assert (result.total, result.review) == (100, [])
     codes = {finding.code for problem in result.problems.values() for finding in problem.findings}
-    assert codes == {"cases-passed", "win-rate", "search-probes"}
+    assert codes == {"cases-passed", "win-rate", "search-read"}
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from grader.pacman.judge import PacmanJudge
 from grader.pacman.slips.mender import NO_SLIPS
 from grader.pacman.variants import variant_of
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
+from grader.student.pacman.audit import faults
 from grader.student.pacman.checks.exact import ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
@@ -27,6 +28,7 @@ from grader.student.pacman.variant import Variant
 from grader.student.tutor.plan import PLAN_PATH, is_exact
 
 EDITION = "pacman"  # the one that has starters
+_CHARGED_BY_THE_SCALE = {kind.code for kind in faults.ALL_KINDS}  # so a proved edit adds no points
 
 
 def kit_files(settings: Settings, shaping: KitSettings, assignment: str, cases: Path) -> dict[str, str]:
@@ -97,7 +99,11 @@ def build_plan(settings: Settings, cases: Path = TEST_CASES) -> Plan:
         assert isinstance(judge, PacmanJudge)
         functions = judge.spec.spellings
         problems.append(ProblemPlan(problem.id, problem.title, problem.points, functions, judge.checks))
-    slips = SlipPlan(settings.slips.cost, sorted(NO_SLIPS)) if settings.slips.search else None
+    slips = (
+        SlipPlan(settings.slips.cost, sorted(NO_SLIPS | _CHARGED_BY_THE_SCALE))
+        if settings.slips.search
+        else None
+    )
     return replace(plan_for(settings, assignment.files, problems), reader=READER, slips=slips)
 
 

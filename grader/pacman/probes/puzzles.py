@@ -18,6 +18,7 @@ from grader.student.pacman.variant import Cell
 
 PUZZLES = 24
 _FEW_FOOLED, _MOST_FOOLED = 0.35, 0.6  # shares of the reflex players
+_CELLS = (11, 15)  # enough for many millions of boards, so that nobody can list them
 _TRIES_ON_A_FLOOR = 40
 _MOVES_IN_A_GAME = 4  # for the time limit, where a game cannot be stopped after the first
 
@@ -30,15 +31,12 @@ def draw_puzzles(search: Search, most_ghosts: int, rng: random.Random) -> list[P
 
 def _find(search: Search, family: Family, most_ghosts: int, rng: random.Random) -> Probe:
     while True:
-        walls = populate(rng, random_floor(rng, rng.randint(7, 10), (4, 5), rng.random()), 1, 1)
+        walls = populate(rng, random_floor(rng, rng.randint(*_CELLS), (5, 6), rng.random() / 2), 1, 1)
         assert walls
         oracle, k = Oracle(), rng.choice((2, 2, 3))
         for _ in range(_TRIES_ON_A_FLOOR):
-            pacman, *others = rng.sample(list(walls.exits), 5)
-            ghosts, food = (
-                others[: min(most_ghosts, rng.choice((1, 1, 2)))],
-                others[2 : rng.choice((3, 4, 4))],
-            )
+            pacman, *others = rng.sample(list(walls.exits), 6)
+            ghosts, food = others[: min(most_ghosts, rng.choice((1, 1, 2)))], others[rng.randint(2, 4) :]
             state = State(walls, pacman, tuple(ghosts), frozenset(food))
             if _is_puzzle(search, family, state, k, oracle):
                 states = _MOVES_IN_A_GAME * plain_search_size(state, k * state.turns_per_round)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from grader.student.core.finding import Finding, picture
 from grader.student.pacman.checks.probes import Result, Search, SolvedProbe, Trial
@@ -29,8 +28,10 @@ class LadderCheck(SearchCheck):
             return None
         first = losses[0]
         title = first.title or first.code.replace("-", " ")
-        ladder = picture(_ladder(STEPS[self.search], reading.public))
-        return replace(first.adding(ladder), cost=0, question=None, title=title[0].lower() + title[1:])
+        commands = [part for part in first.details if part.kind == "command"]
+        details = (picture(_ladder(STEPS[self.search], reading.public)), *commands)
+        seen = "Your moves in the positions of the ladder:"
+        return Finding("next-step", seen, details=details, title=title[0].lower() + title[1:])
 
 
 def _ladder(steps: Sequence[str], trials: Sequence[Trial]) -> str:

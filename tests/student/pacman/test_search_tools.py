@@ -9,30 +9,13 @@ import pytest
 from grader.__main__ import main
 from grader.kits.sources import Edit, edited, write_submission
 from grader.marking.results import Explanation, ProblemResult, StudentResult
-from grader.student.home.commands import problem_named
 from grader.student.pacman.moves import check_moves
-from grader.student.pacman.variant import CLASSIC
-from grader.student.tutor.ladder import Step, steps_of
-from grader.student.tutor.plan import home_referee, pacman_kit
+from grader.student.tutor.ladder import STEPS, step_of
+from grader.student.tutor.plan import pacman_kit
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK
 from tests.fixtures.catalogue.wrong import WRONG
 from tests.helpers import ROOT
-
-_SEARCH = "def search(game: Game, index: int, rounds: int, average: bool) -> tuple[float, str]:\n"
-_MEMORY = """SEEN = {}
-
-def search(game, *where):
-    key = str(game), where
-    if key not in SEEN:
-        SEEN[key] = work_out(game, *where)
-    return SEEN[key]
-
-def work_out(game, index, rounds, average):
-"""
-REMEMBERS = edited(
-    PLAIN, Edit("parse.py", _SEARCH, _MEMORY), Edit("parse.py", "0, k, average=True", "0, k, True")
-)
 
 
 def wrong(problem, name):
@@ -41,17 +24,6 @@ def wrong(problem, name):
 
 def plain(old, new):
     return edited(PLAIN, Edit("parse.py", old, new))
-
-
-def next_step(files, id):
-    """The ladder alone, without the rest of `check`."""
-    kit = pacman_kit()
-    problem = problem_named(id, kit.plan)
-    with kit.link_to({name: text.encode() for name, text in files.items()}, problem) as link:
-        link.choose_function(problem.functions, {})
-        referee, ladder = home_referee(link, problem, CLASSIC), problem.checks[0]
-        ladder.find_log(referee)
-        return ladder.next_step(referee, ladder.first_moves(referee))
 
 
 @pytest.fixture
@@ -73,9 +45,9 @@ def grader(tmp_path, monkeypatch, capsys):
 @pytest.mark.parametrize("problem", pacman_kit().plan.problems[4:], ids=lambda problem: problem.id)
 def test_every_step_has_positions_whose_stored_lines_end_the_game_legally(problem):
     ladder = problem.checks[0]
-    assert list(dict.fromkeys(map(Step.of, ladder.positions))) == steps_of(ladder.search)
-    assert len({probe.name for probe in ladder.positions}) == len(ladder.positions)
-    for probe in ladder.positions:
+    assert list(dict.fromkeys(map(step_of, ladder.probes))) == list(STEPS[ladder.search])
+    assert len({probe.name for probe in ladder.probes}) == len(ladder.probes)
+    for probe in ladder.probes:
         for decision in probe.decisions:
             for line in (prospect.line for prospect in decision.prospects if prospect.line):
                 game = check_moves(probe.layout, [*decision.moves, *line])
@@ -83,41 +55,22 @@ def test_every_step_has_positions_whose_stored_lines_end_the_game_legally(proble
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("problem", "name", "step"),
-    [
-        ("p6", "a win has no value", "a win in one"),
-        ("p5", "k counted in single turns", "a loss in one"),
-        ("p5", "always searches 2 rounds", "many rounds"),
-        ("p5", "only the first ghost searched", "a second ghost"),
-        ("p5", "a stuck ghost's turn is worth infinity", "a stuck ghost"),
-        ("p5", "mean for min", "the worst case"),
-        ("p6", "min for mean", "odds"),
-        ("p5", "random ghosts", "ghosts that search"),
-    ],
-)
-def test_the_first_step_that_fails_is_the_one_for_the_mistake(problem, name, step):
-    assert next_step(wrong(problem, name), problem).title.endswith(step)
-
-
-def test_check_leads_with_that_step_and_ends_with_a_command_that_fails_again(grader):
-    files = wrong("p5", "mean for min")
+def test_check_leads_with_the_first_fault_and_ends_with_a_command_that_shows_it(grader):
+    files = wrong("p5", "a stuck ghost's turn is worth infinity")
     _, printed = grader(files, "check p5")
-    assert re.match(r"p5: .*\n  Mend this first: step 6 of 8, the worst case\.", printed)
-    assert "Likely cause: your search averages" in printed
-    status, shown = grader(files, re.search("Start with .* grader (.*)", printed)[1])
-    assert (status, "the worst case" in shown, "which is wrong" in shown) == (1, True, True)
+    assert re.match(r"p5: .*\n.*a stuck ghost is handled wrongly\.", printed)
+    assert re.search(r"^ *> 5\. a stuck ghost", printed, re.M)
+    assert printed.count("X cannot move here") == 1
+    _, drawn = grader(files, re.findall("python -m grader (.*)", printed)[-1])
+    assert re.search(r"^ +W moves W +\S+ +FAULT: A stuck ghost is handled wrongly", drawn, re.M)
+    assert "p5.py, line 44:" in printed and "p5.py, line 44:" in drawn
 
 
+@pytest.mark.slow
 def test_a_crash_is_the_first_thing_to_mend_and_is_told_once(grader):
     _, printed = grader(plain('    name = game["order"][index]\n', "    name = game[index]\n"), "check p6")
-    assert re.search(r"Mend this first.*\n.*cannot be judged.*\n.*KeyError: 0\n.*game\[index\]", printed)
+    assert re.search(r"KeyError: 0\n.*game\[index\]", printed)
     assert printed.count("KeyError") == 1
-
-
-def test_check_says_where_a_search_with_the_right_layers_leaves_the_rules():
-    step = next_step(wrong("p6", "food is not eaten inside the search"), "p6")
-    assert re.search(r"tries P \w, W \w, P \w: the last food is eaten, but your search goes on", step.message)
 
 
 def test_show_gives_the_board_each_moves_prospect_and_the_losing_line(grader, visit, tmp_path):
@@ -140,67 +93,41 @@ How E can lose:
     assert (tab.text_content(".move"), fits_sideways(tab)) == ("2: W moving W", True)
 
 
-@pytest.mark.parametrize("files", [MODEL, TEXTBOOK, PLAIN], ids=["model", "textbook", "plain"])
-def test_a_right_search_is_drawn_with_the_layers_that_it_should_have(grader, files):
-    _, printed = grader(files, "tree p6")
-    assert re.search(r"^6 +X, 576 calls, average +X, 576 calls.*\nAll +900 calls +900 calls", printed, re.M)
-    assert "has the layers that k = 2 should have" in printed
+@pytest.mark.slow
+def test_a_right_search_is_drawn_with_its_own_values_and_no_fault(grader):
+    status, printed = grader(TEXTBOOK, "tree p6 2.1")
+    assert re.search(r"^P moves E +-10000\n +W moves W +-10000 +Pac-Man is caught$", printed, re.M)
+    assert (status, "no faults" in printed, "FAULT" in printed) == (0, True, False)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("files", "problem"), [(MODEL, "p5"), (TEXTBOOK, "p5"), (REMEMBERS, "p6")])
-def test_no_conclusion_is_drawn_about_a_right_search_that_prunes_or_remembers(grader, files, problem):
-    _, printed = grader(files, f"tree {problem}")
-    assert "its shape cannot be read" in printed
-    assert not re.search("should try|stops after|goes deeper|<-", printed)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("files", "problem", "says", "line"),
-    [
-        (wrong("p6", "one round short"), "p6", "stops after P W X, but k = 2 is 6 turns", "turns - 1)"),
-        (wrong("p5", "one round short"), "p5", "stops after P W X, but k = 2 is 6 turns", "turns - 1,"),
-        (wrong("p6", "always searches 2 rounds"), "p6", "goes deeper than it should: k = 1", "turns - 1)"),
-        (wrong("p6", "min for mean, fixed ties"), "p6", "takes the minimum, not the average", "index + 1"),
-        (
-            plain('game["order"][index]', 'game["order"][-index]'),
-            "p6",
-            "Layer 2 should try the 2 moves of W, but tries 3, as many as X has",
-            "index + 1",
-        ),
-    ],
-    ids=["short", "short and pruned", "k ignored", "minimum", "ghosts reversed"],
-)
-def test_a_wrong_shape_is_named_with_its_line(grader, files, problem, says, line):
-    _, printed = grader(files, f"tree {problem}")
-    assert re.search(rf"{re.escape(says)}.*\n\w+\.py, line \d+: .*{re.escape(line)}", printed)
-
-
-def test_the_manuals_table_of_layers_is_what_is_printed(grader):
-    table = re.search(r"^Layer .*?(?=```)", (ROOT / "docs/kit.md").read_text(), re.M | re.S)[0]
-    assert table in grader(wrong("p6", "one round short"), "tree p6")[1]
+def test_the_manuals_tree_is_what_is_printed(grader):
+    tree = re.search(r"^Move +Your value.*?(?=```)", (ROOT / "docs/kit.md").read_text(), re.M | re.S)[0]
+    assert tree in grader(wrong("p6", "one round short"), "tree p6")[1]
 
 
 def test_code_that_does_not_search_gets_no_tree(grader):
     status, printed = grader(wrong("p6", "reflex player, no search"), "tree p6")
-    assert (status, "none of your functions called itself" in printed) == (1, True)
+    assert (status, "cannot be drawn" in printed) == (1, True)
 
 
-def test_the_layers_that_a_ghost_may_leave_out_are_marked(grader):
-    assert re.search(r"^2 +P, 3 calls, maximum, optional +-$", grader(MODEL, "tree p5 8.1")[1], re.M)
-
-
-def test_the_tree_unfolds_on_a_phone_and_the_students_text_stays_text(grader, visit, tmp_path):
-    files = plain("rounds: int, average: bool)", "rounds: int, average: bool, tag='<img a>')")
-    grader(files, "tree p6 3.1 --page tree.html")
+@pytest.mark.slow
+def test_the_page_opens_at_the_faulty_step_on_a_phone_and_the_students_text_stays_text(
+    grader, visit, tmp_path
+):
+    files = edited(
+        wrong("p6", "min for mean"), Edit("p6.py", "else min(values)", "else min(values)  # <img a>")
+    )
+    grader(files, "tree p6 --page tree.html")
     tab = visit(tmp_path / "tree.html", **PHONE)
-    reply = tab.locator("details details > summary").first
-    assert not reply.is_visible()
-    tab.locator("details:has(details) > summary").first.tap()
-    assert reply.is_visible() and reply.inner_text().startswith("W ")
+    assert "FAULT: The minimum is taken" in tab.locator(".fault > summary").inner_text()
+    assert (
+        tab.locator(".fault > pre").is_visible()
+        and tab.locator(".fault > details > summary").first.is_visible()
+    )
+    assert not tab.locator("details:not([open]) > pre").first.is_visible()
     tab.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    assert "tag='<img a>'" in tab.inner_text("body")
+    assert "# <img a>" in tab.inner_text("body")
     assert fits_sideways(tab)
 
 
@@ -231,7 +158,7 @@ def test_json_is_shaped_like_a_student_in_the_results_and_its_losses_add_up(grad
         assert set(found) - {"estimate", "next_step"} == {field.name for field in fields(kind)}
     assert {finding["code"] for finding in p5["findings"] if finding["points_lost"]} == {"k-counts-turns"}
     assert sum(finding["points_lost"] for finding in p5["findings"]) == pytest.approx(20 - student["total"])
-    assert p5["estimate"][0] < p5["points"] < p5["estimate"][1]
+    assert p5["estimate"] == [p5["points"]] * 2 == [16, 16]
 
 
 @pytest.mark.parametrize(
@@ -243,7 +170,8 @@ def test_json_is_shaped_like_a_student_in_the_results_and_its_losses_add_up(grad
         ("show p1 1", "p1 has cases, not positions"),
         ("tree p2", "p2 has no search"),
         ("tree p6 --k 0", "K must be 1 or more"),
-        ("tree p6 1.1 --k 2", "a position has its own board and k"),
+        ("tree p6 1.1 --case 1", "not both"),
+        ("tree p6 nowhere", "There is no position 'nowhere'"),
         ("tree p6 --case 99", "Its cases are"),
         ("tree p6 1.1 --page p6.py", "must end in .html"),
     ],

@@ -32,14 +32,14 @@ def _walled(*rows: str) -> Layout:
 BOARDS = {
     # On the first five, no game can end within the rounds that are searched.
     "quiet": _walled(".  P  .     W  "),
-    "two-ghosts": _walled(" X     P.    .  ", "%%%%%%% %%%%%%W%", "%%%%%%%%%%%%%% %"),
+    "two-ghosts": _walled(" X     P.    . %", "%%%%%%%%%%%%%%W%", "%%%%%%%%%%%%%% %"),
     "four-ghosts": _walled("Z     P.    W", "%% %%%%%%% %%", "%% %%%%%%%.%%", "%%X%%%%%%%Y%%"),
     "stuck": _walled("%%%%%%%% %%%%", "X W     P.  ."),
-    "stuck-between": _walled("XY     P.    Z", "%%% %%%%%%%.%%", "%%% %%%%%%%%%%", "%%%W%%%%%%%%%%"),
+    "stuck-between": _walled("XY     P.    Z", "%%% %%% %%%.%%", "%%% %%%%%%%%%%", "%%%W%%%%%%%%%%"),
     "win": _walled("   P.    W", "%%% %%%%% "),
     "later-win": _walled(". P     W ", "%% %%%%%%%"),
     "capture": _walled(". .PW  .", "%%%% %%%"),
-    "room": _walled(".   .", " P.W ", ".    "),
+    "room": _walled(".%  .", " P.W ", "%%  %"),
     "second-catches": _walled("W  %%%%% %%", "%   . P.X ."),
     "deep": _walled(" P.     .%W", "%%%%%%%%%% "),  # is searched only to _DEEP_K
 }
@@ -79,9 +79,8 @@ class Auditor:
 
     def on_board(self, name: str, k: int) -> dict[int, Tree]:
         board = BOARDS[name].under(self.variant)
-        return (
-            self.trees(board, k, name, name in _WITH_GHOSTS) if board.ghosts[self.most_ghosts :] == () else {}
-        )
+        with_ghosts = name in _WITH_GHOSTS and (k == USUAL_K or name != "quiet")
+        return self.trees(board, k, name, with_ghosts) if len(board.ghosts) <= self.most_ghosts else {}
 
     @cached_property
     def is_read(self) -> bool:

@@ -51,9 +51,11 @@ def share_kept(kinds: Collection[Kind]) -> float:
 def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
     """Each fault once, less those that may only be the effects of another."""
     leaks = any(fault.kind == LEAK for fault in found)
+    is_shuffled = any(fault.kind == GHOST_ORDER for fault in found)  # so a ghost's own search starts wrongly
     by_kind: dict[Kind, Fault] = {}
     for fault in found:
-        if not leaks or fault.node.is_first or fault.kind in _SAFE_FROM_LEAKS:
+        is_of_leak = leaks and not fault.node.is_first and fault.kind not in _SAFE_FROM_LEAKS
+        if not (is_of_leak or (is_shuffled and fault.kind == TURN_ORDER and fault.tree.root.position.mover)):
             by_kind.setdefault(fault.kind, fault)
     effects = {effect for kind in by_kind for effect in _EXPLAINS.get(kind, ())}
     kinds = [kind for kind in by_kind if kind not in effects]
@@ -238,6 +240,11 @@ NO_SEARCH = Kind(
     is_wrong_idea=True,
 )
 
+ALL_KINDS = [
+    each
+    for each in (*globals().values(), *OTHER_WAYS.values(), *MISCOMBINED.values())
+    if isinstance(each, Kind)
+]
 DEPTH_KINDS = (COUNTS_TURNS, ROUND_SHORT, TOO_DEEP, SHALLOW_GHOSTS)
 _SAFE_FROM_LEAKS = (
     LEAK,

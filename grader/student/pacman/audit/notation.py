@@ -78,9 +78,15 @@ def learn(boards: Sequence[Layout], surveys: Sequence[Recording]) -> Notation | 
     for number, survey in enumerate(surveys):
         for call in survey.calls:
             samples[call.function][number].append(call)
-    spellings = {name: each for name, calls in samples.items() if (each := _spelling(boards, calls))}
     calls = [call for survey in surveys for call in survey.calls]
-    search = _recurring(spellings, calls)
+    # A function that sees only a stale copy of the ghosts must be left out. But with no recursion there is at
+    # most one round, and the function for a ghost's turn never sees it moved.
+    for seen_moving in (2, 1):
+        spellings = {
+            name: each for name, some in samples.items() if (each := _spelling(boards, some, seen_moving))
+        }
+        if search := _recurring(spellings, calls):
+            break
     valued = {call.function for call in calls if set(call.result) - {None}} & spellings.keys()
     # A function that has only returned None may be a test for the end, which the surveys hardly reach.
     silent = spellings.keys() - {call.function for call in calls if call.result} if search else set()
@@ -102,8 +108,10 @@ def _recurring(readable: Collection[str], calls: Sequence[SeenCall]) -> set[str]
     return {name for name in recurring if all(name in leads_to[each] for each in recurring & leads_to[name])}
 
 
-def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Spelling | None:
-    """None unless the function sees everyone, and sees both Pac-Man and the first ghost move."""
+def _spelling(
+    boards: Sequence[Layout], samples: Sequence[list[SeenCall]], seen_moving: int
+) -> Spelling | None:
+    """None unless the function sees everyone, and sees the first few actors move."""
     if not all(samples):
         return None
     keys = samples[0][0].keys
@@ -112,7 +120,8 @@ def _spelling(boards: Sequence[Layout], samples: Sequence[list[SeenCall]]) -> Sp
     for actor in range(len(boards[0].actors)):
         for axis, chosen in enumerate(axes):
             fitting = _coordinates(firsts, boards, samples, actor, axis)
-            if not fitting:
+            calls = len(samples[1 - axis])
+            if not fitting or (actor < seen_moving and min(fitting.values())[0] == calls):
                 return None
             # A stale copy or a history changes late, or seldom. On a tie, take a neighbour of the last key.
             chosen.append(min(fitting, key=lambda key: (fitting[key], -_shared(key, chosen), bool(key.part))))
@@ -137,7 +146,7 @@ def _coordinates(
             continue
         fixed, free = ([call.read(key) for call in samples[board]] for board in (axis, 1 - axis))
         changes = [number for number, value in enumerate(free) if value != moving[axis]]
-        if 2 * fixed.count(still[axis]) > len(fixed) and (changes or actor > 1):
+        if 2 * fixed.count(still[axis]) > len(fixed):
             fitting[key] = min(changes, default=len(free)), -len(set(free) - {None})
     return {key: calls for key, calls in fitting.items() if not _is_one_of_several(key, fitting)}
 

@@ -32,7 +32,7 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
     summary = (
         f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
     )
-    return Finding("search-probes", f"{seen}.", title="Search positions"), summary
+    return Finding("search-read" if is_read else "search-probes", f"{seen}.", title="Your search"), summary
 
 
 def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:

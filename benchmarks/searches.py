@@ -1,0 +1,152 @@
+"""How searches are read and marked: `python -m benchmarks.searches PART [--count N]`.
+
+docs/accuracy.md says what each part measures. For `real`, give `--source`, a folder with one submission to
+a folder, and `--labels`, a TOML file with a table for each search that was read by hand or by a model:
+
+    [A.p6]
+    fair = 16                           # points; leave it out if unknown
+    lines = [[38], [51, 52]]            # for each known fault, the lines that count as its own
+"""
+
+import argparse
+import random
+import tempfile
+import tomllib
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.accuracy import Files, mark
+from benchmarks.fairness import edition_of
+from benchmarks.real_class import read_originals
+from grader.marking.results import ProblemResult
+from tests.fixtures.catalogue.correct import CORRECT
+from tests.fixtures.catalogue.fakes import fakes, is_caught_out
+from tests.fixtures.catalogue.machine_faults import RIGHT, make_faults
+from tests.fixtures.right_searches import MINIMAX_ONLY, STYLES, submission
+
+_PROBLEMS = ("p5", "p6")
+
+
+def real(arguments: argparse.Namespace) -> None:
+    """Mark the labelled real searches under some secrets."""
+    submissions, counts, distances = _submissions(arguments), Counter[str](), []
+    print("| Search | Points | Fair | Known faults with their line | Findings |\n|---|--:|--:|--:|---|")
+    for name, problems in tomllib.loads(arguments.labels.read_text(encoding="utf-8")).items():
+        for problem, label in problems.items():
+            files = submissions[name]
+            marked = (
+                mark([files], secret, problem, edition_of(files), False) for secret in _secrets(arguments)
+            )
+            first, *others = (results[0].problems[problem] for results in marked)
+            points = [each.points or 0 for each in (first, *others)]
+            places = {each.place.line for each in first.findings if each.place and each.points_lost}
+            located = sum(not places.isdisjoint(lines) for lines in label.get("lines", ()))
+            counts.update(
+                searches=1, read=_is_read(first), faults=len(label.get("lines", ())), located=located
+            )
+            counts.update(moved=max(points) - min(points) > 1)
+            distances += [abs(points[0] - label["fair"])] if "fair" in label else []
+            span = "-".join(dict.fromkeys(f"{pick(points):.1f}" for pick in (min, max)))
+            known = f"{located} of {len(label.get('lines', ()))}"
+            print(
+                f"| {name} {problem} | {span} | {label.get('fair', '')} | {known} | {_losses(first)} |",
+                flush=True,
+            )
+    print(f"\n{dict(counts)}; mean distance from {len(distances)} fair marks: {fmean(distances):.2f}")
+
+
+def right(arguments: argparse.Namespace) -> None:
+    """Mark every right search under many secrets. Any finding that costs points is a false fault."""
+    works = CORRECT | RIGHT | {style: submission(style) for style in STYLES} | _submissions(arguments)
+    counts = Counter[str]()
+    for secret in _secrets(arguments):
+        for problem in _PROBLEMS:
+            names = [name for name in works if problem == "p5" or name not in MINIMAX_ONLY]
+            for name, result in zip(
+                names, mark([works[name] for name in names], secret, problem, search=False), strict=True
+            ):
+                is_wronged = result.total != result.out_of or bool(result.review)
+                counts.update(markings=1, read=_is_read(result.problems[problem]), wronged=is_wronged)
+                if is_wronged:
+                    print(name, problem, secret, result.total, _losses(result.problems[problem]))
+        print(secret, dict(counts), flush=True)
+
+
+def fake(arguments: argparse.Namespace) -> None:
+    """Mark each fake under some secrets."""
+    print("| Fake | Problem | Points | In review | Caught out |\n|---|---|--:|--:|--:|")
+    for problem in _PROBLEMS:
+        runs = [mark(list(fakes(problem).values()), secret, problem) for secret in _secrets(arguments)]
+        for name, results in zip(fakes(problem), zip(*runs, strict=True), strict=True):
+            span = "-".join(
+                dict.fromkeys(f"{pick(each.total or 0 for each in results):.1f}" for pick in (min, max))
+            )
+            reviewed, caught = (
+                sum(bool(each.review) for each in results),
+                sum(is_caught_out(each, problem) for each in results),
+            )
+            print(f"| {name} | {problem} | {span} | {reviewed} | {caught} of {len(results)} |", flush=True)
+
+
+def faults(arguments: argparse.Namespace) -> None:
+    """Add three faults to a right search, one at a time. Mark the last version under a second secret too."""
+    rng, counts = random.Random(arguments.seed), Counter[str]()
+    for search in (make_faults(3, rng) for _ in range(arguments.count)):
+        versions = [replace(search, faults=search.faults[:count]) for count in (1, 2, 3)]
+        results = mark([each.files for each in versions], arguments.seed, search.problem, search=False)
+        (again,) = mark([search.files], f"{arguments.seed} again", search.problem, search=False)
+        points = [result.total or 0 for result in results]
+        counts.update(
+            raised=points != sorted(points, reverse=True), moved=abs((again.total or 0) - points[-1]) > 1
+        )
+        for version, result in zip(versions[1:], results[1:], strict=True):
+            codes = {
+                each.code
+                for each in result.problems[search.problem].findings
+                if each.place or each.points_lost
+            }
+            made = {fault.code for fault in version.faults}
+            counts.update(searches=1, made=len(made), found=len(made & codes), others=len(codes - made))
+        print(
+            search, points, again.total, _losses(results[-1].problems[search.problem]), sep=" | ", flush=True
+        )
+    print(dict(counts))
+
+
+def _secrets(arguments: argparse.Namespace) -> list[str]:
+    return [f"{arguments.seed}-{number}" for number in range(arguments.count)]
+
+
+def _submissions(arguments: argparse.Namespace) -> dict[str, Files]:
+    with tempfile.TemporaryDirectory() as scratch:
+        originals = read_originals(arguments.source, Path(scratch)) if arguments.source else {}
+    return {name: {file: text.decode() for file, text in files.items()} for name, files in originals.items()}
+
+
+def _is_read(result: ProblemResult) -> bool:
+    return any(finding.code == "search-read" for finding in result.findings)
+
+
+def _losses(result: ProblemResult) -> str:
+    lost = (each for each in result.findings if each.points_lost)
+    return ", ".join(f"{each.code} {each.place.line}" if each.place else each.code for each in lost)
+
+
+def main() -> None:
+    parts = {"real": real, "right": right, "fakes": fake, "faults": faults}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--count", type=int, default=20, help="of secrets, or for `faults` of searches")
+    parser.add_argument("--seed", default="benchmark", help="of the secrets and the faults")
+    parser.add_argument("--source", type=Path, help="real submissions; for `right`, only right ones")
+    parser.add_argument("--labels", type=Path, help="for `real`")
+    arguments = parser.parse_args()
+    if arguments.part == "real" and not (arguments.source and arguments.labels):
+        parser.error("`real` needs --source and --labels")
+    parts[arguments.part](arguments)
+
+
+if __name__ == "__main__":
+    main()
