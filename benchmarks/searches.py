@@ -1,11 +1,11 @@
 """How searches are read and marked: `python -m benchmarks.searches PART [--count N]`.
 
 docs/accuracy.md says what each part measures. For `real`, give `--source`, a folder with one submission to
-a folder, and `--labels`, a TOML file with a table for each search that was read by hand or by a model:
+a folder, and `--labels`, a TOML file with a table for each search whose faults are known:
 
     [A.p6]
-    fair = 16                           # points; leave it out if unknown
-    lines = [[38], [51, 52]]            # for each known fault, the lines that count as its own
+    fair = 16                                # points; leave it out if unknown
+    faults = { one-round-short = [37, 38] }  # each known fault's code, and the lines that count as its own
 """
 
 import argparse
@@ -36,24 +36,24 @@ def real(arguments: argparse.Namespace) -> None:
     for name, problems in tomllib.loads(arguments.labels.read_text(encoding="utf-8")).items():
         for problem, label in problems.items():
             files = submissions[name]
-            marked = (
-                mark([files], secret, problem, edition_of(files), False) for secret in _secrets(arguments)
-            )
+            marked = (mark([files], secret, problem, edition_of(files)) for secret in _secrets(arguments))
             first, *others = (results[0].problems[problem] for results in marked)
             points = [each.points or 0 for each in (first, *others)]
-            places = {each.place.line for each in first.findings if each.place and each.points_lost}
-            located = sum(not places.isdisjoint(lines) for lines in label.get("lines", ()))
-            counts.update(
-                searches=1, read=_is_read(first), faults=len(label.get("lines", ())), located=located
-            )
+            places = {each.code: each.place.line for each in first.findings if each.place}
+            known = label.get("faults", {})
+            located = sum(places.get(code) in lines for code, lines in known.items())
+            counts.update(searches=1, read=_is_read(first), faults=len(known), located=located)
             counts.update(moved=max(points) - min(points) > 1)
             distances += [abs(points[0] - label["fair"])] if "fair" in label else []
             span = "-".join(dict.fromkeys(f"{pick(points):.1f}" for pick in (min, max)))
-            known = f"{located} of {len(label.get('lines', ()))}"
-            print(
-                f"| {name} {problem} | {span} | {label.get('fair', '')} | {known} | {_losses(first)} |",
-                flush=True,
+            cells = (
+                f"{name} {problem}",
+                span,
+                label.get("fair", ""),
+                f"{located} of {len(known)}",
+                _losses(first),
             )
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"\n{dict(counts)}; mean distance from {len(distances)} fair marks: {fmean(distances):.2f}")
 
 

@@ -101,10 +101,11 @@ class SlipSearch:
     def proposals(self, sources: Sequence[SourceFile]) -> Iterator[Proposal]:
         candidates = self._candidates(sources)
         original = self._examine((), sources, candidates)
+        started = self._spent
         for stage, share in _STAGES:
             version = original if stage == "single" else self._with_a_first_edit(sources, candidates)
             if version:
-                yield from self._try_edits(version, until=share * self._most_tries)
+                yield from self._try_edits(version, until=started + share * self._most_tries)
 
     @property
     def _spent(self) -> float:

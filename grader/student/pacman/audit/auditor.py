@@ -99,8 +99,8 @@ class Auditor:
 
     @property
     def ghosts_search(self) -> bool:
-        """Whether the first ghost and a later one are both seen to search for their own moves."""
-        return {1, 2} <= {tree.root.position.mover for tree in self._all_trees}
+        """Whether the first ghost is seen to search, and so is the second unless a fault may hide that."""
+        return ({1} if self.suspects else {1, 2}) <= {tree.root.position.mover for tree in self._all_trees}
 
     @cached_property
     def values(self) -> Values:
@@ -160,14 +160,9 @@ class Auditor:
     def _all_trees(self) -> list[Tree]:
         """The trees of every board, at a k that makes them two rounds deep."""
         one, several = map(self._k_for_two_rounds, ("quiet", "two-ghosts"))
-        runs = (
-            (name, several if board.ghosts[1:] else one) for name, board in BOARDS.items() if name != "deep"
-        )
-        return list(
-            dict.fromkeys(
-                [*self._one_ghost, *(tree for run in runs for tree in self.on_board(*run).values())]
-            )
-        )
+        runs = [("quiet", USUAL_K), *((name, several if BOARDS[name].ghosts[1:] else one) for name in BOARDS)]
+        trees = (tree for run in runs if run[0] != "deep" for tree in self.on_board(*run).values())
+        return list(dict.fromkeys([*self._one_ghost, *trees]))
 
     def _k_for_two_rounds(self, name: str) -> int:
         for k in (USUAL_K, *_LARGER_KS):

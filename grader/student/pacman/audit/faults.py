@@ -51,11 +51,11 @@ def share_kept(kinds: Collection[Kind]) -> float:
 def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
     """Each fault once, less those that may only be the effects of another."""
     leaks = any(fault.kind == LEAK for fault in found)
-    is_shuffled = any(fault.kind == GHOST_ORDER for fault in found)  # so a ghost's own search starts wrongly
+    order = next((fault.kind for fault in found if fault.kind in (TURN_ORDER, GHOST_ORDER)), None)
     by_kind: dict[Kind, Fault] = {}
     for fault in found:
         is_of_leak = leaks and not fault.node.is_first and fault.kind not in _SAFE_FROM_LEAKS
-        if not (is_of_leak or (is_shuffled and fault.kind == TURN_ORDER and fault.tree.root.position.mover)):
+        if not is_of_leak and (fault.kind == order or fault.kind not in (TURN_ORDER, GHOST_ORDER)):
             by_kind.setdefault(fault.kind, fault)
     effects = {effect for kind in by_kind for effect in _EXPLAINS.get(kind, ())}
     kinds = [kind for kind in by_kind if kind not in effects]
@@ -71,6 +71,11 @@ def proved(suspects: Sequence[Fault], plays_wrong_moves: bool) -> list[Fault]:
     # A search whose turns are out of order cannot be right every time. So then we have misread it.
     is_misread = any(fault.kind in (TURN_ORDER, LEAK) for fault in suspects)
     return [fault for fault in suspects if fault.kind.proof == Proof.TREE and not is_misread]
+
+
+def is_in_the_choice(fault: Fault) -> bool:
+    """Whether a fault is in the code that chooses and makes the move, where it may break the game's rules."""
+    return fault.node is fault.tree.root or fault.kind == GHOSTS_SEARCH_AS_PACMAN
 
 
 def leads_to(found: Sequence[Fault], node: Node) -> bool:
@@ -258,7 +263,7 @@ _SAFE_FROM_LEAKS = (
 # Where the first kind is found, the others may only be its effects.
 _EXPLAINS: dict[Kind, tuple[Kind, ...]] = {
     LEAK: (MISSING_MOVE, STOPS_EARLY, WIN_UNVALUED, LOSS_UNVALUED),
-    TURN_ORDER: (GHOST_ORDER, AFTER_STUCK_GHOST, WAITS, STOPS_EARLY, SHALLOW_GHOSTS),
+    TURN_ORDER: (AFTER_STUCK_GHOST, WAITS, STOPS_EARLY, SHALLOW_GHOSTS),
     GHOST_ORDER: (AFTER_STUCK_GHOST, SHALLOW_GHOSTS),
     STUCK_GHOST: (AFTER_STUCK_GHOST,),
     ILLEGAL_MOVE: (WAITS,),

@@ -32,7 +32,8 @@ class Source:
     def picking(self, call: Line, integers: Collection[str]) -> list[Line]:
         """Where one of these numbers picks the player whose moves the loop around this call tries."""
         blocks = [each for node in self._nodes(call, ast.If) for each in (node.body, node.orelse)]
-        around = [block for block in blocks if any(_holds(each, call) for each in block)]
+        loop = [call, *self.moves_for(call)][-1]
+        around = [block for block in blocks if any(_holds(each, loop) for each in block)]
         before = (each for each in (around[-1] if around else self._nodes(call, ast.Assign)))
         picks = (each for each in before if isinstance(each, ast.Assign) and each.lineno < call[1])
         return _first(call, (each for each in picks if _names(each.value).intersection(integers)))

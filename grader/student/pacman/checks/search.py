@@ -213,15 +213,19 @@ def _may_be_a_fake(kind: Kind, reading: Reading) -> bool:
 
 
 def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
-    """A breakdown counts for more the more games it spoils, since it may hide other faults.
+    """A breakdown is one fault, and one more for each third of the probes in which it may hide others.
 
-    It counts for nothing if it is a crash in a line that a known fault had already taken outside the rules.
+    It counts for nothing if it follows from a fault that is already charged.
     """
+    if trouble.code == "rule-broken" and any(map(faults.is_in_the_choice, reading.faults)):
+        return replace(faults.BREAKDOWN, weight=0)
     for trial in [trial for trial in reading.trials if trouble.place and trial.crash == trouble.place][:1]:
         tree = reading.auditor.trees(trial.probe.layout, trial.probe.k).get(0) if reading.faults else None
         if tree and not tree.is_whole and faults.leads_to(reading.faults, tree.nodes[-1]):
             return replace(faults.BREAKDOWN, weight=0)
-    return replace(faults.BREAKDOWN, weight=1 + int(3 * share_of(Result.SPOILED, reading.trials)) / count)
+    may_hide = trouble.place or not reading.is_read
+    hidden = int(3 * share_of(Result.SPOILED, reading.trials)) if may_hide else 0
+    return replace(faults.BREAKDOWN, weight=1 + hidden / count)
 
 
 def _sharing(found: Sequence[tuple[Kind, Finding]], cost: float) -> list[Finding]:
