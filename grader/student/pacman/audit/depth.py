@@ -125,7 +125,7 @@ def _countdown(low: Tree, high: Tree, source: Source) -> list[Line]:
     found = [
         (
             node.position.mover == PACMAN,
-            [*source.working_with(call.site, counters), *in_helpers, call.site][0],
+            [*source.working_with(call.site, counters)[::-1], *in_helpers, call.site][0],
         )
         for (_, before), (node, call) in zip(calls, calls[1:])
         if any(before.integers.get(name) != call.integers.get(name) for name in counters)

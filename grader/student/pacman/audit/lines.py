@@ -15,7 +15,7 @@ _ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 
 
 class Source:
-    """The student's files. Each method looks in the function around a line, and gives one line or none."""
+    """The student's files. Each method looks in the function around a line, and gives no line if none fits."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
@@ -74,14 +74,14 @@ class Source:
         return _first(call, (node for node in tests if isinstance(node.body[-1], (ast.Break, ast.Return))))
 
     def working_with(self, line: Line, names: Collection[str]) -> list[Line]:
-        """The last line, up to this one, that sets one of these variables or hands on a sum made from one."""
+        """All the lines, up to this one, that set one of these variables or hand on a sum made from one."""
         sums = [node for node in self._nodes(line, ast.BinOp) if _names(node).intersection(names)]
         statements = self._nodes(line, *_ASSIGNMENTS, ast.Return, ast.Expr)
         here = [statement for statement in statements if _holds(statement, line)]
         inputs = [*self._setting(line, set().union(*map(_names, here))), *here]
         found = [each for each in inputs if any(_holds(each, (line[0], node.lineno)) for node in sums)]
         earlier = (node for node in (*found, *self._setting(line, names)) if node.lineno <= line[1])
-        return _first(line, sorted(earlier, key=attrgetter("lineno"), reverse=True))
+        return sorted({(line[0], node.lineno) for node in earlier})
 
     def counting(self, function: Line, names: Collection[str]) -> list[Line]:
         """Where a function adds 1 to one of these variables, or takes 1 away."""
