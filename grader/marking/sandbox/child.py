@@ -1,23 +1,22 @@
 """One contained child process and its scratch folder: start it, ask it things under limits, end it."""
 
 import contextlib
-import os
 import signal
 import subprocess
-import sys
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import psutil
 
 from grader.marking.errors import MarkerFault
-from grader.marking.sandbox.channel import Channel
+from grader.marking.sandbox import wasm
 from grader.marking.sandbox.containment import Level, choose_level
-from grader.marking.sandbox.containment.exposure import last_line
-from grader.marking.sandbox.containment.launch import launch
-from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, Meter, Usage
+from grader.marking.sandbox.containment.exposure import interpreter
+from grader.marking.sandbox.containment.launch import started
+from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, FamilyMeter, Meter, Usage
 from grader.marking.sandbox.pythons import installed, path_of
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
@@ -26,10 +25,11 @@ from grader.student.runner.lab_calls import Message
 
 _MEGABYTE = 2**20
 _POLL_SECONDS = 0.02
-_START_SECONDS = 120
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
+_FUEL_PER_SECOND = 50 * 10**9  # what a CPU second of ordinary Python burns; benchmarks/safety.py measures it
+_SLOWEST_WASM = 20  # real CPU seconds for one of fuel. Work in the host, such as on files, burns none
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,22 @@ class Limits:
     memory_bytes: int = 1024 * _MEGABYTE
     output_bytes: int = 64 * _MEGABYTE
     file_bytes: int = 128 * _MEGABYTE  # all that is written, together
-    containment: Level | None = None  # None: the strongest that works here
+    containment: Level | None = None  # None: the best that works here
     search_for_slips: bool = True  # whether a job may also run edited copies of the code
     python: str = RUNNING  # the version that runs it
     other_pythons: tuple[str, ...] | None = None  # that may be tried after a crash. None: all that are here
 
+    def __post_init__(self) -> None:
+        if self.containment == Level.WASM:
+            object.__setattr__(self, "python", wasm.PYTHON)
+
+    @property
+    def level(self) -> Level:
+        return self.containment or choose_level()
+
     def pythons_to_try(self) -> tuple[str, ...]:
+        if self.level == Level.WASM:
+            return ()
         return tuple(installed()) if self.other_pythons is None else self.other_pythons
 
 
@@ -54,7 +64,7 @@ class Cancelled(Exception):
     """The run is being abandoned, after Ctrl-C."""
 
 
-class Child:
+class Child(ABC):
     """A running child. MarkerFault is raised only before any student's code has run, so none can cause it."""
 
     def __init__(self, files: Mapping[str, bytes], limits: Limits, cancel: threading.Event) -> None:
@@ -66,9 +76,12 @@ class Child:
         self._bytes_written = 0
         with contextlib.ExitStack() as undo:
             try:
-                self._start(files, undo)
+                self.scratch = Scratch(files, limits.file_bytes)
+                undo.callback(self.scratch.remove)
+                self.folder = str(self.scratch.path)  # as the code sees it
+                self._meter = self._start(undo)
             except (OSError, psutil.Error) as error:
-                raise MarkerFault(f"Python could not be started: {error}") from error
+                raise MarkerFault(f"Python could not be started: {error} (containment: {limits.level})") from error
             self._undo = undo.pop_all()
 
     def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
@@ -102,36 +115,35 @@ class Child:
             self.alive = False
             self._undo.close()
 
-    def _start(self, files: Mapping[str, bytes], undo: contextlib.ExitStack) -> None:
-        limits = self._limits
-        level = limits.containment or choose_level()
-        self.scratch = Scratch(files, limits.file_bytes)
-        undo.callback(self.scratch.remove)
-        process = self._process = launch(level, path_of(limits.python), self.scratch.path)
-        assert process.stdin and process.stdout and process.stderr
-        self._channel = Channel(process.stdin, process.stdout)
-        undo.callback(self._channel.close)
-        undo.callback(self._kill_group)
+    @property
+    def worked_seconds(self) -> float:
+        """The work that the code has been charged for."""
+        return self.cpu_seconds
 
+    @abstractmethod
+    def _start(self, undo: contextlib.ExitStack) -> Meter:
+        """Start the runner, and have `undo` end it."""
+
+    def _last_words(self) -> Message:
+        """What the runner says of where the code is."""
+        return {}
+
+    def _launch(self, python: str, undo: contextlib.ExitStack) -> None:
+        limits = self._limits
         caps = {"memory": limits.memory_bytes, "output": limits.output_bytes, "file": limits.file_bytes}
-        cpu_seconds = round(ORPHAN_CPU_SECONDS * max(1, limits.cpu_factor))
-        self._channel.send({**caps, "cpu": cpu_seconds, "reply": LONGEST_REPLY})
-        with process.stderr as errors:
-            if self._channel.receive(_START_SECONDS) != {"outcome": "ready"}:
-                self._kill_group()
-                raise OSError(f"{last_line(errors.read().decode(errors='replace'))} (containment: {level})")
-        self._meter = Meter(process.pid)
-        undo.callback(self._kill_students_processes)
+        caps |= {"cpu": round(ORPHAN_CPU_SECONDS * max(1, limits.cpu_factor)), "reply": LONGEST_REPLY}
+        runner = started(limits.level, python, self.scratch.path, caps)
+        self._process, self._channel = undo.enter_context(runner)
 
     def _poll(self, sparingly: bool = False) -> Iterator[Message | None]:
         """Yield the reply or None, every few milliseconds, with the measurements brought up to date."""
         while True:
-            cpu_before, started = self.cpu_seconds, time.monotonic()
+            cpu_before, since = self.cpu_seconds, time.monotonic()
             reply = self._channel.receive(_POLL_SECONDS)
             if self._cancel.is_set():
                 raise Cancelled
             # Capped, so that a laptop's suspend is not counted against the student.
-            seconds = min(time.monotonic() - started, 2 * _POLL_SECONDS)
+            seconds = min(time.monotonic() - since, 2 * _POLL_SECONDS)
             if not (sparingly and reply and time.monotonic() - self._measured_at < _POLL_SECONDS):
                 self._measure()
             self._wall_seconds += seconds
@@ -168,9 +180,17 @@ class Child:
         self.close()
         return {"outcome": outcome, "where": where}
 
+
+class KernelChild(Child):
+    """A Python of this machine's, which Linux contains. The code is charged for its CPU time."""
+
+    def _start(self, undo: contextlib.ExitStack) -> Meter:
+        self._launch(path_of(self._limits.python), undo)
+        meter = FamilyMeter(self._process.pid)
+        undo.callback(self._kill_students_processes, meter)
+        return meter
+
     def _last_words(self) -> Message:
-        if sys.platform == "win32":
-            return {}
         with contextlib.suppress(psutil.Error):
             self._meter.runner.send_signal(signal.SIGALRM)
         limit = self.cpu_seconds + self.waiting_seconds + _LAST_WORDS_SECONDS
@@ -181,15 +201,33 @@ class Child:
                 break
         return reply or {}
 
-    def _kill_students_processes(self) -> None:
+    def _kill_students_processes(self, meter: FamilyMeter) -> None:
         """Kill the code's processes. Unless they may be multiplying, wait for the keeper to reap them."""
-        if self._meter.kill_all() <= MOST_PROCESSES:
+        if meter.kill_all() <= MOST_PROCESSES:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(_KEEPER_SECONDS)
 
-    def _kill_group(self) -> None:
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+
+class WasmChild(Child):
+    """Python in WebAssembly. The code is charged for fuel, a count of instructions, with a clock behind it."""
+
+    _fuel_burnt = 0
+
+    @property
+    def worked_seconds(self) -> float:
+        return max(self._fuel_burnt / _FUEL_PER_SECOND, self.cpu_seconds / _SLOWEST_WASM)
+
+    def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
+        fuel = round(cpu_seconds * _FUEL_PER_SECOND)
+        reply = super().ask({**request, "fuel": fuel}, cpu_seconds * _SLOWEST_WASM, mid_game)
+        self._fuel_burnt += reply.pop("fuel", 0)
+        return reply
+
+    def _start(self, undo: contextlib.ExitStack) -> Meter:
+        self.folder = wasm.FOLDER
+        self._launch(interpreter(), undo)
+        return Meter(self._process.pid)
+
+
+def start_child(files: Mapping[str, bytes], limits: Limits, cancel: threading.Event) -> Child:
+    return (WasmChild if limits.level == Level.WASM else KernelChild)(files, limits, cancel)

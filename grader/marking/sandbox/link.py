@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from grader.marking.sandbox.child import Child, Limits
+from grader.marking.sandbox.child import Child, Limits, start_child
+from grader.marking.sandbox.containment import Level
+from grader.marking.sandbox.wasm.lacks import lack_behind
 from grader.marking.store.records import Calls, call_record
-from grader.student.core.answer import Answer, read_answer
+from grader.student.core.answer import TIMED_OUT, Answer, read_answer
 from grader.student.core.finding import Place
 from grader.student.core.link import Call, Link, is_mid_game
 from grader.student.runner.lab_calls import Message
 
 _MOST_CRASHES = 3
 _MOST_REQUESTS_KEPT = 2000  # of one game
+_SECONDS_TO_LOCATE = 1
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,7 @@ class Crash:
     answer: Answer  # with the error's text, even of a hidden case
     requests: tuple[tuple[Message, float], ...]  # that lead to it, each with its limit. Empty if too many
     place: Place | None  # as far as the student may be told
+    lack: str | None = None  # of WebAssembly's, that may be behind it. Then the code may have caught the error
 
 
 class ContainedLink(Link):
@@ -44,6 +48,7 @@ class ContainedLink(Link):
         self.cancel = cancel
         self.supplied = supplied or {}
         self.crashes: list[Crash] = []
+        self._is_wasm = limits.level == Level.WASM
         self._child: Child | None = None
         self._game: list[tuple[Message, float]] = []
 
@@ -58,15 +63,19 @@ class ContainedLink(Link):
 
     def _exchange(self, request: Message, cpu_seconds: float) -> Message:
         if not (self._child and self._child.alive):
-            self._child = Child({**self.files, **self.supplied}, self.limits, self.cancel)
-            self._folder = str(self._child.scratch.path)
+            self._child = start_child({**self.files, **self.supplied}, self.limits, self.cancel)
+            self._folder = self._child.folder
         child = self._child
-        cpu_before, waiting_before = child.cpu_seconds, child.waiting_seconds
+        cpu_before, waiting_before = child.worked_seconds, child.waiting_seconds
         reply = child.ask(request, cpu_seconds, is_mid_game(request))
-        cpu, waiting = child.cpu_seconds - cpu_before, child.waiting_seconds - waiting_before
+        cpu, waiting = child.worked_seconds - cpu_before, child.waiting_seconds - waiting_before
         self.cpu_seconds += cpu
         self.seconds_used += (cpu + waiting) / self.cpu_factor
         self._note(request, cpu_seconds, reply)
+        if self._is_wasm and reply["outcome"] in TIMED_OUT and self._game:
+            # No signal can ask where the code is, so it is run again, and watched.
+            watched = {**request, "locate": reply["outcome"]}, min(cpu_seconds, _SECONDS_TO_LOCATE)
+            reply["where"] = self._replay([*self._game[:-1], watched], self.limits)[0].get("where")
         return reply
 
     def _note(self, request: Message, cpu_seconds: float, reply: Message) -> None:
@@ -76,19 +85,28 @@ class ContainedLink(Link):
             self._game.append((request, cpu_seconds))
         else:
             self._game = []
-        if reply["outcome"] in ("raised", "too-many-processes") and len(self.crashes) < _MOST_CRASHES:
-            answer = read_answer(reply, self.files, cpu_seconds, self._folder)
-            if (answer.error, answer.place) not in [(c.answer.error, c.answer.place) for c in self.crashes]:
-                place = None if self._child_saw_hidden else answer.place
-                self.crashes.append(Crash(answer, tuple(self._game), place))
+        lacked = reply.pop("lacked", None) if self._is_wasm else None
+        if not (lacked or reply["outcome"] in ("raised", "too-many-processes")):
+            return
+        answer = read_answer(reply, self.files, cpu_seconds, self._folder)
+        lack = lack_behind(answer, lacked) if self._is_wasm else None
+        is_new = (answer.error, answer.place) not in [(c.answer.error, c.answer.place) for c in self.crashes]
+        is_first_lack = lack and not any(crash.lack for crash in self.crashes)
+        if is_first_lack or (is_new and len(self.crashes) < _MOST_CRASHES):
+            place = None if self._child_saw_hidden else answer.place
+            self.crashes.append(Crash(answer, tuple(self._game), place, lack))
 
     def repeat(self, crash: Crash, python: str) -> Answer:
         """Send the requests that led to a crash again, to another version of Python."""
-        child = Child({**self.files, **self.supplied}, replace(self.limits, python=python), self.cancel)
-        with closing(child):
-            for request, cpu_seconds in crash.requests:
+        reply, folder = self._replay(crash.requests, replace(self.limits, python=python))
+        return read_answer(reply, self.files, crash.answer.cpu_limit, folder)
+
+    def _replay(self, requests: Sequence[tuple[Message, float]], limits: Limits) -> tuple[Message, str]:
+        """Send requests to a new child until one fails. Gives the last reply, and the child's folder."""
+        with closing(start_child({**self.files, **self.supplied}, limits, self.cancel)) as child:
+            for request, cpu_seconds in requests:
                 reply = child.ask(request, cpu_seconds, is_mid_game(request))
                 if reply["outcome"] != "returned":
                     break
-        self.cpu_seconds += child.cpu_seconds
-        return read_answer(reply, self.files, cpu_seconds, str(child.scratch.path))
+        self.cpu_seconds += child.worked_seconds
+        return reply, child.folder

@@ -11,7 +11,7 @@ import psutil
 MOST_PROCESSES = 32
 SLOWEST_MACHINE = 100  # code that runs gets at least one part in this many of a core
 
-# Linux lists each thread's children and state. Elsewhere, finding children means reading the whole
+# Linux usually lists each thread's children and state. Elsewhere, finding children means reading the whole
 # process table, and the state says nothing.
 _HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
 _SECONDS_BETWEEN_SEARCHES = 0.1
@@ -33,28 +33,22 @@ class Usage:
 
 
 class Meter:
-    """Measures one child. Make it when the runner is ready, before any student's code has run."""
+    """Measures a child that is one process. Make it when the runner is ready, before any code has run."""
 
-    def __init__(self, spawned_pid: int) -> None:
-        spawned = psutil.Process(spawned_pid)
-        chain = [spawned, *_descendants(spawned)]  # bubblewrap, the keeper, the runner; or the last of these
-        self.runner = chain[-1]
-        self._keeper = chain[-2] if len(chain) > 1 else None
+    def __init__(self, pid: int) -> None:
+        self.runner = psutil.Process(pid)
         self._members = [self.runner]
-        self._searched_at = time.monotonic()
-        self._threads_at_start = self.runner.num_threads()
-        self._own_seconds: dict[psutil.Process, float] = {}
         self._start_up_seconds = self._cpu_seconds = 0.0
+        self._start_up_bytes = self.runner.memory_info().rss
         self._start_up_seconds = self.read().cpu_seconds
         self._queue_left, self._cpu_at_last_spell = 0.0, self._cpu_seconds
 
     def read(self) -> Usage:
-        alone = read_lone_runner(self.runner.pid, self._keeper.pid) if _HAS_PROC and self._keeper else None
-        if not alone or len(self._own_seconds) > 1:
-            return self._read_everyone()
-        self._members = [self.runner]
-        self._cpu_seconds = max(self._cpu_seconds, alone.cpu_seconds)
-        return Usage(self._cpu_seconds - self._start_up_seconds, alone.memory_bytes, processes=1)
+        memory_bytes = 0
+        with contextlib.suppress(psutil.Error):
+            self._cpu_seconds = sum(self.runner.cpu_times()[:2])
+            memory_bytes = self.runner.memory_info().rss - self._start_up_bytes
+        return Usage(self._cpu_seconds - self._start_up_seconds, memory_bytes)
 
     def time_asleep(self, seconds: float, excused: bool) -> float:
         """How much of a spell without CPU time was spent asleep or blocked, and not queueing for a core."""
@@ -84,6 +78,25 @@ class Meter:
                     sizes[status.st_ino] = 0 if status.st_nlink else status.st_size
         return sum(sizes.values())
 
+
+class FamilyMeter(Meter):
+    """Measures a runner under a keeper, with the threads and processes that it starts."""
+
+    def __init__(self, spawned_pid: int) -> None:
+        spawned = psutil.Process(spawned_pid)
+        *_, self._keeper, runner = spawned, *_descendants(spawned)  # bubblewrap may come before them
+        self._searched_at = time.monotonic()
+        self._own_seconds: dict[psutil.Process, float] = {}
+        super().__init__(runner.pid)
+
+    def read(self) -> Usage:
+        alone = read_lone_runner(self.runner.pid, self._keeper.pid) if _HAS_PROC else None
+        if not alone or len(self._own_seconds) > 1:
+            return self._read_everyone()
+        self._members = [self.runner]
+        self._cpu_seconds = max(self._cpu_seconds, alone.cpu_seconds)
+        return Usage(self._cpu_seconds - self._start_up_seconds, alone.memory_bytes, processes=1)
+
     def kill_all(self) -> int:
         """Kill the runner and all that it started, and count them. The keeper is left to reap them."""
         self._search()
@@ -103,25 +116,24 @@ class Meter:
                 with_reaped += sum(times[:4])
                 usage.memory_bytes += _own_memory(process)
                 if process is self.runner:
-                    usage.extra_threads = process.num_threads() - self._threads_at_start
+                    usage.extra_threads = process.num_threads() - 1
         with contextlib.suppress(psutil.Error):
-            with_reaped += sum(self._keeper.cpu_times()[2:4]) if self._keeper else 0
+            with_reaped += sum(self._keeper.cpu_times()[2:4])
         # One sum misses children that vanish unreaped, the other those too brief to see. Neither overstates.
         self._cpu_seconds = max(self._cpu_seconds, with_reaped, sum(self._own_seconds.values()))
         usage.cpu_seconds = self._cpu_seconds - self._start_up_seconds
         return usage
 
     def _search(self) -> None:
-        found = _descendants(self._keeper or self.runner)
+        found = _descendants(self._keeper)
         self._members = [self.runner, *(process for process in found if process.pid != self.runner.pid)]
         self._searched_at = time.monotonic()
 
 
 def _own_memory(process: psutil.Process) -> int:
-    """Where Linux tells, a page that forked processes share is divided between them, and so counts once."""
+    """Where Linux allows, a page that forked processes share is divided between them, and so counts once."""
     with contextlib.suppress(psutil.AccessDenied):
-        if psutil.LINUX:
-            return int(process.memory_full_info().pss)
+        return int(process.memory_full_info().pss)
     return int(process.memory_info().rss)
 
 
@@ -129,7 +141,7 @@ def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
     """List the processes below this one, parents first. The search stops well past MOST_PROCESSES."""
     if not _HAS_PROC:
         with contextlib.suppress(psutil.Error):
-            return [child for child in ancestor.children(recursive=True) if not _is_console_host(child)]
+            return ancestor.children(recursive=True)
         return []
     found = [ancestor]
     for parent in found:
@@ -139,11 +151,6 @@ def _descendants(ancestor: psutil.Process) -> list[psutil.Process]:
             if len(found) > 2 * MOST_PROCESSES:
                 return found[1:]
     return found[1:]
-
-
-def _is_console_host(process: psutil.Process) -> bool:
-    """Whether this is the helper that Windows gives to a program started without a console."""
-    return psutil.WINDOWS and process.name() == "conhost.exe"
 
 
 def _children(pid: int, *threads: int) -> list[int]:

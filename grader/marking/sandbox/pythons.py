@@ -6,7 +6,6 @@ import json
 import os
 import re
 import subprocess
-import sys
 from collections.abc import Iterator
 from functools import cache
 
@@ -14,7 +13,7 @@ from grader.marking.errors import SetupError
 from grader.marking.sandbox.containment.exposure import interpreter
 from grader.student.core.versions import OLDEST, RUNNING, as_numbers
 
-_PROGRAM = re.compile(r"python(3(\.\d+)?)?(\.exe)?", re.IGNORECASE)
+_PROGRAM = re.compile(r"python(3(\.\d+)?)?")
 _SECONDS_TO_ANSWER = 60
 _QUESTION = """import json, os, sys
 assert sys.implementation.name == "cpython" and sys.version_info.releaselevel == "final"
@@ -55,8 +54,6 @@ def _candidates(search_path: str) -> Iterator[str]:
     for folder in filter(os.path.isabs, search_path.split(os.pathsep)):
         names = sorted(glob.glob("python*", root_dir=folder))
         yield from (os.path.join(folder, name) for name in names if _PROGRAM.fullmatch(name))
-    if sys.platform == "win32":  # where an installer tells the launcher, and leaves the PATH alone
-        yield from re.findall(r"(?im)\b[a-z]:\\.*\.exe", _output("py", "-0p"))
 
 
 def _output(*command: str) -> str:

@@ -8,6 +8,7 @@ import os
 import signal
 import site
 import sys
+from collections.abc import Callable, Iterable
 from json import dumps, loads
 from types import FrameType
 
@@ -25,9 +26,17 @@ def main() -> None:
     requests, replies = _take_over_pipes()
     limits = loads(requests.readline())
 
-    def send(message: Message) -> None:
-        replies.write(_encode(message, limits.get("reply", sys.maxsize)))
+    def write(line: bytes) -> None:
+        replies.write(line)
         replies.flush()
+
+    _limit_resources(limits)
+    serve(limits, requests, write)
+
+
+def serve(limits: Message, requests: Iterable[bytes | str], write: Callable[[bytes], None]) -> None:
+    def send(message: Message) -> None:
+        write(_encode(message, limits.get("reply", sys.maxsize)))
 
     def give_up(outcome: str, samples: list[Stack]) -> None:
         """Say where the code is, and exit. An exception could be swallowed by the student's `except:`."""
@@ -47,7 +56,6 @@ def main() -> None:
             give_up("stopped", samples)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_SAMPLES)
 
-    _limit_resources(limits)
     site.setquit()
     loading.install()
     send({"outcome": "ready"})

@@ -1,6 +1,6 @@
-"""Keep student code away from the rest of the machine, by the strongest means that works on it."""
+"""Keep student code away from the rest of the machine, by the best means that works on it."""
 
 from grader.marking.sandbox.containment.choice import choose_level
-from grader.marking.sandbox.containment.levels import Level, describe
+from grader.marking.sandbox.containment.levels import Level, describe, rank
 
-__all__ = ["Level", "choose_level", "describe"]
+__all__ = ["Level", "choose_level", "describe", "rank"]

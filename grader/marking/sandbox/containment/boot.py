@@ -1,4 +1,4 @@
-"""The script that a child starts with: leave a keeper behind, give up all rights, become the runner.
+"""The script that a child starts with on Linux: leave a keeper behind, give up all rights, become the runner.
 
     python boot.py FOLDER_THAT_HOLDS_THE_RUNNER PLAN_AS_JSON
 
@@ -35,13 +35,11 @@ def boot(runners_folder: str, plan: dict[str, Any]) -> None:
     del sys.argv[1:]
 
     _tie_to_marker()
-    if plan:
-        _confine(plan)
-        _check_confinement(plan["canary"])
-        _keep_semaphores_in_memory()
+    _confine(plan)
+    _check_confinement(plan["canary"])
+    _keep_semaphores_in_memory()
     _show_two_cores()
-    if hasattr(os, "fork"):
-        sys.meta_path.insert(0, _ForkingFinder)
+    sys.meta_path.insert(0, _ForkingFinder)
     run()
 
 
@@ -85,19 +83,7 @@ _ADAPTERS = {"multiprocessing.context": _always_fork, "multiprocessing.heap": _s
 
 def _tie_to_marker() -> None:
     marker = os.getppid()
-    if sys.platform == "win32":
-        import _thread
-        import _winapi
-
-        def follow(handle: int) -> None:
-            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
-            os._exit(1)
-
-        _thread.start_new_thread(follow, (_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, marker),))
-        return
-    if sys.platform == "linux":
-        with contextlib.suppress(ImportError, OSError):
-            _call_c("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans then stay below the keeper
+    _call_c("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans then stay below the keeper
     if runner := os.fork():
         _keep(marker, runner)
 

@@ -1,22 +1,19 @@
-"""Find the strongest level that works here, by trying each."""
+"""Find the best level that works here, by trying each."""
 
-import json
 import os
-import subprocess
 import sys
 import tempfile
 from functools import cache
 from pathlib import Path
 
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.containment.exposure import interpreter, last_line
-from grader.marking.sandbox.containment.launch import launch
-from grader.marking.sandbox.containment.levels import Level
+from grader.marking.sandbox.containment.exposure import interpreter
+from grader.marking.sandbox.containment.launch import started
+from grader.marking.sandbox.containment.levels import Level, rank
 
-CEILING = "PACGRADE_CONTAINMENT"  # names the strongest level that may be used
+CEILING = "PACGRADE_CONTAINMENT"  # names the highest level that may be used
 
-_TRIAL_SECONDS = 120
-_TRIAL_LIMITS = {"memory": 2**30, "output": 0, "file": 0, "cpu": _TRIAL_SECONDS}
+_TRIAL_LIMITS = {"memory": 2**30, "output": 0, "file": 0, "cpu": 120}
 _REMEDIES = {
     Level.BUBBLEWRAP: (
         "Install the package bubblewrap (apt install bubblewrap, or dnf install bubblewrap). If it is "
@@ -24,19 +21,22 @@ _REMEDIES = {
         "containers forbid them."
     ),
     Level.LANDLOCK: "Use Linux 6.2 or later, with landlock listed in /sys/kernel/security/lsm.",
-    Level.LIMITS: "Install Python again, and check that the folder for temporary files can be written.",
+    Level.WASM: (
+        "Install pacgrade again with pip, on a 64-bit Python. Check that you can write to the folder for "
+        "temporary files, and that nobody else can write to your cache folder."
+    ),
 }
 
 
-def choose_level(required: Level | None = None) -> Level:
-    """The strongest level that works. Raises SetupError if that is weaker than `required`."""
-    level = next((level for level in (Level.BUBBLEWRAP, Level.LANDLOCK) if not obstacle(level)), Level.LIMITS)
-    if required and level.strength < required.strength:
-        raise SetupError(
-            f"Containment '{required}' is required, but this machine gives only '{level}': "
-            f"{obstacle(required)}.\n{remedy(required)}"
-        )
-    return level
+def choose_level(required: Level = Level.WASM) -> Level:
+    """The best level that works. Raises SetupError if neither `required` nor a higher one does."""
+    for level in reversed(list(Level)[rank(required) :]):
+        if not obstacle(level):
+            return level
+    raise SetupError(
+        f"No student code was run, because containment '{required}' or better is needed, and it is not "
+        f"available: {obstacle(required)}.\n{remedy(required)} `pacgrade doctor` says more."
+    )
 
 
 def obstacle(level: Level) -> str | None:
@@ -52,13 +52,13 @@ def remedy(level: Level) -> str:
     """How to get a level that has an obstacle."""
     if _is_switched_off(level):
         return f"Unset {CEILING}."
-    if sys.platform != "linux" and level != Level.LIMITS:
+    if sys.platform != "linux" and level != Level.WASM:
         return "Mark on Linux: a virtual machine will do, or WSL 2 on Windows."
     return _REMEDIES[level]
 
 
 def _is_switched_off(level: Level) -> bool:
-    return level.strength > _ceiling().strength
+    return rank(level) > rank(_ceiling())
 
 
 def _ceiling() -> Level:
@@ -72,14 +72,7 @@ def _ceiling() -> Level:
 def try_level(level: Level, python: str) -> str | None:
     """Start a runner at this level, and say why if it does not get ready. It tests its own confinement."""
     try:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            launch(level, python, Path(folder).resolve()) as process,
-        ):
-            try:
-                said, errors = process.communicate(json.dumps(_TRIAL_LIMITS).encode(), _TRIAL_SECONDS)
-            finally:
-                process.kill()
-    except (OSError, ImportError, subprocess.TimeoutExpired) as error:
-        return str(error)
-    return None if b"ready" in said else last_line(errors.decode(errors="replace")).rstrip(".")
+        with tempfile.TemporaryDirectory() as folder, started(level, python, Path(folder), _TRIAL_LIMITS):
+            return None
+    except (OSError, ImportError) as error:
+        return str(error).rstrip(".")

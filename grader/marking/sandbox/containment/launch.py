@@ -3,64 +3,105 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from grader.marking.sandbox import wasm
+from grader.marking.sandbox.channel import Channel
 from grader.marking.sandbox.containment.exposure import (
     DEVICES,
     INSTALLED_PACKAGES,
     PYTHON_OPTIONS,
     exposure,
     inherited_environment,
+    last_line,
 )
 from grader.marking.sandbox.containment.levels import Level
 from grader.marking.sandbox.containment.syscalls import system_call_filter
+from grader.marking.sandbox.wasm.build import built
 
 _HERE = Path(__file__).resolve()
 _BOOT = _HERE.with_name("boot.py")
+_HOST = Path(wasm.__file__).resolve().with_name("host.py")
 _RUNNER = _HERE.parents[3] / "student" / "runner"
 
+_START_SECONDS = 120
 _LANDLOCK_STOPS_TRUNCATION = 3  # versions of its interface: Linux 6.2
 _LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
 
 
-def launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
-    """Start the runner in `folder`, in its own process group. Raises OSError if the level is unavailable."""
-    if level == Level.LIMITS:
-        return _start(python, folder, {})
+@contextmanager
+def started(
+    level: Level, python: str, folder: Path, limits: dict[str, int]
+) -> Iterator[tuple[subprocess.Popen[bytes], Channel]]:
+    """A runner that is ready in `folder`, until the block ends. Raises OSError if the level is unavailable."""
+    process = _launch(level, python, folder.resolve())
+    assert process.stdin and process.stdout and process.stderr
+    with closing(Channel(process.stdin, process.stdout)) as channel, process.stderr as errors:
+        try:
+            channel.send(limits)
+            if (channel.receive(_START_SECONDS) or {}).get("outcome") != "ready":
+                _kill_group(process)
+                raise OSError(last_line(errors.read().decode(errors="replace")))
+            yield process, channel
+        finally:
+            _kill_group(process)
+
+
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
+
+
+def _launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
+    if level == Level.WASM:
+        command = [python, *PYTHON_OPTIONS, "-P", _HOST, built(), folder, wasm.FOLDER]
+        packages = Path(sys.modules["wasmtime"].__path__[0]).parent  # `built` has imported it
+        # The host is not contained, so it never looks for a library in a folder that the code can write to.
+        return _start(command, _HOST.parent, {"PYTHONPATH": str(packages)})
     if sys.platform != "linux":
         raise OSError("it exists on Linux only")
     if level == Level.BUBBLEWRAP:
-        return _start(python, folder, _confinement(allow_signals=True), wrapper=_bubblewrap(python, folder))
+        return _boot(python, folder, _confinement(allow_signals=True), wrapper=_bubblewrap(python, folder))
     with _landlock(python, folder) as (ruleset, stops_signals):
         plan = _confinement(allow_signals=stops_signals)
         if not plan["filter"]:
             raise OSError("it needs a 64-bit Intel or Arm processor")
-        return _start(python, folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
+        return _boot(python, folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
 
 
 def _confinement(allow_signals: bool) -> dict[str, object]:
     return {"filter": system_call_filter(allow_signals).hex(), "canary": str(_HERE)}
 
 
-def _start(
+def _boot(
     python: str,
     folder: Path,
     plan: dict[str, object],
     wrapper: Sequence[str] = (),
     descriptors: Sequence[int] = (),
 ) -> subprocess.Popen[bytes]:
-    own_places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
+    command = [*wrapper, python, *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)]
     # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
-    settings = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    settings = {"HOME": str(folder), "TMPDIR": str(folder), "PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    return _start(command, folder, settings, descriptors)
+
+
+def _start(
+    command: Sequence[object], folder: Path, settings: dict[str, str], descriptors: Sequence[int] = ()
+) -> subprocess.Popen[bytes]:
     return subprocess.Popen(
-        [*wrapper, python, *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
+        list(map(str, command)),
         bufsize=2**16,  # all that a pipe holds
         cwd=folder,
-        env=inherited_environment() | own_places | settings,
+        env=inherited_environment() | settings,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

@@ -2,23 +2,26 @@
 
 from enum import StrEnum
 
+from grader.marking.sandbox import wasm
+
 
 class Level(StrEnum):
-    """How strongly student code is contained, weakest first."""
+    """How student code is contained. The last that works is used: the kernel's levels run code faster."""
 
-    LIMITS = "limits"
+    WASM = "wasm"
     LANDLOCK = "landlock"
     BUBBLEWRAP = "bubblewrap"
 
-    @property
-    def strength(self) -> int:
-        return list(Level).index(self)
+
+def rank(name: str) -> int:
+    """A level's place in that order. Stored results can name one that is gone, which comes first."""
+    return list(Level).index(Level(name)) if name in list(Level) else -1
 
 
-_DESCRIPTIONS = {
-    Level.LIMITS: (
-        "Time, memory and output are limited, and nothing else is contained: a submission can read and "
-        "change your files, the answers and marks included, and use the network."
+_DESCRIPTIONS: dict[str, str] = {
+    Level.WASM: (
+        f"A submission runs in WebAssembly, on Python {wasm.PYTHON} whatever the course's is. It sees only "
+        "its own files, and has no network, threads or other programs."
     ),
     Level.LANDLOCK: (
         "A submission cannot read your files, write outside its scratch folder or use the network. "
@@ -31,5 +34,5 @@ _DESCRIPTIONS = {
 }
 
 
-def describe(level: Level) -> str:
-    return _DESCRIPTIONS[level]
+def describe(name: str) -> str:
+    return _DESCRIPTIONS.get(name, "The code was not contained. Mark again to contain it.")
