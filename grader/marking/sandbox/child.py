@@ -28,7 +28,7 @@ _POLL_SECONDS = 0.02
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
-_FUEL_PER_SECOND = 50 * 10**9  # what a CPU second of ordinary Python burns; benchmarks/safety.py measures it
+_FUEL_PER_SECOND = 60 * 10**9  # what a CPU second of ordinary Python burns; benchmarks/safety.py measures it
 _SLOWEST_WASM = 20  # real CPU seconds for one of fuel. Work in the host, such as on files, burns none
 
 

@@ -44,7 +44,8 @@ def interpreter() -> str:
 
 def inherited_environment() -> dict[str, str]:
     """The environment variables that a child gets: only those that Python may need in order to start."""
-    return {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    names = ("SYSTEMROOT", "PROCESSOR_ARCHITECTURE", "LD_LIBRARY_PATH")
+    return {name: os.environ[name] for name in names if name in os.environ}
 
 
 @cache
