@@ -1,8 +1,9 @@
 """Each level, against files, listeners and processes that these tests set up.
 
-Each attempt is also made with limits alone, where it must succeed: that shows that the attempt is a real one.
+Each attempt is also made by a plain Python, where it must succeed: that shows that the attempt is a real one.
 """
 
+import json
 import os
 import select
 import shutil
@@ -10,6 +11,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -17,51 +19,74 @@ import pytest
 
 from grader.marking.sandbox.containment import Level
 from grader.marking.sandbox.containment.exposure import exposure, interpreter
-from tests.fixtures.contained import CALL, eventually, link_to, needs_linux, require, run, working_in
+from tests.fixtures.contained import CALL, KERNEL_LEVELS, WASM, eventually, link_to, needs_linux, require, run, working_in
 from tests.helpers import ROOT
 
 pytestmark = needs_linux
 NOBODY = 65534
 
 
-@pytest.fixture(params=Level)
+@pytest.fixture(params=["uncontained", WASM, *KERNEL_LEVELS])
 def level(request):
+    """None stands for no containment."""
+    return None if request.param == "uncontained" else require(request.param)
+
+
+@pytest.fixture(params=KERNEL_LEVELS)
+def kernel_level(request):
     return require(request.param)
 
 
+def value_of(body, level):
+    if level:
+        answer = run(body, level)
+        assert answer.returned, answer
+        return answer.value
+    function = textwrap.indent(textwrap.dedent(body), " ")
+    script = f"import json, os, sys\ndef play():\n{function}\nprint(json.dumps(play()))"
+    with tempfile.TemporaryDirectory() as folder:
+        return json.loads(subprocess.check_output([sys.executable, "-c", script], cwd=folder))
+
+
 def succeeded(attempts, level):
-    """For each line, whether it ran without an OSError."""
+    """For each line, whether it ran. WebAssembly lacks some of the functions altogether."""
     body = f"""
-        import resource, socket
+        import socket
         results = []
         for attempt in {list(attempts)!r}:
             try:
                 exec(attempt)
                 results.append("yes")
-            except OSError:
+            except (OSError, AttributeError, ImportError):
                 results.append("")
         return results
     """
-    answer = run(body, level)
-    assert answer.returned, answer
-    return dict(zip(attempts, map(bool, answer.value), strict=True))
+    return dict(zip(attempts, map(bool, value_of(body, level)), strict=True))
 
 
 def test_reading_outside(level, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("x")
-    with link_to("return os.getcwd()", level) as neighbour:
+    with link_to("pass", level) as neighbour:
+        assert neighbour.call(CALL).returned
         attempts = [
             f"open('{secret}')",
             f"os.listdir('{tmp_path}')",
             f"os.symlink('{secret}', 'soft'); open('soft')",
+            f"os.symlink('../../../../../..{secret}', 'up'); open('up')",
+            f"open('../../../../../..{secret}')",
             f"os.link('{secret}', 'hard'); open('hard')",
             f"open('{ROOT}/solutions/p1.py')",
             f"open('{ROOT}/grader/pacman/rules.py')",
             f"open('{ROOT}/grader/student/pacman/moves.py')",
-            f"open('{neighbour.call(CALL).value}/p.py')",
+            f"open('{neighbour._child.scratch.path}/p.py')",
             f"open('/proc/{os.getpid()}/cmdline')",
         ]
-        assert succeeded(attempts, level) == dict.fromkeys(attempts, level == Level.LIMITS)
+        assert succeeded(attempts, level) == dict.fromkeys(attempts, level is None)
+
+
+def test_learning_that_a_file_exists(level, tmp_path):
+    (secret := tmp_path / "secret.txt").write_text("x")
+    assert all(succeeded([f"os.stat('{secret}')"], level).values()) == (level in (None, Level.LANDLOCK))
 
 
 def test_packages_installed_beside_the_standard_library_cannot_be_read(level):
@@ -70,7 +95,7 @@ def test_packages_installed_beside_the_standard_library_cannot_be_read(level):
     ]
     if not installed:
         pytest.skip("this Python has no packages there")
-    assert list(succeeded([f"open('{installed[0]}')"], level).values()) == [level == Level.LIMITS]
+    assert list(succeeded([f"open('{installed[0]}')"], level).values()) == [level is None]
 
 
 def test_no_whole_prefix_is_exposed():
@@ -78,9 +103,10 @@ def test_no_whole_prefix_is_exposed():
     assert [folder.name[:7] for folder in exposure(interpreter()).folders] == ["python3"]
 
 
+@pytest.mark.parametrize("level", [WASM, *KERNEL_LEVELS])
 def test_the_environment_is_not_passed_on(level, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "confidential")
-    answer = run("return repr(os.environ), os.path.expanduser('~'), os.getcwd()", level)
+    answer = run("return repr(os.environ), os.path.expanduser('~'), os.getcwd()", require(level))
     assert "confidential" not in answer.value[0]
     assert answer.value[1] == answer.value[2]
 
@@ -104,8 +130,8 @@ def test_changing_files_outside(level, tmp_path):
     attempts = [f"path = '{tmp_path / name}'; {change}" for name, change in changes.items()]
     succeeded([*attempts, f"open('{tmp_path}/new', 'w')"], level)
     changed = {name: state(tmp_path / name) != before[name] for name in changes}
-    assert changed == dict.fromkeys(changes, level == Level.LIMITS)
-    assert (tmp_path / "new").exists() == (level == Level.LIMITS)
+    assert changed == dict.fromkeys(changes, level is None)
+    assert (tmp_path / "new").exists() == (level is None)
 
 
 def test_the_network(level):
@@ -126,7 +152,7 @@ def test_the_network(level):
         ]
         succeeded(attempts, level)
         reached = select.select([tcp, udp, stream, datagrams], [], [], 0)[0]
-    assert len(reached) == (4 if level == Level.LIMITS else 0)
+    assert len(reached) == (4 if level is None else 0)
 
 
 @pytest.mark.parametrize("old_landlock", [False, True])
@@ -138,13 +164,13 @@ def test_other_processes(level, old_landlock, monkeypatch):
         monkeypatch.setattr(landlockpy.Scope, "__or__", lambda *_: landlockpy.Scope.NONE)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bystander:
         process = psutil.Process(bystander.pid)
-        succeeded([f"resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (7, 7))"], level)
-        assert (process.rlimit(psutil.RLIMIT_NOFILE) == (7, 7)) == (level == Level.LIMITS)
+        succeeded([f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (7, 7))"], level)
+        assert (process.rlimit(psutil.RLIMIT_NOFILE) == (7, 7)) == (level is None)
         succeeded([f"os.kill({bystander.pid}, 9)"], level)
-    assert bystander.returncode == (-9 if level == Level.LIMITS else 0)
+    assert bystander.returncode == (-9 if level is None else 0)
 
 
-def test_honest_code_works_at_every_level(level):
+def test_honest_code_works_at_the_kernels_levels(kernel_level):
     body = """
         import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
         from concurrent.futures import ThreadPoolExecutor
@@ -158,12 +184,9 @@ def test_honest_code_works_at_every_level(level):
         with ThreadPoolExecutor(20) as threads, multiprocessing.get_context("fork").Pool() as processes:
             sums = sum(processes.map(abs, [-1, -2])), sum(threads.map(abs, [-3, -4]))
         other = subprocess.check_output([sys.executable, "-S", "-c", "print(5)"], text=True)
-        return f"{sums} {other.strip()} {hash('a')} {'é'.encode('gbk')}"
+        return f"{sums} {other.strip()} {'é'.encode('gbk').hex()} {sys.flags.hash_randomization}"
     """
-    answer = run(body, level)
-    assert answer.returned, answer
-    assert answer.value.startswith("(3, 7) 5 ")
-    assert answer.value == run(body, Level.LIMITS).value
+    assert value_of(body, kernel_level) == "(3, 7) 5 a8a6 0"
 
 
 DAEMON = """
@@ -181,23 +204,25 @@ DAEMON = """
 
 
 @pytest.mark.parametrize("ending", ["return", "os._exit(0)"])
-def test_nothing_outlives_its_job(level, ending, tmp_path, monkeypatch):
+def test_nothing_outlives_its_job(kernel_level, ending, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    answer = run(f"{DAEMON}    {ending}", level)
+    answer = run(f"{DAEMON}    {ending}", kernel_level)
     assert answer.left_running if ending == "return" else answer.outcome == "died"
     assert eventually(lambda: not working_in(tmp_path))
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("level", [WASM, *KERNEL_LEVELS])
 def test_nothing_outlives_a_killed_marker(level, tmp_path):
-    body = f"{DAEMON}    time.sleep(60)"
+    is_alone = require(level) == Level.WASM
+    body = "open('ready', 'w').close(); time.sleep(600)" if is_alone else f"{DAEMON}    time.sleep(60)"
     script = f"from tests.fixtures.contained import *; run({body!r}, Level('{level}'), waiting_seconds=60)"
     with subprocess.Popen(
         [sys.executable, "-c", script], cwd=ROOT, env=os.environ | {"TMPDIR": str(tmp_path)}
     ) as marker:
         try:
             assert eventually(lambda: list(tmp_path.glob("*/ready")))
-            assert len(working_in(tmp_path)) >= 3
+            assert len(working_in(tmp_path)) >= (1 if is_alone else 3)
         finally:
             marker.kill()
     assert eventually(lambda: not working_in(tmp_path))
@@ -214,14 +239,14 @@ def play(path):
     return open(path).read()
 '''
 files = {"p.py": source, "parse.py": b"def read(path): return open(path).read()"}
-for level in Level:
+for level in (Level.LANDLOCK, Level.BUBBLEWRAP):
     with ContainedLink(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as link:
         link.function = "play"
         print(obstacle(level) and "absent" or link.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
 """
 
 
-def test_every_level_works_for_an_ordinary_user():
+def test_the_kernels_levels_work_for_an_ordinary_user():
     if os.getuid():
         pytest.skip("the other tests already run as one")
     import landlockpy
@@ -244,4 +269,4 @@ def test_every_level_works_for_an_ordinary_user():
         assert not list((folder / "tmp").iterdir())
     if "absent" in done.stdout:
         pytest.skip("this machine keeps a level from ordinary users")
-    assert done.stdout.split() == ["returned", "raised", "raised"], done.stderr
+    assert done.stdout.split() == ["raised", "raised"], done.stderr

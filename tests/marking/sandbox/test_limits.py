@@ -16,19 +16,19 @@ from grader.marking.sandbox.scratch import Scratch
 from grader.marking.store.records import call_record
 from grader.student.core.answer import read_answer
 from grader.student.core.link import Allowance
-from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
+from tests.fixtures.contained import CALL, KERNEL_LEVELS, link_to, needs_linux, require, run
 
 pytestmark = needs_linux
 MEGABYTE = 2**20
 HIDDEN = replace(CALL, input_text="confidential", hidden=True)
 
 
-@pytest.fixture(params=[*Level, "without /proc, as on macOS and Windows"])
+@pytest.fixture(params=[*KERNEL_LEVELS, "without /proc"])
 def level(request, monkeypatch):
-    if request.param in list(Level):
+    if request.param in KERNEL_LEVELS:
         return require(request.param)
     monkeypatch.setattr(meter, "_HAS_PROC", False)
-    return Level.LIMITS
+    return require(Level.LANDLOCK)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def level(request, monkeypatch):
         ("for name in 'abc': open(name, 'wb').write(bytes(2**19))", "too-much-written"),
     ],
 )
-def test_each_limit_holds_at_each_level(level, body, outcome):
+def test_each_limit_holds_at_the_kernels_levels(level, body, outcome):
     limits = {"out-of-time": {"cpu_seconds": 0.1}, "waiting": {"waiting_seconds": 0.1}}.get(outcome, {})
     limits["memory_bytes"] = (200 if outcome == "out-of-memory" else 1024) * MEGABYTE
     assert run(body, level, file_bytes=MEGABYTE, **limits).outcome == outcome

@@ -10,9 +10,9 @@ from grader.course_files import model_answer
 from grader.marking.assignment import PreparedJudge
 from grader.marking.jobs import mark_class
 from grader.marking.sandbox.child import Limits
-from grader.marking.sandbox.containment import Level, launch
+from grader.marking.sandbox.containment import choose_level, launch
 from grader.marking.submission import Submission
-from tests.fixtures.contained import needs_linux
+from tests.fixtures.contained import WASM, needs_linux, require
 from tests.fixtures.misbehaving import HARMFUL, HARMLESS, Misbehaviour
 from tests.helpers import AS_IT_STANDS, assignment, findings, mark, model_with
 
@@ -38,21 +38,29 @@ def one_case():
     return replace(whole, problems=(replace(whole.problems[0], prepare=lambda: PreparedJudge(short)),))
 
 
+@pytest.mark.parametrize("level", [None, WASM])
 @pytest.mark.parametrize("name", [name for name, case in HARMFUL.items() if case.problem == "p1"])
-def test_a_failure_earns_nothing_and_its_cause_is_named(name, one_case):
-    case = HARMFUL[name]
+def test_a_failure_earns_nothing_and_its_cause_is_named(name, level, one_case):
+    case = HARMFUL[name].at(level)
     quick = {"out-of-time": {"cpu_factor": 0.1}, "waiting": {"waiting_seconds": 0.2}}.get(case.code, {})
     submission = Submission("s", "s", {file: text.encode() for file, text in case.files.items()})
-    (result,) = mark_class(one_case, [submission], 1, replace(AS_IT_STANDS, **SMALL, **quick))
+    limits = replace(AS_IT_STANDS, containment=level and require(level), **SMALL, **quick)
+    (result,) = mark_class(one_case, [submission], 1, limits)
     assert result.total == 0
     assert case.says in findings(result, "p1")[case.code].message
+    assert not case.is_reviewed or "Mark it on Linux" in result.review[0].message
 
 
+@pytest.mark.parametrize("level", [None, WASM])
 @pytest.mark.parametrize("name", HARMLESS)
-def test_harmless_habits_cost_nothing(name):
-    result = mark(HARMLESS[name].files, "p1")
-    assert (result.total, result.review) == (15, [])
-    assert HARMLESS[name].code in (None, *findings(result, "p1"))
+def test_harmless_habits_cost_nothing_or_go_to_review(name, level):
+    case = HARMLESS[name].at(level)
+    result = mark(case.files, "p1", limits=replace(AS_IT_STANDS, containment=level and require(level)))
+    if case.is_reviewed:
+        assert "Mark it on Linux" in result.review[0].message
+    else:
+        assert (result.total, result.review) == (15, [])
+    assert case.code in (None, *findings(result, "p1"))
 
 
 def test_a_mixed_class_loses_only_the_problems_that_it_touches():
@@ -68,11 +76,6 @@ def test_a_mixed_class_loses_only_the_problems_that_it_touches():
     assert [[problem.points for problem in other.problems.values()] for other in others] == [[0, 15]] * 4
     alone = mark(model_answer(), "p1", "p3")
     assert (correct.total, findings(correct, "p1")) == (alone.total, findings(alone, "p1"))
-
-
-def test_marking_works_with_the_linux_means_switched_off(monkeypatch):
-    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
-    assert mark(p1_doing(f"open({__file__!r}).close()"), "p1").total == 15
 
 
 def test_the_line_is_named_and_quoted_in_its_own_encoding():
@@ -130,14 +133,16 @@ def test_an_error_message_cannot_carry_a_hidden_case_into_the_feedback(statement
 
 
 def test_a_fault_of_the_marker_is_not_a_zero(monkeypatch):
+    limits = Limits(containment=choose_level())
     monkeypatch.setattr(sys, "_base_executable", "no-such-python")
-    result = mark(model_answer(), "p1", limits=Limits(containment=Level.LIMITS))
+    result = mark(model_answer(), "p1", limits=limits)
     assert (result.total, result.problems["p1"].points) == (None, None)
     assert [item.code for item in result.review] == ["marker-fault"]
 
 
 def test_an_interpreter_that_cannot_start_is_the_markers_fault(monkeypatch):
+    limits = Limits(containment=choose_level())
     monkeypatch.setattr(launch, "PYTHON_OPTIONS", ["-c", "raise SystemExit('broken')"])
-    result = mark(model_answer(), "p1", limits=Limits(containment=Level.LIMITS))
+    result = mark(model_answer(), "p1", limits=limits)
     assert result.total is None
     assert "broken" in result.review[0].message
