@@ -7,57 +7,27 @@ import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import psutil
 
 from grader.marking.errors import MarkerFault
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
 from grader.marking.sandbox import wasm
-from grader.marking.sandbox.containment import Level, choose_level
 from grader.marking.sandbox.containment.exposure import interpreter
 from grader.marking.sandbox.containment.launch import started
 from grader.marking.sandbox.meter import MOST_PROCESSES, SLOWEST_MACHINE, FamilyMeter, Meter, Usage
-from grader.marking.sandbox.pythons import installed, path_of
+from grader.marking.sandbox.pythons import path_of
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS
-from grader.student.core.versions import RUNNING
 from grader.student.runner.lab_calls import Message
 
-_MEGABYTE = 2**20
 _POLL_SECONDS = 0.02
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
 _FUEL_PER_SECOND = 60 * 10**9  # what a CPU second of ordinary Python burns; benchmarks/safety.py measures it
 _SLOWEST_WASM = 20  # real CPU seconds for one of fuel. Work in the host, such as on files, burns none
-
-
-@dataclass(frozen=True)
-class Limits:
-    """What student code may use in one call. Each call names its own CPU time, which `cpu_factor` scales."""
-
-    cpu_factor: float = 1
-    waiting_seconds: float = 3  # wall time spent neither running nor queueing for a core
-    memory_bytes: int = 1024 * _MEGABYTE
-    output_bytes: int = 64 * _MEGABYTE
-    file_bytes: int = 128 * _MEGABYTE  # all that is written, together
-    containment: Level | None = None  # None: the best that works here
-    search_for_slips: bool = True  # whether a job may also run edited copies of the code
-    python: str = RUNNING  # the version that runs it
-    other_pythons: tuple[str, ...] | None = None  # that may be tried after a crash. None: all that are here
-
-    def __post_init__(self) -> None:
-        if self.containment == Level.WASM:
-            object.__setattr__(self, "python", wasm.PYTHON)
-
-    @property
-    def level(self) -> Level:
-        return self.containment or choose_level()
-
-    def pythons_to_try(self) -> tuple[str, ...]:
-        if self.level == Level.WASM:
-            return ()
-        return tuple(installed()) if self.other_pythons is None else self.other_pythons
 
 
 class Cancelled(Exception):
@@ -81,7 +51,7 @@ class Child(ABC):
                 self.folder = str(self.scratch.path)  # as the code sees it
                 self._meter = self._start(undo)
             except (OSError, psutil.Error) as error:
-                raise MarkerFault(f"Python could not be started: {error} (containment: {limits.level})") from error
+                raise MarkerFault(f"Python could not be started: {error} (containment: {limits.containment})") from error
             self._undo = undo.pop_all()
 
     def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
@@ -132,7 +102,8 @@ class Child(ABC):
         limits = self._limits
         caps = {"memory": limits.memory_bytes, "output": limits.output_bytes, "file": limits.file_bytes}
         caps |= {"cpu": round(ORPHAN_CPU_SECONDS * max(1, limits.cpu_factor)), "reply": LONGEST_REPLY}
-        runner = started(limits.level, python, self.scratch.path, caps)
+        assert limits.containment
+        runner = started(limits.containment, python, self.scratch.path, caps)
         self._process, self._channel = undo.enter_context(runner)
 
     def _poll(self, sparingly: bool = False) -> Iterator[Message | None]:
@@ -230,4 +201,4 @@ class WasmChild(Child):
 
 
 def start_child(files: Mapping[str, bytes], limits: Limits, cancel: threading.Event) -> Child:
-    return (WasmChild if limits.level == Level.WASM else KernelChild)(files, limits, cancel)
+    return (WasmChild if limits.containment == Level.WASM else KernelChild)(files, limits, cancel)

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
-from grader.marking.sandbox.child import Child, Limits, start_child
-from grader.marking.sandbox.containment import Level
+from grader.marking.calls import Calls, call_record
+from grader.marking.levels import Level
+from grader.marking.limits import Limits
+from grader.marking.sandbox.child import Child, start_child
+from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.wasm.lacks import lack_behind
-from grader.marking.store.records import Calls, call_record
 from grader.student.core.answer import TIMED_OUT, Answer, read_answer
 from grader.student.core.finding import Place
 from grader.student.core.link import Call, Link, is_mid_game
@@ -44,11 +46,11 @@ class ContainedLink(Link):
         super().__init__(files, module, reader, limits.cpu_factor)
         self.record: Calls = []  # of each case or game, so that it can be run again and compared
         self.cpu_seconds = 0.0
-        self.limits = limits
+        self.limits = replace(limits, containment=limits.containment or choose_level())
         self.cancel = cancel
         self.supplied = supplied or {}
         self.crashes: list[Crash] = []
-        self._is_wasm = limits.level == Level.WASM
+        self._is_wasm = self.limits.containment == Level.WASM
         self._child: Child | None = None
         self._game: list[tuple[Message, float]] = []
 

@@ -12,8 +12,8 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import write_submission
-from grader.marking.sandbox import meter, wasm
-from grader.marking.sandbox.containment import Level
+from grader.marking.levels import WASM_PYTHON, Level
+from grader.marking.sandbox import meter
 from grader.marking.sandbox.wasm import build
 from tests.fixtures.contained import CALL, link_to, needs_linux, run
 from tests.fixtures.misbehaving import HARMFUL, Misbehaviour
@@ -34,14 +34,14 @@ def test_a_class_is_marked_and_a_game_is_played_again(tmp_path, monkeypatch):
     (tmp_path / "s.toml").write_text('slips.search = false\ncourse.python = "3.98"')
     pacgrade("mark", tmp_path / "class", "--out", out, "--only", "p1,p5", "--settings", tmp_path / "s.toml")
     results = json.loads((out / "results.json").read_text())
-    assert (results["containment"], results["python"]) == ("wasm", wasm.PYTHON)
+    assert (results["containment"], results["python"]) == ("wasm", WASM_PYTHON)
     assert {name: student["total"] for name, student in students(out).items()} == {"right": 35, "forger": 20}
     assert "WIN" in pacgrade("game", out, "right", "p1", 1).output
 
 
 def test_it_is_the_python_that_is_named_and_every_build_hashes_alike():
     answer = run("return '{}.{} '.format(*sys.version_info) + str(hash('a'))", WASM)
-    assert answer.value == f"{wasm.PYTHON} -468864544"
+    assert answer.value == f"{WASM_PYTHON} -468864544"
 
 
 def test_the_standard_library_is_there_and_the_codes_own_modules_come_first():

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from grader.marking.errors import SetupError
+from grader.marking.levels import Level, rank
 from grader.marking.sandbox.containment.exposure import interpreter
 from grader.marking.sandbox.containment.launch import started
-from grader.marking.sandbox.containment.levels import Level, rank
 
 CEILING = "PACGRADE_CONTAINMENT"  # names the highest level that may be used
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from grader.marking.levels import Level
 from grader.marking.sandbox import wasm
 from grader.marking.sandbox.channel import Channel
 from grader.marking.sandbox.containment.exposure import (
@@ -20,7 +21,6 @@ from grader.marking.sandbox.containment.exposure import (
     inherited_environment,
     last_line,
 )
-from grader.marking.sandbox.containment.levels import Level
 from grader.marking.sandbox.containment.syscalls import system_call_filter
 from grader.marking.sandbox.wasm.build import built
 

@@ -3,5 +3,4 @@
 build.py compiles guest.py and the runner, once. Each child is then host.py, which runs what was built.
 """
 
-PYTHON = "3.14"  # the version that componentize-py carries
 FOLDER = "/0/submission"  # what the code sees its scratch folder as

@@ -1,6 +1,6 @@
 """Tell whether honest code may have failed only because it ran in WebAssembly."""
 
-from grader.marking.sandbox.wasm import PYTHON
+from grader.marking.levels import WASM_PYTHON
 from grader.student.core.answer import Answer
 from grader.student.core.surroundings import outside_cause
 
@@ -21,5 +21,6 @@ def lack_behind(answer: Answer, lacked: str | None) -> str | None:
     if answer.error == "OverflowError":
         return "sizes and indexes have only 32 bits in WebAssembly."
     if answer.error == "TypeError" and answer.library:
-        return f"it ran on Python {PYTHON}, whose {answer.library} refuses some arguments that older ones took."
-    return outside_cause(answer)
+        return f"it ran on Python {WASM_PYTHON}, whose {answer.library} refuses more than older ones did."
+    cause = outside_cause(answer)
+    return cause.words if cause else None
