@@ -18,9 +18,10 @@ from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.lms.roll import late_cautions
 from grader.marking.errors import SetupError
-from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.reports.terminal import progress_bar
 from grader.workflow.platforms import pulled_class
+
+TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 
 app = typer.Typer(
     help=f"Fetch a class from Moodle, and send its marks. The token is asked for, or is in {TOKEN_VARIABLE}.",

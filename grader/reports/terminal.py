@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedCo
 from rich.table import Column, Table
 
 from grader.marking.calls import Calls
-from grader.marking.levels import Level, describe
+from grader.marking.levels import describe
 from grader.marking.results import Results, StudentResult
 from grader.marking.verdict import Rerun
 from grader.reports.wording import outcomes, partial_notice, to_review
@@ -51,7 +51,7 @@ def print_summary(
     print_lines(
         *results.notes,
         partial_notice(results),
-        describe(Level(results.containment)) if only is None else "",
+        describe(results.containment) if only is None else "",
         f"Marked {len(results.students)}, out of {results.students[0].out_of:g}."
         + (f" The code ran on Python {results.python}." if results.python and only is None else ""),
         f"Marks and feedback: {folder / 'index.html'}",

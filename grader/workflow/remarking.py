@@ -9,7 +9,7 @@ from grader.assignments import assignment_names
 from grader.course_files import lab_names
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
-from grader.marking.levels import Level
+from grader.marking.levels import rank
 from grader.marking.marks.decisions import EditionChoice
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.store.database import Store
@@ -39,10 +39,8 @@ def remark(
             edition = marked.assignment(choice.assignment)
             mark_as_edition(marked.ledger, edition, fresh.work, limits, jobs, progress, again=True)
         entries = [fresh if each is entry else each for each in marked.marking.entries]
-        weakest = min(
-            Level(marked.marking.containment), limits.containment or Level.LIMITS, key=list(Level).index
-        )
-        marked.ledger.keep_marking(replace(marked.marking, entries=entries, containment=str(weakest)))
+        weakest = min(marked.marking.containment, str(limits.containment), key=rank)
+        marked.ledger.keep_marking(replace(marked.marking, entries=entries, containment=weakest))
     return cautions(marked, fresh, before)
 
 

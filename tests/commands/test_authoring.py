@@ -10,7 +10,7 @@ from tests.fixtures.downloads import write
     "command", [("kit",), ("kit", "--assignment", NIM), ("gradescope", "--assignment", NIM)]
 )
 def test_it_is_built_on_a_machine_that_may_not_mark(tmp_path, monkeypatch, command):
-    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "wasm")
     settings = "--settings", write(tmp_path / "s.toml", 'limits.require_containment = "bubblewrap"')
     assert "bubblewrap" in refused("mark", NIM / "solutions", "--out", tmp_path / "out", *settings)
     done(*command, "--out", tmp_path / "a.zip", *settings)

@@ -4,11 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.cli import app
+from grader.commands.moodle import TOKEN_VARIABLE
 from grader.course_files import model_answer
 from grader.marking.errors import SetupError
-from grader.marking.levels import Level
-from grader.marking.sandbox.containment import choose_level
-from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.workflow.platforms import pulled_class
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
@@ -33,8 +31,7 @@ def test_pull_mark_and_push(moodle, tmp_path):
 
     said = run("moodle", "pull", moodle.address, "--out", pulled, typed=TOKEN + "\n")
     assert "Pac-Man: 1 submitted, 0 in draft, 2 sent nothing. 3 new or changed." in said
-    exported = {} if choose_level() == Level.LIMITS else token
-    said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **exported)
+    said = run("mark", pulled, "--out", out, "--settings", rules, "--secret", "test", "--jobs", 1, **token)
     assert "pacgrade moodle push" in said and "both would be charged" in said
 
     run("override", out, "u9001", "--problem", "p2", "--keep", "--reason", "It only raises an error.")
@@ -73,13 +70,6 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
         run("adjust", out, "u9001", adjustment, "--reason", "As agreed.")
         run(*push, **token)
         assert moodle.gradebook == {9001: pytest.approx(total * 40 / 110, abs=1e-5)}
-
-
-def test_uncontained_code_is_not_run_beside_the_token(tmp_path):
-    environment = {TOKEN_VARIABLE: TOKEN, "PACGRADE_CONTAINMENT": "limits"}
-    assert f"Unset {TOKEN_VARIABLE}" in run(
-        "mark", tmp_path, "--out", tmp_path / "r", status=2, **environment
-    )
 
 
 def test_a_marking_of_a_download_cannot_be_pushed(tmp_path):
