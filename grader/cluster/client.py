@@ -19,7 +19,7 @@ from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
 from grader.marking.judging.jobs import Job, Start
 from grader.marking.judging.problem import marker_fault
-from grader.marking.levels import Level
+from grader.marking.levels import Level, rank
 from grader.marking.limits import Limits
 from grader.marking.verdict import Verdict
 from grader.student.core.versions import RUNNING
@@ -40,7 +40,7 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
         raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     marker = worker.profile()
-    marker["containment"] = str(_by_strength(required, marker["containment"])[-1])
+    marker["containment"] = max(str(required), marker["containment"], key=rank)
     marker["pythons"] = setup.settings.course.python or RUNNING
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
@@ -156,10 +156,6 @@ def _inspect_workers(client: Any, marker: Profile) -> Profile:
         raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
     first, *others = (found["pythons"].split() for found in profiles.values())
     return {
-        "containment": str(_by_strength(*(found["containment"] for found in profiles.values()))[0]),
+        "containment": min((found["containment"] for found in profiles.values()), key=rank),
         "pythons": " ".join(version for version in first if all(version in other for other in others)),
     }
-
-
-def _by_strength(*levels: str) -> list[Level]:
-    return sorted(map(Level, levels), key=lambda level: level.strength)

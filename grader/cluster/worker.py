@@ -14,7 +14,7 @@ from grader.marking.calls import Calls
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
 from grader.marking.judging.problem import mark_problem
-from grader.marking.levels import Level
+from grader.marking.levels import Level, rank
 from grader.marking.limits import Limits
 from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
@@ -70,9 +70,10 @@ def objection(worker: Profile | Exception, marker: Profile) -> str | None:
         return f"it runs {worker['python']}, and this machine {marker['python']}"
     if worker["grader"] != marker["grader"]:
         return f"it has another version of pacgrade ({worker['grader']}, not {marker['grader']})"
-    if Level(worker["containment"]).strength < Level(marker["containment"]).strength:
+    if rank(worker["containment"]) < rank(marker["containment"]):
         return f"its containment is '{worker['containment']}', and '{marker['containment']}' is required"
-    if lacked := [each for each in marker["pythons"].split() if each not in worker["pythons"].split()]:
+    lacked = [each for each in marker["pythons"].split() if each not in worker["pythons"].split()]
+    if lacked and worker["containment"] != Level.WASM:
         return f"it has no Python {lacked[0]} on its PATH, for the students' code"
     return None
 
@@ -88,7 +89,9 @@ def carry_out(job: JobRequest) -> tuple[Verdict, Calls]:
         if not problem:
             raise SetupError(f"A worker on {platform.node()} is refused: its {job.problem} is not this one.")
         _ = problem.prepared
-    limits = replace(job.limits, containment=choose_level())
+    # If one worker has only WebAssembly, all use it, so that no mark depends on which takes the job.
+    is_wasm = job.limits.containment == Level.WASM
+    limits = job.limits if is_wasm else replace(job.limits, containment=choose_level())
     return mark_problem(assignment, problem, job.files, limits, run.cancel)
 
 

@@ -6,11 +6,9 @@ import textwrap
 import typer
 
 from grader.commands.common import plain_errors
-from grader.marking.levels import Level, describe
-from grader.marking.sandbox.containment import choose_level
+from grader.marking.levels import Level, describe, rank
 from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
 from grader.marking.sandbox.pythons import installed
-from grader.student.core.versions import RUNNING
 
 _WIDTH = 79
 
@@ -18,24 +16,26 @@ _WIDTH = 79
 def doctor() -> None:
     """Show which Pythons can run student code here, how well it is contained, and how to get more."""
     with plain_errors():
-        chosen = choose_level()
         obstacles = {level: obstacle(level) for level in reversed(Level)}
+    chosen = next((level for level, cause in obstacles.items() if not cause), None)
     typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
-    typer.echo("Pythons for student code:")
-    for version, path in installed().items():
-        fault = "" if version == RUNNING or obstacles[chosen] else try_level(chosen, path)
-        typer.echo(f"  {version:<12}{path}" + (f" (does not work: {fault})" if fault else ""))
-    typer.echo("\nContainment:")
+    if chosen and chosen != Level.WASM:
+        typer.echo("Pythons for student code:")
+        for version, path in installed().items():
+            fault = try_level(chosen, path)
+            typer.echo(f"  {version:<12}{path}" + (f" (does not work: {fault})" if fault else ""))
+        typer.echo()
+    typer.echo("Containment:")
     for level, cause in obstacles.items():
         _say(f"not available: {cause}" if cause else "works", label=f"  {level:<12}")
     typer.echo()
-    if obstacles[chosen]:
-        _say(f"Student code cannot be run here. {remedy(chosen)}")
+    if not chosen:
+        _say(f"Student code cannot be run here. {remedy(Level.WASM)}")
         raise typer.Exit(1)
     _say(f"Marking will use {chosen}. {describe(chosen)}")
     stronger: dict[str, list[Level]] = {}
     for level in obstacles:
-        if level.strength > chosen.strength:
+        if rank(level) > rank(chosen):
             stronger.setdefault(remedy(level), []).append(level)
     for steps, levels in stronger.items():
         typer.echo()

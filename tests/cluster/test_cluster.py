@@ -112,14 +112,14 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
         return outcome.stderr
 
     assert "has no worker" in complaint()
-    cluster.add_worker("weak", PACGRADE_CONTAINMENT="limits")
-    if choose_level() != Level.LIMITS:
-        assert f"its containment is 'limits', and '{choose_level()}' is required" in complaint()
+    cluster.add_worker("weak", PACGRADE_CONTAINMENT="wasm")
+    if choose_level() != Level.WASM:
+        assert f"its containment is 'wasm', and '{choose_level()}' is required" in complaint()
     with monkeypatch.context() as patch:
         patch.setattr(worker, "pacman_fingerprint", lambda: "newer")
         assert "another version of pacgrade" in complaint()
 
-    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "wasm")
     with ThreadPoolExecutor(1) as pool:
         interrupted = pool.submit(complaint)
         assert eventually(lambda: list(tmp_path.glob("weak/*/begun")))
@@ -143,3 +143,5 @@ def test_another_python_is_refused():
     assert worker.objection(marker, marker) is None
     assert "it runs CPython 3.99" in worker.objection(marker | {"python": "CPython 3.99"}, marker)
     assert "it has no Python 3.99" in worker.objection(marker, marker | {"pythons": "3.99"})
+    in_wasm = marker | {"containment": "wasm"}
+    assert worker.objection(in_wasm, in_wasm | {"pythons": "3.99"}) is None

@@ -44,6 +44,7 @@ def test_containment_that_does_not_hold_is_the_markers_fault(monkeypatch):
     assert "can still be read" in result.review[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", Level)
 def test_doctor_says_what_is_used_and_how_to_get_more(level, monkeypatch):
     monkeypatch.setenv("PACGRADE_CONTAINMENT", require(level))
@@ -52,14 +53,16 @@ def test_doctor_says_what_is_used_and_how_to_get_more(level, monkeypatch):
     assert ("Unset PACGRADE_CONTAINMENT" in said) == (level != Level.BUBBLEWRAP)
 
 
-def test_other_systems_are_told_what_is_not_contained(untried, monkeypatch):
+@pytest.mark.slow
+def test_other_systems_get_webassembly(untried, monkeypatch):
+    require(Level.WASM)
     monkeypatch.setattr(sys, "platform", "darwin")
     said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
-    assert "nothing else is contained" in said
+    assert "Marking will use wasm" in said
     assert "To get bubblewrap or landlock: Mark on Linux" in said
 
 
 def test_a_misspelt_level_is_refused(monkeypatch):
     monkeypatch.setenv("PACGRADE_CONTAINMENT", "bwrap")
-    with pytest.raises(SetupError, match="choose from: limits, landlock, bubblewrap"):
+    with pytest.raises(SetupError, match="choose from: wasm, landlock, bubblewrap"):
         choose_level()

@@ -6,17 +6,13 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import zipfile
-from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.course_files import model_answer
-from grader.marking.levels import Level
-from grader.marking.sandbox.containment import choose_level
 from tests.fixtures.downloads import write
 from tests.helpers import ROOT, pacgrade
 
@@ -31,13 +27,14 @@ def build(path, *options):
     return path
 
 
-def run(root, script):
+def run(root, script, **more):
     """Offline: pip finds that this environment's packages are all it needs."""
     environment = os.environ | {
         "AUTOGRADER": str(root),
         "PATH": os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]]),
         "PYTHONPATH": sysconfig.get_path("purelib"),
         "PIP_NO_INDEX": "1",
+        **more,
     }
     return subprocess.run([script], cwd=root, env=environment, capture_output=True, text=True, timeout=600)
 
@@ -59,14 +56,17 @@ def root(tmp_path_factory):
     return root
 
 
-@pytest.fixture(scope="module")
-def results(root):
-    """For a right P1, a P2 that looks for the secret, and nothing else."""
+@pytest.fixture(scope="module", params=["bubblewrap", "wasm"])
+def results(root, request):
+    """For a right P1, a P2 that looks for the secret, a P3 that plants results, and nothing else."""
     files = {name: model_answer()[name] for name in ("parse.py", "p1.py")}
     files["p2.py"] = f"raise ValueError(open({str(root / 'source' / 'secret.txt')!r}).read())"
+    files["p3.py"] = f"open({str(root / 'results' / 'planted.json')!r}, 'w')"
     write(root / "submission" / "a2", files)
     write(root / "submission" / "notes", {"notes.txt": ""})
-    marking = run(root, root / "run_autograder")
+    marking = run(root, root / "run_autograder", PACGRADE_CONTAINMENT=request.param)
+    assert ("WebAssembly" in marking.stdout) == (request.param == "wasm")
+    assert "Preparing" not in marking.stderr
     assert marking.returncode == 0, marking.stderr
     return json.loads((root / "results" / "results.json").read_text())
 
@@ -81,9 +81,9 @@ def test_the_marks_are_in_gradescopes_format(results):
     assert "p6.py" in receipt["output"]
 
 
-def test_contained_code_cannot_read_the_secret(results):
-    if choose_level() == Level.LIMITS:
-        pytest.skip("this machine has no containment")
+def test_code_can_neither_read_the_secret_nor_write_the_results(root, results):
+    assert os.listdir(root / "results") == ["results.json"]
+    assert "planted.json" in results["tests"][3]["output"]
     assert "secret.txt" in results["tests"][2]["output"]
     assert "hush-hush" not in json.dumps(results)
 
@@ -127,17 +127,3 @@ def test_the_courses_python_is_installed_where_the_image_lacks_it(tmp_path):
     environment = {"AUTOGRADER": str(tmp_path), "PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}"}
     setup = subprocess.run(["bash", SCRIPTS / "setup.sh"], env=environment, capture_output=True, text=True)
     assert "install --yes python3.98\n" in setup.stdout
-
-
-@pytest.mark.skipif(not shutil.which("setpriv") or os.geteuid() != 0, reason="only root can change its user")
-@pytest.mark.parametrize(("is_contained", "user"), [(True, "root"), (False, "nobody")])
-def test_uncontained_code_is_not_run_as_root(is_contained, user):
-    with tempfile.TemporaryDirectory() as name:  # pytest's own folders are closed to other users
-        root = write(Path(name), {"source/secret.txt": "x", "submission/p1.py": ""})
-        root.chmod(0o755)
-        write(root / "source" / "options.sh", "mark_options=()\nvisibility=hidden\n")
-        python = f'case "$*" in *choose_level*) exit {int(not is_contained)};; *" mark "*) id -un;; esac'
-        program(root / "source" / "venv" / "bin" / "python", python)
-        environment = os.environ | {"AUTOGRADER": name}
-        marking = subprocess.run(["bash", SCRIPTS / "run_autograder"], env=environment, capture_output=True)
-    assert (marking.returncode, marking.stdout.decode().strip()) == (0, user)

@@ -38,6 +38,7 @@ CLASS = {
     "printer": Misbehaviour("while True: print('x' * 9999)", "too-much-output", at_import=True),
     "quitter": Misbehaviour("import os; os._exit(0)", "died", at_import=True),
     "wanderer": HARMLESS["changing folder"],
+    "reader": Misbehaviour(f"open({__file__!r})", "crashed", at_import=True),
 }
 
 
@@ -91,13 +92,14 @@ def test_a_class_is_marked_and_then_settled_at_the_desk(tmp_path):
         "limits = { cpu_factor = 0.3, waiting_seconds = 2, memory_mb = 200, output_mb = 1 }"
     )
     command = "mark", "class", "--out", "out", "--only", "p1", "--settings", "settings.toml"
-    assert "Marked 8" in pacgrade(*command, cwd=folder, TMPDIR=str(folder / "temporary"))
+    assert "Marked 9" in pacgrade(*command, cwd=folder, TMPDIR=str(folder / "temporary"))
 
     def marked():
         return {
             each["id"]: each for each in json.loads((folder / "out/results.json").read_bytes())["students"]
         }
 
+    assert json.loads((folder / "out/results.json").read_bytes())["containment"] == "wasm"
     for name, result in marked().items():
         codes = [finding["code"] for finding in result["problems"]["p1"]["findings"]]
         assert result["total"] == (0 if CLASS[name].code else 15), name
@@ -105,7 +107,7 @@ def test_a_class_is_marked_and_then_settled_at_the_desk(tmp_path):
     with (folder / "out/grades.csv").open(encoding="utf-8-sig", newline="") as sheet:
         assert {row["id"] for row in csv.DictReader(sheet)} == set(CLASS)
     assert not list((folder / "temporary").iterdir())
-    assert not [each for each in psutil.process_iter(["cmdline"]) if "boot.py" in str(each.info["cmdline"])]
+    assert not [each for each in psutil.process_iter(["cmdline"]) if "host.py" in str(each.info["cmdline"])]
     assert "WIN" in pacgrade("game", "out", "wanderer", "p1", "1", cwd=folder)
 
     item = {"student": "\xc9tudiant \u0130", "problem": "p1"}

@@ -37,3 +37,5 @@ fi
 
 "$python" -m venv venv
 venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -c constraints.txt
+# WebAssembly is built into the image, since the container that marks may allow less than this one.
+venv/bin/python -c 'from grader.marking.sandbox.wasm.build import built; built()'

@@ -52,17 +52,12 @@ def _note(crash: Crash, usual: str, other: str) -> Finding:
 
 def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) -> list[Finding]:
     """Send to review a loss that the marker's Python or machine may have caused."""
-    doubts = [(crash, cause) for crash in crashes if (cause := _cause(crash.answer))]
+    doubts = [(crash, cause) for crash in crashes if (cause := _cause(crash))]
     if not doubts or not any(finding.cost for finding in findings):
         return findings
     crash, cause = doubts[0]
-    remedy = (
-        "Install a Python that can run it, and mark again: this is then settled. Or try a fix."
-        if cause.is_version
-        else "Does the code work apart from this? Try a fix."
-    )
-    failure = describe_failure(crash.answer).seen
-    question = f"This may have worked at home, because {cause.words}\n{failure}\n{remedy}"
+    failure = "" if crash.answer.returned else f"{describe_failure(crash.answer).seen}\n"
+    question = f"This may have worked at home, because {cause.words}\n{failure}{_remedy(crash, cause)}"
     shown = next((each for each in findings if each.cost and crash.place and each.place == crash.place), None)
     if not shown:
         seen = "Your code may have failed only because of where it was marked, so a person will look at it."
@@ -70,7 +65,15 @@ def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) ->
     return [replace(each, question=question) if each is shown else each for each in findings]
 
 
-def _cause(answer: Answer) -> Cause | None:
-    if answer.outcome == "too-many-processes":
+def _cause(crash: Crash) -> Cause | None:
+    if crash.answer.outcome == "too-many-processes":
         return Cause("`check` does not limit the number of processes.")
-    return outside_cause(answer)
+    return Cause(crash.lack) if crash.lack else outside_cause(crash.answer)
+
+
+def _remedy(crash: Crash, cause: Cause) -> str:
+    if crash.lack:
+        return "It ran in WebAssembly. Mark it on Linux, with bubblewrap or Landlock. Or try a fix."
+    if cause.is_version:
+        return "Install a Python that can run it, and mark again: this is then settled. Or try a fix."
+    return "Does the code work apart from this? Try a fix."

@@ -51,7 +51,9 @@ class Child(ABC):
                 self.folder = str(self.scratch.path)  # as the code sees it
                 self._meter = self._start(undo)
             except (OSError, psutil.Error) as error:
-                raise MarkerFault(f"Python could not be started: {error} (containment: {limits.containment})") from error
+                raise MarkerFault(
+                    f"Python could not be started: {error} (containment: {limits.containment})"
+                ) from error
             self._undo = undo.pop_all()
 
     def ask(self, request: Message, cpu_seconds: float, mid_game: bool = False) -> Message:
@@ -180,7 +182,7 @@ class KernelChild(Child):
 
 
 class WasmChild(Child):
-    """Python in WebAssembly. The code is charged for fuel, a count of instructions, with a clock behind it."""
+    """Python in WebAssembly. The code is charged for fuel, which counts instructions. A clock backs it."""
 
     _fuel_burnt = 0
 

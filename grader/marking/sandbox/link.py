@@ -28,7 +28,9 @@ class Crash:
     answer: Answer  # with the error's text, even of a hidden case
     requests: tuple[tuple[Message, float], ...]  # that lead to it, each with its limit. Empty if too many
     place: Place | None  # as far as the student may be told
-    lack: str | None = None  # of WebAssembly's, that may be behind it. Then the code may have caught the error
+    lack: str | None = (
+        None  # of WebAssembly's, that may be behind it. Then the code may have caught the error
+    )
 
 
 class ContainedLink(Link):

@@ -19,7 +19,17 @@ import pytest
 
 from grader.marking.levels import Level
 from grader.marking.sandbox.containment.exposure import exposure, interpreter
-from tests.fixtures.contained import CALL, KERNEL_LEVELS, WASM, eventually, link_to, needs_linux, require, run, working_in
+from tests.fixtures.contained import (
+    CALL,
+    KERNEL_LEVELS,
+    WASM,
+    eventually,
+    link_to,
+    needs_linux,
+    require,
+    run,
+    working_in,
+)
 from tests.helpers import ROOT
 
 pytestmark = needs_linux
@@ -164,7 +174,9 @@ def test_other_processes(level, old_landlock, monkeypatch):
         monkeypatch.setattr(landlockpy.Scope, "__or__", lambda *_: landlockpy.Scope.NONE)
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bystander:
         process = psutil.Process(bystander.pid)
-        succeeded([f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (7, 7))"], level)
+        succeeded(
+            [f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_NOFILE, (7, 7))"], level
+        )
         assert (process.rlimit(psutil.RLIMIT_NOFILE) == (7, 7)) == (level is None)
         succeeded([f"os.kill({bystander.pid}, 9)"], level)
     assert bystander.returncode == (-9 if level is None else 0)

@@ -46,8 +46,8 @@ def test_it_is_the_python_that_is_named_and_every_build_hashes_alike():
 
 def test_the_standard_library_is_there_and_the_codes_own_modules_come_first():
     body = """
-        import asyncio, decimal, fractions, hashlib, logging, pdb, queue, shutil, statistics, tempfile, unittest
-        import xml.etree.ElementTree
+        import asyncio, decimal, fractions, hashlib, logging, pdb, queue, shutil, statistics, tempfile
+        import unittest, xml.etree.ElementTree
         os.system("clear")
         shutil.copy2("p.py", "copy")
         tempfile.TemporaryFile().close()
@@ -110,10 +110,12 @@ def test_the_host_imports_none_of_the_codes_files(tmp_path):
         ("import multiprocessing; multiprocessing.Pool()", "other processes"),
         ("import signal; signal.alarm(9)", "signal.alarm is not there"),
         ("import random; random.randint(0, 5.0)", "whose random refuses"),
-        ("import sys; sys.setrecursionlimit(10**5); (f := lambda n: n and max(map(f, [n - 1])))(9999)", "nested"),
         (
-            "import contextlib, threading\n    with contextlib.suppress(Exception): threading.Thread().start()"
-            "\n    return 'wrong'",
+            "import sys; sys.setrecursionlimit(10**5); (f := lambda n: n and max(map(f, [n - 1])))(9999)",
+            "nested",
+        ),
+        (
+            "import threading\n    try: threading.Thread().start()\n    except Exception: return 'wrong'",
             "starts a thread",
         ),
     ],

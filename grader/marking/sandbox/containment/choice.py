@@ -74,5 +74,5 @@ def try_level(level: Level, python: str) -> str | None:
     try:
         with tempfile.TemporaryDirectory() as folder, started(level, python, Path(folder), _TRIAL_LIMITS):
             return None
-    except (OSError, ImportError) as error:
+    except Exception as error:  # The libraries that build WebAssembly raise many kinds.
         return str(error).rstrip(".")

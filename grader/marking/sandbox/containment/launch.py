@@ -38,7 +38,7 @@ _LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
 def started(
     level: Level, python: str, folder: Path, limits: dict[str, int]
 ) -> Iterator[tuple[subprocess.Popen[bytes], Channel]]:
-    """A runner that is ready in `folder`, until the block ends. Raises OSError if the level is unavailable."""
+    """A runner that is ready in `folder`, until the block ends. Raises OSError if none gets ready."""
     process = _launch(level, python, folder.resolve())
     assert process.stdin and process.stdout and process.stderr
     with closing(Channel(process.stdin, process.stdout)) as channel, process.stderr as errors:

@@ -1,6 +1,5 @@
 """Compile the guest for this machine, once, and keep it in the user's cache folder."""
 
-import contextlib
 import os
 import platform
 import shutil
@@ -34,14 +33,16 @@ _FIX_HASHES = r"""(module
 
 @cache
 def built() -> Path:
-    """The compiled guest. Raises OSError or ImportError if there can be none."""
+    """The compiled guest. Its libraries are imported only here, since most Linux machines never need it."""
     from filelock import FileLock
     from platformdirs import user_cache_path
     from wasmtime import WasmtimeError
 
     from grader.marking.sandbox.wasm import host
 
-    sources = [path.read_text("utf-8") for folder in (_HERE, _RUNNER) for path in sorted(folder.rglob("*.py"))]
+    sources = [
+        path.read_text("utf-8") for folder in (_HERE, _RUNNER) for path in sorted(folder.rglob("*.py"))
+    ]
     name = digest(sources, platform.machine(), *map(metadata.version, ("wasmtime", "componentize-py")))
     path = user_cache_path("pacgrade", appauthor=False) / f"{name[:16]}.cwasm"
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
@@ -75,7 +76,9 @@ def _build(path: Path) -> None:
 
     with tempfile.TemporaryDirectory(dir=path.parent) as name:
         folder = Path(name)
-        print("Preparing to contain student code. This is done once, and takes about a minute.", file=sys.stderr)
+        print(
+            "Preparing to contain student code. This is done once, and takes about a minute.", file=sys.stderr
+        )
         print("  1 of 2: building Python for WebAssembly", file=sys.stderr)
         shutil.copytree(_RUNNER, folder / "runner", ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(_HERE / "guest.py", folder / "pacgrade_guest.py")
