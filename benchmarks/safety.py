@@ -1,4 +1,6 @@
-"""What misbehaving work costs: `python -m benchmarks.safety [class] [hang] [overhead]`. Linux only.
+"""What misbehaving work costs: `python -m benchmarks.safety [class] [hang] [overhead] [fuel] [same] [labs]`.
+
+Linux only. `fuel` and `same` compare the level `wasm` with the best that the machine has.
 
 Exits with 1 if a promise of docs/safety.md is broken.
 """
@@ -6,27 +8,46 @@ Exits with 1 if a promise of docs/safety.md is broken.
 import argparse
 import json
 import math
+import os
 import resource
 import subprocess
 import sys
 import tempfile
+import textwrap
 import threading
 import time
 import zipfile
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
-from grader.course_files import model_answer
-from grader.marking.levels import Level
+from grader.course_files import lab_names, model_answer
+from grader.lab import trying
+from grader.marking.judging.jobs import mark_class
+from grader.marking.levels import Level, rank
 from grader.marking.limits import Limits
 from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.link import ContainedLink
+from grader.marking.submission import Submission
+from grader.pacman.assignment import build_assignment
 from grader.student.core.link import Call
+from tests.fixtures.catalogue.correct import CORRECT
+from tests.fixtures.catalogue.wrong import WRONG
 from tests.fixtures.misbehaving import HARMFUL, HARMLESS
 
 MOST_MARKER_MEGABYTES = 300
 MOST_HANGING_SECONDS = 180
 
+_BOARD = "board = [list('%.... ..%') for _ in range(8)]\n"
+_WORKLOADS = {
+    "copying": _BOARD + "import copy\nfor _ in range(20_000): copy.deepcopy(board)",
+    "scanning": _BOARD + "for _ in range(200_000): [cell for row in board for cell in row if cell == '.']",
+    "drawing": _BOARD + "for _ in range(500_000): '\\n'.join(''.join(row) for row in board)",
+    "arithmetic": "total = 0\nfor n in range(10**7): total += abs(n % 7 - 3)",
+    "recursion": "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(33)",
+}
 _MARK_AND_REPORT_MEMORY = """import atexit, resource
 atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss))
 from grader.cli import app
@@ -74,12 +95,15 @@ def measure_class() -> bool:
 
     print("| Misbehaviour | Finding | Points lost | CPU seconds | As it should be |\n|---|---|--:|--:|---|")
     all_right = students["stray-modules"]["total"] == alone["total"]
-    for student, (name, case) in cases.items():
+    for student, (name, usual) in cases.items():
+        case = usual.at(choose_level())
         problem = students[student]["problems"][case.problem]
         lost = alone["total"] - students[student]["total"]
         named = not case.code or case.code in (finding["code"] for finding in problem["findings"])
         is_confined = math.isclose(lost, problem["out_of"] - problem["points"])
         right = named and is_confined and (lost > 0) == (name in HARMFUL)
+        if case.is_reviewed:
+            right = is_confined and bool(students[student]["review"])
         print(f"| {name} | {case.code or ''} | {lost:g} | {problem['cpu_seconds']:.1f} | {right} |")
         all_right &= right
     unaffected = marks(students["correct"]) == marks(alone)
@@ -131,14 +155,66 @@ def measure_overhead(starts: int = 20, calls: int = 30) -> bool:
                 assert all(link.call(call).returned for _ in range(calls))
         return 1000 * (time.process_time() + _cpu_seconds_of_children() - before) / starts
 
-    for level in list(Level)[: choose_level().strength + 1]:
+    for level in list(Level)[: rank(choose_level()) + 1]:
         start = cpu_milliseconds(level, 0)
         print(f"| {level} | {start:.0f} | {(cpu_milliseconds(level, calls) - start) / calls:.1f} |")
     return True
 
 
+def measure_fuel() -> bool:
+    """A limit is fair if no work is charged more seconds of fuel than it takes natively."""
+    print("| Work | CPU seconds, natively | Charged at wasm |\n|---|--:|--:|")
+    for name, body in _WORKLOADS.items():
+        seconds = []
+        for level in (choose_level(), Level.WASM):
+            files = {"work.py": f"def work():\n{textwrap.indent(body, ' ')}\nwork()".encode()}
+            with ContainedLink(files, "work", None, Limits(containment=level), threading.Event()) as link:
+                assert link.find_functions(["work"]) == ["work"]
+            seconds.append(link.cpu_seconds)
+        print(f"| {name} | {seconds[0]:.2f} | {seconds[1]:.2f} |")
+    return True
+
+
+def measure_sameness() -> bool:
+    """Mark the catalogue at both levels, without the search for slips."""
+    work: dict[str, tuple[dict[str, str], tuple[str, ...]]]
+    work = {name: (files, ()) for name, files in CORRECT.items()}
+    work |= {f"{wrong.problem} {wrong.name}": (wrong.files, (wrong.problem,)) for wrong in WRONG}
+    spent, differing, largest_gap = defaultdict[Level, float](float), [], 0.0
+    assignment_of = cache(build_assignment)
+    for name, (files, only) in work.items():
+        assignment = assignment_of("pacman", "benchmark", only=only)
+        assignment.prepare()
+        submission = Submission(name, name, {file: text.encode() for file, text in files.items()})
+        codes, totals = [], []
+        for level in (choose_level(), Level.WASM):
+            limits = Limits(0.15 if "hangs" in name else 1, containment=level, search_for_slips=False)
+            before = time.process_time() + _cpu_seconds_of_children()
+            (result,) = mark_class(assignment, [submission], 1, limits)
+            spent[level] += time.process_time() + _cpu_seconds_of_children() - before
+            codes.append([{each.code for each in problem.findings} for problem in result.problems.values()])
+            totals.append(result.total or 0)
+        differing += [(name, codes)] * (codes[0] != codes[1])
+        largest_gap = max(largest_gap, abs(totals[0] - totals[1]))
+    print(f"{len(work)} submissions. Other finding codes: {differing}. Largest gap: {largest_gap:g} points.")
+    print("CPU seconds:", *(f"{level} {seconds:.0f}" for level, seconds in spent.items()))
+    return not differing
+
+
+def measure_labs() -> bool:
+    """Mark each lab's model answer at `wasm`."""
+    with mock.patch.dict(os.environ, PACGRADE_CONTAINMENT=Level.WASM):
+        results = {
+            lab: mark({"model": trying.model_answer(lab)}, "--assignment", lab)[0]["model"]
+            for lab in lab_names()
+        }
+    print(*(f"{lab}: {each['total']:g} of {each['out_of']:g}" for lab, each in results.items()), sep="\n")
+    return all(each["total"] == each["out_of"] for each in results.values())
+
+
 def main() -> None:
     parts = {"class": measure_class, "hang": measure_hanging, "overhead": measure_overhead}
+    parts |= {"fuel": measure_fuel, "same": measure_sameness, "labs": measure_labs}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
     chosen = parser.parse_args().parts or list(parts)
