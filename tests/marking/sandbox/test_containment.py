@@ -86,7 +86,7 @@ def test_reading_outside(level, tmp_path):
             f"open('../../../../../..{secret}')",
             f"os.link('{secret}', 'hard'); open('hard')",
             f"open('{ROOT}/solutions/p1.py')",
-            f"open('{ROOT}/grader/pacman/rules.py')",
+            f"open('{ROOT}/grader/pacman/game/rules.py')",
             f"open('{ROOT}/grader/student/pacman/moves.py')",
             f"open('{neighbour._child.scratch.path}/p.py')",
             f"open('/proc/{os.getpid()}/cmdline')",
@@ -165,6 +165,7 @@ def test_the_network(level):
     assert len(reached) == (4 if level is None else 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old_landlock", [False, True])
 def test_other_processes(level, old_landlock, monkeypatch):
     if old_landlock and level == Level.LANDLOCK:
@@ -182,6 +183,7 @@ def test_other_processes(level, old_landlock, monkeypatch):
     assert bystander.returncode == (-9 if level is None else 0)
 
 
+@pytest.mark.slow
 def test_honest_code_works_at_the_kernels_levels(kernel_level):
     body = """
         import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
@@ -224,6 +226,7 @@ def test_nothing_outlives_its_job(kernel_level, ending, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [WASM, *KERNEL_LEVELS])
 def test_nothing_outlives_a_killed_marker(level, tmp_path):
     is_alone = require(level) == Level.WASM

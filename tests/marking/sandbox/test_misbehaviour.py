@@ -38,6 +38,7 @@ def one_case():
     return replace(whole, problems=(replace(whole.problems[0], prepare=lambda: PreparedJudge(short)),))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [None, WASM])
 @pytest.mark.parametrize("name", [name for name, case in HARMFUL.items() if case.problem == "p1"])
 def test_a_failure_earns_nothing_and_its_cause_is_named(name, level, one_case):
@@ -51,6 +52,7 @@ def test_a_failure_earns_nothing_and_its_cause_is_named(name, level, one_case):
     assert not case.is_reviewed or "Mark it on Linux" in result.review[0].message
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", [None, WASM])
 @pytest.mark.parametrize("name", HARMLESS)
 def test_harmless_habits_cost_nothing_or_go_to_review(name, level):
@@ -63,6 +65,7 @@ def test_harmless_habits_cost_nothing_or_go_to_review(name, level):
     assert case.code in (None, *findings(result, "p1"))
 
 
+@pytest.mark.slow
 def test_a_mixed_class_loses_only_the_problems_that_it_touches():
     work = {
         name: HARMFUL[name].files for name in ("sleeping", "returning None", "Python 2's print", "exit()")
@@ -105,6 +108,7 @@ def test_source_in_other_encodings(encoding):
     assert mark(model_answer() | {"p1.py": source.replace("\n", "\r\n").encode(encoding)}, "p1").total == 15
 
 
+@pytest.mark.slow
 def test_a_huge_transcript_is_still_replayed():
     padded = "parse.play(problem, reflex_move, parse.random_move)[0] + '\\n%%%%%%%%%' * 2_000_000, 'Pacman'"
     files = model_with(
