@@ -6,7 +6,7 @@ import textwrap
 import typer
 
 from grader.commands.common import plain_errors
-from grader.marking.levels import Level, describe, rank
+from grader.marking.levels import Level, describe
 from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
 from grader.marking.sandbox.pythons import installed
 
@@ -19,7 +19,7 @@ def doctor() -> None:
         obstacles = {level: obstacle(level) for level in reversed(Level)}
     chosen = next((level for level, cause in obstacles.items() if not cause), None)
     typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
-    if chosen and chosen != Level.WASM:
+    if chosen == Level.BUBBLEWRAP:
         typer.echo("Pythons for student code:")
         for version, path in installed().items():
             fault = try_level(chosen, path)
@@ -33,13 +33,9 @@ def doctor() -> None:
         _say(f"Student code cannot be run here. {remedy(Level.WASM)}")
         raise typer.Exit(1)
     _say(f"Marking will use {chosen}. {describe(chosen)}")
-    stronger: dict[str, list[Level]] = {}
-    for level in obstacles:
-        if rank(level) > rank(chosen):
-            stronger.setdefault(remedy(level), []).append(level)
-    for steps, levels in stronger.items():
+    if chosen == Level.WASM:
         typer.echo()
-        _say(f"To get {' or '.join(levels)}: {steps}")
+        _say(f"To get bubblewrap, which is faster: {remedy(Level.BUBBLEWRAP)}")
 
 
 def _say(text: str, label: str = "") -> None:

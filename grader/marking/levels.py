@@ -6,15 +6,14 @@ WASM_PYTHON = "3.14"  # the version that componentize-py carries
 
 
 class Level(StrEnum):
-    """How student code is contained. The last that works is used: the kernel's levels run code faster."""
+    """How student code is contained. The last that works is used, since bubblewrap runs code faster."""
 
     WASM = "wasm"
-    LANDLOCK = "landlock"
     BUBBLEWRAP = "bubblewrap"
 
 
 def rank(name: str) -> int:
-    """A level's place in that order. Stored results can name one that is gone, which comes first."""
+    """A level's place in that order. Stored results can name one that is gone, which ranks lowest."""
     return list(Level).index(Level(name)) if name in list(Level) else -1
 
 
@@ -22,10 +21,6 @@ _DESCRIPTIONS: dict[str, str] = {
     Level.WASM: (
         f"A submission runs in WebAssembly, on Python {WASM_PYTHON} whatever the course's is. It sees only "
         "its own files, and has no network, threads or other programs."
-    ),
-    Level.LANDLOCK: (
-        "A submission cannot read your files, write outside its scratch folder or use the network. "
-        "It can still tell whether a file that it names exists, and its size."
     ),
     Level.BUBBLEWRAP: (
         "A submission sees only Python and its own files. It cannot write outside its scratch folder, "
@@ -35,4 +30,4 @@ _DESCRIPTIONS: dict[str, str] = {
 
 
 def describe(name: str) -> str:
-    return _DESCRIPTIONS.get(name, "The code was not contained. Mark again to contain it.")
+    return _DESCRIPTIONS.get(name, "")

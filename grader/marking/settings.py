@@ -36,13 +36,13 @@ class LimitSettings(Section):
     waiting_seconds: Annotated[float, Field(ge=0.1, le=600)] = _DEFAULT.waiting_seconds
     memory_mb: Annotated[int, Field(ge=128, le=1_000_000)] = _DEFAULT.memory_bytes // _MEGABYTE
     output_mb: Annotated[int, Field(ge=1, le=100_000)] = _DEFAULT.output_bytes // _MEGABYTE
-    require_containment: Literal["wasm", "landlock", "bubblewrap"] = "wasm"
+    require_containment: Literal["wasm", "bubblewrap"] = "wasm"
 
     @field_validator("require_containment", mode="before")
     @classmethod
     def _any_level(cls, name: object) -> object:
-        """Earlier releases called their lowest level "limits"."""
-        return "wasm" if name == "limits" else name
+        """Earlier releases had other levels below bubblewrap."""
+        return "wasm" if name in ("limits", "landlock") else name
 
 
 class LatePolicy(Section):
@@ -256,7 +256,7 @@ cpu_factor = {limits.cpu_factor:g}  # multiplies every CPU limit; raise it on a 
 waiting_seconds = {limits.waiting_seconds:g}  # asleep or blocked, in one game
 memory_mb = {limits.memory_mb}
 output_mb = {limits.output_mb}  # printed in one game
-# Refuse to mark with less than this: "wasm", "landlock" or "bubblewrap". See `pacgrade doctor`.
+# "bubblewrap" refuses to mark in WebAssembly; "wasm" allows either. See `pacgrade doctor`.
 require_containment = "{limits.require_containment}"
 
 [slips]  # A slip is a fault that a small edit of the student's code is proved to mend.

@@ -24,15 +24,15 @@ def untried():
     choice.try_level.cache_clear()
 
 
-def test_a_broken_bubblewrap_gives_way_to_landlock(untried, tmp_path, monkeypatch):
-    require(Level.LANDLOCK)
+@pytest.mark.slow
+def test_a_broken_bubblewrap_gives_way_to_webassembly(untried, tmp_path, monkeypatch):
     (tmp_path / "bwrap").write_text(
         "#!/bin/sh\necho 'bwrap: No permissions to create a namespace' >&2; exit 1"
     )
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert choose_level() == Level.LANDLOCK
-    with pytest.raises(SetupError, match=r"only 'landlock': bwrap: No permissions.*\nInstall the package"):
+    assert choose_level() == Level.WASM
+    with pytest.raises(SetupError, match=r"not available: bwrap: No permissions.*\nInstall the package"):
         choose_level(Level.BUBBLEWRAP)
 
 
@@ -59,10 +59,10 @@ def test_other_systems_get_webassembly(untried, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     said = " ".join(CliRunner().invoke(app, ["doctor"]).output.split())
     assert "Marking will use wasm" in said
-    assert "To get bubblewrap or landlock: Mark on Linux" in said
+    assert "To get bubblewrap, which is faster: Mark on Linux" in said
 
 
 def test_a_misspelt_level_is_refused(monkeypatch):
     monkeypatch.setenv("PACGRADE_CONTAINMENT", "bwrap")
-    with pytest.raises(SetupError, match="choose from: wasm, landlock, bubblewrap"):
+    with pytest.raises(SetupError, match="choose from: wasm, bubblewrap"):
         choose_level()

@@ -16,7 +16,6 @@ from grader.kits.sources import write_submission
 from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.levels import Level
 from grader.marking.sandbox import meter, scratch
-from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
@@ -48,9 +47,8 @@ def test_pools_and_shared_values_work_on_the_oldest_and_newest_python(level):
             assert [link.call(CALL).value for _ in range(2)] == ["[(2, 2), 7, [1], [1], [1]]"] * 2
 
 
-@pytest.mark.parametrize("level", [Level.LANDLOCK, Level.BUBBLEWRAP])
-def test_another_python_is_contained_alike(level):
-    answer = run(f"open({__file__!r})", require(level), python=next(iter(installed())))
+def test_another_python_is_contained_alike():
+    answer = run(f"open({__file__!r})", require(Level.BUBBLEWRAP), python=next(iter(installed())))
     assert answer.error in ("PermissionError", "FileNotFoundError")
 
 
@@ -69,9 +67,7 @@ def test_another_python_is_contained_alike(level):
     ],
 )
 def test_what_the_markers_machine_lacks_goes_to_review_with_that_cause(line, cause):
-    limits = replace(
-        AS_IT_STANDS, containment=require(max(Level.LANDLOCK, choose_level(), key=list(Level).index))
-    )
+    limits = replace(AS_IT_STANDS, containment=require(Level.BUBBLEWRAP))
     result = mark(p1_with(line), "p1", limits=replace(limits, other_pythons=()))
     (item,) = result.review
     assert cause in item.message

@@ -73,7 +73,7 @@ def _cause(crash: Crash) -> Cause | None:
 
 def _remedy(crash: Crash, cause: Cause) -> str:
     if crash.lack:
-        return "It ran in WebAssembly. Mark it on Linux, with bubblewrap or Landlock. Or try a fix."
+        return "It ran in WebAssembly. Mark it on Linux, with bubblewrap. Or try a fix."
     if cause.is_version:
         return "Install a Python that can run it, and mark again: this is then settled. Or try a fix."
     return "Does the code work apart from this? Try a fix."

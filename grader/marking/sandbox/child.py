@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.02
 _LAST_WORDS_SECONDS = 0.3  # of CPU time and waiting
 _KEEPER_SECONDS = 2
 _MOST_THREADS = 200
-_FUEL_PER_SECOND = 60 * 10**9  # what a CPU second of ordinary Python burns; benchmarks/safety.py measures it
+_FUEL_PER_SECOND = 60 * 10**9  # twice what a CPU second of typical code burns, and more than any measured
 _SLOWEST_WASM = 20  # real CPU seconds for one of fuel. Work in the host, such as on files, burns none
 
 
@@ -154,8 +154,8 @@ class Child(ABC):
         return {"outcome": outcome, "where": where}
 
 
-class KernelChild(Child):
-    """A Python of this machine's, which Linux contains. The code is charged for its CPU time."""
+class BubblewrapChild(Child):
+    """One of this machine's Pythons. The code is charged for its CPU time."""
 
     def _start(self, undo: contextlib.ExitStack) -> Meter:
         self._launch(path_of(self._limits.python), undo)
@@ -203,4 +203,4 @@ class WasmChild(Child):
 
 
 def start_child(files: Mapping[str, bytes], limits: Limits, cancel: threading.Event) -> Child:
-    return (WasmChild if limits.containment == Level.WASM else KernelChild)(files, limits, cancel)
+    return (WasmChild if limits.containment == Level.WASM else BubblewrapChild)(files, limits, cancel)

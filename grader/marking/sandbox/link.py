@@ -19,6 +19,7 @@ from grader.student.runner.lab_calls import Message
 _MOST_CRASHES = 3
 _MOST_REQUESTS_KEPT = 2000  # of one game
 _SECONDS_TO_LOCATE = 1
+_HANGS_WITH_MARGIN = 3
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,7 @@ class Crash:
     answer: Answer  # with the error's text, even of a hidden case
     requests: tuple[tuple[Message, float], ...]  # that lead to it, each with its limit. Empty if too many
     place: Place | None  # as far as the student may be told
-    lack: str | None = (
-        None  # of WebAssembly's, that may be behind it. Then the code may have caught the error
-    )
+    lack: str | None = None  # what it may have missed in WebAssembly, even if it caught the error
 
 
 class ContainedLink(Link):
@@ -53,6 +52,7 @@ class ContainedLink(Link):
         self.supplied = supplied or {}
         self.crashes: list[Crash] = []
         self._is_wasm = self.limits.containment == Level.WASM
+        self._hangs, self._was_slow = 0, False
         self._child: Child | None = None
         self._game: list[tuple[Message, float]] = []
 
@@ -71,8 +71,14 @@ class ContainedLink(Link):
             self._folder = self._child.folder
         child = self._child
         cpu_before, waiting_before = child.worked_seconds, child.waiting_seconds
-        reply = child.ask(request, cpu_seconds, is_mid_game(request))
+        # Half of the fuel is a margin for slow code. Code that only ever hangs or is quick has no use for it.
+        only_hangs = self._is_wasm and self._hangs >= _HANGS_WITH_MARGIN and not self._was_slow
+        reply = child.ask(request, cpu_seconds / 2 if only_hangs else cpu_seconds, is_mid_game(request))
         cpu, waiting = child.worked_seconds - cpu_before, child.waiting_seconds - waiting_before
+        if reply["outcome"] == "out-of-time":
+            cpu, self._hangs = max(cpu, cpu_seconds), self._hangs + 1
+        else:
+            self._was_slow |= cpu > cpu_seconds / 8
         self.cpu_seconds += cpu
         self.seconds_used += (cpu + waiting) / self.cpu_factor
         self._note(request, cpu_seconds, reply)

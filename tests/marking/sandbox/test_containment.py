@@ -21,8 +21,7 @@ from grader.marking.levels import Level
 from grader.marking.sandbox.containment.exposure import exposure, interpreter
 from tests.fixtures.contained import (
     CALL,
-    KERNEL_LEVELS,
-    WASM,
+    LEVELS,
     eventually,
     link_to,
     needs_linux,
@@ -36,15 +35,10 @@ pytestmark = needs_linux
 NOBODY = 65534
 
 
-@pytest.fixture(params=["uncontained", WASM, *KERNEL_LEVELS])
+@pytest.fixture(params=["uncontained", *LEVELS])
 def level(request):
     """None stands for no containment."""
     return None if request.param == "uncontained" else require(request.param)
-
-
-@pytest.fixture(params=KERNEL_LEVELS)
-def kernel_level(request):
-    return require(request.param)
 
 
 def value_of(body, level):
@@ -96,7 +90,7 @@ def test_reading_outside(level, tmp_path):
 
 def test_learning_that_a_file_exists(level, tmp_path):
     (secret := tmp_path / "secret.txt").write_text("x")
-    assert all(succeeded([f"os.stat('{secret}')"], level).values()) == (level in (None, Level.LANDLOCK))
+    assert all(succeeded([f"os.stat('{secret}')"], level).values()) == (level is None)
 
 
 def test_packages_installed_beside_the_standard_library_cannot_be_read(level):
@@ -109,11 +103,11 @@ def test_packages_installed_beside_the_standard_library_cannot_be_read(level):
 
 
 def test_no_whole_prefix_is_exposed():
-    require(Level.LANDLOCK)
+    require(Level.BUBBLEWRAP)
     assert [folder.name[:7] for folder in exposure(interpreter()).folders] == ["python3"]
 
 
-@pytest.mark.parametrize("level", [WASM, *KERNEL_LEVELS])
+@pytest.mark.parametrize("level", LEVELS)
 def test_the_environment_is_not_passed_on(level, monkeypatch):
     monkeypatch.setenv("COURSE_TOKEN", "confidential")
     answer = run("return repr(os.environ), os.path.expanduser('~'), os.getcwd()", require(level))
@@ -166,13 +160,7 @@ def test_the_network(level):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("old_landlock", [False, True])
-def test_other_processes(level, old_landlock, monkeypatch):
-    if old_landlock and level == Level.LANDLOCK:
-        import landlockpy
-
-        monkeypatch.setattr(landlockpy, "abi_version", lambda: 3)
-        monkeypatch.setattr(landlockpy.Scope, "__or__", lambda *_: landlockpy.Scope.NONE)
+def test_other_processes(level):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as bystander:
         process = psutil.Process(bystander.pid)
         succeeded(
@@ -184,7 +172,7 @@ def test_other_processes(level, old_landlock, monkeypatch):
 
 
 @pytest.mark.slow
-def test_honest_code_works_at_the_kernels_levels(kernel_level):
+def test_honest_code_works_in_bubblewrap():
     body = """
         import asyncio, decimal, hashlib, heapq, multiprocessing, secrets, shutil, subprocess, tempfile, zlib
         from concurrent.futures import ThreadPoolExecutor
@@ -200,7 +188,14 @@ def test_honest_code_works_at_the_kernels_levels(kernel_level):
         other = subprocess.check_output([sys.executable, "-S", "-c", "print(5)"], text=True)
         return f"{sums} {other.strip()} {'é'.encode('gbk').hex()} {sys.flags.hash_randomization}"
     """
-    assert value_of(body, kernel_level) == "(3, 7) 5 a8a6 0"
+    assert value_of(body, require(Level.BUBBLEWRAP)) == "(3, 7) 5 a8a6 0"
+
+
+def test_bubblewraps_filter_refuses_what_its_namespaces_allow():
+    attempts = ["os.memfd_create('unmeasured')", "socket.socket()"]
+    new_user = "import ctypes; ctypes.CDLL(None).syscall(56, 0x10000000 | 17, 0, 0, 0, 0) < 0 and open('')"
+    attempts += [new_user] * (os.uname().machine == "x86_64")
+    assert not any(succeeded(attempts, require(Level.BUBBLEWRAP)).values())
 
 
 DAEMON = """
@@ -218,16 +213,16 @@ DAEMON = """
 
 
 @pytest.mark.parametrize("ending", ["return", "os._exit(0)"])
-def test_nothing_outlives_its_job(kernel_level, ending, tmp_path, monkeypatch):
+def test_nothing_outlives_its_job(ending, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    answer = run(f"{DAEMON}    {ending}", kernel_level)
+    answer = run(f"{DAEMON}    {ending}", require(Level.BUBBLEWRAP))
     assert answer.left_running if ending == "return" else answer.outcome == "died"
     assert eventually(lambda: not working_in(tmp_path))
     assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", [WASM, *KERNEL_LEVELS])
+@pytest.mark.parametrize("level", LEVELS)
 def test_nothing_outlives_a_killed_marker(level, tmp_path):
     is_alone = require(level) == Level.WASM
     body = "open('ready', 'w').close(); time.sleep(600)" if is_alone else f"{DAEMON}    time.sleep(60)"
@@ -254,25 +249,23 @@ def play(path):
     return open(path).read()
 '''
 files = {"p.py": source, "parse.py": b"def read(path): return open(path).read()"}
-for level in (Level.LANDLOCK, Level.BUBBLEWRAP):
-    with ContainedLink(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as link:
-        link.function = "play"
-        print(obstacle(level) and "absent" or link.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
+level = Level.BUBBLEWRAP
+with ContainedLink(files, "p", ("parse", "read"), Limits(containment=level), threading.Event()) as link:
+    link.function = "play"
+    print(obstacle(level) and "absent" or link.call(Call("in/1", sys.argv[1], 0, 10)).outcome)
 """
 
 
-def test_the_kernels_levels_work_for_an_ordinary_user():
+def test_bubblewrap_works_for_an_ordinary_user():
     if os.getuid():
         pytest.skip("the other tests already run as one")
-    import landlockpy
-
     as_nobody = {"user": NOBODY, "group": NOBODY, "extra_groups": [], "capture_output": True, "text": True}
     python = shutil.which("python3", path=os.defpath)
     if not python or subprocess.run([python, "-c", "import tomllib"], **as_nobody).returncode:
         pytest.skip("the system has no Python 3.11 that every user may run")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for package in (ROOT / "grader", *(Path(module.__file__).parent for module in (psutil, landlockpy))):
+        for package in (ROOT / "grader", Path(psutil.__file__).parent):
             shutil.copytree(package, folder / package.name)
         (folder / "secret").write_text("x")
         (folder / "tmp").mkdir()
@@ -284,4 +277,4 @@ def test_the_kernels_levels_work_for_an_ordinary_user():
         assert not list((folder / "tmp").iterdir())
     if "absent" in done.stdout:
         pytest.skip("this machine keeps a level from ordinary users")
-    assert done.stdout.split() == ["raised", "raised"], done.stderr
+    assert done.stdout.split() == ["raised"], done.stderr

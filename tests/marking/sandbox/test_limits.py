@@ -16,19 +16,18 @@ from grader.marking.sandbox import meter
 from grader.marking.sandbox.scratch import Scratch
 from grader.student.core.answer import read_answer
 from grader.student.core.link import Allowance
-from tests.fixtures.contained import CALL, KERNEL_LEVELS, link_to, needs_linux, require, run
+from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
 
 pytestmark = needs_linux
 MEGABYTE = 2**20
 HIDDEN = replace(CALL, input_text="confidential", hidden=True)
 
 
-@pytest.fixture(params=[*KERNEL_LEVELS, "without /proc"])
+@pytest.fixture(params=["with /proc's lists of children", "without"])
 def level(request, monkeypatch):
-    if request.param in KERNEL_LEVELS:
-        return require(request.param)
-    monkeypatch.setattr(meter, "_HAS_PROC", False)
-    return require(Level.LANDLOCK)
+    if request.param == "without":
+        monkeypatch.setattr(meter, "_HAS_PROC", False)
+    return require(Level.BUBBLEWRAP)
 
 
 @pytest.mark.slow
@@ -43,7 +42,7 @@ def level(request, monkeypatch):
         ("for name in 'abc': open(name, 'wb').write(bytes(2**19))", "too-much-written"),
     ],
 )
-def test_each_limit_holds_at_the_kernels_levels(level, body, outcome):
+def test_each_limit_holds_in_bubblewrap(level, body, outcome):
     limits = {"out-of-time": {"cpu_seconds": 0.1}, "waiting": {"waiting_seconds": 0.1}}.get(outcome, {})
     limits["memory_bytes"] = (200 if outcome == "out-of-memory" else 1024) * MEGABYTE
     assert run(body, level, file_bytes=MEGABYTE, **limits).outcome == outcome

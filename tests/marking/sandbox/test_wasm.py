@@ -66,6 +66,20 @@ def test_the_same_work_is_charged_the_same_however_busy_the_machine():
     assert charged(300_000) == charged(300_000) == pytest.approx(charged(600_000) / 2, rel=0.05)
 
 
+@pytest.mark.parametrize(("first", "outcome"), [(0.01, "out-of-time"), (0.3, "returned")])
+def test_only_code_that_has_been_slow_keeps_the_margin_once_it_has_hung(first, outcome):
+    with link_to("for _ in range(int(case)): pass", WASM) as link:
+        link.call(replace(CALL, input_text="200000"))
+        limit = link.cpu_seconds * 10
+
+        def outcome_of(share):
+            passes = round(2_000_000 * share)
+            return link.call(replace(CALL, input_text=str(passes), cpu_seconds=limit)).outcome
+
+        assert [outcome_of(share) for share in (first, 9, 9, 9)] == ["returned", *["out-of-time"] * 3]
+        assert outcome_of(0.8) == outcome
+
+
 def test_the_code_cannot_say_what_it_has_used():
     body = """
         sum(range(10**6))

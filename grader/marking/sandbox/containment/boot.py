@@ -1,6 +1,6 @@
-"""The script that a child starts with on Linux: leave a keeper behind, give up all rights, become the runner.
+"""The script that a child starts with in bubblewrap: leave a keeper, filter system calls, become the runner.
 
-    python boot.py FOLDER_THAT_HOLDS_THE_RUNNER PLAN_AS_JSON
+    python boot.py FOLDER_THAT_HOLDS_THE_RUNNER FILTER_IN_HEX FILE_THAT_MUST_BE_OUT_OF_REACH
 
 It runs without site-packages, on any Python from 3.9, so it uses the standard library alone.
 """
@@ -9,23 +9,17 @@ from __future__ import annotations
 
 import contextlib
 import importlib.machinery
-import json
 import os
-import signal
 import struct
 import sys
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
-_SECONDS_BETWEEN_LOOKS_AT_THE_MARKER = 0.1
-_SWEEPS = 20
-_PR_SET_SECCOMP, _PR_SET_CHILD_SUBREAPER, _PR_SET_NO_NEW_PRIVS = 22, 36, 38
+_PR_SET_SECCOMP = 22
 _SECCOMP_MODE_FILTER = 2
-_LANDLOCK_RESTRICT_SELF = 446
-_NO_CAPABILITIES = struct.pack("Ii", 0x20080522, 0), bytes(24)
 
 
-def boot(runners_folder: str, plan: dict[str, Any]) -> None:
+def boot(runners_folder: str, system_call_filter: str, canary: str) -> None:
     # The runner is imported as a package of its own, then taken off the path and out of sys.modules.
     sys.path[0] = runners_folder
     run = __import__("runner.main").main.main
@@ -34,9 +28,9 @@ def boot(runners_folder: str, plan: dict[str, Any]) -> None:
         del sys.modules[name]
     del sys.argv[1:]
 
-    _tie_to_marker()
-    _confine(plan)
-    _check_confinement(plan["canary"])
+    _leave_keeper()
+    _check_confinement(canary)
+    _impose(bytes.fromhex(system_call_filter))
     _keep_semaphores_in_memory()
     _show_two_cores()
     sys.meta_path.insert(0, _ForkingFinder)
@@ -81,51 +75,18 @@ def _share_memory_in_own_folder(heap: ModuleType) -> None:
 _ADAPTERS = {"multiprocessing.context": _always_fork, "multiprocessing.heap": _share_memory_in_own_folder}
 
 
-def _tie_to_marker() -> None:
-    marker = os.getppid()
-    _call_c("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans then stay below the keeper
+def _leave_keeper() -> None:
+    """The first process stays to reap the rest. It ends with the runner, and the kernel then ends all."""
     if runner := os.fork():
-        _keep(marker, runner)
+        while os.wait()[0] != runner:
+            pass
+        os._exit(0)
 
 
-def _keep(marker: int, runner: int) -> NoReturn:
-    """Be the keeper: wait, unconfined, until the runner or the marker has gone, then end all that is left."""
-
-    def look_at_marker(*_: object) -> None:
-        if os.getppid() != marker:
-            _end_everything()
-
-    signal.signal(signal.SIGALRM, look_at_marker)
-    signal.setitimer(signal.ITIMER_REAL, *[_SECONDS_BETWEEN_LOOKS_AT_THE_MARKER] * 2)
-    while os.wait()[0] != runner:
-        pass
-    _end_everything()
-
-
-def _end_everything() -> NoReturn:
-    signal.setitimer(signal.ITIMER_REAL, 0)
-    if os.getpid() != 1:  # under bubblewrap it is 1, and the kernel does this
-        with contextlib.suppress(OSError):
-            for _ in range(_SWEEPS):
-                with open(f"/proc/self/task/{os.getpid()}/children") as listing:
-                    children = [int(child) for child in listing.read().split()]
-                for child in children:
-                    os.kill(child, signal.SIGKILL)
-                for child in children:
-                    os.waitpid(child, 0)
-        os.killpg(0, signal.SIGKILL)
-    os._exit(0)
-
-
-def _confine(plan: dict[str, Any]) -> None:
+def _impose(code: bytes) -> None:
     import ctypes
 
-    _call_c("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
-    _call_c("capset", *_NO_CAPABILITIES)  # root could otherwise raise its own limits
-    if "ruleset" in plan:
-        _call_c("syscall", _LANDLOCK_RESTRICT_SELF, plan["ruleset"], 0)
-        os.close(plan["ruleset"])
-    if code := bytes.fromhex(plan["filter"]):
+    if code:
         buffer = ctypes.create_string_buffer(code)
         program = struct.pack("HP", len(code) // 8, ctypes.addressof(buffer))
         _call_c("prctl", _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program, 0, 0)
@@ -135,7 +96,7 @@ def _check_confinement(canary: str) -> None:
     """Exit unless a file of the marker's is out of reach and the standard library is not."""
     with contextlib.suppress(OSError), open(canary):
         sys.exit(f"{canary} can still be read")
-    open(json.__file__).close()
+    open(os.__file__).close()
 
 
 def _keep_semaphores_in_memory() -> None:
@@ -166,4 +127,4 @@ def _call_c(function: str, *arguments: int | bytes) -> None:
 
 
 if __name__ == "__main__":
-    boot(sys.argv[1], json.loads(sys.argv[2]))
+    boot(*sys.argv[1:])

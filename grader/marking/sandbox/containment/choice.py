@@ -20,7 +20,6 @@ _REMEDIES = {
         "installed, allow it user namespaces: Ubuntu 24.04 needs an AppArmor profile for bwrap, and most "
         "containers forbid them."
     ),
-    Level.LANDLOCK: "Use Linux 6.2 or later, with landlock listed in /sys/kernel/security/lsm.",
     Level.WASM: (
         "Install pacgrade again with pip, on a 64-bit Python. Check that you can write to the folder for "
         "temporary files, and that nobody else can write to your cache folder."
@@ -30,22 +29,18 @@ _REMEDIES = {
 
 def choose_level(required: Level = Level.WASM) -> Level:
     """The best level that works. Raises SetupError if neither `required` nor a higher one does."""
-    for level in reversed(list(Level)[rank(required) :]):
+    for level in (Level.BUBBLEWRAP, required):
         if not obstacle(level):
             return level
     raise SetupError(
-        f"No student code was run, because containment '{required}' or better is needed, and it is not "
-        f"available: {obstacle(required)}.\n{remedy(required)} `pacgrade doctor` says more."
+        f"No student code was run, because containment '{required}' is not available: "
+        f"{obstacle(required)}.\n{remedy(required)}"
     )
 
 
 def obstacle(level: Level) -> str | None:
     """Why `level` cannot be used here; None if it can."""
-    return (
-        f"{CEILING}={_ceiling()} switches it off"
-        if _is_switched_off(level)
-        else try_level(level, interpreter())
-    )
+    return f"{CEILING} switches it off" if _is_switched_off(level) else try_level(level, interpreter())
 
 
 def remedy(level: Level) -> str:
@@ -58,19 +53,15 @@ def remedy(level: Level) -> str:
 
 
 def _is_switched_off(level: Level) -> bool:
-    return rank(level) > rank(_ceiling())
-
-
-def _ceiling() -> Level:
     name = os.environ.get(CEILING, "").strip().lower() or Level.BUBBLEWRAP
     if name not in list(Level):
         raise SetupError(f"{CEILING} is '{name}'. Unset it, or choose from: {', '.join(Level)}.")
-    return Level(name)
+    return rank(level) > rank(name)
 
 
 @cache
 def try_level(level: Level, python: str) -> str | None:
-    """Start a runner at this level, and say why if it does not get ready. It tests its own confinement."""
+    """Start a runner at this level, and say why if it does not get ready."""
     try:
         with tempfile.TemporaryDirectory() as folder, started(level, python, Path(folder), _TRIAL_LIMITS):
             return None

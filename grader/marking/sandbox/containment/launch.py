@@ -1,12 +1,11 @@
 """Start the runner at a given level."""
 
-import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -30,8 +29,6 @@ _HOST = Path(wasm.__file__).resolve().with_name("host.py")
 _RUNNER = _HERE.parents[3] / "student" / "runner"
 
 _START_SECONDS = 120
-_LANDLOCK_STOPS_TRUNCATION = 3  # versions of its interface: Linux 6.2
-_LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
 
 
 @contextmanager
@@ -63,49 +60,25 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 def _launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
     if level == Level.WASM:
         command = [python, *PYTHON_OPTIONS, "-P", _HOST, built(), folder, wasm.FOLDER]
-        packages = Path(sys.modules["wasmtime"].__path__[0]).parent  # `built` has imported it
-        # The host is not contained, so it never looks for a library in a folder that the code can write to.
-        return _start(command, _HOST.parent, {"PYTHONPATH": str(packages)})
-    if sys.platform != "linux":
-        raise OSError("it exists on Linux only")
-    if level == Level.BUBBLEWRAP:
-        return _boot(python, folder, _confinement(allow_signals=True), wrapper=_bubblewrap(python, folder))
-    with _landlock(python, folder) as (ruleset, stops_signals):
-        plan = _confinement(allow_signals=stops_signals)
-        if not plan["filter"]:
-            raise OSError("it needs a 64-bit Intel or Arm processor")
-        return _boot(python, folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
-
-
-def _confinement(allow_signals: bool) -> dict[str, object]:
-    return {"filter": system_call_filter(allow_signals).hex(), "canary": str(_HERE)}
-
-
-def _boot(
-    python: str,
-    folder: Path,
-    plan: dict[str, object],
-    wrapper: Sequence[str] = (),
-    descriptors: Sequence[int] = (),
-) -> subprocess.Popen[bytes]:
-    command = [*wrapper, python, *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)]
-    # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
-    settings = {"HOME": str(folder), "TMPDIR": str(folder), "PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
-    return _start(command, folder, settings, descriptors)
-
-
-def _start(
-    command: Sequence[object], folder: Path, settings: dict[str, str], descriptors: Sequence[int] = ()
-) -> subprocess.Popen[bytes]:
+        settings = {"PYTHONPATH": str(Path(sys.modules["wasmtime"].__path__[0]).parent)}  # `built` imports it
+    else:
+        command = [*_bubblewrap(python, folder), python, *PYTHON_OPTIONS, _BOOT]
+        command += [_RUNNER.parent, system_call_filter().hex(), _HERE]
+        # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
+        settings = {
+            "HOME": str(folder),
+            "TMPDIR": str(folder),
+            "PYTHONHASHSEED": "0",
+            "MALLOC_ARENA_MAX": "1",
+        }
     return subprocess.Popen(
         list(map(str, command)),
         bufsize=2**16,  # all that a pipe holds
-        cwd=folder,
+        cwd=_HOST.parent,  # Windows looks for libraries there, so it is never the code's own folder.
         env=inherited_environment() | settings,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        pass_fds=descriptors,
         # Either way, Ctrl-C is kept from the child, where it would look like the student's error.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -113,6 +86,8 @@ def _start(
 
 
 def _bubblewrap(python: str, folder: Path) -> list[str]:
+    if sys.platform != "linux":
+        raise OSError("it exists on Linux only")
     program = shutil.which("bwrap")
     if not program:
         raise OSError("bwrap is not installed")
@@ -130,25 +105,3 @@ def _bubblewrap(python: str, folder: Path) -> list[str]:
     # This link is all that the linker needs of /proc, which many containers refuse to mount.
     command += ["--symlink", python, "/proc/self/exe"]
     return [*command, "--bind", str(folder), str(folder), "--chdir", str(folder), "--remount-ro", "/", "--"]
-
-
-@contextmanager
-def _landlock(python: str, folder: Path) -> Iterator[tuple[int, bool]]:
-    """A ruleset for the child to impose on itself, and whether it keeps signals in."""
-    from landlockpy import AccessFS, Ruleset, Scope, abi_version
-
-    if abi_version() < _LANDLOCK_STOPS_TRUNCATION:
-        raise OSError("it is switched off in this kernel, or the kernel is older than 6.2")
-    needed = exposure(python)
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
-        for path in needed.folders:
-            ruleset.allow_path(path, AccessFS.READ_DIR)
-            for entry in os.scandir(path):  # rules cannot leave a part out, so each other part is named
-                if entry.name not in INSTALLED_PACKAGES and not entry.is_symlink():
-                    ruleset.allow_path(entry.path, AccessFS.READ_FILE)
-        for path in needed.files:
-            ruleset.allow_path(path, AccessFS.READ_FILE | AccessFS.EXECUTE)
-        for device in DEVICES:
-            ruleset.allow_path(device, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        ruleset.allow_path(folder, ruleset.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
-        yield ruleset.fileno(), abi_version() >= _LANDLOCK_STOPS_SIGNALS

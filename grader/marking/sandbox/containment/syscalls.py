@@ -1,6 +1,5 @@
-"""A seccomp filter for what neither Landlock nor bubblewrap's namespaces stop alone.
+"""A seccomp filter for what bubblewrap's namespaces leave open, such as memory that no limit measures.
 
-Without it, Landlock leaves UDP, Unix sockets (so the desktop's message bus), chmod and shared memory open.
 The filter is our own because pyseccomp needs libseccomp, a system library that the marker cannot count on.
 """
 
@@ -38,13 +37,8 @@ _IGNORED: dict[str, Numbers] = {
     "setpriority": (141, 140), "ioprio_set": (251, 30), "sched_setaffinity": (203, 122),
     "sched_setscheduler": (144, 119), "sched_setparam": (142, 118), "sched_setattr": (314, 274),
 }
-_SIGNALLING: dict[str, Numbers] = {
-    "kill": (62, 129), "tkill": (200, 130), "tgkill": (234, 131), "pidfd_send_signal": (424, 424),
-    "rt_sigqueueinfo": (129, 138), "rt_tgsigqueueinfo": (297, 240),
-}
 # fmt: on
-_CLONE, _CLONE3, _SOCKETPAIR, _PRLIMIT = (56, 220), (435, 435), (53, 199), (302, 261)
-_FCNTL, _IOCTL = (72, 25), (16, 29)
+_CLONE, _CLONE3, _CLONE_NEWUSER = (56, 220), (435, 435), 0x10000000
 _FIRST_UNKNOWN = 451  # later calls are said not to exist, and the C library falls back on older ones
 
 _LOAD, _IF_EQUAL, _IF_AT_LEAST, _IF_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06  # classic BPF
@@ -52,25 +46,13 @@ _NUMBER, _ARCHITECTURE, _ARGUMENTS = 0, 4, 16  # offsets in struct seccomp_data
 _ALLOW, _IGNORE = 0x7FFF0000, 0x00050000  # the latter is "fail with error number 0"
 _REFUSE, _ABSENT = _IGNORE | errno.EPERM, _IGNORE | errno.ENOSYS
 
-# The call is refused if this argument passes this test.
-_REFUSED_USES = (
-    (_CLONE, 0, _IF_ANY_BIT, 0x10000000),  # CLONE_NEWUSER
-    (_SOCKETPAIR, 1, _IF_ANY_BIT, 0xE),  # any type but a stream can send to another socket
-    (_PRLIMIT, 0, _IF_ANY_BIT, 0xFFFFFFFF),  # of another process
-    (_FCNTL, 1, _IF_EQUAL, 8),  # F_SETOWN and the next three have the kernel signal another process
-    (_FCNTL, 1, _IF_EQUAL, 15),
-    (_IOCTL, 1, _IF_EQUAL, 0x8901),
-    (_IOCTL, 1, _IF_EQUAL, 0x8902),
-)
 
-
-def system_call_filter(allow_signals: bool) -> bytes:
+def system_call_filter() -> bytes:
     """The compiled filter; empty on a processor whose call numbers are not listed here."""
     if platform.machine() not in _ARCHITECTURES or sys.maxsize < 2**32:
         return b""
     column = list(_ARCHITECTURES).index(platform.machine())
-    ignored = _IGNORED if allow_signals else _IGNORED | _SIGNALLING
-    actions = dict.fromkeys(_REFUSED.values(), _REFUSE) | dict.fromkeys(ignored.values(), _IGNORE)
+    actions = dict.fromkeys(_REFUSED.values(), _REFUSE) | dict.fromkeys(_IGNORED.values(), _IGNORE)
 
     program = [
         _step(_LOAD, _ARCHITECTURE),
@@ -82,13 +64,11 @@ def system_call_filter(allow_signals: bool) -> bytes:
     for numbers, action in (*actions.items(), (_CLONE3, _ABSENT)):  # a filter cannot read clone3's flags
         if (number := numbers[column]) is not None:
             program.append(_return_if(_IF_EQUAL, number, action))
-    for numbers, argument, test, value in _REFUSED_USES:
-        program += [
-            _step(_LOAD, _NUMBER),
-            _step(_IF_EQUAL, numbers[column], skip_if_false=3),
-            _step(_LOAD, _ARGUMENTS + 8 * argument),
-            _return_if(test, value, _REFUSE),
-        ]
+    program += [
+        _step(_IF_EQUAL, _CLONE[column], skip_if_false=3),
+        _step(_LOAD, _ARGUMENTS),
+        _return_if(_IF_ANY_BIT, _CLONE_NEWUSER, _REFUSE),
+    ]
     return b"".join([*program, _step(_RETURN, _ALLOW)])
 
 
