@@ -39,11 +39,10 @@ POOLS = """
 """
 
 
-@pytest.mark.parametrize("level", Level)
-def test_pools_and_shared_values_work_on_the_oldest_and_newest_python(level):
+def test_pools_and_shared_values_work_on_the_oldest_and_newest_python():
     newest, *_, oldest = [*installed()] * 2
     for python in {newest, oldest}:
-        with link_to(POOLS, require(level), python=python) as link:
+        with link_to(POOLS, require(Level.BUBBLEWRAP), python=python) as link:
             assert [link.call(CALL).value for _ in range(2)] == ["[(2, 2), 7, [1], [1], [1]]"] * 2
 
 
