@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marking.calls import call_record
-from grader.marking.failures import describe_failure
 from grader.marking.levels import Level
 from grader.marking.sandbox import meter
 from grader.marking.sandbox.scratch import Scratch
-from grader.student.core.answer import read_answer
+from grader.student.core.answer import describe_failure, read_answer
 from grader.student.core.link import Allowance
 from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
 
