@@ -73,7 +73,10 @@ def left_behind(entry: Entry, decisions: Decisions, resubmitted: list[str]) -> I
 def group_differs(part: str, members: list[Entry], decisions: Decisions) -> Iterator[ReviewItem]:
     """Ask if the members of a group have different marks for the one thing that they sent."""
     marks = {each.submission.id: decisions.override(each.submission.id, part) for each in members}
-    given = {mark and (mark.points, mark.points and mark.out_of, *sorted(mark.rubric or ())) for mark in marks.values()}
+    given = {
+        mark and (mark.points, mark.points and mark.out_of, *sorted(mark.rubric or ()))
+        for mark in marks.values()
+    }
     if len(given) > 1:
         lines = (f"{id}: {mark or 'not marked'}" for id, mark in marks.items())
         yield question_for_staff(part, GROUP_DIFFERS, lines, "Which mark should the whole group get?")

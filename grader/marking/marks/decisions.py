@@ -258,7 +258,9 @@ class Decisions:
             self._histories.setdefault(entry.subject, {})[entry.id] = entry
             self._subjects[entry.about][entry.subject] = None
 
-    def narrowed(self, student: str, keep: Callable[[Decision], bool], others: Iterable[str] = ()) -> "Decisions":
+    def narrowed(
+        self, student: str, keep: Callable[[Decision], bool], others: Iterable[str] = ()
+    ) -> "Decisions":
         """The decisions that bear on a student, as if only those to `keep` had been made about them.
 
         Those about the whole class, and about any `others`, all stay.

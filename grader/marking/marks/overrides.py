@@ -50,7 +50,9 @@ def override_problems(
     return result
 
 
-def override_total(result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry) -> StudentResult:
+def override_total(
+    result: StudentResult, decisions: Decisions, marking: Marking, entry: Entry
+) -> StudentResult:
     """Apply any decision on the total. A new total is not applied to a partial marking."""
     override = decisions.override(result.id, None)
     if not override or (marking.partial and override.points is not None):

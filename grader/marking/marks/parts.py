@@ -48,7 +48,9 @@ def rubric_conflicts(part: str, student: str, decisions: Decisions) -> Iterator[
     for item in (mark and mark.rubric) or ():
         if len(rivals := decisions.standing((RubricChange.table, part, item))) > 1:
             lines = (f"{each.signature}: {each}" for each in rivals)
-            yield question_for_staff(part, "rubric-conflict", lines, "Which should stand? Change the item again.")
+            yield question_for_staff(
+                part, "rubric-conflict", lines, "Which should stand? Change the item again."
+            )
 
 
 def without_parts(result: StudentResult) -> StudentResult:

@@ -20,7 +20,9 @@ def locked(folder: Path, job: str) -> Iterator[None]:
     try:
         held = lock.acquire()
     except Timeout:
-        raise SetupError(f"{folder} is busy with {job}, at the desk or in a command. Try again in a moment.") from None
+        raise SetupError(
+            f"{folder} is busy with {job}, at the desk or in a command. Try again in a moment."
+        ) from None
     except PermissionError:
         raise read_only(Path(lock.lock_file)) from None
     with held:

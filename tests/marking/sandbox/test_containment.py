@@ -61,7 +61,7 @@ def succeeded(attempts, level):
             try:
                 exec(attempt)
                 results.append("yes")
-            except (OSError, AttributeError, ImportError):
+            except (OSError, AttributeError, ImportError, ValueError):
                 results.append("")
         return results
     """

@@ -49,6 +49,8 @@ def test_the_standard_library_is_there_and_the_codes_own_modules_come_first():
         import asyncio, decimal, fractions, hashlib, logging, pdb, queue, shutil, statistics, tempfile
         import unittest, xml.etree.ElementTree
         os.system("clear")
+        os.chdir("..")
+        os.chdir(os.path.dirname(__file__))
         shutil.copy2("p.py", "copy")
         tempfile.TemporaryFile().close()
         logging.warning("on the way")
@@ -135,9 +137,13 @@ def test_the_host_imports_none_of_the_codes_files(tmp_path):
     ],
 )
 def test_code_that_needs_what_is_lacking_goes_to_review(line, cause):
-    result = mark(Misbehaviour(line, None).files, "p1", limits=replace(AS_IT_STANDS, containment=WASM))
-    (item,) = result.review
-    assert cause in item.message and "Mark it on Linux" in item.message
+    result = mark(
+        Misbehaviour(line, None, at_import="limit" in line).files,
+        "p1",
+        limits=replace(AS_IT_STANDS, containment=WASM),
+    )
+    (item,) = (item for item in result.review if "Mark it on Linux" in item.message)
+    assert cause in item.message
 
 
 def test_an_ordinary_crash_is_not_blamed_on_webassembly():

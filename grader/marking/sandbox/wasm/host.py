@@ -12,6 +12,7 @@ import queue
 import sys
 import threading
 import traceback
+from pathlib import PurePosixPath
 from typing import Any
 
 from wasmtime import Config, Engine, ExitTrap, Store, WasiConfig, WasmtimeError
@@ -72,7 +73,8 @@ def run_guest(built: str, folder: str, inside: str) -> None:
         with contextlib.suppress(ValueError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_FSIZE, (limits["file"], limits["file"]))
     wasi = WasiConfig()
-    wasi.preopen_dir(folder, inside)
+    for name in (inside, *PurePosixPath(inside).parents):  # Code may change to a folder above its own.
+        wasi.preopen_dir(folder, str(name))
     wasi.env = [("HOME", inside), ("TMPDIR", inside)]
     wasi.argv = ["runner"]
     store = Store(engine())
