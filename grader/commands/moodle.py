@@ -52,7 +52,9 @@ def pull(
 
 @app.command()
 def push(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.")],
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The --out of `pacgrade mark`.", readable=False)
+    ],
     student: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this student. Repeatable.")
     ] = None,
@@ -72,7 +74,6 @@ def push(
     with plain_errors(), open_results(folder) as marked:
         pulled, published = pulled_class(marked.marking.uploads, folder), marked.publish()
         results = published.results
-        _print_lines(published.doubts)
         if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."

@@ -1,8 +1,8 @@
 """Apply the marks that the staff have set or confirmed, and close the review items that those settle."""
 
-from grader.marking.marks.basis import what_changed
 from dataclasses import replace
 
+from grader.marking.marks.basis import what_changed
 from grader.marking.marks.decisions import Decisions, Override
 from grader.marking.marks.parts import HAND_MARKED, UNMARKED
 from grader.marking.results import (
