@@ -7,6 +7,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -109,6 +110,17 @@ def test_its_replays_play(copy_of, visit, name, student):
     tab = visit(reopened(copy_of(name)) / "feedback" / f"{student}.html")
     tab.wait_for_selector("canvas")
     assert tab.get_by_role("button", name="First difference").first.is_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("level", ["limits", "landlock"])
+def test_a_level_that_is_gone_stays_on_record(copy_of, level):
+    with open_results(folder := copy_of("results")) as marked:
+        marked.ledger.keep_marking(replace(marked.marking, containment=level))
+    assert pacgrade("remark", reopened(folder), "14").exit_code == 0
+    assert json.loads((folder / "results.json").read_bytes())["containment"] == level
+    (folder / "s.toml").write_text(f'limits.require_containment = "{level}"')
+    assert read_settings(folder / "s.toml").limits.require_containment == "wasm"
 
 
 def test_a_settings_file():
