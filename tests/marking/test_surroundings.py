@@ -129,7 +129,9 @@ def test_off_linux_code_that_queues_for_a_core_is_not_asleep(monkeypatch, second
             while time.process_time() < turn_ends: pass
             time.sleep({seconds_between_turns})
     """
-    assert run(body, require(Level.BUBBLEWRAP), cpu_seconds=0.07, waiting_seconds=0.4).outcome == "out-of-time"
+    assert (
+        run(body, require(Level.BUBBLEWRAP), cpu_seconds=0.07, waiting_seconds=0.4).outcome == "out-of-time"
+    )
 
 
 def test_the_next_run_sweeps_a_killed_markers_folders_and_no_others(tmp_path, monkeypatch):
