@@ -4,7 +4,8 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,10 +17,11 @@ from grader.lms.moodle.web import pull as pulling
 from grader.lms.moodle.web.activity import Activity
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
-from grader.lms.roll import late_cautions
 from grader.marking.errors import SetupError
-from grader.reports.terminal import progress_bar
-from grader.workflow.platforms import pulled_class
+from grader.marking.marks.gate import held_summary
+from grader.marking.store.database import is_results_folder
+from grader.reports.terminal import print_lines, program, progress_bar
+from grader.workflow.platforms import activity_of, pulled_class
 
 TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 
@@ -37,16 +39,18 @@ def pull(
     """Fetch the class and its work, for `pacgrade mark`. Given again, it fetches what changed."""
     with plain_errors(), _opened(address) as activity:
         with progress_bar("Pulling") as progress:
-            outcome = pulling.pull(activity, out, progress)
-        faults = [student for student in outcome.students if student.fault]
-        counts = Counter(student.status for student in outcome.students if not student.fault)
+            students, changed = pulling.pull(activity, out, progress)
+        faults = [student for student in students if student.fault]
+        counts = Counter(student.status for student in students if not student.fault)
         typer.echo(
             f"{activity.name}: {counts['submitted']} submitted, {counts['draft']} in draft, "
-            f"{counts['none']} sent nothing. {len(outcome.changed)} new or changed."
+            f"{counts['none']} sent nothing. {changed} new or changed."
         )
+        if activity.group_choices:
+            typer.echo("That is one group only. For the whole class, use an editing teacher's token.")
         for student in faults:
             typer.echo(f"Not fetched, {student.id} {student.name}: {student.fault}", err=True)
-    typer.echo(f"Next: pacgrade mark {shlex.quote(str(out))} --out results")
+    print_lines(*_next_steps(out, str(activity.address)))
     raise typer.Exit(1 if faults else 0)
 
 
@@ -85,17 +89,18 @@ def push(
             with progress_bar("Comparing") as progress:
                 items = pushing.plan(students, progress)
             typer.echo(f"{activity.name}, out of {activity.maximum:g}: {activity.address}")
+            waiting = [item.student for item in items if item.fate == Fate.WAITING]
+            print_lines(held_summary(replace(results, students=waiting)))
             _print_items(items)
             if count := sum(item.fate == Fate.TO_SEND for item in items):
-                _print_lines(late_cautions(results))
                 if not (yes or typer.confirm(f"Send {count}? Moodle may notify the students.")):
                     typer.echo("Nothing was sent.")
                     raise typer.Exit(1)
                 with progress_bar("Pushing") as progress:
                     items = pushing.send(items, progress)
                 _print_items(items)
-            _print_lines(pushing.notes(items))
-    raise typer.Exit(1 if any(item.why for item in items) else 0)
+            print_lines(*pushing.notes(items))
+    raise typer.Exit(1 if waiting or any(item.why for item in items) else 0)
 
 
 @contextmanager
@@ -106,14 +111,33 @@ def _opened(text: str) -> Iterator[Activity]:
         yield Activity(site, address)
 
 
+def _next_steps(pull: Path, address: str) -> Iterator[str]:
+    """Point to the activity's results folder if one is near, since that remembers the settings."""
+    marked_in = []
+    for folder in {each.resolve(): each for each in (*pull.parent.glob("*/"), *Path().glob("*/"))}.values():
+        with suppress(SetupError, OSError):
+            if is_results_folder(folder) and _activity_in(folder) == address:
+                marked_in.append(str(folder))
+    for out in sorted(marked_in) or ["results"]:
+        yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"
+    if not marked_in:
+        yield "Add --settings FILE if the course has any. If it was marked before, give that --out instead."
+
+
+def _activity_in(folder: Path) -> str:
+    with open_results(folder) as marked:
+        return activity_of(marked.marking.uploads)
+
+
 def _print_items(items: list[PushItem]) -> None:
     """Print a line for each student who is to be sent or needs attention, and count the rest."""
     for item in sorted(items, key=lambda item: list(Fate).index(item.fate)):
         if item.why or item.fate == Fate.TO_SEND:
             line = f"  {item.student.id} {item.student.name}: {item.fate}{_change(item)}. {item.why}"
             typer.echo(line.rstrip())
-    counts = Counter(item.fate for item in items)
-    typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
+    counts: Counter[Fate] = Counter(item.fate for item in items if item.fate != Fate.WAITING)
+    if counts:
+        typer.echo(", ".join(f"{counts[fate]} {fate}" for fate in Fate if counts[fate]) + ".")
 
 
 def _change(item: PushItem) -> str:
@@ -123,8 +147,3 @@ def _change(item: PushItem) -> str:
     if now == item.grade:
         return f", {item.grade:g}" + (" with new feedback" if item.fate == Fate.TO_SEND else "")
     return f", {item.grade:g}" + ("" if now is None else f" in place of {now:g}")
-
-
-def _print_lines(lines: list[str]) -> None:
-    for line in lines:
-        typer.echo(line)
