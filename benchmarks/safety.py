@@ -162,7 +162,7 @@ def measure_overhead(starts: int = 20, calls: int = 30) -> bool:
 
 
 def measure_fuel() -> bool:
-    """A limit is fair if no work is charged more seconds of fuel than it takes natively."""
+    """No kind of work should be charged more seconds of fuel than it takes natively."""
     print("| Work | CPU seconds, natively | Charged at wasm |\n|---|--:|--:|")
     for name, body in _WORKLOADS.items():
         seconds = []

@@ -20,6 +20,7 @@ from .watching import CountedStream, OutputCounter, Stack, student_stack, thread
 _SAMPLES = 12
 _SECONDS_BETWEEN_SAMPLES = 0.007
 _MOST_OPEN_FILES = 1024
+_BUFFER_BYTES = 8192  # Python 3.14's own is so large that much printing would go uncounted.
 
 
 def main() -> None:
@@ -85,11 +86,10 @@ def _encode(message: Message, longest: int) -> bytes:
 
 def _replace_standard_streams(counter: OutputCounter) -> None:
     """Count and discard what is printed. `__stdout__` keeps a stream open when the code wraps its buffer."""
-    streams = {
-        "stdin": io.TextIOWrapper(io.BytesIO(), "utf-8"),
-        "stdout": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 1)), "utf-8", "replace"),
-        "stderr": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 2)), "utf-8", "replace"),
-    }
+    streams: dict[str, object] = {"stdin": io.TextIOWrapper(io.BytesIO(), "utf-8")}
+    for descriptor, name in enumerate(("stdout", "stderr"), 1):
+        buffer = io.BufferedWriter(CountedStream(counter, descriptor), _BUFFER_BYTES)
+        streams[name] = io.TextIOWrapper(buffer, "utf-8", "replace")
     for name, stream in streams.items():
         vars(sys).update({name: stream, f"__{name}__": stream})
 

@@ -59,6 +59,10 @@ def test_the_standard_library_is_there_and_the_codes_own_modules_come_first():
     assert run(body, WASM, files={"queue.py": b"OWN = True"}).value == "2/3 a8a6 True"
 
 
+def test_printing_is_counted_as_on_older_pythons():
+    assert run("for _ in range(1200): print('x' * 99)", WASM).printed_bytes > 100_000
+
+
 def test_the_same_work_is_charged_the_same_however_busy_the_machine():
     def charged(count):
         with link_to(f"sum(n * n for n in range({count}))", WASM) as link:
