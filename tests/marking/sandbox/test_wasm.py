@@ -49,7 +49,9 @@ def test_the_standard_library_is_there_and_the_codes_own_modules_come_first():
         import asyncio, decimal, fractions, hashlib, logging, pdb, queue, shutil, statistics, tempfile
         import unittest, xml.etree.ElementTree
         os.system("clear")
-        os.chdir("..")
+        sys.path.insert(0, "..")
+        import graphlib
+        os.chdir(os.path.dirname(os.getcwd()))
         os.chdir(os.path.dirname(__file__))
         shutil.copy2("p.py", "copy")
         tempfile.TemporaryFile().close()
@@ -108,6 +110,7 @@ def test_the_code_cannot_say_what_it_has_used():
 )
 def test_what_burns_no_fuel_is_limited_too(body, outcome, limits, has_proc, monkeypatch):
     monkeypatch.setattr(meter, "_HAS_PROC", has_proc and meter._HAS_PROC)
+    monkeypatch.setattr(meter, "_LONGEST_QUEUE", 0.2)
     assert run(body, WASM, file_bytes=MEGABYTE, **limits).outcome == outcome
 
 

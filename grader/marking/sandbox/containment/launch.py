@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.marking.levels import Level
 from grader.marking.sandbox import wasm
-from grader.marking.sandbox.channel import Channel
+from grader.marking.sandbox.containment.channel import Channel
 from grader.marking.sandbox.containment.exposure import (
     DEVICES,
     INSTALLED_PACKAGES,

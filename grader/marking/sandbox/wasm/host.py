@@ -73,7 +73,7 @@ def run_guest(built: str, folder: str, inside: str) -> None:
         with contextlib.suppress(ValueError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_FSIZE, (limits["file"], limits["file"]))
     wasi = WasiConfig()
-    for name in (inside, *PurePosixPath(inside).parents):  # Code may change to a folder above its own.
+    for name in (inside, *PurePosixPath(inside).parents):  # Code may name a folder above its own.
         wasi.preopen_dir(folder, str(name))
     wasi.env = [("HOME", inside), ("TMPDIR", inside)]
     wasi.argv = ["runner"]
