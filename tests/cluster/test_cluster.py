@@ -129,6 +129,19 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
     assert "No Dask scheduler answers" in complaint()
 
 
+def test_if_one_worker_has_only_webassembly_all_use_it(cluster, tmp_path, monkeypatch):
+    cluster.add_worker("strong")
+    cluster.add_worker("weak", PACGRADE_CONTAINMENT="wasm")
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "wasm")
+    for name in "abcd":
+        checking = f"import parse, sys\nassert sys.platform == 'wasi', '{name}'\n"
+        write_submission(tmp_path / "class" / name, model_with("p1.py", "import parse\n", checking))
+    assert mark(tmp_path, "out", "--only", "p1", "--scheduler", cluster.address).exit_code == 0
+    assert [student["total"] for student in students(tmp_path / "out").values()] == [15] * 4
+    assert json.loads((tmp_path / "out/results.json").read_text())["containment"] == "wasm"
+
+
+@pytest.mark.slow
 def test_a_port_on_which_another_program_listens_is_given_up(tmp_path, monkeypatch):
     write_submission(tmp_path / "class/a", SLIP)
     monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 1)
