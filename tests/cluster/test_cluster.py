@@ -78,6 +78,7 @@ def without_times(out):
     return marked
 
 
+@pytest.mark.slow
 def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, tmp_path):
     write_submission(tmp_path / "class/a", model_answer())
     write_submission(tmp_path / "class/b", SLIP)
@@ -102,6 +103,7 @@ def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, t
     assert eventually(lambda: not working_in(tmp_path / "one") and not working_in(tmp_path / "two"))
 
 
+@pytest.mark.slow
 def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatch):
     write_submission(tmp_path / "class/a", SLOW)
     monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 3)
@@ -129,6 +131,7 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
     assert "No Dask scheduler answers" in complaint()
 
 
+@pytest.mark.slow
 def test_if_one_worker_has_only_webassembly_all_use_it(cluster, tmp_path, monkeypatch):
     cluster.add_worker("strong")
     cluster.add_worker("weak", PACGRADE_CONTAINMENT="wasm")

@@ -71,6 +71,7 @@ def results(root, request):
     return json.loads((root / "results" / "results.json").read_text())
 
 
+@pytest.mark.slow
 def test_the_marks_are_in_gradescopes_format(results):
     receipt, *problems, notice = results["tests"]
     assert results["score"] == 50
@@ -82,6 +83,7 @@ def test_the_marks_are_in_gradescopes_format(results):
     assert (notice["name"], notice["visibility"]) == ("Provisional mark", "after_published")
 
 
+@pytest.mark.slow
 def test_code_can_neither_read_the_secret_nor_write_the_results(root, results):
     assert os.listdir(root / "results") == ["results.json"]
     assert "planted.json" in results["tests"][3]["output"]

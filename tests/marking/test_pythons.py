@@ -226,6 +226,7 @@ def test_a_python_that_does_not_run_is_passed_over(tmp_path, monkeypatch, script
         python_on_path("3.9")
 
 
+@pytest.mark.slow
 def test_doctor_lists_every_python():
     said = pacgrade("doctor").stdout
     assert all(
