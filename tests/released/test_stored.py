@@ -1,6 +1,6 @@
 """What users stored with a release opens whole.
 
-Commit 49d1602 wrote everything in format1/, and commit 2cad130 everything in format2/.
+Commit 49d1602 wrote everything in format1/, and commit 2cad130 everything in format2/. format3/ is today's.
 """
 
 import json
@@ -66,6 +66,12 @@ def test_a_folder_with_decisions_of_every_kind_gives_the_same_results(tmp_path):
     with open_results(folder) as marked:
         kinds = {type(each) for each in marked.decisions.entries}
     assert len(kinds) == 7
+
+
+def test_a_folder_of_todays_format_gives_the_same_results(tmp_path):
+    stored = FORMAT_2.with_name("format3") / "results"
+    folder = reopened(shutil.copytree(stored, tmp_path / "results"))
+    assert read_csv(folder / "grades.csv") == read_csv(stored / "grades.csv")
 
 
 def test_what_only_its_wording_said_is_read_into_fields(tmp_path):
