@@ -2,27 +2,25 @@
 
 from enum import StrEnum
 
+WASM_PYTHON = "3.14"  # the version that componentize-py carries
+
 
 class Level(StrEnum):
-    """How strongly student code is contained, weakest first."""
+    """How student code is contained. The last that works is used, since bubblewrap runs code faster."""
 
-    LIMITS = "limits"
-    LANDLOCK = "landlock"
+    WASM = "wasm"
     BUBBLEWRAP = "bubblewrap"
 
-    @property
-    def strength(self) -> int:
-        return list(Level).index(self)
+
+def rank(name: str) -> int:
+    """A level's place in that order. Stored results can name one that is gone, which ranks lowest."""
+    return list(Level).index(Level(name)) if name in list(Level) else -1
 
 
-_DESCRIPTIONS = {
-    Level.LIMITS: (
-        "Time, memory and output are limited, and nothing else is contained: a submission can read and "
-        "change your files, the answers and marks included, and use the network."
-    ),
-    Level.LANDLOCK: (
-        "A submission cannot read your files, write outside its scratch folder or use the network. "
-        "It can still tell whether a file that it names exists, and its size."
+_DESCRIPTIONS: dict[str, str] = {
+    Level.WASM: (
+        f"A submission runs in WebAssembly, on Python {WASM_PYTHON} whatever the course's is. It sees only "
+        "its own files, and has no network, threads or other programs."
     ),
     Level.BUBBLEWRAP: (
         "A submission sees only Python and its own files. It cannot write outside its scratch folder, "
@@ -31,5 +29,5 @@ _DESCRIPTIONS = {
 }
 
 
-def describe(level: Level) -> str:
-    return _DESCRIPTIONS[level]
+def describe(name: str) -> str:
+    return _DESCRIPTIONS.get(name, "")
