@@ -126,20 +126,20 @@ class Mender(ABC):
         symptom = self.symptom(unmended)
         is_foreseen = self.foresaw(symptom, edit)
         evidence = (part for part in symptom.parts if is_foreseen or part.kind not in ("cause", "remedy"))
-        place, diff = diff_parts(edit, f"{edit.kind.why} Without the change, this is what happened:")
+        place, diff = diff_parts(edit, "With it, your code gets past this fault in our tests.")
         return replace(
             symptom,
-            seen="With this change, your code gets past this fault in all our tests.",
+            seen=f"{edit.kind.why} This is what happened:",
             cost=cost,
-            details=(*diff, *evidence),
+            details=(*evidence, *diff),
             place=place,
             question=None,
-            title=f"A slip: {edit.kind.title}",
+            title=f"A small mistake: {edit.kind.title}",
             edits=edit.changes,
         )
 
 
-def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
+def diff_parts(edit: Candidate, proof: str) -> tuple[Place, list[Part]]:
     """The first line that an edit changes, and the parts of a finding that show the whole edit."""
     first, *_ = edit.changes
     place = Place(printable(first.file), first.line, printable(first.old.split("\n")[0].strip()))
@@ -154,7 +154,7 @@ def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
                 "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n")),
             )
         )
-    return place, [*parts, Part("text", closing)]
+    return place, [*parts, Part("remedy", f"Make this change. {proof}")]
 
 
 def _lost(findings: Iterable[Finding]) -> float:

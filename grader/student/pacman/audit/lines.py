@@ -15,7 +15,7 @@ _ASSIGNMENTS = (ast.Assign, ast.AugAssign, ast.AnnAssign)
 
 
 class Source:
-    """The student's files. Each method looks in the function around a line, and gives no line if none fits."""
+    """The student's files. Each method looks in the function around a line, and may find none."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self._files = files
