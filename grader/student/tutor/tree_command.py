@@ -79,12 +79,14 @@ def main(argv: list[str]) -> int:
         reading = check.read(referee, check.auditor(referee))
         tree = _chosen_tree(options, int(problem.id[1:]), check, reading)
     if not tree:
-        print(_NO_TREE)
+        broken = [game.trouble.message for game in reading.games if game.trouble and game.trouble.place]
+        print("\n\n".join([_NO_TREE, *broken[:1]]))
         return 1
     drawing = _Drawing(tree, [fault for fault in reading.faults if fault.tree is tree])
     findings = [located(fault, referee.link.files, problem.id) for fault in reading.faults]
     mover = tree.layout.actors[tree.root.position.mover]
     title = f"{problem.id}: your search for the move of {mover}, with k = {tree.k}"
+    title += "" if tree.is_whole else " (only its first part)"
     print(title, tree.draw(tree.root), "", sep="\n")
     print(
         *side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())]), sep="\n"
