@@ -11,6 +11,7 @@ a folder, and `--labels`, a TOML file with a table for each search whose faults 
 import argparse
 import random
 import tempfile
+import threading
 import tomllib
 from collections import Counter
 from dataclasses import replace
@@ -20,7 +21,18 @@ from statistics import fmean
 from benchmarks.accuracy import Files, mark
 from benchmarks.fairness import edition_of
 from benchmarks.real_class import read_originals
+from grader.marking.limits import Limits
 from grader.marking.results import ProblemResult
+from grader.marking.sandbox.link import ContainedLink
+from grader.pacman.assignment import READER
+from grader.pacman.game.editions import ProblemSpec, edition
+from grader.pacman.probes.puzzles import draw_puzzles
+from grader.pacman.probes.solving import solved
+from grader.student.core.hashing import derive_rng
+from grader.student.core.link import Allowance
+from grader.student.pacman.checks.probes import Prober, Result, Search, SolvedProbe, Trial
+from grader.student.pacman.checks.referee import PUBLIC_SECRET, Referee
+from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.correct import CORRECT
 from tests.fixtures.catalogue.fakes import fakes, is_caught_out
 from tests.fixtures.catalogue.machine_faults import RIGHT, make_faults
@@ -58,20 +70,38 @@ def real(arguments: argparse.Namespace) -> None:
 
 
 def right(arguments: argparse.Namespace) -> None:
-    """Mark every right search under many secrets. Any finding that costs points is a false fault."""
+    """Mark every right search in full, and then have it play all the probes that many secrets draw.
+
+    Nothing else in the marking of a search depends on the secret.
+    """
     works = CORRECT | RIGHT | {style: submission(style) for style in STYLES} | _submissions(arguments)
     counts = Counter[str]()
-    for secret in _secrets(arguments):
-        for problem in _PROBLEMS:
-            names = [name for name in works if problem == "p5" or name not in MINIMAX_ONLY]
-            for name, result in zip(
-                names, mark([works[name] for name in names], secret, problem, search=False), strict=True
-            ):
-                is_wronged = result.total != result.out_of or bool(result.review)
-                counts.update(markings=1, read=_is_read(result.problems[problem]), wronged=is_wronged)
-                if is_wronged:
-                    print(name, problem, secret, result.total, _losses(result.problems[problem]))
-        print(secret, dict(counts), flush=True)
+    for spec in edition("pacman")[4:]:
+        search = Search.MINIMAX if spec.id == "p5" else Search.EXPECTIMAX
+        draws = (
+            draw_puzzles(search, spec.most_ghosts, derive_rng(each, spec.id, "probes"))
+            for each in _secrets(arguments)
+        )
+        probes = [solved(probe, CLASSIC) for some in draws for probe in some]
+        for name in (name for name in works if spec.id == "p5" or name not in MINIMAX_ONLY):
+            (result,) = mark([works[name]], arguments.seed, spec.id, search=False)
+            is_wronged = result.total != result.out_of or bool(result.review)
+            failed = sum(each.result != Result.RIGHT for each in _first_moves(works[name], spec, probes))
+            counts.update(searches=1, read=_is_read(result.problems[spec.id]), wronged=is_wronged)
+            counts.update(probes=len(probes), failed=failed)
+            print(
+                name, spec.id, result.total, _losses(result.problems[spec.id]), failed, sep=" | ", flush=True
+            )
+    print(dict(counts))
+
+
+def _first_moves(files: Files, spec: ProblemSpec, probes: list[SolvedProbe]) -> list[Trial]:
+    sources = {name: text.encode() for name, text in files.items()}
+    with ContainedLink(sources, spec.id, READER, Limits(), threading.Event()) as link:
+        link.choose_function(spec.spellings, {})
+        referee = Referee(link, CLASSIC, spec.signature, PUBLIC_SECRET)
+        referee.find_log(spec.most_ghosts)
+        return Prober(referee, Allowance(link)).first_moves(probes)
 
 
 def fake(arguments: argparse.Namespace) -> None:

@@ -78,7 +78,7 @@ def main(argv: list[str]) -> int:
             raise UsageError(f"{problem.id} has no search. Try: python -m grader tree p5")
         reading = check.read(referee, check.auditor(referee))
         tree = _chosen_tree(options, int(problem.id[1:]), check, reading)
-    if not tree:
+    if not (tree and reading.is_read):
         broken = [game.trouble.message for game in reading.games if game.trouble and game.trouble.place]
         print("\n\n".join([_NO_TREE, *broken[:1]]))
         return 1
