@@ -15,6 +15,7 @@ from grader.repair.search import RIGHT, WRONG, PracticeCase
 from grader.repair.source import Candidate, SourceFile, read_sources
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
+from grader.student.pacman.audit.faults import Proof
 from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.variant import Variant
@@ -52,7 +53,15 @@ class PacmanMender(Mender):
     run_checks: Callable[[ContainedLink], list[Finding]]
 
     def judge(self, link: EditedLink) -> list[Finding]:
-        return self.run_checks(link)
+        """An edit that makes a search pass the probes, but leaves its tree suspect, has not mended it."""
+        findings, reading = self.run_checks(link), link.reading
+        if (
+            reading
+            and not reading.faults
+            and any(each.kind.proof == Proof.WRONG_MOVE for each in reading.auditor.suspects)
+        ):
+            return [*findings, Finding("suspect", "", question="")]
+        return findings
 
     def find_slips(self, link: ContainedLink, findings: list[Finding]) -> list[Finding]:
         """In a search, edits are tried only for a breakdown, and then where the audit has located a fault."""

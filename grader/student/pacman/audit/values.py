@@ -107,9 +107,10 @@ class Values:
     def _is_choice(self, tree: Tree, node: Node) -> bool:
         """Whether one player's moves all have finite values here, but for those that minimax pruned."""
         # Ghosts that move together may give their outcomes unequal chances.
-        if len(node.children) < 2 or not all(
-            len(each.steps) == len(each.movers) == 1 for each in node.children
-        ):
+        is_plain = all(len(each.steps) == len(each.movers) == 1 for each in node.children)
+        if not (node.children[1:] and is_plain and len({each.movers[0] for each in node.children}) == 1):
+            return False
+        if node.calls[1:] and not node.children[0].is_in_turn:  # A turn may have passed in those calls.
             return False
         pruned = tree.untried(node) if self._ghosts_way == "min" else ()
         legal = node.position.steps(tree.layout, node.children[0].movers[0])
