@@ -128,6 +128,7 @@ def write_download(folder, students):
 
 
 CLASS = {11: Work("right"), 12: Work("slip", 2), 13: Work("half"), 14: Work("right too")}
+OTHER_RULES = {"slip_cost": 0.3, "p2": 30, "report": 20, "late": 0}
 APPEAL = Ruling(12, "p1", 0.5, "slip", 0.8)
 place = st.integers(0, len(CLASS) - 1)
 decision = {
@@ -150,10 +151,15 @@ class Instructor(RuleBasedStateMachine):
     def marked_student(self, place):
         return list(self.model.students.items())[place]
 
-    @rule(rules=st.builds(Rules, *map(st.sampled_from, ([60, 30], [10, 20], [0.2, 0.3], [10, 0]))))
-    def edit_the_settings(self, rules):
-        self.in_file = rules
-        write(self.folder / "settings.toml", str(rules))
+    @rule(change=st.sampled_from(list(OTHER_RULES)), then_mark=st.sampled_from([True, False]))
+    def edit_the_settings(self, change, then_mark):
+        usual, other = getattr(Rules(), change), OTHER_RULES[change]
+        self.in_file = replace(
+            self.in_file, **{change: other if getattr(self.in_file, change) == usual else usual}
+        )
+        write(self.folder / "settings.toml", str(self.in_file))
+        if then_mark:
+            self.mark(source=False, settings=True, worksheet=False, only=False)
 
     @rule(place=place, code=st.sampled_from(list(CODE)), days_late=st.sampled_from([0, 2]))
     def download_a_resubmission(self, place, code, days_late):
@@ -260,7 +266,7 @@ class Instructor(RuleBasedStateMachine):
         assert uploaded == pytest.approx({id: g for id, g in grades.items() if g is not None}, abs=0.01)
 
 
-@pytest.mark.parametrize("terms", [1, pytest.param(int(os.environ.get("TERMS", 6)), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("terms", [1, pytest.param(int(os.environ.get("TERMS", 10)), marks=pytest.mark.slow)])
 def test_each_uploaded_grade_is_the_models_and_only_those_in_doubt_are_held(tmp_path_factory, terms):
     start = tmp_path_factory.mktemp("start")
     write_download(start, CLASS)
