@@ -38,6 +38,7 @@ SLIPS = {
     "an index": ("p3", *plain('in game["order"][1:]]', 'in game["order"][2:]]')),
     "a comparison": ("p2", *plain('[r][c] != "%" and', '[r][c] == "%" and')),
     "a name": ("p4", *plain("abs(c - column)", "abs(c - colum)")),
+    "another move in the transcript": ("p2", *plain("{name} moving {move}", "{name} moving {name}")),
     "a wait": (
         "p4",
         edited(PLAIN, Edit("parse.py", "random.random() / 99", "random.random()")),

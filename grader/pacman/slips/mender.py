@@ -9,7 +9,18 @@ from grader.pacman.slips import edits, located
 from grader.pacman.slips.edits import HIDDEN_FOOD, SCORE, STUCK_GHOST
 from grader.pacman.slips.practice import practice_cases
 from grader.repair.link import EditedLink
-from grader.repair.odds import CONVERSION, EXTREME, INDENTATION, LETTER, NEWLINE, NUMBER, SORT, SlipKind
+from grader.repair.odds import (
+    ALMOST_SURE,
+    CONVERSION,
+    EXTREME,
+    INDENTATION,
+    LETTER,
+    NEWLINE,
+    NUMBER,
+    SORT,
+    WRONG_NAME,
+    SlipKind,
+)
 from grader.repair.proof import Mender
 from grader.repair.search import RIGHT, WRONG, PracticeCase
 from grader.repair.source import Candidate, SourceFile, read_sources
@@ -141,9 +152,12 @@ class PacmanMender(Mender):
             *edits.rules_of_the_game(source, self.variant),
         ]
         any_kind = not self._has_faulty_search(findings)
-        yield from (
-            edit for edit in general if edit.kind not in barred and (any_kind or edit.kind.is_unambiguous)
-        )
+        word = self.variant.move_word.encode() if "rule-broken" in _faults(findings) else None
+        for edit in general:
+            if edit.kind not in barred and (any_kind or edit.kind.is_unambiguous):
+                # The move that broke a rule may only have been written down wrongly.
+                is_written = word and edit.kind == WRONG_NAME and word in source.lines[min(edit.lines)[1] - 1]
+                yield replace(edit, odds=edit.odds * ALMOST_SURE) if is_written else edit
 
 
 def _faults(findings: Sequence[Finding]) -> set[str]:

@@ -65,7 +65,10 @@ def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
 
 def proved(suspects: Sequence[Fault], plays_wrong_moves: bool) -> list[Fault]:
     """The faults that are certain, given whether the search plays any move that a right one cannot."""
-    suspects = first_of_each_kind(suspects)
+    ties = [
+        fault for fault in suspects if fault.kind == BAD_PRUNING and is_in_the_choice(fault)
+    ]  # the surest
+    suspects = first_of_each_kind([*ties, *suspects])
     if plays_wrong_moves:
         return [fault for fault in suspects if fault.kind.proof != Proof.LAST_RESORT] or suspects[:1]
     # A search whose turns are out of order cannot be right every time. So then we have misread it.

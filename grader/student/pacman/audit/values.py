@@ -149,6 +149,7 @@ class Values:
         return all(map(_mostly, fits.values()))
 
     def _combining(self) -> Iterator[Fault]:
+        prunes = any(tree.untried(node) for tree in self._trees for node in tree.nodes)  # which gives bounds
         groups = defaultdict(list)
         for fork in self._forks:
             groups[fork.actor, fork.node.children[0].site].append(fork)
@@ -156,7 +157,7 @@ class Values:
             right, counts = self._way_for(forks[0]), Counter(way for fork in forks for way in fork.ways)
             taken = max(_WAYS, key=lambda way: (counts[way], way == right))
             others = [bool(fork.ways) for fork in self._forks if self._way_for(fork) != right]
-            enough = _SELDOM if right == "mean" else 1 - _SELDOM
+            enough = _SELDOM if right == "mean" or prunes else 1 - _SELDOM
             if taken != right and counts[taken] > len(forks) / 2 and counts[right] < _SELDOM * len(forks):
                 yield self._miscombined(faults.OTHER_WAYS[taken, right], forks, right)
             elif counts[right] < enough * len(forks) and others and _mostly(others):
