@@ -13,7 +13,7 @@ def positions(rng: Random) -> list[Heaps]:
     return [(a, b, a ^ b ^ (rng.randint(1, 7) if n % 2 else 0)) for n, (a, b) in enumerate(pairs)]
 
 
-ADDS = Mistake("adds-heaps", "The heaps are added. Combine them with ^.", [Edit("p1.py", "^=", "+=")])
+ADDS = Mistake("adds-heaps", "You add the heaps. Combine them with ^.", [Edit("p1.py", "^=", "+=")])
 VERDICTS = Table("verdicts", glue.verdict, positions, mistakes=[ADDS])
 LINE = WinRate(line=0.85, floor=0.6, games=60, good=0.97, poor=0.55)
 GAMES = Match("random", glue.Seat, referee.play, LINE)

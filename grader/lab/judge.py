@@ -161,10 +161,10 @@ class LabJudge:
         ):
             names = ", ".join(model)
             second, second_records = self._attempt(link, with_references=False)
-            note = f"This was marked with the reference's {names}. With yours it does no better."
+            note = f"We marked this with our own {names}. With yours, the mark is no better."
             if _cost(second) < _cost(findings):
                 findings, records = second, second_records
-                note = f"This was marked with your own {names}: it does worse with the reference's."
+                note = f"We marked this with your own {names}. With ours, the mark is lower."
             findings.append(Finding("earlier-problems", note))
         link.record += records
         return findings

@@ -65,7 +65,7 @@ def compare_kits(
     def reviewed(submission: Submission) -> Submission:
         text, findings = decisive.get(submission.id), submission.findings
         if text and not (is_most and text in usual[0][0]):
-            seen = "Your zip was packed by another kit than the one that it was marked for."
+            seen = "You made your zip with a different kit from the one that this course uses."
             question = f"{text}\nWere they given the wrong kit?"
             findings += (Finding("other-kit", seen, question=question, title="Packed by another kit"),)
         return replace(submission, findings=findings, zip_comment=_trial_in(submission.zip_comment))

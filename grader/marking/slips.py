@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from grader.marking.verdict import Verdict
-from grader.student.core.finding import words
+from grader.student.core.finding import Part
 
 
 def share_kept(cost: float, slips: int) -> float:
@@ -22,7 +22,7 @@ def charge_for_slips(verdict: Verdict, cost: float) -> Verdict:
     charge = mended * (1 - share_kept(cost, len(slips)))
     if charge >= gain:
         return verdict
-    why = words(f"So you get the marks of the mended code, less {100 * cost:g}% for this slip.")
+    why = Part("sums", f"We marked your code with this change, and took off {100 * cost:g}% for the mistake.")
     findings = [
         replace(finding, cost=charge / len(slips)).adding(why) if finding.edits else finding
         for finding in verdict.findings

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 from typing import TypeVar
 
 from grader.marking.errors import SetupError
@@ -14,7 +14,8 @@ Option = TypeVar("Option")
 
 # What a seed draws from. Any change here gives every seed another variant, and so breaks a term's kit.
 # As in the classic rules, only actors are letters, they sort into turn order, and scores keep their ratios.
-_WALLS, _FOODS, _PACMEN, _GHOSTS = "#@&", "*+", "ABC", ("GHIJ", "HIJK", "JKLM")
+# No actor is called A or I, which read as words in a sentence.
+_WALLS, _FOODS, _PACMEN, _GHOSTS = "#@&", "*+", "FBC", ("GHJK", "HJKL", "JKLM")
 _MOVE_NAMES = (
     "R U D L",
     "right up down left",
@@ -34,6 +35,7 @@ _MOVE_WORDS = {  # each with the forms that are accepted where only the moves ar
 _SYMBOLS = "#$%&*+,.=@^"  # none has a meaning in a transcript, or in the display of a difference
 _DIRECTIONS = ("east", "north", "south", "west")
 _WORDS = ("seed_word", "move_word", "score_word", "result_word")
+_FEWEST_DIFFERENCES = 3  # between two terms' symbols and words; one or two may be mistyped
 _FOODS_TO_AN_ENDING = 20
 _LARGEST_SCORE = 5000  # so that the handout's "plus or minus 10,000" outweighs it
 
@@ -104,6 +106,26 @@ def drawn_variant(seed: str) -> Variant:
         result_word=draw("result_word", _RESULT_WORDS),
     )
     return _with_synonyms(variant)
+
+
+def variants_hinted_at(source: str, own: Variant) -> Iterator[Variant]:
+    """Guess from the short strings in some code which other seed's variant it was written for.
+
+    A guess has only what it takes to play one move east, with one ghost on the board.
+    """
+    quoted = set(re.findall(r"""["']([^"'\s:]{1,7})(?=["':])""", source))
+    used = quoted | set("".join(quoted))
+    wanted = own.wall, own.food, *own.actors[:2], own.east, own.seed_word, own.score_word, own.result_word
+    if sum(each not in used for each in wanted) < _FEWEST_DIFFERENCES:
+        return
+    first_ghosts = [ghosts[0] for ghosts in _GHOSTS]
+    easts = dict.fromkeys(names.split()[0] for names in _MOVE_NAMES)
+    choices = (
+        [each for each in options if each in quoted] or [each for each in options if each in used]
+        for options in (_WALLS, _FOODS, _PACMEN + "A", first_ghosts, easts, _SEED_WORDS)  # seeds once drew A
+    )
+    for wall, food, pacman, ghost, east, seed_word in product(*choices):
+        yield Variant(wall, food, pacman + ghost, east, seed_word=seed_word, move_synonyms=tuple(_MOVE_WORDS))
 
 
 def _with_synonyms(variant: Variant) -> Variant:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from grader.marking.marks.parts import UNMARKED, subtotal, unmarked_parts
 from grader.marking.results import Results, ReviewItem, StudentResult
 from grader.reports.overview import Overview, overview
 from grader.reports.rendering import render
@@ -25,17 +26,22 @@ class QueueEntry:
 
 
 def review_queue(students: list[StudentResult]) -> list[QueueEntry]:
+    """What needs a decision. A group's item comes once, and parts that only wait for a mark are not in it."""
     return [
         QueueEntry(
             student,
             problem,
-            [item for item in student.review if item.problem == problem],
+            [item for item in _questions(student) if item.problem == problem],
             _arguments(student.id, problem, "--keep"),
             _arguments(student.id, problem, "--points N"),
         )
         for student in students
-        for problem in dict.fromkeys(item.problem for item in student.review)
+        for problem in dict.fromkeys(item.problem for item in _questions(student))
     ]
+
+
+def _questions(student: StudentResult) -> list[ReviewItem]:
+    return [item for item in student.review if item.code != UNMARKED and not item.listed_under]
 
 
 def _arguments(student_id: str, problem: str | None, action: str) -> str:
@@ -70,6 +76,8 @@ def class_page(results: Results, file_stems: dict[str, str]) -> str:
         results=results,
         partial_notice=partial_notice(results),
         overview=figures,
+        subtotals={student.id: subtotal(student, figures.left_out) for student in results.students},
+        to_mark=filters["To mark"],
         queue=queue,
         to_review=to_review(results.students),
         first_in_queue={item.student.id: place for place, item in reversed(list(enumerate(queue, 1)))},
@@ -90,7 +98,7 @@ def _filters(
     students: list[StudentResult], statuses: dict[str, list[str]], figures: Overview
 ) -> dict[str, list[Group]]:
     by_status = [
-        Group("review", "To review", [student for student in students if student.review]),
+        Group("review", "To review", [student for student in students if _questions(student)]),
         Group("ungraded", "No grade", [student for student in students if student.total is None]),
         *(
             Group(code, status, [student for student in students if status in statuses[student.id]])
@@ -105,5 +113,9 @@ def _filters(
         Group(f"m{index}", title(mistake.example), mistake.students)
         for index, mistake in enumerate(figures.mistakes)
     ]
-    sections = {"Status": by_status, "Total": by_total, "Lost points for": by_mistake}
+    by_part = [
+        Group(f"w{index}", part.title, [student for student in students if id in unmarked_parts(student)])
+        for index, (id, part) in enumerate(students[0].problems.items())
+    ]
+    sections = {"Status": by_status, "To mark": by_part, "Total": by_total, "Lost points for": by_mistake}
     return {name: [group for group in groups if group.students] for name, groups in sections.items()}

@@ -1,18 +1,24 @@
 """One student's feedback, as plain text and as a page. Neither holds anything meant for the staff."""
 
 import textwrap
+from collections.abc import Iterator, Sequence
 
-from grader.marking.results import Explanation, ProblemResult, Results, StudentResult
+from grader.marking.marks.parts import UNMARKED, subtotal, unmarked_parts
+from grader.marking.results import Explanation, Results, StudentResult
 from grader.reports.rendering import render
 from grader.reports.wording import MARKERS_OWN, change, partial_notice, parts, title, total
-from grader.student.core.finding import for_student
+from grader.student.core.finding import Part, for_student
 from grader.student.watch import page as replay_page
 
 FEEDBACK_NAMES = ("feedback.html", "feedback.txt")
 _WIDTH = 96
 _MOST_LOSSES_LISTED = 4
 _INDENT = " " * 9
-_UNDER_REVIEW = "Some of this has been passed to the teaching staff to look at, so the mark may change."
+_UNDER_REVIEW = "A teacher will look at some of your work, so your mark may change."
+_HOW_TO_CHECK = "Fix one thing at a time. Then test your code in the kit's folder: `python -m grader check`"
+_WRONG, _WHERE, _TO_DO, _AGAIN, _SUMS = "What is wrong", "Where", "What to do", "See it again", "Your marks"
+_STEP_OF = {"place": _WHERE, "diff": _TO_DO, "remedy": _TO_DO, "command": _AGAIN, "sums": _SUMS}
+_NEVER_FOLDED = (*MARKERS_OWN, "edition", "practice-game")  # the last shows why a lab's games were lost
 
 
 def feedback_files(results: Results, student: StudentResult) -> dict[str, str]:
@@ -22,34 +28,44 @@ def feedback_files(results: Results, student: StudentResult) -> dict[str, str]:
 
 
 def feedback_page(results: Results, student: StudentResult) -> str:
-    problems = {id: _sorted_out(student, id, problem) for id, problem in student.problems.items()}
-    findings = [*student.findings, *(finding for shown, _ in problems.values() for finding in shown)]
-    advice = [finding for _, folded in problems.values() for finding in folded]
+    sections = {id: _sorted_out(student, id) for id in (None, *student.problems)}
+    findings = [finding for folded in (0, 1) for section in sections.values() for finding in section[folded]]
     return render(
         "feedback.html",
         assignment=results.assignment,
         student=student,
-        total=total(student),
+        so_far=subtotal(student, unmarked_parts(student)),
+        total=_total(student),
         notices=_notices(results, student),
         losses=_largest_losses(student),
-        problems=problems,
-        first_replay=next((finding for finding in (*findings, *advice) if finding.replay), None),
+        how_to_check=_HOW_TO_CHECK,
+        sections=sections,
+        steps=_steps,
+        first_replay=next((finding for finding in findings if finding.replay), None),
         player=replay_page,
     )
 
 
 def feedback_text(results: Results, student: StudentResult) -> str:
-    sections = [f"{student.name}: {total(student)}", *_notices(results, student)]
+    sections = [f"{student.name}: {_total(student)}", *_notices(results, student)]
     if losses := _largest_losses(student):
         lines = (f"{change(each.points_lost):>7}  {id.upper()}: {title(each)}" for id, each, _ in losses)
-        sections.append("\n".join(["What cost the most", *lines]))
-    sections += map(_explanation, student.findings)
-    for problem_id, problem in student.problems.items():
+        sections += ["\n".join(["What cost the most", *lines]), _HOW_TO_CHECK]
+    shown, folded = _sorted_out(student, None)
+    sections += map(_explanation, shown)
+    notes = [_explanation(finding) for finding in folded]
+    for id, problem in student.problems.items():
         points = "no mark" if problem.points is None else f"{problem.points:g} out of {problem.out_of:g}"
-        heading = f"{problem_id.upper()}  {problem.title}: {points}"
-        shown, folded = _sorted_out(student, problem_id, problem)
-        sections += [f"{heading}\n{'-' * len(heading)}", *map(_explanation, (*shown, *folded))]
+        shown, folded = _sorted_out(student, id)
+        sections += [_underlined(f"{id.upper()}  {problem.title}: {points}"), *map(_explanation, shown)]
+        notes += [_explanation(finding, id.upper()) for finding in folded]
+    sections += [_underlined("Notes that cost no points"), *notes] if notes else []
     return "\n\n".join(sections) + "\n"
+
+
+def _total(student: StudentResult) -> str:
+    waiting = unmarked_parts(student)
+    return f"{total(subtotal(student, waiting))} so far" if waiting else total(student)
 
 
 def _largest_losses(student: StudentResult) -> list[tuple[str, Explanation, str]]:
@@ -69,27 +85,57 @@ def _gist(finding: Explanation) -> str:
     return by_kind.get("cause") or by_kind.get("rule") or str(finding.place or "")
 
 
-def _sorted_out(
-    student: StudentResult, id: str, problem: ProblemResult
-) -> tuple[list[Explanation], list[Explanation]]:
-    """What bears on the mark or comes from the staff, and then what cost nothing."""
-    kept = {*MARKERS_OWN, *(item.code for item in student.review if item.problem == id)}
-    shown = [
-        each for each in problem.findings if each.points_lost or each.code in kept or problem.points is None
-    ]
-    return shown, [each for each in problem.findings if each not in shown]
+def _sorted_out(student: StudentResult, id: str | None) -> tuple[list[Explanation], list[Explanation]]:
+    """Of a problem or the whole: what bears on the mark or comes from the staff, and what cost nothing."""
+    findings = student.problems[id].findings if id else student.findings
+    told = [each for each in findings if each.points_lost or for_student(parts(each))]
+    kept = {*_NEVER_FOLDED, *(item.code for item in student.review if item.problem == id)}
+    has_no_mark = student.problems[id].points is None if id else not student.total
+    shown = [each for each in told if each.points_lost or each.code in kept or has_no_mark]
+    return shown, [each for each in told if each not in shown]
 
 
 def _notices(results: Results, student: StudentResult) -> list[str]:
-    return list(filter(None, [partial_notice(results), _UNDER_REVIEW if student.review else ""]))
+    waiting = [student.problems[id] for id in unmarked_parts(student)]
+    notices = [f"{part.title} ({part.out_of:g} points) is not marked yet." for part in waiting]
+    notices += [_UNDER_REVIEW] if any(item.code != UNMARKED for item in student.review) else []
+    return list(filter(None, [partial_notice(results), *notices]))
 
 
-def _explanation(finding: Explanation) -> str:
-    room = _WIDTH - len(_INDENT)
-    lines = []
-    for part in for_student(parts(finding)):
-        for line in str(part).split("\n"):
-            may_wrap = part.kind not in ("picture", "place", "diff", "command") and len(line) > room
-            lines += textwrap.wrap(line, room) if may_wrap else [line]
-    cost = change(finding.points_lost) if finding.points_lost else "*"
+def _steps(finding: Explanation) -> dict[str, Sequence[Part]]:
+    """A loss's parts under their headings, in the order in which a student needs them.
+
+    What is no loss, or comes from the staff, keeps its own order and has no heading.
+    """
+    told = for_student(parts(finding))
+    if finding.points_lost <= 0 or finding.code in MARKERS_OWN:
+        return {"": told}
+    steps: dict[str, list[Part]] = {step: [] for step in (_WRONG, _WHERE, _TO_DO, _AGAIN, _SUMS)}
+    step = _WRONG
+    for index, part in reversed(list(enumerate(told))):
+        introduces_the_next = index > 0 and part.kind == "text" and part.text.endswith(":")
+        step = step if introduces_the_next else _STEP_OF.get(part.kind, _WRONG)
+        opens_an_edit = not index and finding.edits and [each.kind for each in told[1:3]] == ["place", "diff"]
+        unlabelled = Part("text", part.text) if part.kind == "remedy" else part
+        steps[_TO_DO if opens_an_edit else step].insert(0, unlabelled)
+    return {step: some for step, some in steps.items() if some}
+
+
+def _explanation(finding: Explanation, margin: str = "*") -> str:
+    lines = [title(finding)] if finding.points_lost else []
+    for step, some in _steps(finding).items():
+        lines += [f"{step}:"] if step else []
+        lines += ["  " * bool(step) + line for part in some for line in _lines(part, bool(step))]
+    cost = change(finding.points_lost) if finding.points_lost else margin
     return f"{cost:>7}  " + f"\n{_INDENT}".join(lines)
+
+
+def _lines(part: Part, is_under_heading: bool) -> Iterator[str]:
+    room = _WIDTH - len(_INDENT)
+    for line in (part.text if is_under_heading and part.kind == "command" else str(part)).split("\n"):
+        may_wrap = part.kind not in ("picture", "place", "diff", "command") and len(line) > room
+        yield from textwrap.wrap(line, room) if may_wrap else [line]
+
+
+def _underlined(heading: str) -> str:
+    return f"{heading}\n{'-' * len(heading)}"

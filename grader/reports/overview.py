@@ -4,12 +4,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from grader.marking.marks.parts import subtotal, unmarked_parts
 from grader.marking.results import Explanation, StudentResult
 from grader.reports.wording import title
 
 _BANDS = 10
 # Findings that cost points and name no cause: tallies, and what the staff decided.
 _NOT_CAUSES = {"win-rate", "mean-score", "hidden-cases", "no-submission", "override", "hand-marked"}
+# Codes that many different mistakes share, though a cause may be suggested.
+_SYMPTOMS = {"crashed", "syntax-error", "rule-broken", "not-the-search", "wrong-value", "wrong-trace"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class CommonLoss:
 class Overview:
     """The figures, without the students who submitted nothing."""
 
+    left_out: list[str]  # the parts that some still wait for. Until then, totals are without them
     submitted: int
     graded: int
     mean: float | None
@@ -57,15 +61,18 @@ class Overview:
 
 def overview(everyone: list[StudentResult]) -> Overview:
     students = [s for s in everyone if not any(finding.code == "no-submission" for finding in s.findings)]
-    totals = [student.total for student in students if student.total is not None]
-    out_of = everyone[0].out_of
+    left_out = list(dict.fromkeys(part for student in everyone for part in unmarked_parts(student)))
+    summed = [subtotal(student, left_out) for student in students]
+    totals = [student.total for student in summed if student.total is not None]
+    out_of = subtotal(everyone[0], left_out).out_of
     return Overview(
+        left_out=left_out,
         submitted=len(students),
         graded=len(totals),
         mean=round(fmean(totals), 1) if totals else None,
         median=round(median(totals), 2) if totals else None,
         full_marks=sum(total >= out_of for total in totals),
-        bands=_bands(students, out_of),
+        bands=_bands(summed, out_of),
         problems=[_problem(students, id, p.title, p.out_of) for id, p in everyone[0].problems.items()],
         mistakes=_mistakes(students),
     )
@@ -90,20 +97,23 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
 
 def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
     """The causes of lost points, each once however many problems it spoils, the most widespread first."""
-    found: dict[str, list[tuple[StudentResult, str, float]]] = defaultdict(list)
-    examples: dict[str, Explanation] = {}
-    for student in students:
-        for problem_id, problem in student.problems.items():
-            for finding in problem.findings:
-                # A slip has the code of its symptom, which differs between problems, and its cause as title.
-                is_cause = finding.code not in _NOT_CAUSES or (finding.edits and finding.title)
-                if finding.points_lost > 0 and is_cause:
-                    found[title(finding)].append((student, problem_id, finding.points_lost))
-                    examples.setdefault(title(finding), finding)
+    losses = [
+        (student, id, finding)
+        for student in students
+        for id, problem in student.problems.items()
+        for finding in problem.findings
+        if finding.points_lost > 0 and (finding.code not in _NOT_CAUSES or (finding.edits and finding.title))
+    ]
+    # A slip's title names its edit. Its code names the mistake if that is a known one, or else a symptom.
+    known = {each.code for _, _, each in losses if any(part.kind == "cause" for part in each.parts)}
+    known -= _SYMPTOMS | _NOT_CAUSES
+    found = defaultdict(list)
+    for student, id, finding in sorted(losses, key=lambda loss: bool(loss[2].edits)):
+        found[finding.code if finding.code in known else title(finding)].append((student, id, finding))
     mistakes = []
-    for cause, cases in found.items():
+    for cases in found.values():
         who = list({student.id: student for student, _, _ in cases}.values())
         problems = list(dict.fromkeys(problem for _, problem, _ in cases))
-        loss = sum(lost for _, _, lost in cases) / len(who)
-        mistakes.append(CommonLoss(problems, examples[cause].code, who, round(loss, 2), examples[cause]))
+        loss, example = sum(each.points_lost for _, _, each in cases) / len(who), cases[0][2]
+        mistakes.append(CommonLoss(problems, example.code, who, round(loss, 2), example))
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problems, m.code))

@@ -21,6 +21,8 @@ def templates_of(*packages: str) -> jinja2.Environment:
         number=wording.number,
         change=wording.change,
         counted=wording.count,
+        breakable=wording.breakable,
+        compared=wording.compared,
         unindented=wording.unindented,
         finding_title=wording.title,
     )

@@ -1,10 +1,15 @@
 """Phrases that every report shares."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
+
+from markupsafe import Markup
 
 from grader.marking.calls import Calls
+from grader.marking.marks.parts import UNMARKED
 from grader.marking.results import Explanation, Results, ReviewItem, StudentResult
 from grader.student.core.finding import Part, free_text
 
@@ -20,7 +25,8 @@ _TITLES = {
     "hand-marked": "From the teaching staff",
     "comment": "A comment on your code",
     "unmarked-part": "Not marked yet",
-    "marker-fault": "A fault in the marker",
+    "marker-fault": "A fault in our marking program",
+    "adjustment": "Adjustment",
 }
 MARKERS_OWN = tuple(_TITLES)
 
@@ -50,9 +56,12 @@ def count(how_many: float, noun: str) -> str:
 
 
 def to_review(students: Sequence[StudentResult]) -> str:
-    """The size of the queue, whose items are each one student's problem, part or whole submission."""
-    items = [len({item.problem for item in each.review if not item.listed_under}) for each in students]
-    return queue_size(sum(items), sum(map(bool, items)))
+    """The size of the queue, whose items are each one student's problem or whole submission, or a part."""
+    listed = [[item for item in each.review if not item.listed_under] for each in students]
+    items = [len({item.problem for item in some if item.code != UNMARKED}) for some in listed]
+    to_mark = sum(item.code == UNMARKED for some in listed for item in some)
+    by_hand = f". {count(to_mark, 'part')} to mark by hand" if to_mark else ""
+    return queue_size(sum(items), sum(map(bool, items))) + by_hand
 
 
 def queue_size(items: int, students: int) -> str:
@@ -80,3 +89,20 @@ def unindented(diff: str) -> list[str]:
     lines = diff.split("\n")
     code = textwrap.dedent("\n".join(line[1:] for line in lines)).split("\n")
     return [line[:1] + rest for line, rest in zip(lines, code, strict=True)]
+
+
+def breakable(code: str) -> Markup:
+    """Let a line of code wrap after its punctuation, so that a narrow screen need not break a name."""
+    return Markup("<wbr>").join(re.split(r"(?<=[(\[,.=/])(?=[A-Za-z_])", code))
+
+
+def compared(picture: str) -> tuple[list[list[str]], list[int]]:
+    """A comparison's columns, and its rows that are marked with ">". Any other picture has neither."""
+    rows = picture.split("\n")
+    marked = [number for number, row in enumerate(rows) if row.startswith("> ")]
+    if not marked or not all(row[:2] in ("> ", "  ", "") for row in rows):
+        return [], []
+    rows = [row[2:] for row in rows]
+    ink = "".join("x" if "".join(cells).strip() else " " for cells in zip_longest(*rows, fillvalue=""))
+    spans = (column.span() for column in re.finditer("x( {0,3}x)*", ink))
+    return [[row[start:end].rstrip() for row in rows] for start, end in spans], marked

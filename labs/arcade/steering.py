@@ -11,7 +11,7 @@ from labs.arcade.replay import PACMAN
 TICK_SECONDS = 0.17
 HOW_SHE_MOVES = (
     "Pac-Man never stops. Ask for a turn early, and she takes it at the next opening. "
-    "Left alone, she follows the corridor."
+    "If you press nothing, she follows the corridor."
 )
 
 

@@ -50,8 +50,8 @@ def first_wrong_ghost(case: Case, expected: tuple[str, ...], got: tuple[str, ...
                 return f"the rules. Ghost {GHOST_NAMES[i]} had {decision.inputs}."
             if yours[i].move != decision.move:
                 return (
-                    f"ghost {GHOST_NAMES[i]} rightly chose '{decision.behaviour}', so look at that move. "
-                    "If it is a random one, a draw from rng may be missing or extra, here or earlier."
+                    f"ghost {GHOST_NAMES[i]} chose '{decision.behaviour}', which is right. Check its move. "
+                    "If the move is random, you may call rng too often or too little, here or earlier."
                 )
     return None
 

@@ -18,9 +18,9 @@ from labs.fuzzy.transcript import follow
 CHASE_CHANCE = 0.5
 
 PLAIN = Opponent(
-    "plain ghosts", "They have no rules yet: at each junction, they toss a coin to chase or to wander."
+    "plain ghosts", "They have no rules yet. At each junction, they choose at random to chase you or not."
 )
-YOURS = Opponent("your fuzzy ghosts (p1, p2)", "Each wears the behaviour that your rules chose for it.")
+YOURS = Opponent("your fuzzy ghosts (p1, p2)", "Each ghost shows the behaviour that your rules chose for it.")
 
 
 def play(game: Sitting) -> GameOver:

@@ -62,7 +62,7 @@ def play(game: Game) -> float:
     if taught.tests == misled.tests:
         raise Stop(
             "learned-nothing",
-            "Twins trained on opposite prices made the very same moves in their tests. "
+            "We trained two learners on opposite prices. They made the same moves in their tests. "
             "What act() does must depend on the rewards that learn() was given.",
         )
     if earned <= rival:

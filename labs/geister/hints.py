@@ -9,7 +9,7 @@ from labs.geister.pictures import record
 
 
 def about_replay(case: Case) -> str:
-    return f"Moves: {case['moves']}\nEach line below lists the features that change with one more ply."
+    return f"Moves: {case['moves']}\nEach line below lists the features that change with one more move."
 
 
 def game_with_features(case: Case, trace: str) -> dict[str, Any]:

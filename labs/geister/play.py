@@ -109,7 +109,7 @@ def _how_well(guesses: Guesses, game: Game) -> str:
         return "Its guess() failed. See why: python p4.py"
     last = {piece: chance for chances in guesses.values() for piece, chance in chances.items()}
     right = sum((chance > 0.5) == (piece in game.bad) for piece, chance in last.items())
-    return f"It guessed {right} of your {len(last)} pieces rightly"
+    return f"It guessed {right} of your {len(last)} pieces correctly"
 
 
 def _outcome(game: Game) -> str:
@@ -124,6 +124,6 @@ RULES = [
     "Move one piece one square: up, down or sideways. Land on an enemy to take it, and learn its kind.",
     "You win if you take all their good pieces, or they take all your bad ones, or you walk a good piece to "
     "a top corner and leave on your next turn.",
-    f"So can they: guard the bottom corners. After {MOST_PLIES // 2} moves each, it is a draw.",
+    f"They can do the same, so guard the bottom corners. After {MOST_PLIES // 2} moves each, it is a draw.",
 ]
 PLAY = Playable(pictures.SCENE, play, [*BOTS, YOURS], RULES)

@@ -20,7 +20,7 @@ BELIEFS = [Layer(f"Belief {name}", colour) for name, colour in GHOST_COLOURS.ite
 FAINTEST = 0.01  # Less would not show, and would make a recording several times as large.
 _LEGENDS = {
     SIGHT: {"what she sees": Look("square", SIGHT.colour)},
-    BELIEFS[0]: {"where W may be: brighter is likelier": Look("square", BELIEFS[0].colour)},
+    BELIEFS[0]: {"where W may be: brighter is more likely": Look("square", BELIEFS[0].colour)},
 }
 _FAINT = {"faint: out of her sight": Look("ghost", "grey")}
 

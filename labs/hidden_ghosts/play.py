@@ -36,7 +36,7 @@ def play(game: Sitting) -> GameOver:
 
 
 HOW_TO_PLAY = [
-    "You see only what Pac-Man sees: straight along the lit corridors. Four ghosts roam in the dark.",
+    "You see only what Pac-Man sees: straight along the lit corridors. Four ghosts move in the dark.",
     f"Eat pills, and a power pill to make the ghosts edible. You have {rules.RULES.lives} lives, and "
     f"{rules.RULES.game_ticks:,} ticks. Afterwards, the replay shows where the ghosts were.",
     HOW_SHE_MOVES,

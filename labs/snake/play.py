@@ -11,8 +11,8 @@ from labs.snake.game import DRAW, NAMES, NEXT, WINS, State, choices, distance, l
 
 YOU, THEM = 0, 1
 
-DAWDLER = Opponent("the dawdler", "It turns whenever it can, and pays you no attention.")
-CHASER = Opponent("the chaser", "It makes for the cell in front of you, to cut you off.")
+DAWDLER = Opponent("the dawdler", "It turns whenever it can, and ignores you.")
+CHASER = Opponent("the chaser", "It goes for the cell in front of you, to block you.")
 SCRIPTED = Opponent("your scripted player (p1)", "It goes straight until it is blocked.")
 PAPER = Opponent(
     "the paper's agent (p2, p3)", "Your search, on your tree. In the paper, people won 2 games of 15."

@@ -11,7 +11,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from grader.marking.marks.parts import without_parts
+from grader.marking.marks.parts import subtotal, unmarked_parts
 from grader.marking.marks.policy import apply_policy
 from grader.marking.results import Explanation, Results, StudentResult
 from grader.marking.settings import read_settings
@@ -77,7 +77,7 @@ def seconds_late(metadata: Path) -> int | None:
 
 def main(marked: str, out: str, visibility: str) -> None:
     students = TypeAdapter(Results).validate_json(Path(marked).read_bytes()).students
-    if len(students) != 1 or (student := without_parts(students[0])).total is None:
+    if len(students) != 1 or (student := subtotal(students[0], unmarked_parts(students[0]))).total is None:
         sys.exit("The marker gave no single mark for this upload.")
     settings = read_settings(_SETTINGS if _SETTINGS.exists() else None)
     student = apply_policy(student, Submission("", "", seconds_late=seconds_late(_METADATA)), settings)

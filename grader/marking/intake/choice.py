@@ -137,22 +137,22 @@ def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
         used = _listed(str(some[0]) for some in copies.values() if any(each in rivals for each in some[1:]))
         if all(each.place != home for each in rivals):
             used = f"the files in {_folder(home)}"
-        message = f"There is more than one copy. Marked: {used}. Not marked: {others}."
+        message = f"There is more than one copy. We marked {used}. We did not mark {others}."
         yield Finding("several-copies", message, question="Was the right copy marked?")
     if borrowed := [str(some[0]) for some in copies.values() if some and some[0].place != home]:
         message = (
-            f"The files are in several places. Marked with those in {_folder(home)}: {_listed(borrowed)}."
+            f"Your files are in several folders. We used those in {_folder(home)}, and {_listed(borrowed)}."
         )
         yield Finding("scattered-files", message, question="Do these files belong together?")
     for name in (name for name, some in copies.items() if not some):
         if alike := [str(source) for source in found.sources if is_named_after(source.name, name)]:
-            message = f"There is no {name}. {_listed(alike)} has a similar name, but was not marked as it."
+            message = f"There is no {name}. {_listed(alike)} has a similar name, but we did not use it."
             yield Finding("similar-name", message, question=f"Should it be marked as {name}?")
 
 
 def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterator[Finding]:
     if len(home.archives) > 1:
-        yield Finding("zip-in-zip", f"Your files were found in a zip within a zip: {_folder(home)}.")
+        yield Finding("zip-in-zip", f"Your files were found in a zip inside a zip: {_folder(home)}.")
     elif len(home.parts) > len(home.archives):
         yield Finding("enclosing-folder", f"Your files were found in the folder {_folder(home)}.")
     for name, source in chosen.items():
@@ -160,7 +160,7 @@ def _repairs(found: Found, chosen: dict[str, Source], home: Location) -> Iterato
             yield Finding("renamed-file", f"{printable(source.name)} was marked as {name}.")
     if found.course_files:
         names = " and ".join(sorted(found.course_files))
-        yield Finding("course-files", f"The course's own {names} took the place of yours.")
+        yield Finding("course-files", f"We used the course's own {names}, and not your copy.")
 
 
 def _refusals(found: Found) -> str:

@@ -100,7 +100,7 @@ def _loss(run: _Run) -> float:
 
 
 def marker_fault(cause: str) -> Verdict:
-    seen = "This problem has no mark yet, through a fault of the marker's, not yours."
+    seen = "This problem has no mark yet. Our marking program failed. This is not your fault."
     question = f"Mend this, and mark again: {cause}"
     return Verdict([Finding("marker-fault", seen, question=question)], marked=False)
 

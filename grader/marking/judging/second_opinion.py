@@ -45,7 +45,7 @@ def _gets_further(answer: Answer, before: Answer) -> bool:
 def _note(crash: Crash, usual: str, other: str) -> Finding:
     seen = (
         f"On Python {usual} your code stops with {crash.answer.error or 'an error'}. "
-        f"On {other} it does not, so it was marked with that. This costs nothing."
+        f"On {other} it does not, so we marked it with that version. This costs nothing."
     )
     return Finding("other-python", seen, place=crash.place, title="Another Python")
 
@@ -65,7 +65,7 @@ def ask_about_surroundings(findings: list[Finding], crashes: Sequence[Crash]) ->
     question = f"This may have worked at home, because {cause.words}\n{failure}\n{remedy}"
     shown = next((each for each in findings if each.cost and crash.place and each.place == crash.place), None)
     if not shown:
-        seen = "Your code may have failed only because of where it was marked, so a person will look at it."
+        seen = "Your code may have failed only because of our computer. A teacher will look at it."
         return [*findings, Finding("surroundings", seen, question=question, title="Perhaps not your fault")]
     return [replace(each, question=question) if each is shown else each for each in findings]
 

@@ -6,7 +6,7 @@ from grader.marking.marks.decisions import Adjustment, Comment
 from grader.marking.results import StudentResult, explanation, with_total
 from grader.student.core.finding import Finding, Place
 
-_TITLES = {"extension": "Extension", "waiver": "Penalty waived", "points": "Adjustment", "bonus": "Bonus"}
+_TITLES = {"extension": "Extension", "waiver": "No penalty", "points": "Adjustment", "bonus": "Bonus"}
 
 
 def adjust_total(result: StudentResult, adjustments: list[Adjustment]) -> StudentResult:

@@ -96,12 +96,12 @@ def _set_to(problem: ProblemResult, points: float, why: Explanation) -> ProblemR
 def _slip(override: Override, mended: float, given: float, cost: float) -> Finding:
     edits = tuple(override.edits)
     details = [part for edit in edits for part in (words(f"{edit.file}, line {edit.line}:"), diff_of(edit))]
-    slips = "this slip" if override.slips == 1 else f"each of {override.slips} slips"
+    slips = "the mistake" if override.slips == 1 else f"each of {override.slips} mistakes"
     sums = (
-        f"With that change the code earns {mended:g}. You get that less {100 * cost:g}% for {slips}, "
-        f"or what your own code earned if that is more: {given:g}."
+        f"With this change your code gets {mended:g}. We take off {100 * cost:g}% for {slips}. "
+        f"You never get less than your own code got. So your mark is {given:g}."
     )
-    seen = f"The teaching staff mended your code: {override.reason}"
+    seen = f"The teaching staff fixed your code: {override.reason}"
     return Finding("override", seen, details=(*details, words(sums)), edits=edits)
 
 

@@ -1,6 +1,6 @@
 """Score a hand-marked part by its rubric, as that now stands."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from grader.marking.marks.decisions import Decisions, RubricChange
@@ -53,9 +53,12 @@ def rubric_conflicts(part: str, student: str, decisions: Decisions) -> Iterator[
             )
 
 
-def without_parts(result: StudentResult) -> StudentResult:
-    """Leave out the parts that are not marked yet, for a platform on which people mark those."""
-    waiting = {item.problem for item in result.review if item.code == UNMARKED}
+def unmarked_parts(result: StudentResult) -> list[str]:
+    return [item.problem for item in result.review if item.code == UNMARKED and item.problem]
+
+
+def subtotal(result: StudentResult, waiting: Collection[str]) -> StudentResult:
+    """Leave out some parts, and add up the rest. No penalty or adjustment is in that sum."""
     if not waiting:
         return result
     problems = {id: problem for id, problem in result.problems.items() if id not in waiting}

@@ -11,7 +11,7 @@ from grader.marking.submission import Status, Submission
 from grader.student.core.finding import Finding
 
 _SECONDS_PER_DAY = 24 * 60 * 60
-_DRAFT = "This work was uploaded as a draft, and never submitted."
+_DRAFT = "You uploaded this work as a draft, but did not submit it."
 
 
 def apply_policy(
@@ -28,11 +28,11 @@ def apply_policy(
     if submission.status == Status.DRAFT:
         match settings.policy.drafts:
             case "no-grade":
-                return with_total(result, None, Finding("draft", f"{_DRAFT} It is given no grade."))
+                return with_total(result, None, Finding("draft", f"{_DRAFT} So it has no grade."))
             case "zero":
-                return with_total(result, 0, Finding("draft", f"{_DRAFT} A draft earns nothing."))
+                return with_total(result, 0, Finding("draft", f"{_DRAFT} A draft gets no points."))
             case choice:
-                message = f"{_DRAFT} It was marked all the same."
+                message = f"{_DRAFT} We still marked it."
                 question = "Should this draft count?" if choice == "review" else None
                 result = with_total(result, result.total, Finding("draft", message, question=question))
     late = submission.seconds_late
@@ -44,15 +44,15 @@ def _apply_lateness(result: StudentResult, seconds_late: int | None, rule: LateP
     if result.total is None or not (rule.percent_per_day or rule.most_days is not None):
         return result
     if seconds_late is None:
-        message = "This work may be late, but by how much is not known. No penalty was applied."
+        message = "This work may be late, but we do not know by how much. We took no points off."
         return with_total(result, result.total, Finding("late", message, question="Was it late?"))
     days = math.ceil((seconds_late - 60 * rule.grace_minutes) / _SECONDS_PER_DAY)
     if days <= 0:
         return result
-    lateness = f"Late by {days} day{'s' if days > 1 else ''}, counting part of a day as a day"
+    lateness = f"Late by {days} day{'s' if days > 1 else ''} (part of a day counts as a day)"
     if rule.most_days is not None and days > rule.most_days:
-        message = f"{lateness}. The most that is accepted is {rule.most_days}."
+        message = f"{lateness}. The course accepts no more than {rule.most_days}."
         return with_total(result, 0, Finding("late", message))
     percent = min(100, days * rule.percent_per_day)
     total = round(result.total * (1 - percent / 100), 2)
-    return with_total(result, total, Finding("late", f"{lateness}: {percent:g}% of the mark is taken off."))
+    return with_total(result, total, Finding("late", f"{lateness}. We took off {percent:g}% of the mark."))

@@ -23,8 +23,10 @@ function showRows(limit = ROWS_AT_FIRST) {
   rest.hidden = found.length <= limit;
   rest.textContent = `Show the other ${found.length - limit}`;
   const sorted = headers.find((header) => header.ariaSort);
-  // Kept with the page's place in the history, for the Back button.
-  history.replaceState({ words: search.value, group: filter.value, column: sorted.cellIndex, direction: sorted.ariaSort, limit }, "");
+  const view = { words: search.value, group: filter.value, column: sorted.cellIndex, direction: sorted.ariaSort, limit };
+  // Kept for the Back button. A link within the page makes a new place in the history, which needs it too.
+  onhashchange = () => history.replaceState(view, "");
+  history.replaceState(view, "");
 }
 
 // An empty cell comes last in either direction.

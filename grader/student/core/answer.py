@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from grader.student.core.finding import Finding, Part, Place, words
+from grader.student.core.finding import Finding, Part, Place
 from grader.student.core.surroundings import SYNTAX_ERRORS, outside_cause
 from grader.student.runner.lab_calls import Message
 from grader.student.runner.loading import source_line
@@ -17,15 +17,15 @@ from grader.student.text import printable
 
 # Every way in which a request can end without a value or an exception, as the student is told of it.
 STOPPED = {
-    "out-of-time": "Your code was stopped by the limit of {limit:.1f} CPU seconds for one case or game.",
-    "waiting": "Your code was stopped by the limit on waiting: it was asleep or blocked, not computing.",
-    "out-of-memory": "Your code was stopped by the memory limit.",
-    "too-much-output": "Your code was stopped by the limit on printing.",
-    "too-much-written": "Your code was stopped by the limit on the size and number of files that it writes.",
-    "too-many-processes": "Your code was stopped by the limit on the number of processes and threads.",
-    "too-large": "Your function returned far more than any answer needs, so it could not be read.",
-    "died": "Python ended in the middle of your code, as it does after os._exit() or a crash.",
-    "unreadable": "Your code's result could not be read: it was too large, or its channel was written to.",
+    "out-of-time": "Your code was too slow. The limit is {limit:.1f} CPU seconds for one case or game.",
+    "waiting": "Your code waited too long, and did no work. So it was stopped.",
+    "out-of-memory": "Your code used too much memory, so it was stopped.",
+    "too-much-output": "Your code printed too much, so it was stopped.",
+    "too-much-written": "Your code wrote too many files, or too large a file. So it was stopped.",
+    "too-many-processes": "Your code started too many processes or threads, so it was stopped.",
+    "too-large": "Your function returned far too much, so we could not read it.",
+    "died": "Python ended in the middle of your code. This happens after os._exit() or a crash.",
+    "unreadable": "We could not read your result. It was too large, or your code wrote to a file of ours.",
 }
 TIMED_OUT = ("out-of-time", "waiting")
 _EXCEPTIONS = {
@@ -42,16 +42,24 @@ _BY_ERROR = {
     "SystemExit": ("exited", "Your code called exit(). It must return its result."),
     "EOFError": ("read-input", "Your code asked for input(). Nobody is at the keyboard during marking."),
 }
-_PYTHON_2 = "That is Python 2. The assignment is marked with Python 3."
-_OWN_FILES = "Only the standard library and the files that you submit can be imported."
+_REMEDIES = {
+    "out-of-time": "Look for a loop that never ends, or for slow work that you repeat in every turn.",
+    "waiting": "Remove any call of sleep(), and anything else that waits.",
+    "out-of-memory": "Look for a list, set or dict that grows and is never emptied.",
+    "too-much-output": "Remove the print() calls from your loops.",
+    "crashed": "Print the values that this line uses. Find the wrong one, and fix the line that sets it.",
+    "syntax-error": "Check the brackets, colons and indentation on this line and the line before it.",
+}
+_PYTHON_2 = "That is Python 2. Write it in Python 3."
+_OWN_FILES = "Import only the standard library and the files that you submit."
 # Each is given if its pattern is found in "ErrorName: detail".
 _HINTS = {
     r"Missing parentheses in call to": _PYTHON_2,
     r"name '(xrange|raw_input|unicode|basestring)' is not|attribute '(iteritems|has_key)'": _PYTHON_2,
     r"multiple exception types must": "Write `except ValueError as error:`, or `except (A, B):`.",
     r"No module named": _OWN_FILES,
-    r"^RecursionError": "A function calls itself without end, or too deeply. Check where it should stop.",
-    r"operation on closed file": "A file was used after it was closed. Do not close sys.stdout.",
+    r"^RecursionError": "A function calls itself too many times. Check where it should stop.",
+    r"operation on closed file": "Your code used a file after closing it. Do not close sys.stdout.",
 }
 
 
@@ -139,9 +147,8 @@ def place_in(where: object, files: Mapping[str, bytes]) -> Place | None:
 def describe_failure(answer: Answer) -> Finding:
     detail = f": {answer.detail}" if answer.detail else ""
     if answer.outcome != "raised":
-        return Finding(
-            answer.outcome, STOPPED[answer.outcome].format(limit=answer.cpu_limit), place=answer.place
-        )
+        seen = STOPPED[answer.outcome].format(limit=answer.cpu_limit)
+        return Finding(answer.outcome, seen, details=_remedy_for(answer.outcome), place=answer.place)
     cause = outside_cause(answer)
     if answer.error in _BY_ERROR and not cause:
         code, seen = _BY_ERROR[answer.error]
@@ -149,9 +156,12 @@ def describe_failure(answer: Answer) -> Finding:
         code, seen = "syntax-error", f"Python cannot read your file. {answer.error}{detail}"
     else:
         code, seen = "crashed", f"Your code stopped with {answer.error or 'an error'}{detail}"
-    hints = [words(hint) for pattern, hint in _HINTS.items() if re.search(pattern, answer.error + detail)]
+    hints = [Part("remedy", hint) for sign, hint in _HINTS.items() if re.search(sign, answer.error + detail)]
     for place, reason in answer.skipped_imports if answer.error == "NameError" else ():
-        hints += [Part("cause", f"the import at {place} failed ({reason})."), words(_OWN_FILES)]
-    return Finding(
-        code, seen, details=(Part("cause", cause.words),) if cause else tuple(hints), place=answer.place
-    )
+        hints += [Part("cause", f"the import at {place} failed ({reason})."), Part("remedy", _OWN_FILES)]
+    details = (Part("cause", cause.words),) if cause else tuple(hints) or _remedy_for(code)
+    return Finding(code, seen, details=details, place=answer.place)
+
+
+def _remedy_for(code: str) -> tuple[Part, ...]:
+    return (Part("remedy", _REMEDIES[code]),) if code in _REMEDIES else ()

@@ -23,7 +23,7 @@ def put_standard_modules_first() -> None:
     names = os.listdir(folder) if os.path.isdir(folder) and folder != os.path.dirname(os.__file__) else []
     clashes = [name for name in sorted(names) if name.endswith(".py") and is_standard(name[:-3])]
     for name in clashes:
-        message = f"your {name} has the name of a standard module, and is not submitted. Rename it."
+        message = f"your {name} has the name of a standard module, so it is not submitted. Rename it."
         print(f"warning: {message}", file=sys.stderr)
     if clashes:
         sys.path.append(sys.path.pop(0))

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-# The kinds of part that are introduced by a label. The others are "text", "picture", "place" and "diff".
+# The kinds of part that are introduced by a label. The others are "text", "picture", "place", "diff", and
+# "sums", which says how the mark was worked out.
 LABELS = {
     "rule": "The rule:",
     "cause": "Likely cause:",
@@ -30,7 +31,7 @@ class Part:
         return f"{LABELS[self.kind]} {self.text}" if self.kind in LABELS else self.text
 
 
-HELD_BACK = Part("text", "These points are held back until a person has looked.")
+HELD_BACK = Part("text", "A teacher will look at this. You may then get these points back.")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from grader.student.core.answer import Answer, describe_failure, read_answer
-from grader.student.core.finding import Finding, Place
+from grader.student.core.finding import Finding, Part, Place
 from grader.student.runner.lab_calls import Message
 
 LONGEST_REPLY = 16 * 2**20
@@ -88,16 +88,17 @@ class Link(ABC):
         limit = seconds * self.cpu_factor
         answer = read_answer(self._exchange(request, limit), self.files, limit, self._folder)
         if answer.printed_bytes > _FLOOD_BYTES:
-            self.advise("prints-a-lot", "Your code prints a great deal, which slows it down.")
+            self.advise("prints-a-lot", "Your code prints a lot. That makes it slow.")
         if answer.left_running and not is_mid_game(request):
-            self.advise("left-running", "Your code left a thread or a process running, which was stopped.")
+            self.advise("left-running", "Your code left a thread or a process running. We stopped it.")
         return self._withhold(answer) if hidden else answer
 
     def find_functions(self, names: Sequence[str], **more: object) -> list[str] | Finding:
         """Import the problem's file. Gives those of `names` that it defines, or why it cannot be imported."""
         modules = [self.module, *(self.reader or ())[:1]]
         for file in (f"{module}.py" for module in modules if f"{module}.py" not in self.files):
-            return Finding("missing-file", f"No {file} was found in the submission.")
+            remedy = Part("remedy", f"Add {file}. Then make your zip with `python -m grader pack`.")
+            return Finding("missing-file", f"No {file} was found in the submission.", details=(remedy,))
         before = self.seconds_used
         request = {"do": "find", "modules": modules, "names": names, "seed": 0, "obey_seeding": True, **more}
         answer = self.ask(request, IMPORT_SECONDS)
@@ -124,9 +125,9 @@ class Link(ABC):
 
     def missing(self, names: Sequence[str]) -> Finding:
         seen = f"{self.module}.py does not define {', '.join(names)}."
-        return Finding(
-            "missing-function", seen, question="Was it renamed, or are these another assignment's files?"
-        )
+        remedy = Part("remedy", "Give each function exactly the name that it has in the handout.")
+        question = "Was it renamed, or are these another assignment's files?"
+        return Finding("missing-function", seen, details=(remedy,), question=question)
 
     def call(self, call: Call) -> Answer:
         target = {"module": self.module, "reader": self.reader, "function": self.function}
@@ -141,8 +142,8 @@ class Link(ABC):
         for name in sorted({"problem", *call.globals}.intersection(answer.lent_globals)):
             self.advise(
                 "reads-global",
-                f"Your code reads `{name}` as a global, which only your __main__ block sets. "
-                "It was provided for you; pass it as an argument instead.",
+                f"Your code reads `{name}` as a global, but only your __main__ block sets it. "
+                "We set it for you this time. Pass it as an argument instead.",
             )
         return answer
 
@@ -152,14 +153,14 @@ class Link(ABC):
 
     def _advise_on_imports(self, answer: Answer) -> None:
         for place, _ in answer.skipped_imports:
-            seen = "This import is not available at marking, so it was skipped."
+            seen = "We do not have this module when we mark, so we skipped the import."
             self.advice.setdefault("unused-import", Finding("unused-import", seen, place=place))
         for name in sorted(self.files):
             if name.removesuffix(".py") in getattr(sys, "stdlib_module_names", ()):
                 self.advise(
                     "standard-module-name",
-                    f"Your {name} has the name of a standard module, so an import may get the wrong one "
-                    "of the two. Rename it.",
+                    f"Your {name} has the name of a standard module. "
+                    "An import may get the wrong one. Rename your file.",
                 )
 
     def _withhold(self, answer: Answer) -> Answer:
@@ -209,7 +210,7 @@ class Allowance:
         answer = self._link.call(call)
         self.count(answer.timed_out)
         if self._is_full:
-            seen = "Your answers are so long that they used up this problem's limit early."
+            seen = "Your answers reached the size limit for this problem, so we stopped early."
             self._link.advise("returns-a-lot", seen)
         return answer
 

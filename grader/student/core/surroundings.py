@@ -17,8 +17,8 @@ SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 NOT_ON_A_SERVER = ("msvcrt", "winreg", "winsound", "tkinter", "turtle", "idlelib")
 
 _KEPT_IN = (
-    "at marking, your code has only your Python files and the case at hand: no other file, screen, network, "
-    "program or environment variable."
+    "when we mark, your code has only your Python files and the test case. It has no other file, screen, "
+    "network, program or environment variable."
 )
 _ABOUT_THE_MACHINE = (
     *("os", "signal", "ctypes", "subprocess", "socket", "getpass", "locale", "zoneinfo", "curses"),
@@ -60,7 +60,7 @@ def outside_cause(answer: Answer) -> Cause | None:
         if answer.python and (name := _missing_standard_name(text)):
             words = (
                 f"{name} is not there on the machine that ran your code, with Python {answer.python}. "
-                "It is misspelt, or only other versions or systems have it."
+                "Check its spelling. If that is right, only other versions or systems have it."
             )
             return Cause(words, is_version=name not in NOT_ON_A_SERVER)
     if causes := [cause for said, cause in _REFUSALS.items() if said in answer.detail]:

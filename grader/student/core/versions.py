@@ -54,5 +54,5 @@ def lacked_by(version: str, source: bytes) -> Iterator[tuple[int, str]]:
             if _NEW_F_STRING.search(text[0]) or _NEW_LONG_F_STRING.search("\n".join(text)):
                 yield (
                     node.lineno,
-                    "this f-string needs Python 3.12: its {} hold its own quotes, \\ or a line end",
+                    "this f-string needs Python 3.12: inside {} it has its own quotes, \\ or a new line",
                 )

@@ -119,7 +119,7 @@ def _details(report: _Report) -> Iterator[str]:
     told = []
     if step := report.next_step:
         told.append(_fault(step))
-        yield f"Mend this first: {step.title}.\n{step.message}"
+        yield f"Fix this first: {step.title}.\n{step.message}"
     for checked in report.checks:
         if blank := _blank(checked):  # worth a word only if what is blank is in another file
             if blank.place and blank.place.file != f"{report.problem.id}.py":
@@ -132,7 +132,7 @@ def _details(report: _Report) -> Iterator[str]:
             yield f"{heading} the same fault as above." if is_told else finding.message
         told += map(_fault, findings[:_MOST_FINDINGS_SHOWN])
         if more := findings[_MOST_FINDINGS_SHOWN:]:
-            yield f"Mend these first; there are {len(more)} more."
+            yield f"Fix these first. There are {len(more)} more."
     yield from (f"Advice: {finding.message}" for finding in report.advice)
 
 
@@ -150,9 +150,7 @@ def _table(reports: list[_Report]) -> list[str]:
         )
         first, *others = ("not written yet" if _blank(each) else each.summary for each in report.checks)
         if report.estimate != report.as_it_stands:
-            others.append(
-                f"{_range(*report.as_it_stands)} as it stands; more only if the marker proves a slip"
-            )
+            others.append(f"{_range(*report.as_it_stands)} for now. Fix the errors above and check again.")
         estimate = f"{_range(*report.estimate)} / {report.problem.points:g}"
         lines.append(f"{report.problem.id:7}{paint(word, colour)}  {estimate:>20}  {first}")
         lines += [f"{'':37}{summary}" for summary in others]

@@ -47,33 +47,37 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
         advice = dict.fromkeys(missing_file(name, folder, plan) for name in missing)
         raise UsageError("\n".join([heading, *advice]))
     path = os.path.abspath(ZIP_NAME)
-    documents, notes = _for_parts(folder, plan)
+    documents, notes, lacking = _for_parts(folder, plan)
     _write_zip(path, {**documents, **files})
     helpers = f", with your {', '.join(more)}" if (more := sorted(set(files) - set(plan.files))) else ""
     print(f"Wrote {path}{helpers}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
         results = check({name: archive.read(name) for name in files}, kit, folder)
     _write_zip(path, {**documents, **files}, [problem for problem in results if results[problem]])
-    passed = all(results.values())
     for note in notes:
         print(f"\n{note}")
-    print(f"\nUpload {path}" + ("" if passed else "\nSome checks failed. If you change a file, pack again."))
+    if not all(results.values()):
+        print("\nSome checks failed. If you change a file, pack again.")
+    if lacking:
+        print(f"\nYour zip is not complete. Put {' and '.join(lacking)} in {folder}")
+    print("Then run this again: python -m grader pack" if lacking else f"\nUpload {path}")
     return 0
 
 
-def _for_parts(folder: str, plan: Plan) -> tuple[dict[str, bytes], list[str]]:
-    """Read the files that the hand-marked parts name, and say what each part has and lacks."""
+def _for_parts(folder: str, plan: Plan) -> tuple[dict[str, bytes], list[str], list[str]]:
+    """Read the files that the hand-marked parts name, with a note on each part, and the names not found."""
     present = sorted(name for name in os.listdir(folder) if name != ZIP_NAME and not name.startswith("."))
-    documents, notes = {}, []
+    documents, notes, lacking = {}, [], []
     for part in plan.parts or ():
         found = read_files(folder, (name for name in present if is_named(name, part.files)))
         documents.update(found)
         note = f"{part.title} ({part.points:g} points) is marked by hand."
         note += f" Packed: {', '.join(found)}." if found else ""
         if missing := [each for each in part.files if not any(is_named(name, [each]) for name in found)]:
-            note += f" MISSING: {', '.join(missing)}. Put it in {folder}, and pack again."
+            note += f" MISSING: {', '.join(missing)}"
+            lacking += [each.replace(".*", ".pdf (or another type of file)") for each in missing]
         notes.append(note)
-    return documents, notes
+    return documents, notes, lacking
 
 
 def command_parser(command: str, description: str) -> argparse.ArgumentParser:
@@ -97,7 +101,7 @@ def find_files(named: str | None, plan: Plan) -> tuple[str, dict[str, bytes]]:
     for folder in map(os.path.abspath, candidates):
         if files := read_submission(folder, plan):
             return folder, files
-    heading = f"{os.path.abspath(candidates[0])} holds none of {', '.join(plan.files)}."
+    heading = f"{os.path.abspath(candidates[0])} has none of these files: {', '.join(plan.files)}."
     raise UsageError("\n".join([heading, *wrong_kinds_in(candidates[0], plan, plan.files)]))
 
 

@@ -50,7 +50,7 @@ class HomeLink(Link):
         if reply is None:
             reply = {"outcome": "out-of-time", "where": child.where_it_is()}
         elif took > cpu_seconds and not is_mid_game(request):
-            limit = f"At marking it would be stopped after {cpu_seconds:.1f}."
+            limit = f"When we mark, we stop it after {cpu_seconds:.1f} seconds."
             self.advise("slow", f"One case or game took {took:.1f} seconds here. {limit}")
         if reply["outcome"] not in ("returned", "raised"):
             self.end_child()

@@ -125,7 +125,7 @@ def _why_unavailable(imported: str, importer: str, files: Collection[str], plan:
     if not top and "/" not in importer:
         return "a relative import does not work at marking. Leave out the leading dot."
     if f"{imported}.".startswith("grader.student."):
-        return "grader.student is part of the kit, which is not there at marking. Write that code yourself."
+        return "grader.student is part of the kit. It is not there at marking. Write that code yourself."
     if not top or top == "grader" or top in own_modules or (top == "labs" and plan.library):
         return ""
     if top in NOT_ON_A_SERVER:

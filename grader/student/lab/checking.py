@@ -16,9 +16,9 @@ from grader.student.lab.plan import MatchPlan, TablePlan, read_cases, read_lab_p
 from grader.student.runner.loading import LIBRARY
 
 _MARKER_ONLY = """\
-The marker adds hidden cases and plays other games, so an estimate below full marks is a rough one.
-Where a problem builds on an earlier one, the marker also tries it with the reference's, and the
-better mark counts."""
+When we mark, we add hidden cases and play other games. So your mark may differ from this estimate.
+If a problem uses an earlier one, we also try it with our answer to the earlier one.
+You get the better mark."""
 
 
 def lab_kit(test_cases: str) -> Kit:

@@ -33,7 +33,7 @@ def compare_values(expected: Any, got: Any, tolerance: float) -> ValueDifference
     elif expected == got:
         return None
     elif isinstance(expected, frozenset) and isinstance(got, frozenset):
-        verb, items = ("lacks", expected - got) if expected - got else ("should not hold", got - expected)
+        verb, items = ("is missing", expected - got) if expected - got else ("must not have", got - expected)
         return ValueDifference((), f"your set {verb} {min(map(shown, items))}")
     expected, got = _near_difference(expected, got)
     return ValueDifference((), f"expected {shown(expected)}, got {shown(got)}")
@@ -71,7 +71,7 @@ def explain_in_trace(difference: ValueDifference, expected: Any, got: Any) -> li
     within = f", in {_subscripts(inside)}" if inside else ""
     parts = [words(f"The first difference is at {unit} {index + 1}{within}.")]
     if index:
-        parts += [words("Up to here you agree:"), _picture(*turns(expected)[max(0, index - context) : index])]
+        parts += [words("Right up to here:"), _picture(*turns(expected)[max(0, index - context) : index])]
     pair = [trace[index] if index < len(trace) else "(the end)" for trace in (turns(expected), turns(got))]
     for label, turn in zip(("Expected:", "Yours:"), _near_difference(*pair)):
         parts += [words(label), _picture(turn)]

@@ -61,7 +61,7 @@ class WinRate:
 
     def terms(self) -> str:
         """State the line and the floor for a student."""
-        return f"Full marks need a win rate of {self.line:.0%}; marks start above {self.floor:.0%}."
+        return f"Full marks need a win rate of {self.line:.0%}. Marks start above {self.floor:.0%}."
 
 
 @dataclass(frozen=True)
@@ -154,6 +154,6 @@ class Mean:
 
     def terms(self) -> str:
         """State the line and the floor for a student."""
-        half = "" if self.half is None else f", half marks {self.show(self.half)}"
+        half = "" if self.half is None else f" Half marks need {self.show(self.half)}."
         line, floor = self.show(self.line), self.show(self.floor)
-        return f"Full marks need a mean of {line}{half}; marks start above {floor}."
+        return f"Full marks need a mean of {line}.{half} Marks start above {floor}."

@@ -16,7 +16,7 @@ from grader.student.core.link import Allowance, Link
 from grader.student.runner.lab_calls import Importer, Message, ModuleSet, Responder
 from grader.student.text import printable
 
-_IN_GLUE = "It arose where the lab calls your code. Check its name, its arguments and what it returns."
+_IN_GLUE = "This happened where the lab calls your function. Check its name, arguments and result."
 
 
 class Stop(Exception):

@@ -11,13 +11,15 @@ from random import Random
 from statistics import fmean
 from typing import Any, TypeVar
 
-from grader.student.core.finding import Finding, Part, words
+from grader.student.core.finding import Finding, Part, method, words
 from grader.student.lab.comparing import shown
 from grader.student.lab.link import Illegal, LabLink, Stop
 from grader.student.lab.plan import MatchPlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.text import printable
 
+_FIX_THE_ERROR = "First fix the error that stops your code. Each game that it stops counts as lost."
+_STUDY_A_GAME = "Look at your worst practice game, and find the first bad choice. The handout has ideas."
 T = TypeVar("T")
 Recording = dict[str, Any]
 Streams = Callable[..., Random]  # labels -> a generator; equal labels give equal draws
@@ -150,19 +152,20 @@ def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> lis
     """Turn a match into findings. The first carries the cost; the caller adds an example."""
     line, scores = check.line, counted_scores(check, games)
     low, high = map(line.show, line.interval(scores))
-    message = f"{check.title}: {line.summary(scores)} (95% interval {low} to {high}).\n{line.terms()}"
-    findings = [Finding(line.code, message, cost=1 - line.share(fmean(scores)))]
+    message, cost = f"{check.title}: {line.summary(scores)}.\n{line.terms()}", 1 - line.share(fmean(scores))
     stops = [game.stop for game in games if game.stop]
+    remedy = [Part("remedy", _FIX_THE_ERROR if stops else _STUDY_A_GAME)] if cost else []
+    findings = [Finding(line.code, message, cost, (method(f"95% interval {low} to {high}."), *remedy))]
     for code, count in Counter(stop.code for stop in stops).items():
         stop = next(stop for stop in stops if stop.code == code)
-        finding = Finding(code, f"{check.title}: {count} of {len(games)} were forfeit.")
+        finding = Finding(code, f"{check.title}: your code failed in {count} of {len(games)}.")
         if hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
             finding = finding.adding(words("Your code gave an answer that is not allowed."))
         elif hidden or stop is not worst_of(games).stop:
             finding = finding.adding(*stop.finding.parts)
         findings.append(finding)
     if untried := len(scores) - len(games):
-        seen = f"Your code kept running out of time, so {untried} more were counted as forfeits."
+        seen = f"Your code was often too slow. So we did not play {untried} more, and they count as lost."
         findings.append(Finding("decided-by-limit", seen))
     return findings
 
@@ -178,7 +181,7 @@ def worst_of(games: Sequence[Played]) -> Played:
 
 
 def describe_game(check: MatchPlan, game: Played) -> Finding:
-    ending = "was forfeit." if game.stop else f"{check.line.result(game.score)}."
+    ending = "counts as lost, because your code failed." if game.stop else f"{check.line.result(game.score)}."
     seen = f"{check.title}: {check.line.trial} {game.number} {ending}"
     return Finding("practice-game", seen, details=game.stop.finding.parts if game.stop else ())
 

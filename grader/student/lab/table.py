@@ -18,6 +18,8 @@ from grader.student.runner.plain import encode
 from grader.student.text import printable
 from grader.student.watch.scene_recording import compare
 
+_FOR_A_WRONG_VALUE = "Work out this case by hand, as the handout says. Find the step where your code differs."
+_FOR_HIDDEN_CASES = "Pass the public cases first. Then check your code against each rule in the handout."
 _LONGEST_CASE_SHOWN = 400
 _SPARE_CHARACTERS = 200_000  # beyond ten times the expected answer
 
@@ -120,6 +122,7 @@ def report_public(
         details.append(Part("cause", check.mistakes[mistake]))
     elif hint := not first.stop and _optional(check.hint, first.case.given, first.case.expected, first.got):
         details.append(Part("cause", printable(str(hint), 1000)))
+    details += [] if first.stop or mistake else [Part("remedy", _FOR_A_WRONG_VALUE)]
     details.append(Part("command", f"python {problem}.py {check.name} {first.number}"))
     code = mistake or (first.stop.code if first.stop else "wrong-trace" if check.is_trace else "wrong-value")
     tally, cost = _tally(check, attempts, cases, "public"), _failed(attempts, cases) / cases
@@ -130,13 +133,13 @@ def report_hidden(check: TablePlan, attempts: Sequence[CaseAttempt], cases: int)
     """Count the failures. Nothing of a hidden case, or of the answer to it, is shown."""
     if not _failed(attempts, cases):
         return None
-    seen = f"{_tally(check, attempts, cases, 'hidden')}\nThey are made in the same way as the public ones."
+    seen = f"{_tally(check, attempts, cases, 'hidden')}\nThey are of the same kind as the public ones."
     finding = Finding("hidden-cases", seen, _failed(attempts, cases) / cases)
     if stops := [attempt.stop for attempt in attempts if attempt.stop]:
         return finding.adding(
-            words(f"In {len(stops)} of them there was no answer. The first:"), *stops[0].finding.parts
+            words(f"In {len(stops)} of them your code gave no answer. The first:"), *stops[0].finding.parts
         )
-    return finding
+    return finding.adding(Part("remedy", _FOR_HIDDEN_CASES))
 
 
 def explain(check: TablePlan, attempt: CaseAttempt) -> list[Part]:
@@ -170,7 +173,7 @@ def _failed(attempts: Sequence[CaseAttempt], cases: int) -> int:
 
 def _tally(check: TablePlan, attempts: Sequence[CaseAttempt], cases: int, kind: str) -> str:
     untried = cases - len(attempts)
-    note = f" {untried} were not run, as your code kept running out of time." if untried else ""
+    note = f" {untried} were not run, because your code was too slow many times." if untried else ""
     return f"{check.name}: {_failed(attempts, cases)} of {cases} {kind} cases failed.{note}"
 
 

@@ -50,7 +50,7 @@ def show_scene(
 
 def add_viewing_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--page", metavar="FILE.html", help="write a page, in place of playing in the terminal")
+    add("--page", metavar="FILE.html", help="write a web page, and do not play in the terminal")
     add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
     add(
         "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"

@@ -10,14 +10,14 @@ def _mistake(code: str, message: str, file: str, *changes: tuple[str, str]) -> M
 OPENINGS = [
     _mistake(
         "wrong-first-and-second-move",
-        "Features 8 and 9 are about each owner's first two moves, not the game's first two plies.",
+        "Features 8 and 9 are about the first two moves of each player, not of the whole game.",
         "p1.py",
         ("if ply < 4:", "if ply < 2:"),
         ("FIRST_MOVE if ply < 2", "FIRST_MOVE if ply < 1"),
     ),
     _mistake(
         "turns-counted-as-plies",
-        "`plies` counts the moves of both players together; you read twice as many.",
+        "`plies` counts the moves of both players together. You read twice as many.",
         "p1.py",
         ("replay.moves[:plies]", "replay.moves[: 2 * plies]"),
     ),
@@ -32,7 +32,7 @@ STEPS = [
     ),
     _mistake(
         "leaving-move-counted",
-        "A move off the board is counted. It must not be: only a good piece can make it.",
+        "You count a move off the board. Do not count it: only a good piece can make it.",
         "p1.py",
         ("            break  #", "            vectors[move.piece][FORWARDS] += 1\n            break  #"),
     ),
@@ -40,13 +40,13 @@ STEPS = [
 ENCOUNTERS = [
     _mistake(
         "capture-counted-twice",
-        "A capture is also counted as a threat or an escape. Those are moves that capture nothing.",
+        "You also count a capture as a threat or an escape. Those moves must capture nothing.",
         "p1.py",
         ("elif target in contact:", "if target in contact:"),
     ),
     _mistake(
         "escape-into-contact",
-        "A move from contact into contact is a threat, and not an escape as well.",
+        "A move that starts and ends in contact is a threat. Do not also count it as an escape.",
         "p1.py",
         (
             "elif board.squares[move.piece] in",
@@ -55,7 +55,7 @@ ENCOUNTERS = [
     ),
     _mistake(
         "moving-piece-counted-as-staying",
-        "The piece that moves is also counted as staying.",
+        "You count a stay for the piece that moves. Count stays only for the other pieces.",
         "p1.py",
         ("piece != move.piece and ", ""),
     ),
@@ -69,7 +69,7 @@ PROTOTYPES = [
     ),
     _mistake(
         "badness-reversed",
-        "You return 1 - badness. A vector far from the good mean is bad: d_good goes on top.",
+        "You return 1 - badness. Divide d_good, not d_bad, by the sum of the two.",
         "p2.py",
         ("return d_good /", "return d_bad /"),
     ),
@@ -77,8 +77,8 @@ PROTOTYPES = [
 FOLDS = [
     _mistake(
         "folds-split-a-game",
-        "Your folds split a game: some of its pieces are trained on and others tested. "
-        "Deal out whole games, not rows.",
+        "Your folds split a game. You train on some of its pieces, and test on others. "
+        "Put each whole game into one fold.",
         "p2.py",
         (
             "    accuracies = []\n",
@@ -87,7 +87,7 @@ FOLDS = [
     ),
     _mistake(
         "trained-on-the-held-out-fold",
-        "The held-out fold is among the rows that you pass to fit, so the accuracy flatters.",
+        "You also pass the test fold to fit, so the accuracy is too high. Leave that fold out.",
         "p2.py",
         (" if i % FOLDS != fold", ""),
     ),
@@ -100,7 +100,7 @@ FOLDS = [
     ),
     _mistake(
         "one-half-called-bad",
-        "A badness of exactly 0.5 is called bad. A piece is called bad only above 0.5.",
+        "You call a piece bad when its badness is exactly 0.5. It is bad only above 0.5.",
         "p2.py",
         ("badness_of(x) > 0.5", "badness_of(x) >= 0.5"),
     ),
@@ -108,7 +108,7 @@ FOLDS = [
 SPLITS = [
     _mistake(
         "impurities-not-weighted",
-        "The two sides' impurities must be weighted by their numbers of rows.",
+        "You give both sides of a split the same weight. Weight each side by its number of rows.",
         "p3.py",
         (
             "(left * gini(left, left_bad) + right * gini(right, right_bad)) / size",
@@ -117,7 +117,7 @@ SPLITS = [
     ),
     _mistake(
         "tie-goes-to-the-last-split",
-        "Of equally good splits you take the last. Take the first: compare with <, not <=.",
+        "If two splits are equally good, you take the last. Take the first: compare with <, not <=.",
         "p3.py",
         ("if impurity < lowest:", "if impurity < lowest or (best and impurity == lowest):"),
     ),
@@ -135,7 +135,7 @@ SPLITS = [
     ),
     _mistake(
         "majority-in-place-of-share",
-        "predict returns the leaf's majority. It must return the share of its rows that are bad.",
+        "Your predict returns only 0 or 1. Return the share of the leaf's rows that are bad.",
         "p3.py",
         ("return float(tree)", "return float(tree > 0.5)"),
     ),
@@ -143,7 +143,7 @@ SPLITS = [
 THRESHOLDS = [
     _mistake(
         "threshold-on-a-value",
-        "Your thresholds lie on a value of the feature. They belong halfway to the next.",
+        "Your thresholds are values of the feature. Put each one halfway between two values.",
         "p3.py",
         ("(value + next_value) / 2", "value"),
     ),

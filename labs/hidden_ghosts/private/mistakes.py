@@ -5,22 +5,22 @@ from grader.lab import Edit, Mistake
 BELIEF = [
     Mistake(
         "overwrites-mass",
-        "Where two entries arrive at the same cell and heading, one replaces the other. Add them.",
+        "When two entries reach the same cell and heading, you keep only one. Add them.",
         [Edit("p1.py", "after.get(place, 0.0) + mass", "mass")],
     ),
     Mistake(
         "not-normalised",
-        "After the visible cells are dropped, what is left must be scaled to sum to 1.",
+        "After you remove the visible cells, the rest do not add up to 1. Divide them by their sum.",
         [Edit("p1.py", "mass / total", "mass")],
     ),
     Mistake(
         "ghosts-turn-back",
-        "Your ghosts may turn back. Split each entry over maze.onward[cell][heading].",
+        "You let ghosts turn back, but they cannot. Split each entry over maze.onward[cell][heading].",
         [Edit("p1.py", "moves = maze.onward[cell][heading]", "moves = maze.moves[cell]")],
     ),
     Mistake(
         "looks-too-soon",
-        "The visible cells are dropped before the ghosts move. They move first, and then she looks.",
+        "You remove the visible cells before the ghosts move. Move the ghosts first.",
         [
             Edit(
                 "p1.py",
@@ -31,7 +31,7 @@ BELIEF = [
     ),
     Mistake(
         "never-forgets",
-        "The belief survives a death or a new level. All the ghosts are back in the lair then.",
+        "You keep the belief after a death or a new level. All the ghosts are back in the lair then.",
         [Edit("p1.py", "belief = no_idea()", "pass")],
     ),
 ]
@@ -39,7 +39,7 @@ BELIEF = [
 GUESSES = [
     Mistake(
         "ignores-masses",
-        "All the places in a belief are drawn equally often. Give rng.choices their masses.",
+        "You pick all places in a belief equally often. Give rng.choices their probabilities.",
         [Edit("p2.py", "list(belief), list(belief.values())", "list(belief)")],
     ),
     Mistake(
@@ -49,12 +49,12 @@ GUESSES = [
     ),
     Mistake(
         "visible-pills-only",
-        "The state has only the pills in sight. The memory has the rest.",
+        "Your state has only the pills that Pac-Man sees. Take the pills from the memory.",
         [Edit("p2.py", "pills=memory.pills", "pills=obs.pills")],
     ),
     Mistake(
         "spare-lives",
-        "The state has her real lives. Give it one, so that the first death ends a simulation.",
+        "Your state has Pac-Man's real lives. Give it one life, so that the first death ends a simulation.",
         [Edit("p2.py", "lives=1", "lives=obs.lives")],
     ),
 ]
@@ -64,7 +64,7 @@ VALUE = [Mistake("time-in-ticks", "The time is 4 * state.tick.", [Edit("p2.py", 
 SEARCH = [
     Mistake(
         "best-mean",
-        "You play the move with the best mean. The thesis plays the largest total.",
+        "You play the move with the best mean. Play the move with the largest total.",
         [Edit("p3.py", "move: total for move, (_, total)", "move: total / visits for move, (visits, total)")],
     ),
     Mistake(
@@ -74,7 +74,7 @@ SEARCH = [
     ),
     Mistake(
         "playout-too-long",
-        "Your playout's length is counted from the leaf. Count it from the root.",
+        "You count the playout's length from the leaf. Count it from the root.",
         [Edit("p3.py", "playout_depth - depth", "playout_depth")],
     ),
 ]
@@ -82,12 +82,12 @@ SEARCH = [
 OVERRIDE = [
     Mistake(
         "flees-first-ghost",
-        "With several dangerous ghosts in sight, you flee the first. The thesis flees the last.",
+        "If Pac-Man sees several dangerous ghosts, you run from the first. Run from the last.",
         [Edit("p3.py", "dangerous[-1]", "dangerous[0]")],
     ),
     Mistake(
         "flees-edible-ghosts",
-        "You also flee ghosts that are edible.",
+        "You also run from edible ghosts. Run only from dangerous ones.",
         [Edit("p3.py", " if not seen.edible]", "]")],
     ),
 ]

@@ -32,73 +32,71 @@ NEEDLESS_DRAW = _mistake(
 
 WRONG_PLAYER = _mistake(
     "wrong-player",
-    "A value is backed up for the wrong player: every pick gets player 0's. Add values[player], "
-    "for the player who made the pick.",
+    "You add player 0's value to every pick. Add values[player], for the player who made the pick.",
     "p2.py",
     "total + values[player]",
     "total + values[0]",
 )
 ROOT_PLAYER = _mistake(
     "root-player",
-    "A value is backed up for the wrong player: every pick gets the value of whoever moves at the root, "
-    "so the opponent plays to help. Add values[player], for the player who made the pick.",
+    "You add the wrong player's value: every pick gets the value of the player at the root. "
+    "So the opponent helps you. Add values[player], for the player who made the pick.",
     "p2.py",
     "node.record(picks, values)",
     "node.record(picks, [values[min(path[0][1])]] * 2)",
 )
 OTHER_PLAYER = _mistake(
     "other-player",
-    "A value is backed up for the wrong player: each pick gets the opponent's. Add values[player], "
-    "for the player who made the pick.",
+    "You add the opponent's value to each pick. Add values[player], for the player who made the pick.",
     "p2.py",
     "total + values[player]",
     "total + values[len(values) - 1 - player]",
 )
 TOTAL_FOR_MEAN = _mistake(
     "total-for-mean",
-    "Actions are compared by their total. Use the mean, total / visits.",
+    "You compare actions by their total. Use the mean, total / visits.",
     "p2.py",
     "round(total / visits + c * math",
     "round(total + c * math",
 )
 UNTRIED_IN_ORDER = _mistake(
     "untried-in-order",
-    "Untried actions are taken in order. Take rng.choice(untried).",
+    "You take untried actions in order. Use rng.choice(untried).",
     "p2.py",
     "return rng.choice(untried)",
     "return untried[0]",
 )
 LONE_UNTRIED = _mistake(
     "lone-untried",
-    "The last untried action is taken without rng. Call rng.choice(untried) even when only one is left.",
+    "You take the last untried action without rng. Call rng.choice(untried) even when only one is left.",
     "p2.py",
     "return rng.choice(untried)",
     "return rng.choice(untried) if untried[1:] else untried[0]",
 )
 FIRST_VISIT = _mistake(
     "first-visit",
-    "N counts the iteration that created the node. Count only those that picked actions at it.",
+    "Your N counts the iteration that made the node. Count only those that picked actions there.",
     "p2.py",
     "node.children[joint] = Node()",
     "node.children[joint] = Node()\n            node.children[joint].visits = 1",
 )
 NO_DEPTH_LIMIT = _mistake(
     "no-depth-limit",
-    "The descent goes past max_depth. Stop after max_depth steps.",
+    "You go down the tree past max_depth. Stop after max_depth steps.",
     "p2.py",
     "len(path) < max_depth and ",
     "",
 )
 NO_STOP = _mistake(
     "no-stop",
-    "The descent goes on below a new child. Stop there, and call the playout.",
+    "You go on down the tree after you add a new child. Stop there, and call the playout.",
     "p2.py",
     "            break\n",
     "",
 )
 ONE_SAMPLE = _mistake(
     "one-sample",
-    "The model is sampled only once. Start every iteration with a new model.sample(rng).",
+    "You sample the model only once. Start every iteration with a new model.sample(rng).",
     "p2.py",
     "node, state = root, model.sample(rng)",
     "root.state = getattr(root, 'state', None) or model.sample(rng)\n    node, state = root, root.state",
@@ -106,14 +104,14 @@ ONE_SAMPLE = _mistake(
 
 WRONG_SEAT = _mistake(
     "wrong-seat",
-    "Your move is always given to snake A. game.step takes player 0's move first, whoever `me` is.",
+    "You always give your move to snake A. game.step takes player 0's move first, whoever `me` is.",
     "p3.py",
     "(mine, theirs) if me == 0 else (theirs, mine)",
     "(mine, theirs)",
 )
 MY_VALUE_FIRST = _mistake(
     "my-value-first",
-    "A value goes to the wrong player: the playout returns (mine, the opponent's). It should return "
+    "Your playout returns (your value, the opponent's value). It must return "
     "(player 0's, player 1's), whoever `me` is.",
     "p3.py",
     "1 - self.me)))\n        return game.random_playout(state, rng)",
@@ -121,21 +119,21 @@ MY_VALUE_FIRST = _mistake(
 )
 NO_WALL = _mistake(
     "no-wall",
-    "The opponent may enter the cell that you have just picked. In `alternating` that cell is a wall.",
+    "You let the opponent enter the cell that you just picked. In `alternating` that cell is a wall.",
     "p3.py",
     '"alternating": Alternating,',
     '"alternating": AlternatingDraw,',
 )
 WALL_KEPT = _mistake(
     "wall-kept",
-    "The cell that you have just picked is a wall to the opponent. In `alternating_draw` it may enter it.",
+    "You keep the opponent out of the cell that you just picked. In `alternating_draw` it may enter.",
     "p3.py",
     '"alternating_draw": AlternatingDraw',
     '"alternating_draw": Alternating',
 )
 WALL_DRAWS = _mistake(
     "wall-draws",
-    "An opponent forced into the cell that you have just picked gets a draw, as game.step says. "
+    "If the opponent must enter the cell that you just picked, your code gives a draw. "
     "In `alternating` it has hit a wall, so you win.",
     "p3.py",
     "if seized else after",

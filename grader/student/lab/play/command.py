@@ -25,7 +25,7 @@ def play_command(argv: list[str], find_kit: FindKit) -> int:
     parser = command_parser("play", "Play this lab's game yourself, in a browser.")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
     parser.add_argument("--port", metavar="N", type=int, default=0, help="by default, any that is free")
-    parser.add_argument("--seed", metavar="N", type=int, help="give every game the same start and chance")
+    parser.add_argument("--seed", metavar="N", type=int, help="make every game start and go the same way")
     arguments = parser.parse_args(argv)
     if not 0 <= arguments.port <= _LAST_PORT:
         parser.error(f"--port must be from 0 to {_LAST_PORT}")

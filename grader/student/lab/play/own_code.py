@@ -55,8 +55,8 @@ class OwnCode:
         self._slowest, self._thought = max(self._slowest, self._thought), 0
         if self._slowest <= (max(tick, _NOTICED_SECONDS) if tick else _LONG_SECONDS):
             return ""
-        clock = f", and the clock gives {tick:g}" if tick else ""
-        return f"Your code is slow: it took {self._slowest:.1f} seconds over a move{clock}. The game waits."
+        clock = f", and one tick lasts {tick:g}" if tick else ""
+        return f"Your code is slow: it took {self._slowest:.1f} seconds for one move{clock}. The game waits."
 
     def end(self) -> None:
         """End its processes. From another thread, this cuts short a move that never ends."""
@@ -73,7 +73,7 @@ class OwnCode:
             if not stop.timed_out:
                 raise
             seen = f"Your code was stopped after {time.monotonic() - started:.0f} seconds {doing}."
-            raise Stop.because(replace(stop.finding, seen=f"{seen} Does a loop never end?")) from None
+            raise Stop.because(replace(stop.finding, seen=f"{seen} Look for an endless loop.")) from None
 
 
 class _TimedPlayer(Player):

@@ -101,10 +101,10 @@ class _Game:
             frame, words, result = self._playable.play(self._sitting)
             self._playable.scene.check(frame)
         except Stop as stop:
-            advice = "Save your file, then play again: it is read afresh for each game."
+            advice = "Fix your file and save it. Then play again: each new game reads your file again."
             return {"ending": "Your code stopped the game", "fault": f"{stop.message}\n{advice}"}
         except (Exception, SystemExit):
-            return {"ending": "The game broke, through no fault of yours", "fault": traceback.format_exc()}
+            return {"ending": "The game broke. This is not your fault", "fault": traceback.format_exc()}
         self._sitting.frames.append(frame)
         self._results.append(result)
         return {"frame": to_plain(frame), "ending": words, "result": result}

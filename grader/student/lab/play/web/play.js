@@ -120,9 +120,20 @@ class PlayPage {
     if (tally) this.showTally(tally);
     byId("pane").hidden = !this.film.frames.size;
     Object.assign(byId("fault"), { hidden: !fault, textContent: fault });
-    for (const id of ["watch", "save"]) Object.assign(byId(id), { hidden: !replay, href: `replay?game=${game}` });
-    byId("save").download = `${document.title} ${game}.html`.toLowerCase().replaceAll(" ", "-");
     byId("restart").textContent = "Play again";
+    if (replay) this.offerReplay(game);
+  }
+
+  // The page keeps its own copy, since the server may stop, or go on to another tab's game.
+  async offerReplay(game) {
+    const start = this.starts;
+    const page = await fetch(`replay?game=${game}`).then((reply) => reply.ok && reply.blob()).catch(() => null);
+    if (start !== this.starts) return;
+    if (!page) return void (byId("note").textContent = `This game has no replay. ${ABANDONED.fault}`);
+    URL.revokeObjectURL(byId("save").href);
+    const href = URL.createObjectURL(page);
+    for (const id of ["watch", "save"]) Object.assign(byId(id), { hidden: false, href });
+    byId("save").download = `${document.title} ${game}.html`.toLowerCase().replaceAll(" ", "-");
   }
 
   // If the answer is lost, so is the request for the next view, which reports it.
