@@ -125,7 +125,8 @@ def variants_hinted_at(source: str, own: Variant) -> Iterator[Variant]:
         for options in (_WALLS, _FOODS, _PACMEN + "A", first_ghosts, easts, _SEED_WORDS)  # seeds once drew A
     )
     for wall, food, pacman, ghost, east, seed_word in product(*choices):
-        yield Variant(wall, food, pacman + ghost, east, seed_word=seed_word, move_synonyms=tuple(_MOVE_WORDS))
+        actors = pacman + ghost + CLASSIC.ghosts[1:]
+        yield Variant(wall, food, actors, east, seed_word=seed_word, move_synonyms=tuple(_MOVE_WORDS))
 
 
 def _with_synonyms(variant: Variant) -> Variant:

@@ -15,7 +15,9 @@ def test_pack_includes_the_files_that_a_part_names_and_says_when_one_is_missing(
     zipfile.ZipFile(tmp_path / "kit.zip").extractall(kit)
     assert "**Report**, 10 points. Submit `report.*`." in (kit / "handout.md").read_text("utf-8")
     write(kit, RIGHT | {"diary.txt": "Private."})
-    assert "MISSING: report.*" in run_python("-m", "grader", "pack", cwd=kit).stdout
+    said = run_python("-m", "grader", "pack", cwd=kit).stdout
+    assert "MISSING: report.*" in said and "Upload" not in said
+    assert said.splitlines()[-1] == "Then run this again: python -m grader pack"
     write(kit / "Report.PDF", "%PDF-")
     assert "Packed: Report.PDF" in run_python("-m", "grader", "pack", cwd=kit).stdout
     assert sorted(zipfile.ZipFile(kit / "submission.zip").namelist()) == ["Report.PDF", "p1.py", "p2.py"]

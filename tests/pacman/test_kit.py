@@ -19,7 +19,7 @@ from grader.kits.sources import write_submission
 from grader.marking.settings import read_settings
 from grader.pacman.course.files import derived_files
 from grader.pacman.course.model import starters
-from tests.fixtures.browser import PHONE, fits_sideways
+from tests.fixtures.browser import PHONE, broken_names, fits_sideways
 from tests.helpers import (
     ROOT,
     SHARED,
@@ -205,7 +205,7 @@ def test_the_handout_has_contents_that_lead_to_each_section_and_fits_a_phone(fil
     headings = re.findall(r"^###? (.*)", files["handout.md"], re.M)
     assert tab.locator("nav a").all_text_contents() == headings
     assert tab.evaluate("[...document.links].every(link => document.getElementById(link.hash.slice(1)))")
-    assert fits_sideways(tab)
+    assert fits_sideways(tab) and broken_names(tab) == []
     assert tab.locator("table").evaluate_all("all => all.every(each => each.scrollWidth <= each.clientWidth)")
 
 

@@ -13,7 +13,7 @@ from grader.marking.judging.jobs import mark_class
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.pacman.assignment import build_assignment
-from grader.pacman.variants import variant_of
+from grader.pacman.variants import drawn_variant, variant_of
 from grader.similarity.comparison import compare
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.adapt import adapted
@@ -162,3 +162,38 @@ def test_a_slip_is_mended_under_a_variant_and_earns_its_line_back():
     assert result.total == 12 and result.problems["p2"].findings[0].edits[0].new.strip().startswith(
         "best = max("
     )
+
+
+def test_no_drawn_name_is_a_word():
+    assert not {"A", "I"} & {name for seed in range(200) for name in drawn_variant(str(seed)).actors}
+
+
+def mark_p1_under(seed, files):
+    assignment = build_assignment("pacman", "test", only=["p1"], settings=Settings(variant={"seed": seed}))
+    submission = Submission("s", "s", {name: source.encode() for name, source in files.items()})
+    return mark_class(assignment, [submission], 1, AS_IT_STANDS)[0]
+
+
+def answer_for(seed):
+    return find_assignment("pacman", Settings(variant={"seed": seed})).model_answer()
+
+
+@pytest.mark.slow
+def test_last_terms_answer_is_recognised():
+    result = mark_p1_under("2027 spring", answer_for("2026 autumn"))
+    assert [(item.problem, item.code) for item in result.review] == [("p1", "other-rules")]
+
+
+@pytest.mark.slow
+def test_a_p1_with_one_symbol_of_another_term_gets_advice_for_p1_alone():
+    files = edited(answer_for("2027 spring"), Edit("parse.py", '"#"', '"@"'))
+    problem = mark_p1_under("2027 spring", files).problems["p1"]
+    assert problem.points < 10
+    assert not {"other-rules", "return-value"} & {finding.code for finding in problem.findings}
+
+
+@pytest.mark.slow
+def test_a_p1_with_a_wrong_score_is_not_told_to_return_a_pair():
+    files = edited(odd_answer(), Edit("parse.py", "EAT_FOOD_SCORE = 25", "EAT_FOOD_SCORE = 0"))
+    codes = {finding.code for finding in mark_odd(files, "p1").problems["p1"].findings}
+    assert "food-not-scored" in codes and "return-value" not in codes

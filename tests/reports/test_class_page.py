@@ -1,9 +1,15 @@
 import shlex
 import shutil
+from dataclasses import replace
 
 import pytest
 
+from grader.marking.results import Explanation, ProblemResult, ReviewItem
+from grader.reports.class_page import review_queue
 from grader.reports.files import write_reports
+from grader.reports.overview import overview
+from grader.reports.wording import title
+from grader.student.core.finding import Change, Part
 from grader.student.pacman.replay import record
 from tests.fixtures.browser import PHONE, fits_sideways
 from tests.fixtures.page_samples import MARKUP, SMALL_GAME, large_class, long_game, lost, marked, student
@@ -161,3 +167,61 @@ def test_a_class_of_2000_is_searched_whole_and_shown_in_part(open_class):
     tab.fill("[type=search]", "")
     tab.click("text=Show the other 1750")
     assert len(listed(tab)) == 2000
+
+
+def test_going_back_keeps_the_table_after_a_link_within_the_page(open_class):
+    tab = open_class()
+    tab.get_by_role("button", name="Total").click()
+    tab.get_by_role("searchbox").fill("ample")
+    tab.get_by_role("navigation").get_by_role("link", name="Students").click()
+    tab.locator("#students").get_by_role("link", name=ZOE).click()
+    tab.go_back()
+    assert (listed(tab), tab.get_by_role("searchbox").input_value()) == ([SAM, ZOE, ALEX, KIM], "ample")
+
+
+def with_report(result, points):
+    waiting = [ReviewItem("report", "unmarked-part", "")] if points is None else []
+    problems = {**result.problems, "report": ProblemResult("Report", points, 10, 0, [])}
+    total = None if waiting else result.total + points
+    return replace(result, problems=problems, total=total, out_of=110, review=[*result.review, *waiting])
+
+
+def test_until_the_reports_are_marked_there_are_subtotals_and_the_parts_are_listed_apart(open_class):
+    tab = open_class(
+        marked(
+            with_report(student("11", ZOE, p1=[lost("odd", 30)]), None),
+            with_report(student("12", ALEX, p1=[lost("odd", 10)], review=[("p1", "odd")]), None),
+            with_report(student("13", SAM, p1=[lost("odd", 20)]), 9),
+        )
+    )
+    assert tab.locator(".tiles b").all_text_contents() == ["80", "80", "0 of 3", "1 item"]
+    assert tab.locator("#review .entry").count() == 1
+    assert tab.locator("#students tbody td:nth-of-type(2)").all_text_contents() == ["90", "80", "70"]
+    tab.locator("#review").get_by_role("button", name="List the 2 students").click()
+    assert listed(tab) == [ALEX, ZOE]
+    tab.locator("#students").get_by_role("link", name=ZOE).click()
+    assert tab.text_content(".total") == "70 out of 100 so far"
+    assert tab.locator(".notice").all_text_contents() == ["Report (10 points) is not marked yet."]
+
+
+def test_a_groups_item_is_listed_once(open_class):
+    first = student("11", ZOE, review=[("p4", "group-marks-differ")])
+    second = replace(student("12", ALEX), review=[replace(first.review[0], listed_under="11")])
+    assert open_class(marked(first, second)).locator("#review .entry bdi").first.text_content() == ZOE
+    assert len(review_queue([first, second])) == 1
+
+
+def test_a_known_mistake_is_listed_once_whether_or_not_an_edit_was_found():
+    cause, edits = [Part("cause", "k counts turns.")], [Change("p4.py", 1, "a", "b")]
+    findings = [
+        Explanation("k-counts-turns", "", 4, title="Off by one", edits=edits),
+        Explanation("k-counts-turns", "", 9, title="Depth in turns", parts=cause),
+        Explanation("crashed", "", 4, title="A wrong name", edits=edits),
+        Explanation("crashed", "", 9, parts=cause),
+    ]
+    mistakes = overview([student(str(id), p4=[each]) for id, each in enumerate(findings)]).mistakes
+    assert [(title(each.example), len(each.students)) for each in mistakes] == [
+        ("Depth in turns", 2),
+        ("Crashed", 1),
+        ("A wrong name", 1),
+    ]

@@ -82,7 +82,7 @@ def test_feedback_shows_gains_and_losses_and_nothing_meant_for_the_staff():
     files = feedback_files(marked(one, student("classmate"), notes=["A note for the staff."]), one)
     assert sorted(files) == ["feedback.html", "feedback.txt"]
     for text in files.values():
-        assert all(words in text for words in ("-30", "+20", "90 out of 100", "the mark may change"))
+        assert all(words in text for words in ("-30", "+20", "90 out of 100", "your mark may change"))
         assert not any(words in text for words in ("suspect", "for the staff", "classmate"))
 
 
@@ -104,7 +104,7 @@ def test_each_part_of_a_finding_is_set_by_its_kind_and_the_question_is_for_the_s
     submission = Submission("a", "a", findings=(Finding("stray", "", question="Whose is it?"),))
     one = student_result(submission, [(ProblemHeading("p1", "First", 100), Verdict([finding]))])
     files, staff = feedback_files(marked(one), one), class_page(marked(one), {"a": "a"})
-    for markup in ("<p>Seen:", ">a plain sentence.</pre>", "<b>Try:</b> Use <code>sorted", "<code>python p1"):
+    for markup in ("<p>Seen:", ">a plain sentence.</pre>", "<p>Use <code>sorted", '"typed">python p1'):
         assert markup in files["feedback.html"]
     for words in ("a cheat", "Whose is", "Stray"):
         assert words in staff and words not in "".join(files.values())

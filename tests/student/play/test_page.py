@@ -169,3 +169,35 @@ def test_a_crash_is_shown_as_text(play):
     tab = play("snake", 4, {"p4.py": f"def choose_move(*given):\n    raise ValueError({MARKUP!r})\n"})
     expect(tab.locator("#fault")).to_contain_text(f"ValueError: {MARKUP}")
     assert (tab.text_content("#say"), tab.locator("#fault *").count()) == ("Your code stopped the game", 0)
+
+
+def test_a_replay_is_saved_after_the_server_has_gone_on_or_stopped(chromium, tmp_path):
+    with chromium.new_page() as tab:
+        with served("snake", tmp_path, model_answer("snake"), 1) as address:
+            tab.goto(address)
+            tab.evaluate(HURRY)
+            wait_for_a_turn(tab)
+            tab.keyboard.press("ArrowLeft")
+            tab.get_by_text("Save replay").wait_for()
+            tab.evaluate("request('POST', 'start', { opponent: 0 })")  # as a second tab does
+        with tab.expect_download() as saving:
+            tab.get_by_text("Save replay").click()
+        assert "you against the dawdler" in saving.value.path().read_text("utf-8")
+        with tab.expect_popup() as opening:
+            tab.get_by_text("Watch replay").click()
+        opening.value.get_by_label("End", exact=True).click()
+
+
+def test_a_replay_that_cannot_be_fetched_is_explained(play):
+    tab = play("snake")
+    tab.route("**/replay?*", lambda route: route.abort(), times=1)
+    tab.keyboard.press("ArrowLeft")
+    expect(tab.locator("#note")).to_contain_text("This game has no replay", timeout=30_000)
+    assert not tab.get_by_text("Save replay").is_visible()
+
+
+@pytest.mark.parametrize("lab", ["snake", "fuzzy", "hidden_ghosts"])
+def test_start_is_on_a_phones_first_screen(play, lab):
+    tab = play(lab, **PHONE)
+    tab.set_viewport_size({"width": 360, "height": 640})
+    expect(tab.locator("#pause")).to_be_in_viewport(ratio=1)
