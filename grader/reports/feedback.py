@@ -105,10 +105,10 @@ def _notices(results: Results, student: StudentResult) -> list[str]:
 def _steps(finding: Explanation) -> dict[str, Sequence[Part]]:
     """A loss's parts under their headings, in the order in which a student needs them.
 
-    What is no loss, or comes from the staff, keeps its own order and has no heading.
+    What is no loss, comes from the staff, or only says what is wrong, has no heading.
     """
     told = for_student(parts(finding))
-    if finding.points_lost <= 0 or finding.code in MARKERS_OWN:
+    if finding.points_lost <= 0 or finding.code in MARKERS_OWN or all(p.kind not in _STEP_OF for p in told):
         return {"": told}
     steps: dict[str, list[Part]] = {step: [] for step in (_WRONG, _WHERE, _TO_DO, _AGAIN, _SUMS)}
     step = _WRONG
@@ -122,8 +122,9 @@ def _steps(finding: Explanation) -> dict[str, Sequence[Part]]:
 
 
 def _explanation(finding: Explanation, margin: str = "*") -> str:
-    lines = [title(finding)] if finding.points_lost else []
-    for step, some in _steps(finding).items():
+    steps = _steps(finding)
+    lines = [] if "" in steps else [title(finding)]
+    for step, some in steps.items():
         lines += [f"{step}:"] if step else []
         lines += ["  " * bool(step) + line for part in some for line in _lines(part, bool(step))]
     cost = change(finding.points_lost) if finding.points_lost else margin

@@ -59,7 +59,7 @@ def test_a_fix_starts_from_the_mended_code_and_each_slip_is_charged_once(course,
         client.post(f"/slip{item}", data=form | {"fix": fix, "slips": "", "reason": "A missing `not`."})
     done("review", out)
     assert points(out) == 38.4
-    assert "earns 60. You get that less 20% for each of 2 slips" in feedback(out, "12")
+    assert "gets 60. We take off 20% for each of 2 mistakes" in feedback(out, "12")
     write(course / "settings.toml", "slips.cost = 0.1\n" + SETTINGS)
     mark(course)
     assert points(out) == 48.6

@@ -68,7 +68,7 @@ def test_anything_else_is_refused(text):
         ({"E": (3, 1.5)}, {"E": (3, 1.25)}, "At ['E'][1]: expected 1.5, got 1.25."),
         ({"E": 1}, {}, "At ['E']: expected 1, but yours has no such key."),
         ((1,), (1, 2), "At [1]: expected no such item, got 2."),
-        (frozenset({1, 2}), frozenset({1}), "The result: your set lacks 2."),
+        (frozenset({1, 2}), frozenset({1}), "The result: your set is missing 2."),
         (float("inf"), -float("inf"), "The result: expected inf, got -inf."),
         (0.5, float("nan"), "The result: expected 0.5, got nan."),
         (2**40, 2**40 + 1, "The result: expected 1099511627776, got 1099511627777."),
@@ -88,7 +88,7 @@ def test_a_trace_shows_the_first_wrong_line_after_the_last_right_ones():
     expected, got = "start\nE\nN\n", "start \nE"
     words = as_text(explain_in_trace(compare_values(turns(expected), turns(got), 0), expected, got))
     assert words.split("\n") == [
-        *("The first difference is at line 3.", "Up to here you agree:", "    start", "    E"),
+        *("The first difference is at line 3.", "Right up to here:", "    start", "    E"),
         *("Expected:", "    N", "Yours:", "    (the end)"),
     ]
 

@@ -51,7 +51,7 @@ def test_a_missing_or_broken_earlier_file_does_no_harm(p1):
 
 def test_a_wrong_signature_is_pointed_out():
     result = mark(NIM, {"p1.py": "def is_winning(): pass"}, ["p1"])
-    assert "Check its name, its arguments" in findings(result, "p1")["crashed"].message
+    assert "Check its name, arguments" in findings(result, "p1")["crashed"].message
 
 
 def test_a_helper_in_an_earlier_file_stays_the_students_own():
@@ -96,7 +96,7 @@ def test_feedback_is_the_same_whatever_the_hidden_cases_and_games():
 def test_an_illegal_move_forfeits_that_game_alone_and_is_shown_on_a_practice_game():
     result = mark(NIM, p2_doing("if heaps[0] == 7: return 9, 9"), ["p2"], games=20)
     found = findings(result, "p2")
-    assert 0 < int(found["illegal-answer"].message.split()[1]) < 20
+    assert 0 < int(found["illegal-answer"].message.partition("failed in ")[2].split()[0]) < 20
     assert "(9, 9)" not in found["illegal-answer"].message
     assert "Your code chose (9, 9). The legal choices were (0, 1)" in found["practice-game"].message
     assert found["practice-game"].replay["scene"]

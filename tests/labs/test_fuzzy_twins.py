@@ -110,4 +110,4 @@ def test_code_that_does_not_learn_loses_over_two_thirds_at_marking():
     assert lab.LAB.problems[-1].points / 3 > lab.SCORE_POINTS
     findings = mark("fuzzy", {"p4.py": WANDERER}, ["p4"], games=1).problems["p4"].findings
     assert next(f.points_lost for f in findings if f.code == "win-rate") == lab.TWINS_POINTS
-    assert any("made the very same moves" in finding.message for finding in findings)
+    assert any("made the same moves" in finding.message for finding in findings)

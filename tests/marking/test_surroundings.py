@@ -76,7 +76,7 @@ def test_what_the_markers_machine_lacks_goes_to_review_with_that_cause(line, cau
     (item,) = result.review
     assert cause in item.message
     told = "".join(finding.message for finding in result.problems["p1"].findings)
-    assert cause in told and "input()" not in told and "Only the standard library" not in told
+    assert cause in told and "input()" not in told and "Import only the standard library" not in told
 
 
 def test_check_warns_of_a_manager_and_not_of_a_shared_value(tmp_path):

@@ -82,7 +82,7 @@ def test_an_endless_loop_is_stopped(tmp_path, capsys):
     kit = pacman_kit()
     kit = replace(kit, plan=replace(kit.plan, cpu_factor=0.1))
     assert check(read_files(str(tmp_path), kit.plan.files), kit, str(tmp_path), ["p1"]) == {"p1": False}
-    assert re.search("stopped by the limit of .*\n.*while True: pass", capsys.readouterr().out)
+    assert re.search("too slow. The limit is .*\n.*while True: pass", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_eating_the_last_food_under_a_ghost_is_shown_with_its_turn_board_and_rul
     [
         ("", "usage: python -m grader"),
         ("check p9", "no problem 'p9'"),
-        ("check --folder nowhere", "holds none of"),
+        ("check --folder nowhere", "has none of"),
     ],
 )
 def test_a_wrong_command_is_explained(command, words, message):

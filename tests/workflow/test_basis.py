@@ -135,7 +135,7 @@ def test_a_groups_part_is_one_item(tmp_path):
     header, *rows = worksheet_rows((11, "Ann", SUBMITTED), (12, "Bo", SUBMITTED))
     sheet = write(tmp_path / "sheet.csv", as_csv([[*header, "Group"], *([*row, "Team A"] for row in rows)]))
     out, options = tmp_path / "out", ("--worksheet", sheet, "--settings", write(tmp_path / "s", SETTINGS))
-    assert "1 item to review" in done("mark", tmp_path / "in", "--out", out, "--assignment", NIM, *options)
+    assert "1 part to mark" in done("mark", tmp_path / "in", "--out", out, "--assignment", NIM, *options)
     for id, mark in ((11, 9), (12, 5)):
         give(out, id, "report", "--points", mark)
         assert (points(out, "report"), queue(out)) == ([mark, mark], set())

@@ -54,7 +54,8 @@ def rubric_conflicts(part: str, student: str, decisions: Decisions) -> Iterator[
 
 
 def unmarked_parts(result: StudentResult) -> list[str]:
-    return [item.problem for item in result.review if item.code == UNMARKED and item.problem]
+    waiting = {item.problem for item in result.review if item.code == UNMARKED}
+    return [id for id in result.problems if id in waiting]
 
 
 def subtotal(result: StudentResult, waiting: Collection[str]) -> StudentResult:

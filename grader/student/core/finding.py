@@ -31,7 +31,7 @@ class Part:
         return f"{LABELS[self.kind]} {self.text}" if self.kind in LABELS else self.text
 
 
-HELD_BACK = Part("text", "A teacher will look at this. You may then get these points back.")
+HELD_BACK = Part("text", "These points are held back until a person has looked.")
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ def test_the_first_step_that_fails_is_the_one_for_the_mistake(problem, name, ste
 def test_check_leads_with_that_step_and_ends_with_a_command_that_fails_again(grader):
     files = wrong("p5", "mean for min")
     _, printed = grader(files, "check p5")
-    assert re.match(r"p5: .*\n  Mend this first: step 6 of 8, the worst case\.", printed)
+    assert re.match(r"p5: .*\n  Fix this first: step 6 of 8, the worst case\.", printed)
     assert "Likely cause: your search averages" in printed
     status, shown = grader(files, re.search("Start with .* grader (.*)", printed)[1])
     assert (status, "the worst case" in shown, "which is wrong" in shown) == (1, True, True)
@@ -111,7 +111,7 @@ def test_check_leads_with_that_step_and_ends_with_a_command_that_fails_again(gra
 
 def test_a_crash_is_the_first_thing_to_mend_and_is_told_once(grader):
     _, printed = grader(plain('    name = game["order"][index]\n', "    name = game[index]\n"), "check p6")
-    assert re.search(r"Mend this first.*\n.*cannot be judged.*\n.*KeyError: 0\n.*game\[index\]", printed)
+    assert re.search(r"Fix this first.*\n.*cannot be judged.*\n.*KeyError: 0\n.*game\[index\]", printed)
     assert printed.count("KeyError") == 1
 
 

@@ -80,7 +80,7 @@ def test_where_there_is_no_game_it_says_so(folder, message):
         (nim_player("raise NotImplementedError"), "isn't written yet.\np2.py, line 3"),
         (nim_player("return 1 / 0"), "ZeroDivisionError: division by zero\np2.py, line 3"),
         (nim_player("return 9, 9"), "The legal choices were"),
-        (nim_player("while True: pass"), "on one move. Does a loop never end?\np2.py, line 3"),
+        (nim_player("while True: pass"), "on one move. Look for an endless loop.\np2.py, line 3"),
         (nim_player("os._exit(1)"), "Python ended in the middle of your code"),
         (nim_player("return ("), "Python cannot read your file"),
         ({"p1.py": ""}, "No p2.py was found"),
@@ -125,7 +125,7 @@ def test_a_fault_of_the_lab_is_not_put_down_to_the_student(tmp_path):
     nim = find_playable(lab_kit(str(folder_of(NIM).test_cases)).plan)
     with served(NIM, tmp_path, {}, playable=replace(nim, play=lambda game: game.answer())) as address:
         (last,) = views(address, 0)
-    assert "no fault of yours" in last["ending"] and "Call `pick` or `steer` first" in last["fault"]
+    assert "not your fault" in last["ending"] and "Call `pick` or `steer` first" in last["fault"]
 
 
 def test_requests_need_the_token_and_sound_numbers(tmp_path):
@@ -160,7 +160,7 @@ def test_geister_sends_no_hidden_kind_and_no_guess_until_the_end(tmp_path, small
             if "pick" in view:
                 assert refusal(f"{address}replay?game=1")[0] == 400
         assert "grey" not in theirs and guesses and all(int(label) < 8 for label in guesses)
-        assert re.fullmatch(r"It guessed \d of your 8 pieces rightly", view["frame"]["caption"])
+        assert re.fullmatch(r"It guessed \d of your 8 pieces correctly", view["frame"]["caption"])
         assert any(piece.notes for piece in read_frames(recording_of(address))[1].pieces)
 
 
