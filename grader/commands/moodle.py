@@ -19,10 +19,11 @@ from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.marking.errors import SetupError
 from grader.marking.marks.gate import held_summary
-from grader.marking.sandbox.machine import TOKEN_VARIABLE
 from grader.marking.store.database import is_results_folder
 from grader.reports.terminal import print_lines, program, progress_bar
 from grader.workflow.platforms import activity_of, pulled_class
+
+TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
 
 app = typer.Typer(
     help=f"Fetch a class from Moodle, and send its marks. The token is asked for, or is in {TOKEN_VARIABLE}.",

@@ -42,7 +42,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 def print_summary(results: Results, folder: Path, upload_steps: list[str]) -> None:
     """After a marking: print everyone's marks, and what to do next."""
     print_marks(results.students)
-    level = Level(results.containment)
+    level = results.containment
     print_lines(
         *results.notes,
         partial_notice(results),

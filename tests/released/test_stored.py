@@ -1,12 +1,13 @@
 """What users stored with a release opens whole.
 
-Commit 49d1602 wrote everything in format1/, and commit 2cad130 everything in format2/.
+Commit 49d1602 wrote everything in format1/, and commit 2cad130 everything in format2/. format3/ is today's.
 """
 
 import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -67,6 +68,12 @@ def test_a_folder_with_decisions_of_every_kind_gives_the_same_results(tmp_path):
     assert len(kinds) == 7
 
 
+def test_a_folder_of_todays_format_gives_the_same_results(tmp_path):
+    stored = FORMAT_2.with_name("format3") / "results"
+    folder = reopened(shutil.copytree(stored, tmp_path / "results"))
+    assert read_csv(folder / "grades.csv") == read_csv(stored / "grades.csv")
+
+
 def test_what_only_its_wording_said_is_read_into_fields(tmp_path):
     now = students(reopened(shutil.copytree(FORMAT_2 / "results", tmp_path / "results")))
     for id, is_waiting in (("28", True), ("23", False)):
@@ -109,6 +116,17 @@ def test_its_replays_play(copy_of, visit, name, student):
     tab = visit(reopened(copy_of(name)) / "feedback" / f"{student}.html")
     tab.wait_for_selector("canvas")
     assert tab.get_by_role("button", name="First difference").first.is_visible()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("level", ["limits", "landlock"])
+def test_a_level_that_is_gone_stays_on_record(copy_of, level):
+    with open_results(folder := copy_of("results")) as marked:
+        marked.ledger.keep_marking(replace(marked.marking, containment=level))
+    assert pacgrade("remark", reopened(folder), "14").exit_code == 0
+    assert json.loads((folder / "results.json").read_bytes())["containment"] == level
+    (folder / "s.toml").write_text(f'limits.require_containment = "{level}"')
+    assert read_settings(folder / "s.toml").limits.require_containment == "wasm"
 
 
 def test_a_settings_file():

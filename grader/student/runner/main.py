@@ -8,6 +8,7 @@ import os
 import signal
 import site
 import sys
+from collections.abc import Callable, Iterable
 from json import dumps, loads
 from types import FrameType
 
@@ -19,15 +20,24 @@ from .watching import CountedStream, OutputCounter, Stack, student_stack, thread
 _SAMPLES = 12
 _SECONDS_BETWEEN_SAMPLES = 0.007
 _MOST_OPEN_FILES = 1024
+_BUFFER_BYTES = 8192  # Python 3.14's own is so large that much printing would go uncounted.
 
 
 def main() -> None:
     requests, replies = _take_over_pipes()
     limits = loads(requests.readline())
 
-    def send(message: Message) -> None:
-        replies.write(_encode(message, limits.get("reply", sys.maxsize)))
+    def write(line: bytes) -> None:
+        replies.write(line)
         replies.flush()
+
+    _limit_resources(limits)
+    serve(limits, requests, write)
+
+
+def serve(limits: Message, requests: Iterable[bytes | str], write: Callable[[bytes], None]) -> None:
+    def send(message: Message) -> None:
+        write(_encode(message, limits.get("reply", sys.maxsize)))
 
     def give_up(outcome: str, samples: list[Stack]) -> None:
         """Say where the code is, and exit. An exception could be swallowed by the student's `except:`."""
@@ -47,7 +57,6 @@ def main() -> None:
             give_up("stopped", samples)
         signal.setitimer(signal.ITIMER_REAL, _SECONDS_BETWEEN_SAMPLES)
 
-    _limit_resources(limits)
     site.setquit()
     loading.install()
     send({"outcome": "ready"})
@@ -77,11 +86,10 @@ def _encode(message: Message, longest: int) -> bytes:
 
 def _replace_standard_streams(counter: OutputCounter) -> None:
     """Count and discard what is printed. `__stdout__` keeps a stream open when the code wraps its buffer."""
-    streams = {
-        "stdin": io.TextIOWrapper(io.BytesIO(), "utf-8"),
-        "stdout": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 1)), "utf-8", "replace"),
-        "stderr": io.TextIOWrapper(io.BufferedWriter(CountedStream(counter, 2)), "utf-8", "replace"),
-    }
+    streams: dict[str, object] = {"stdin": io.TextIOWrapper(io.BytesIO(), "utf-8")}
+    for descriptor, name in enumerate(("stdout", "stderr"), 1):
+        buffer = io.BufferedWriter(CountedStream(counter, descriptor), _BUFFER_BYTES)
+        streams[name] = io.TextIOWrapper(buffer, "utf-8", "replace")
     for name, stream in streams.items():
         vars(sys).update({name: stream, f"__{name}__": stream})
 

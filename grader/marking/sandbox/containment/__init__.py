@@ -1,4 +1,4 @@
-"""Keep student code away from the rest of the machine, by the strongest means that works on it."""
+"""Keep student code away from the rest of the machine, by the best means that works on it."""
 
 from grader.marking.sandbox.containment.choice import choose_level
 
