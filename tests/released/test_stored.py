@@ -22,6 +22,22 @@ from tests.helpers import ROOT, pacgrade, run_python, students
 
 FORMAT_1 = Path(__file__).with_name("format1")
 FORMAT_2 = Path(__file__).with_name("format2")
+# These sentences are not stored, but written whenever a folder is opened.
+REWORDED = {
+    ", counting part of a day as a day: 20% of the mark is taken off.": (
+        " (part of a day counts as a day). We took off 20% of the mark."
+    ),
+    "So you get the marks of the mended code, less 20% for this slip.": (
+        "We marked your code with this change, and took off 20% for the mistake."
+    ),
+    "With that change the code earns 15. You get that less 20% for this slip, "
+    "or what your own code earned if that is more: 12.": (
+        "With this change your code gets 15. We take off 20% for the mistake. "
+        "You never get less than your own code got. So your mark is 12."
+    ),
+    "staff mended": "staff fixed",
+    "Penalty waived": "No penalty",
+}
 
 
 @pytest.fixture
@@ -40,13 +56,17 @@ def reopened(folder):
 
 def assert_holds(now, then):
     """Keys may be added, and a replay may be given in a later format."""
-    if isinstance(then, dict):
+    if isinstance(then, dict) and then.get("kind") == "text" and now["kind"] == "sums":
+        assert_holds(now["text"], then["text"])
+    elif isinstance(then, dict):
         for key, value in then.items():
             assert_holds(*(map(bool, (now[key], value)) if key == "replay" else (now[key], value)))
     elif isinstance(then, list):
         for pair in zip(now, then, strict=True):
             assert_holds(*pair)
     else:
+        for old, new in REWORDED.items() if isinstance(then, str) else ():
+            then = then.replace(old, new)
         assert now == then
 
 
@@ -87,7 +107,8 @@ def test_its_overrides_are_unchanged_and_so_is_its_upload_but_for_the_grade_in_r
     assert (now / "overrides.toml").read_bytes() == (then / "overrides.toml").read_bytes()
     waiting = {f"Participant {id}" for id, student in students(now).items() if student["review"]}
     rows = [row for row in read_csv(then / "moodle/worksheet.csv") if row["Identifier"] not in waiting]
-    assert read_csv(now / "moodle/worksheet.csv") == rows != []
+    assert rows
+    assert_holds(read_csv(now / "moodle/worksheet.csv"), rows)
 
 
 @pytest.mark.parametrize(
