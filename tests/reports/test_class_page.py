@@ -196,7 +196,7 @@ def test_until_the_reports_are_marked_there_are_subtotals_and_the_parts_are_list
     )
     assert tab.locator(".tiles b").all_text_contents() == ["80", "80", "0 of 3", "1 item"]
     assert tab.locator("#review .entry").count() == 1
-    assert tab.locator("#students tbody td:nth-of-type(2)").all_text_contents() == ["90", "80", "70"]
+    assert tab.locator("#students tbody td:nth-of-type(1)").all_text_contents() == ["90", "80", "70"]
     tab.locator("#review").get_by_role("button", name="List the 2 students").click()
     assert listed(tab) == [ALEX, ZOE]
     tab.locator("#students").get_by_role("link", name=ZOE).click()
