@@ -181,7 +181,7 @@ def test_code_that_never_ends_is_stopped_shown_its_line_and_not_waited_for(tmp_p
     )
     found = findings(result, "p2")
     assert result.total == 0
-    assert "5 of 5 were forfeit" in found["out-of-time"].message
+    assert "your code failed in 5 of 5" in found["out-of-time"].message
     assert "p2.py, line 2" in found["out-of-time"].message
     assert "decided-by-limit" in found
 

@@ -238,7 +238,9 @@ def test_the_hidden_kinds_are_nowhere_in_the_students_process():
         with pytest.raises(RuntimeError, match="the kinds are in reach"):
             practise(match, files, games=10)
     result = marked(files, "p4")
-    assert set(lost(result)) == {"mean-score", "win-rate"} and "forfeit" not in told(result), told(result)
+    assert set(lost(result)) == {"mean-score", "win-rate"} and "your code failed" not in told(result), told(
+        result
+    )
 
 
 def test_no_marked_game_is_in_the_corpus_or_shown_from_both_seats():

@@ -59,7 +59,7 @@ def test_a_search_of_the_students_process_finds_no_game():
         "win-rate",
         "practice-game",
     ]
-    assert not any("forfeit" in finding.message for finding in findings)
+    assert not any("your code failed" in finding.message for finding in findings)
 
 
 class Tapped(LocalLink):
