@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from grader.marking.errors import SetupError
 from grader.marking.settings import Section, Settings, checked
@@ -14,8 +14,10 @@ Option = TypeVar("Option")
 
 # What a seed draws from. Any change here gives every seed another variant, and so breaks a term's kit.
 # As in the classic rules, only actors are letters, they sort into turn order, and scores keep their ratios.
-# No actor is called A or I, which read as words in a sentence.
-_WALLS, _FOODS, _PACMEN, _GHOSTS = "#@&", "*+", "FBC", ("GHJK", "HJKL", "JKLM")
+_WALLS, _FOODS = "#@&", "*+"
+# These are by the settings' `letters`. Set 2 has no A or I, which read as words in a sentence.
+_PACMEN = {1: "ABC", 2: "FBC"}
+_GHOSTS = {1: ("GHIJ", "HIJK", "JKLM"), 2: ("GHJK", "HJKL", "JKLM")}
 _MOVE_NAMES = (
     "R U D L",
     "right up down left",
@@ -42,6 +44,7 @@ _LARGEST_SCORE = 5000  # so that the handout's "plus or minus 10,000" outweighs 
 
 class _Keys(Section):
     seed: object = None
+    letters: Literal[1, 2] = 1
     wall: str | None = None
     food: str | None = None
     pacman: str | None = None
@@ -67,10 +70,10 @@ class _Table(Section):
 def variant_of(settings: Settings) -> Variant:
     """The variant that the settings ask for. Raises SetupError, naming every fault."""
     keys = checked(_Table, variant=settings.variant).variant.model_dump(exclude_none=True)
-    seed = keys.pop("seed", None)
+    seed, letters = keys.pop("seed", None), keys.pop("letters")
     if seed is not None and (type(seed) not in (str, int) or not str(seed).strip()):
         raise SetupError('Settings: variant.seed must be some text in quotes, such as "2027 spring".')
-    base = CLASSIC if seed is None else drawn_variant(str(seed).strip())
+    base = CLASSIC if seed is None else drawn_variant(str(seed).strip(), letters)
     pacman, ghosts = keys.pop("pacman", base.pacman), keys.pop("ghosts", base.ghosts)
     variant = _with_synonyms(base._replace(actors=pacman + ghosts, **keys))
     faults = [*_in_symbols(variant, pacman, ghosts), *_in_moves(variant), *_in_scores(variant)]
@@ -79,7 +82,7 @@ def variant_of(settings: Settings) -> Variant:
     return variant
 
 
-def drawn_variant(seed: str) -> Variant:
+def drawn_variant(seed: str, letters: int) -> Variant:
     """A variant that shares no symbol, move name, score or word with the classic one."""
 
     def draw(label: str, options: Sequence[Option]) -> Option:
@@ -91,7 +94,7 @@ def drawn_variant(seed: str) -> Variant:
     variant = Variant(
         wall=draw("wall", _WALLS),
         food=draw("food", _FOODS),
-        actors=draw("pacman", _PACMEN) + draw("ghosts", _GHOSTS),
+        actors=draw("pacman", _PACMEN[letters]) + draw("ghosts", _GHOSTS[letters]),
         east=east,
         north=north,
         south=south,
@@ -118,11 +121,12 @@ def variants_hinted_at(source: str, own: Variant) -> Iterator[Variant]:
     wanted = own.wall, own.food, *own.actors[:2], own.east, own.seed_word, own.score_word, own.result_word
     if sum(each not in used for each in wanted) < _FEWEST_DIFFERENCES:
         return
-    first_ghosts = [ghosts[0] for ghosts in _GHOSTS]
+    pacmen = dict.fromkeys("".join(_PACMEN.values()))
+    first_ghosts = [ghosts[0] for ghosts in _GHOSTS[1]]
     easts = dict.fromkeys(names.split()[0] for names in _MOVE_NAMES)
     choices = (
         [each for each in options if each in quoted] or [each for each in options if each in used]
-        for options in (_WALLS, _FOODS, _PACMEN + "A", first_ghosts, easts, _SEED_WORDS)  # seeds once drew A
+        for options in (_WALLS, _FOODS, pacmen, first_ghosts, easts, _SEED_WORDS)
     )
     for wall, food, pacman, ghost, east, seed_word in product(*choices):
         actors = pacman + ghost + CLASSIC.ghosts[1:]

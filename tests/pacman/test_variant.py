@@ -165,7 +165,12 @@ def test_a_slip_is_mended_under_a_variant_and_earns_its_line_back():
 
 
 def test_no_drawn_name_is_a_word():
-    assert not {"A", "I"} & {name for seed in range(200) for name in drawn_variant(str(seed)).actors}
+    assert not {"A", "I"} & {name for seed in range(200) for name in drawn_variant(str(seed), 2).actors}
+
+
+def test_a_seed_in_stored_settings_draws_the_letters_that_it_always_did():
+    drawn = [variant_of(Settings(variant={"seed": seed})).actors for seed in range(4)]
+    assert drawn == ["CGHIJ", "AGHIJ", "AHIJK", "AJKLM"]
 
 
 def mark_p1_under(seed, files):

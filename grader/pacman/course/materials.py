@@ -19,6 +19,7 @@ _MORE_SETTINGS = """
 # Other symbols, move names, scores and wording, so that other terms' solutions stop working.
 # [variant]
 # seed = "2027 spring"
+# letters = 2  # so that no actor is called A or I
 
 # A pass line of your own, for some of a problem's points. `pacgrade settings --strict` writes a set of them.
 # [[line]]
