@@ -27,11 +27,11 @@ from grader.marking.sandbox.link import ContainedLink
 from grader.pacman.assignment import READER
 from grader.pacman.game.editions import ProblemSpec, edition
 from grader.pacman.probes.puzzles import draw_puzzles
-from grader.pacman.probes.solving import solved
-from grader.student.core.hashing import derive_rng
+from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance
-from grader.student.pacman.checks.probes import Prober, Result, Search, SolvedProbe, Trial
+from grader.student.pacman.checks.probes import Prober, Search, SolvedProbe, Trial
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Referee
+from grader.student.pacman.checks.search import HIDDEN_PUZZLES
 from grader.student.pacman.variant import CLASSIC
 from tests.fixtures.catalogue.correct import CORRECT
 from tests.fixtures.catalogue.fakes import fakes, is_caught_out
@@ -78,19 +78,22 @@ def right(arguments: argparse.Namespace) -> None:
     counts = Counter[str]()
     for spec in edition("pacman")[4:]:
         search = Search.MINIMAX if spec.id == "p5" else Search.EXPECTIMAX
-        draws = (
-            draw_puzzles(search, spec.most_ghosts, derive_rng(each, spec.id, "probes"))
-            for each in _secrets(arguments)
-        )
-        probes = [solved(probe, CLASSIC) for some in draws for probe in some]
+        seeds = (derive_seed(secret, spec.id, "probes") for secret in _secrets(arguments))
+        probes = [probe for seed in seeds for probe in draw_puzzles(search, 4, CLASSIC, seed, HIDDEN_PUZZLES)]
         for name in (name for name in works if spec.id == "p5" or name not in MINIMAX_ONLY):
             (result,) = mark([works[name]], arguments.seed, spec.id, search=False)
             is_wronged = result.total != result.out_of or bool(result.review)
-            failed = sum(each.result != Result.RIGHT for each in _first_moves(works[name], spec, probes))
+            moves = Counter(trial.result.name.lower() for trial in _first_moves(works[name], spec, probes))
             counts.update(searches=1, read=_is_read(result.problems[spec.id]), wronged=is_wronged)
-            counts.update(probes=len(probes), failed=failed)
+            counts.update(moves)
             print(
-                name, spec.id, result.total, _losses(result.problems[spec.id]), failed, sep=" | ", flush=True
+                name,
+                spec.id,
+                result.total,
+                _losses(result.problems[spec.id]),
+                dict(moves),
+                sep=" | ",
+                flush=True,
             )
     print(dict(counts))
 

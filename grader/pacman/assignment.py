@@ -25,7 +25,7 @@ from grader.pacman.probes.solving import solved
 from grader.pacman.slips.mender import PacmanMender, ask_about_near_zero
 from grader.pacman.stored_lines import stored_calibration
 from grader.pacman.variants import variant_of
-from grader.student.core.hashing import derive_rng, digest
+from grader.student.core.hashing import derive_rng, derive_seed, digest
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
 from grader.student.pacman.checks.search import SearchCheck
@@ -86,10 +86,11 @@ def _prepare(
 
     def search(kind: Search, wins_share: float = 0) -> Check:
         public = [solved(probe, variant) for probe in read_bank(kind, spec.most_ghosts)]
-        rng = derive_rng(secret, spec.id, "probes")
-        drawn = [] if secret == PUBLIC_SECRET else draw_puzzles(kind, spec.most_ghosts, rng)
-        hidden = [solved(probe, variant) for probe in drawn]
-        return SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public, hidden)
+        check = SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public)
+        hidden = partial(
+            draw_puzzles, kind, spec.most_ghosts, variant, derive_seed(secret, spec.id, "probes")
+        )
+        return check if secret == PUBLIC_SECRET else replace(check, hidden=hidden)
 
     match spec.task:
         case Task.RANDOM:

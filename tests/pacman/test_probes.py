@@ -1,6 +1,5 @@
 """The oracle that calls a move wrong, the public boards that it judges, and those drawn from a secret."""
 
-import random
 from collections import Counter
 from functools import cache
 from itertools import product
@@ -13,7 +12,8 @@ from hypothesis import strategies as st
 from grader.pacman.game.rules import start
 from grader.pacman.probes.bank import Family, Search, read_bank
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
-from grader.pacman.probes.puzzles import PUZZLES, draw_puzzles
+from grader.pacman.probes.puzzles import draw_puzzles
+from grader.student.pacman.variant import CLASSIC
 from tests.helpers import board, layouts
 
 BANK = [probe for search in Search for probe in read_bank(search, 4)]
@@ -153,9 +153,9 @@ def test_the_score_on_a_probe_stays_within_the_range_allowed_for():
 @pytest.mark.slow
 @pytest.mark.parametrize("search", Search)
 def test_a_secret_draws_new_boards_that_no_correct_search_fails(search):
-    first, again, other = (draw_puzzles(search, 4, random.Random(n)) for n in (1, 1, 2))
-    texts = [[probe.layout.text for probe in some] for some in (first, again, other, BANK)]
-    assert texts[0] == texts[1]
-    assert len(set(texts[0]) - set(texts[2]) - set(texts[3])) == PUZZLES
+    first, fewer, other = (draw_puzzles(search, 4, CLASSIC, *each) for each in ((1, 12), (1, 3), (2, 6)))
+    texts = [[probe.layout.text for probe in some] for some in (first, fewer, other, BANK)]
+    assert texts[0][:3] == texts[1]
+    assert len(set(texts[0]) - set(texts[2]) - set(texts[3])) == 12
     for probe in first:
         assert_no_correct_search_fails(probe)

@@ -35,7 +35,7 @@ def read_bank(search: Search, most_ghosts: int) -> list[Probe]:
     lines = [line for line in BANK.read_text(encoding="ascii").splitlines() if line.startswith(f"{search}|")]
     probes, on_step = [], Counter[str]()
     for _, step, family, k, states, rows in (line.split("|") for line in lines):
-        for way in (_AS_STORED,) if family in (Family.LURE, Family.CONTROL) else (_AS_STORED, _HALF_TURN):
+        for way in (_AS_STORED,) if Family(family).is_puzzle else (_AS_STORED, _HALF_TURN):
             on_step[step] += 1
             layout = layout_of(orient(rows.split("/"), way))
             probes.append(

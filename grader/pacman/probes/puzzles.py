@@ -1,32 +1,40 @@
 """Draw new probes from the course secret, so that no table of answers can hold them.
 
-A *lure* is a board on which most reflex players make a wrong move. A *control* looks much the same, but they
-make a right one. A rule of thumb that passes the one kind fails the other; only a search passes both.
+A *lure* is a board on which a player who heads for food makes a wrong move. An *ambush* does the same to one
+who keeps room to run. A *control* looks much the same, but both make a right move. A rule of thumb fails one
+of the three kinds; only a search passes them all.
 """
 
 import random
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import cycle, islice
 from statistics import fmean
 
 from grader.pacman.game.boards import populate, random_floor
 from grader.pacman.game.rules import State
 from grader.pacman.probes.bank import Family, Probe, Search
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost, plain_search_size
+from grader.pacman.probes.solving import solved
+from grader.student.pacman.checks.probes import SolvedProbe
 from grader.student.pacman.layout import layout_of
-from grader.student.pacman.variant import Cell
+from grader.student.pacman.variant import Cell, Variant
 
-PUZZLES = 24
-_FEW_FOOLED, _MOST_FOOLED = 0.35, 0.6  # shares of the reflex players
+# For each kind, the players whom it must fool or spare, by how far each looks for room to run.
+_REACHES = {Family.LURE: (0,), Family.AMBUSH: (2, 4), Family.CONTROL: (0, 2, 4)}
+_FEW_FOOLED, _MOST_FOOLED = 0.35, 0.75  # shares of those players
 _CELLS = (11, 15)  # enough for many millions of boards, so that nobody can list them
 _TRIES_ON_A_FLOOR = 40
 _MOVES_IN_A_GAME = 4  # for the time limit, where a game cannot be stopped after the first
 
 
-def draw_puzzles(search: Search, most_ghosts: int, rng: random.Random) -> list[Probe]:
-    """Two lures to each control, mixed, so that the first few have both kinds."""
-    families = (Family.LURE, Family.LURE, Family.CONTROL) * (PUZZLES // 3)
-    return [_find(search, family, most_ghosts, rng) for family in families]
+@lru_cache(16)
+def draw_puzzles(
+    search: Search, most_ghosts: int, variant: Variant, seed: int, count: int
+) -> list[SolvedProbe]:
+    """The first few that a seed gives. The kinds take turns. Finding them takes a while, so it is put off."""
+    rng, families = random.Random(seed), islice(cycle(_REACHES), count)
+    return [solved(_find(search, family, most_ghosts, rng), variant) for family in families]
 
 
 def _find(search: Search, family: Family, most_ghosts: int, rng: random.Random) -> Probe:
@@ -52,8 +60,8 @@ def _is_puzzle(search: Search, family: Family, state: State, k: int, oracle: Ora
     worse = {move for move in safe if outcomes[move] < max(outcomes.values())}
     if not worse:
         return False
-    fooled = fmean(_share_wrong(rate, state, safe, worse) for rate in _REFLEXES)
-    if fooled < _MOST_FOOLED if family == Family.LURE else fooled > _FEW_FOOLED:
+    fooled = fmean(_share_wrong(reach, state, safe, worse) for reach in _REACHES[family])
+    if fooled > _FEW_FOOLED if family == Family.CONTROL else fooled < _MOST_FOOLED:
         return False
     wrong = oracle.wrong_moves(search, state, k)
     return worse == wrong.intersection(safe) and wrong == Oracle(last_food_beats_ghost).wrong_moves(
@@ -66,10 +74,8 @@ def _looks_safe(state: State) -> bool:
     return not state.winner and set(state.ghosts).isdisjoint(state.layout.exits[state.pacman].values())
 
 
-def _share_wrong(
-    rate: Callable[[State], tuple[int, int]], state: State, moves: list[str], wrong: set[str]
-) -> float:
-    ratings = {move: rate(state.after(move)) for move in moves}
+def _share_wrong(reach: int, state: State, moves: list[str], wrong: set[str]) -> float:
+    ratings = {move: _rating(state.after(move), reach) for move in moves}
     best = [move for move in moves if ratings[move] == max(ratings.values())]
     return len(wrong.intersection(best)) / len(best)
 
@@ -87,9 +93,7 @@ def _steps_to(state: State, cells: frozenset[Cell] | tuple[Cell, ...]) -> int:
     return next(steps for steps, ring in enumerate(_rings(state)) if not ring.isdisjoint(cells))
 
 
-# How reflex players rate the position after a move: by the food, by the ghosts, and by the room to run.
-_REFLEXES: tuple[Callable[[State], tuple[int, int]], ...] = (
-    lambda state: (-len(state.food), -_steps_to(state, state.food)),
-    lambda state: (_steps_to(state, state.ghosts), -len(state.food)),
-    lambda state: (sum(map(len, islice(_rings(state, state.ghosts), 4))), -len(state.food)),
-)
+def _rating(state: State, reach: int) -> tuple[int, int, int]:
+    """How a reflex player rates a position: by the room to run within `reach` steps, and then by the food."""
+    room = sum(map(len, islice(_rings(state, state.ghosts), reach + 1)))
+    return room, -len(state.food), -_steps_to(state, state.food)

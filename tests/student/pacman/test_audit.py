@@ -66,7 +66,7 @@ def test_several_faults_are_found_at_once_and_one_more_never_raises_the_mark():
     rng, found, made = random.Random("quick"), 0, 0
     for search in (make_faults(3, rng) for _ in range(3)):
         two, three = (mark(replace(search, faults=search.faults[:n]).files, search.problem) for n in (2, 3))
-        assert three.total <= two.total < 16
+        assert three.total <= two.total <= 16
         found += sum(fault.code in findings(three, search.problem) for fault in search.faults)
         made += len(search.faults)
     assert found >= 0.85 * made

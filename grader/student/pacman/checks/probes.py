@@ -39,8 +39,14 @@ class Family(_Named):
     SURE_THING = "sure-thing"  # expectimax: a certain win against a quicker, risky one
     POUNCE = "pounce"  # minimax: a ghost can capture at once, and has no second chance
     HUNT = "hunt"  # minimax: the ghosts can force a capture in round k
-    LURE = "lure"  # most reflex players make a wrong move
-    CONTROL = "control"  # it looks like a lure, but they make a right one
+    LURE = "lure"  # a player who heads for food makes a wrong move
+    AMBUSH = "ambush"  # so does one who keeps room to run
+    CONTROL = "control"  # it looks like those two, but such players make a right move
+
+    @property
+    def is_puzzle(self) -> bool:
+        """These tell a search from a rule of thumb. The secret draws more of them."""
+        return self in (Family.LURE, Family.AMBUSH, Family.CONTROL)
 
     @property
     def judges_ghosts(self) -> bool:
@@ -49,7 +55,7 @@ class Family(_Named):
     @property
     def may_cycle(self) -> bool:
         """A correct player who sees a sure result may put it off for ever, so these need not finish."""
-        return self in (Family.FAR_PRIZE, Family.HUNT, Family.LURE, Family.CONTROL)
+        return self in (Family.FAR_PRIZE, Family.HUNT) or self.is_puzzle
 
 
 @dataclass(frozen=True)

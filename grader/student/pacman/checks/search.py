@@ -6,8 +6,8 @@ second opinion. Where the search cannot be read, they decide.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from statistics import fmean
 from typing import Any, ClassVar
@@ -28,11 +28,12 @@ from grader.student.pacman.variant import CLASSIC
 SECONDS_FOR_PROBES = 60
 SECONDS_FOR_AUDIT = 60
 ROUNDS_PLAYED_ON = 8
+HIDDEN_PUZZLES = 24
 SHARE_WITHOUT_GAME = 1 / 3  # of what the search would earn, if no game with its moves comes back
 
 _SECONDS_FOR_A_TREE = 3
 _TO_SEE_A_GAME = 10  # probes. If none of them gives a move, no more are played
-_HIDDEN_IF_READ = 6  # probes from the secret
+_HIDDEN_IF_READ = 6
 _TREES_OF_PROBES = 6  # of those with a wrong move
 _UNPLAYABLE = 0.9  # of the probes, spoiled
 _IDLE = 0.2  # of the captures one move away, missed. Random ghosts miss about half
@@ -77,7 +78,7 @@ class SearchCheck:
     wins_share: float  # of the problem. A fault of the search is charged on these points too
     search: Search
     probes: Sequence[SolvedProbe]  # in the order of the ladder
-    hidden: Sequence[SolvedProbe] = ()
+    hidden: Callable[[int], Sequence[SolvedProbe]] = field(default=lambda count: ())  # so many, by the secret
 
     judges_moves: ClassVar[bool] = True
 
@@ -112,9 +113,9 @@ class SearchCheck:
         is_clean = (
             is_read and not auditor.suspects and (self.search == Search.EXPECTIMAX or auditor.ghosts_search)
         )
-        reading = after(_first_two(self.paired) if is_clean else self.paired, self.hidden[:_HIDDEN_IF_READ])
+        reading = after(_first_two(self.paired) if is_clean else self.paired, self.hidden(_HIDDEN_IF_READ))
         if not is_read or (_wrong(reading.trials) and not reading.is_explained):
-            reading = after(self.probes, self.hidden)
+            reading = after(self.probes, self.hidden(HIDDEN_PUZZLES))
         later = (prober.run(probe, rounds=ROUNDS_PLAYED_ON).game for probe in self.played_on)
         return replace(reading, later=list(filter(None, later)))
 
@@ -139,8 +140,8 @@ class SearchCheck:
 
     @property
     def paired(self) -> list[SolvedProbe]:
-        """All but the lures and controls: each board, and then its half-turn."""
-        return [probe for probe in self.probes if probe.family not in (Family.LURE, Family.CONTROL)]
+        """All but the puzzles: each board, and then its half-turn."""
+        return [probe for probe in self.probes if not probe.family.is_puzzle]
 
     @property
     def played_on(self) -> list[SolvedProbe]:
@@ -150,8 +151,9 @@ class SearchCheck:
 
     def _is_read_on_hidden_boards(self, auditor: Auditor) -> bool:
         """A tree is evidence only if it is also there on a board that the student cannot have seen."""
-        trees = (auditor.trees(probe.layout, SURVEY_DEPTH).get(0) for probe in self.hidden[:_HIDDEN_IF_READ])
-        return not self.hidden or any(tree and tree.has_both_sides for tree in trees)
+        hidden = self.hidden(_HIDDEN_IF_READ)
+        trees = (auditor.trees(probe.layout, SURVEY_DEPTH).get(0) for probe in hidden)
+        return not hidden or any(tree and tree.has_both_sides for tree in trees)
 
 
 def _first_two(probes: Sequence[SolvedProbe]) -> list[SolvedProbe]:
@@ -185,8 +187,8 @@ def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
 def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
     """The findings that cost points, and whether their costs are shares of the wins' points too."""
     found = [(fault.kind, say.located(fault, reading.auditor.files, module)) for fault in reading.faults]
-    found = [(kind, say.in_doubt(each) if _may_be_a_fake(kind, reading) else each) for kind, each in found]
     found += _told_by_moves(reading)
+    found = [(kind, say.in_doubt(each) if _may_be_a_fake(kind, reading) else each) for kind, each in found]
     troubles = say.troubles(reading.games)
     if reading.plays_no_game:
         kept = faults.share_kept([kind for kind, _ in found])
@@ -207,9 +209,11 @@ def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
 
 
 def _may_be_a_fake(kind: Kind, reading: Reading) -> bool:
-    """A tree that fears no capture, or whose best move is not played, may only be there to be seen."""
+    """A tree may only be there to be seen, if it does not explain the moves or fears no capture."""
     is_of_captures = kind in (faults.LOSS_UNVALUED, faults.PAST_THE_CAPTURE)
-    return kind == faults.BEST_NOT_PLAYED or (is_of_captures and not reading.auditor.values.see_captures)
+    return kind in (faults.BEST_NOT_PLAYED, faults.UNEXPLAINED) or (
+        is_of_captures and not reading.auditor.values.see_captures
+    )
 
 
 def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
@@ -252,17 +256,18 @@ def _told_by_moves(reading: Reading) -> Iterator[tuple[Kind, Finding]]:
         yield faults.UNEXPLAINED, say.wrong_move(faults.UNEXPLAINED, wrong[0])
 
 
-def skill(trials: Sequence[Trial]) -> float:
-    """1 for a right search. About 0 for a rule of thumb: what it gains on lures, it loses on controls."""
-    kinds = (
-        [each for each in trials if each.probe.family == family] for family in (Family.LURE, Family.CONTROL)
+def _skill(trials: Sequence[Trial]) -> float:
+    """1 for a right search. About 0 for a rule of thumb, which fails one kind of puzzle."""
+    lures, ambushes, controls = (
+        share_of(Result.RIGHT, [trial for trial in trials if trial.probe.family == family])
+        for family in (Family.LURE, Family.AMBUSH, Family.CONTROL)
     )
-    return sum(share_of(Result.RIGHT, some) for some in kinds) - 1
+    return min(lures, ambushes) + controls - 1
 
 
 def _loss_by_moves(reading: Reading, troubles: Sequence[Finding]) -> Finding:
     """Charge play for which no tree vouches. The public probes decide, unless the hidden ones belie them."""
-    public, hidden = skill(reading.public), skill(reading.hidden or reading.public)
+    public, hidden = _skill(reading.public), _skill(reading.hidden or reading.public)
     shown = public if hidden >= public - _LUCK else hidden
     kept = faults.SHARE_BY_FAULTS[1] * min(1, max(0, shown - _NO_SKILL) / (_FULL_SKILL - _NO_SKILL))
     wrong = sorted(_wrong(reading.trials), key=lambda trial: trial.probe.family.judges_ghosts)
@@ -279,7 +284,7 @@ def _not_checked(reading: Reading, were_stopped: bool, left: float) -> list[Find
     groups = [required] if reading.is_read or not reading.hidden else [required, list(reading.hidden)]
     share = max(fmean(trial.result == Result.NOT_CHECKED for trial in some) for some in groups)
     seen = {trial.probe.kind for trial in required if trial.result != Result.NOT_CHECKED}
-    is_all_seen = all(trial.probe.kind in seen for trial in required)
+    is_all_seen = all(trial.probe.kind in seen or trial.probe.family.is_puzzle for trial in required)
     is_too_deep = any(fault.kind in (faults.TOO_DEEP, faults.K_IGNORED) for fault in reading.faults)
     if is_too_deep or (share <= _MOST_NOT_CHECKED and (left < 1 or is_all_seen)):
         return []
