@@ -34,7 +34,8 @@ def find_log(variables: Mapping[str, Mapping[str, Any]], returned: str, pattern:
     moves = list(re.finditer(pattern, returned))
     lines, names = [move[0] for move in moves], [move.groups()[-1] for move in moves if move.groups()[-1]]
     paths: list[list[Any]] = []
-    for function, namespace in variables.items() if len(set(names)) > 1 else ():
+    # The function that returned last comes first: it is the one that runs for the whole game.
+    for function, namespace in reversed(list(variables.items())) if len(set(names)) > 1 else ():
         for path in _paths(namespace, _DEEPEST):
             texts = _texts(namespace, path)
             if texts == names or [move[0] for move in re.finditer(pattern, "\n".join(texts))] == lines:

@@ -35,7 +35,7 @@ BOARDS = {
     "two-ghosts": _walled(" X     P.    . %", "%%%%%%%%%%%%%%W%", "%%%%%%%%%%%%%% %"),
     "four-ghosts": _walled("Z     P.    W", "%% %%%%%%% %%", "%% %%%%%%%.%%", "%%X%%%%%%%Y%%"),
     "stuck": _walled("%%%%%%%% %%%%", "X W     P.  ."),
-    "stuck-between": _walled("XY     P.    Z", "%%% %%% %%%.%%", "%%% %%%%%%%%%%", "%%%W%%%%%%%%%%"),
+    "stuck-between": _walled("XY     P.    WZ", "%%%%%%% %%%.%%%"),
     "win": _walled("   P.    W", "%%% %%%%% "),
     "later-win": _walled(". P     W ", "%% %%%%%%%"),
     "capture": _walled(". .PW  .", "%%%% %%%"),

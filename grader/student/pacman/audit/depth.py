@@ -54,18 +54,19 @@ def ghost_depth_faults(tree: Tree, source: Source) -> Iterator[Fault]:
 
 def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
     """Find a stuck ghost after which the search goes less far, or further, than on a quiet board."""
+    is_in_order = tree.is_in_order and quiet.is_in_order
     first_round = (node for node in tree.nodes if node.turn < len(tree.layout.actors) and node.is_searched)
     for node in first_round if tree.is_quiet else ():
         # Where the turns are out of order, any ghost may be to move.
-        due = [node.position.mover] if tree.is_in_order else range(len(tree.layout.actors))
+        due = [node.position.mover] if is_in_order else range(len(tree.layout.actors))
         stuck = [tree.layout.actors[each] for each in due if not node.position.steps(tree.layout, each)]
         turns_left = quiet.root.height - node.turn
         if not stuck or node.value is None or abs(node.height - turns_left) < _CLEARLY:
             continue
-        if node.is_leaf and (tree.is_in_order or _returns(tree, node) != _returns(quiet, quiet.deepest)):
+        if node.is_leaf and (is_in_order or _returns(tree, node) != _returns(quiet, quiet.deepest)):
             seen = f"{stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
             yield Fault(faults.STUCK_GHOST, seen, _returns(tree, node), tree, node)
-        elif tree.is_in_order:
+        elif is_in_order:
             seen = f"{stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
 

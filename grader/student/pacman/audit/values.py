@@ -52,7 +52,7 @@ class Values:
         self._forks = forks[self._signs]
         if self._losses_look_good():
             turned = -self._signs[0], -self._signs[1]
-            if self._count_right(others := self._forks_with(turned)) > self._count_right(self._forks):
+            if self._count_maxima(others := self._forks_with(turned)) > self._count_maxima(self._forks):
                 self._signs, self._forks = turned, others
 
     @property
@@ -129,8 +129,8 @@ class Values:
     def _way_for(self, fork: _Fork) -> str:
         return "max" if fork.actor == PACMAN else self._ghosts_way
 
-    def _count_right(self, forks: Sequence[_Fork]) -> int:
-        return sum(self._way_for(fork) in fork.ways for fork in forks)
+    def _count_maxima(self, forks: Sequence[_Fork]) -> int:
+        return sum(fork.actor == PACMAN and "max" in fork.ways for fork in forks)
 
     def _losses_look_good(self) -> bool:
         nodes = [node for tree in self._trees for node in tree.nodes if node.value is not None]
