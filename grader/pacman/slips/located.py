@@ -13,8 +13,8 @@ from grader.repair.proof import diff_parts
 from grader.repair.source import Candidate, edited_files
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.audit.auditor import Auditor, first_of_each_kind
-from grader.student.pacman.audit.faults import Fault
+from grader.student.pacman.audit.auditor import Auditor
+from grader.student.pacman.audit.faults import TURN_ORDER, Fault, first_of_each_kind
 from grader.student.pacman.checks.probes import Result
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.checks.search import Reading, SearchCheck
@@ -39,14 +39,21 @@ def with_edits(
         bench.function, bench.most_steps = link.function, _MOST_STEPS
         referee = referee_for(bench)
         referee.find_log(check.most_ghosts)
-        for fault in (fault for fault in reading.faults if fault.kind.may_be_a_slip):
+        for fault in filter(_may_be_edited, reading.faults):
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
     is_alone = sum(bool(finding.cost) for finding in findings) == 1
     return [
-        _with_diff(finding, edit, is_alone) if (edit := edits.get(finding.code)) else finding
+        _with_diff(finding, edit, is_alone)
+        if (edit := edits.get(finding.code)) and not finding.review
+        else finding
         for finding in findings
     ]
+
+
+def _may_be_edited(fault: Fault) -> bool:
+    """A wrong idea is no slip. While the turns are out of order, no other edit can be seen to be right."""
+    return not fault.kind.is_wrong_idea and (fault.tree.has_whole_rounds or fault.kind == TURN_ORDER)
 
 
 def _proved_edit(
@@ -68,7 +75,7 @@ def _proved_edit(
 
 
 def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
-    """Whether the fault is gone and nothing new is suspect. If it was the only one, every move must be right."""
+    """Whether the fault is gone and nothing new is suspect. If it was alone, every move must be right."""
     was, left = (
         {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
     )
@@ -78,7 +85,11 @@ def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callab
         return True
     reading = read_after()
     is_right = all(trial.result != Result.WRONG for trial in reading.trials)
-    return is_right and not reading.faults and len(reading.spoiled) <= len(before.spoiled)
+    return is_right and not reading.faults and (_spoils(before) or not _spoils(reading))
+
+
+def _spoils(reading: Reading) -> bool:
+    return any(game.is_spoiled for game in reading.games)
 
 
 def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:
