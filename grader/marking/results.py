@@ -13,14 +13,14 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Explanation:
-    """A finding as the student gets it. It has no field for what only the staff may read."""
+    """A finding as the student gets it. It has no field for the question that only the staff may read."""
 
     code: str
     message: str
     points_lost: float
     replay: dict[str, Any] | None = None
     title: str = ""  # if the code does not read well as one
-    parts: Sequence[Part] = field(default_factory=list)  # the message, piece by piece
+    parts: Sequence[Part] = field(default_factory=list)  # the message, piece by piece, and any "method"
     place: Place | None = None
     edits: Sequence[Change] = field(default_factory=list)  # if it is a proven slip
     held_back: bool = False  # the points are only withheld, until a person has looked
@@ -125,7 +125,8 @@ def explanation(finding: Finding, lost: float) -> Explanation:
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:
     parts = [*finding.parts, Part("question", finding.question)] if finding.question else list(finding.parts)
-    return ReviewItem(problem, finding.code, as_text(parts), finding.title, parts, finding.edition)
+    message = as_text(parts, for_staff=True)
+    return ReviewItem(problem, finding.code, message, finding.title, parts, finding.edition)
 
 
 def _problem_result(problem: ProblemHeading, verdict: Verdict) -> ProblemResult:

@@ -5,6 +5,7 @@ import textwrap
 from grader.marking.results import Explanation, ProblemResult, Results, StudentResult
 from grader.reports.rendering import render
 from grader.reports.wording import MARKERS_OWN, change, partial_notice, parts, title, total
+from grader.student.core.finding import for_student
 from grader.student.watch import page as replay_page
 
 FEEDBACK_NAMES = ("feedback.html", "feedback.txt")
@@ -86,7 +87,7 @@ def _notices(results: Results, student: StudentResult) -> list[str]:
 def _explanation(finding: Explanation) -> str:
     room = _WIDTH - len(_INDENT)
     lines = []
-    for part in parts(finding):
+    for part in for_student(parts(finding)):
         for line in str(part).split("\n"):
             may_wrap = part.kind not in ("picture", "place", "diff", "command") and len(line) > room
             lines += textwrap.wrap(line, room) if may_wrap else [line]

@@ -13,7 +13,7 @@ def one_item_for_edition(result: StudentResult) -> StudentResult:
     """Turn the items of each problem into one, about the whole submission."""
     if old := [item for item in result.review if item.code == OTHER_RULES]:
         parts = [words(f"Seen in {', '.join(str(item.problem) for item in old)}."), *old[0].parts]
-        whole = replace(old[0], problem=None, message=as_text(parts), parts=parts)
+        whole = replace(old[0], problem=None, message=as_text(parts, for_staff=True), parts=parts)
         result = replace(result, review=[whole, *(item for item in result.review if item not in old)])
     items = [item for item in result.review if item.edition]
     if not items:

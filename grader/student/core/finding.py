@@ -15,6 +15,7 @@ LABELS = {
     "remedy": "Try:",
     "command": "Run it again:",
     "question": "To decide:",
+    "method": "For the staff:",  # how it was measured, which students are not shown
 }
 
 
@@ -78,7 +79,7 @@ class Finding:
 
     @property
     def parts(self) -> tuple[Part, ...]:
-        """All that the student is told, in order."""
+        """All that there is to say, in order. `message` is the student's share of it."""
         seen = [words(self.seen)] if self.seen else []
         place = [self.place.part] if self.place and self.place.part not in self.details else []
         held_back = [HELD_BACK] if self.held_back else []
@@ -128,8 +129,16 @@ def picture(text: str) -> Part:
     return Part("picture", text)
 
 
-def as_text(parts: Iterable[Part]) -> str:
-    return "\n".join(map(str, parts))
+def method(text: str) -> Part:
+    return Part("method", text)
+
+
+def for_student(parts: Iterable[Part]) -> list[Part]:
+    return [part for part in parts if part.kind != "method"]
+
+
+def as_text(parts: Iterable[Part], for_staff: bool = False) -> str:
+    return "\n".join(map(str, parts if for_staff else for_student(parts)))
 
 
 def free_text(text: str) -> tuple[Part, ...]:

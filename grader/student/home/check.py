@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from grader.student.console import GREEN, RED, YELLOW, paint
-from grader.student.core.finding import Checked, Finding, as_text
+from grader.student.core.finding import Checked, Finding, as_text, for_student
 from grader.student.core.link import Link
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.core.versions import RUNNING
@@ -215,7 +215,7 @@ def _finding_as_json(finding: Finding, points_lost: float) -> dict[str, Any]:
         "points_lost": points_lost,
         "replay": finding.replay,
         "title": finding.title,
-        "parts": list(map(asdict, finding.parts)),
+        "parts": list(map(asdict, for_student(finding.parts))),
         "place": finding.place and asdict(finding.place),
         "edits": [],
         "held_back": finding.held_back,
