@@ -28,7 +28,7 @@ usage: python -m grader COMMAND
   check   run every public check, and estimate the mark
   pack    write the zip to upload, and test it
   play    in a lab: play its game yourself, in a browser
-  show    in Pac-Man: play a position or a game of check again, and say what was right
+  show    in Pac-Man: play a case, a position or a game again, and say what went wrong
   tree    in Pac-Man: draw what your search did for one move
   watch   in Pac-Man: replay a case or a transcript
 Add --help after a command for more."""

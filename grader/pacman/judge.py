@@ -8,7 +8,9 @@ from grader.pacman.game.editions import EDITIONS, ProblemSpec
 from grader.pacman.other_rules import with_other_rules
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
-from grader.student.pacman.checks.referee import BREAKDOWNS, Check, Referee
+from grader.student.core.syntax import is_blank
+from grader.student.pacman.checks.referee import BREAKDOWNS, NOT_WRITTEN, Check, Referee
+from grader.student.pacman.diagnosis.next_steps import with_next_step
 from grader.student.pacman.variant import Variant
 
 
@@ -22,8 +24,11 @@ class PacmanJudge:
     checks: Sequence[Check]
 
     def __call__(self, link: Link) -> list[Finding]:
-        if obstacle := link.choose_function(self.spec.spellings, _other_editions(self.spec)):
-            return [replace(obstacle, cost=1)]
+        others = _other_editions(self.spec)
+        if obstacle := link.choose_function(self.spec.spellings, others):
+            if obstacle.edition and is_blank(link.files[f"{link.module}.py"], others):
+                obstacle = NOT_WRITTEN
+            return [with_next_step(replace(obstacle, cost=1), link.module)]
         referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
         findings = [each for checked in referee.run(self.checks) for each in checked.weighted()]
         plain = Referee(link, self.variant, self.spec.signature, self.secret)
@@ -45,7 +50,7 @@ def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
     return {
         function: Finding(
             "other-edition",
-            f"{spec.id}.py defines {function}, as another edition asks. This one asks for {spec.function}.",
+            f"{spec.id}.py defines {function}, from another year. This year needs {spec.function}.",
             question=f"Should it be marked as its own edition, {name}?",
             edition=name,
         )

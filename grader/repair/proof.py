@@ -85,7 +85,8 @@ class Mender(ABC):
         }
         with EditedLink(link, {}) as bench:
             ranker, practice = Ranker(link.files, favoured), partial(self.practice, findings)
-            search = SlipSearch(bench, practice, candidates, ranker, self.at_stake(findings))
+            suspects = [place for each in findings if each.cost for place in each.suspects]
+            search = SlipSearch(bench, practice, candidates, ranker, self.at_stake(findings), suspects)
             best = self._best_proved(search.proposals(sources), judged)
         if not best:
             return findings

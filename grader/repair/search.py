@@ -13,6 +13,7 @@ from grader.repair.odds import PRIOR_WEIGHT, WORSE_CASE
 from grader.repair.ranking import Clues, Ranker
 from grader.repair.source import Candidate, Line, SourceFile, edited_files
 from grader.repair.words import rewordings
+from grader.student.core.finding import Place
 
 BROKEN, WRONG, RIGHT = 0.0, 0.5, 1.0
 
@@ -88,6 +89,7 @@ class SlipSearch:
         candidates: Callable[[Sequence[SourceFile]], Sequence[Candidate]],
         ranker: Ranker,
         at_stake: float,
+        suspects: Sequence[Place] = (),
     ) -> None:
         """The tries are in proportion to the share of the points that is `at_stake`."""
         self._most_tries = MOST_TRIES * at_stake
@@ -95,6 +97,7 @@ class SlipSearch:
         self._practice = practice
         self._candidates = candidates
         self._ranker = ranker
+        self._suspects = suspects
         self._tries = 0
         self._promising: dict[Candidate, float] = {}  # single edits that helped, and how much they promise
 
@@ -178,7 +181,7 @@ class SlipSearch:
         passed = [lines_of(index) for index in passing[:_PASSING_TRACED]]
         self._link.crash = None
         failing = reversed(version.failing[:_FAILING_TRACED]) if version.cases else [None]
-        return Clues([lines_of(index) for index in failing], passed, self._link.crash)
+        return Clues([lines_of(index) for index in failing], passed, self._link.crash, self._suspects)
 
     def _try_edits(self, version: _Version, until: float) -> Iterator[Proposal]:
         while self._spent < until and (entry := next(version.untried, None)):

@@ -72,6 +72,7 @@ class Finding:
     edits: tuple[Change, ...] = ()  # that were proved to mend it, which makes it one slip
     held_back: bool = False  # its cost is only withheld, until a person has looked
     edition: str = ""  # of the assignment, if the work was written for another
+    suspects: tuple[Place, ...] = ()  # the lines behind a wrong transcript, where edits are tried first
 
     @property
     def review(self) -> bool:

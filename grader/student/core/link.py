@@ -45,7 +45,7 @@ class Call:
     hidden: bool = False  # nothing that the code learns from this call may reach the student
     log: Any = None  # from a watched call: where the code keeps its moves, as runner/move_log.py describes
     stop_after: int = 0  # with a log: end the game once it holds this many moves
-    record: Any = None  # a plan of the calls to record, as runner/recording.py describes
+    record: Any = None  # what to watch: a plan for runner/recording.py, or for runner/following.py
 
 
 class Link(ABC):

@@ -6,6 +6,7 @@ import ast
 import importlib.util
 import threading
 import warnings
+from collections.abc import Collection
 
 from grader.student.runner.loading import as_python_reads
 
@@ -20,6 +21,13 @@ def in_utf8(source: bytes) -> bytes | None:
     except (SyntaxError, ValueError, LookupError):
         return None
     return text if len(text) <= _LARGEST_FILE else None
+
+
+def is_blank(source: bytes, functions: Collection[str]) -> bool:
+    """Whether a file defines one of these functions, and that calls nothing, as in an untouched starter."""
+    body = getattr(parse(in_utf8(source) or b""), "body", ())
+    defined = (node for node in body if isinstance(node, ast.FunctionDef) and node.name in functions)
+    return any(not any(isinstance(each, ast.Call) for each in ast.walk(node)) for node in defined)
 
 
 def parse(text: bytes) -> ast.Module | SyntaxError:

@@ -24,6 +24,7 @@ class Difference:
     board_before: list[str]
     score_before: int
     variant: Variant
+    start: int  # how many lines come before that turn
 
     @property
     def wrong_lines(self) -> tuple[str | None, str | None]:
@@ -40,8 +41,9 @@ class Difference:
             return f"The game is right, but your transcript has {extra} after the {last} line."
         if self.turn == 0 and self.actual == [""]:
             return "Your transcript is empty."
-        place = f"turn {self.turn}" if self.turn else "the opening, before turn 1"
-        return f"The first difference is at {place}, in the {self.part}."
+        if not self.turn:
+            return "The first difference is in the lines before turn 1."
+        return f"The first difference is at turn {self.turn}, in the {self.part}."
 
     def explain(self) -> list[Part]:
         """The headline, then the board before the turn, the expected turn and the actual one."""
@@ -79,7 +81,7 @@ def first_difference(expected: str, actual: str, variant: Variant = CLASSIC) -> 
     part = _part_at(wanted, wrong, variant)
     score_before = (variant.read_score(before[-1]) or 0) if before else 0
     lines = wanted[begin:end], given[begin:end]
-    return Difference(turn, part, *lines, wrong - begin, board_before, score_before, variant)
+    return Difference(turn, part, *lines, wrong - begin, board_before, score_before, variant, begin)
 
 
 def side_by_side(columns: list[list[str]]) -> list[str]:

@@ -5,21 +5,35 @@ Boards, scores, numbering and the WIN line are not read: honest transcripts ofte
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.variant import STAY, Cell
+from grader.student.pacman.variant import STAY, Cell, Variant
 
-WINNING = "Pac-Man wins when he eats the last food, and no sooner. Food under a ghost still counts."
-_CAPTURE = "When Pac-Man and a ghost share a cell, whoever stepped on whom, the ghosts win at once."
+WINNING = "Pac-Man wins when he eats the last food, and not before. Food under a ghost still counts."
+_CAPTURE = (
+    "When Pac-Man and a ghost are in the same cell, the ghosts win at once. It does not matter who moved."
+)
 _GUARDED_FOOD = (
-    "If Pac-Man steps on a ghost that stands on food, he is caught and does not eat, even the last food."
+    "If Pac-Man steps on a ghost that stands on food, he is caught. He does not eat, even the last food."
 )
 _ORDER = "Pac-Man goes first, then the ghosts in alphabetical order, then Pac-Man again."
 _NO_WAITING = "Nobody may wait. Only a ghost with no legal move stays where it is."
-_WALLS = "Walls block everyone."
+_WALLS = "Nobody can move into a wall."
 _ONE_GHOST_A_CELL = "Ghosts cannot share a cell."
+
+REMEDIES = {
+    WINNING: "Remember the food that a ghost stands on. Pac-Man wins only if no food is left, there or on the board.",
+    _CAPTURE: "After every move, by Pac-Man or by a ghost, test if they are in the same cell. If so, end the game.",
+    _GUARDED_FOOD: "After Pac-Man moves, test for a ghost in his cell first. Only then let him eat.",
+    _ORDER: "In each round, give Pac-Man one turn. Then give every ghost one turn, sorted by name.",
+    _NO_WAITING: "Remove waiting from the moves that you choose from. If every move looks bad, still make one.",
+    _WALLS: "Check that you write down the same move that you make. Then check your list of legal moves.",
+    _ONE_GHOST_A_CELL: "List a ghost's legal moves just before it moves. Leave out the cells of the other ghosts.",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +42,7 @@ class RuleBreak:
     cause: str
     board: str  # before that turn
     rule: str
+    wrong_word: str  # of its move line
 
 
 @dataclass(frozen=True)
@@ -37,6 +52,7 @@ class CheckedGame:
     rule_break: RuleBreak | None
     cells: tuple[Cell, ...]  # where everyone stands after the legal moves, in turn order
     food: frozenset[Cell]
+    unwritten: tuple[int, ...]  # the turns of stuck ghosts that have no line, counted from 0
 
     def draw(self, layout: Layout) -> str:
         """The board after the legal moves."""
@@ -63,6 +79,7 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
     cells = dict(zip(names, (layout.pacman, *layout.ghosts)))
     food = set(layout.food)
     moves: list[str] = []
+    unwritten: list[int] = []
     winner = None
 
     def open_moves(name: str) -> list[str]:
@@ -70,10 +87,12 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
         return [move for move, cell in layout.exits[cells[name]].items() if cell not in taken]
 
     def result(winner: str | None, rule_break: RuleBreak | None = None) -> CheckedGame:
-        return CheckedGame(tuple(moves), winner, rule_break, tuple(cells.values()), frozenset(food))
+        return CheckedGame(
+            tuple(moves), winner, rule_break, tuple(cells.values()), frozenset(food), tuple(unwritten)
+        )
 
-    def broken(cause: str, rule: str) -> CheckedGame:
-        return result(winner, RuleBreak(len(moves) + 1, cause, result(winner).draw(layout), rule))
+    def broken(cause: str, rule: str, wrong_word: str = "") -> CheckedGame:
+        return result(winner, RuleBreak(len(moves) + 1, cause, result(winner).draw(layout), rule, wrong_word))
 
     variant = layout.variant
     if isinstance(transcript, str):
@@ -82,21 +101,26 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
         written = (("", move) for move in map(variant.read_move, transcript) if move)
     for actor, move in written:
         if winner:  # what follows a win is ignored, so this is a loss
-            cause = f"{actor or 'Someone'} moved, but Pac-Man had been caught and the game was over."
+            cause = f"{name_of(actor, variant) if actor else 'Someone'} moved after Pac-Man was caught."
             return broken(cause, result(winner).ending_rule)
         due = names[len(moves) % len(names)]
         while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
+            unwritten.append(len(moves))
             moves.append(STAY)
             due = names[len(moves) % len(names)]
         if actor and actor != due:
-            return broken(f"it was {due}'s turn, but {actor} moved. The order is {', '.join(names)}.", _ORDER)
+            cause = (
+                f"{name_of(actor, variant)} moved, but it was {due}'s turn. The order is {', '.join(names)}."
+            )
+            return broken(cause, _ORDER, actor)
         target = layout.exits[cells[due]].get(move)
         is_taken = target in cells.values()
         if not target or is_taken:
             options = open_moves(due)
             if move not in (options or [STAY]):
                 deed, rule = _describe_illegal(move, blocked_by_wall=not target)
-                return broken(f"{due} {deed} Its legal moves were: {', '.join(options) or 'none'}.", rule)
+                legal = f"The legal moves were: {', '.join(options) or 'none'}."
+                return broken(f"{name_of(due, variant)} {deed} {legal}", rule, move)
         moves.append(move)
         cells[due] = target or cells[due]
         if is_taken:  # and the move is legal, so Pac-Man and a ghost have met
@@ -115,6 +139,27 @@ def _describe_illegal(move: str, blocked_by_wall: bool) -> tuple[str, str]:
     if blocked_by_wall:
         return f"moved {move} into a wall.", _WALLS
     return f"moved {move} onto another ghost.", _ONE_GHOST_A_CELL
+
+
+def name_of(actor: str, variant: Variant) -> str:
+    return "Pac-Man" if actor == variant.pacman else f"Ghost {actor}"
+
+
+def spell_rounds(layout: Layout, moves: Sequence[str]) -> list[str]:
+    """A line for each round, such as "1. Pac-Man: N. Ghost W: E." The first move is Pac-Man's."""
+    names = [name_of(actor, layout.variant) for actor in layout.actors]
+    rounds = (zip(names, moves[start:]) for start in range(0, len(moves), len(names)))
+    return [
+        f"{number}. " + " ".join(f"{name}: {move or 'stays'}." for name, move in turns)
+        for number, turns in enumerate(rounds, 1)
+    ]
+
+
+def written_up_to(layout: Layout, transcript: str, turn: int) -> str:
+    """A transcript as far as the move line of a turn, counted from 0. Earlier turns must be legal."""
+    number = turn - sum(each < turn for each in check_moves(layout, transcript).unwritten)
+    line = next(islice(re.finditer(layout.variant.move_pattern, transcript), number, None), None)
+    return transcript[: line.end()] if line else ""
 
 
 def draw_line(layout: Layout, moves: Sequence[str], start: int = 0) -> list[tuple[str, str]]:

@@ -8,8 +8,9 @@ from enum import Enum, auto
 from grader.student.core.answer import Answer
 from grader.student.core.finding import Finding, Part, picture, words
 from grader.student.core.tracebacks import describe_value
+from grader.student.pacman.diagnosis.origins import Watch
 from grader.student.pacman.layout import Layout, layout_of
-from grader.student.pacman.moves import WINNING, CheckedGame, check_moves
+from grader.student.pacman.moves import REMEDIES, WINNING, CheckedGame, check_moves, name_of
 from grader.student.text import printable
 
 ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
@@ -35,7 +36,8 @@ class Outcome:
     transcript: str = ""
     advice: tuple[Finding, ...] = ()  # it costs nothing
     answer: Answer | None = None  # if it came over a link
-    again: tuple[Part, ...] = ()  # at home: the command that plays it again
+    again: tuple[Part, ...] = ()  # the command that plays it again
+    watch: Watch | None = None  # plays it again, to find the lines behind its transcript
 
     @property
     def lists_no_moves(self) -> bool:
@@ -67,13 +69,13 @@ def judge_game(layout: Layout, returned: object) -> Outcome:
 def _wrong_winner(layout: Layout, game: CheckedGame, claim: object) -> Finding:
     said = repr(claim) if claim in ("", None, *_WINNERS) else "something else"
     seen = (
-        f"In a game that the moves give to '{game.winner}', your function returned {said} as the winner. "
-        "The moves are what count."
+        f"Your function returned {said} as the winner, but the moves show that it was '{game.winner}'. "
+        "We use the moves."
     )
     if claim not in _WINNERS:
         return Finding("wrong-winner", seen)
     turn = len(game.moves)
-    last = f"{layout.actors[(turn - 1) % len(layout.actors)]} moved {game.moves[-1]}"
+    last = f"{name_of(layout.actors[(turn - 1) % len(layout.actors)], layout.variant)} moved {game.moves[-1]}"
     details = (
         words(f"Turn {turn}: {last}, which ended the game. The board before that turn:"),
         picture(check_moves(layout, game.moves[:-1]).draw(layout)),
@@ -110,7 +112,7 @@ def _unpack(returned: object) -> tuple[str | None, object]:
 def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Finding | None]:
     if broken := game.rule_break:
         seen = f"Turn {broken.turn}: {broken.cause} The board before that turn:"
-        details = picture(broken.board), Part("rule", broken.rule)
+        details = picture(broken.board), Part("rule", broken.rule), Part("remedy", REMEDIES[broken.rule])
         return Ending.BROKE_RULE, Finding("rule-broken", seen, details=details)
     if game.winner:
         return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
@@ -119,7 +121,7 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         return Ending.FAILED, Finding("not-written", message)
     if not game.moves:
         example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)
-        message = f"The result could not be verified: the transcript has no moves, such as `{example}`."
+        message = f"Your transcript has no move lines, such as `{example}`. So we cannot check the game."
         question = "Does the code really play, though its transcript has no moves?"
         lines = [printable(line[:80]) for line in text[:2000].splitlines()[:_LINES_SHOWN]]
         start = (
@@ -127,11 +129,11 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         )
         return Ending.FAILED, Finding("could-not-verify", message, details=start, question=question)
     if claim == "Pacman":
-        hidden = ", some of it under a ghost" if game.food.intersection(game.cells[1:]) else ""
-        seen = f"Turn {len(game.moves)}: a win was reported with {len(game.food)} food left{hidden}."
-        details = picture(game.draw(layout)), Part("rule", WINNING)
+        hidden = " A ghost stands on food." if game.food.intersection(game.cells[1:]) else ""
+        seen = f"Turn {len(game.moves)}: your code says that Pac-Man won, with {len(game.food)} food left.{hidden}"
+        details = picture(game.draw(layout)), Part("rule", WINNING), Part("remedy", REMEDIES[WINNING])
         return Ending.BROKE_RULE, Finding(
             "rule-broken", f"{seen} The board after that turn:", details=details
         )
-    message = f"The moves stop at turn {len(game.moves)}, before the game is over. That is allowed."
-    return Ending.CUT_SHORT, Finding("cut-short", message)
+    message = f"Your game stops at turn {len(game.moves)}, before anyone has won. That is allowed, but it is no win."
+    return Ending.CUT_SHORT, Finding("cut-short", message, title="Game not finished")

@@ -12,6 +12,7 @@ import sys
 from typing import Any
 
 from . import loading
+from .following import Follower
 from .lab_calls import Message, Responder, start_in_child
 from .move_log import Stopper, find_log
 from .plain import Opaque, to_json
@@ -70,7 +71,8 @@ def _play(request: Message, lent: list[str], tally: Tally) -> Message:
     if stopper:
         vars(builtins)["__stop__"] = stopper
     more = _further_arguments(function, request)
-    recorder = tally.recorder = None if request["record"] is None else Recorder(request["record"])
+    plan = request["record"]
+    recorder = tally.recorder = None if plan is None else Follower(plan) if "text" in plan else Recorder(plan)
     result = None
     sys.setprofile(tally.profile if request["watch"] else None)
     if recorder:

@@ -13,7 +13,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from .loading import relative
-from .recording import Enough, members, name_of
+from .recording import Enough, members_of, name_of
 from .statements import Statement, along, statements_in, variable_of
 
 _MOST_STATEMENTS = 150_000
@@ -126,7 +126,9 @@ class Follower:
             return None
         time, inner = self._shared.get(id(values[-1]), (0, None))
         passed_on = scope.returned or (inner if time > scope.started else None) or scope.kept or scope.given
-        origin = passed_on if passed_on and not (scope.statement and scope.statement.chooses) else _made_by(scope)
+        origin = (
+            passed_on if passed_on and not (scope.statement and scope.statement.chooses) else _made_by(scope)
+        )
         for container in (each for each in values if not isinstance(each, (str, int, type(None)))):
             self._containers.append(container)
             self._shared[id(container)] = self._clock, origin
@@ -150,7 +152,7 @@ class Follower:
             return self._value in text or (len(text) > self._column and self._value.startswith(text))
         if held is None or isinstance(held, (str, int, float)):
             return bool(str(held) == self._value)
-        inside = members(held).values() if depth and not isinstance(held, (list, set, frozenset)) else ()
+        inside = members_of(held).values() if depth and not isinstance(held, (list, set, frozenset)) else ()
         return any(self._has_value(each, depth - 1) for each in inside)
 
     def _stop(self) -> None:

@@ -56,7 +56,7 @@ class Recorder:
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:
         code = frame.f_code
-        known = self._names.get(id(code)) or self._names.setdefault(id(code), (code, _name_of(code)))
+        known = self._names.get(id(code)) or self._names.setdefault(id(code), (code, name_of(code)))
         if self._counts_lines:
             return self._count_line if is_students(code.co_filename) else None
         if not (known[1] and self._is_wanted(known[1])):
@@ -121,7 +121,7 @@ class Recorder:
         self._calls.append(call)
 
 
-def _name_of(code: CodeType) -> str:
+def name_of(code: CodeType) -> str:
     """Name one of the student's functions. Lambdas and generators count as part of what runs them."""
     is_plain = code.co_name.isidentifier() and not code.co_flags & inspect.CO_GENERATOR
     if not (is_plain and is_students(code.co_filename)):
@@ -140,7 +140,7 @@ def _callers(frame: FrameType) -> Iterator[FrameType]:
 def _integers(frame: FrameType) -> dict[str, int]:
     """The variables that may count depth or turns, and such members of them."""
     variables = frame.f_locals.items()
-    members = (each for _, value in variables for each in islice(_members(value).items(), _MOST_MEMBERS))
+    members = (each for _, value in variables for each in islice(members_of(value).items(), _MOST_MEMBERS))
     return {name: value for name, value in (*members, *variables) if type(name) is str and _is_small(value)}
 
 
@@ -148,7 +148,7 @@ def _is_small(value: Any) -> bool:
     return type(value) is int and abs(value) < _LARGEST_FIELD
 
 
-def _members(value: Any) -> Mapping[Any, Any]:
+def members_of(value: Any) -> Mapping[Any, Any]:
     """What a value holds, by key. This runs none of the student's properties."""
     if isinstance(value, dict):
         return value
@@ -174,13 +174,13 @@ def _find_paths(variables: Mapping[str, Any]) -> Iterator[list[Any]]:
             yield path
         if isinstance(field, (str, int)) or len(field or ()) > _MOST_MEMBERS:
             continue
-        members = islice(_members(value).items(), 2 * _MOST_MEMBERS)
+        members = islice(members_of(value).items(), 2 * _MOST_MEMBERS)
         waiting += (([*path, key], member) for key, member in members if isinstance(key, (str, int)))
 
 
 def _follow(value: Any, path: list[Any]) -> Any:
     for key in path:
-        value = _members(value).get(key)
+        value = members_of(value).get(key)
     return value
 
 
@@ -210,7 +210,7 @@ def _cells(items: Any) -> list[Any] | None:
 
 def _numbers_in(result: Any) -> list[float | None]:
     """A result that is a number, or the first parts of one such as (value, move). Others are None."""
-    parts = [result] if isinstance(result, numbers.Real) else islice(_members(result).values(), 3)
+    parts = [result] if isinstance(result, numbers.Real) else islice(members_of(result).values(), 3)
     return [_as_float(part) for part in parts]
 
 

@@ -13,7 +13,7 @@ from types import FrameType
 from typing import Any
 
 from .loading import edited, parse_file, relative
-from .recording import members
+from .recording import members_of
 
 _CHOOSERS = {"choice", "choices", "sample", "randint", "randrange", "max", "min"}
 _UNKNOWN = object()
@@ -102,4 +102,8 @@ def along(node: ast.expr, frame: FrameType) -> list[Any]:
     if isinstance(owner, (list, tuple)):
         inside = dict(zip(getattr(owner, "_fields", ()), owner)) | dict(enumerate(owner))
         return [*values, inside[key]] if isinstance(key, (str, int)) and key in inside else values
-    return [*values, members(owner)[key]] if isinstance(key, (str, int)) and key in members(owner) else values
+    return (
+        [*values, members_of(owner)[key]]
+        if isinstance(key, (str, int)) and key in members_of(owner)
+        else values
+    )

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
 
+from .following import Follower
 from .loading import is_students, parse_file, relative
 from .recording import Recorder
 
@@ -24,7 +25,7 @@ class Tally:
         self._variables: dict[CodeType, dict[str, Any]] = {}
         self._lines: set[tuple[str, int]] = set()
         self._steps = 0
-        self.recorder: Recorder | None = None
+        self.recorder: Recorder | Follower | None = None
 
     @contextmanager
     def counting(self, most_steps: int, trace: bool) -> Iterator[None]:

@@ -60,6 +60,7 @@ class Tutor:
         elif (game := attempt.wrong_draws) and len(game.choices) >= game.first_wrong_turn:
             lines.append(f"The legal moves at that turn are {game.choices[game.first_wrong_turn - 1].legal}.")
         if attempt.difference and attempt.difference.turn:
+            lines.append(f"Find the line that wrote it: python -m grader show p{self._problem_id} {case}")
             lines.append(f"Watch both games: python -m grader watch p{self._problem_id} {case}")
         return "\n".join(lines)
 

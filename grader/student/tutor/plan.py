@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -27,6 +27,7 @@ from grader.student.pacman.checks.probes import (
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check, Referee, Signature
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import Arena, WinCheck
+from grader.student.pacman.diagnosis.next_steps import with_next_step
 from grader.student.pacman.layout import parse_layout, read_layout
 from grader.student.pacman.variant import Variant
 from grader.student.tutor.cases import kit_variant, test_cases_for
@@ -66,17 +67,21 @@ def is_exact(problem: ProblemPlan) -> bool:
 
 
 def home_referee(link: Link, problem: ProblemPlan, variant: Variant) -> Referee:
-    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET, at_home=True)
+    return Referee(link, variant, Signature(k=takes_k(problem)), PUBLIC_SECRET)
 
 
 def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str) -> list[Checked]:
     if obstacle := link.choose_function(problem.functions, {}):
-        return [stopped_by(obstacle)]
-    checks = problem.checks
-    if is_exact(problem):
-        public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
-        checks = [replace(checks[0], public=public)]
-    return home_referee(link, problem, variant).run(checks)
+        return [stopped_by(with_next_step(replace(obstacle, cost=1), problem.id))]
+    return home_referee(link, problem, variant).run(with_public_cases(problem, folder, variant))
+
+
+def with_public_cases(problem: ProblemPlan, folder: str, variant: Variant) -> Sequence[Check]:
+    """A problem's checks. The plan leaves out the cases that are in test_cases."""
+    if not is_exact(problem):
+        return problem.checks
+    public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
+    return [replace(problem.checks[0], public=public)]
 
 
 def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:

@@ -16,7 +16,7 @@ from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.moves import check_moves
 from grader.student.tutor.cases import kit_variant
 from grader.student.tutor.ladder import STEPS, LadderCheck, step_of
-from grader.student.tutor.plan import home_referee, pacman_kit
+from grader.student.tutor.plan import home_referee, is_exact, pacman_kit
 
 
 def position_parser(command: str, description: str, names: str) -> argparse.ArgumentParser:
@@ -34,7 +34,8 @@ def students_code(options: argparse.Namespace) -> Iterator[tuple[ProblemPlan, Re
     problem = problem_named(options.problem, kit.plan)
     with kit.link_to(find_files(options.folder, kit.plan)[1], problem) as link:
         referee = home_referee(link, problem, kit_variant())
-        if obstacle := link.choose_function(problem.functions, {}) or referee.find_blank():
+        obstacle = link.choose_function(problem.functions, {})
+        if obstacle := obstacle or (None if is_exact(problem) else referee.find_blank()):
             raise UsageError(obstacle.message)
         yield problem, referee
 

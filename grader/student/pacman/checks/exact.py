@@ -15,12 +15,20 @@ from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.origins import (
+    Watch,
+    lines_behind_difference,
+    watcher,
+    with_lines,
+    with_why_no_moves,
+)
 from grader.student.pacman.difference import Difference
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.replay import record
 
 SECONDS_PER_PROBLEM = 40
 SECONDS_PER_CASE = 2
+EXAMPLE = "example"  # with its number, what `show` calls one
 _SECONDS_PER_CHARACTER = 1e-5
 
 
@@ -38,14 +46,23 @@ class Fault:
     where: object = None  # the rule, or the place in the student's code
     rule: str = ""
     attempt: Attempt | None = None  # quotes the case, so it is never shown for a hidden one
+    watch: Watch | None = None
 
     @property
     def cause(self) -> object:
         return self.finding.code, self.where
 
-    @property
-    def evidence(self) -> list[Part]:
-        return self.attempt.what_differs() if self.attempt and self.attempt.difference else []
+    def with_evidence(self) -> Finding:
+        """The finding, with the first wrong turn and the lines behind it. Never for a hidden case."""
+        attempt, finding = self.attempt, self.finding
+        if not (attempt and attempt.difference and self.watch):
+            return finding
+        text = str(attempt.returned)
+        replay = record(text, attempt.expected, variant=attempt.variant)
+        finding = replace(finding, details=(*attempt.what_differs(), *finding.details), replay=replay)
+        if not attempt.slip and not any(attempt.variant.read_moves(text)):
+            return with_why_no_moves(finding, self.watch)
+        return with_lines(finding, lines_behind_difference(self.watch, text, attempt.difference))
 
 
 @dataclass(frozen=True)
@@ -80,20 +97,25 @@ class ExactCheck:
         public_passed, further_passed = sum(public[number] is None for number in marked), further.count(None)
         tally = f"{public_passed} of {len(marked)} public and "
         tally += f"{further_passed} of {len(further)} {self._kind} cases"
-        findings = [Finding("cases-passed", f"Passed {tally}.")]
+        findings = [Finding("cases-passed", f"Your code passed {tally}.")]
         for cause, group in by_cause.items():
             numbers = [number for number, fault in public.items() if fault and fault.cause == cause]
             cost = public_share * len(numbers) / max(1, len(marked))
             cost += (1 - public_share) * (len(group) - len(numbers)) / len(further)
             findings.append(self._report(referee.link.module, group, numbers, cost, try_example))
         if marked and public_passed == len(marked) and not further_passed:
-            seen = f"Every public case passed and no {self._kind} case did, though they test the same rules."
+            seen = f"Your code passed every public case, but no {self._kind} case. They test the same rules."
             findings.append(Finding("only-public-cases-pass", seen, question="Are the answers hard-coded?"))
         if further_passed and any(finding.code == "not-run" for finding in findings):
             seen = "The time for this problem ran out while cases were still passing."
             findings.append(Finding("decided-by-limit", seen, question="Is the code slow, or stuck?"))
         rates = public_passed / max(1, len(marked)), further_passed / len(further)
         return Checked(findings, f"passed {tally}", *_estimate(public_share, *rates))
+
+    def try_alone(self, referee: Referee, case: ExactCase) -> Finding | None:
+        """What is wrong on one case that may be shown."""
+        (fault,) = _name_mistakes([self._try(referee, Allowance(referee.link), case)])
+        return fault.with_evidence() if fault else None
 
     def broken_rule(self, case: ExactCase, difference: Difference) -> str:
         """The rule that governs the first wrong line. Only the marker has the rules to tell."""
@@ -111,7 +133,9 @@ class ExactCheck:
         self, referee: Referee, allowance: Allowance, case: ExactCase, hidden: bool = False
     ) -> Fault | None:
         if allowance.spent:
-            return Fault(Finding("not-run", "Not run, because earlier cases had reached the time limit."))
+            return Fault(
+                Finding("not-run", "We did not run them, because earlier cases had used up the time.")
+            )
         call = call_for(referee, case, hidden)
         answer = allowance.call(call)
         if not answer.returned:
@@ -128,7 +152,8 @@ class ExactCheck:
         if not attempt.difference:
             return Fault(Finding("wrong-return", "", details=tuple(attempt.what_differs())), attempt=attempt)
         rule = self.broken_rule(case, attempt.difference)
-        return Fault(Finding("wrong-transcript", ""), rule or attempt.difference.part, rule, attempt)
+        where, watch = rule or attempt.difference.part, watcher(referee.link, call)
+        return Fault(Finding("wrong-transcript", ""), where, rule, attempt, watch)
 
     def _report(
         self,
@@ -142,36 +167,31 @@ class ExactCheck:
         further = len(group) - len(public)
         places = [f"public case{'s' if public[1:] else ''} {', '.join(map(str, public))}"] if public else []
         places += [f"{further} {self._kind} case{'s' if further > 1 else ''}"] if further else []
-        heading = f"Failed {' and '.join(places)}."
+        heading = f"Your code failed {' and '.join(places)}."
         if public:
-            shown: Fault | None = group[0]
-            evidence = [*group[0].evidence, Part("command", f"python {problem}.py {public[0]}")]
+            finding = (
+                group[0]
+                .with_evidence()
+                .adding(Part("command", f"python -m grader show {problem} {public[0]}"))
+            )
         else:
-            shown, evidence = self._show_on_example(group[0], try_example)
-        attempt = shown and shown.attempt
-        replay = None
-        if attempt and attempt.difference:
-            replay = record(str(attempt.returned), attempt.expected, variant=attempt.variant)
-        finding = (shown or group[0]).finding.under(heading)
-        return replace(
-            finding, cost=cost, details=(*_usual_rules(group), *finding.details, *evidence), replay=replay
-        )
+            finding = self._on_example(problem, group[0], try_example)
+        return replace(finding.under(heading).adding(*_usual_rules(group)), cost=cost)
 
-    def _show_on_example(
-        self, fault: Fault, try_example: Callable[[ExactCase], Fault | None]
-    ) -> tuple[Fault | None, list[Part]]:
+    def _on_example(
+        self, problem: str, fault: Fault, try_example: Callable[[ExactCase], Fault | None]
+    ) -> Finding:
         """The same fault on a small case that can be shown; failing that, the rule played correctly."""
-        for case in self.examples if fault.finding.code != "not-run" else ():
+        for number, case in enumerate(self.examples if fault.finding.code != "not-run" else (), 1):
             again = try_example(case)
             if again and again.cause == fault.cause:
-                where = words("It happens on this small case, which is not one of the hidden ones:")
-                return again, [where, picture(case.layout.text), *again.evidence]
+                finding = again.with_evidence()
+                where = words("The same thing happens on this small case:"), picture(case.layout.text)
+                command = Part("command", f"python -m grader show {problem} {EXAMPLE}{number}")
+                return replace(finding, details=(*where, *finding.details, command))
         if example := self.example_of(fault.rule):
-            return None, [
-                words("A small case, not a hidden one, played by that rule:"),
-                picture(example.expected),
-            ]
-        return None, []
+            return fault.finding.adding(words("This small game follows the rule:"), picture(example.expected))
+        return fault.finding
 
 
 def call_for(referee: Referee, case: ExactCase, hidden: bool = False) -> Call:

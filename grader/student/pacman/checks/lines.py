@@ -9,12 +9,13 @@ from typing import ClassVar
 
 from grader.student.core.finding import Checked, Finding, Part
 from grader.student.core.link import Allowance
-from grader.student.pacman.checks.referee import Referee, report_troubles
+from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles
+from grader.student.pacman.diagnosis.weak_play import with_reasons
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.variant import MAX_ROUNDS
 
-_MOST_TRANSCRIPTS = 3
+_LONGEST_TRANSCRIPT_KEPT = 200  # turns
 
 
 @dataclass(frozen=True)
@@ -35,42 +36,53 @@ class LineCheck:
     def where(self) -> str:
         return f"case {self.case}" + (f" with k = {self.k}" if self.k else "")
 
+    @property
+    def name(self) -> str:
+        """What `show` calls its games."""
+        return f"case{self.case}" + (f"k{self.k}" if self.k else "")
+
     def run(self, referee: Referee) -> Checked:
         return self.judge(referee, self.play(referee))
 
     def play(self, referee: Referee) -> Iterator[Outcome]:
-        for number in range(self.games):
-            yield referee.play(
-                Allowance(referee.link), self.layout, self.k or 1, f"line {number}", self.seconds
-            )
+        return (self.play_game(referee, number) for number in range(self.games))
+
+    def play_game(self, referee: Referee, number: int) -> Outcome:
+        allowance, name = Allowance(referee.link), f"{self.name}.{number + 1}"
+        return referee.play(allowance, self.layout, self.k or 1, f"line {number}", self.seconds, name=name)
 
     def judge(self, referee: Referee, games: Iterator[Outcome]) -> Checked:
-        """Take games until the rest could not change the result. They are long, so few are kept."""
+        """Take games until the rest could not change the result. Long transcripts are not kept."""
         tally: Counter[str] = Counter()
-        spoiled: list[Outcome] = []
+        failed: list[Outcome] = []
         good = "won" if self.win_rate else "finished"
         for game in games:
             tally[self._result(game)] += 1
-            if game.is_spoiled:
-                transcript = game.transcript if len(spoiled) < _MOST_TRANSCRIPTS else ""
-                spoiled.append(replace(game, answer=None, transcript=transcript))
+            if game.is_spoiled or game.ending == Ending.LOST:
+                transcript = game.transcript if len(game.moves) <= _LONGEST_TRANSCRIPT_KEPT else ""
+                failed.append(replace(game, answer=None, transcript=transcript))
             played = sum(tally.values())
             if tally[good] >= self.needed or played - tally[good] > self.games - self.needed:
                 break
         summary = f"{self.where}: {good} {tally[good]} of {played} (takes {self.needed} of {self.games})"
         seen = (
-            f"On {self.where}, {self.needed} of {self.games} games must be {good}, "
-            f"within {self.seconds * referee.link.cpu_factor:g} CPU seconds each. That was settled after "
+            f"On {self.where}, {self.needed} of {self.games} games must be {good}. "
+            f"Each game may take {self.seconds * referee.link.cpu_factor:g} CPU seconds. We played "
             f"{played}: {', '.join(f'{count} {result}' for result, count in tally.most_common())}."
         )
         if tally[good] >= self.needed:
             return Checked([Finding("line-met", seen, title="Pass line met")], summary, 1, 1, self.share)
+        spoiled = [game for game in failed if game.is_spoiled]
         faulty = len(spoiled) / (played - tally[good])
         arguments = " ".join(
             str(each) for each in (self.case, self.k, 10 if self.win_rate else 1, 0) if each is not None
         )
         command = Part("command", f"python {referee.link.module}.py {arguments}")
-        missed = Finding("line-missed", seen, 1 - faulty, (command,), title="Pass line missed")
+        missed = Finding("line-missed", seen, 1 - faulty, title="Pass line missed")
+        if self.win_rate and (lost := [game for game in failed if not game.is_spoiled]):
+            missed = with_reasons(missed, lost, referee.signature.k)
+        else:
+            missed = missed.adding(command, *[BREAK_CIRCLES] * (not tally["out of time"]))
         troubles = report_troubles(spoiled, played, f"played on {self.where}", faulty)
         is_close = 2 * tally[good] >= played * self.needed / self.games  # other games might meet the line
         return Checked([missed, *troubles], summary, 0, float(is_close), self.share)
@@ -81,9 +93,7 @@ class LineCheck:
             is_draw = is_over or (self.may_repeat and _repeats(game))
             return "stopped early" if not is_draw else "drawn" if self.win_rate else "finished"
         if game.trouble:
-            return (
-                "out of time" if game.ending == Ending.TIMED_OUT else "spoiled by an error or a broken rule"
-            )
+            return "out of time" if game.ending == Ending.TIMED_OUT else "with an error or a broken rule"
         return "finished" if not self.win_rate else "won" if game.ending == Ending.WON else "lost"
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
@@ -11,7 +10,11 @@ from grader.student.core.answer import STOPPED, describe_failure
 from grader.student.core.finding import Checked, Finding, Part, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link
+from grader.student.core.syntax import is_blank
+from grader.student.pacman.diagnosis.next_steps import with_next_step
+from grader.student.pacman.diagnosis.origins import lines_behind, watcher, with_lines, with_why_no_moves
 from grader.student.pacman.layout import Layout, layout_of
+from grader.student.pacman.moves import check_moves, written_up_to
 from grader.student.pacman.outcome import ONE_MOVE_GAME, Ending, Outcome, judge_game, judge_opening
 from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
@@ -22,7 +25,8 @@ PROBE = (
 )
 BREAK_CIRCLES = Part(
     "remedy",
-    "If Pac-Man goes round in circles, break ties at random, and value eating above being near food.",
+    "Pac-Man may be walking in circles. Make him take the shortest path to the nearest food when it is safe. "
+    "Eating food must count for more than standing near it. Break ties at random.",
 )
 # The codes of the findings for a game that could not be played, or not by the rules.
 BREAKDOWNS = {
@@ -34,6 +38,7 @@ BREAKDOWNS = {
     "exited",
     *STOPPED,
 }
+NOT_WRITTEN = Finding("not-written", "This function isn't written yet.")
 _SECONDS_FOR_FIRST_GAME = 1
 # Games that are soon over, however they are played. On the first, X leaves W no way back.
 _SHORT_GAMES = (layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]), layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]))
@@ -54,23 +59,25 @@ class Check(Protocol):
 
 
 class Referee:
-    def __init__(
-        self, link: Link, variant: Variant, signature: Signature, secret: str, at_home: bool = False
-    ) -> None:
+    def __init__(self, link: Link, variant: Variant, signature: Signature, secret: str) -> None:
         self.link = link
-        self._at_home = at_home
         self.variant = variant
         self.signature = signature
         self._secret = secret
+        self.seed: int | None = None  # of every game, when `show` repeats one of the marker's
         self._verbose: bool | None = None  # until it is known which gives a transcript
         self.log: Any = None  # where the code keeps its moves, if that was found
         self.search_loss = 0.0  # the share of the problem that the faults of its search have cost
 
     def run(self, checks: Sequence[Check]) -> list[Checked]:
         """Run a problem's checks, once the link has found the student's function."""
-        if checks[0].judges_moves and (blank := self.find_blank()):
-            return [stopped_by(blank)]
-        return [check.run(self) for check in checks]
+        module, blank = self.link.module, checks[0].judges_moves and self.find_blank()
+        found = [stopped_by(blank)] if blank else [check.run(self) for check in checks]
+        if not found[0].passed and is_blank(self.link.files[f"{module}.py"], [self.link.function]):
+            found = [stopped_by(NOT_WRITTEN)]
+        return [
+            replace(each, findings=[with_next_step(one, module) for one in each.findings]) for each in found
+        ]
 
     def request(self, layout: Layout, seed: int, seconds: float, k: int = 1, **options: Any) -> Call:
         """The call that plays a layout. The globals are those that the original starters' `__main__` sets."""
@@ -102,25 +109,23 @@ class Referee:
         If the log was found, the game is stopped after `turns`. `name` is what `show` calls the game.
         The options are those of a `Call`.
         """
-        seed = derive_seed(
-            PUBLIC_SECRET if label == PROBE else self._secret, self.link.module, layout.text, label
-        )
+        secret = PUBLIC_SECRET if label == PROBE else self._secret
+        seed = self.seed or derive_seed(secret, self.link.module, layout.text, label)
         stop = {"log": self.log, "stop_after": turns} if turns else {}
-        command = Part("command", f"python -m grader show {self.link.module} {name}")
-        again = (command,) if name and (self._at_home or label == PROBE) else ()
+        option = "" if secret == PUBLIC_SECRET else f" --seed {seed:x}"
+        again = (Part("command", f"python -m grader show {self.link.module} {name}{option}"),) if name else ()
 
         def attempt() -> Outcome:
             keep = layout.variant.move_pattern
-            answer = allowance.call(
-                self.request(layout, seed, seconds, k, deep_copy=True, keep=keep, **stop, **options)
-            )
+            call = self.request(layout, seed, seconds, k, deep_copy=True, keep=keep, **stop, **options)
+            answer = allowance.call(call)
             if not answer.returned:
                 ending = Ending.TIMED_OUT if answer.timed_out else Ending.FAILED
                 return Outcome(layout, ending, describe_failure(answer), answer=answer, again=again)
-            if answer.stopped:
-                return replace(judge_opening(layout, answer.value), answer=answer, again=again)
-            outcome = replace(judge_game(layout, answer.value), answer=answer, again=again)
-            self._advise(outcome)
+            outcome = (judge_opening if answer.stopped else judge_game)(layout, answer.value)
+            outcome = replace(outcome, answer=answer, again=again, watch=watcher(self.link, call))
+            if not answer.stopped:
+                self._advise(outcome)
             return outcome
 
         game = attempt()
@@ -157,24 +162,41 @@ class Referee:
 def report_troubles(
     games: Sequence[Outcome], played: int, consequence: str, cost: float = 0
 ) -> list[Finding]:
-    """One finding for each kind of trouble: how often it came, its shortest example, its part of `cost`."""
-    counts = Counter(game.trouble.code for game in games if game.trouble)
-    findings: dict[str, Finding] = {}
-    for game in sorted(games, key=lambda game: len(game.moves)):
-        if not game.trouble or game.trouble.code in findings:
-            continue
-        count = counts[game.trouble.code]
-        finding = game.trouble.under(f"In {count} of {played} games, {consequence}:")
+    """One finding for each kind of trouble: how often it came, its best example, and its part of `cost`."""
+    by_kind: dict[tuple[str, str], list[Outcome]] = {}
+    for game in games:
+        if game.trouble:
+            line = game.trouble.place if game.trouble.code == "crashed" else None
+            by_kind.setdefault((game.trouble.code, str(line)), []).append(game)
+    findings = []
+    for _, some in sorted(by_kind.items()):
+        game = min(some, key=lambda game: (not game.again, len(game.moves)))
+        finding = explain_trouble(game).under(
+            f"This happened in {len(some)} of {played} games, {consequence}:"
+        )
         if game.ending == Ending.BROKE_RULE:
             replay = record(game.transcript, turn=len(game.moves) + 1, variant=game.layout.variant)
             finding = replace(finding, replay=replay)
         elif game.ending != Ending.CUT_SHORT or cost:
             finding = with_layout(finding, game.layout)
-        findings[finding.code] = replace(
-            finding.adding(*game.again), cost=cost * count / sum(counts.values())
-        )
-    return [findings[code] for code in sorted(findings)]
+        share = len(some) / sum(map(len, by_kind.values()))
+        findings.append(replace(finding.adding(*game.again), cost=cost * share))
+    return findings
+
+
+def explain_trouble(game: Outcome) -> Finding:
+    """A game's trouble, with the lines of code behind it. That takes another run of the game."""
+    assert game.trouble
+    layout = game.layout
+    if game.watch and game.trouble.code == "could-not-verify":
+        return with_why_no_moves(game.trouble, game.watch)
+    if not (game.watch and game.ending == Ending.BROKE_RULE):
+        return game.trouble
+    written, word = game.transcript, "Pacman"  # if every move is legal, so that the win is what is wrong
+    if broken := check_moves(layout, game.transcript).rule_break:
+        written, word = written_up_to(layout, game.transcript, broken.turn - 1), broken.wrong_word
+    return with_lines(game.trouble, lines_behind(game.watch, written, word, layout.variant))
 
 
 def with_layout(finding: Finding, layout: Layout) -> Finding:
-    return finding.adding(words("One layout on which this happened:"), picture("\n".join(layout.rows)))
+    return finding.adding(words("One of those games started on this board:"), picture("\n".join(layout.rows)))

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import ClassVar
 
-from grader.student.core.finding import Checked, Finding, picture, words
+from grader.student.core.finding import Checked, Finding, method
 from grader.student.core.link import Allowance
 from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles
+from grader.student.pacman.diagnosis.weak_play import with_reasons
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.moves import check_moves
 from grader.student.pacman.outcome import Ending, Outcome
-from grader.student.pacman.replay import record
 
 SEARCH_DEPTH = 2  # the k of every game in which wins are counted
 GAMES_WORTH_OF_TIME = 20  # the time for all the games, as a multiple of the limit for one
@@ -23,7 +23,6 @@ MOST_GAMES = 1500
 GAME = "game"  # with its number, what `show` calls one
 _STANDARD_ERROR = 0.035  # aimed for in a partial mark, as a share of the problem
 _MOST_TURNS = 150_000  # in all the games; a count, so that the same games are played on any machine
-_MOVES_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class WinCheck:
         """Wins that a faulty search loses are not charged twice: only a loss beyond its faults' counts."""
         forgiven = referee.search_loss / self.share
         if forgiven > 1 - 1e-9:
-            seen = "Your wins were not counted, and cost you nothing. Fix your search first."
+            seen = "We did not count your wins, and you lost no points for that. Fix your search first."
             return Checked([Finding("win-rate", seen)], "wins not counted", 1, 1, self.share)
         checked = self._count(referee, forgiven)
         lost = sum(finding.cost for finding in checked.findings)
@@ -74,9 +73,9 @@ class WinCheck:
             wins = sum(game.ending == Ending.WON for game in games)
         lawful = _lawful_games(games)
         earned = min(test.share(wins, len(games)), lawful / len(games))
-        findings = self._losses(games, wins, earned)
+        findings = self._losses(games, wins, earned, referee.signature.k)
         if not is_decided:
-            seen = f"The time limit ended this problem after {len(games)} games, and the mark rests on those."
+            seen = f"Your code used up its time after {len(games)} games. The mark comes from those games."
             question = "Is the code slow, or stuck?" if len(games) < FEWEST_GAMES else None
             findings.append(Finding("decided-by-limit", seen, question=question))
         findings += self.audit_ghosts(referee, allowance, games, earned) if earned else []
@@ -118,24 +117,17 @@ class WinCheck:
             turns += len(more[-1].moves)
         return more
 
-    def _losses(self, games: list[Outcome], wins: int, earned: float) -> list[Finding]:
+    def _losses(self, games: list[Outcome], wins: int, earned: float, searches: bool) -> list[Finding]:
         """Charge each trouble with the wins that it cost, and the play itself with the rest."""
         test, ended = self.test, [game for game in games if not game.trouble]
         deserved = max(earned, test.share(wins + test.line, len(ended) + 1))  # the line, if no game ended
         deserved = deserved if len(ended) < len(games) else earned
-        rate = Finding("win-rate", self._describe(games, wins), cost=1 - deserved)
+        seen = f"You won {wins} of {len(games)} games ({self._rate(wins, len(games))}). "
+        rate = Finding("win-rate", f"{seen}Full marks need {test.line:.0%}.", cost=1 - deserved)
         lost = [game for game in ended if game.ending == Ending.LOST]
         if rate.cost and lost:
-            game = min(lost, key=lambda game: len(game.moves))
-            rate = rate.adding(
-                words(f"The quickest loss took {len(game.moves)} turns, from this board:"),
-                picture("\n".join(game.layout.rows)),
-                words(f"The moves were {' '.join(move or '-' for move in game.moves[:_MOVES_SHOWN])}."),
-                *game.again,
-            )
-            rate = replace(
-                rate, replay=record(game.transcript, turn=len(game.moves), variant=game.layout.variant)
-            )
+            rate = with_reasons(rate, lost, searches)
+        rate = rate.adding(method(self._describe(games, wins)))
         advised = list(map(_with_advice, games))
         return [rate, *report_troubles(advised, len(games), "which do not count as wins", deserved - earned)]
 
@@ -154,11 +146,10 @@ class WinCheck:
         poor, good = map(fmean, zip(*((each.random_rate, each.baseline_rate) for each in self.arenas)))
         earned = self.test.share(wins, len(games))
         needed = math.ceil(round(self.test.line * len(games), 6))
-        shortfall = f"Full marks take {needed} wins here, so yours earn {earned:.1%} of the points for wins. "
+        shortfall = f"Full marks take {needed} wins here, so these earn {earned:.1%} of the points for wins. "
         return (
-            f"Won {wins} of {len(games)} games: {self._rate(wins, len(games))}, "
-            f"95% interval {low:.0%} to {high:.0%} ({'; '.join(by_case)}).\n"
-            f"The line for full marks is {self.test.line:.0%}; marks start above {self.test.floor:.0%}. "
+            f"The 95% interval is {low:.0%} to {high:.0%} ({'; '.join(by_case)}). "
+            f"Marks start above {self.test.floor:.0%}. "
             f"{shortfall if 0 < earned < 1 else ''}A random player wins {poor:.0%} here, and one that "
             f"heads for food and keeps away from ghosts wins {good:.0%}."
         )
