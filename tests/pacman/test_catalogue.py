@@ -9,6 +9,7 @@ from grader.kits.sources import Edit, edited
 from grader.student.pacman.checks.referee import PUBLIC_SECRET
 from grader.student.tutor.plan import is_exact, pacman_kit
 from tests.fixtures.catalogue.correct import CORRECT, PLAIN, plain_endings
+from tests.fixtures.catalogue.repairs import assert_commands_show_the_faults
 from tests.fixtures.catalogue.wrong import WRONG, is_caught, is_diagnosed
 from tests.helpers import AS_IT_STANDS, ROOT, findings, mark
 
@@ -44,12 +45,14 @@ def test_a_correct_submission_gets_full_marks_at_marking_and_at_home(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("wrong", WRONG, ids=lambda wrong: f"{wrong.problem} {wrong.name}")
-def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong):
+def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong, tmp_path):
     limits = replace(AS_IT_STANDS, cpu_factor=0.15 if "hangs" in wrong.name else 1)
     result = mark(wrong.files, wrong.problem, secret=PUBLIC_SECRET, limits=limits)
     assert is_caught(result)
     assert_check_agrees(wrong.files, result, limits.cpu_factor)
     assert is_diagnosed(wrong, result)
+    if "hangs" not in wrong.name:
+        assert_commands_show_the_faults(wrong.files, result, tmp_path)
 
 
 def test_pruning_is_not_blamed_in_code_that_mostly_crashes():

@@ -10,7 +10,7 @@ from grader.marking.limits import Limits
 from grader.repair import proof
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
 from tests.fixtures.catalogue.machine_slips import make_slip
-from tests.fixtures.catalogue.repairs import as_mended, edits_shown, is_mended_at
+from tests.fixtures.catalogue.repairs import as_mended, assert_commands_show_the_faults, edits_shown, is_mended_at
 from tests.fixtures.catalogue.wrong import WRONG
 from tests.helpers import ROOT, findings, mark
 
@@ -53,7 +53,7 @@ MENDED_IN_EITHER_PLACE = {"a missing sort": "sorted(", "a missing int": "int("}
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SLIPS)
-def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name):
+def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name, tmp_path):
     problem, right, slip = SLIPS[name]
     files = edited(right, slip)
     line = right[slip.file].partition(slip.old)[0].count("\n") + 1
@@ -67,6 +67,7 @@ def test_a_slip_is_shown_at_its_line_and_costs_a_fifth(name):
     assert f"+{finding.edits[0].new}" in finding.message
     assert result.total == pytest.approx(max(0.8 * result.out_of, mark(files, problem).total), abs=0.02)
     assert mark(as_mended(files, result), problem, secret="another").total == result.out_of
+    assert_commands_show_the_faults(files, result, tmp_path)
 
 
 @pytest.mark.slow

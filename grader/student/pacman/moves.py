@@ -26,13 +26,13 @@ _WALLS = "Nobody can move into a wall."
 _ONE_GHOST_A_CELL = "Ghosts cannot share a cell."
 
 REMEDIES = {
-    WINNING: "Remember the food that a ghost stands on. Pac-Man wins only if no food is left, there or on the board.",
-    _CAPTURE: "After every move, by Pac-Man or by a ghost, test if they are in the same cell. If so, end the game.",
+    WINNING: "Remember any food that a ghost stands on. When you test for a win, count that food too.",
+    _CAPTURE: "After every turn, test if Pac-Man and a ghost are in the same cell. If so, end the game.",
     _GUARDED_FOOD: "After Pac-Man moves, test for a ghost in his cell first. Only then let him eat.",
     _ORDER: "In each round, give Pac-Man one turn. Then give every ghost one turn, sorted by name.",
-    _NO_WAITING: "Remove waiting from the moves that you choose from. If every move looks bad, still make one.",
+    _NO_WAITING: "Remove waiting from the list of moves. If every move looks bad, still make one.",
     _WALLS: "Check that you write down the same move that you make. Then check your list of legal moves.",
-    _ONE_GHOST_A_CELL: "List a ghost's legal moves just before it moves. Leave out the cells of the other ghosts.",
+    _ONE_GHOST_A_CELL: "List a ghost's legal moves just before it moves. Leave out the other ghosts' cells.",
 }
 
 

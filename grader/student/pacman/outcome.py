@@ -130,10 +130,10 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         return Ending.FAILED, Finding("could-not-verify", message, details=start, question=question)
     if claim == "Pacman":
         hidden = " A ghost stands on food." if game.food.intersection(game.cells[1:]) else ""
-        seen = f"Turn {len(game.moves)}: your code says that Pac-Man won, with {len(game.food)} food left.{hidden}"
+        seen = f"Turn {len(game.moves)}: your code says that Pac-Man won, with {len(game.food)} food left."
         details = picture(game.draw(layout)), Part("rule", WINNING), Part("remedy", REMEDIES[WINNING])
         return Ending.BROKE_RULE, Finding(
-            "rule-broken", f"{seen} The board after that turn:", details=details
+            "rule-broken", f"{seen}{hidden} The board after that turn:", details=details
         )
-    message = f"Your game stops at turn {len(game.moves)}, before anyone has won. That is allowed, but it is no win."
+    message = f"Your game stops at turn {len(game.moves)}, with no winner. That is allowed, but it is no win."
     return Ending.CUT_SHORT, Finding("cut-short", message, title="Game not finished")

@@ -136,7 +136,7 @@ class Follower:
 
     def _origin_in(self, scope: _Scope, paths: list[ast.expr]) -> _Origin | None:
         """The latest origin that is known for the value, among the paths that lead to it."""
-        known = []
+        known: list[tuple[int, _Origin]] = []
         for path in paths:
             values, name = along(path, scope.frame), variable_of(path)
             entries = [self._table(scope, name).get(name), *(self._shared.get(id(each)) for each in values)]

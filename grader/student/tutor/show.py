@@ -134,7 +134,7 @@ def _telling_line(trial: Trial, decision: DecisionPoint) -> tuple[tuple[str, ...
 
 
 def _counted_game(check: WinCheck, referee: Referee, number: int) -> tuple[Outcome, Outcome]:
-    """A game, and the one whose moves to show. If it ran out of time, it is played again and stopped early."""
+    """A game, and the one whose moves to show. One that ran out of time is played again and stopped."""
     game = check.play(referee, Allowance(referee.link), number)
     if game.ending == Ending.TIMED_OUT:
         referee.find_log(len(game.layout.ghosts))
@@ -161,7 +161,7 @@ def _show_game(title: str, game: Outcome, shown: Outcome, page: str | None) -> i
     parts += [part for advice in game.advice for part in advice.parts]
     print(title, as_text(parts), sep="\n")
     _offer_replay(title, game.layout, shown.moves, page, shown.transcript)
-    return 1 if game.trouble else 0
+    return 0 if game.ending == Ending.WON else 1
 
 
 def _strips(layout: Layout, moves: Sequence[str], start: int) -> list[Part]:

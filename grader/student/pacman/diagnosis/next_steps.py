@@ -13,16 +13,16 @@ _REMEDIES = {
     "not-written": "Write this function. The handout says what it must do.",
     "missing-file": "Put this file in your folder. Then make the zip with `python -m grader pack`.",
     "missing-function": "Give your function the name that it has in the starter file.",
-    "other-edition": "Rename your function, and give it the arguments that it has in this course's starter file.",
+    "other-edition": "Give your function the name and the arguments that it has in this year's starter file.",
     "other-rules": "Change your symbols, moves, scores and words to the ones in this term's handout.",
     "syntax-error": "Correct that line. If it looks right, look for an open bracket in the lines before it.",
-    "crashed": "Print the values that this line uses. Find the one that you did not expect, and handle that case.",
+    "crashed": "Print the values that this line uses. Find the unexpected one, and handle that case.",
     "exited": _RETURN,
     "wrong-return": _RETURN,
     "read-input": "Remove the call of input().",
     "too-much-output": "Remove the calls of print() from your game.",
-    "wrong-transcript": "Compare your line with the expected one. Then change the code that writes it, or the "
-    "code that sets its value.",
+    "wrong-transcript": "Compare your line with the expected one. Then change the code that writes it, "
+    "or the code that sets its value.",
     "win-rate": "Fix the other faults in this problem first. Games that do not end properly are not wins.",
     **dict.fromkeys(("out-of-time", "not-run", "out-of-memory", "too-large", "line-missed"), _SLOW),
 }
@@ -34,9 +34,9 @@ def with_remedy(finding: Finding) -> Finding:
 
 
 def with_next_step(finding: Finding, module: str) -> Finding:
-    """Give a loss a remedy and a command, if it lacks one."""
+    """Give a loss a remedy and a command, if it lacks one. What is held back, only the marker can show."""
     command = Part("command", f"python -m grader check {module}")
-    return _with_one(with_remedy(finding), command) if finding.cost else finding
+    return _with_one(with_remedy(finding), command) if finding.cost and not finding.held_back else finding
 
 
 def _with_one(finding: Finding, part: Part) -> Finding:
