@@ -78,6 +78,7 @@ def without_times(out):
     return marked
 
 
+@pytest.mark.slow
 def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, tmp_path):
     write_submission(tmp_path / "class/a", model_answer())
     write_submission(tmp_path / "class/b", SLIP)
@@ -102,6 +103,7 @@ def test_marks_equal_the_local_ones_though_a_worker_is_killed_mid_job(cluster, t
     assert eventually(lambda: not working_in(tmp_path / "one") and not working_in(tmp_path / "two"))
 
 
+@pytest.mark.slow
 def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatch):
     write_submission(tmp_path / "class/a", SLOW)
     monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 3)
@@ -112,14 +114,14 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
         return outcome.stderr
 
     assert "has no worker" in complaint()
-    cluster.add_worker("weak", PACGRADE_CONTAINMENT="limits")
-    if choose_level() != Level.LIMITS:
-        assert f"its containment is 'limits', and '{choose_level()}' is required" in complaint()
+    cluster.add_worker("weak", PACGRADE_CONTAINMENT="wasm")
+    if choose_level() != Level.WASM:
+        assert f"its containment is 'wasm', and '{choose_level()}' is required" in complaint()
     with monkeypatch.context() as patch:
         patch.setattr(worker, "pacman_fingerprint", lambda: "newer")
         assert "another version of pacgrade" in complaint()
 
-    monkeypatch.setenv("PACGRADE_CONTAINMENT", "limits")
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "wasm")
     with ThreadPoolExecutor(1) as pool:
         interrupted = pool.submit(complaint)
         assert eventually(lambda: list(tmp_path.glob("weak/*/begun")))
@@ -129,6 +131,20 @@ def test_unfit_workers_and_lost_clusters_are_named(cluster, tmp_path, monkeypatc
     assert "No Dask scheduler answers" in complaint()
 
 
+@pytest.mark.slow
+def test_if_one_worker_has_only_webassembly_all_use_it(cluster, tmp_path, monkeypatch):
+    cluster.add_worker("strong")
+    cluster.add_worker("weak", PACGRADE_CONTAINMENT="wasm")
+    monkeypatch.setenv("PACGRADE_CONTAINMENT", "wasm")
+    for name in "abcd":
+        checking = f"import parse, sys\nassert sys.platform == 'wasi', '{name}'\n"
+        write_submission(tmp_path / "class" / name, model_with("p1.py", "import parse\n", checking))
+    assert mark(tmp_path, "out", "--only", "p1", "--scheduler", cluster.address).exit_code == 0
+    assert [student["total"] for student in students(tmp_path / "out").values()] == [15] * 4
+    assert json.loads((tmp_path / "out/results.json").read_text())["containment"] == "wasm"
+
+
+@pytest.mark.slow
 def test_a_port_on_which_another_program_listens_is_given_up(tmp_path, monkeypatch):
     write_submission(tmp_path / "class/a", SLIP)
     monkeypatch.setattr(client, "SECONDS_TO_CONNECT", 1)
@@ -143,3 +159,5 @@ def test_another_python_is_refused():
     assert worker.objection(marker, marker) is None
     assert "it runs CPython 3.99" in worker.objection(marker | {"python": "CPython 3.99"}, marker)
     assert "it has no Python 3.99" in worker.objection(marker, marker | {"pythons": "3.99"})
+    in_wasm = marker | {"containment": "wasm"}
+    assert worker.objection(in_wasm, in_wasm | {"pythons": "3.99"}) is None

@@ -16,7 +16,6 @@ from grader.kits.sources import write_submission
 from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.levels import Level
 from grader.marking.sandbox import meter, scratch
-from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from grader.marking.submission import Submission
 from grader.marking.verdict import Verdict
@@ -40,17 +39,15 @@ POOLS = """
 """
 
 
-@pytest.mark.parametrize("level", Level)
-def test_pools_and_shared_values_work_on_the_oldest_and_newest_python(level):
+def test_pools_and_shared_values_work_on_the_oldest_and_newest_python():
     newest, *_, oldest = [*installed()] * 2
     for python in {newest, oldest}:
-        with link_to(POOLS, require(level), python=python) as link:
+        with link_to(POOLS, require(Level.BUBBLEWRAP), python=python) as link:
             assert [link.call(CALL).value for _ in range(2)] == ["[(2, 2), 7, [1], [1], [1]]"] * 2
 
 
-@pytest.mark.parametrize("level", [Level.LANDLOCK, Level.BUBBLEWRAP])
-def test_another_python_is_contained_alike(level):
-    answer = run(f"open({__file__!r})", require(level), python=next(iter(installed())))
+def test_another_python_is_contained_alike():
+    answer = run(f"open({__file__!r})", require(Level.BUBBLEWRAP), python=next(iter(installed())))
     assert answer.error in ("PermissionError", "FileNotFoundError")
 
 
@@ -69,9 +66,7 @@ def test_another_python_is_contained_alike(level):
     ],
 )
 def test_what_the_markers_machine_lacks_goes_to_review_with_that_cause(line, cause):
-    limits = replace(
-        AS_IT_STANDS, containment=require(max(Level.LANDLOCK, choose_level(), key=list(Level).index))
-    )
+    limits = replace(AS_IT_STANDS, containment=require(Level.BUBBLEWRAP))
     result = mark(p1_with(line), "p1", limits=replace(limits, other_pythons=()))
     (item,) = result.review
     assert cause in item.message
@@ -134,7 +129,9 @@ def test_off_linux_code_that_queues_for_a_core_is_not_asleep(monkeypatch, second
             while time.process_time() < turn_ends: pass
             time.sleep({seconds_between_turns})
     """
-    assert run(body, Level.LIMITS, cpu_seconds=0.07, waiting_seconds=0.4).outcome == "out-of-time"
+    assert (
+        run(body, require(Level.BUBBLEWRAP), cpu_seconds=0.07, waiting_seconds=0.4).outcome == "out-of-time"
+    )
 
 
 def test_the_next_run_sweeps_a_killed_markers_folders_and_no_others(tmp_path, monkeypatch):

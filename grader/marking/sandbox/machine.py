@@ -1,23 +1,17 @@
 """Fit a course's limits to this machine."""
 
-import os
-
-from grader.marking.errors import SetupError
 from grader.marking.levels import Level
 from grader.marking.limits import Limits
 from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed, path_of
 from grader.marking.settings import Settings
 
-TOKEN_VARIABLE = "PACGRADE_MOODLE_TOKEN"
-
 
 def limits_here(settings: Settings) -> Limits:
     """The limits with this machine's containment. Raises SetupError if it cannot meet the settings."""
     limits = settings.job_limits(choose_level(Level(settings.limits.require_containment)))
-    path_of(limits.python)
-    if limits.containment == Level.LIMITS and os.environ.get(TOKEN_VARIABLE):
-        raise SetupError(f"Unset {TOKEN_VARIABLE} first: on this machine student code could read it.")
+    if limits.containment != Level.WASM:
+        path_of(limits.python)
     return limits
 
 

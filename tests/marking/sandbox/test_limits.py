@@ -10,11 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grader.marking.calls import call_record
-from grader.marking.failures import describe_failure
 from grader.marking.levels import Level
 from grader.marking.sandbox import meter
 from grader.marking.sandbox.scratch import Scratch
-from grader.student.core.answer import read_answer
+from grader.student.core.answer import describe_failure, read_answer
 from grader.student.core.link import Allowance
 from tests.fixtures.contained import CALL, link_to, needs_linux, require, run
 
@@ -23,12 +22,11 @@ MEGABYTE = 2**20
 HIDDEN = replace(CALL, input_text="confidential", hidden=True)
 
 
-@pytest.fixture(params=[*Level, "without /proc, as on macOS and Windows"])
+@pytest.fixture(params=["with /proc's lists of children", "without"])
 def level(request, monkeypatch):
-    if request.param in list(Level):
-        return require(request.param)
-    monkeypatch.setattr(meter, "_HAS_PROC", False)
-    return Level.LIMITS
+    if request.param == "without":
+        monkeypatch.setattr(meter, "_HAS_PROC", False)
+    return require(Level.BUBBLEWRAP)
 
 
 @pytest.mark.slow
@@ -43,7 +41,7 @@ def level(request, monkeypatch):
         ("for name in 'abc': open(name, 'wb').write(bytes(2**19))", "too-much-written"),
     ],
 )
-def test_each_limit_holds_at_each_level(level, body, outcome):
+def test_each_limit_holds_in_bubblewrap(level, body, outcome):
     limits = {"out-of-time": {"cpu_seconds": 0.1}, "waiting": {"waiting_seconds": 0.1}}.get(outcome, {})
     limits["memory_bytes"] = (200 if outcome == "out-of-memory" else 1024) * MEGABYTE
     assert run(body, level, file_bytes=MEGABYTE, **limits).outcome == outcome

@@ -1,70 +1,84 @@
 """Start the runner at a given level."""
 
-import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from grader.marking.levels import Level
+from grader.marking.sandbox import wasm
+from grader.marking.sandbox.containment.channel import Channel
 from grader.marking.sandbox.containment.exposure import (
     DEVICES,
     INSTALLED_PACKAGES,
     PYTHON_OPTIONS,
     exposure,
     inherited_environment,
+    last_line,
 )
 from grader.marking.sandbox.containment.syscalls import system_call_filter
+from grader.marking.sandbox.wasm.build import built
 
 _HERE = Path(__file__).resolve()
 _BOOT = _HERE.with_name("boot.py")
+_HOST = Path(wasm.__file__).resolve().with_name("host.py")
 _RUNNER = _HERE.parents[3] / "student" / "runner"
 
-_LANDLOCK_STOPS_TRUNCATION = 3  # versions of its interface: Linux 6.2
-_LANDLOCK_STOPS_SIGNALS = 6  # Linux 6.12
+_START_SECONDS = 120
 
 
-def launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
-    """Start the runner in `folder`, in its own process group. Raises OSError if the level is unavailable."""
-    if level == Level.LIMITS:
-        return _start(python, folder, {})
-    if sys.platform != "linux":
-        raise OSError("it exists on Linux only")
-    if level == Level.BUBBLEWRAP:
-        return _start(python, folder, _confinement(allow_signals=True), wrapper=_bubblewrap(python, folder))
-    with _landlock(python, folder) as (ruleset, stops_signals):
-        plan = _confinement(allow_signals=stops_signals)
-        if not plan["filter"]:
-            raise OSError("it needs a 64-bit Intel or Arm processor")
-        return _start(python, folder, {**plan, "ruleset": ruleset}, descriptors=[ruleset])
+@contextmanager
+def started(
+    level: Level, python: str, folder: Path, limits: dict[str, int]
+) -> Iterator[tuple[subprocess.Popen[bytes], Channel]]:
+    """A runner that is ready in `folder`, until the block ends. Raises OSError if none gets ready."""
+    process = _launch(level, python, folder.resolve())
+    assert process.stdin and process.stdout and process.stderr
+    with closing(Channel(process.stdin, process.stdout)) as channel, process.stderr as errors:
+        try:
+            channel.send(limits)
+            if (channel.receive(_START_SECONDS) or {}).get("outcome") != "ready":
+                _kill_group(process)
+                raise OSError(last_line(errors.read().decode(errors="replace")))
+            yield process, channel
+        finally:
+            _kill_group(process)
 
 
-def _confinement(allow_signals: bool) -> dict[str, object]:
-    return {"filter": system_call_filter(allow_signals).hex(), "canary": str(_HERE)}
+def _kill_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()
 
 
-def _start(
-    python: str,
-    folder: Path,
-    plan: dict[str, object],
-    wrapper: Sequence[str] = (),
-    descriptors: Sequence[int] = (),
-) -> subprocess.Popen[bytes]:
-    own_places = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder))
-    # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
-    settings = {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+def _launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
+    if level == Level.WASM:
+        command = [python, *PYTHON_OPTIONS, "-P", _HOST, built(), folder, wasm.FOLDER]
+        settings = {"PYTHONPATH": str(Path(sys.modules["wasmtime"].__path__[0]).parent)}  # `built` imports it
+    else:
+        command = [*_bubblewrap(python, folder), python, *PYTHON_OPTIONS, _BOOT]
+        command += [_RUNNER.parent, system_call_filter().hex(), _HERE]
+        # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
+        settings = {
+            "HOME": str(folder),
+            "TMPDIR": str(folder),
+            "PYTHONHASHSEED": "0",
+            "MALLOC_ARENA_MAX": "1",
+        }
     return subprocess.Popen(
-        [*wrapper, python, *PYTHON_OPTIONS, _BOOT, _RUNNER.parent, json.dumps(plan)],
+        list(map(str, command)),
         bufsize=2**16,  # all that a pipe holds
-        cwd=folder,
-        env=inherited_environment() | own_places | settings,
+        cwd=_HOST.parent,  # Windows looks for libraries there, so it is never the code's own folder.
+        env=inherited_environment() | settings,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        pass_fds=descriptors,
         # Either way, Ctrl-C is kept from the child, where it would look like the student's error.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -72,6 +86,8 @@ def _start(
 
 
 def _bubblewrap(python: str, folder: Path) -> list[str]:
+    if sys.platform != "linux":
+        raise OSError("it exists on Linux only")
     program = shutil.which("bwrap")
     if not program:
         raise OSError("bwrap is not installed")
@@ -89,25 +105,3 @@ def _bubblewrap(python: str, folder: Path) -> list[str]:
     # This link is all that the linker needs of /proc, which many containers refuse to mount.
     command += ["--symlink", python, "/proc/self/exe"]
     return [*command, "--bind", str(folder), str(folder), "--chdir", str(folder), "--remount-ro", "/", "--"]
-
-
-@contextmanager
-def _landlock(python: str, folder: Path) -> Iterator[tuple[int, bool]]:
-    """A ruleset for the child to impose on itself, and whether it keeps signals in."""
-    from landlockpy import AccessFS, Ruleset, Scope, abi_version
-
-    if abi_version() < _LANDLOCK_STOPS_TRUNCATION:
-        raise OSError("it is switched off in this kernel, or the kernel is older than 6.2")
-    needed = exposure(python)
-    with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as ruleset:
-        for path in needed.folders:
-            ruleset.allow_path(path, AccessFS.READ_DIR)
-            for entry in os.scandir(path):  # rules cannot leave a part out, so each other part is named
-                if entry.name not in INSTALLED_PACKAGES and not entry.is_symlink():
-                    ruleset.allow_path(entry.path, AccessFS.READ_FILE)
-        for path in needed.files:
-            ruleset.allow_path(path, AccessFS.READ_FILE | AccessFS.EXECUTE)
-        for device in DEVICES:
-            ruleset.allow_path(device, AccessFS.READ_FILE | AccessFS.WRITE_FILE)
-        ruleset.allow_path(folder, ruleset.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
-        yield ruleset.fileno(), abi_version() >= _LANDLOCK_STOPS_SIGNALS
