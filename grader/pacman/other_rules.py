@@ -37,11 +37,13 @@ def with_other_rules(findings: list[Finding], referee: Referee) -> list[Finding]
 
 
 def _prefers_classic(referee: Referee) -> bool:
+    advice = dict(referee.link.advice)  # These games would add some for P2, whatever the problem.
     for board in _BOARDS:
         classic, own = (
             _fit(referee.play(Allowance(referee.link), layout, 1, "rules", _SECONDS))
             for layout in (board, board.under(referee.variant))
         )
+        referee.link.advice = dict(advice)
         if classic != own:
             return classic > own
     return False

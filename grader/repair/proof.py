@@ -91,9 +91,9 @@ class Mender(ABC):
         if not best:
             return findings
         gain = (_lost(findings) - _lost(judged(best))) / len(best)
-        slips = [self._slip(edit, judged(_without(edit, best)), gain) for edit in best]
+        slips = [self._slip(edit, judged(_without(edit, best)), judged(best), gain) for edit in best]
         tallies = [each for each in findings if not each.cost and not each.review]
-        left = [each.under("With your code mended:") for each in judged(best) if each.cost or each.review]
+        left = [each.under("Even with that change:") for each in judged(best) if each.cost or each.review]
         return [*slips, *left, *tallies]
 
     def _best_proved(self, proposals: Iterable[Proposal], judged: Judged) -> Edits:
@@ -122,22 +122,37 @@ class Mender(ABC):
             edits = edits[1:]
         return edits if all(self.may_mend(judged(_without(edit, edits))) for edit in edits) else ()
 
-    def _slip(self, edit: Candidate, unmended: Sequence[Finding], cost: float) -> Finding:
+    def _slip(
+        self, edit: Candidate, unmended: Sequence[Finding], mended: Sequence[Finding], cost: float
+    ) -> Finding:
         """The symptom of the code with this slip alone, with the edit in place of its guesses."""
-        symptom = self.symptom(unmended)
-        is_foreseen = self.foresaw(symptom, edit)
-        evidence = (part for part in symptom.parts if is_foreseen or part.kind not in ("cause", "remedy"))
-        place, diff = diff_parts(edit, f"{edit.kind.why} Without the change, this is what happened:")
+        symptom = self.symptom(_what_is_mended(unmended, mended))
+        evidence = without_guesses(symptom.parts, keeps_cause=self.foresaw(symptom, edit))
+        place, diff = diff_parts(edit, "With it, this fault is gone in all our tests.")
         return replace(
             symptom,
-            seen="With this change, your code gets past this fault in all our tests.",
+            seen=edit.kind.why,
             cost=cost,
-            details=(*diff, *evidence),
+            details=(*evidence, *diff, *(part for part in symptom.details if part.kind == "command")),
             place=place,
             question=None,
-            title=f"A slip: {edit.kind.title}",
+            title=f"A small mistake: {edit.kind.title}",
             edits=edit.changes,
         )
+
+
+def without_guesses(parts: Sequence[Part], keeps_cause: bool) -> list[Part]:
+    """The evidence among a finding's parts. A proven edit replaces its lines of code and its advice."""
+    left_out = {"place", "remedy", "command", *([] if keeps_cause else ["cause"])}
+    introduces_a_line = (
+        part.text.endswith(":") and after.kind == "place"
+        for part, after in zip(parts, [*parts[1:], parts[-1]], strict=True)
+    )
+    return [
+        part
+        for part, skip in zip(parts, introduces_a_line, strict=True)
+        if not skip and part.kind not in left_out
+    ]
 
 
 def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
@@ -155,7 +170,14 @@ def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
                 "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n")),
             )
         )
-    return place, [*parts, Part("text", closing)]
+    return place, [*parts, Part("remedy", f"Make this change. {closing}")]
+
+
+def _what_is_mended(before: Sequence[Finding], after: Sequence[Finding]) -> Sequence[Finding]:
+    """The losses that an edit removes, so that its example is not one of another fault."""
+    left = {(each.code, each.place and each.place.line) for each in after if each.cost}
+    gone = [each for each in before if each.cost and (each.code, each.place and each.place.line) not in left]
+    return gone or before
 
 
 def _lost(findings: Iterable[Finding]) -> float:

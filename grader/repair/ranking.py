@@ -99,16 +99,18 @@ def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
         )
         weight = failed**2 / (odds.RUNS_WHEN_RIGHT + passed if clues.passing else 1)
         suspicion |= {number: weight for _, number in lines}
-    factors: dict[int, float] = {}
-    for place in (*clues.suspects, clues.crash and clues.crash.place):
-        for number, factor in _around(source, place) if place and place.file == source.name else ():
-            factors[number] = max(factor, factors.get(number, 0))
-    suspicion |= {number: suspicion.get(number, 0) * factor for number, factor in factors.items()}
+    if clues.crash and clues.crash.place and clues.crash.place.file == source.name:
+        for number, factor in _around_the_crash(source, clues.crash.place):
+            suspicion[number] = suspicion.get(number, 0) * factor
+    suspects = [place.line for place in clues.suspects if place.file == source.name]
+    for number in suspicion:
+        if any(0 <= line - number <= _LINES_ABOVE for line in suspects):
+            suspicion[number] *= odds.BEHIND_THE_OUTPUT if number in suspects else odds.BESIDE_THAT_LINE
     return suspicion
 
 
-def _around(source: SourceFile, place: Place) -> Iterator[tuple[int, float]]:
-    """The lines of the function that crashed or went wrong, each with how much likelier that makes it."""
+def _around_the_crash(source: SourceFile, place: Place) -> Iterator[tuple[int, float]]:
+    """The lines of the function that crashed, each with how much likelier that makes it."""
     yield place.line, odds.ON_THE_CRASH_LINE
     names = set(re.findall(rb"[A-Za-z_]\w*", place.source.encode()))
     around = [each for each in source.every(ast.FunctionDef) if each.lineno <= place.line <= each.end_lineno]

@@ -85,7 +85,7 @@ def test_code_that_crashes_at_every_capture_is_not_taken_for_rigged_ghosts():
 def test_games_that_break_a_rule_cost_their_share_though_the_rest_win_enough():
     (wrong,) = (wrong for wrong in WRONG if wrong.name == "Pac-Man walks through walls")
     found = findings(mark(wrong.files, "p2"), "p2")
-    assert "In 4 of 33 games" in found["rule-broken"].message
+    assert "in 4 of 33 games" in found["rule-broken"].message
     assert (found["rule-broken"].points_lost, found["win-rate"].points_lost) == (round(15 * 4 / 33, 2), 0)
 
 

@@ -10,7 +10,12 @@ from grader.marking.limits import Limits
 from grader.repair import proof
 from tests.fixtures.catalogue.correct import MODEL, PLAIN, TEXTBOOK, plain_endings
 from tests.fixtures.catalogue.machine_slips import make_slip
-from tests.fixtures.catalogue.repairs import as_mended, assert_commands_show_the_faults, edits_shown, is_mended_at
+from tests.fixtures.catalogue.repairs import (
+    as_mended,
+    assert_commands_show_the_faults,
+    edits_shown,
+    is_mended_at,
+)
 from tests.fixtures.catalogue.wrong import WRONG
 from tests.helpers import ROOT, findings, mark
 

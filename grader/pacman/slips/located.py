@@ -94,9 +94,7 @@ def _spoils(reading: Reading) -> bool:
 
 def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:
     """The edit takes the place of our guesses at the line."""
-    proof = "With this change, " + (
-        "your search passes all our tests." if is_alone else "this fault is gone."
-    )
+    proof = "With it, " + ("your search passes all our tests." if is_alone else "this fault is gone.")
     kept = [part for part in finding.details if part.kind != "place"]
     at = next(index for index, part in enumerate(kept) if part.kind == "remedy")
     place, diff = diff_parts(edit, proof)

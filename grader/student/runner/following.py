@@ -149,7 +149,7 @@ class Follower:
 
     def _has_value(self, held: Any, depth: int = 2) -> bool:
         if self._column is not None and (text := _text_in(held)):
-            return self._value in text or (len(text) > self._column and self._value.startswith(text))
+            return self._value in text or text.startswith(self._value[: self._column + 1])
         if held is None or isinstance(held, (str, int, float)):
             return bool(str(held) == self._value)
         inside = members_of(held).values() if depth and not isinstance(held, (list, set, frozenset)) else ()

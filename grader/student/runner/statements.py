@@ -59,6 +59,7 @@ def _read(node: ast.stmt, flag: str) -> Statement:
         targets = [getattr(value.func, "value", None), *(each.value for each in value.keywords)]
     writes = [path for target in filter(None, targets) for path in _paths(target)]
     paths = [*_paths(value), *([] if isinstance(node, (ast.Assign, ast.For)) else writes)]
+    paths += [path.value for path in writes if isinstance(path, ast.Subscript)]  # such as a cell's row
     written = set(map(variable_of, writes))
     calls = (each.func for each in ast.walk(value) if isinstance(each, ast.Call))
     called = {getattr(each, "attr", None) or getattr(each, "id", "") for each in calls}
@@ -93,17 +94,21 @@ def variable_of(node: ast.expr) -> str:
 
 def along(node: ast.expr, frame: FrameType) -> list[Any]:
     """The values on a path, as far as it can be followed without running any of the student's code."""
+    return [value for value in _along(node, frame) if value is not _UNKNOWN] or [_UNKNOWN]
+
+
+def _along(node: ast.expr, frame: FrameType) -> list[Any]:
     if isinstance(node, ast.Name):
         return [frame.f_locals.get(node.id, frame.f_globals.get(node.id, _UNKNOWN))]
+    if isinstance(node, ast.BinOp) and isinstance(node.op, (ast.Add, ast.Sub)):  # as in `grid[row + 1]`
+        left, right = (_along(side, frame)[-1] for side in (node.left, node.right))
+        sign = 1 if isinstance(node.op, ast.Add) else -1
+        return [left + sign * right if type(left) is type(right) is int else _UNKNOWN]
     if not isinstance(node, (ast.Attribute, ast.Subscript)):
-        return [node.value if isinstance(node, ast.Constant) else _UNKNOWN]
-    values = along(node.value, frame)
-    key, owner = node.attr if isinstance(node, ast.Attribute) else along(node.slice, frame)[-1], values[-1]
+        return [getattr(node, "value", _UNKNOWN)]
+    *outer, owner = _along(node.value, frame)
+    key = node.attr if isinstance(node, ast.Attribute) else _along(node.slice, frame)[-1]
+    inside = members_of(owner)
     if isinstance(owner, (list, tuple)):
         inside = dict(zip(getattr(owner, "_fields", ()), owner)) | dict(enumerate(owner))
-        return [*values, inside[key]] if isinstance(key, (str, int)) and key in inside else values
-    return (
-        [*values, members_of(owner)[key]]
-        if isinstance(key, (str, int)) and key in members_of(owner)
-        else values
-    )
+    return [*outer, owner, inside.get(key, _UNKNOWN) if isinstance(key, (str, int)) else _UNKNOWN]

@@ -128,7 +128,11 @@ def test_a_value_is_followed_through_states_that_are_never_changed():
 def test_the_wrong_name_in_a_move_line_is_mended():
     files = edited(
         PLAIN,
-        Edit("parse.py", "        game = moved(game, name, move)\n", "        game = moved(game, name, move)\n        own = move if name == 'P' else own\n"),
+        Edit(
+            "parse.py",
+            "        game = moved(game, name, move)\n",
+            "        game = moved(game, name, move)\n        own = move if name == 'P' else own\n",
+        ),
         Edit("parse.py", "moving {move}", "moving {own}"),
     )
     result = mark(files, "p2", limits=Limits(search_for_slips=True))
@@ -172,7 +176,7 @@ LOSSES = [
     (lost("WWEW", "%%%%%%%", "% P W.%", "%%%%%%%"), [weak_play.TRAPPED]),
     (lost("EEWW" * 4 + "EWEW", *CORRIDOR), [weak_play.WITHIN_REACH, weak_play.DITHERS]),
     (
-        lost("EEWW" * 3 + "EWEW", "%%%%%%%%%%%%", "% .P   W   %", "%%%%%%%%%%%%"),
+        lost("EEWW" * 2 + "EWEW", "%%%%%%%%%%%%", "% .P   W   %", "%%%%%%%%%%%%"),
         [weak_play.WITHIN_REACH, weak_play.IGNORES_FOOD],
     ),
 ]
@@ -184,7 +188,9 @@ def test_a_lost_game_shows_its_weaknesses(game, weaknesses):
 
 
 def test_the_commonest_weakness_is_counted_and_shown_on_its_shortest_game():
-    finding = weak_play.with_reasons(Finding("win-rate", ""), [game for game, _ in LOSSES[::-1]], searches=False)
+    finding = weak_play.with_reasons(
+        Finding("win-rate", ""), [game for game, _ in LOSSES[::-1]], searches=False
+    )
     assert finding.title == weak_play.WITHIN_REACH.title
     assert "In 3 of the 5 lost games" in finding.message and "before turn 3:" in finding.message
 

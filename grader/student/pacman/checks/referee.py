@@ -73,7 +73,7 @@ class Referee:
         """Run a problem's checks, once the link has found the student's function."""
         module, blank = self.link.module, checks[0].judges_moves and self.find_blank()
         found = [stopped_by(blank)] if blank else [check.run(self) for check in checks]
-        if not found[0].passed and is_blank(self.link.files[f"{module}.py"], [self.link.function]):
+        if not (checks[0].judges_moves or found[0].passed) and self._is_starter():
             found = [stopped_by(NOT_WRITTEN)]
         return [
             replace(each, findings=[with_next_step(one, module) for one in each.findings]) for each in found
@@ -149,10 +149,19 @@ class Referee:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
         layout = ONE_MOVE_GAME.under(self.variant)
         game = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME)
+        if (
+            game.lists_no_moves
+            and "Pacman" not in str(game.answer and game.answer.value)
+            and self._is_starter()
+        ):
+            return NOT_WRITTEN
         may_search = self.signature.k and game.answer and game.answer.returned  # and only lack its game loop
         return (
             game.trouble if game.trouble and game.trouble.code == "not-written" and not may_search else None
         )
+
+    def _is_starter(self) -> bool:
+        return is_blank(self.link.files[f"{self.link.module}.py"], [self.link.function])
 
     def _advise(self, game: Outcome) -> None:
         for advice in game.advice:
