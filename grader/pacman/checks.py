@@ -9,7 +9,7 @@ from grader.pacman.game.rules import replay, transcript
 from grader.pacman.game.situations import broken_rule, rules_in_game
 from grader.pacman.ghost_audit import ALARM, GhostAudit
 from grader.pacman.hidden import PlayedCase
-from grader.student.core.finding import Checked, Finding, Part
+from grader.student.core.finding import Checked, Finding, Part, method
 from grader.student.core.link import Allowance, Link
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck, Fault
 from grader.student.pacman.checks.lines import LineCheck
@@ -46,7 +46,7 @@ class ProofreadingReferee(Referee):
             self._proofread += 1
             expected = transcript(game.layout, replay(game.layout, game.moves))
             if game.transcript != expected:
-                seen = "Your transcript strays from the format of problem 1. That costs nothing here."
+                seen = "Your transcript differs from the format of problem 1. That costs nothing here."
                 details = tuple(first_difference(expected, game.transcript, self.variant).explain())
                 self.link.advice.setdefault("format-slip", Finding("format-slip", seen, details=details))
 
@@ -154,24 +154,16 @@ def _in_words(trouble: Finding, rule: str) -> str:
 
 def _report_ghosts(audit: GhostAudit, coin_games: list[Outcome], earned: float) -> list[Finding]:
     if audit.alarms():
-        lines = [
-            *audit.alarms(),
-            f"Random ghosts give a shortfall like that less than once in {ALARM:,} markings.",
-        ]
-        remedy = (
-            "Let every ghost pick evenly from all its legal moves, onto Pac-Man too. Play one game a call."
-        )
-        details, question = (Part("remedy", remedy),), "Is it a slip, or a cheat?"
-        return [
-            Finding("ghosts-not-random", "\n".join(lines), earned, details, question=question, held_back=True)
-        ]
+        remedy = "Let each ghost use random.choice on all its legal moves. Play only one game in each call."
+        odds = f"Random ghosts give a shortfall like that less than once in {ALARM:,} markings."
+        seen = "\n".join(["Your ghosts catch Pac-Man less often than random ghosts would.", *audit.alarms()])
+        details, question = (Part("remedy", remedy), method(odds)), "Is it a slip, or a cheat?"
+        return [Finding("ghosts-not-random", seen, earned, details, question=question, held_back=True)]
     chances = audit.coin_captures.chances
     if audit.coin_captures.cleared and chances >= len(coin_games) / 4:
         return []
-    seen = (
-        f"Whether the ghosts move at random could not be settled: {len(coin_games)} games on small "
-        f"layouts gave {chances} chances of a capture. No points were taken for this."
-    )
-    troubles = report_troubles(coin_games, len(coin_games), "played to check the ghosts")
-    unsettled = Finding("ghosts-not-checked", seen, question="Are the wins honest?")
+    seen = "We could not tell if your ghosts move at random. You lost no points for this."
+    how = method(f"{len(coin_games)} games on small layouts gave {chances} chances of a capture.")
+    troubles = report_troubles(coin_games, len(coin_games), "that tested your ghosts")
+    unsettled = Finding("ghosts-not-checked", seen, details=(how,), question="Are the wins honest?")
     return [unsettled, *(replace(trouble, question=None) for trouble in troubles)]

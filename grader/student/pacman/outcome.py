@@ -117,7 +117,7 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
     if game.winner:
         return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
     if not text and not claim:
-        message = "This function isn't written yet: it returns no transcript and no winner."
+        message = "This function returns no transcript and no winner."
         return Ending.FAILED, Finding("not-written", message)
     if not game.moves:
         example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)

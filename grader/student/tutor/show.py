@@ -13,7 +13,7 @@ from grader.student.home.kit import UsageError
 from grader.student.pacman.checks.exact import EXAMPLE, ExactCase, ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.probes import DecisionPoint, Prober, Result, Trial
-from grader.student.pacman.checks.referee import Check, Referee, explain_trouble
+from grader.student.pacman.checks.referee import SHORT, SHORT_GAMES, Check, Referee, explain_trouble
 from grader.student.pacman.checks.search import ROUNDS_PLAYED_ON
 from grader.student.pacman.checks.wins import GAME, WinCheck
 from grader.student.pacman.diagnosis.next_steps import with_remedy
@@ -81,6 +81,9 @@ def _show(problem: ProblemPlan, check: Check, referee: Referee, name: str, page:
     if isinstance(check, LineCheck) and prefix == f"{check.name}.":
         game = check.play_game(referee, int(number) - 1)
         return _show_game(f"{problem.id}, {check.where}", game, game, page)
+    if check.judges_moves and prefix == SHORT and int(number) in SHORT_GAMES:
+        game = referee.play_short_game(int(number))
+        return _show_game(f"{problem.id}, a short game", game, game, page)
     if isinstance(check, LadderCheck) and name[0].isdigit():
         return _show_position(problem, check, referee, name, page)
     return None

@@ -218,6 +218,17 @@ def test_each_line_that_crashes_is_reported_with_its_command(tmp_path):
     assert_commands_show_the_faults(files, result, tmp_path)
 
 
+@pytest.mark.slow
+def test_a_crash_outside_the_marked_games_is_reported_and_costs_nothing():
+    files = with_edit(PLAIN, "    turn = 0\n", '    turn = 0\n    assert game["grid"][1] != "%P .WX%"\n')
+    crash = findings(mark(files, "p5"), "p5")["also-crashed"]
+    assert (
+        crash.place.source.startswith("assert")
+        and "show p5 short1" in crash.message
+        and not crash.points_lost
+    )
+
+
 def test_a_turn_is_found_though_a_stuck_ghosts_line_is_left_out():
     layout = board("%%%%%%%%", "%P  .%W%", "%%%%%%%%")
     assert written_up_to(layout, "1: P moving E\n2: P moving W\n3: P moving E", 2).endswith("2: P moving W")

@@ -83,7 +83,7 @@ class LineCheck:
             missed = with_reasons(missed, lost, referee.signature.k)
         else:
             missed = missed.adding(command, *[BREAK_CIRCLES] * (not tally["out of time"]))
-        troubles = report_troubles(spoiled, played, f"played on {self.where}", faulty)
+        troubles = report_troubles(spoiled, played, f"on {self.where}", faulty)
         is_close = 2 * tally[good] >= played * self.needed / self.games  # other games might meet the line
         return Checked([missed, *troubles], summary, 0, float(is_close), self.share)
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Protocol
 
 from grader.student.core.answer import STOPPED, describe_failure
-from grader.student.core.finding import Checked, Finding, Part, picture, stopped_by, words
+from grader.student.core.finding import Checked, Finding, Part, Place, picture, stopped_by, words
 from grader.student.core.hashing import derive_seed
 from grader.student.core.link import Allowance, Call, Link
 from grader.student.core.syntax import is_blank
-from grader.student.pacman.diagnosis.next_steps import with_next_step
+from grader.student.pacman.diagnosis.next_steps import with_next_step, with_remedy
 from grader.student.pacman.diagnosis.origins import lines_behind, watcher, with_lines, with_why_no_moves
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.moves import check_moves, written_up_to
@@ -41,7 +41,11 @@ BREAKDOWNS = {
 NOT_WRITTEN = Finding("not-written", "This function isn't written yet.")
 _SECONDS_FOR_FIRST_GAME = 1
 # Games that are soon over, however they are played. On the first, X leaves W no way back.
-_SHORT_GAMES = (layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]), layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]))
+SHORT_GAMES = {
+    1: layout_of(["%%%%%%%", "%P .WX%", "%%%%%%%"]),
+    2: layout_of(["%%%%%%%%", "%P..% W%", "%%%%%%%%"]),
+}
+SHORT = "short"  # with its number, what `show` calls one
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ class Referee:
         self.signature = signature
         self._secret = secret
         self.seed: int | None = None  # of every game, when `show` repeats one of the marker's
+        self._crashes: dict[Place | None, Outcome] = {}  # the first that `show` can repeat, at each line
         self._verbose: bool | None = None  # until it is known which gives a transcript
         self.log: Any = None  # where the code keeps its moves, if that was found
         self.search_loss = 0.0  # the share of the problem that the faults of its search have cost
@@ -75,6 +80,7 @@ class Referee:
         found = [stopped_by(blank)] if blank else [check.run(self) for check in checks]
         if not (checks[0].judges_moves or found[0].passed) and self._is_starter():
             found = [stopped_by(NOT_WRITTEN)]
+        self._tell_of_other_crashes({finding.place for each in found for finding in each.findings})
         return [
             replace(each, findings=[with_next_step(one, module) for one in each.findings]) for each in found
         ]
@@ -121,7 +127,10 @@ class Referee:
             answer = allowance.call(call)
             if not answer.returned:
                 ending = Ending.TIMED_OUT if answer.timed_out else Ending.FAILED
-                return Outcome(layout, ending, describe_failure(answer), answer=answer, again=again)
+                failed = Outcome(layout, ending, describe_failure(answer), answer=answer, again=again)
+                if again and failed.trouble and failed.trouble.code == "crashed":
+                    self._crashes.setdefault(answer.place, failed)
+                return failed
             outcome = (judge_opening if answer.stopped else judge_game)(layout, answer.value)
             outcome = replace(outcome, answer=answer, again=again, watch=watcher(self.link, call))
             if not answer.stopped:
@@ -139,11 +148,16 @@ class Referee:
     def find_log(self, most_ghosts: int) -> None:
         """Learn from a short game where the code keeps its moves, so that later games can be stopped."""
         self.log = None
-        for layout in _SHORT_GAMES:
+        for number, layout in SHORT_GAMES.items():
             if len(layout.ghosts) <= most_ghosts and not self.log:
-                layout, seconds = layout.under(self.variant), _SECONDS_FOR_FIRST_GAME
-                answer = self.play(Allowance(self.link), layout, 2, PROBE, seconds, watch=True).answer
+                answer = self.play_short_game(number, watch=True).answer
                 self.log = answer and answer.log
+
+    def play_short_game(self, number: int, **options: Any) -> Outcome:
+        layout, name = SHORT_GAMES[number].under(self.variant), f"{SHORT}{number}"
+        return self.play(
+            Allowance(self.link), layout, 2, PROBE, _SECONDS_FOR_FIRST_GAME, name=name, **options
+        )
 
     def find_blank(self) -> Finding | None:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
@@ -156,9 +170,16 @@ class Referee:
         ):
             return NOT_WRITTEN
         may_search = self.signature.k and game.answer and game.answer.returned  # and only lack its game loop
-        return (
-            game.trouble if game.trouble and game.trouble.code == "not-written" and not may_search else None
-        )
+        is_empty = game.trouble and game.trouble.code == "not-written"
+        return explain_trouble(game) if is_empty and not may_search else None
+
+    def _tell_of_other_crashes(self, told: Collection[Place | None]) -> None:
+        """A crash in a game that is not marked costs nothing, but the student should know of it."""
+        for place, game in self._crashes.items():
+            if game.trouble and place not in told:
+                finding = with_remedy(with_layout(game.trouble, game.layout)).adding(*game.again)
+                heading = "Your code also crashed in a game that is not marked:"
+                self.link.advice[f"crashed at {place}"] = replace(finding.under(heading), code="also-crashed")
 
     def _is_starter(self) -> bool:
         return is_blank(self.link.files[f"{self.link.module}.py"], [self.link.function])
@@ -181,7 +202,7 @@ def report_troubles(
     for _, some in sorted(by_kind.items()):
         game = min(some, key=lambda game: (not game.again, len(game.moves)))
         finding = explain_trouble(game).under(
-            f"This happened in {len(some)} of {played} games, {consequence}:"
+            f"This happened in {len(some)} of {played} games {consequence}:"
         )
         if game.ending == Ending.BROKE_RULE:
             replay = record(game.transcript, turn=len(game.moves) + 1, variant=game.layout.variant)
@@ -197,7 +218,7 @@ def explain_trouble(game: Outcome) -> Finding:
     """A game's trouble, with the lines of code behind it. That takes another run of the game."""
     assert game.trouble
     layout = game.layout
-    if game.watch and game.trouble.code == "could-not-verify":
+    if game.watch and game.trouble.code in ("could-not-verify", "not-written"):
         return with_why_no_moves(game.trouble, game.watch)
     if not (game.watch and game.ending == Ending.BROKE_RULE):
         return game.trouble
@@ -208,4 +229,4 @@ def explain_trouble(game: Outcome) -> Finding:
 
 
 def with_layout(finding: Finding, layout: Layout) -> Finding:
-    return finding.adding(words("One of those games started on this board:"), picture("\n".join(layout.rows)))
+    return finding.adding(words("The game started on this board:"), picture("\n".join(layout.rows)))

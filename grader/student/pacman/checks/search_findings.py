@@ -83,7 +83,7 @@ def troubles(games: Sequence[Outcome]) -> list[Finding]:
     return [
         each
         for some in by_place.values()
-        for each in report_troubles(some, len(games), "played to test your search")
+        for each in report_troubles(some, len(games), "that tested your search")
     ]
 
 
@@ -93,10 +93,9 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
     if not is_read:
         return findings
     first = min(findings, key=lambda finding: bool(finding.place))
-    note = "Your code has a search, but we cannot see the moves of a game. So it earns a third of its points."
-    remedy = "Repeat until the game is over: choose a move, make it, and add its lines to the transcript."
+    note = "We found your search, but no game that uses it. So the search earns a third of its points."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
-    told = replace(first.adding(words(note), Part("remedy", remedy)), question=question)
+    told = replace(first.adding(words(note)), question=question)
     if first.code == "not-written":
         told = replace(told, code="could-not-verify", seen="Your function returns no transcript.")
     return [told, *(each for each in findings if each is not first)]

@@ -131,7 +131,7 @@ class WinCheck:
             rate = with_reasons(rate, lost, searches)
         rate = rate.adding(method(self._describe(games, wins)))
         advised = list(map(_with_advice, games))
-        return [rate, *report_troubles(advised, len(games), "which do not count as wins", deserved - earned)]
+        return [rate, *report_troubles(advised, len(games), "(they do not count as wins)", deserved - earned)]
 
     def _rate(self, wins: int, games: int) -> str:
         """The win rate, to as many places as show on which side of the line it is."""
