@@ -7,7 +7,6 @@ from grader.pacman.game.rules import replay, transcript
 from grader.student.core.finding import Finding
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import Referee
-from grader.student.pacman.diagnosis.next_steps import with_next_step
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import CLASSIC
@@ -29,21 +28,15 @@ def with_other_rules(findings: list[Finding], referee: Referee) -> list[Finding]
     )
     question = "Was it written from an old handout, or taken from elsewhere?"
     finding = Finding(OTHER_RULES, seen, question=question, title="Written for the classic rules")
-    return (
-        [with_next_step(replace(finding, cost=1), referee.link.module)]
-        if lost > 0.999
-        else [finding, *findings]
-    )
+    return [replace(finding, cost=1)] if lost > 0.999 else [finding, *findings]
 
 
 def _prefers_classic(referee: Referee) -> bool:
-    advice = dict(referee.link.advice)  # These games would add some for P2, whatever the problem.
     for board in _BOARDS:
         classic, own = (
             _fit(referee.play(Allowance(referee.link), layout, 1, "rules", _SECONDS))
             for layout in (board, board.under(referee.variant))
         )
-        referee.link.advice = dict(advice)
         if classic != own:
             return classic > own
     return False
