@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair import expressions, statements, words
@@ -127,7 +128,7 @@ class Mender(ABC):
     ) -> Finding:
         """The symptom of the code with this slip alone, with the edit in place of its guesses."""
         symptom = self.symptom(_what_is_mended(unmended, mended))
-        evidence = without_guesses(symptom.parts, keeps_cause=self.foresaw(symptom, edit))
+        evidence = _evidence(symptom.parts, keeps_cause=self.foresaw(symptom, edit))
         place, diff = diff_parts(edit, "With it, this fault is gone in all our tests.")
         return replace(
             symptom,
@@ -141,21 +142,14 @@ class Mender(ABC):
         )
 
 
-def without_guesses(parts: Sequence[Part], keeps_cause: bool) -> list[Part]:
-    """The evidence among a finding's parts. A proven edit replaces its lines of code and its advice."""
+def _evidence(parts: Sequence[Part], keeps_cause: bool) -> list[Part]:
+    """Leave out the lines of code and the advice, which a proven edit replaces, and what introduces them."""
     left_out = {"place", "remedy", "command", *([] if keeps_cause else ["cause"])}
-    introduces_a_line = (
-        part.text.endswith(":") and after.kind == "place"
-        for part, after in zip(parts, [*parts[1:], parts[-1]], strict=True)
-    )
-    return [
-        part
-        for part, skip in zip(parts, introduces_a_line, strict=True)
-        if not skip and part.kind not in left_out
-    ]
+    introductions = [part for part, after in pairwise(parts) if after.kind == "place" and part.text.endswith(":")]
+    return [part for part in parts if part.kind not in left_out and part not in introductions]
 
 
-def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
+def diff_parts(edit: Candidate, proof: str) -> tuple[Place, list[Part]]:
     """The first line that an edit changes, and the parts of a finding that show the whole edit."""
     first, *_ = edit.changes
     place = Place(printable(first.file), first.line, printable(first.old.split("\n")[0].strip()))
@@ -170,7 +164,7 @@ def diff_parts(edit: Candidate, closing: str) -> tuple[Place, list[Part]]:
                 "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n")),
             )
         )
-    return place, [*parts, Part("remedy", f"Make this change. {closing}")]
+    return place, [*parts, Part("remedy", f"Make this change. {proof}")]
 
 
 def _what_is_mended(before: Sequence[Finding], after: Sequence[Finding]) -> Sequence[Finding]:
