@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
-# The kinds of part that are introduced by a label. The others are "text", "picture", "place" and "diff".
+# The kinds of part that are introduced by a label. The others are "text", "picture", "place", "diff", and
+# "sums", which says how the mark was worked out.
 LABELS = {
     "rule": "The rule:",
     "cause": "Likely cause:",
