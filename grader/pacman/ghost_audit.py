@@ -107,15 +107,15 @@ class GhostAudit:
     def alarms(self) -> list[str]:
         """What was seen, for each count that is too low to be chance."""
         counts = [
-            (self.captures, "In the marked games a ghost could step on Pac-Man {} times, and did so {}"),
+            (self.captures, "In the marked games a ghost could step on Pac-Man {} times. It did so {}"),
             (
                 self.coin_captures,
-                "On small test layouts a ghost could step on Pac-Man {} times, and did so {}",
+                "On small test layouts a ghost could step on Pac-Man {} times. It did so {}",
             ),
-            (self.approaches, "A ghost could move towards Pac-Man or away {} times, and went towards him {}"),
+            (self.approaches, "A ghost could move towards Pac-Man or away {} times. It went towards him {}"),
         ]
         return [
-            f"{text.format(seen.chances, seen.happened)} times; random ghosts average {seen.expected:.0f}."
+            f"{text.format(seen.chances, seen.happened)} times, not about {seen.expected:.0f}."
             for seen, text in counts
             if seen.alarming
         ]

@@ -94,7 +94,11 @@ class Mender(ABC):
         gain = (_lost(findings) - _lost(judged(best))) / len(best)
         slips = [self._slip(edit, judged(_without(edit, best)), judged(best), gain) for edit in best]
         tallies = [each for each in findings if not each.cost and not each.review]
-        left = [each.under("Even with that change:") for each in judged(best) if each.cost or each.review]
+        left = [
+            each.under("This fault is still there after the small change.")
+            for each in judged(best)
+            if each.cost or each.review
+        ]
         return [*slips, *left, *tallies]
 
     def _best_proved(self, proposals: Iterable[Proposal], judged: Judged) -> Edits:
@@ -145,7 +149,9 @@ class Mender(ABC):
 def _evidence(parts: Sequence[Part], keeps_cause: bool) -> list[Part]:
     """Leave out the lines of code and the advice, which a proven edit replaces, and what introduces them."""
     left_out = {"place", "remedy", "command", *([] if keeps_cause else ["cause"])}
-    introductions = [part for part, after in pairwise(parts) if after.kind == "place" and part.text.endswith(":")]
+    introductions = [
+        part for part, after in pairwise(parts) if after.kind == "place" and part.text.endswith(":")
+    ]
     return [part for part in parts if part.kind not in left_out and part not in introductions]
 
 

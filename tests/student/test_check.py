@@ -50,7 +50,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
         ("p1", model_with("p1.py", "return transcript\n", "verbose\n    return transcript\n"), "as a global"),
         ("p3", submission_with(TranscriptMistake.STUCK_LINE), "PARTLY"),
         ("p3", model_with("p3.py", "return transcript\n", "return xrange(1)\n"), "That is Python 2"),
-        ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "marks start above"),
+        ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "Full marks need"),
         (
             "p5",
             edited(model_answer(), example.MINIMAX_COUNTS_TURNS),
@@ -73,7 +73,7 @@ def test_answers_that_fit_the_public_cases_alone_fail_the_extra_ones(command):
     files = model_with("p1.py", "return transcript\n", f"return {known!r}.get(str(problem), '')\n")
     stdout = command(files, "check", "1").stdout
     assert "6 of 6 public and 0 of 40 extra" in stdout
-    assert "It happens on this small case" in stdout
+    assert "happens on this small case" in stdout
 
 
 @pytest.mark.slow
@@ -173,15 +173,15 @@ def test_a_rate_just_under_the_line_is_shown_under_it_with_the_wins_that_were_ne
     wins = replace(wins, test=replace(wins.test, line=0.53))
     endings = [Ending.WON] * 158 + [Ending.LOST] * 142
     told = wins._describe([Outcome(wins.arenas[0].layout, ending) for ending in endings], 158)
-    assert re.search(r"158 of 300 games: 52\.7%.*\n.* is 53%.* take 159 wins", told)
+    assert wins._rate(158, 300) == "52.7%" and "take 159 wins" in told
 
 
 def test_eating_the_last_food_under_a_ghost_is_shown_with_its_turn_board_and_rule():
     transcript = "1: P moving E\n2: W moving W\n3: P moving E"
     (advice,) = judge_game(board("%%%%%%", "%P .W%", "%%%%%%"), (transcript, "Pacman")).advice
     assert advice.message.endswith(
-        "Turn 3: P moved E, which ended the game. The board before that turn:\n%%%%%%\n% PW %\n%%%%%%\n"
-        "The rule: If Pac-Man steps on a ghost that stands on food, he is caught and does not eat, "
+        "Turn 3: Pac-Man moved E, which ended the game. The board before that turn:\n%%%%%%\n% PW %\n%%%%%%\n"
+        "The rule: If Pac-Man steps on a ghost that stands on food, he is caught. He does not eat, "
         "even the last food."
     )
 

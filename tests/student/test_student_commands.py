@@ -128,7 +128,7 @@ def test_ctrl_c_says_where_the_code_was(kit, command):
     [
         ("if problem.seed != -1:", "if True:", "Every trial was the same game. `seed: -1` means do not"),
         ("]), winner", "]), 'Ghost'", "named the wrong winner"),
-        ("None if food else", "None if len(food) > 1 else", "a win was reported with 1 food left"),
+        ("None if food else", "None if len(food) > 1 else", "Pac-Man won, with 1 food left"),
         ("{actor} moving {move}", "{actor} moving S", "20 of 20 games broke a rule"),
         ("{actor} moving {move}", "", "could not be replayed"),
     ],

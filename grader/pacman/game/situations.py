@@ -14,11 +14,13 @@ class Rule(Enum):
     OPENING = "A transcript opens with `{v.seed_word}: N`, a line `0`, and the board."
     ORDER = "Turns are numbered from 1 and go {actors}: `n: A {v.move_word} D`."
     CHOICE = (
-        "Seed once, then call random.choice on the sorted legal moves at every turn, even for a forced "
-        "move, but not for a stuck ghost."
+        "Seed once. Then call random.choice on the sorted legal moves at every turn, even if there is only "
+        "one. Do not call it for a stuck ghost."
     )
-    FORCED_MOVE = "A forced move still goes through random.choice."
-    STUCK_GHOST = "A ghost with no legal move stays put. That is a turn, and it uses no random number."
+    FORCED_MOVE = "Call random.choice even if there is only one legal move."
+    STUCK_GHOST = (
+        "A ghost with no legal move stays where it is. That is a turn, and it uses no random number."
+    )
     BLOCKED_GHOST = "A ghost cannot enter another ghost's cell."
     GHOST_ON_FOOD = "A ghost hides the food it stands on. The food still counts, and shows when it leaves."
     BOARD = "The board is drawn after every turn, with everyone where they now stand."

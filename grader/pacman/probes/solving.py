@@ -8,6 +8,7 @@ from grader.pacman.probes.bank import Probe
 from grader.pacman.probes.oracle import LOSS, Oracle
 from grader.student.pacman.checks.probes import Search, SolvedProbe, WrongMove
 from grader.student.pacman.layout import Layout
+from grader.student.pacman.moves import spell_turn
 from grader.student.pacman.variant import Variant
 
 
@@ -52,23 +53,23 @@ def _explain_minimax(oracle: Oracle, state: State, move: str, k: int) -> list[st
     better = (min if state.mover else max)(values, key=values.__getitem__)
     if state.mover:
         line = _spell(oracle.forced_line(state, better, turns))
-        return [f"That lets Pac-Man get away. Moving {better} catches him whatever he does: {line}."]
+        return [f"That lets Pac-Man get away. After {better} he is caught, whatever he does.", line]
     if values[move] == LOSS:
         line = _spell(oracle.forced_line(state, move, turns))
-        return [f"That loses whatever he does next: {line}. After {better} the ghosts cannot force that."]
+        return [f"Now the ghosts can always catch him. After {better} they could not.", line]
     line = _spell(oracle.forced_line(state, better, turns))
-    return [f"That gives up a win. Moving {better} wins within {_rounds(k)} whatever the ghosts do: {line}."]
+    return [f"That misses a win. After {better} he wins within {_rounds(k)}, whatever the ghosts do.", line]
 
 
 def _explain_expectimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
     odds = {other: oracle.odds_of(state, other, k) for other in state.moves()}
     better = max(odds, key=odds.__getitem__)
-    lines = [f"Suppose that he plays on as well as possible for {_rounds(k)}."]
+    lines = [f"Suppose that Pac-Man plays his best for {_rounds(k)}."]
     for other in (move, better):
         wins = f" and wins {odds[other].win:.0%}" if odds[better].win else ""
         lines.append(f"After {other} he is caught in {1 - odds[other].survive:.0%} of games{wins}.")
     if odds[move].survive < 1:
-        lines.append(f"A losing line: {_spell(likeliest_loss(oracle, state, move, k))}.")
+        lines.append(_spell(likeliest_loss(oracle, state, move, k)))
     return lines
 
 
@@ -85,7 +86,8 @@ def likeliest_loss(oracle: Oracle, state: State, move: str, k: int) -> list[Turn
 
 
 def _spell(line: list[Turn]) -> str:
-    return ", ".join(f"{turn.before.actor} {turn.move or 'stuck'}" for turn in line)
+    turns = (spell_turn(turn.before.actor, turn.move, turn.before.layout.variant) for turn in line)
+    return f"For example: {' '.join(turns)}"
 
 
 def _rounds(k: int) -> str:

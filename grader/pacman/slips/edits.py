@@ -20,28 +20,26 @@ from grader.repair.words import vocabulary
 from grader.student.pacman.variant import Variant
 
 ROUND_SHORT = SlipKind(
-    "a round too few", "The search must look k whole rounds ahead, the present one included.", prior=4
+    "one round too few", "The search must look k whole rounds ahead, counting this one.", prior=4
 )
 TURNS_FOR_ROUNDS = SlipKind(
-    "turns for rounds", "A round has a turn for Pac-Man and one for every ghost.", prior=4
+    "turns are counted, not rounds", "A round has a turn for Pac-Man and one for every ghost.", prior=4
 )
-INFINITY = SlipKind(
-    "infinite values", "An average with an infinity in it is the same whatever the odds.", prior=1
-)
+INFINITY = SlipKind("infinite values", "An average with an infinity in it is always infinite.", prior=1)
 SCORE = SlipKind(
-    "a term of the score", "Each event adds its own points, also when two come in one move.", prior=0.05
+    "a part of the score", "Each event adds its own points, also when two come in one move.", prior=0.05
 )
 EXTRA_MOVE = SlipKind(
     "a move that is not legal", "Nobody may wait, except a ghost that is stuck.", prior=2, is_unambiguous=True
 )
 STUCK_GHOST = SlipKind(
     "a stuck ghost",
-    "A ghost with no legal move stays where it is, and play goes on.",
+    "A ghost with no legal move stays where it is, and the game goes on.",
     prior=0.1,
     is_unambiguous=True,
 )
 HIDDEN_FOOD = SlipKind(
-    "a missing condition", "The test was also true in a case that it should leave out.", prior=0.01
+    "a missing condition", "The test is true in a case where it should be false.", prior=0.01
 )
 
 _ACTORS = re.compile(r"(?i)ghost|agent|player|actor|cells|order|character|entit|roles|names")

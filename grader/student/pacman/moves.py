@@ -101,7 +101,9 @@ def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
         written = (("", move) for move in map(variant.read_move, transcript) if move)
     for actor, move in written:
         if winner:  # what follows a win is ignored, so this is a loss
-            cause = f"{name_of(actor, variant) if actor else 'Someone'} moved after Pac-Man was caught."
+            cause = (
+                f"{name_of(actor, variant) if actor else 'Someone'} moved, but Pac-Man was already caught."
+            )
             return broken(cause, result(winner).ending_rule)
         due = names[len(moves) % len(names)]
         while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
@@ -145,12 +147,15 @@ def name_of(actor: str, variant: Variant) -> str:
     return "Pac-Man" if actor == variant.pacman else f"Ghost {actor}"
 
 
+def spell_turn(actor: str, move: str, variant: Variant) -> str:
+    return f"{name_of(actor, variant)}: {move or 'stays'}."
+
+
 def spell_rounds(layout: Layout, moves: Sequence[str]) -> list[str]:
     """A line for each round, such as "1. Pac-Man: N. Ghost W: E." The first move is Pac-Man's."""
-    names = [name_of(actor, layout.variant) for actor in layout.actors]
-    rounds = (zip(names, moves[start:]) for start in range(0, len(moves), len(names)))
+    rounds = (zip(layout.actors, moves[start:]) for start in range(0, len(moves), len(layout.actors)))
     return [
-        f"{number}. " + " ".join(f"{name}: {move or 'stays'}." for name, move in turns)
+        f"{number}. " + " ".join(spell_turn(actor, move, layout.variant) for actor, move in turns)
         for number, turns in enumerate(rounds, 1)
     ]
 

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from grader.student.core.answer import Answer
-from grader.student.core.finding import Finding, Part, picture, words
+from grader.student.core.finding import Finding, Part, Place, picture, words
 from grader.student.core.tracebacks import describe_value
-from grader.student.pacman.diagnosis.origins import Watch
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.moves import REMEDIES, WINNING, CheckedGame, check_moves, name_of
 from grader.student.text import printable
+
+# Plays a case again with a plan for runner/following.py, and gives the lines found, by their names there.
+Watch = Callable[[Mapping[str, object]], Mapping[str, Place]]
 
 ONE_MOVE_GAME = layout_of(["%%%%%%%", "%.P  W%", "%%%%%%%"])  # to find out whether a function is written
 _LINES_SHOWN = 12

@@ -30,7 +30,7 @@ class LadderCheck(SearchCheck):
         title = first.title or first.code.replace("-", " ")
         commands = [part for part in first.details if part.kind == "command"]
         details = (picture(_ladder(STEPS[self.search], reading.public)), *commands)
-        seen = "Your moves in the positions of the ladder:"
+        seen = "Your moves in our small positions, from easy to hard:"
         return Finding("next-step", seen, details=details, title=title[0].lower() + title[1:])
 
 

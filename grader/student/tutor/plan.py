@@ -37,7 +37,7 @@ PLAN_PATH = os.path.join(os.path.dirname(os.path.abspath(__file__)), "plan.json"
 
 _MARKER_ONLY = {
     ExactCheck: "hidden cases, with the same rules on other layouts and seeds",
-    WinCheck: "that your ghosts really move at random; and it plays other games than these",
+    WinCheck: "that your ghosts really move at random, and your wins in other games",
     SearchCheck: "your search on a few positions that are not in the kit",
 }
 
@@ -49,13 +49,13 @@ def pacman_kit() -> Kit:
 
 
 def _marker_only(plan: Plan) -> str:
-    lines = ["Only the marker checks:"]
+    lines = ["When we mark, we also check:"]
     for kind, what in _MARKER_ONLY.items():
         if ids := [
             each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)
         ]:
             lines.append(f"  - {', '.join(ids)}: {what}")
-    return "\n".join([*lines, "So an estimate below full marks is a rough one."])
+    return "\n".join([*lines, "So an estimate below full marks is not exact."])
 
 
 def takes_k(problem: ProblemPlan) -> bool:

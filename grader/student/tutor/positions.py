@@ -13,7 +13,7 @@ from grader.student.home.kit import UsageError
 from grader.student.pacman.checks.probes import DecisionPoint, Result, SolvedProbe, Trial
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.difference import side_by_side
-from grader.student.pacman.moves import check_moves
+from grader.student.pacman.moves import check_moves, name_of
 from grader.student.tutor.cases import kit_variant
 from grader.student.tutor.ladder import STEPS, LadderCheck, step_of
 from grader.student.tutor.plan import home_referee, is_exact, pacman_kit
@@ -53,7 +53,7 @@ def find_position(check: LadderCheck, name: str) -> SolvedProbe:
     for probe in check.probes:
         if probe.name in (name, f"{name}.1"):
             return probe
-    raise UsageError(f"There is no position {name!r}. These are the ladder's:\n{list_positions(check)}")
+    raise UsageError(f"There is no position {name!r}. These are the positions:\n{list_positions(check)}")
 
 
 def decision_in(trial: Trial) -> DecisionPoint | None:
@@ -80,10 +80,14 @@ def describe(trial: Trial, decision: DecisionPoint) -> list[Part]:
         [each.outcome for each in decision.prospects],
     ]
     verdicts = {Result.RIGHT: "which is right", Result.WRONG: "which is wrong"}
-    verdict = f"Your {actor} moved {played}, {verdicts[trial.result]}." if trial.result in verdicts else ""
+    verdict = (
+        f"{name_of(actor, layout.variant)} moved {played}, {verdicts[trial.result]}."
+        if trial.result in verdicts
+        else ""
+    )
     rounds = f"{trial.probe.k} round{'s' * (trial.probe.k > 1)}"
     return [
         picture(check_moves(layout, decision.moves).draw(layout)),
-        words(f"{verdict} Within {rounds}, each of {actor}'s moves leads to this:".lstrip()),
+        words(f"{verdict} Within {rounds}, each legal move leads to this:".lstrip()),
         picture("\n".join(side_by_side(columns))),
     ]

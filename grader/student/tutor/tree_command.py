@@ -25,7 +25,7 @@ from grader.student.watch.command import write_page
 
 _MOST_LINES = 40
 _NO_TREE = (
-    "Your search cannot be drawn. We look for a function that calls itself, and that is given the row and "
+    "We cannot draw your search. We look for a function that calls itself, and that is given the row and "
     "column of each player, or a drawn board. A search in another style is marked by its moves, and can "
     "earn full marks. Run `python -m grader check` to see how it does."
 )

@@ -115,7 +115,7 @@ class TrialReview:
         ]
         if self._real_wins != self._claimed_wins:
             messages.append(
-                f"The marker would count {self._real_wins} of these {self.games} games as wins, "
+                f"We would count {self._real_wins} of these {self.games} games as wins, "
                 f"not {self._claimed_wins}."
             )
         if self._all_the_same and len(self._first_moves) * (self.games - 1) >= _FEWEST_REPEATED_TURNS:
@@ -124,7 +124,7 @@ class TrialReview:
 
     def _why_the_same(self, layout: Layout) -> str:
         if not self._random_ghosts:
-            return "That is fine for minimax players who break ties in a fixed order; one trial is enough."
+            return "That is fine for minimax, if ties are always broken the same way. One trial is enough."
         unseeded = layout.variant.seed_line(UNSEEDED)
         if layout.seed != UNSEEDED:
             return f"This layout has the seed {layout.seed}. Use `{unseeded}` to get different games."
@@ -136,7 +136,7 @@ def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:
     if outcome.ending == Ending.CUT_SHORT and winner == "Ghost":
         return {"named the wrong winner": "Pac-Man was not caught. A game that you stop is a 'Draw'."}
     if outcome.trouble and outcome.ending != Ending.CUT_SHORT:
-        kind = "broke a rule" if outcome.ending == Ending.BROKE_RULE else "could not be replayed"
+        kind = "broke a rule" if outcome.ending == Ending.BROKE_RULE else "could not be checked"
         return {kind: outcome.trouble.message}
     kinds = {"wrong-winner": "named the wrong winner", "return-value": "returned the wrong form"}
     return {kinds[advice.code]: advice.message for advice in outcome.advice}

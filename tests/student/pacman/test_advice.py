@@ -192,7 +192,7 @@ def test_the_commonest_weakness_is_counted_and_shown_on_its_shortest_game():
         Finding("win-rate", ""), [game for game, _ in LOSSES[::-1]], searches=False
     )
     assert finding.title == weak_play.WITHIN_REACH.title
-    assert "In 3 of the 5 lost games" in finding.message and "before turn 3:" in finding.message
+    assert "In 3 of 5 lost games" in finding.message and "before turn 3:" in finding.message
 
 
 @pytest.mark.slow

@@ -155,7 +155,7 @@ def test_a_mistake_in_hidden_cases_alone_is_named_and_shown_on_another_case():
         "    seed = int(", "    global SEED\n    SEED = seed = int("
     )
     (finding,) = [f for f in mark(files, "p1").problems["p1"].findings if f.points_lost]
-    assert finding.message.startswith("Failed ")
+    assert finding.message.startswith("Your code failed ")
     assert "public case" not in finding.message
     assert named_in(finding.message) == {TranscriptMistake.WINS_WITH_HIDDEN_FOOD}
     assert finding.replay["expected"]

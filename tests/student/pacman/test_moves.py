@@ -56,7 +56,7 @@ def test_slips_of_format_do_not_spoil_a_win(text):
         ("PW WE", 2, "onto another ghost"),
         ("PW W PE", 3, "it was X's turn"),
         ("PW W X", 3, "Nobody may wait"),
-        ("PW W XE PW WE XE PE", 7, "had been caught"),
+        ("PW W XE PW WE XE PE", 7, "already caught"),
     ],
 )
 def test_a_broken_rule_is_placed_and_named(moves, turn, cause):

@@ -108,7 +108,7 @@ def test_the_manuals_tree_is_what_is_printed(grader):
 
 def test_code_that_does_not_search_gets_no_tree(grader):
     status, printed = grader(wrong("p6", "reflex player, no search"), "tree p6")
-    assert (status, "cannot be drawn" in printed) == (1, True)
+    assert (status, "cannot draw" in printed) == (1, True)
 
 
 @pytest.mark.slow
@@ -136,7 +136,7 @@ def test_a_game_that_broke_a_rule_is_played_again_by_the_command_that_check_prin
     files = wrong("p2", "Pac-Man walks through walls")
     _, printed = grader(files, "check p2")
     evidence = re.search(
-        r"(Turn \d+: P moved \w into a wall.*?The rule: .*?\n).*?grader (.*?)\n", printed, re.S
+        r"(Turn \d+: Pac-Man moved \w into a wall.*?The rule: .*?\n).*?grader (.*?)\n", printed, re.S
     )
     status, shown = grader(files, evidence[2])
     assert status == 1
@@ -145,7 +145,7 @@ def test_a_game_that_broke_a_rule_is_played_again_by_the_command_that_check_prin
 
 def test_unfinished_games_of_p6_are_not_told_to_stop_at_a_repeat(grader):
     _, printed = grader(edited(MODEL, Edit("parse.py", "MAX_ROUNDS = 5000", "MAX_ROUNDS = 3")), "check p6")
-    assert "Try: If Pac-Man goes round in circles, break ties at random" in printed
+    assert "Try: Pac-Man may be walking in circles" in printed
     assert "repeat" not in printed
 
 
@@ -167,7 +167,7 @@ def test_json_is_shaped_like_a_student_in_the_results_and_its_losses_add_up(grad
         ("show p5 9.9", "There is no position '9.9'"),
         ("show p5 game1", "There is no 'game1'"),
         ("show p4 game0", "There is no 'game0'"),
-        ("show p1 1", "p1 has cases, not positions"),
+        ("show p1 99", "example1 to example40"),
         ("tree p2", "p2 has no search"),
         ("tree p6 --k 0", "K must be 1 or more"),
         ("tree p6 1.1 --case 1", "not both"),

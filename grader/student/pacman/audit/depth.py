@@ -45,7 +45,7 @@ def ghost_depth_faults(tree: Tree, source: Source) -> Iterator[Fault]:
     """A ghost may count its k rounds from its own turn, or from the start of the round."""
     mover, turns = tree.root.position.mover, tree.root.height
     if mover != PACMAN and tree.is_whole and tree.is_in_order and turns < tree.turns_due - mover:
-        seen = f"{tree.layout.actors[mover]} is choosing its move. It looks only {_turns(turns)} ahead."
+        seen = f"{tree.name_of(mover)} is choosing its move. It looks only {_turns(turns)} ahead."
         sums = [line for each in tree.start.callers for line in source.working_with(each.line, each.integers)]
         yield Fault(
             faults.SHALLOW_GHOSTS, seen, [*tree.own_start, *sums, tree.start.site], tree, tree.deepest
@@ -63,10 +63,12 @@ def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
         if not stuck or node.value is None or abs(node.height - turns_left) < _CLEARLY:
             continue
         if node.is_leaf and (tree.is_in_order or _returns(tree, node) != _returns(quiet, quiet.deepest)):
-            seen = f"{stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
+            seen = f"Ghost {stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
             yield Fault(faults.STUCK_GHOST, seen, _returns(tree, node), tree, node)
         elif tree.is_in_order:
-            seen = f"{stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
+            seen = (
+                f"Ghost {stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
+            )
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
 
 

@@ -233,7 +233,7 @@ GHOSTS_SEARCH_AS_PACMAN = Kind(
 SHALLOW_GHOSTS = Kind("ghosts-too-shallow", "The ghosts' search stops too soon", IDLE_GHOSTS.remedy)
 UNEXPLAINED = Kind(
     "not-the-search",
-    "A move that this search cannot choose",
+    "Your search plays a wrong move",
     "Follow this move down your tree. Check that every player gets a turn, and that no branch changes the "
     "state of the next. No unfinished game may be worth more than a win, or less than a loss.",
 )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grader.student.pacman.audit.calls import Line, Recording, SeenCall
 from grader.student.pacman.audit.notation import Notation, Seen
 from grader.student.pacman.layout import Layout, manhattan
+from grader.student.pacman.moves import name_of
 from grader.student.pacman.outcome import Outcome
 from grader.student.pacman.variant import Cell
 
@@ -188,6 +189,9 @@ class Tree:
         legal = node.position.steps(self.layout, node.position.mover) if is_plain else []
         left = (step for step in legal if step not in tried)
         return [step for step in left if not self.may_be_known(node.position.after(step), node)]
+
+    def name_of(self, actor: int) -> str:
+        return name_of(self.layout.actors[actor], self.layout.variant)
 
     def spell(self, steps: Sequence[Step]) -> str:
         """Such as "P moves E, W stays"."""

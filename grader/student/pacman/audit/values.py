@@ -165,8 +165,10 @@ class Values:
         fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
         tree, node, result, values, _ = fork
         listed = ", ".join(f"{value:g}" for value in values)
-        seen = f"Here the moves of {tree.layout.actors[fork.actor]} are worth {listed}. "
-        seen += f"Your search makes {result:g} of that. The {WAY_NAMES[right]} is {_WAYS[right](values):g}."
+        seen = f"Here the moves of {tree.name_of(fork.actor)} are worth {listed}. "
+        seen += (
+            f"Your search combines them into {result:g}. The {WAY_NAMES[right]} is {_WAYS[right](values):g}."
+        )
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
         # If Pac-Man's own function was used for a ghost, then the test that led to it may be what is wrong.
@@ -180,7 +182,7 @@ class Values:
             if node.position.is_over and not node.children and math.isinf(self.of(node)):
                 averages = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
                 if any(each.children[1:] and not math.isfinite(each.value or 0) for each in averages):
-                    seen = f"The game is over, and your value is {node.value:g}. No average can weigh that."
+                    seen = f"The game is over, and your value is {node.value:g}. It spoils any average."
                     yield Fault(faults.INFINITY, seen, _origin(tree, node), tree, node)
 
     def _undecided(self, tree: Tree) -> list[float]:

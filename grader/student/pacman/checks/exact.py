@@ -16,7 +16,6 @@ from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
 from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
 from grader.student.pacman.diagnosis.origins import (
-    Watch,
     lines_behind_difference,
     watcher,
     with_lines,
@@ -24,6 +23,7 @@ from grader.student.pacman.diagnosis.origins import (
 )
 from grader.student.pacman.difference import Difference
 from grader.student.pacman.layout import Layout
+from grader.student.pacman.outcome import Watch
 from grader.student.pacman.replay import record
 
 SECONDS_PER_PROBLEM = 40

@@ -12,6 +12,7 @@ from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.faults import Fault, Kind
 from grader.student.pacman.checks.probes import Result, Search, Trial
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, report_troubles, with_layout
+from grader.student.pacman.moves import name_of
 from grader.student.pacman.outcome import Outcome
 
 _MOST_OTHER_LINES = 2
@@ -51,15 +52,16 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
         details += [words("If that line is right, look here:"), *(place.part for place in others)]
     if tree.name:
         details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
-    seen = f"With k = {tree.k}, {tree.layout.actors[tree.root.position.mover]} is to move on this board:"
+    seen = f"With k = {tree.k}, it is the turn of {tree.name_of(tree.root.position.mover)} on this board:"
     return Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
 
 
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
     assert trial.wrong_move and trial.game
-    wrong, actors = trial.wrong_move, trial.probe.layout.actors
-    seen = f"With k = {trial.probe.k}, on this board, {actors[len(wrong.moves) - 1]} moved {wrong.moves[-1]}:"
-    cause = [Part("cause", "your code does not search: it does the same work whatever k is.")] * (
+    wrong, layout = trial.wrong_move, trial.probe.layout
+    mover = name_of(layout.actors[len(wrong.moves) - 1], layout.variant)
+    seen = f"With k = {trial.probe.k}, on this board, {mover} moved {wrong.moves[-1]}:"
+    cause = [Part("cause", "your code does not search. It does the same work for every k.")] * (
         kind == faults.NO_SEARCH
     )
     details = (picture(wrong.board), words(wrong.why), *cause, Part("remedy", kind.remedy), *trial.game.again)
@@ -102,8 +104,8 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
 
 
 def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -> Finding:
-    seen = "Too many games did not finish within the limit, so your search could not be fully checked."
-    seen += "" if held_back else " No points were taken."
+    seen = "Too many games ran out of time, so we could not check all of your search."
+    seen += "" if held_back else " You lost no points for this."
     finding = Finding(
         "search-not-checked", seen, held_back, question="Is the search right?", held_back=held_back > 0
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import ClassVar
 
-from grader.student.core.finding import Checked, Finding, method
+from grader.student.core.finding import Checked, Finding, Part, method
 from grader.student.core.link import Allowance
 from grader.student.core.pass_line import FEWEST_GAMES, PassLine, wilson_interval
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, Referee, report_troubles
@@ -129,6 +129,10 @@ class WinCheck:
         lost = [game for game in ended if game.ending == Ending.LOST]
         if rate.cost and lost:
             rate = with_reasons(rate, lost, searches)
+        if rate.cost:
+            rate = rate.adding(
+                Part("sums", f"Points rise evenly from {test.floor:.0%} of games won to {test.line:.0%}.")
+            )
         rate = rate.adding(method(self._describe(games, wins)))
         advised = list(map(_with_advice, games))
         return [rate, *report_troubles(advised, len(games), "(they do not count as wins)", deserved - earned)]
@@ -151,7 +155,6 @@ class WinCheck:
         shortfall = f"Full marks take {needed} wins here, so these earn {earned:.1%} of the points for wins. "
         return (
             f"The 95% interval is {low:.0%} to {high:.0%} ({'; '.join(by_case)}). "
-            f"Marks start above {self.test.floor:.0%}. "
             f"{shortfall if 0 < earned < 1 else ''}A random player wins {poor:.0%} here, and one that "
             f"heads for food and keeps away from ghosts wins {good:.0%}."
         )

@@ -15,6 +15,11 @@ _TITLES = {
     "plays-on": "Play goes on after the game ends",
     "stuck-line": "Wrong line for a stuck ghost",
     "win-line": "Wrong last line",
+    "no-draw-when-forced": "No random.choice for a single move",
+    "draw-when-stuck": "random.choice for a stuck ghost",
+    "draws-until-legal": "Picks again until the move is legal",
+    "eventful-move-is-free": "Some moves cost no point",
+    "score-not-running": "The score is not a total",
 }
 
 
@@ -51,7 +56,7 @@ class TranscriptMistake(Enum):
     )
     SEED_MISREAD = (
         "only one digit of the seed is read.",
-        "Take all that follows the colon: int(line.split(':')[1])",
+        "Take everything after the colon: int(line.split(':')[1])",
     )
     NO_DRAW_WHEN_FORCED = (
         "random.choice is skipped when there is only one legal move.",
@@ -62,7 +67,7 @@ class TranscriptMistake(Enum):
         "A stuck ghost takes its turn without any call of random.",
     )
     DRAWS_UNTIL_LEGAL = (
-        "a move is drawn first, and drawn again if it is illegal.",
+        "a move is picked first, and picked again if it is not legal.",
         "List the legal moves first, then call random.choice once.",
     )
     OTHER_RANDOM_FUNCTION = (
@@ -99,7 +104,7 @@ class TranscriptMistake(Enum):
     # The board
     GHOST_EATS_FOOD = (
         "food disappears when a ghost passes over it.",
-        "Keep the food in a set of its own, and draw the board afresh each turn.",
+        "Keep the food in a set of its own, and draw a new board each turn.",
     )
     PACMAN_OVER_GHOST = (
         "Pac-Man is drawn over the ghost that catches him.",
@@ -107,15 +112,15 @@ class TranscriptMistake(Enum):
     )
     FOOD_OVER_GHOST = ("food is drawn over a ghost.", "Draw the food, then Pac-Man, then the ghosts.")
     FOOD_NOT_REMOVED = ("eaten food is still drawn.", "Remove the food when Pac-Man steps on it.")
-    LEAVES_A_TRAIL = ("the cell that was left is not cleared.", "Draw the board afresh each turn.")
+    LEAVES_A_TRAIL = ("the cell that was left is not cleared.", "Draw a new board each turn.")
     BOARD_BEFORE_MOVE = ("the board is drawn before the move is made.", "Move first, then draw.")
 
     # The score
-    MOVE_IS_FREE = ("Pac-Man's move is not charged.", "Add PACMAN_MOVING_SCORE for each move of his.")
-    GHOST_MOVE_CHARGED = ("a ghost's move is charged.", "Add PACMAN_MOVING_SCORE on Pac-Man's turns only.")
+    MOVE_IS_FREE = ("Pac-Man's move costs no point.", "Add PACMAN_MOVING_SCORE each time he moves.")
+    GHOST_MOVE_CHARGED = ("a ghost's move costs a point.", "Add PACMAN_MOVING_SCORE on Pac-Man's turns only.")
     EVENTFUL_MOVE_IS_FREE = (
-        "a move that eats food or meets a ghost is not charged.",
-        "Add PACMAN_MOVING_SCORE for every move of Pac-Man's, whatever else happens.",
+        "a move that eats food or meets a ghost costs no point.",
+        "Add PACMAN_MOVING_SCORE every time Pac-Man moves, also when he eats or is caught.",
     )
     FOOD_NOT_SCORED = ("eating adds nothing.", "Add EAT_FOOD_SCORE before you write the score line.")
     LAST_FOOD_NOT_SCORED = (
@@ -125,17 +130,17 @@ class TranscriptMistake(Enum):
     NO_WIN_BONUS = ("the win is not scored.", "Add PACMAN_WIN_SCORE before you write the last score line.")
     NO_CAPTURE_PENALTY = (
         "being caught is not scored.",
-        "Add PACMAN_EATEN_SCORE, whoever stepped on whom, before you write the last score line.",
+        "Add PACMAN_EATEN_SCORE before you write the last score line. It does not matter who moved.",
     )
     SCORE_NOT_RUNNING = (
         "the score line shows this turn's points alone.",
-        "Keep a running total, and set it to 0 only at the start of a game.",
+        "Keep a total, and set it to 0 only at the start of a game.",
     )
 
     # The end of the game
     WINS_WITH_HIDDEN_FOOD = (
         "the game is won while a ghost stands on food.",
-        "Food under a ghost still counts. Keep it, and count the food, not the dots on show.",
+        "Food under a ghost still counts. Remember it. Do not only count the dots on the board.",
     )
     PLAYS_ON = (
         "the game goes on after it is over.",
@@ -167,7 +172,7 @@ class TranscriptMistake(Enum):
         "there is an empty line.",
         "A line read from a file still ends in '\\n'. Strip it, or do not add another.",
     )
-    MISSING_NEWLINE = ("two lines are run together.", "Put '\\n' between every two lines.")
+    MISSING_NEWLINE = ("two lines are joined into one.", "Put '\\n' between every two lines.")
     CARRIAGE_RETURN = ("lines end in '\\r\\n'.", "Use '\\n' alone, on Windows too.")
     SPACING = ("the spaces in a line differ.", "Compare the marked line character by character.")
 

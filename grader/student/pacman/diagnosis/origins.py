@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from grader.student.core.answer import place_in
 from grader.student.core.finding import Finding, Part, Place, words
 from grader.student.core.link import Call, Link
 from grader.student.pacman.difference import Difference
+from grader.student.pacman.outcome import Watch
 from grader.student.pacman.variant import Variant
-
-# Given a plan for runner/following.py, it gives the lines that were found, by their names there.
-Watch = Callable[[Mapping[str, object]], Mapping[str, Place]]
 
 _SECONDS_TO_WATCH = 10  # which is far more than the most statements that are watched should take
 _MOST_LINES = 200
@@ -84,4 +82,4 @@ def with_why_no_moves(finding: Finding, watch: Watch) -> Finding:
     loop = watch({"text": "", "value": "", "column": None}).get("loop")
     seen, remedy = _NO_LINES if loop else _NO_LOOP
     parts = [words(seen), *([loop.part] if loop else []), Part("remedy", remedy)]
-    return replace(finding.adding(*parts), place=loop)
+    return replace(finding.adding(*parts), place=loop, code="could-not-verify" if loop else finding.code)

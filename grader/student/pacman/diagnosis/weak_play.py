@@ -25,7 +25,7 @@ _ROUNDS_SHOWN = 6
 
 class Weakness(NamedTuple):
     title: str
-    happened: str  # completes "In 3 of the 5 lost games, ..."
+    happened: str  # completes "In 3 of 5 lost games, ..."
     remedy: str
     remedy_in_search: str
 
@@ -62,7 +62,7 @@ DITHERS = Weakness(
 )
 IGNORES_FOOD = Weakness(
     "Pac-Man does not go for the food",
-    "Pac-Man left the food for so long that a ghost found him",
+    "Pac-Man ignored food, so the ghosts had more time to catch him",
     _EAT,
     _REWARD,
 )
@@ -152,10 +152,10 @@ def with_reasons(finding: Finding, lost: Sequence[Outcome], searches: bool) -> F
     first, *others = sorted(by_weakness.values(), key=lambda some: -len(some))
     usual = [first, *(some for some in others if len(some) >= _WORTH_TELLING * len(lost))]
     counts = [
-        words(f"In {len(some)} of the {len(lost)} lost games, {some[0].weakness.happened}.") for some in usual
+        words(f"In {len(some)} of {len(lost)} lost games, {some[0].weakness.happened}.") for some in usual
     ]
     example = min(first, key=lambda each: len(each.game.moves))
-    finding = finding.adding(*counts, words(f"{example.weakness.title} in this game, the shortest of them."))
+    finding = finding.adding(*counts, words(f"Here is the shortest game in which {example.weakness.title}."))
     finding = with_sighting(finding, example)
     remedies = (some[0].weakness.remedy_in_search if searches else some[0].weakness.remedy for some in usual)
     finding = finding.adding(*(Part("remedy", text) for text in dict.fromkeys(remedies)), *example.game.again)
