@@ -120,10 +120,12 @@ class WinCheck:
     def _losses(self, games: list[Outcome], wins: int, earned: float, searches: bool) -> list[Finding]:
         """Charge each trouble with the wins that it cost, and the play itself with the rest."""
         test, ended = self.test, [game for game in games if not game.trouble]
-        deserved = earned
-        if len(ended) < len(games):  # the play is blamed only if the games that ended show it to be weak
-            is_weak = bool(ended) and wilson_interval(wins, len(ended))[1] < test.line
-            deserved = max(earned, test.share(wins, len(ended))) if is_weak else 1
+        deserved = max(earned, test.share(wins, len(ended))) if ended else 1
+        if (
+            0 < len(ended) < min(FEWEST_GAMES, len(games))
+            and wilson_interval(wins, len(ended))[1] > test.line
+        ):
+            deserved = 1  # Too few games ended to show that the play is weak.
         seen = f"You won {wins} of {len(games)} games ({self._rate(wins, len(games))}). "
         rate = Finding("win-rate", f"{seen}Full marks need {test.line:.0%}.", cost=1 - deserved)
         lost = [game for game in ended if game.ending == Ending.LOST]
