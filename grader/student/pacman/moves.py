@@ -31,7 +31,8 @@ REMEDIES = {
     _GUARDED_FOOD: "After Pac-Man moves, test for a ghost in his cell first. Only then let him eat.",
     _ORDER: "In each round, give Pac-Man one turn. Then give every ghost one turn, sorted by name.",
     _NO_WAITING: "Remove waiting from the list of moves. If every move looks bad, still make one.",
-    _WALLS: "Check that you write down the same move that you make. Then check your list of legal moves.",
+    _WALLS: "Choose only from the legal moves, also when every move looks bad. "
+    "Then check that you write down the same move that you make.",
     _ONE_GHOST_A_CELL: "List a ghost's legal moves just before it moves. Leave out the other ghosts' cells.",
 }
 

@@ -199,7 +199,7 @@ def report_troubles(
             line = game.trouble.place if game.trouble.code == "crashed" else None
             by_kind.setdefault((game.trouble.code, str(line)), []).append(game)
     findings = []
-    for _, some in sorted(by_kind.items()):
+    for _, some in sorted(by_kind.items(), key=lambda item: (-len(item[1]), item[0])):
         game = min(some, key=lambda game: (not game.again, len(game.moves)))
         finding = explain_trouble(game).under(
             f"This happened in {len(some)} of {played} games {consequence}:"

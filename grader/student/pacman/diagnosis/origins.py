@@ -82,4 +82,5 @@ def with_why_no_moves(finding: Finding, watch: Watch) -> Finding:
     loop = watch({"text": "", "value": "", "column": None}).get("loop")
     seen, remedy = _NO_LINES if loop else _NO_LOOP
     parts = [words(seen), *([loop.part] if loop else []), Part("remedy", remedy)]
-    return replace(finding.adding(*parts), place=loop, code="could-not-verify" if loop else finding.code)
+    finding = replace(finding.adding(*parts), place=loop, title="No moves in the transcript")
+    return replace(finding, code="could-not-verify") if loop else finding
