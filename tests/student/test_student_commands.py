@@ -130,7 +130,7 @@ def test_ctrl_c_says_where_the_code_was(kit, command):
         ("]), winner", "]), 'Ghost'", "named the wrong winner"),
         ("None if food else", "None if len(food) > 1 else", "Pac-Man won, with 1 food left"),
         ("{actor} moving {move}", "{actor} moving S", "20 of 20 games broke a rule"),
-        ("{actor} moving {move}", "", "could not be replayed"),
+        ("{actor} moving {move}", "", "could not be checked"),
     ],
 )
 def test_trials_warn_on_stderr_and_keep_their_stdout(kit, old, new, warning):

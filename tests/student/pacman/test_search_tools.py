@@ -79,7 +79,7 @@ def test_show_gives_the_board_each_moves_prospect_and_the_losing_line(grader, vi
 %%%%%%%%
 %.  P.W%
 %%%%%%%%
-Your P moved E, which is wrong. Within 1 round, each of P's moves leads to this:
+Pac-Man moved E, which is wrong. Within 1 round, each legal move leads to this:
   P W    ok       the game goes on
 > P E    wrong    Pac-Man is caught, whatever he does
 How E can lose:
