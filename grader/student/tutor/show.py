@@ -164,7 +164,7 @@ def _show_game(title: str, game: Outcome, shown: Outcome, page: str | None) -> i
     parts += [part for advice in game.advice for part in advice.parts]
     print(title, as_text(parts), sep="\n")
     _offer_replay(title, game.layout, shown.moves, page, shown.transcript)
-    return 0 if game.ending == Ending.WON else 1
+    return 1 if game.trouble else 0
 
 
 def _strips(layout: Layout, moves: Sequence[str], start: int) -> list[Part]:
