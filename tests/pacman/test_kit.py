@@ -130,7 +130,10 @@ def test_nothing_in_the_kit_plays_or_searches(files):
     }
     assert recursive <= {
         "_add_hooks",
+        "_along",
+        "_by_line",
         "_paths",
+        "_text_in",
         "_texts",
         "_text_only",
         "_size_of",

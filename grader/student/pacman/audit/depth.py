@@ -45,7 +45,7 @@ def ghost_depth_faults(tree: Tree, source: Source) -> Iterator[Fault]:
     """A ghost may count its k rounds from its own turn, or from the start of the round."""
     mover, turns = tree.root.position.mover, tree.root.height
     if mover != PACMAN and tree.is_whole and tree.is_in_order and turns < tree.turns_due - mover:
-        seen = f"{tree.name_of(mover)} is choosing its move. It looks only {_turns(turns)} ahead."
+        seen = f"{tree.actor_name(mover)} is choosing its move. It looks only {_turns(turns)} ahead."
         sums = [line for each in tree.start.callers for line in source.working_with(each.line, each.integers)]
         yield Fault(
             faults.SHALLOW_GHOSTS, seen, [*tree.own_start, *sums, tree.start.site], tree, tree.deepest

@@ -190,7 +190,7 @@ class Tree:
         left = (step for step in legal if step not in tried)
         return [step for step in left if not self.may_be_known(node.position.after(step), node)]
 
-    def name_of(self, actor: int) -> str:
+    def actor_name(self, actor: int) -> str:
         return name_of(self.layout.actors[actor], self.layout.variant)
 
     def spell(self, steps: Sequence[Step]) -> str:

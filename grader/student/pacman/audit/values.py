@@ -167,7 +167,7 @@ class Values:
         fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
         tree, node, result, values, _ = fork
         listed = ", ".join(f"{value:g}" for value in values)
-        seen = f"Here the moves of {tree.name_of(fork.actor)} are worth {listed}. "
+        seen = f"Here the moves of {tree.actor_name(fork.actor)} are worth {listed}. "
         seen += (
             f"Your search combines them into {result:g}. The {WAY_NAMES[right]} is {_WAYS[right](values):g}."
         )

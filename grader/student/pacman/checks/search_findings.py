@@ -52,7 +52,7 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
         details += [words("If that line is right, look here:"), *(place.part for place in others)]
     if tree.name:
         details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
-    seen = f"With k = {tree.k}, it is the turn of {tree.name_of(tree.root.position.mover)} on this board:"
+    seen = f"With k = {tree.k}, it is the turn of {tree.actor_name(tree.root.position.mover)} on this board:"
     return Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
 
 
