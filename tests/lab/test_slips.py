@@ -27,7 +27,7 @@ def test_a_slip_is_shown_at_its_line_with_a_public_case_and_costs_a_fifth(old, n
     result = marked(files)
     assert (result.total, as_mended(files, result)) == (32, MODEL)
     [slip] = (finding for finding in result.problems["p1"].findings if finding.points_lost)
-    assert "this is what happened" in slip.message and "hidden" not in slip.message
+    assert "Make this change" in slip.message and "hidden" not in slip.message
 
 
 def test_two_slips_cost_twice():
