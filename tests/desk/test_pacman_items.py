@@ -35,8 +35,8 @@ def test_after_a_decision_nothing_is_said_to_be_held_back(marked, serve):
         for choice, is_cleared in ((["--keep"], False), (["--points", 9], False), (["--points", 15], True)):
             done("override", out, "s", "--problem", "p2", *choice, "--reason", "We read it.")
             assert not re.search("held back|may change", feedback(out, "s"))
-            assert ("Random ghosts give" not in feedback(out, "s")) == is_cleared
-        assert "Random ghosts give" in client.get("/item?student=s&problem=p2").text
+            assert ("less often than random ghosts" not in feedback(out, "s")) == is_cleared
+        assert "less often than random ghosts" in client.get("/item?student=s&problem=p2").text
 
 
 def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked, serve):

@@ -94,7 +94,10 @@ def leads_to(found: Sequence[Fault], node: Node) -> bool:
 
 # The steps of the tree
 
-_ORDER = "Pac-Man moves first. Then every ghost moves once, in alphabetical order. Then Pac-Man moves again."
+_ORDER = (
+    "After each move, call your search for the next player. After Pac-Man, that is the first ghost. After a "
+    "ghost, it is the next ghost in alphabetical order. After the last ghost, it is Pac-Man."
+)
 LEAK = Kind(
     "state-leaks",
     "One branch changes the state of the next",
@@ -121,7 +124,8 @@ WAITS = replace(ILLEGAL_MOVE, title="A player waits")
 MISSING_MOVE = Kind(
     "move-not-tried",
     "A legal move is not tried",
-    "Try every legal move of the player. If you remember values, store them by the whole state.",
+    "Try every legal move of the player, each from the same state: copy the state, or undo each move. If you "
+    "remember values, store them by the whole state.",
 )
 STUCK_GHOST = Kind(
     "stuck-ghost-in-search",
@@ -133,7 +137,8 @@ AFTER_STUCK_GHOST = replace(STUCK_GHOST, title="The wrong player moves after a s
 PAST_THE_WIN = Kind(
     "food-not-eaten",
     "The search goes on after the last food",
-    "Take the food off the board when Pac-Man steps on it. When no food is left, stop with a win.",
+    "Check that your search takes the food off the board when Pac-Man steps on it. Then check your test "
+    "for a win: it must be true as soon as no food is left.",
     Proof.TREE,
 )
 PAST_THE_CAPTURE = Kind(
@@ -151,7 +156,10 @@ STOPS_EARLY = Kind(
 
 # Its depth
 
-_ROUND = "Use up one unit of k for each round: after the last ghost has moved, and at no other time."
+_ROUND = (
+    "Check every line that changes your depth. It should change once in each round, after the last ghost has "
+    "moved. Or count single moves, and start from k times the number of players."
+)
 K_IGNORED = Kind(
     "k-ignored",
     "k has no effect",
