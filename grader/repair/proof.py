@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair import expressions, statements, words
@@ -85,14 +86,19 @@ class Mender(ABC):
         }
         with EditedLink(link, {}) as bench:
             ranker, practice = Ranker(link.files, favoured), partial(self.practice, findings)
-            search = SlipSearch(bench, practice, candidates, ranker, self.at_stake(findings))
+            suspects = [place for each in findings if each.cost for place in each.suspects]
+            search = SlipSearch(bench, practice, candidates, ranker, self.at_stake(findings), suspects)
             best = self._best_proved(search.proposals(sources), judged)
         if not best:
             return findings
         gain = (_lost(findings) - _lost(judged(best))) / len(best)
-        slips = [self._slip(edit, judged(_without(edit, best)), gain) for edit in best]
+        slips = [self._slip(edit, judged(_without(edit, best)), judged(best), gain) for edit in best]
         tallies = [each for each in findings if not each.cost and not each.review]
-        left = [each.under("With your code mended:") for each in judged(best) if each.cost or each.review]
+        left = [
+            each.under("This fault is still there after the small change.")
+            for each in judged(best)
+            if each.cost or each.review
+        ]
         return [*slips, *left, *tallies]
 
     def _best_proved(self, proposals: Iterable[Proposal], judged: Judged) -> Edits:
@@ -121,22 +127,32 @@ class Mender(ABC):
             edits = edits[1:]
         return edits if all(self.may_mend(judged(_without(edit, edits))) for edit in edits) else ()
 
-    def _slip(self, edit: Candidate, unmended: Sequence[Finding], cost: float) -> Finding:
+    def _slip(
+        self, edit: Candidate, unmended: Sequence[Finding], mended: Sequence[Finding], cost: float
+    ) -> Finding:
         """The symptom of the code with this slip alone, with the edit in place of its guesses."""
-        symptom = self.symptom(unmended)
-        is_foreseen = self.foresaw(symptom, edit)
-        evidence = (part for part in symptom.parts if is_foreseen or part.kind not in ("cause", "remedy"))
-        place, diff = diff_parts(edit, "With it, your code gets past this fault in our tests.")
+        symptom = self.symptom(_what_is_mended(unmended, mended))
+        evidence = _evidence(symptom.parts, keeps_cause=self.foresaw(symptom, edit))
+        place, diff = diff_parts(edit, "With it, this fault is gone in all our tests.")
         return replace(
             symptom,
-            seen=f"{edit.kind.why} This is what happened:",
+            seen=edit.kind.why,
             cost=cost,
-            details=(*evidence, *diff),
+            details=(*evidence, *diff, *(part for part in symptom.details if part.kind == "command")),
             place=place,
             question=None,
             title=f"A small mistake: {edit.kind.title}",
             edits=edit.changes,
         )
+
+
+def _evidence(parts: Sequence[Part], keeps_cause: bool) -> list[Part]:
+    """Leave out the lines of code and the advice, which a proven edit replaces, and what introduces them."""
+    left_out = {"place", "remedy", "command", *([] if keeps_cause else ["cause"])}
+    introductions = [
+        part for part, after in pairwise(parts) if after.kind == "place" and part.text.endswith(":")
+    ]
+    return [part for part in parts if part.kind not in left_out and part not in introductions]
 
 
 def diff_parts(edit: Candidate, proof: str) -> tuple[Place, list[Part]]:
@@ -155,6 +171,13 @@ def diff_parts(edit: Candidate, proof: str) -> tuple[Place, list[Part]]:
             )
         )
     return place, [*parts, Part("remedy", f"Make this change. {proof}")]
+
+
+def _what_is_mended(before: Sequence[Finding], after: Sequence[Finding]) -> Sequence[Finding]:
+    """The losses that an edit removes, so that its example is not one of another fault."""
+    left = {(each.code, each.place and each.place.line) for each in after if each.cost}
+    gone = [each for each in before if each.cost and (each.code, each.place and each.place.line) not in left]
+    return gone or before
 
 
 def _lost(findings: Iterable[Finding]) -> float:

@@ -26,6 +26,7 @@ class Clues:
     failing: list[set[Line]] = field(default_factory=list)  # the lines that ran in each
     passing: list[set[Line]] = field(default_factory=list)
     crash: Answer | None = None
+    suspects: Sequence[Place] = ()  # the lines that were seen to write a wrong answer, or to set its value
 
 
 class Ranker:
@@ -101,6 +102,10 @@ def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
     if clues.crash and clues.crash.place and clues.crash.place.file == source.name:
         for number, factor in _around_the_crash(source, clues.crash.place):
             suspicion[number] = suspicion.get(number, 0) * factor
+    suspects = [place.line for place in clues.suspects if place.file == source.name]
+    for number in suspicion:
+        if any(0 <= line - number <= _LINES_ABOVE for line in suspects):
+            suspicion[number] *= odds.BEHIND_THE_OUTPUT if number in suspects else odds.BESIDE_THAT_LINE
     return suspicion
 
 
