@@ -54,7 +54,7 @@ def test_a_fresh_clone_checks_its_blank_starters():
         (
             "p5",
             edited(model_answer(), example.MINIMAX_COUNTS_TURNS),
-            "Likely cause: k is counted in single turns",
+            "k rounds of",
         ),
         ("p6", edited(model_answer(), example.MISSING_COLON), "SyntaxError"),
     ],

@@ -8,7 +8,7 @@ from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.calls import Line
 from grader.student.pacman.audit.faults import Fault, Kind
 from grader.student.pacman.audit.lines import Source
-from grader.student.pacman.audit.tree import PACMAN, Node, Tree
+from grader.student.pacman.audit.tree import PACMAN, Node, Position, Step, Tree
 
 _CLEARLY = 2  # turns. One turn may be valued in the parent's loop, or be a stuck ghost's
 
@@ -66,11 +66,29 @@ def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
         if node.is_leaf and (is_in_order or _returns(tree, node) != _returns(quiet, quiet.deepest)):
             seen = f"Ghost {stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
             yield Fault(faults.STUCK_GHOST, seen, _returns(tree, node), tree, node)
-        elif is_in_order:
+        elif is_in_order and not (node.height < turns_left and _may_remember_the_rest(tree, node)):
             seen = (
                 f"Ghost {stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
             )
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
+
+
+def _may_remember_the_rest(tree: Tree, node: Node) -> bool:
+    """Whether a line below a node ends within a round of a position that the search has valued before."""
+    for leaf in (each for each in node.walk() if each.is_leaf):
+        ahead = [leaf.position]
+        for _ in tree.layout.actors:
+            ahead = [after for position in ahead for after in _next_positions(tree, position)]
+            if any(tree.may_be_known(position, leaf) for position in ahead):
+                return True
+    return False
+
+
+def _next_positions(tree: Tree, position: Position) -> Iterator[Position]:
+    cell = position.cells[position.mover]
+    return map(
+        position.after, position.steps(tree.layout, position.mover) or [Step(position.mover, cell, cell)]
+    )
 
 
 def early_stops(tree: Tree, quiet: Tree) -> Iterator[Fault]:
