@@ -68,6 +68,7 @@ def test_no_decision_is_added_that_would_make_the_rest_unreadable(tmp_path, monk
     assert not (tmp_path / journal.FILE).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("empty", "rows"), [(",,\r\n", 1_048_570), ('"",""\n', 20_000), ("\n", 20_000)])
 def test_empty_rows_are_passed_over(tmp_path, empty, rows):
     path = write(tmp_path / "s.csv", f'id,mark\n1,"two\n\nlines"\n{empty * rows}2,5\n')

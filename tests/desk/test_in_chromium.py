@@ -83,6 +83,7 @@ def test_a_fix_is_tried_and_then_counted_as_a_slip(out, serve, sit_down):
     assert "+def choose_move(" in feedback(out, "12")
 
 
+@pytest.mark.slow
 def test_a_part_is_marked_beside_its_document(out, serve, sit_down):
     tab = sit_down(serve(out))
     tab.goto("/item?student=12&problem=report&only=report")
@@ -111,6 +112,7 @@ def test_a_part_is_marked_beside_its_document(out, serve, sit_down):
     assert agreed_total(tab, out, "12") == 43
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("reports_marked")
 def test_two_assistants_on_one_item_see_a_conflict(out, serve, sit_down):
     address = serve(out)
@@ -128,6 +130,7 @@ def test_two_assistants_on_one_item_see_a_conflict(out, serve, sit_down):
     assert (agreed_total(ann, out, "12"), queue(out)) == (70, {("13", "p2", "missing-function")})
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("reports_marked")
 def test_a_phone_settles_a_cause_together_and_adjusts_a_total(out, serve, sit_down):
     tab = sit_down(serve(out), MARKUP, **PHONE)
@@ -169,6 +172,7 @@ def test_a_kill_loses_no_saved_decision_and_a_restart_finds_your_place_and_your_
         assert agreed_total(sit_down(address), out, "12") == 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["results", "lab-results"])
 def test_a_released_folder_opens_whole(name, tmp_path, serve, sit_down):
     released = ROOT / "tests" / "released" / "format1" / name

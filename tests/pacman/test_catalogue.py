@@ -55,6 +55,7 @@ def test_a_wrong_submission_is_caught_and_named_at_marking_and_at_home(wrong, tm
         assert_commands_show_the_faults(wrong.files, result, tmp_path)
 
 
+@pytest.mark.slow
 def test_pruning_is_not_blamed_in_code_that_mostly_crashes():
     (wrong,) = (wrong for wrong in WRONG if wrong.name == "prunes whenever a bound is known")
     crash = "assert len(problem.start.ghosts) == 1\n    return parse.play("

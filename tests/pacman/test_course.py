@@ -21,6 +21,7 @@ from tests.helpers import ROOT, run_python, students
 GUIDE = (ROOT / "docs" / "course.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_guides_course_from_settings_to_upload(tmp_path):
     settings = write(tmp_path / "course.toml", re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
     assert find_assignment("pacman", read_settings(settings)).describe_lines(None)[0] in GUIDE

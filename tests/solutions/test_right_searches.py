@@ -118,11 +118,13 @@ def plays_minimax(p5):
     return not all(wrong_moves(p5.min_max_multiple_ghosts, False, own_turn) for own_turn in (False, True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", STYLES)
 def test_every_move_is_a_minimax_move(load, style):
     assert plays_minimax(load(submission(style), "p5"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("style", [style for style in STYLES if style not in MINIMAX_ONLY])
 def test_every_move_of_pacman_is_an_expectimax_move(load, style):
     assert wrong_moves(load(submission(style), "p6").expecti_max_multiple_ghosts, average=True) == []

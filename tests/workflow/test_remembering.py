@@ -117,6 +117,7 @@ def test_a_canvas_gradebook_is_remembered(tmp_path):
     assert "choose another --out" in refused("mark", "--out", out, *options)
 
 
+@pytest.mark.slow
 def test_a_folder_of_an_earlier_release_is_marked_again_with_no_options(tmp_path):
     out = shutil.copytree(ROOT / "tests/released/format2/results", tmp_path / "out")
     assert "No earlier mark changes" in done("mark", "--out", out)

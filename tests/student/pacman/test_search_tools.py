@@ -161,6 +161,7 @@ def test_json_is_shaped_like_a_student_in_the_results_and_its_losses_add_up(grad
     assert p5["estimate"] == [p5["points"]] * 2 == [16, 16]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "message"),
     [
