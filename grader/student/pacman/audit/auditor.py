@@ -149,7 +149,14 @@ class Auditor:
             is_shallow = ghosts > 1 and all(tree.root.height <= SURVEY_DEPTH + 1 for tree in self._one_ghost)
             k, turns = SURVEY_DEPTH + 2 * ghosts * is_shallow, 1 + ghosts * (self.ghosts_way == "min")
             boards = [board.under(self.variant) for board in survey_boards(ghosts)]
-            self.notations[ghosts] = learn(boards, [self._record(board, k, {}, turns)[1] for board in boards])
+            surveys = [self._record(board, k, {}, turns)[1] for board in boards]
+            notation = learn(boards, surveys)
+            # The ghosts may have their own search. But of two in Pac-Man's turn, either may be the real one.
+            if notation and notation.has_two_searches(surveys[0]):
+                notation = (
+                    None if notation.has_two_searches(self._record(boards[0], k, {}, 1)[1]) else notation
+                )
+            self.notations[ghosts] = notation
         return self.notations[ghosts]
 
     @cached_property

@@ -58,6 +58,18 @@ class Notation:
         part = self.spellings[call.function].value
         return next((each for each in (*call.result[part:], *call.result) if each is not None), None)
 
+    def has_two_searches(self, survey: Recording) -> bool:
+        """Whether positions go through separate recursions, as in a search with a look-ahead of its own."""
+        below: dict[int, set[str]] = {}
+        leads_to: dict[str, set[str]] = defaultdict(set)
+        for call in survey.calls[::-1]:
+            below[call.number] = {
+                name for each in call.children for name in (each.function, *below[each.number])
+            }
+            leads_to[call.function] |= below[call.number]
+        recurring = {name for name in self.spellings if name in leads_to[name]}
+        return any(recurring - leads_to[name] for name in recurring)
+
 
 def survey_boards(ghosts: int) -> list[Layout]:
     """The pens across, and the pens down. Only the first has food near Pac-Man, so food is not taken for him.
