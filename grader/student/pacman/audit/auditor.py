@@ -153,9 +153,8 @@ class Auditor:
             notation = learn(boards, surveys)
             # The ghosts may have their own search. But of two in Pac-Man's turn, either may be the real one.
             if notation and notation.has_two_searches(surveys[0]):
-                notation = (
-                    None if notation.has_two_searches(self._record(boards[0], k, {}, 1)[1]) else notation
-                )
+                _, pacmans_turn = self._record(boards[0], k, {}, 1)
+                notation = None if notation.has_two_searches(pacmans_turn) else notation
             self.notations[ghosts] = notation
         return self.notations[ghosts]
 
