@@ -16,8 +16,6 @@ from grader.pacman.course.example import write_example_class
 from grader.pacman.course.files import EDITION
 from grader.pacman.course.materials import STRICT_LINES
 from grader.reports.terminal import print_summary, progress_bar
-from grader.similarity.report import print_table
-from grader.workflow.similar import find_similar
 
 
 def mark(
@@ -127,6 +125,9 @@ def similarity(
     settings: SettingsFile = None,
 ) -> None:
     """List the submissions whose code is most alike. Changes no mark."""
+    from grader.similarity.report import print_table  # NumPy takes a while to import
+    from grader.workflow.similar import find_similar
+
     with plain_errors(), progress_bar("Comparing") as progress:
         found = find_similar(
             source,

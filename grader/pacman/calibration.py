@@ -11,7 +11,6 @@ from statistics import fmean
 
 from grader.pacman.game.rules import State, Strategy, Turn, play, random_player
 from grader.pacman.probes.oracle import plain_search_size
-from grader.pacman.solver import count_states, solve
 from grader.student.core.pass_line import PassLine
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, Arena
 from grader.student.pacman.layout import Layout, manhattan, parse_layout
@@ -106,6 +105,8 @@ def _pilot(layout: Layout, searching: bool) -> tuple[float, float] | None:
 
 def _measure(case: int, layout: Layout, states: float, games: int) -> Arena:
     """Measure both players on new games, so that a layout chosen for a lucky pilot is not overrated."""
+    from grader.pacman.solver import count_states, solve  # NumPy takes a while to import
+
     baseline_rate = _win_rate(_games(layout, baseline_player, games, "measure"))
     best = solve(layout).win_probability if count_states(layout) <= _MOST_STATES_TO_SOLVE else None
     return Arena(

@@ -10,7 +10,6 @@ from grader.marking.settings import OwnLine, Settings
 from grader.pacman.cases import load_layouts
 from grader.pacman.checks import AuditedLineCheck
 from grader.pacman.game.editions import ProblemSpec, Task
-from grader.pacman.solver import TooLarge, solve
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.layout import parse_layout
 from grader.student.pacman.variant import Variant
@@ -111,6 +110,8 @@ def _facts(number: int, check: LineCheck, cpu_factor: float) -> Iterator[str]:
 
 @cache
 def _best_possible(text: str, variant: Variant) -> float | None:
+    from grader.pacman.solver import TooLarge, solve  # NumPy takes a while to import
+
     try:
         return solve(parse_layout(text, variant=variant)).win_probability
     except TooLarge:
