@@ -1,47 +1,94 @@
-"""The `pacgrade` command."""
+"""The `pacgrade` command. It imports only the subcommand that is given, so that it starts quickly."""
+
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
-from grader.commands import appeals, authoring, desk, doctor, mark, moodle
+# What `--help` shows, in order: each command, where it is in grader.commands, and its line.
+_PANELS = {
+    "What every course needs": [
+        ("kit", "authoring:kit", "Build the zip to hand out to students."),
+        ("mark", "mark:mark", "Mark a class, and write grades and feedback."),
+        ("serve", "desk:serve", "Open the review desk, to settle what needs a person."),
+        ("moodle", "moodle:app", "Fetch a class from Moodle, or send its grades."),
+    ],
+    "Setting up": [
+        ("example", "mark:example", "Make a small example class, and mark it."),
+        ("doctor", "doctor:doctor", "Check that this machine can run student code safely."),
+        ("settings", "mark:settings", "Write a settings file to edit."),
+        ("gradescope", "authoring:gradescope", "Build a Gradescope autograder."),
+    ],
+    "Deciding marks without the desk": [
+        ("review", "appeals:review", "List what needs a person."),
+        ("override", "appeals:override", "Set or confirm a mark."),
+        ("adjust", "desk:adjust", "Give an extension, a waiver, a penalty or a bonus."),
+        ("comment", "desk:comment", "Comment on a line of a student's code."),
+        ("rubric", "desk:rubric", "List or change the rubric of a hand-marked part."),
+        ("import-marks", "desk:import_marks", "Take a hand-marked part's marks from a spreadsheet."),
+        ("history", "desk:history", "List who decided what, and when."),
+        ("undo", "desk:undo", "Take back a decision."),
+        ("merge", "desk:merge", "Add the decisions that were made on a copy."),
+    ],
+    "Appeals and students' work": [
+        ("remark", "appeals:remark", "Mark one student again, or their resubmission."),
+        ("try", "desk:try_fix", "See what a student's code would score with an edit."),
+        ("game", "appeals:game", "Play one of a student's marked games again."),
+        ("watch", "appeals:watch", "Replay a transcript."),
+        ("export", "desk:export", "Write out the files that were marked."),
+        ("similarity", "mark:similarity", "List the submissions whose code is most alike."),
+    ],
+    "For authors of assignments": [
+        ("solutions", "authoring:solutions", "Write the model answer."),
+        ("starters", "authoring:starters", "Cut the starters from the model answer."),
+        ("answers", "authoring:answers", "Write the answers to the public cases."),
+        ("solve", "authoring:solve", "Work out how well a layout can be played."),
+        ("refresh", "authoring:refresh", "Write an edited assignment's derived files again."),
+    ],
+}
 
-app = typer.Typer(
-    help="Mark the Pac-Man assignment and the labs that follow it.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
+
+class _ImportedOnUse(UserDict[str, Any]):
+    """Holds where each command is, and gives the command itself."""
+
+    def __getitem__(self, name: str) -> Any:
+        found = resolve_name(f"grader.commands.{self.data[name]}")
+        if isinstance(found, typer.Typer):
+            return _with_bare_flags(typer.main.get_group(found))
+        alone = typer.Typer(add_completion=False)
+        alone.command(name)(found)
+        return _with_bare_flags(typer.main.get_command(alone))
 
 
-_marking = app.command(rich_help_panel="Marking")
-_marking(mark.mark)
-_marking(mark.settings)
-_marking(mark.example)
-_marking(doctor.doctor)
-app.add_typer(moodle.app, name="moodle", rich_help_panel="Marking")
+def _with_bare_flags(command: Any) -> Any:
+    """Typer's help puts `<bool>` after a flag, as if it took a value."""
+    for option in command.get_params(typer.Context(command)):
+        if isinstance(option, TyperOption) and option.is_flag:
+            option.metavar = ""
+    for subcommand in command.commands.values() if isinstance(command, TyperGroup) else ():
+        _with_bare_flags(subcommand)
+    return command
 
-_afterwards = app.command(rich_help_panel="Review and appeals")
-_afterwards(desk.serve)
-_afterwards(appeals.review)
-_afterwards(appeals.override)
-_afterwards(appeals.remark)
-_afterwards(appeals.game)
-app.command("try", rich_help_panel="Review and appeals")(desk.try_fix)
-_afterwards(desk.adjust)
-_afterwards(desk.comment)
-_afterwards(desk.rubric)
-_afterwards(desk.import_marks)
-_afterwards(desk.history)
-_afterwards(desk.undo)
-_afterwards(desk.merge)
-_afterwards(desk.export)
-_marking(mark.similarity)
-_marking(appeals.watch)
 
-_preparing = app.command(rich_help_panel="Preparing the course")
-_preparing(authoring.kit)
-_preparing(authoring.solve)
-_preparing(authoring.answers)
-_preparing(authoring.starters)
-_preparing(authoring.solutions)
-_preparing(authoring.refresh)
-_preparing(authoring.gradescope)
+class _Commands(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.commands = _ImportedOnUse({name: place for rows in _PANELS.values() for name, place, _ in rows})
+
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        listed = [
+            TyperCommand(name, help=line, rich_help_panel=panel)
+            for panel, rows in _PANELS.items()
+            for name, _, line in rows
+        ]
+        TyperGroup(help=self.help, commands=listed, add_help_option=False).format_help(ctx, formatter)
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.callback()
+def _pacgrade() -> None:
+    """Mark the Pac-Man assignment and its labs. `pacgrade COMMAND --help` says more."""

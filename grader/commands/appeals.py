@@ -20,7 +20,6 @@ from grader.marking.settings import read_settings
 from grader.marking.store.backup import restore
 from grader.pacman.variants import variant_of
 from grader.reports import terminal
-from grader.student.tutor.watch import from_file, show
 from grader.student.watch.command import DEFAULT_SPEED, show_scene
 from grader.workflow import deciding, remarking
 from grader.workflow.deciding import Seen
@@ -211,6 +210,8 @@ def watch(
     settings: SettingsFile = None,
 ) -> None:
     """Replay a transcript, in the terminal or as a page."""
+    from grader.student.tutor.watch import from_file, show  # it brings all of the kit's checks with it
+
     with plain_errors():
         variant = variant_of(read_settings(settings))
         showing = from_file(str(transcript), game, str(expected) if expected else None, variant)

@@ -12,7 +12,6 @@ from grader.lms.gradescope.bundle import Visibility, autograder_zip, choose_secr
 from grader.marking.errors import SetupError
 from grader.marking.settings import read_settings
 from grader.marking.writing import write_atomically
-from grader.pacman import solver
 from grader.pacman.variants import variant_of
 from grader.reports.terminal import progress_bar
 from grader.student.pacman.layout import read_layout
@@ -78,6 +77,8 @@ def solve(
     layout: Annotated[Path, typer.Argument(help="A .prob file.")], settings: SettingsFile = None
 ) -> None:
     """Work out how well a layout can possibly be played."""
+    from grader.pacman import solver  # NumPy takes a while to import
+
     with plain_errors(), progress_bar("Solving") as progress:
         try:
             solution = solver.solve(read_layout(str(layout), variant_of(read_settings(settings))), progress)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from grader.appeals import MarkedClass, open_results
-from grader.lms.moodle.web.receipts import merge_receipts
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
@@ -19,6 +18,8 @@ _MOST_FAULTS = 10
 
 def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tuple[list[Decision], list[str]]:
     """Add the copy's decisions that this folder lacks, and return them with notes. The copy is only read."""
+    from grader.lms.moodle.web.receipts import merge_receipts  # httpx takes a while to import
+
     with open_results(copy) as other:
         if other.ledger.secret() != marked.ledger.secret():
             raise SetupError(f"{copy} is not a copy of {marked.folder}: it was marked with another secret.")

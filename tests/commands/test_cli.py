@@ -1,11 +1,13 @@
 import csv
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from grader.course_files import SOLUTIONS, TEST_CASES, model_answer
 from grader.kits.sources import write_submission
-from tests.helpers import SHARED, model_with, needs_shared, pacgrade, students
+from tests.helpers import ROOT, SHARED, model_with, needs_shared, pacgrade, students
 
 
 @pytest.mark.slow
@@ -127,3 +129,32 @@ def test_starters_does_not_overwrite_work(tmp_path):
     assert (tmp_path / "p3.py").read_text() == "# mine"
     pacgrade("starters", "--out", tmp_path, "--force")
     assert "raise NotImplementedError\n" in (tmp_path / "p3.py").read_text()
+
+
+def test_the_help_starts_with_what_everyone_needs_and_ends_with_authors():
+    shown = pacgrade("--help").output
+    assert (
+        shown.index(" mark ")
+        < shown.index(" override ")
+        < shown.index("For authors")
+        < shown.index(" refresh ")
+    )
+    for command in ("--help", "review --help", "moodle push --help"):
+        assert "<bool>" not in pacgrade(*command.split()).output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("commands", "unused"),
+    [("", "pydantic grader.commands"), ("settings kit review history", "numpy flask httpx wasmtime")],
+)
+def test_a_command_imports_only_what_it_needs(commands, unused):
+    program = f"""
+import sys
+from grader.cli import app
+for command in [[], *([name] for name in {commands.split()})]:
+    app([*command, "--help"], standalone_mode=False)
+sys.exit(" ".join(sys.modules.keys() & {unused.split()}) or 0)
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
