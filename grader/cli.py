@@ -38,6 +38,7 @@ _PANELS = {
         ("game", "appeals:game", "Play one of a student's marked games again."),
         ("watch", "appeals:watch", "Replay a transcript."),
         ("export", "desk:export", "Write out the files that were marked."),
+        ("questions", "questions:questions", "Make each student an interview about their own code."),
         ("similarity", "mark:similarity", "List the submissions whose code is most alike."),
     ],
     "For authors of assignments": [

@@ -34,6 +34,7 @@ def answer(request: Message) -> Message:
         with mmap.mmap(-1, _RESERVE_BYTES):  # given back first, so that a MemoryError can still be described
             is_play = request["do"] == "play"
             with tally.counting(request.get("steps", 0), request.get("trace", False)):
+                tally.start_stepping(request)
                 reply = _play_lending_globals(request, tally) if is_play else _responder.answer(request)
     except BaseException as error:
         reply = _describe(error)
@@ -52,6 +53,7 @@ def _play_lending_globals(request: Message, tally: Tally) -> Message:
                 raise
             lent.append(name)
             tally.forget_calls()
+            tally.start_stepping(request)
 
 
 def _play(request: Message, lent: list[str], tally: Tally) -> Message:

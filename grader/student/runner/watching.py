@@ -15,6 +15,7 @@ from typing import Any
 from .following import Follower
 from .loading import is_students, parse_file, relative
 from .recording import Recorder
+from .stepping import Stepper
 
 
 class Tally:
@@ -26,6 +27,7 @@ class Tally:
         self._lines: set[tuple[str, int]] = set()
         self._steps = 0
         self.recorder: Recorder | Follower | None = None
+        self._stepper: Stepper | None = None
 
     @contextmanager
     def counting(self, most_steps: int, trace: bool) -> Iterator[None]:
@@ -47,6 +49,11 @@ class Tally:
         elif event == "return" and self._calls[code] == 1:
             self._variables[code] = {**frame.f_globals, **frame.f_locals}
 
+    def start_stepping(self, request: dict[str, Any]) -> None:
+        if "stepping" in request:
+            self._stepper = Stepper(request["stepping"])
+            sys.settrace(self._stepper.trace)
+
     def forget_calls(self) -> None:
         self._calls.clear()
 
@@ -63,7 +70,8 @@ class Tally:
 
     def report(self) -> dict[str, Any]:
         lines = [[relative(path), line] for path, line in self._lines]
-        return {"lines": lines, "steps": self._steps, "recording": self.recorder and self.recorder.report()}
+        recording = self._stepper.calls if self._stepper else self.recorder and self.recorder.report()
+        return {"lines": lines, "steps": self._steps, "recording": recording}
 
 
 class OutputCounter:

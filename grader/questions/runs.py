@@ -1,0 +1,120 @@
+"""Run a student's code on one small case, contained, and read what it did."""
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import takewhile
+
+from pydantic import TypeAdapter, ValidationError
+
+from grader.marking.sandbox.link import ContainedLink
+from grader.repair.source import SourceFile
+from grader.student.core.syntax import in_utf8
+from grader.student.runner.lab_calls import Message
+from grader.student.runner.stepping import MOST_STEPS, UNKNOWN
+from grader.student.text import printable
+
+NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_MOST_GIVEN = 560  # characters
+_SHORT_VALUE = re.compile(r"[ -;=-_a-~]{1,40}")  # in ASCII, with no object and no backtick
+_NOT_GIVEN = re.compile(r"\b(set|open|time)\(")  # What these give, or in what order, cannot be known.
+_NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh|id|hash)\(")
+_source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""))
+
+
+@dataclass(frozen=True)
+class Called:
+    number: int
+    name: str
+    file: str  # empty for a function of `random`, or of a lab's own code
+    callers: dict[int, int]  # the line of each running call, by its number. The outermost is first
+    made: list[int]  # the numbers of its own calls
+    counters: dict[str, int]  # its arguments that are small whole numbers
+    lines: list[int]  # that it ran, in order. A 0 is an exception
+    certain: int  # how many of those ran before chance had a part in the game
+    seen: list[list[str]]  # its variables: at its start, then before and after each call that it made
+    result: str = ""  # empty if the run ended first
+
+
+class SteppedLink(ContainedLink):
+    extras: Mapping[str, object] = {}  # for each request
+    recording: object = None
+
+    def _exchange(self, request: Message, cpu_seconds: float) -> Message:
+        reply = super()._exchange({**request, **self.extras}, cpu_seconds)
+        self.recording = reply.get("recording")
+        return reply
+
+
+@dataclass(eq=False)
+class Run:
+    link: SteppedLink
+    play: Callable[[ContainedLink], object]  # does the same each time
+    setting: str = ""  # the case, in words and as a picture, if it is small enough to follow from its start
+
+    def record(self, until: int, edited: Mapping[str, str]) -> list[Called]:
+        """The calls, in the order in which they began. There are none if the child's account is unusable."""
+        self.link.extras = {"stepping": until, "edited": edited}
+        self.play(self.link)
+        try:
+            return TypeAdapter(list[Called]).validate_python(self.link.recording)
+        except ValidationError:
+            return []
+
+    @cached_property
+    def calls(self) -> list[Called]:
+        return self.record(-1, {})
+
+    @cached_property
+    def certain(self) -> list[Called]:
+        """The calls that can be followed from the setting: those that begin before chance has a part."""
+        return list(takewhile(self.is_by_hand, self.calls)) if self.setting else []
+
+    @cached_property
+    def search(self) -> set[str]:
+        """The functions that call themselves, however indirectly."""
+        places = {call.number: (call.name, call.file, call.lines[:1]) for call in self.calls}
+        return {call.name for call in self.calls if places[call.number] in map(places.get, call.callers)}
+
+    def source(self, call: Called) -> SourceFile:
+        return _source(call.file, self.link.files.get(call.file, b""))
+
+    def code(self, call: Called) -> str:
+        """The lines that a call ran, each once, without comments."""
+        lines = self.source(call).lines
+        return "\n".join(lines[n - 1].decode().split("#")[0] for n in set(call.lines) if 0 < n <= len(lines))
+
+    def is_by_hand(self, call: Called) -> bool:
+        return bool(call.file) and call.name.isidentifier() and not _NOT_BY_HAND.search(self.code(call))
+
+    def arithmetic(self, call: Called) -> int:
+        sums = re.findall(r"[\w)\]] *[-+*/]|\b(?:min|max|sum)\(", self.code(call))
+        return len(sums) if NUMBER.fullmatch(call.result) else 1
+
+    def given(self, call: Called, calls: list[Called]) -> str:
+        """All that a call depends on. Empty if that is much, or if a call of its own changes a variable."""
+        code, made, given = self.code(call), [calls[at] for at in call.made], [*(call.seen or [[]])[0]]
+        for name in dict.fromkeys(each.name for each in made):
+            results = ", then ".join(each.result for each in made if each.name == name)
+            given.append(f"{name}(...) returns {results}" if name in code else UNKNOWN)
+        is_small = len(call.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
+        is_known = all(call.lines) and UNKNOWN not in "".join(given) and call.seen[1::2] == call.seen[2::2]
+        is_plain = _SHORT_VALUE.fullmatch(call.result) and not _NOT_GIVEN.search(code)
+        if not (is_small and is_known and is_plain and self.is_by_hand(call)):
+            return ""
+        listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
+        return f"Your `{call.name}` in {printable(call.file)} is called, with these values:\n{listed}"
+
+    def listing(self, calls: Iterable[Called]) -> set[tuple[str, int, str]]:
+        """The lines of these calls' functions, and their files' constants."""
+        lines = set()
+        for source, line in {(self.source(call), line) for call in calls for line in call.lines[:1]}:
+            around = [
+                each for each in source.every(ast.FunctionDef) if each.lineno <= line <= each.end_lineno
+            ]
+            for node in [*around[-1:], *(each for each in source.tree.body if isinstance(each, ast.Assign))]:
+                numbers = range(node.lineno, node.end_lineno + 1)
+                lines |= {(source.name, number, source.lines[number - 1].decode()) for number in numbers}
+        return lines
