@@ -50,6 +50,10 @@ def mark(
     changed_settings: Annotated[
         bool, typer.Option("--changed-settings", help="Mark although the class's kit had other rules.")
     ] = False,
+    practice: Annotated[
+        bool | None,
+        typer.Option("--practice/--final", help="Practice is feedback with no grades, in a DIR of its own."),
+    ] = None,
 ) -> None:
     """Mark submissions, and write grades and feedback. DIR remembers the other options for next time."""
     with plain_errors(), progress_bar("Marking") as progress:
@@ -69,9 +73,11 @@ def mark(
             drop_missing=drop_missing,
             changed_settings=changed_settings,
             announce=typer.echo,
+            practice=practice,
         )
     print_summary(published.results, out, published.upload_steps)
-    if any(item.code == "marker-fault" for student in published.results.students for item in student.review):
+    problems = (problem for student in published.results.students for problem in student.problems.values())
+    if any(each.code == "marker-fault" for p in problems if p.points is None for each in p.findings):
         typer.echo("The marker itself failed on some problems. They have no mark; try again.", err=True)
         raise typer.Exit(1)
 

@@ -75,6 +75,7 @@ class Results:
     students: list[StudentResult]
     containment: str = ""  # the level at which student code was run
     python: str = ""  # the course's version
+    practice: bool = False  # a round before the deadline: the marks are estimates, and never grades
 
 
 def question_for_staff(problem: str | None, code: str, lines: Iterable[str], question: str) -> ReviewItem:

@@ -35,7 +35,8 @@ def feedback_page(results: Results, student: StudentResult) -> str:
         assignment=results.assignment,
         student=student,
         so_far=subtotal(student, unmarked_parts(student)),
-        total=_total(student),
+        total=_total(results, student),
+        practice=results.practice,
         notices=_notices(results, student),
         losses=_largest_losses(student),
         how_to_check=_HOW_TO_CHECK,
@@ -47,7 +48,7 @@ def feedback_page(results: Results, student: StudentResult) -> str:
 
 
 def feedback_text(results: Results, student: StudentResult) -> str:
-    sections = [f"{student.name}: {_total(student)}", *_notices(results, student)]
+    sections = [f"{student.name}: {_total(results, student)}", *_notices(results, student)]
     if losses := _largest_losses(student):
         lines = (f"{change(each.points_lost):>7}  {id.upper()}: {title(each)}" for id, each, _ in losses)
         sections += ["\n".join(["What cost the most", *lines]), _HOW_TO_CHECK]
@@ -63,7 +64,9 @@ def feedback_text(results: Results, student: StudentResult) -> str:
     return "\n\n".join(sections) + "\n"
 
 
-def _total(student: StudentResult) -> str:
+def _total(results: Results, student: StudentResult) -> str:
+    if results.practice:
+        return f"practice estimate, {total(student)}"
     waiting = unmarked_parts(student)
     return f"{total(subtotal(student, waiting))} so far" if waiting else total(student)
 

@@ -50,7 +50,7 @@ def print_summary(results: Results, folder: Path, upload_steps: list[str]) -> No
         f"Marked {len(results.students)}, out of {results.students[0].out_of:g}, on Python {results.python}.",
         f"Marks and feedback: {folder / 'index.html'}",
         *upload_steps,
-        queue_line(results, folder),
+        "For the final marking, choose another --out." if results.practice else queue_line(results, folder),
     )
 
 

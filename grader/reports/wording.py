@@ -29,6 +29,10 @@ _TITLES = {
     "adjustment": "Adjustment",
 }
 MARKERS_OWN = tuple(_TITLES)
+_PRACTICE = (
+    "This is a practice round. The points are an estimate for the code as it is, and not a grade. "
+    "The final marking uses other hidden tests."
+)
 
 
 def number(points: float | None) -> str:
@@ -36,10 +40,9 @@ def number(points: float | None) -> str:
 
 
 def partial_notice(results: Results) -> str:
-    """A warning that only some problems were marked; empty if all were."""
-    if not results.partial:
-        return ""
-    return f"Partial marking: only {', '.join(results.students[0].problems)}. This is not the final mark."
+    """A warning that the marks are for practice, or for only some problems. Empty if they are final."""
+    only = f"Partial marking: only {', '.join(results.students[0].problems)}. This is not the final mark."
+    return " ".join([_PRACTICE] * results.practice + [only] * results.partial)
 
 
 def total(student: StudentResult) -> str:

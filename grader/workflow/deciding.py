@@ -45,6 +45,8 @@ def decide(
 @contextmanager
 def adding(marked: ResultsFolder) -> Iterator[list[Decision]]:
     """Give a list for new decisions. The upload files are then out of date, and go until they are written."""
+    if marked.marking.practice:
+        raise SetupError(f"{marked.folder} holds a practice round, which has no grades to decide on.")
     marked.check_decisions()
     with marked.journal.adding() as added:
         yield added

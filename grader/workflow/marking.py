@@ -23,14 +23,16 @@ from grader.marking.settings import Settings
 from grader.marking.store.backup import open_for_marking
 from grader.marking.store.database import FILE as STORE
 from grader.marking.store.database import is_results_folder
-from grader.marking.store.ledger import Ledger, Marking, cost_key, course_secret
+from grader.marking.store.ledger import Ledger, Marking, cost_key
 from grader.marking.store.locks import locked
 from grader.marking.store.privacy import check_readable
+from grader.marking.store.secret import course_secret, is_for_practice
 from grader.marking.verdict import ProblemHeading
 from grader.workflow import matching
 from grader.workflow.announcing import what_differs, what_moves
 from grader.workflow.memory import NEVER_MARKED, Memory, Options
 from grader.workflow.platforms import withdraw_uploads
+from grader.workflow.practice import practice_settings
 from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import with_bases
 from grader.workflow.verdicts import mark_as_edition, set_up_notes, update_verdicts
@@ -46,6 +48,7 @@ class _Course:
     source: Path | None  # None if the folder's own copy of the work stands in for it
     intake: Intake
     changed_settings: bool  # they are meant to differ from those of the class's kit
+    final_settings: Settings | None  # see `Marking`
 
 
 def mark(
@@ -65,6 +68,7 @@ def mark(
     drop_missing: bool = False,
     changed_settings: bool = False,
     announce: Callable[[str], None] = lambda note: None,
+    practice: bool | None = None,
 ) -> Published:
     """Mark the submissions in `source`, and write the grades, feedback and uploads to `out`.
 
@@ -72,7 +76,8 @@ def mark(
         mark(None, Path("results"))  # Again, as before.
 
     The folder remembers its source, assignment, cases, settings and class list, so each that is None stays
-    as it was. `announce` is told what differs, before any mark is written.
+    as it was. `announce` is told what differs, before any mark is written. With `practice`, a new folder
+    holds a round before the deadline, for good: it draws its own secret, and gives feedback but no grades.
 
     A fault in the set-up raises SetupError before any student's code has run. So does a `source` without
     some of the students who were marked in `out`, unless `drop_missing`, and a class whose kit had other
@@ -82,7 +87,7 @@ def mark(
     _check_out(out, source)
     # A new folder is made only once its class has been read, so that a mistake leaves nothing behind.
     is_new = not ((out / STORE).exists() or is_results_folder(out))
-    course = _read(given, Memory(out), changed_settings) if is_new else None
+    course = _read(given, Memory(out), changed_settings, bool(practice)) if is_new else None
     with open_for_marking(out) as (ledger, damage):
         memory, journal = (
             Memory(out, ledger.marking() or ledger.begun() or NEVER_MARKED, ledger),
@@ -90,10 +95,10 @@ def mark(
         )
         earlier = memory.last
         check_decisions(ledger, earlier, journal, out)
-        course = course or _read(given, memory, changed_settings)
-        if not drop_missing:
+        secret = course_secret(ledger, out, secret, practice)
+        course = course or _read(given, memory, changed_settings, is_for_practice(secret))
+        if not (drop_missing or is_for_practice(secret)):  # Before the deadline, work may be withdrawn.
             matching.refuse_to_drop(earlier, course.intake.submissions, out)
-        secret = course_secret(ledger, out, secret)
         wanted, reused = _narrowed(course.materials, only, earlier)
         built = course.materials.build(secret, course.cases, wanted)
         marking = _begin(ledger, given, memory, course, built, journal.read())
@@ -143,13 +148,15 @@ def _check_out(out: Path, source: Path | None) -> None:
         raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
 
 
-def _read(given: Options, memory: Memory, changed_settings: bool) -> _Course:
+def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool) -> _Course:
     """Read the class, and check that it belongs with this assignment and this folder."""
     last, source = memory.last, given.source or memory.source
-    settings = given.settings or last.settings
+    remembered = last.final_settings or last.settings
+    settings = given.settings or remembered
     materials = find_assignment(given.assignment or memory.assignment, settings)
     matching.refuse_other_assignment(last, materials, memory.folder)
-    changed_settings |= last.changed_settings and last.settings == settings
+    changed_settings |= last.changed_settings and remembered == settings
+    final, settings = (settings, practice_settings(settings)) if practice else (None, settings)
     if source:
         intake = memory.read(source, given, materials.files, settings)
         matching.refuse_other_activity(last, intake, memory.folder)
@@ -158,7 +165,7 @@ def _read(given: Options, memory: Memory, changed_settings: bool) -> _Course:
         intake = Intake(submissions, [*notes, *intake.notes], intake.uploads)
     else:
         intake = memory.stored_class(given, settings)
-    return _Course(materials, settings, given.cases or memory.cases, source, intake, changed_settings)
+    return _Course(materials, settings, given.cases or memory.cases, source, intake, changed_settings, final)
 
 
 def _narrowed(
@@ -201,6 +208,7 @@ def _begin(
         changed_settings=course.changed_settings,
         bases=with_bases(ledger, last, decisions).bases,
         rubric_out_of=rubric_out_of | last.rubric_out_of,
+        final_settings=course.final_settings,
     )
     ledger.keep_begun(marking)
     return marking

@@ -27,6 +27,7 @@ from grader.marking.spool import Spool, SpooledList
 from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
+from grader.workflow.practice import as_practice
 
 CONFLICT = "conflict"
 _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
@@ -43,6 +44,9 @@ def jobs_of(ledger: Ledger, entry: Entry, decisions: Decisions) -> tuple[dict[st
 def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions) -> StudentResult:
     """Work out one student's marks, in the order that the desk's manual gives."""
     id = entry.submission.id
+    if marking.practice:
+        result = _as_judged(ledger, marking, entry, Decisions())
+        return as_practice(apply_policy(result, entry.submission, marking.settings))
     adjustments = decisions.in_force(id, Adjustment)
     result = override_problems(_as_judged(ledger, marking, entry, decisions), decisions, marking, entry)
     result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
@@ -137,7 +141,14 @@ def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Result
     students = [_spooled(result_of(ledger, marking, entry, decisions), spool) for entry in marking.entries]
     notes = [*marking.notes, *_unused(marking, decisions)]
     return Results(
-        FORMAT, marking.title, marking.partial, notes, students, marking.containment, marking.python
+        FORMAT,
+        marking.title,
+        marking.partial,
+        notes,
+        students,
+        marking.containment,
+        marking.python,
+        marking.practice,
     )
 
 

@@ -133,14 +133,14 @@ def _settle(result: StudentResult, override: Override, change: ReviewItem | None
         added = [change]
     review = [item for item in result.review if item not in settled]
     problems = {
-        id: replace(problem, findings=list(map(_decided, problem.findings)))
+        id: replace(problem, findings=list(map(decided, problem.findings)))
         for id, problem in result.problems.items()
         if any(item.problem == id for item in settled)
     }
     return replace(result, review=review + added, problems=result.problems | problems)
 
 
-def _decided(finding: Explanation) -> Explanation:
+def decided(finding: Explanation) -> Explanation:
     """Drop the words that tell a student to wait for a decision."""
     if not finding.held_back:
         return finding

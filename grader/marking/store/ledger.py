@@ -1,6 +1,5 @@
 """The kinds of record in the store: the secret, files, verdicts and the latest marking."""
 
-import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,15 +10,12 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from grader.marking.calls import Calls, listed
-from grader.marking.errors import SetupError
 from grader.marking.settings import HandMarkedPart, RubricItem, Settings
-from grader.marking.store.database import BACKUP, FILE, PRIVATE, SECRET_FILE, Store, was_marked
+from grader.marking.store.database import BACKUP, FILE, Store
 from grader.marking.submission import Submission
 from grader.marking.verdict import ProblemHeading, Verdict
-from grader.marking.writing import write_atomically
 from grader.student.core.finding import Finding
 from grader.student.core.hashing import digest
-from grader.student.text import read_text
 
 Value = TypeVar("Value")
 
@@ -69,6 +65,11 @@ class Marking:
     changed_settings: bool = False  # the settings are meant to differ from those of the class's kit
     bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
     rubric_out_of: dict[str, float] = field(default_factory=dict)  # see `parts`
+    final_settings: Settings | None = None  # in a practice round, the course's own, which `settings` adapt
+
+    @property
+    def practice(self) -> bool:
+        return self.final_settings is not None
 
     @property
     def title(self) -> str:
@@ -244,29 +245,3 @@ class Ledger:
         if value is None:
             raise self._store.damaged(f"a record of the kind '{kind}' is missing")
         return value
-
-
-def course_secret(ledger: Ledger, folder: Path, given: str | None) -> str:
-    """Get the folder's secret, or set it if it has none. It never changes, so all meet the same cases."""
-    if given is not None and not (given := given.strip()):
-        raise SetupError("--secret is empty.")
-    secret = ledger.secret() or _copy_of_secret(folder) or given
-    if not secret and was_marked(folder):
-        raise SetupError(
-            f"The secret was lost with {folder}'s store, and there is no {SECRET_FILE}. Give the `pacgrade "
-            "mark` command again with --secret. A new secret draws other cases, so marks may change."
-        )
-    secret = secret or secrets.token_hex(16)
-    ledger.keep_secret(secret)
-    write_atomically(folder / SECRET_FILE, secret + "\n", mode=PRIVATE)
-    if given not in (None, secret):
-        raise SetupError(
-            f"{folder} was marked with another secret, which is in {folder / SECRET_FILE}. "
-            "Leave out --secret to use that one, or choose another --out."
-        )
-    return secret
-
-
-def _copy_of_secret(folder: Path) -> str:
-    path = folder / SECRET_FILE
-    return read_text(str(path)).strip() if path.is_file() else ""
