@@ -70,8 +70,6 @@ def take_from_copy(marked: ResultsFolder, copy: ResultsFolder, jobs: int, progre
 
     Returns the ids for which the two folders still have other files.
     """
-    if copy.marking.practice != marked.marking.practice:
-        raise SetupError("A practice round cannot be merged with a final marking.")
     theirs = {entry.submission.id: entry for entry in copy.marking.entries}
     bases, resubmitted = with_bases(copy.ledger, copy.marking, copy.decisions).bases, []
     with marking_alone(marked):

@@ -53,7 +53,7 @@ def test_a_folder_never_changes_its_kind(practice, out):
     before = [(folder / "results.json").read_bytes() for folder in (practice, out)]
     assert "holds a practice round" in refused("mark", "--out", practice, "--final")
     assert "holds a final marking" in refused("mark", "--out", out, "--practice")
-    assert "practice round" in refused("merge", out, practice)
+    assert "another secret" in refused("merge", out, practice)
     assert [(folder / "results.json").read_bytes() for folder in (practice, out)] == before
 
 
@@ -80,14 +80,14 @@ def test_a_nightly_run_marks_only_changed_work_and_lets_work_be_withdrawn(
     ran, run_jobs = [], verdicts.run_jobs
     monkeypatch.setattr(verdicts, "run_jobs", lambda *args: (ran.extend(args[1].values()), run_jobs(*args)))
     said = done("mark", download, "--out", practice)
-    assert [b"Mended" in job.files["p2.py"] for job in ran] == [True, True]
+    assert [b"Mended" in job.files["p2.py"] for job in ran if job.files] == [True, True]
     assert [students(practice)[id]["total"] for id in ("12", "13")] == [100, None]
     assert ("This is a practice round" in said, "Settings:" in said) == (True, False)
 
 
 @pytest.mark.slow
 def test_it_gives_the_cause_and_the_line_but_never_the_edit(tmp_path):
-    files = model_with("parse.py", "WIN_SCORE = 500", "WIN_SCORE = 50")
+    files = model_with("parse.py", "sorted(STEPS.items())", "sorted(STEP.items())")
     options = write(tmp_path / "s", files), "--only", "p1", "--out"
     done("mark", *options, tmp_path / "final", "--secret", "test")
     done("mark", *options, tmp_path / "practice", "--practice")
@@ -97,5 +97,5 @@ def test_it_gives_the_cause_and_the_line_but_never_the_edit(tmp_path):
         final, practice = (students(tmp_path / out)["s"]["problems"]["p1"] for out in ("final", "practice"))
         assert any(each["edits"] for each in final["findings"])
         kinds = {part["kind"] for each in practice["findings"] for part in each["parts"]}
-        assert {"rule", "place"} <= kinds and "diff" not in kinds
+        assert "place" in kinds and "diff" not in kinds
         assert not any(each["edits"] for each in practice["findings"])

@@ -10,6 +10,7 @@ from grader.marking.results import Results, StudentResult
 class Held(StrEnum):
     """Why a grade stays here. The value follows a count, or the word "is"."""
 
+    PRACTICE = "marked for practice only"
     PARTIAL = "marked for only some problems"
     UNMARKED = "waiting for a hand-marked part"
     IN_REVIEW = "in review"
@@ -17,6 +18,8 @@ class Held(StrEnum):
 
 def why_held(student: StudentResult, results: Results, despite_review: bool = False) -> Held | None:
     """Give the cause, if there is one. `despite_review` lets any grade pass that lacks no part's mark."""
+    if results.practice:
+        return Held.PRACTICE
     if any(item.code == UNMARKED for item in student.review):
         return Held.UNMARKED
     if despite_review:
