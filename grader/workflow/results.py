@@ -9,7 +9,7 @@ from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.marks.adjustments import add_comments, adjust_total
 from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments, other_ids
 from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, EditionChoice, Override
-from grader.marking.marks.editions import one_item_for_edition
+from grader.marking.marks.editions import awaiting_edition, one_item_for_edition
 from grader.marking.marks.journal import FILE as OVERRIDES_FILE
 from grader.marking.marks.overrides import override_problems, override_total
 from grader.marking.marks.parts import UNMARKED, part_verdict, rubric_conflicts
@@ -68,7 +68,11 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
                 replace(each, listed_under=under) if _is_shared(each, part.id) else each for each in review
             ]
     is_waiting = any(item.code == UNMARKED for item in review)
-    return replace(result, total=None if is_waiting else result.total, review=review)
+    result = replace(result, total=None if is_waiting else result.total, review=review)
+    for choice in decisions.in_force(id, EditionChoice):  # This is last, so that no decision can close it.
+        if choice.assignment != marking.assignment and not ledger.edition(entry.work, choice.assignment):
+            return awaiting_edition(result, choice.assignment)
+    return result
 
 
 def _is_shared(item: ReviewItem, part: str) -> bool:

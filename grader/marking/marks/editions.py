@@ -7,6 +7,7 @@ from grader.student.core.finding import Part, as_text, words
 
 OTHER_EDITION = "other-edition"
 OTHER_RULES = "other-rules"
+NOT_YET_MARKED = "edition-not-marked"
 
 
 def one_item_for_edition(result: StudentResult) -> StudentResult:
@@ -25,3 +26,13 @@ def one_item_for_edition(result: StudentResult) -> StudentResult:
         None, OTHER_EDITION, as_text(parts), "Written for another edition", parts, items[0].edition
     )
     return replace(result, review=[whole, *(item for item in result.review if item not in items)])
+
+
+def awaiting_edition(result: StudentResult, edition: str) -> StudentResult:
+    """Give no total until the work has been marked as the edition that was chosen for it."""
+    seen = words(f"The staff chose to mark this work as {edition}, and that marking has not finished.")
+    parts = [seen, Part("question", f"Use the desk, or `pacgrade remark` with `--assignment {edition}`.")]
+    waiting = ReviewItem(None, NOT_YET_MARKED, as_text(parts), f"Not yet marked as {edition}", parts, edition)
+    return replace(
+        result, total=None, review=[waiting, *(each for each in result.review if not each.edition)]
+    )
