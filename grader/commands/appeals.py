@@ -102,8 +102,9 @@ def review(
             notes, steps = published.results.notes, published.upload_steps
         except ReadOnly as cause:
             notes = [*marked.results().notes, f"The reports were not written again: {cause}"]
-        queue = ReviewQueue(marked)
-        terminal.print_lines(*notes, *listing.review_lines(marked, queue, queue.items(selection)), *steps)
+        terminal.print_lines(
+            *notes, *listing.review_lines(marked, ReviewQueue(marked).items(selection)), *steps
+        )
 
 
 def override(

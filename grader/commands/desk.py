@@ -1,6 +1,7 @@
 """The review desk, and the commands that do what it does. `review` and `override` are in appeals.py."""
 
 import os
+import signal
 from pathlib import Path
 from typing import Annotated
 
@@ -29,10 +30,13 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="By default, one that is free.")] = 0,
 ) -> None:
     """Open the review desk, a web app on this machine, and print its address."""
-    from grader.desk.web.server import serve  # Flask takes a while to import
+    from grader.desk.web.server import open_desk  # Flask takes a while to import
 
-    with plain_errors():
-        serve(folder, port, typer.echo, replay_of=record)
+    with plain_errors(), open_desk(folder, port, replay_of=record) as (server, address):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        typer.echo(f"The desk is at {address}")
+        typer.echo("Whoever has that address can change marks. Each decision is saved at once. Ctrl-C stops.")
+        server.serve_forever()
 
 
 def export(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for, line_in_question, source_text
 from grader.desk.fixes import Fix
-from grader.desk.queue import QueueItem, ReviewQueue
+from grader.desk.queue import QueueItem
 from grader.desk.suggestions import suggest
 from grader.marking.errors import SetupError
 from grader.marking.marks.decisions import Decision, Decisions, Undo
@@ -21,7 +21,7 @@ _LINES_OF_CODE = 12
 _INDENT = " " * 6
 
 
-def review_lines(marked: MarkedClass, queue: ReviewQueue, items: list[QueueItem]) -> Iterator[str]:
+def review_lines(marked: MarkedClass, items: list[QueueItem]) -> Iterator[str]:
     last = None
     for item in sorted(items, key=lambda item: item.place):
         entry = marked.find(item.student)
@@ -39,7 +39,7 @@ def review_lines(marked: MarkedClass, queue: ReviewQueue, items: list[QueueItem]
             code = marked.code(entry)
             file, line = line_in_question(marked, result, item.problem, code)
             lines += _excerpt(file, line, code[file]) if file in code else []
-        if advice := suggest(marked, result, item.problem, queue.twins(entry)):
+        if advice := suggest(marked, result, item.problem):
             lines.append(f"Suggested: {advice.headline}. {advice.why}")
         yield textwrap.indent("\n".join(lines), _INDENT)
     if not items:

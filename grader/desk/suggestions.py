@@ -1,12 +1,11 @@
 """Suggest how to settle an item, and say why. A person always decides."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.appeals import MarkedClass
 from grader.desk.files import documents_for
 from grader.marking.marks.basis import GROUP_DIFFERS, OLDER, WITHOUT_STUDENT
-from grader.marking.marks.editions import OTHER_RULES
+from grader.marking.marks.editions import NOT_YET_MARKED, OTHER_RULES
 from grader.marking.marks.parts import UNMARKED
 from grader.marking.results import ProblemResult, StudentResult
 from grader.marking.settings import HandMarkedPart
@@ -24,19 +23,18 @@ class Suggestion:
     edition: str | None = None
 
 
-def suggest(
-    marked: MarkedClass, result: StudentResult, problem: str | None, twins: Sequence[Entry]
-) -> Suggestion | None:
+def suggest(marked: MarkedClass, result: StudentResult, problem: str | None) -> Suggestion | None:
     """None where there is nothing to go on: a conflict, a fault of the marker's, a report to be read."""
     entry, items = marked.find(result.id), [item for item in result.review if item.problem == problem]
     codes = {item.code for item in items}
     if not items or codes & {CONFLICT, GROUP_DIFFERS, WITHOUT_STUDENT, "marker-fault"}:
         return None
-    if not problem and OTHER_RULES in codes:
+    if not problem and OTHER_RULES in codes and NOT_YET_MARKED not in codes:
         why = "It earns this much under this term's rules. To see whose it is, try `similarity --against`."
         return Suggestion("Keep the marks", why, "Your code follows another term's rules, not the handout's.")
     if edition := next((item.edition for item in items if item.edition), None):
         why = "The functions have that edition's names. The class's weights still apply."
+        why = "That was decided already, and has not finished." if NOT_YET_MARKED in codes else why
         return Suggestion(f"Mark it as {edition}", why, edition=edition)
     if OLDER in codes:
         earlier = marked.decisions.override(result.id, problem)
@@ -55,7 +53,7 @@ def suggest(
     if not problem:
         why = "A doubt about the submission takes no points by itself."
         return Suggestion("Keep the marks", why, "We checked how your submission was handled.")
-    return _as_for_a_twin(marked, problem, twins) or _as_it_stands(result.problems[problem])
+    return _as_for_a_twin(marked, entry, problem) or _as_it_stands(result.problems[problem])
 
 
 def _lacks_a_file(result: StudentResult) -> bool:
@@ -77,8 +75,9 @@ def _for_a_missing_file(part: HandMarkedPart, entry: Entry) -> Suggestion | None
     return Suggestion(f"0 out of {part.points:g}", why, f"We found no {part.title} ({wanted}).", 0)
 
 
-def _as_for_a_twin(marked: MarkedClass, problem: str, twins: Sequence[Entry]) -> Suggestion | None:
-    for twin in twins:
+def _as_for_a_twin(marked: MarkedClass, entry: Entry, problem: str) -> Suggestion | None:
+    """What was decided for another student whose code is the same, byte for byte."""
+    for twin in (each for each in marked.marking.entries if each.work == entry.work and each is not entry):
         decided = marked.decisions.override(twin.submission.id, problem)
         if decided and decided.work == twin.work:
             theirs = marked.result(twin).problems[problem]

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from grader.desk.web.publisher import Publisher
+from grader.desk.web.background import Background
 from grader.desk.web.server import open_desk
 from grader.student.pacman.replay import record
 from tests.desk.course import mark, write_course
@@ -71,4 +71,4 @@ def sit_down(chromium):
 @pytest.fixture
 def no_reports(monkeypatch):
     """Spares a test that reads no report the process that writes them."""
-    monkeypatch.setattr(Publisher, "ask", lambda self: None)
+    monkeypatch.setattr(Background, "publish", lambda self: setattr(self, "reports", self.written))

@@ -9,6 +9,7 @@ import pytest
 from grader.appeals import open_results
 from grader.desk import drafts
 from grader.desk.queue import ReviewQueue, Selection
+from grader.marking.marks.decisions import EditionChoice
 from grader.marking.submission import Status
 from grader.marking.verdict import Verdict
 from grader.student.core.finding import Finding, Part, Place
@@ -83,6 +84,8 @@ def stage(marked):
     add_student(marked, "late", seconds_late=None)
     decide("late", "report", 5)
     add_student(marked, "edition", Finding("missing-function", "No.", 1, question="?", edition="pacman-2023"))
+    deciding.decide(marked, [EditionChoice(student="chosen", assignment="pacman-2023")])
+    add_student(marked, "chosen")
     for problem in (None, "p2", "report"):
         add_student(marked, f"conflict-{problem}")
         for points in (1, 2):
@@ -106,7 +109,8 @@ def stage(marked):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("no_reports")
-def test_the_item_page_opens_for_every_cause(out, serve, sit_down):
+def test_the_item_page_opens_for_every_cause(out, serve, sit_down, monkeypatch):
+    monkeypatch.setattr("grader.desk.web.background.Background.mark", lambda *_: None)
     on_submission = {*causes_in("grader/marking/intake"), *causes_in("grader", calls=["for_review"])}
     worked_out = set(causes_in(*WORKED_OUT)) - on_submission
     found = {ANY_FINDING, *causes_in("grader", "labs")} - worked_out

@@ -6,9 +6,10 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import edited, write_submission
+from grader.marking.store.locks import locked
 from grader.pacman.course.example import COUNTS_DOTS_ON_SHOW, GHOSTS_SPARE_PACMAN
 from tests.desk.course import done, feedback
-from tests.fixtures.desk import signed_in
+from tests.fixtures.desk import served, settled, signed_in
 from tests.fixtures.downloads import write
 from tests.helpers import students
 
@@ -56,6 +57,33 @@ def test_work_of_another_edition_is_one_item_and_can_be_marked_as_that(marked, s
     assert students(marked(files, "p2,p4"))["s"]["total"] == 15
     done("undo", out)
     assert students(out)["s"]["total"] == 0
+
+
+@pytest.mark.slow
+def test_an_edition_that_fails_or_is_stopped_holds_the_grade_and_the_next_desk_finishes_it(marked):
+    def accept(client):
+        (version,) = re.findall('data-page-version="(.*?)"', client.get("/item?student=s").text)
+        return client.post("/remark?student=s", data={"page_version": version, "edition": "pacman-2023"})
+
+    def standing():
+        return students(out)["s"]["total"], [item["code"] for item in students(out)["s"]["review"]]
+
+    files = model_answer()
+    files["p2.py"] = files["p2.py"].replace("def better_play_single_ghosts", "def play") + OTHER_EDITION
+    out = marked(files, "p2")
+    with served(out) as (_, address), signed_in(address, "Ann") as client:
+        with locked(out, "marking"):
+            accept(client).raise_for_status()
+            assert "could not be marked as pacman-2023" in settled(client)["markings"]
+        done("override", out, "s", "--keep", "--reason", "This does not let the grade go.")
+        assert standing() == (None, ["edition-not-marked"])
+        accept(client).raise_for_status()
+        assert "being marked already" in accept(client).json()["error"]
+    assert standing() == (None, ["edition-not-marked"])
+    with served(out) as (_, address), signed_in(address, "Ann") as client:
+        assert "was marked as pacman-2023" in settled(client)["markings"]
+    assert standing() == (15, [])
+    assert done("history", out).count("marked as pacman-2023") == 1
 
 
 @pytest.mark.slow

@@ -4,6 +4,7 @@ import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx
 import pytest
@@ -11,12 +12,12 @@ from flask import Flask
 
 from grader.appeals import open_results
 from grader.desk.files import document_text
+from grader.desk.web.background import Background
 from grader.desk.web.guard import MOST_REQUEST_BYTES, guard
-from grader.desk.web.publisher import Publisher
 from grader.marking.store.locks import locked
 from grader.workflow import deciding
 from tests.desk.course import PDF, SETTINGS, done, mark, refused
-from tests.fixtures.desk import signed_in
+from tests.fixtures.desk import settled, signed_in
 from tests.fixtures.downloads import write, zipped
 
 ITEM = "?student=12&problem=p2"
@@ -76,6 +77,7 @@ def test_a_wrong_form_is_explained_and_saves_nothing(client, out):
         ("/decide", {"points": "-1"}, "between 0 and 60"),
         ("/decide", {"reason": " "}, "reason in words"),
         ("/decide", {"reason": "x" * MOST_REQUEST_BYTES}, "at most 2 MB"),
+        ("/remark", {"edition": "pacman-2023"}, "not waiting to be marked as that edition"),
         ("/decide-many", {}, "No item is ticked"),
         ("/slip", {"fix": "made-up", "slips": "1"}, "no longer has the fix"),
         ("/try", {"file": "../p2.py", "text": "x"}, "not one of this student's files"),
@@ -159,9 +161,15 @@ def test_a_mark_is_not_kept_once_the_decision_that_gave_it_is_undone(client, out
     assert re.search(r"undid \w+: Bo 12, p2: set to 10", done("history", out))
 
 
-def test_a_second_marking_at_once_is_told_to_wait(client, out):
+@pytest.mark.slow
+def test_a_second_marking_at_once_is_told_to_wait_and_can_be_tried_again(client, out):
     with locked(out, "marking"):
-        assert "busy with marking" in client.post(f"/remark{ITEM}", data=form_for(client)).json()["error"]
+        client.post(f"/remark{ITEM}", data=form_for(client)).raise_for_status()
+        assert "busy with marking" in settled(client)["markings"]
+    client.post(f"/remark{ITEM}", data=form_for(client)).raise_for_status()
+    assert "was marked again" in settled(client)["markings"]
+    client.post("/dismiss", data={"marked": "12"})
+    assert not settled(client)["markings"].strip()
 
 
 def test_a_port_that_is_taken_is_named(out):
@@ -171,18 +179,18 @@ def test_a_port_that_is_taken_is_named(out):
 
 @pytest.mark.slow
 def test_reports_that_could_not_be_written_are_shown_as_a_fault_and_tried_again(out):
-    def fault_after(publisher):
-        publisher.ask()
-        while publisher.is_behind:
+    def written():
+        background.publish()
+        while background.is_behind:
             time.sleep(0.01)
-        return publisher.fault
+        return background.written
 
-    with Publisher(out) as publisher:
+    with closing(Background(out)) as background:
         write(out / "overrides.toml", "[[override]]")
-        assert "student is missing" in fault_after(publisher)
+        assert "student is missing" in written().fault
         (out / "overrides.toml").unlink()
-        assert fault_after(publisher) == ""
-        assert any("Held back" in line for line in publisher.lines)
+        assert written().fault == ""
+        assert any("Held back" in line for line in background.written.lines)
 
 
 def test_the_count_of_items_left_follows_the_filter_and_each_decision(client, out):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from grader.appeals import open_results
 from grader.desk import drafts
-from grader.desk.web import publisher
+from grader.desk.web import background
 from grader.workflow import deciding
 from tests.desk.course import RENAMED, RIGHT, total
 
@@ -221,7 +221,7 @@ def test_a_saved_comment_is_removed_and_its_mark_stays(tab, out):
 def test_every_page_says_when_the_grades_were_not_written_and_they_are_tried_again(
     out, serve, sit_down, monkeypatch
 ):
-    monkeypatch.setattr(publisher, "_SECONDS_BETWEEN_TRIES", 1)
+    monkeypatch.setattr(background, "_SECONDS_BETWEEN_TRIES", 1)
     other = sit_down(serve(out))
     other.get_by_text("Grades up to date").wait_for()
     (out / "grades.csv").unlink()

@@ -8,23 +8,19 @@ from urllib.parse import quote
 from flask import Blueprint, abort, jsonify, request
 from werkzeug.wrappers import Response
 
-from grader.appeals import open_results
 from grader.desk import drafts
 from grader.desk.fixes import Fix, as_source, mended_files
 from grader.desk.listing import in_words
 from grader.desk.queue import rivals_on
-from grader.desk.web.state import NAME_COOKIE, Desk, asked_item, at_desk, link, link_to, selection, who
+from grader.desk.web.state import NAME_COOKIE, asked_item, desk, link, link_to, who
 from grader.lms.sheet import number
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import Decision, Override, SavedComment
+from grader.marking.marks.decisions import Decision, EditionChoice, Override, SavedComment
 from grader.marking.store.ledger import Entry
 from grader.student.text import printable
-from grader.workflow import deciding, remarking
-from grader.workflow.deciding import as_reason, staff_name
+from grader.workflow.deciding import as_reason, decide, draft, staff_name
 
 routes = Blueprint("forms", __name__)
-
-_CORES = os.cpu_count() or 1
 
 Shown = tuple[Entry, str | None, set[str]]  # a student, a problem, and the decisions that the page showed
 
@@ -45,94 +41,82 @@ def name() -> Response:
 
 
 @routes.post("/decide")
-def decide() -> Response:
-    with at_desk() as desk:
-        (entry, problem, seen), marked, form = _shown(desk), desk.marked, request.form
-        basis = {"rubric": form.getlist("rubric")} if marked.part(problem) else {}
-        mark = deciding.draft(marked, entry, problem, _number("points"), form["reason"], seen, **basis)
-        saved = [SavedComment(text=mark.reason)] if "remember" in form and mark.reason else []
-        _save(desk, [mark, *saved], seen)
-        return _go_on(desk, entry, problem)
+def decide_one() -> Response:
+    (entry, problem, seen), form = _shown(), request.form
+    basis = {"rubric": form.getlist("rubric")} if desk.marked.part(problem) else {}
+    mark = draft(desk.marked, entry, problem, _number("points"), form["reason"], seen, **basis)
+    saved = [SavedComment(text=mark.reason)] if "remember" in form and mark.reason else []
+    _save([mark, *saved], seen)
+    return _go_on(entry, problem)
 
 
 @routes.post("/decide-many")
 def decide_many() -> Response:
-    with at_desk() as desk:
-        items, points, reason = _ticked(desk), _number("points"), request.form["reason"]
-        marks = [deciding.draft(desk.marked, entry, id, points, reason, seen) for entry, id, seen in items]
-        if points and len({mark.out_of for mark in marks}) > 1:
-            raise SetupError("These are worth different points. Choose one problem at a time.")
-        _save(desk, marks, {id for _, _, seen in items for id in seen})
-        return jsonify(go=link("/", cause=None))
+    items, points, reason = _ticked(), _number("points"), request.form["reason"]
+    marks = [draft(desk.marked, entry, problem, points, reason, seen) for entry, problem, seen in items]
+    if points and len({mark.out_of for mark in marks}) > 1:
+        raise SetupError("These are worth different points. Choose one problem at a time.")
+    _save(marks, {id for _, _, seen in items for id in seen})
+    return jsonify(go=link("/", cause=None))
 
 
 @routes.post("/choose")
 def choose() -> Response:
     """End a conflict, by making one of its decisions again."""
-    with at_desk() as desk:
-        entry, problem, seen = _shown(desk)
-        rivals = rivals_on(desk.marked.decisions, entry.submission.id, problem)
-        if not (chosen := [each for each in rivals if each.id == request.form["decision"]]):
-            abort(409, "Someone has settled this conflict already.")
-        _save(desk, chosen, seen)
-        return _go_on(desk, entry, problem)
+    entry, problem, seen = _shown()
+    rivals = rivals_on(desk.marked.decisions, entry.submission.id, problem)
+    if not (chosen := [each for each in rivals if each.id == request.form["decision"]]):
+        abort(409, "Someone has settled this conflict already.")
+    _save(chosen, seen)
+    return _go_on(entry, problem)
 
 
 @routes.post("/undo")
 def undo() -> Response:
     """Take an action back. If that opens one item again, go there."""
-    with at_desk() as desk:
-        taking_back = drafts.undo(desk.marked.decisions, request.form["decision"])
-        marks = [e for e in desk.marked.decisions.actions[taking_back.undoes] if isinstance(e, Override)]
-        _save(desk, [taking_back], set())
-        items = [item for each in marks if (item := desk.queue.item(each.about, each.problem))]
-        said = f"You {in_words(desk.marked, taking_back)}"
-        return jsonify(go=link_to(items[0])) if len(items) == 1 else jsonify(said=said)
+    taking_back = drafts.undo(desk.marked.decisions, request.form["decision"])
+    marks = [e for e in desk.marked.decisions.actions[taking_back.undoes] if isinstance(e, Override)]
+    _save([taking_back], set())
+    items = [item for each in marks if (item := desk.queue.item(each.about, each.problem))]
+    said = f"You {in_words(desk.marked, taking_back)}"
+    return jsonify(go=link_to(items[0])) if len(items) == 1 else jsonify(said=said)
 
 
 @routes.post("/adjust")
 def adjust() -> Response:
-    with at_desk() as desk:
-        (entry, _, seen), form = _shown(desk), request.form
-        return _save(
-            desk,
-            [drafts.adjustment(desk.marked, entry, form["kind"], _number("amount"), form["reason"])],
-            seen,
-        )
+    (entry, _, seen), kind, reason = _shown(), request.form["kind"], request.form["reason"]
+    return _save([drafts.adjustment(desk.marked, entry, kind, _number("amount"), reason)], seen)
 
 
 @routes.post("/comment")
 def comment() -> Response:
-    with at_desk() as desk:
-        (entry, problem, seen), form = _shown(desk), request.form
-        remark = drafts.comment(desk.marked, entry, problem, form["file"], _whole("line"), form["text"])
-        return _save(desk, [remark], seen)
+    (entry, problem, seen), file, text = _shown(), request.form["file"], request.form["text"]
+    return _save([drafts.comment(desk.marked, entry, problem, file, _whole("line"), text)], seen)
 
 
 @routes.post("/remove-saved-comment")
 def remove_saved_comment() -> Response:
-    with at_desk() as desk:
-        return _save(desk, [SavedComment(text=as_reason(request.form["text"]), removed=True)], set())
+    return _save([SavedComment(text=as_reason(request.form["text"]), removed=True)], set())
 
 
 @routes.post("/rubric")
 def rubric() -> Response:
-    with at_desk() as desk:
-        (_, problem, seen), form = _shown(desk), request.form
-        part = drafts.part_named(desk.marked, problem)
-        change = drafts.rubric_item(desk.marked, part, form.get("item"), _number("cost"), form["text"])
-        return _save(desk, [change], seen)
+    (_, part, seen), item, text = _shown(), request.form.get("item"), request.form["text"]
+    change = drafts.rubric_item(
+        desk.marked, drafts.part_named(desk.marked, part), item, _number("cost"), text
+    )
+    return _save([change], seen)
 
 
 @routes.post("/try")
 def try_fix() -> Response:
-    with at_desk() as desk:
-        (entry, problem, _), form = _shown(desk), request.form
-        earlier, key = desk.fix(entry, problem), desk.fix_key(entry, problem)
-        edited = earlier.edited if earlier else mended_files(desk.marked, entry, problem)
-        problems = [problem] if problem and "everywhere" not in form else []
-        fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
-    fix.run(_CORES)
+    (entry, problem, _), form = _shown(), request.form
+    earlier, key = desk.fix(entry, problem), desk.fix_key(entry, problem)
+    edited = earlier.edited if earlier else mended_files(desk.marked, entry, problem)
+    problems = [problem] if problem and "everywhere" not in form else []
+    fix = Fix(desk.marked, entry, edited | {form["file"]: as_source(form["text"])}, problems)
+    desk.end_turn()
+    fix.run(os.cpu_count() or 1)
     desk.fixes[key] = fix
     return jsonify({})
 
@@ -140,58 +124,71 @@ def try_fix() -> Response:
 @routes.post("/slip")
 def slip() -> Response:
     """Count a fix, or drop it. The score comes from the fix that the desk ran, never from the form."""
-    with at_desk() as desk:
-        (entry, problem, seen), form = _shown(desk), request.form
-        if not (fix := desk.fix(entry, problem)) or fix.id != form["fix"]:
-            abort(409, "The desk no longer has the fix that this page showed. Score it again.")
-        if "drop" not in form:
-            slips = _whole("slips") if form["slips"] else None
-            _save(desk, fix.decisions(desk.marked, form["reason"], slips, seen), seen)
-        del desk.fixes[desk.fix_key(entry, problem)]
-        return jsonify({}) if "drop" in form else _go_on(desk, entry, problem)
+    (entry, problem, seen), form = _shown(), request.form
+    if not (fix := desk.fix(entry, problem)) or fix.id != form["fix"]:
+        abort(409, "The desk no longer has the fix that this page showed. Score it again.")
+    if "drop" not in form:
+        slips = _whole("slips") if form["slips"] else None
+        _save(fix.decisions(desk.marked, form["reason"], slips, seen), seen)
+    del desk.fixes[desk.fix_key(entry, problem)]
+    return jsonify({}) if "drop" in form else _go_on(entry, problem)
 
 
 @routes.post("/remark")
 def remark() -> Response:
-    """Run the code of one student, or of those ticked, again: as the class's edition or another."""
-    with at_desk() as desk:
-        items = [_shown(desk)] if "student" in request.args else _ticked(desk)
-    with open_results(desk.marked.folder) as marked:
-        entries = {entry.submission.id: entry for entry, _, _ in items}.values()
-        if not (edition := request.form.get("edition")):
-            for entry in entries:
-                marked.remark(entry, None, _CORES, lambda fraction: None)
-            return jsonify({})
-        choices = [remarking.judge_as(marked, each, edition, _CORES, lambda _: None) for each in entries]
-    with at_desk() as desk:
-        return _save(desk, choices, {id for _, _, seen in items for id in seen})
+    """Start to mark one student, or those ticked: again, or as the edition that their item names.
+
+    The choice of an edition is saved first. It holds the grade until the marking has finished.
+    """
+    items = [_shown()] if "student" in request.args else _ticked()
+    students, edition = dict.fromkeys(each.submission.id for each, _, _ in items), request.form.get("edition")
+    if busy := list(filter(desk.background.is_marking, students)):
+        abort(409, f"{busy[0]} is being marked already.")
+    if edition and not all(
+        (item := desk.queue.item(id, None)) and item.edition == edition for id in students
+    ):
+        abort(409, "This work is not waiting to be marked as that edition.")
+    if edition and (new := [id for id in students if id not in desk.unfinished()]):
+        choices = [EditionChoice(student=id, assignment=edition) for id in new]
+        _save(choices, {id for _, _, seen in items for id in seen})
+    for id in students:
+        desk.background.mark(id, edition or "")
+    if "student" not in request.args:
+        return jsonify(go=link("/", cause=None))
+    return _go_on(*items[0][:2]) if edition else jsonify({})
 
 
-def _shown(desk: Desk) -> Shown:
-    entry, problem = asked_item(desk)
+@routes.post("/dismiss")
+def dismiss() -> Response:
+    """Stop showing how a student's marking ended."""
+    if not desk.background.is_marking(student := request.form["marked"]):
+        desk.background.markings.pop(student, None)
+    return jsonify({})
+
+
+def _shown() -> Shown:
+    entry, problem = asked_item()
     return entry, problem, desk.seen(entry, problem, request.form["page_version"])
 
 
-def _ticked(desk: Desk) -> list[Shown]:
-    items: list[Shown] = []
-    for student, problem, page_version in map(json.loads, request.form.getlist("item")):
-        entry = desk.marked.find(student)
-        items.append((entry, problem, desk.seen(entry, problem, page_version)))
-    if not items:
+def _ticked() -> list[Shown]:
+    ticked = map(json.loads, request.form.getlist("item"))
+    if not (items := [(desk.marked.find(id), problem, version) for id, problem, version in ticked]):
         raise SetupError("No item is ticked.")
-    return items
+    return [(entry, problem, desk.seen(entry, problem, version)) for entry, problem, version in items]
 
 
-def _save(desk: Desk, decisions: Sequence[Decision], seen: set[str]) -> Response:
-    deciding.decide(desk.marked, decisions, who(), seen)
+def _save(decisions: Sequence[Decision], seen: set[str]) -> Response:
+    decide(desk.marked, decisions, who(), seen)
     desk.catch_up()
     return jsonify({})
 
 
-def _go_on(desk: Desk, entry: Entry, problem: str | None) -> Response:
-    """Go to the next item, unless this one is still open, as after a conflict."""
+def _go_on(entry: Entry, problem: str | None) -> Response:
+    """Go to the next item, unless this one still needs a person, as after a conflict."""
     id = entry.submission.id
-    return jsonify(go=link_to(desk.queue.item(id, problem) or desk.queue.beside(id, problem, selection())))
+    still_open = None if desk.background.is_marking(id) else desk.queue.item(id, problem)
+    return jsonify(go=link_to(still_open or desk.beside(id, problem)))
 
 
 def _number(field: str) -> float | None:

@@ -1,11 +1,10 @@
-"""Put the desk's app together, and serve it until Ctrl-C."""
+"""Put the desk's app together."""
 
 import logging
 import secrets
-import signal
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flask import Flask
@@ -14,22 +13,12 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from grader.appeals import open_results
 from grader.desk.web import forms, pages
 from grader.desk.web.guard import guard
-from grader.desk.web.publisher import Publisher
 from grader.desk.web.state import Desk, ReplayOf
 from grader.marking.errors import SetupError
 from grader.student.core.hashing import digest
 
 _HOST = "127.0.0.1"
 _PORTS = range(20_000, 30_000)
-
-
-def serve(folder: Path, port: int, say: Callable[[str], None], replay_of: ReplayOf) -> None:
-    with open_desk(folder, port, replay_of) as (server, address):
-        say(f"The desk is at {address}")
-        say("Whoever has that address can change marks. Each decision is saved at once. Ctrl-C stops.")
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt):
-            server.serve_forever()
 
 
 @contextmanager
@@ -39,14 +28,15 @@ def open_desk(
     """Give a server that is ready to run, and its address. The results are up to date when the block ends."""
     token, id = secrets.token_urlsafe(24), digest(str(folder.resolve()))[:8]
     logging.getLogger("werkzeug").setLevel(logging.WARNING)  # its log of requests would hold the token
-    with open_results(folder) as marked, _listen(port, id) as listener, Publisher(folder) as publisher:
-        app = Flask(__name__, static_folder=None)
-        app.extensions["desk"] = Desk(id, marked, publisher, replay_of)
+    with open_results(folder) as marked, _listen(port, id) as listener:
+        app, port = Flask(__name__, static_folder=None), listener.getsockname()[1]
+        desk = app.extensions["desk"] = Desk(id, marked, replay_of)
         guard(app, token)
+        app.before_request(desk.take_turn)
+        app.teardown_request(desk.end_turn)
         app.register_blueprint(pages.routes)
         app.register_blueprint(forms.routes)
-        port = listener.getsockname()[1]
-        with make_server(_HOST, port, app, threaded=True, fd=listener.fileno()) as server:
+        with closing(desk.background), make_server(_HOST, port, app, True, fd=listener.fileno()) as server:
             yield server, f"http://{_HOST}:{port}/?token={token}"
 
 

@@ -1,19 +1,20 @@
 """What the desk holds between requests, and what every request says: who, which item, which filter."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote, urlencode
 
-from flask import abort, current_app, request
+from flask import abort, current_app, g, request
+from werkzeug.local import LocalProxy
 
 from grader.appeals import MarkedClass
 from grader.desk.fixes import Fix
 from grader.desk.queue import QueueItem, ReviewQueue, Selection
-from grader.desk.web.publisher import Publisher
+from grader.desk.web.background import Background
 from grader.marking.marks.decisions import EditionChoice, RubricChange
+from grader.marking.marks.editions import NOT_YET_MARKED
 from grader.marking.marks.parts import rubric_of
 from grader.marking.store.ledger import Entry
 from grader.student.core.hashing import digest
@@ -25,16 +26,44 @@ _FILTERS = ("cause", "only", "share")
 
 
 class Desk:
-    def __init__(self, id: str, marked: MarkedClass, publisher: Publisher, replay_of: ReplayOf) -> None:
-        self.id, self.marked, self.publisher, self.replay_of = id, marked, publisher, replay_of
-        self.queue = ReviewQueue(marked)
+    def __init__(self, id: str, marked: MarkedClass, replay_of: ReplayOf) -> None:
+        self.id, self.marked, self.replay_of = id, marked, replay_of
+        self.queue, self.background = ReviewQueue(marked), Background(marked.folder)
         self.fixes: dict[object, Fix] = {}  # those that were scored and not yet counted, by `fix_key`
-        self.turn = threading.Lock()
-        publisher.ask()  # the last desk may have been killed between a decision and its reports
+        self._turn, self._markings_taken_in = threading.Lock(), 0
+        # The last desk may have been stopped between a decision and its reports, or its marking.
+        self.background.publish()
+        for student, edition in self.unfinished().items():
+            self.background.mark(student, edition)
+
+    def take_turn(self) -> None:
+        """Requests are answered one at a time. One that runs a student's code ends its turn first."""
+        g.has_turn = self._turn.acquire()
+        self.catch_up()
+
+    def end_turn(self, _: object = None) -> None:
+        if g.pop("has_turn", False):
+            self._turn.release()
 
     def catch_up(self) -> None:
-        if self.queue.update():
-            self.publisher.ask()
+        """Take in whatever has been marked or decided since, by anyone."""
+        ended = self.background.markings_ended
+        self.marked.refresh()
+        if self.queue.marking is not self.marked.marking or ended != self._markings_taken_in:
+            self.queue, self._markings_taken_in = ReviewQueue(self.marked), ended
+            self.background.publish()
+        elif self.queue.update():
+            self.background.publish()
+
+    def unfinished(self) -> dict[str, str]:
+        """The edition that was chosen for each student whose work is yet to be marked as it."""
+        items = self.queue.items(Selection(problem="all"))
+        return {item.student: item.edition for item in items if NOT_YET_MARKED in item.cause.split("+")}
+
+    def beside(self, student: str, problem: str | None, backwards: bool = False) -> QueueItem | None:
+        """The next item under the request's filter, or the one before. Work being marked is passed over."""
+        items = self.queue.after(student, problem, selection())[:: -1 if backwards else 1]
+        return next((item for item in items if not self.background.is_marking(item.student)), None)
 
     def page_version(self, entry: Entry, problem: str | None) -> str:
         """Detects a form sent from an outdated page: a hash of what the marks rest on, then the decisions."""
@@ -73,13 +102,7 @@ class Desk:
         return digest(entry.work, entry.documents, marks, [each.code for each in judged.review], rules)[:8]
 
 
-@contextmanager
-def at_desk() -> Iterator[Desk]:
-    """Take a turn at the desk, brought up to date. Students' code is never run during a turn."""
-    desk: Desk = current_app.extensions["desk"]
-    with desk.turn:
-        desk.catch_up()
-        yield desk
+desk = cast(Desk, LocalProxy(lambda: current_app.extensions["desk"]))  # the one that has the request
 
 
 def who() -> str:
@@ -87,7 +110,7 @@ def who() -> str:
     return name and staff_name(name)
 
 
-def asked_item(desk: Desk) -> tuple[Entry, str | None]:
+def asked_item() -> tuple[Entry, str | None]:
     problem = request.args.get("problem") or None
     desk.marked.out_of(problem)
     return desk.marked.find(request.args.get("student", "")), problem

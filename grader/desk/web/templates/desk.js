@@ -169,15 +169,28 @@ function showStatus(kind, text) {
   if (chip && chip.textContent !== text) Object.assign(chip, { className: `chip ${kind}`, textContent: text });
 }
 
+let markingsShown;
+
+// When a marking ends, the queue and that student's pages are brought up to date, unless something is typed there.
+function showMarkings(markup) {
+  if (markup === markingsShown) return;
+  const before = all("#markings form").map((form) => form.dataset.ended);
+  one("#markings").innerHTML = markingsShown = markup;
+  const ended = all("#markings form").filter((form) => !before.includes(form.dataset.ended));
+  const isOutdated = ended.some((form) => one("#waiting") || form.dataset.student === one("main").dataset.student);
+  if (isOutdated && !isBusy && !Object.keys(drafts).length) renew();
+}
+
 async function watchReports() {
   if (!one("#status")) return;
   const before = statusesShown;
   let [kind, text, wait] = ["bad", "The desk does not answer", 2000];
   try {
-    const response = await fetch("/status", { signal: AbortSignal.timeout(15_000) });
-    const { behind, error, fault = error, lines = [] } = await response.json();
+    const response = await fetch("/status" + location.search, { signal: AbortSignal.timeout(15_000) });
+    const { behind, error, fault = error, lines = [], markings } = await response.json();
+    if (markings !== undefined) showMarkings(markings);
     if (fault) text = `The grades are not up to date. ${fault}`;
-    else [kind, text, wait] = behind ? ["", "Writing the grades", 400] : ["good", "Grades up to date", wait];
+    else [kind, text, wait] = behind ? ["", one("#markings progress") ? "Marking" : "Writing the grades", 400] : ["good", "Grades up to date", wait];
     if (one("#steps")) [one("#steps").hidden, one("#steps p").textContent] = [!lines.length, lines.join("\n")];
   } catch {}
   if (statusesShown !== before) return; // Something newer is shown, so this answer may be out of date.
