@@ -114,6 +114,16 @@ class Journal:
             if (text := self._text.removesuffix("\n") + "\n") != read_copy(self._copy):
                 write_copy(self._copy, text)
 
+    def rewrite(self, entries: list[Decision]) -> None:
+        """Write the file afresh, as when a student is erased. The caller holds the lock on the decisions.
+
+        The copy goes first, so that if this is interrupted, what it removes is not taken for damage.
+        """
+        self._copy.unlink(missing_ok=True)
+        if self._path.exists():
+            text = "".join(map(_as_toml, entries))
+            write_atomically(self._path, _HEADING + text.encode(), durable=True)
+
     def _look(self) -> object:
         with suppress(FileNotFoundError):
             status = self._path.stat()
