@@ -24,6 +24,8 @@ class Submission:
     seconds_late: int | None = 0  # after any extension; None if it is, or may be, late by an unknown time
     zip_comment: str = ""  # `pack`'s record of the kit's settings and its trial; once read, only the trial
     group: str = ""  # the same for exactly those who share one hand-in as a group
+    student_number: str = ""  # these two as the platform gives them, if it does
+    email: str = ""
 
     @property
     def has_work(self) -> bool:
