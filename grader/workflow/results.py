@@ -9,7 +9,7 @@ from grader.marking.kit_record import ask_if_passed_at_home
 from grader.marking.marks.adjustments import add_comments, adjust_total
 from grader.marking.marks.basis import GROUP_DIFFERS, group_differs, left_behind, older_adjustments, other_ids
 from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, EditionChoice, Override
-from grader.marking.marks.editions import one_item_for_edition
+from grader.marking.marks.editions import awaiting_edition, one_item_for_edition
 from grader.marking.marks.journal import FILE as OVERRIDES_FILE
 from grader.marking.marks.overrides import override_problems, override_total
 from grader.marking.marks.parts import UNMARKED, part_verdict, rubric_conflicts
@@ -27,6 +27,7 @@ from grader.marking.spool import Spool, SpooledList
 from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
+from grader.workflow.practice import as_practice
 
 CONFLICT = "conflict"
 _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost=1)])
@@ -43,6 +44,9 @@ def jobs_of(ledger: Ledger, entry: Entry, decisions: Decisions) -> tuple[dict[st
 def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions) -> StudentResult:
     """Work out one student's marks, in the order that the desk's manual gives."""
     id = entry.submission.id
+    if marking.practice:
+        result = _as_judged(ledger, marking, entry, Decisions())
+        return as_practice(apply_policy(result, entry.submission, marking.settings))
     adjustments = decisions.in_force(id, Adjustment)
     result = override_problems(_as_judged(ledger, marking, entry, decisions), decisions, marking, entry)
     result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
@@ -64,7 +68,11 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
                 replace(each, listed_under=under) if _is_shared(each, part.id) else each for each in review
             ]
     is_waiting = any(item.code == UNMARKED for item in review)
-    return replace(result, total=None if is_waiting else result.total, review=review)
+    result = replace(result, total=None if is_waiting else result.total, review=review)
+    for choice in decisions.in_force(id, EditionChoice):  # This is last, so that no decision can close it.
+        if choice.assignment != marking.assignment and not ledger.edition(entry.work, choice.assignment):
+            return awaiting_edition(result, choice.assignment)
+    return result
 
 
 def _is_shared(item: ReviewItem, part: str) -> bool:
@@ -137,7 +145,14 @@ def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Result
     students = [_spooled(result_of(ledger, marking, entry, decisions), spool) for entry in marking.entries]
     notes = [*marking.notes, *_unused(marking, decisions)]
     return Results(
-        FORMAT, marking.title, marking.partial, notes, students, marking.containment, marking.python
+        FORMAT,
+        marking.title,
+        marking.partial,
+        notes,
+        students,
+        marking.containment,
+        marking.python,
+        marking.practice,
     )
 
 
