@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from random import Random
 
 from grader.marking.settings import Settings
@@ -17,28 +18,24 @@ _SECONDS = 2
 
 
 def small_games(link: SteppedLink, settings: Settings, rng: Random) -> Iterator[Run]:
-    """Games for the link's problem, in whichever edition the student wrote it. A search gets two."""
-    specs = {
-        name: s for each in EDITIONS.values() for s in each if s.id == link.module for name in s.spellings
-    }
+    """Games for the link's problem, in whichever edition the student wrote it."""
+    specs = {name: s for s in chain(*EDITIONS.values()) if s.id == link.module for name in s.spellings}
     if link.choose_function([*specs], {}):
         return
     spec, variant = specs[link.function], variant_of(settings)
-    for k, has_two in ((2, True), (1, False), (1, True)) if spec.signature.k else ((1, True),):
-        is_stuck = has_two and spec.most_ghosts > 1
-        layout = _small_layout(rng, is_stuck).under(variant)
+    for k, ghosts in ((2, spec.most_ghosts), (1, 1), (1, spec.most_ghosts)):
+        layout = _small_layout(rng, is_stuck=ghosts > 1).under(variant)
         call = Referee(link, variant, spec.signature, "").request(layout, rng.getrandbits(32), _SECONDS, k)
-        setting = f"Your {link.module}.py starts a game on this board{f', with k = {k}' * spec.signature.k}."
-        setting += f" Ghost {layout.actors[1]} is stuck." * is_stuck
-        picture = "\n".join(f"    {row}" for row in layout.rows)
-        yield Run(link, partial(Link.call, call=call), f"{setting}\n\n{picture}")
+        setting = f"Your {spec.id}.py starts a game on this board{f' with k = {k}' * spec.signature.k}."
+        setting += f" Ghost {layout.actors[1]} is stuck.\n" if ghosts > 1 else "\n"
+        yield Run(link, partial(Link.call, call=call), "\n    ".join([setting, *layout.rows]))
 
 
 def _small_layout(rng: Random, is_stuck: bool) -> Layout:
-    """Pac-Man has a choice of moves, and is safe for a round. A stuck ghost has a second in its only way out."""
+    """Pac-Man has a choice, and is safe for a round. A stuck ghost has a second one in its only way out."""
     while True:
         floor = random_floor(rng, rng.randint(7, 9), (2, 6), openness=0.3)
-        layout = populate(rng, floor, 1 + is_stuck, rng.randint(2, 3), seed=rng.randint(1, 99))
+        layout = populate(rng, floor, 1 + is_stuck, rng.randint(2, 3), seed=1)
         if layout and len(layout.exits[layout.pacman]) > 1:
             is_safe = all(manhattan(layout.pacman, ghost) > 2 for ghost in layout.ghosts)
             if is_safe and is_stuck == (set(layout.exits[layout.ghosts[0]].values()) <= set(layout.ghosts)):

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -18,9 +18,10 @@ from grader.student.text import printable
 
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _MOST_GIVEN = 560  # characters
+_LONG_FUNCTION = 80  # lines
 _SHORT_VALUE = re.compile(r"[ -;=-_a-~]{1,40}")  # in ASCII, with no object and no backtick
 _NOT_GIVEN = re.compile(r"\b(set|open|time)\(")  # What these give, or in what order, cannot be known.
-_NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh|id|hash)\(")
+_NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh)\(")
 _source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""))
 
 
@@ -76,7 +77,8 @@ class Run:
     def search(self) -> set[str]:
         """The functions that call themselves, however indirectly."""
         places = {call.number: (call.name, call.file, call.lines[:1]) for call in self.calls}
-        return {call.name for call in self.calls if places[call.number] in map(places.get, call.callers)}
+        stacks = ((places[call.number], [places[at] for at in call.callers]) for call in self.calls)
+        return {each[0] for place, stack in stacks if place in stack for each in stack[stack.index(place) :]}
 
     def source(self, call: Called) -> SourceFile:
         return _source(call.file, self.link.files.get(call.file, b""))
@@ -107,14 +109,12 @@ class Run:
         listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
         return f"Your `{call.name}` in {printable(call.file)} is called, with these values:\n{listed}"
 
-    def listing(self, calls: Iterable[Called]) -> set[tuple[str, int, str]]:
-        """The lines of these calls' functions, and their files' constants."""
-        lines = set()
-        for source, line in {(self.source(call), line) for call in calls for line in call.lines[:1]}:
-            around = [
-                each for each in source.every(ast.FunctionDef) if each.lineno <= line <= each.end_lineno
-            ]
-            for node in [*around[-1:], *(each for each in source.tree.body if isinstance(each, ast.Assign))]:
-                numbers = range(node.lineno, node.end_lineno + 1)
-                lines |= {(source.name, number, source.lines[number - 1].decode()) for number in numbers}
-        return lines
+    def listing(self, call: Called) -> set[tuple[str, int, str]]:
+        """A call's function, and its file's constants. Of a long function, only what is near the lines run."""
+        source, run = self.source(call), call.lines[: max(call.certain, MOST_STEPS)]
+        function = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno]
+        nodes = [*function[-1:], *(node for node in source.tree.body if isinstance(node, ast.Assign))]
+        spans = [range(node.lineno, node.end_lineno + 1) for node in nodes]
+        near = {line + step for line in run for step in range(-3, 4)}
+        shown = (n for span in spans for n in span if len(span) < _LONG_FUNCTION or n in near or n == span[0])
+        return {(call.file, line, source.lines[line - 1].decode()) for line in shown}
