@@ -77,6 +77,12 @@ class _Commands(TyperGroup):
         super().__init__(**options)
         self.commands = _ImportedOnUse({name: place for rows in _PANELS.values() for name, place, _ in rows})
 
+    def invoke(self, ctx: Any) -> Any:
+        from grader.commands.common import plain_errors
+
+        with plain_errors():
+            return super().invoke(ctx)
+
     def format_help(self, ctx: Any, formatter: Any) -> None:
         listed = [
             TyperCommand(name, help=line, rich_help_panel=panel)

@@ -5,7 +5,6 @@ import textwrap
 
 import typer
 
-from grader.commands.common import plain_errors
 from grader.marking.levels import Level, describe
 from grader.marking.sandbox.containment.choice import obstacle, remedy, try_level
 from grader.marking.sandbox.pythons import installed
@@ -15,8 +14,7 @@ _WIDTH = 79
 
 def doctor() -> None:
     """Show which Pythons can run student code here, how well it is contained, and how to get more."""
-    with plain_errors():
-        obstacles = {level: obstacle(level) for level in reversed(Level)}
+    obstacles = {level: obstacle(level) for level in reversed(Level)}
     chosen = next((level for level, cause in obstacles.items() if not cause), None)
     typer.echo(f"Python {platform.python_version()} on {platform.system()} {platform.release()}\n")
     if chosen == Level.BUBBLEWRAP:

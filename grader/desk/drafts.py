@@ -7,15 +7,7 @@ from itertools import chain, count
 from grader.appeals import MarkedClass
 from grader.desk.files import source_text
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import (
-    Adjustment,
-    Comment,
-    Decision,
-    Decisions,
-    RubricChange,
-    SavedComment,
-    Undo,
-)
+from grader.marking.marks.decisions import Adjustment, Comment, Decision, Decisions, RubricChange, Undo
 from grader.marking.marks.parts import rubric_of
 from grader.marking.settings import HandMarkedPart, RubricItem, checked
 from grader.marking.store.ledger import Entry
@@ -38,15 +30,8 @@ def comment(
     lines = source_text(code[file]).removesuffix("\n").split("\n")
     if not 1 <= line <= len(lines):
         raise SetupError(f"{file} has no line {line}. It has {len(lines)}.")
-    source, student = lines[line - 1].strip()[:200], entry.submission.id
-    return Comment(
-        student=student, problem=problem, file=file, line=line, source=source, text=as_reason(text)
-    )
-
-
-def saved_comments(decisions: Decisions) -> list[str]:
-    latest = {each.text: each for each in decisions.in_force(None, SavedComment)}
-    return [text for text, each in latest.items() if not each.removed]
+    source, student, text = lines[line - 1].strip()[:200], entry.submission.id, as_reason(text)
+    return Comment(student=student, problem=problem, file=file, line=line, source=source, text=text)
 
 
 def part_named(marked: MarkedClass, id: str | None) -> HandMarkedPart:

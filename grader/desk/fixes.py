@@ -67,11 +67,7 @@ class Fix:
         verdicts: dict[str, Verdict] = {}
         jobs = {problem.id: Job(problem, "", self._files) for problem in self._problems}
         limits = replace(self._limits, search_for_slips=False)
-
-        def keep(id: str, verdict: Verdict, _: object) -> None:
-            verdicts[id] = verdict
-
-        run_jobs(self._assignment, jobs, limits, workers, keep, progress)
+        run_jobs(self._assignment, jobs, limits, workers, lambda id, v, _: verdicts.update({id: v}), progress)
         weighted = [(each, verdicts[each.id]) for each in self._marking.problems if each.id in verdicts]
         self.scores = student_result(self.entry.submission, weighted).problems
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from grader.appeals import MarkedClass, open_results
+from grader.desk.drafts import part_named
 from grader.lms.sheet import Sheet, number, parse_sheet, read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.judging.jobs import Progress
 from grader.marking.marks.decisions import Decision, EditionChoice, Override
-from grader.marking.settings import HandMarkedPart
 from grader.student.core.hashing import digest
 from grader.student.text import printable
 from grader.workflow import deciding, remarking
@@ -40,17 +40,15 @@ def merge(marked: MarkedClass, copy: Path, jobs: int, progress: Progress) -> tup
                 added.append(each)
     merge_receipts(marked.folder, copy)
     if differing:
-        notes = [
-            *notes,
-            f"The copy has other files for {', '.join(differing)}. This folder's are the ones marked.",
-        ]
+        notes.append(f"The copy has other files for {', '.join(differing)}. This folder's are marked.")
     return added, notes
 
 
 def marks_from_sheet(
-    marked: MarkedClass, part: HandMarkedPart, path: Path, reason: str, replace: bool
+    marked: MarkedClass, id: str, path: Path, reason: str, replace: bool
 ) -> tuple[list[Override], list[str]]:
     """Read a part's marks from a CSV file: all, or with any fault none. Also returns notes on the file."""
+    part = part_named(marked, id)
     headings = part.id, part.title, "points", "mark"
     sheet, notes = read_sheet(path, "sheet of marks", lambda text: _parse(text, headings))
     student, points = (_column(sheet, *names) for names in (_STUDENT, headings))
@@ -73,10 +71,9 @@ def marks_from_sheet(
         except SetupError as fault:
             faults.append(f"{printable(row[student], 60) or 'A row with no id'}: {fault}")
     if faults:
-        more = [f"And {len(faults) - _MOST_FAULTS} more."] if faults[_MOST_FAULTS:] else []
-        raise SetupError(
-            "\n".join([f"No mark was taken from {path}.", *faults[:_MOST_FAULTS], *more, *notes])
-        )
+        if rest := faults[_MOST_FAULTS:]:
+            faults[_MOST_FAULTS:] = [f"And {len(rest)} more."]
+        raise SetupError("\n".join([f"No mark was taken from {path}.", *faults, *notes]))
     return [each for each in decisions if _is_new(marked, each, replace)], notes
 
 

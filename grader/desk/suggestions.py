@@ -43,9 +43,8 @@ def suggest(marked: MarkedClass, result: StudentResult, problem: str | None) -> 
             if (basis.automatic or 0) > (result.problems[problem].points or 0):
                 return None  # The code now earns more than it was given.
         reason = earlier.reason if earlier else "We checked that our earlier decision still holds."
-        return Suggestion(
-            "Let the earlier decision stand", "Check what has changed before you accept.", reason
-        )
+        why = "Check what has changed before you accept."
+        return Suggestion("Let the earlier decision stand", why, reason)
     if part := marked.part(problem):
         return _for_a_missing_file(part, entry) if UNMARKED in codes else None
     if not problem and _lacks_a_file(result):
@@ -92,11 +91,8 @@ def _as_it_stands(problem: ProblemResult) -> Suggestion:
     headline = f"Keep {problem.points or 0:g} out of {problem.out_of:g}"
     lost = round(problem.out_of - (problem.points or 0), 2)
     if not lost:
-        return Suggestion(
-            headline,
-            "The checks were passed, and a doubt alone takes no points.",
-            "Nothing needed to change.",
-        )
+        why = "The checks were passed, and a doubt alone takes no points."
+        return Suggestion(headline, why, "Nothing needed to change.")
     why = f"The checks could not confirm {count(lost, 'point')}."
     why += " Read the code first: if it does the work, try a fix or give points."
     return Suggestion(headline, why, "The code bears out what the checks found.")

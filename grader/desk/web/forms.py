@@ -11,7 +11,7 @@ from werkzeug.wrappers import Response
 from grader.desk import drafts
 from grader.desk.fixes import Fix, as_source, mended_files
 from grader.desk.listing import in_words
-from grader.desk.queue import rivals_on
+from grader.desk.queue import Selection, rivals_on
 from grader.desk.web.state import NAME_COOKIE, asked_item, desk, link, link_to, who
 from grader.lms.sheet import number
 from grader.marking.errors import SetupError
@@ -101,11 +101,9 @@ def remove_saved_comment() -> Response:
 
 @routes.post("/rubric")
 def rubric() -> Response:
-    (_, part, seen), item, text = _shown(), request.form.get("item"), request.form["text"]
-    change = drafts.rubric_item(
-        desk.marked, drafts.part_named(desk.marked, part), item, _number("cost"), text
-    )
-    return _save([change], seen)
+    (_, problem, seen), form = _shown(), request.form
+    part, cost = drafts.part_named(desk.marked, problem), _number("cost")
+    return _save([drafts.rubric_item(desk.marked, part, form.get("item"), cost, form["text"])], seen)
 
 
 @routes.post("/try")
@@ -141,18 +139,17 @@ def remark() -> Response:
     The choice of an edition is saved first. It holds the grade until the marking has finished.
     """
     items = [_shown()] if "student" in request.args else _ticked()
-    students, edition = dict.fromkeys(each.submission.id for each, _, _ in items), request.form.get("edition")
-    if busy := list(filter(desk.background.is_marking, students)):
-        abort(409, f"{busy[0]} is being marked already.")
-    if edition and not all(
-        (item := desk.queue.item(id, None)) and item.edition == edition for id in students
-    ):
+    asked, edition = [each.submission.id for each, _, _ in items], request.form.get("edition", "")
+    if not (students := [id for id in dict.fromkeys(asked) if not desk.background.is_marking(id)]):
+        abort(409, "This work is being marked already.")
+    offered = {item.student for item in desk.queue.items(Selection(problem="all")) if item.edition == edition}
+    if edition and not offered.issuperset(students):
         abort(409, "This work is not waiting to be marked as that edition.")
     if edition and (new := [id for id in students if id not in desk.unfinished()]):
         choices = [EditionChoice(student=id, assignment=edition) for id in new]
         _save(choices, {id for _, _, seen in items for id in seen})
     for id in students:
-        desk.background.mark(id, edition or "")
+        desk.background.mark(id, edition)
     if "student" not in request.args:
         return jsonify(go=link("/", cause=None))
     return _go_on(*items[0][:2]) if edition else jsonify({})

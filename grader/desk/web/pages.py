@@ -23,7 +23,7 @@ from grader.desk.queue import Selection, rivals_on
 from grader.desk.suggestions import held_back, suggest
 from grader.desk.web.state import asked_item, desk, link, link_to, selection, who
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import Comment, Decision, Override
+from grader.marking.marks.decisions import Comment, Decision, Override, SavedComment
 from grader.marking.marks.overrides import diff_of
 from grader.marking.marks.parts import rubric_of
 from grader.marking.results import FORMAT, Results, StudentResult
@@ -46,8 +46,7 @@ _MOST_COLOURED = 100_000  # characters; a longer file would be slow to open
 
 @routes.before_request
 def ask_for_a_name() -> Response | None:
-    is_page = request.endpoint in ("pages.queue", "pages.item")
-    return name() if is_page and not who() else None
+    return name() if request.endpoint in ("pages.queue", "pages.item") and not who() else None
 
 
 @routes.get("/name")
@@ -82,6 +81,7 @@ def item() -> Response:
     def if_chosen(rival: Decision) -> StudentResult:
         return result_with(lambda each: each is rival or each.subject != rival.subject)
 
+    comments = {each.text: each for each in decisions.in_force(None, SavedComment)}  # the latest of each
     waiting = desk.queue.item(result.id, problem)
     alike = replace(selection(), cause=waiting.cause if waiting and not part else "", problem="")
     response = _render(
@@ -96,7 +96,7 @@ def item() -> Response:
         lacking=files.lacking(part, [*entry.documents, *marked.code(entry)]) if part else [],
         rivals=[(each, if_chosen(each)) for each in rivals_on(decisions, result.id, problem)],
         rubric=rubric_of(part, decisions) if part else {},
-        saved=drafts.saved_comments(decisions),
+        saved=[text for text, each in comments.items() if not each.removed],
         waiting=waiting,
         alike=len(desk.queue.items(alike)) if alike.is_settled_together else 0,
         **_files_pane(entry, result, problem),

@@ -5,7 +5,7 @@ without sight of each other both stand, as a conflict, and copies of a folder me
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
@@ -25,6 +25,7 @@ class Decision(Section):
     """One entry of overrides.toml. One that was typed by hand need have none of these keys."""
 
     table: ClassVar[str]  # its name in the file
+    decides: ClassVar[tuple[str, ...]] = ("id",)  # the attributes that make its subject
 
     id: str = ""  # shared by all that one action decided
     by: str = ""
@@ -39,7 +40,7 @@ class Decision(Section):
     @property
     def subject(self) -> Hashable:
         """What it decides. Two decisions on one subject cannot both apply."""
-        return self.table, self.id
+        return self.table, *(getattr(self, name) for name in self.decides)
 
     @property
     def content(self) -> dict[str, object]:
@@ -72,6 +73,7 @@ class Override(StudentDecision):
     """A mark that a person has set or confirmed."""
 
     table = "override"
+    decides = ("about", "problem")
 
     problem: Lowered | None = None  # or a hand-marked part; None for the student's total
     points: Points | None = None  # None to keep the mark and close the review
@@ -91,10 +93,6 @@ class Override(StudentDecision):
         if not self.reason and (self.rubric is None or self.points is not None):
             raise ValueError("reason is missing")
         return self
-
-    @property
-    def subject(self) -> Hashable:
-        return self.table, self.about, self.problem
 
     @property
     def sets_mark(self) -> bool:
@@ -119,15 +117,12 @@ class Override(StudentDecision):
         return f"{self.problem or 'total'}: {deed}. {self.reason}".strip() + again
 
 
-AdjustmentKind = Literal["extension", "waiver", "points", "bonus"]
-
-
 class Adjustment(StudentDecision):
     """A change to one student's total that holds whatever the marks become."""
 
     table = "adjustment"
 
-    kind: AdjustmentKind
+    kind: Literal["extension", "waiver", "points", "bonus"]
     amount: Annotated[float, Field(ge=-10_000, le=10_000)] = 0  # days for an extension, else points
     reason: Text
     work: str | None = None  # the student's files at the time
@@ -179,12 +174,9 @@ class EditionChoice(StudentDecision):
     """Marks one student's work as another edition of the assignment."""
 
     table = "edition"
+    decides = ("about",)
 
     assignment: str
-
-    @property
-    def subject(self) -> Hashable:
-        return self.table, self.about
 
     def __str__(self) -> str:
         return f"marked as {self.assignment}"
@@ -194,16 +186,13 @@ class RubricChange(Decision):
     """A new or changed item of a part's rubric. It stands in for the item of that name in the settings."""
 
     table = "rubric_item"
+    decides = ("part", "item")
 
     part: Lowered
     item: str
     cost: Points
     out_of: Annotated[float, Field(gt=0)] | None = None  # the part's points at the time
     text: Text
-
-    @property
-    def subject(self) -> Hashable:
-        return self.table, self.part, self.item
 
     def __str__(self) -> str:
         return f"{self.part}, rubric item {self.item}: costs {self.cost:g}. {self.text}"
@@ -230,6 +219,19 @@ class Undo(Decision):
 
     def __str__(self) -> str:
         return f"undid {self.undoes}"
+
+
+class DecisionsFile(Section):
+    """The format of overrides.toml."""
+
+    format: Literal[1, 2, 3] = 3
+    override: Sequence[Override] = ()
+    adjustment: Sequence[Adjustment] = ()
+    comment: Sequence[Comment] = ()
+    edition: Sequence[EditionChoice] = ()
+    rubric_item: Sequence[RubricChange] = ()
+    saved_comment: Sequence[SavedComment] = ()
+    undo: Sequence[Undo] = ()
 
 
 Kind = TypeVar("Kind", bound=Decision)

@@ -1,27 +1,16 @@
 """Read overrides.toml, and add to it. It is kept apart from the verdicts, and so survives re-marking."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
 
 import tomli_w
 
 from grader.marking.errors import SetupError
-from grader.marking.marks.decisions import (
-    Adjustment,
-    Comment,
-    Decision,
-    Decisions,
-    EditionChoice,
-    Override,
-    RubricChange,
-    SavedComment,
-    Undo,
-)
+from grader.marking.marks.decisions import Decision, Decisions, DecisionsFile, Override
 from grader.marking.saved_text import MB, SavedText, decode_saved, read_bytes
-from grader.marking.settings import Section, parse_toml
+from grader.marking.settings import parse_toml
 from grader.marking.store.copies import read_copy, write_copy
 from grader.marking.store.database import BACKUP
 from grader.marking.store.locks import locked
@@ -39,20 +28,7 @@ _HEADING = b"""\
 # You may edit or delete entries; `pacgrade review DIR --accept-edits` then brings the results up to date.
 format = 3
 """
-
-
-class _File(Section):
-    format: Literal[1, 2, 3] = 3
-    override: Sequence[Override] = ()
-    adjustment: Sequence[Adjustment] = ()
-    comment: Sequence[Comment] = ()
-    edition: Sequence[EditionChoice] = ()
-    rubric_item: Sequence[RubricChange] = ()
-    saved_comment: Sequence[SavedComment] = ()
-    undo: Sequence[Undo] = ()
-
-
-_TABLES = list(_File.model_fields)[1:]
+_TABLES = list(DecisionsFile.model_fields)[1:]
 _INLINE_TABLE = re.compile(rf"""^\s*["']?({"|".join(_TABLES)})["']?\s*=""", re.MULTILINE)
 
 
@@ -160,7 +136,7 @@ class Journal:
 
     def _entries(self, saved: SavedText) -> list[Decision]:
         try:
-            file = parse_toml(saved.text, self._path, _File)
+            file = parse_toml(saved.text, self._path, DecisionsFile)
         except SetupError as error:
             way_back = [f"If it is damaged, put {self._copy} in its place."] if read_copy(self._copy) else []
             raise SetupError("\n".join([str(error), *saved.notes, *way_back])) from None
