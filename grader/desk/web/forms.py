@@ -157,9 +157,10 @@ def remark() -> Response:
 
 @routes.post("/dismiss")
 def dismiss() -> Response:
-    """Stop showing how a student's marking ended."""
-    if not desk.background.is_marking(student := request.form["marked"]):
-        desk.background.markings.pop(student, None)
+    """Stop showing how a student's marking ended, and any others that went well."""
+    for id, task in list(desk.background.markings.items()):
+        if task.ended and (id == request.form["marked"] or not task.fault):
+            del desk.background.markings[id]
     return jsonify({})
 
 
