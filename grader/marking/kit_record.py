@@ -19,7 +19,7 @@ from grader.student.home.course import FORMAT, SIGNATURE
 KitSettings = dict[str, Any]  # the settings that differ from the defaults, by section or key
 
 # Code that is right for the kit can fail if one of these differs. The others only weigh or bound a mark.
-_DECISIVE = ("course.problems", "variant", "line")
+_DECISIVE = ("course.problems", "variant", "line", "alpha_beta")
 _OTHERS = ("course.python", "weights", "limits", "late", "slips", "part")
 _MOST_SHOWN = 8
 _TRIAL = re.compile(r"3\.[0-9]{1,2} [a-z0-9]{1,20}( p[0-9]{1,3}){0,99}")
@@ -31,7 +31,7 @@ def shaping(settings: Settings, defaults: Mapping[str, float], variant: Mapping[
     points = settings.points(dict(defaults))
     changed = settings.model_dump(exclude_defaults=True, exclude={"limits": {"require_containment"}})
     sections = {
-        **{name: changed.get(name) for name in ("line", "limits", "late", "slips")},
+        **{name: changed.get(name) for name in ("line", "alpha_beta", "limits", "late", "slips")},
         "course.name": settings.course.name,
         "course.python": settings.course.python,
         "course.problems": list(points) if len(points) < len(defaults) else None,

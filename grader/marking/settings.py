@@ -61,6 +61,10 @@ class Slips(Section):
     cost: Annotated[float, Field(ge=0, le=1)] = 0.2
 
 
+class AlphaBeta(Section):
+    share: Annotated[float, Field(ge=0, le=1)] = 0  # of the minimax problem's points
+
+
 class RubricItem(Section):
     id: Name
     cost: Points
@@ -143,6 +147,7 @@ class Settings(Section):
     part: list[HandMarkedPart] = []
     course: Course = Course()
     line: list[OwnLine] = []
+    alpha_beta: AlphaBeta = AlphaBeta()
     variant: dict[str, Any] = {}  # the assignment knows its keys, and checks them
 
     @property

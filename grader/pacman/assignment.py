@@ -46,10 +46,12 @@ def build_assignment(
     settings = settings or Settings()
     points, variant = settings.points(default_points(name)), variant_of(settings)
     wanted = problems_to_mark(points, only)
+    check_pruning_share(name, settings)
 
     def marked(spec: ProblemSpec) -> MarkedProblem:
         lines = list(line_checks(spec, settings, points, variant, cases).values())
-        terms = [vars(line) | {"layout": line.layout.text} for line in lines]
+        pruning = settings.alpha_beta.share if spec.task == Task.MINIMAX else 0
+        terms = [pruning, *(vars(line) | {"layout": line.layout.text} for line in lines)]
         return MarkedProblem(
             id=spec.id,
             title=spec.title,
@@ -57,12 +59,26 @@ def build_assignment(
             fingerprint=digest(
                 name, spec.id, secret, variant, terms, _case_files(cases / spec.id), pacman_fingerprint()
             ),
-            prepare=partial(_prepare, spec, variant, secret, cases, lines),
+            prepare=partial(_prepare, spec, variant, secret, cases, lines, pruning),
             again=call_again,
         )
 
     problems = tuple(marked(spec) for spec in edition(name) if spec.id in wanted)
     return Assignment(name, submitted_files(points), READER, problems, partial=len(problems) < len(points))
+
+
+def check_pruning_share(name: str, settings: Settings) -> None:
+    """Raises SetupError if the settings give alpha-beta points that no minimax problem has."""
+    share, points = settings.alpha_beta.share, settings.points(default_points(name))
+    problem = next((spec.id for spec in edition(name) if spec.task == Task.MINIMAX), "")
+    if share and not points.get(problem):
+        raise SetupError("Settings: alpha_beta.share is part of the minimax problem's points, and there are none.")
+    left = points.get(problem, 0) - sum(line.points for line in settings.line if line.problem == problem)
+    if share and share * points[problem] > left:
+        raise SetupError(
+            f"Settings: alpha_beta.share takes {share * points[problem]:g} of {problem}'s points, "
+            f"but its pass lines leave only {left:g}."
+        )
 
 
 def _case_files(folder: Path) -> dict[str, bytes]:
@@ -71,7 +87,7 @@ def _case_files(folder: Path) -> dict[str, bytes]:
 
 
 def _prepare(
-    spec: ProblemSpec, variant: Variant, secret: str, cases: Path, lines: list[LineCheck]
+    spec: ProblemSpec, variant: Variant, secret: str, cases: Path, lines: list[LineCheck], pruning: float
 ) -> PreparedJudge:
     notes: list[str] = []
     usual = 1 - sum(line.share for line in lines)
@@ -86,7 +102,7 @@ def _prepare(
 
     def search(kind: Search, wins_share: float = 0) -> Check:
         public = [solved(probe, variant) for probe in read_bank(kind, spec.most_ghosts)]
-        check = SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public)
+        check = SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public, pruning_share=min(1, pruning / usual))
         hidden = partial(
             draw_puzzles, kind, spec.most_ghosts, variant, derive_seed(secret, spec.id, "probes")
         )

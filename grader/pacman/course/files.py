@@ -19,6 +19,7 @@ from grader.pacman.slips.mender import NO_SLIPS
 from grader.pacman.variants import variant_of
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
 from grader.student.pacman.audit import faults
+from grader.student.pacman.checks import alpha_beta
 from grader.student.pacman.checks.exact import ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
@@ -99,11 +100,8 @@ def build_plan(settings: Settings, cases: Path = TEST_CASES) -> Plan:
         assert isinstance(judge, PacmanJudge)
         functions = judge.spec.spellings
         problems.append(ProblemPlan(problem.id, problem.title, problem.points, functions, judge.checks))
-    slips = (
-        SlipPlan(settings.slips.cost, sorted(NO_SLIPS | _CHARGED_BY_THE_SCALE))
-        if settings.slips.search
-        else None
-    )
+    never = NO_SLIPS | _CHARGED_BY_THE_SCALE | (alpha_beta.REFUSALS if settings.alpha_beta.share else set())
+    slips = SlipPlan(settings.slips.cost, sorted(never)) if settings.slips.search else None
     return replace(plan_for(settings, assignment.files, problems), reader=READER, slips=slips)
 
 
@@ -134,4 +132,5 @@ def _public_part(check: Check) -> dict[str, Any]:
     probes = [
         with_layout(each) | {"decisions": list(map(astuple, decision_points(each)))} for each in check.probes
     ]
-    return {"share": check.share, "wins_share": check.wins_share, "search": check.search, "probes": probes}
+    unused = () if check.pruning_share else ("pruning_share",)
+    return fields(check, "hidden", *unused) | {"probes": probes}

@@ -20,7 +20,7 @@ from grader.student.core.finding import as_text
 from grader.student.core.pass_line import FEWEST_GAMES
 from grader.student.core.plan import PUBLIC_SHARE, Plan, ProblemPlan
 from grader.student.home.commands import ZIP_NAME
-from grader.student.pacman.audit import faults
+from grader.student.pacman.audit import faults, pruning
 from grader.student.pacman.checks import exact, lines, search, wins
 from grader.student.pacman.checks.probes import SolvedProbe
 from grader.student.pacman.diagnosis.slips import explain_slip
@@ -67,6 +67,7 @@ def _markdown(plan: Plan, settings: Settings, cases: Path, variant: Variant) -> 
             wins=wins,
             search=search,
             faults=faults,
+            pruning=pruning,
             exact_checks=_checks(plan, exact.ExactCheck),
             win_checks=_checks(plan, wins.WinCheck),
             search_checks=searches,

@@ -7,7 +7,7 @@ from grader.course_files import COURSE, TEST_CASES
 from grader.marking.judging.assignment import Assignment
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
-from grader.pacman.assignment import READER, build_assignment
+from grader.pacman.assignment import READER, build_assignment, check_pruning_share
 from grader.pacman.course import model
 from grader.pacman.course.files import derived_files, expected_transcripts, kit_files
 from grader.pacman.game.editions import EDITIONS, default_points, edition, submitted_files
@@ -20,6 +20,10 @@ _MORE_SETTINGS = """
 # [variant]
 # seed = "2027 spring"
 # letters = 2  # so that no actor is called A or I
+
+# Give part of P5's points for alpha-beta pruning. With 0, the default, it is allowed but not asked for.
+# [alpha_beta]
+# share = 0.25
 
 # A pass line of your own, for some of a problem's points. `pacgrade settings --strict` writes a set of them.
 # [[line]]
@@ -45,16 +49,17 @@ class PacmanMaterials:
             *(name for specs in EDITIONS.values() for s in specs for name in s.spellings),
         }
         self.variant = variant_of(settings)
+        check_pruning_share(name, settings)
         changed = {
             key: value for key, value in self.variant._asdict().items() if value != getattr(CLASSIC, key)
         }
         self.shaping = shaping(settings, default_points(name), changed)
 
     def model_answer(self) -> dict[str, str]:
-        return model.course_answer(self.points, self.variant)
+        return model.course_answer(self.points, self.variant, bool(self.settings.alpha_beta.share))
 
     def starters(self) -> dict[str, str]:
-        return model.starters(self.points, self.variant)
+        return model.starters(self.points, self.variant, bool(self.settings.alpha_beta.share))
 
     def answers(self, cases: Path | None) -> dict[Path, str]:
         return expected_transcripts(cases or Path("test_cases"))

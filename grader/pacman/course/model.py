@@ -9,17 +9,24 @@ from grader.pacman.game.editions import default_points, submitted_files
 from grader.student.pacman.variant import CLASSIC, Variant
 
 _ALL = tuple(default_points("pacman"))
+_ASKING_FOR_PRUNING = Edit(
+    "p5.py",
+    "You are marked on the moves that your search chooses, not on how often Pac-Man wins.",
+    "Use alpha-beta pruning: skip the moves that cannot change the result, and no others.\n"
+    "You are marked on your search's moves and on its pruning, not on how often Pac-Man wins.",
+)
 
 
-def course_answer(problems: Collection[str], variant: Variant) -> dict[str, str]:
+def course_answer(problems: Collection[str], variant: Variant, asks_for_pruning: bool = False) -> dict[str, str]:
     """The model answer to these problems. Another problem's file stays only if one of them imports it."""
-    files = {name: _without_others(source, problems) for name, source in _under(variant).items()}
+    answer = edited(_under(variant), _ASKING_FOR_PRUNING) if asks_for_pruning else _under(variant)
+    files = {name: _without_others(source, problems) for name, source in answer.items()}
     return with_imported(files, submitted_files(problems))
 
 
-def starters(problems: Collection[str] = _ALL, variant: Variant = CLASSIC) -> dict[str, str]:
+def starters(problems: Collection[str] = _ALL, variant: Variant = CLASSIC, asks_for_pruning: bool = False) -> dict[str, str]:
     """Cut the starters from the model answer. A problem's type becomes `Any`: it is the student's choice."""
-    answer, files = course_answer(problems, variant), {}
+    answer, files = course_answer(problems, variant, asks_for_pruning), {}
     for name in submitted_files(problems):
         source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(answer[name]))
         files[name] = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)

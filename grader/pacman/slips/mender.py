@@ -27,6 +27,7 @@ from grader.repair.source import Candidate, SourceFile, read_sources
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
 from grader.student.pacman.audit.faults import Proof
+from grader.student.pacman.checks import alpha_beta
 from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.variant import Variant
@@ -36,7 +37,7 @@ NO_SLIPS = {
     *("not-written", "missing-file", "missing-function", "other-edition", "other-rules"),
     *("only-public-cases-pass", "ghosts-not-random"),
 }
-_WEAK_PLAY = {"win-rate", "cut-short", "line-missed"}
+_WEAK_PLAY = {"win-rate", "cut-short", "line-missed", *alpha_beta.REFUSALS}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some

@@ -12,6 +12,7 @@ from grader.student.pacman.audit.calls import Recording, read_recording
 from grader.student.pacman.audit.faults import Fault
 from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.notation import SURVEY_DEPTH, Notation, learn, survey_boards
+from grader.student.pacman.audit.pruning import Pruning
 from grader.student.pacman.audit.steps import step_faults
 from grader.student.pacman.audit.tree import PACMAN, Tree, read_trees
 from grader.student.pacman.audit.values import Values
@@ -29,7 +30,7 @@ def _walled(*rows: str) -> Layout:
     return layout_of([wall, *(f"%{row}%" for row in rows), wall])
 
 
-BOARDS = {
+_FOR_FAULTS = {
     # On the first five, no game can end within the rounds that are searched.
     "quiet": _walled(".  P  .     W  "),
     "two-ghosts": _walled(" X     P.    . %", "%%%%%%%%%%%%%%W%", "%%%%%%%%%%%%%% %"),
@@ -41,7 +42,18 @@ BOARDS = {
     "capture": _walled(". .PW  .", "%%%% %%%"),
     "room": _walled(".%  .", " P.W ", "%%  %"),
     "second-catches": _walled("W  %%%%% %%", "%   . P.X ."),
+}
+# With many moves to skip. Each has the number of rounds to search, within which no game can end.
+_FOR_PRUNING = {
+    "open": (2, (".   %  ", " P.    ", "% .  W.")),
+    "between": (2, ("%%%%%%.%%%%%%", " W    P.   X ", "%%%%%% .%%%%%")),
+    "long": (3, (".  P.     W ", "%%% %.%%%%%%")),
+}
+BOARDS = {
+    **_FOR_FAULTS,
     "deep": _walled(" P.     .%W", "%%%%%%%%%% "),  # is searched only to _DEEP_K
+    **{name: _walled(*rows) for name, (_, rows) in _FOR_PRUNING.items()},
+    **{f"{name}-turned": _walled(*(row[::-1] for row in rows[::-1])) for name, (_, rows) in _FOR_PRUNING.items()},
 }
 _QUIET = {1: "quiet", 2: "two-ghosts", 4: "four-ghosts"}  # by the number of ghosts
 _WITH_GHOSTS = ("quiet", "two-ghosts", "stuck")  # on which the searches of minimax ghosts are read too
@@ -120,6 +132,22 @@ class Auditor:
         found += (fault for tree in self._all_trees for fault in self._uneven_lines(tree))
         return [*found, *self.values.faults()]
 
+    @cached_property
+    def pruning(self) -> Pruning:
+        twins = []
+        for name, (rounds, _) in _FOR_PRUNING.items():
+            k = self._k_for_two_rounds(name) * rounds // 2
+            trees = filter(None, (self.on_board(each, k).get(PACMAN) for each in (name, f"{name}-turned")))
+            if (fit := [tree for tree in trees if tree.is_whole and tree.is_in_order and tree.is_quiet])[1:]:
+                twins.append((fit[0], fit[1]))
+        return Pruning(twins, self.values)
+
+    @cached_property
+    def prunes(self) -> bool:
+        """Whether minimax skips any move. If not, there is no cut to look into."""
+        trees = self._all_trees if self.is_read and self.ghosts_way == "min" else []
+        return any(tree.untried(node) for tree in trees for node in tree.root.walk())
+
     def shows(self, fault: Fault) -> bool:
         """Whether a fault is still there in the one tree that showed it. This is a quick test of an edit."""
         old, mover = fault.tree, fault.tree.root.position.mover
@@ -165,14 +193,13 @@ class Auditor:
     @cached_property
     def _all_trees(self) -> list[Tree]:
         """The trees of every board, at a k that makes them two rounds deep."""
-        one, several = map(self._k_for_two_rounds, ("quiet", "two-ghosts"))
-        runs = [("quiet", USUAL_K), *((name, several if BOARDS[name].ghosts[1:] else one) for name in BOARDS)]
-        trees = (tree for run in runs if run[0] != "deep" for tree in self.on_board(*run).values())
+        runs = [("quiet", USUAL_K), *((name, self._k_for_two_rounds(name)) for name in _FOR_FAULTS)]
+        trees = (tree for run in runs for tree in self.on_board(*run).values())
         return list(dict.fromkeys([*self._one_ghost, *trees]))
 
     def _k_for_two_rounds(self, name: str) -> int:
         for k in (USUAL_K, *_LARGER_KS):
-            tree = self.on_board(name, k).get(PACMAN)
+            tree = self.on_board("two-ghosts" if BOARDS[name].ghosts[1:] else "quiet", k).get(PACMAN)
             if not (tree and tree.is_whole) or tree.root.height >= 2 * len(tree.layout.actors) - 1:
                 break
         return k

@@ -116,6 +116,15 @@ class Node:
         return self.position.is_lost and not self.is_past_the_end
 
     @property
+    def is_pacmans(self) -> bool:
+        return self.position.mover == PACMAN
+
+    @property
+    def others_moves(self) -> list[Node]:
+        """The nodes of its line that were chosen by the other side than the one that is to move here."""
+        return [each for each in self.line if each.parent and each.parent.is_pacmans != self.is_pacmans]
+
+    @property
     def earlier_siblings(self) -> list[Node]:
         return self.parent.children[: self.parent.children.index(self)] if self.parent else []
 
@@ -182,13 +191,22 @@ class Tree:
         earlier = node.calls[0].number if node.calls else 0
         return position.is_over or self.visits.get(_unordered(position.cells), earlier) < earlier
 
-    def untried(self, node: Node) -> list[Step]:
-        """The legal moves that a node's loop left out."""
+    def may_stop_at(self, node: Node) -> bool:
+        """Whether a node's value, or that of one of its moves, may be known with no more search."""
+        onward = map(node.position.after, node.position.steps(self.layout, node.position.mover))
+        return any(self.may_be_known(each, node) for each in (node.position, *onward))
+
+    def without_call(self, node: Node) -> list[Step]:
+        """The legal moves for which a node's loop did not call the search."""
         tried = {child.steps[0] for child in node.children if child.is_searched}
         is_plain = tried and self.is_whole and all(child.is_in_turn for child in node.children)
         legal = node.position.steps(self.layout, node.position.mover) if is_plain else []
-        left = (step for step in legal if step not in tried)
-        return [step for step in left if not self.may_be_known(node.position.after(step), node)]
+        return [step for step in legal if step not in tried]
+
+    def untried(self, node: Node) -> list[Step]:
+        """Those of them that it cannot have valued in another way."""
+        steps = self.without_call(node)
+        return [step for step in steps if not self.may_be_known(node.position.after(step), node)]
 
     def actor_name(self, actor: int) -> str:
         return name_of(self.layout.actors[actor], self.layout.variant)

@@ -80,7 +80,7 @@ class Values:
     def faults_in(self, tree: Tree) -> Iterator[Fault]:
         yield from self._infinities(tree)
         yield from self._endings(tree)
-        yield from self._needless_pruning(tree)
+        yield from self.unjustified_cuts(tree)
 
     def wrong_choice(self, tree: Tree, miswrites: bool = False) -> Iterator[Fault]:
         """Explain a move that is known to be wrong, if the search's own values do not favour it.
@@ -218,23 +218,30 @@ class Values:
                 seen = f"Pac-Man has won, {seen} {max(undecided):g}."
                 yield Fault(faults.WIN_UNVALUED, seen, _origin(tree, node), tree, node)
 
-    def _needless_pruning(self, tree: Tree) -> Iterator[Fault]:
-        """A loop may stop early only if the other side already has something at least as good, higher up."""
+    def unjustified_cuts(self, tree: Tree) -> Iterator[Fault]:
+        """A loop may stop early only if the other side has something at least as good, higher up."""
         for node in (node for node in tree.nodes if node.value is not None and tree.untried(node)):
-            is_pacmans = node.position.mover == PACMAN
-            theirs = (
-                each
-                for each in node.line
-                if each.parent and (each.parent.position.mover == PACMAN) != is_pacmans
-            )
-            leads = [self.of(rival) - self.of(node) for each in theirs for rival in each.earlier_siblings]
-            if self._ghosts_way == "mean" or all(lead > 0 if is_pacmans else lead < 0 for lead in leads):
-                site = node.children[0].site
-                seen = (
-                    f"Your search skips `{tree.spell(tree.untried(node)[:1])}` here. That move could matter."
-                )
+            is_avoided = any(self._has_better(tree, each, node) for each in node.others_moves)
+            if self._ghosts_way == "mean" or not is_avoided:
+                site, skipped = node.children[0].site, tree.spell(tree.untried(node)[:1])
+                seen = f"Your search skips `{skipped}` here. That move could matter."
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)
+
+    def _has_better(self, tree: Tree, move: Node, cut: Node) -> bool:
+        """Whether the player of a move has no need of the line that leads from it to a cut.
+
+        A tie will do if the other move came first, and this one is not then played.
+        """
+        assert move.parent
+        others = [each for each in move.parent.children if each is not move]
+        side, worth = 1 if cut.is_pacmans else -1, self.of(cut)
+        if any(side * self.of(each) < side * worth for each in (move.parent, *others)):
+            return True
+        unseen = [move.parent] if tree.without_call(move.parent) != tree.untried(move.parent) else []
+        is_played = move.parent is tree.root and move.steps[0] == tree.played
+        rivals = [] if is_played else [*move.earlier_siblings, *unseen]
+        return any(not side * self.of(rival) > side * worth for rival in rivals)
 
 
 def _mostly(answers: Sequence[bool]) -> bool:

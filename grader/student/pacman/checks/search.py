@@ -18,6 +18,7 @@ from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.auditor import Auditor
 from grader.student.pacman.audit.faults import Fault, Kind, proved
 from grader.student.pacman.audit.notation import SURVEY_DEPTH
+from grader.student.pacman.checks import alpha_beta
 from grader.student.pacman.checks import search_findings as say
 from grader.student.pacman.checks.probes import Family, Prober, Result, Search, SolvedProbe, Trial, share_of
 from grader.student.pacman.checks.referee import PROBE, Referee
@@ -79,6 +80,7 @@ class SearchCheck:
     search: Search
     probes: Sequence[SolvedProbe]  # in the order of the ladder
     hidden: Callable[[int], Sequence[SolvedProbe]] = field(default=lambda count: ())  # so many, by the secret
+    pruning_share: float = 0  # of this check's points, for alpha-beta pruning
 
     judges_moves: ClassVar[bool] = True
 
@@ -89,9 +91,18 @@ class SearchCheck:
         if covers_wins:  # so turn shares of the search and the wins together into shares of the search
             losses = [replace(each, cost=each.cost * (1 + self.wins_share / self.share)) for each in losses]
             referee.search_loss = self.share * sum(loss.cost for loss in losses)
-        left = 1 - sum(loss.cost for loss in losses)
         tally, summary = say.tally(self.search, reading.is_read, len(reading.faults), reading.trials)
-        return Checked([tally, *losses], summary, left, left, self.share, self.next_step(reading, losses))
+        next_step = self.next_step(reading, losses)
+        if self.pruning_share:
+            auditor = reading.auditor if reading.is_read else None
+            verdict = alpha_beta.judge_pruning(auditor, reading.faults, referee.link.module)
+            losses = alpha_beta.with_pruning(losses, verdict, self.pruning_share)
+            summary += f"; {alpha_beta.summary(verdict)}"
+        elif reading.is_read and not losses:
+            referee.link.advice |= alpha_beta.advice(reading.auditor, referee.link.module)
+        left = 1 - sum(loss.cost for loss in losses)
+        most = left + sum(loss.cost for loss in losses if loss.held_back and loss.code in alpha_beta.REFUSALS)
+        return Checked([tally, *losses], summary, left, most, self.share, next_step)
 
     def next_step(self, reading: Reading, losses: Sequence[Finding]) -> Finding | None:
         """What to mend first. Only the kit has the ladder to tell."""
@@ -181,7 +192,10 @@ def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
             tree = auditor.trees(probe.layout, probe.k, probe.name, ghosts).get(actor)
             suspects += auditor.faults_behind(tree, trial.wrong_move.moves[-1]) if tree else ()
     is_unseen = share_of(Result.SPOILED, trials) > 1 / 2
-    return proved(suspects, plays_wrong_moves=is_unseen or bool(_wrong(trials)))
+    certain = proved(suspects, plays_wrong_moves=is_unseen or bool(_wrong(trials)))
+    if certain or not auditor.prunes:
+        return certain
+    return (auditor.pruning.unjustified if _wrong(trials) else auditor.pruning.unsound)[:1]
 
 
 def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
