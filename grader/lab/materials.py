@@ -29,7 +29,11 @@ class LabMaterials:
         self.shaping = shaping(settings, folder.points, {})
         self.functions = {name for problem in folder.lab.problems for name in problem.functions}
         self.more_settings = ""
-        used = {"[variant]": settings.variant, "[[line]]": settings.line, "[alpha_beta]": settings.alpha_beta.share}
+        used = {
+            "[variant]": settings.variant,
+            "[[line]]": settings.line,
+            "[alpha_beta]": settings.alpha_beta.share,
+        }
         if section := next(filter(used.get, used), None):
             raise SetupError(f"Settings: {section} is for Pac-Man, and not for the lab '{folder.name}'.")
 

@@ -72,7 +72,9 @@ def check_pruning_share(name: str, settings: Settings) -> None:
     share, points = settings.alpha_beta.share, settings.points(default_points(name))
     problem = next((spec.id for spec in edition(name) if spec.task == Task.MINIMAX), "")
     if share and not points.get(problem):
-        raise SetupError("Settings: alpha_beta.share is part of the minimax problem's points, and there are none.")
+        raise SetupError(
+            "Settings: alpha_beta.share is part of the minimax problem's points, and there are none."
+        )
     left = points.get(problem, 0) - sum(line.points for line in settings.line if line.problem == problem)
     if share and share * points[problem] > left:
         raise SetupError(
@@ -102,7 +104,9 @@ def _prepare(
 
     def search(kind: Search, wins_share: float = 0) -> Check:
         public = [solved(probe, variant) for probe in read_bank(kind, spec.most_ghosts)]
-        check = SearchCheck(usual * (1 - wins_share), usual * wins_share, kind, public, pruning_share=min(1, pruning / usual))
+        check = SearchCheck(
+            usual * (1 - wins_share), usual * wins_share, kind, public, pruning_share=min(1, pruning / usual)
+        )
         hidden = partial(
             draw_puzzles, kind, spec.most_ghosts, variant, derive_seed(secret, spec.id, "probes")
         )

@@ -17,14 +17,18 @@ _ASKING_FOR_PRUNING = Edit(
 )
 
 
-def course_answer(problems: Collection[str], variant: Variant, asks_for_pruning: bool = False) -> dict[str, str]:
+def course_answer(
+    problems: Collection[str], variant: Variant, asks_for_pruning: bool = False
+) -> dict[str, str]:
     """The model answer to these problems. Another problem's file stays only if one of them imports it."""
     answer = edited(_under(variant), _ASKING_FOR_PRUNING) if asks_for_pruning else _under(variant)
     files = {name: _without_others(source, problems) for name, source in answer.items()}
     return with_imported(files, submitted_files(problems))
 
 
-def starters(problems: Collection[str] = _ALL, variant: Variant = CLASSIC, asks_for_pruning: bool = False) -> dict[str, str]:
+def starters(
+    problems: Collection[str] = _ALL, variant: Variant = CLASSIC, asks_for_pruning: bool = False
+) -> dict[str, str]:
     """Cut the starters from the model answer. A problem's type becomes `Any`: it is the student's choice."""
     answer, files = course_answer(problems, variant, asks_for_pruning), {}
     for name in submitted_files(problems):

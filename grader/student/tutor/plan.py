@@ -117,4 +117,6 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
     if "arenas" in data:
         arenas = [Arena(**with_layout(arena)) for arena in data["arenas"]]
         return WinCheck(data["share"], arenas, PassLine(**data["test"]))
-    return LadderCheck(**{**data, "search": Search(data["search"]), "probes": list(map(probe, data["probes"]))})
+    return LadderCheck(
+        **{**data, "search": Search(data["search"]), "probes": list(map(probe, data["probes"]))}
+    )

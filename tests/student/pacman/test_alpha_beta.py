@@ -16,7 +16,7 @@ from grader.marking.settings import Settings
 from grader.marking.submission import Submission
 from grader.student.home.course import SIGNATURE, record_of
 from tests.fixtures.catalogue.pruning import CARELESS_WHEN_SAFE, RIGHT, TOO_LITTLE, UNREADABLE, UNSOUND
-from tests.helpers import AS_IT_STANDS, findings, mark, pacgrade, run_python
+from tests.helpers import AS_IT_STANDS, ROOT, findings, mark, pacgrade, run_python
 
 
 def settings(share=0.25, **more):
@@ -86,7 +86,9 @@ def test_without_the_setting_a_cut_that_is_not_proved_to_do_harm_is_shown_and_co
 
 @pytest.mark.slow
 def test_a_fault_takes_its_part_of_the_share_and_a_proved_edit_changes_nothing():
-    files = edited(TOO_LITTLE["a cache, and a window that never cuts"], Edit("p5.py", "= k * len", "= (k + 1) * len"))
+    files = edited(
+        TOO_LITTLE["a cache, and a window that never cuts"], Edit("p5.py", "= k * len", "= (k + 1) * len")
+    )
     files["p5.py"] = files["p5.py"].replace("@functools.cache\n", "")
     result = marked(files, Limits(search_for_slips=True))
     assert losses(result) == {"too-deep": 3, "too-little-pruning": 5}
@@ -102,7 +104,9 @@ def test_only_the_minimax_verdict_is_stored_under_the_share():
         problems = find_assignment("pacman", settings(share)).build("test", None, ()).problems
         return {(problem.id, problem.fingerprint) for problem in problems}
 
-    assert {id for id, _ in fingerprints(0) ^ fingerprints(0.25) ^ fingerprints(0.5) ^ fingerprints(1)} == {"p5"}
+    assert {id for id, _ in fingerprints(0) ^ fingerprints(0.25) ^ fingerprints(0.5) ^ fingerprints(1)} == {
+        "p5"
+    }
     assert fingerprints(0.25) != fingerprints(0.5)
 
 
@@ -143,3 +147,9 @@ def test_the_kit_and_the_model_answer_follow_the_setting(tmp_path):
 
     assert points_at_home(find_assignment("pacman", settings()).model_answer()) == 20
     assert points_at_home(TOO_LITTLE["plain minimax"]) == 15
+
+
+def test_without_the_setting_no_starter_or_handout_asks_for_it():
+    handout = (ROOT / "docs" / "handout.md").read_text("utf-8")
+    for text in (handout, *find_assignment("pacman").starters().values()):
+        assert "beta" not in text.lower()

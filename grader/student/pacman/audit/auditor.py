@@ -53,7 +53,10 @@ BOARDS = {
     **_FOR_FAULTS,
     "deep": _walled(" P.     .%W", "%%%%%%%%%% "),  # is searched only to _DEEP_K
     **{name: _walled(*rows) for name, (_, rows) in _FOR_PRUNING.items()},
-    **{f"{name}-turned": _walled(*(row[::-1] for row in rows[::-1])) for name, (_, rows) in _FOR_PRUNING.items()},
+    **{
+        f"{name}-turned": _walled(*(row[::-1] for row in rows[::-1]))
+        for name, (_, rows) in _FOR_PRUNING.items()
+    },
 }
 _QUIET = {1: "quiet", 2: "two-ghosts", 4: "four-ghosts"}  # by the number of ghosts
 _WITH_GHOSTS = ("quiet", "two-ghosts", "stuck")  # on which the searches of minimax ghosts are read too

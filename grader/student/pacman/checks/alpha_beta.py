@@ -84,7 +84,9 @@ def _from_trees(auditor: Auditor, module: str) -> Finding:
     if pruning.neglected:
         return _too_little(pruning.neglected, auditor, module)
     if pruning.unjustified:
-        question = "Alpha and beta do not justify this cut. Does anything else, such as a bound on the values?"
+        question = (
+            "Alpha and beta do not justify this cut. Does anything else, such as a bound on the values?"
+        )
         return replace(_doubtful_cut(auditor, module), cost=1, question=question, held_back=True)
     return _UNSEEN
 
@@ -106,5 +108,7 @@ def _too_little(chances: Sequence[Chance], auditor: Auditor, module: str) -> Fin
     )
     fault = Fault(TOO_LITTLE, seen, [*auditor.source.breaking(site), site], tree, node)
     skipped, could = tally(chances)
-    count = f"On our boards, alpha-beta pruning could skip {could} of {whose} moves. Your search skips {skipped}."
+    count = (
+        f"On our boards, alpha-beta pruning could skip {could} of {whose} moves. Your search skips {skipped}."
+    )
     return replace(located(fault, auditor.files, module).under(count), cost=1)
