@@ -62,7 +62,7 @@ class Slips(Section):
 
 
 class AlphaBeta(Section):
-    share: Annotated[float, Field(ge=0, le=1)] = 0  # of the minimax problem's points
+    share: Annotated[float, Field(ge=0, le=1)] = 0  # of the points of the problem that prunes
 
 
 class RubricItem(Section):

@@ -18,7 +18,7 @@ def charge_for_slips(verdict: Verdict, cost: float) -> Verdict:
     """
     slips = [finding for finding in verdict.findings if finding.edits]
     gain = sum(finding.cost for finding in slips)
-    mended = 1 - sum(finding.cost for finding in verdict.findings if not finding.edits)
+    mended = 1 - sum(finding.cost for finding in verdict.findings if not (finding.edits or finding.held_back))
     charge = mended * (1 - share_kept(cost, len(slips)))
     if charge >= gain:
         return verdict

@@ -137,13 +137,7 @@ class Auditor:
 
     @cached_property
     def pruning(self) -> Pruning:
-        twins = []
-        for name, (rounds, _) in _FOR_PRUNING.items():
-            k = self._k_for_two_rounds(name) * rounds // 2
-            trees = filter(None, (self.on_board(each, k).get(PACMAN) for each in (name, f"{name}-turned")))
-            if (fit := [tree for tree in trees if tree.is_whole and tree.is_in_order and tree.is_quiet])[1:]:
-                twins.append((fit[0], fit[1]))
-        return Pruning(twins, self.values)
+        return Pruning(list(filter(None, map(self._twins, _FOR_PRUNING))), self.values)
 
     @cached_property
     def prunes(self) -> bool:
@@ -206,6 +200,19 @@ class Auditor:
             if not (tree and tree.is_whole) or tree.root.height >= 2 * len(tree.layout.actors) - 1:
                 break
         return k
+
+    def _twins(self, name: str) -> tuple[Tree, Tree] | None:
+        """The trees of a board for pruning, and of its half-turn. Too deep a search gets a lower k."""
+        usual = self._k_for_two_rounds(name) * _FOR_PRUNING[name][0] // 2
+        for k in (usual, usual - 1):
+            one, other = (self.on_board(each, k).get(PACMAN) for each in (name, f"{name}-turned"))
+            if (
+                one
+                and other
+                and all(each.is_whole and each.is_in_order and each.is_quiet for each in (one, other))
+            ):
+                return one, other
+        return None
 
     def _uneven_lines(self, tree: Tree) -> Iterator[Fault]:
         if tree.name in _QUIET.values():

@@ -56,7 +56,7 @@ def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
     """Find a stuck ghost after which the search goes less far, or further, than on a quiet board."""
     is_in_order = tree.is_in_order and quiet.is_in_order
     first_round = (node for node in tree.nodes if node.turn < len(tree.layout.actors) and node.is_searched)
-    for node in first_round if tree.is_quiet else ():
+    for node in (node for node in first_round if tree.is_quiet and not node.may_be_pruned):
         # Where the turns are out of order, any ghost may be to move.
         due = [node.position.mover] if is_in_order else range(len(tree.layout.actors))
         stuck = [tree.layout.actors[each] for each in due if not node.position.steps(tree.layout, each)]

@@ -38,7 +38,7 @@ class Pruning:
 
     @cached_property
     def unjustified(self) -> list[Fault]:
-        """The cuts that no value accounts for. A right search may know more, such as a bound on its values."""
+        """The cuts that no value accounts for. A right search may know more, such as its best value."""
         return [fault for tree in self.trees for fault in self.values.unjustified_cuts(tree)]
 
     @cached_property
@@ -81,7 +81,7 @@ class Pruning:
 
     @property
     def ends_lines_early(self) -> bool:
-        """Whether a call returns at once, with nothing to remember. That may be a cut, made one call later."""
+        """Whether a call returns at once, with nothing to remember. That may be a cut, one call late."""
         return any(
             node.is_leaf and node.turn < tree.root.height - 1 and not tree.may_stop_at(node)
             for tree in self.trees

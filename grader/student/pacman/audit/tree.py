@@ -125,6 +125,13 @@ class Node:
         return [each for each in self.line if each.parent and each.parent.is_pacmans != self.is_pacmans]
 
     @property
+    def may_be_pruned(self) -> bool:
+        """Whether both sides have valued another move on the way here, so that alpha may be at beta."""
+        return (
+            len({each.parent.is_pacmans for each in self.line if each.parent and each.earlier_siblings}) == 2
+        )
+
+    @property
     def earlier_siblings(self) -> list[Node]:
         return self.parent.children[: self.parent.children.index(self)] if self.parent else []
 

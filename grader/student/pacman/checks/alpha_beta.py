@@ -54,7 +54,7 @@ def with_pruning(losses: Sequence[Finding], verdict: Finding, share: float) -> l
 
 
 def judge_pruning(auditor: Auditor | None, certain: Sequence[Fault], module: str) -> Finding:
-    """The verdict, whose cost is 1 if those points are not earned. A search that is not read has no auditor."""
+    """The verdict, whose cost is 1 if those points are not earned. An unread search has no auditor."""
     codes = {fault.kind.code for fault in certain}
     verdict = _from_trees(auditor, module) if auditor else _UNSEEN
     is_settled = faults.BAD_PRUNING.code in codes or (verdict.review and faults.MISSING_MOVE.code in codes)
@@ -77,7 +77,7 @@ def _from_trees(auditor: Auditor, module: str) -> Finding:
     pruning = auditor.pruning
     skipped, could = tally(pruning.chances)
     if skipped and not (pruning.unjustified or pruning.neglected or pruning.changed):
-        seen = f"On our boards, your search skips {skipped} of the {could} moves that it could. Every cut is right."
+        seen = f"Your search skips {skipped} of the {could} moves that it could. Every cut is right."
         return Finding("prunes", seen, title="Alpha-beta pruning")
     if pruning.ends_lines_early or (skipped and not pruning.are_values_plain):
         return _UNSEEN
@@ -103,12 +103,10 @@ def _too_little(chances: Sequence[Chance], auditor: Auditor, module: str) -> Fin
     whose, other = ("Pac-Man's", "A ghost") if node.is_pacmans else ("the ghosts'", "Pac-Man")
     enough, site = needless.earlier_siblings[-1], needless.site
     seen = (
-        f"{tree.spell(enough.steps)} You value this move at {enough.value:g}. {other} has already found a better "
-        f"choice higher up, so the game will not come here. But you also search: {tree.spell(needless.steps)}"
+        f"Here you find a move worth {enough.value:g}. {other} already has a better choice higher up, "
+        f"so the game will not come here. But you go on to search: {tree.spell(needless.steps)}"
     )
     fault = Fault(TOO_LITTLE, seen, [*auditor.source.breaking(site), site], tree, node)
     skipped, could = tally(chances)
-    count = (
-        f"On our boards, alpha-beta pruning could skip {could} of {whose} moves. Your search skips {skipped}."
-    )
+    count = f"Alpha-beta pruning could skip {could} of {whose} moves. Your search skips {skipped}."
     return replace(located(fault, auditor.files, module).under(count), cost=1)
