@@ -21,7 +21,6 @@ from benchmarks.labs.figures import (
     ratio,
     run_parts,
 )
-from benchmarks.labs.fuzzy_curves import EACH_TICK
 from grader.lab import planning
 from grader.lab.trying import folder_of, model_answer, series
 from grader.student.lab.match import MatchSeries
@@ -76,7 +75,7 @@ def _paper(settings: Settings) -> Callable[[Maze, Random], Learner]:
 RANDOM = Player("Random actions", RandomActions, MANY_RUNS, learns=False)
 SHY = Player("Shy", Shy, learns=False)
 PAPER = Player("Paper", PaperLearner, MANY_RUNS)
-TICK_BY_TICK = Player("Paper, updated each tick", _paper(EACH_TICK), MANY_RUNS)
+TICK_BY_TICK = Player("Paper, updated each tick", _paper(Settings(each_tick=True)), MANY_RUNS)
 OPTIMIST = Player("Paper, optimistic", _paper(OPTIMISTIC))
 WIDE_PEAKS = Player("Paper, peaks 6, 18, 30", _paper(Settings(peaks=(6, 18, 30))))
 SMALL_REWARD = Player("Paper, reward factor 0.1", _paper(Settings(points_factor=0.1)))

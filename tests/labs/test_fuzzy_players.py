@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from labs.arcade import DEATH, Ghost, Maze, load_maze, new_game, step
 from labs.fuzzy import actions, game
 from labs.fuzzy.baselines import RandomActions, Shy
-from labs.fuzzy.private.paper import OPTIMISTIC, RANDOM_TRAINING, PaperLearner, Settings
+from labs.fuzzy.private.paper import OPTIMISTIC, PaperLearner, Settings
 from labs.fuzzy.runs import Coach, play_run, run_score
 from labs.fuzzy.solutions import p2, p4
 
@@ -80,7 +80,7 @@ def test_the_baselines_choose_as_their_names_say():
 
 @pytest.mark.parametrize(
     ("policy", "training", "low", "high"),
-    [(Settings(), True, 0.03, 0.11), (RANDOM_TRAINING, True, 0.6, 0.73), (RANDOM_TRAINING, False, 0, 0)],
+    [(Settings(), True, 0.03, 0.11), (Settings(epsilon=1), True, 0.6, 0.73), (Settings(epsilon=1), False, 0, 0)],
 )
 def test_the_papers_learner_explores_by_its_policy_and_only_in_training(policy, training, low, high):
     state = board("%Go.P W%")

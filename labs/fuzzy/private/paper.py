@@ -24,7 +24,6 @@ class Settings:
 
 
 EPSILON_GREEDY = Settings()
-RANDOM_TRAINING = Settings(epsilon=1)
 OPTIMISTIC = Settings(initial_q=500)
 
 
@@ -33,14 +32,12 @@ class PaperLearner:
         self.rng, self.settings = rng, settings
         self.q, self.counts = filled_table(settings.initial_q), filled_table(0)
         self.persistence = Persistence(rng)
-        self.is_exploring = False
         self._step_began: State | None = None
 
     def act(self, obs: State, training: bool) -> str:
         def choose(actions: list[str]) -> str:
             self._end_step(obs)
-            self.is_exploring = training and self.rng.random() < self.settings.epsilon
-            if self.is_exploring:
+            if training and self.rng.random() < self.settings.epsilon:
                 return self.rng.choice(actions)
             active = self._active(obs)
             return game.best(actions, lambda action: p3.q_value(self.q, active, action))[0]
