@@ -5,8 +5,8 @@ A cell is a number: the open cells are counted in reading order, from 0.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 MOVES = ("E", "N", "S", "W")
@@ -70,13 +70,11 @@ class Maze:
 
     def towards(self, cell: int, target: int, moves: Sequence[str]) -> str:
         """The first of the moves that end nearest to the target."""
-        distance, neighbours = self.distance[target], self.neighbours[cell]
-        return min(moves, key=lambda move: distance[neighbours[move]])
+        return _first_best(min, self, cell, target, tuple(moves))
 
     def away_from(self, cell: int, target: int, moves: Sequence[str]) -> str:
         """The first of the moves that end farthest from the target."""
-        distance, neighbours = self.distance[target], self.neighbours[cell]
-        return max(moves, key=lambda move: distance[neighbours[move]])
+        return _first_best(max, self, cell, target, tuple(moves))
 
     def _marked(self, symbol: str) -> frozenset[int]:
         return frozenset(
@@ -116,6 +114,12 @@ class Maze:
         if -1 in distances:
             row, column = self.position[distances.index(-1)]
             raise MazeError(f"Row {row + 1}, column {column + 1} cannot be reached from P.")
+
+
+@lru_cache(maxsize=2**15)  # Ghosts ask the same few questions again and again.
+def _first_best(best: Callable[..., str], maze: Maze, cell: int, target: int, moves: tuple[str, ...]) -> str:
+    distance, neighbours = maze.distance[target], maze.neighbours[cell]
+    return best(moves, key=lambda move: distance[neighbours[move]])
 
 
 def _read_rows(text: str) -> tuple[str, ...]:

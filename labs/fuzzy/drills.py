@@ -31,6 +31,8 @@ class Prices(NamedTuple):
 
     def earned(self, state: State) -> int:
         """By the tick that led to this state."""
+        if not state.events:
+            return 0
         ghosts = {ate(i): self.ghost for i in range(len(state.ghosts))}
         foods = {PILL: self.pill, POWER_PILL: self.power_pill, **ghosts}
         return sum(foods.get(event, 0) for event in state.events)

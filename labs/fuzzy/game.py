@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
+from math import inf
 from random import Random
 
 from labs import arcade
@@ -58,7 +59,11 @@ def steps_to(maze: Maze, cell: int, targets: Collection[int]) -> int | None:
     steps = maze.distance[cell]
     if len(targets) > 20:  # Among so many, one is usually close by, so looking outwards is quicker.
         return steps[next(filter(targets.__contains__, cells_by_distance(maze, cell)))]
-    return min(map(steps.__getitem__, targets)) if targets else None
+    fewest = None
+    for target in targets:  # Quicker than `min`, for so few.
+        if fewest is None or steps[target] < fewest:
+            fewest = steps[target]
+    return fewest
 
 
 @cache
@@ -71,9 +76,14 @@ def best(options: Sequence[str], rate: Callable[[str], float]) -> list[str]:
     """The options that share the highest rating, to 12 decimals, in their given order."""
     if len(options) == 1:
         return list(options)
-    ratings = {option: round(rate(option), 12) for option in options}
-    top = max(ratings.values())
-    return [option for option, rating in ratings.items() if rating == top]
+    leaders, top = [], -inf
+    for option in options:
+        rating = round(rate(option), 12)
+        if rating > top:
+            leaders, top = [option], rating
+        elif rating == top:
+            leaders.append(option)
+    return leaders
 
 
 def head_for(state: State, targets: Collection[int], moves: Sequence[str], rng: Random) -> str:

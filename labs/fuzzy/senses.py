@@ -24,8 +24,10 @@ class Area(NamedTuple):
 
 def ghost_inputs(state: State, i: int) -> Inputs:
     ghost = state.ghosts[i]
-    steps, others = state.maze.distance[ghost.cell], mates(state, i)
-    mate = min(map(steps.__getitem__, others)) if others else None
+    steps, mate = state.maze.distance[ghost.cell], None
+    for other in state.ghosts:  # The nearest of `mates`, written out: every ghost asks on every tick.
+        if other is not ghost and not other.lair and (mate is None or steps[other.cell] < mate):
+            mate = steps[other.cell]
     return Inputs(steps[state.pacman], mate, state.life_ticks, state.ticks_since_pill, ghost.edible > 0)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from random import Random
 
 from labs.arcade import DEATH, NEW_LEVEL, Maze, Observation, Rules, State, load_maze, new_game, observe, step
@@ -31,8 +32,10 @@ class GhostTeam:
         if DEATH in state.events or NEW_LEVEL in state.events:
             self.target = None
         visible = state.maze.sight[state.pacman]
-        watching = [ghost for ghost in state.ghosts if ghost.cell in visible and not ghost.lair]
-        self.notice(state.tick, state.pacman if watching else None)
+        for ghost in state.ghosts:
+            if ghost.cell in visible and not ghost.lair:
+                return self.notice(state.tick, state.pacman)
+        return self.notice(state.tick, None)
 
     def notice(self, tick: int, seen_on: int | None) -> None:
         if seen_on is not None:
@@ -46,7 +49,7 @@ class GhostTeam:
         """A ghost's favourite move, and the chance that it takes it instead of turning at random."""
         if self.target is None or len(moves) == 1:
             return moves[0], 0
-        if edible or any(maze.distance[self.target][pill] < POWER_PILL_FEAR for pill in power_pills):
+        if edible or self.target in _feared_cells(maze, frozenset(power_pills)):
             return maze.away_from(cell, self.target, moves), 1
         return maze.towards(cell, self.target, moves), CHASE_CHANCE
 
@@ -54,6 +57,13 @@ class GhostTeam:
         ghost, moves = state.ghosts[index], state.ghost_moves(index)
         favourite, chance = self.plan(state.maze, ghost.cell, moves, ghost.edible > 0, state.power_pills)
         return favourite if rng.random() < chance else rng.choice(moves)
+
+
+@cache
+def _feared_cells(maze: Maze, power_pills: frozenset[int]) -> frozenset[int]:
+    return frozenset(
+        cell for pill in power_pills for cell in maze.cells if maze.distance[pill][cell] < POWER_PILL_FEAR
+    )
 
 
 def play(mazes: Sequence[Maze], choose: Callable[[Observation], str], rng: Random) -> Iterator[State]:

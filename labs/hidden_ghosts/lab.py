@@ -42,7 +42,7 @@ _moves = partial(
 INITIAL = _moves("initial", cases=partial(cases.move_cases, False), share=2, mistakes=mistakes.SEARCH)
 OVERRIDE = _moves("adapted", cases=partial(cases.move_cases, True), mistakes=mistakes.OVERRIDE)
 
-GAMES = Match("games", glue.Seat, referee.marked_game, LINE, seconds=30, practice=referee.practice_game)
+GAMES = Match("games", glue.Seat, referee.whole_game, LINE, seconds=30)
 # Rules of thumb can score well in whole games. So two thirds of the points are for what they cannot do.
 ESCAPES = Match(
     "escapes",

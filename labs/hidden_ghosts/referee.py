@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from grader.student.lab import Game
-from labs.arcade import Observation, State
+from grader.student.lab.link import Stop
+from labs.arcade import Observation, State, observe
 from labs.hidden_ghosts.escapes import play_escape
 from labs.hidden_ghosts.game import load_mazes, play
 from labs.hidden_ghosts.pictures import record_escape, record_game
 
 
-def marked_game(game: Game) -> float:
-    return _referee(game, ask_for_beliefs=False)
-
-
-def practice_game(game: Game) -> float:
-    """Its replay also shows what the agent believes, which doubles the calls."""
-    return _referee(game, ask_for_beliefs=True)
-
-
-def _referee(game: Game, ask_for_beliefs: bool) -> float:
+def whole_game(game: Game) -> float:
     states: list[State] = []
-    beliefs: list[object] = []
-    game.replay = lambda: record_game(states, beliefs) if states else None
+    game.replay = lambda: record_game(states, _beliefs_along(game, states)) if states else None
     player = game.seat()
 
     def choose(obs: Observation) -> str:
-        move = player.choose(states[-1].legal_moves(), "move", obs)
-        if ask_for_beliefs:
-            beliefs.append(player.call("heat"))
-        return move
+        return player.choose(states[-1].legal_moves(), "move", obs)
 
     for state in play(load_mazes(), choose, game.rng):
         states.append(state)
     return states[-1].score
+
+
+def _beliefs_along(game: Game, states: list[State]) -> list[object]:
+    """For the replay alone. Beliefs are slow to send, so the agent is shown the game again to get them."""
+    beliefs = []
+    with suppress(Stop):
+        player = game.seat()
+        for state in states[:-1]:
+            player.call("move", observe(state))
+            beliefs.append(player.call("heat"))
+    return beliefs
 
 
 def escape(game: Game) -> float:

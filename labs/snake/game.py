@@ -88,8 +88,10 @@ def random_playout(state: State, rng: Random) -> Values:
     while True:
         safe_0 = [way for way in _WAYS[head_0][heading_0] if way[1] not in taken]
         safe_1 = [way for way in _WAYS[head_1][heading_1] if way[1] not in taken]
-        if result := _result(not safe_0, not safe_1):
-            return result
+        if not safe_0:
+            return WINS[1] if safe_1 else DRAW
+        if not safe_1:
+            return WINS[0]
         (heading_0, head_0), (heading_1, head_1) = rng.choice(safe_0), rng.choice(safe_1)
         if head_0 == head_1:
             return DRAW

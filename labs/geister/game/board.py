@@ -33,6 +33,7 @@ NEIGHBOURS: dict[Square, dict[str, Square]] = {
     }
     for row, column in _SQUARES
 }
+_BESIDE = {square: set(ways.values()) for square, ways in NEIGHBOURS.items()}
 
 
 class Move(NamedTuple):
@@ -66,11 +67,11 @@ class Board(NamedTuple):
 
     def contact_squares(self, player: int) -> set[Square]:
         """The squares on which a piece of this player's is in contact: next to an enemy."""
-        return {
-            square
-            for enemy in self.pieces_of(1 - player)
-            for square in NEIGHBOURS[self.squares[enemy]].values()
-        }
+        contact: set[Square] = set()
+        for enemy in PIECES[1 - player]:
+            if enemy in self.squares:
+                contact |= _BESIDE[self.squares[enemy]]
+        return contact
 
     def after(self, move: Move) -> Board:
         """The board after a legal move. This one is left as it was."""

@@ -72,13 +72,12 @@ class Node:
             return rng.choice(untried)
         if len(actions) == 1:
             return actions[0]
-
-        def promise(action: str) -> float:
+        log_visits, promises = math.log(self.visits), []
+        for action in actions:
             visits, total = table[action]
             # Rounded, so that the order of the arithmetic cannot break a tie.
-            return round(total / visits + c * math.sqrt(math.log(self.visits) / visits), 12)
-
-        return max(actions, key=promise)
+            promises.append(round(total / visits + c * math.sqrt(log_visits / visits), 12))
+        return actions[promises.index(max(promises))]
 
     def record(self, picks: dict[int, str], values: Sequence[float]) -> None:
         self.visits += 1
