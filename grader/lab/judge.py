@@ -1,10 +1,9 @@
 """Judge one problem of a lab at marking: its tables on hidden cases too, and its matches by the secret."""
 
-from collections.abc import Callable, Iterator, Sequence
-from copy import copy
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, Self
+from typing import Any
 
 from grader.lab import planning
 from grader.lab.declaration import Match, Problem, Table
@@ -12,11 +11,11 @@ from grader.lab.folder import LabFolder
 from grader.marking.errors import MarkerFault
 from grader.marking.sandbox.link import ContainedLink
 from grader.marking.verdict import Rerun
-from grader.student.core.finding import Finding, as_text
+from grader.student.core.finding import Finding
 from grader.student.core.hashing import derive_rng, digest
 from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.lab import match, table
-from grader.student.lab.link import LabLink, Stop, not_written
+from grader.student.lab.link import LabLink, not_written
 from grader.student.runner.lab_calls import Message
 from grader.student.runner.plain import encode
 
@@ -24,13 +23,17 @@ _MOST_PRACTICE_GAMES = 5
 _GAMES_PER_PRACTICE_GAME = 10
 
 Record = dict[str, Any]  # of one case or game: enough to run it again, and to tell whether it went the same
-Keep = Callable[[Record], None]
-Setups = dict[str, object]  # by the name of the first match that has each
+Judged = tuple[list[Finding], list[Record]]
+Trial = table.CaseAttempt | match.Played
 
 
-def _record(check: str, number: int, hidden: bool, stop: Stop | None, outcome: str, value: object) -> Record:
-    result = {"outcome": stop.code if stop else outcome, "digest": digest(encode(value))}
-    return {"check": check, "number": number, "hidden": hidden, **result}
+def _record(trial: Trial, hidden: bool) -> Record:
+    if isinstance(trial, match.Played):
+        outcome, value = f"scored {trial.score:g}", trial.score
+    else:
+        outcome, value = "passed" if trial.passed else "wrong", trial.got
+    result = {"outcome": trial.stop.code if trial.stop else outcome, "digest": digest(encode(value))}
+    return {"check": trial.check.name, "number": trial.number, "hidden": hidden, **result}
 
 
 class TableJudge:
@@ -43,47 +46,35 @@ class TableJudge:
         rng = derive_rng(secret, folder.name, problem.id, check.name)
         self._hidden = planning.answered(folder, plan, check.cases(rng))
 
-    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
+    def judge(self, link: LabLink, most_games: int | None) -> Judged:
         public = table.attempt_cases(link, self.plan, self.public)
-        if blank := not_written([attempt.stop for attempt in public]):
-            return [blank.under(f"{self.plan.name}:")]
+        (shown,) = table.report_public(self._problem, public, len(self.public)).findings
+        if not_written([attempt.stop for attempt in public]):
+            return [shown.under(f"{self.plan.name}:")], []
         hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
-        for attempts, is_hidden in ((public, False), (hidden, True)):
-            for attempt in attempts:
-                if attempt.unjudged:
-                    raise MarkerFault(f"in {self._problem} '{self.plan.name}', {attempt.unjudged}")
-                keep(self._record(attempt, is_hidden))
-        reports = (
-            (PUBLIC_SHARE, table.report_public(self._problem, self.plan, public, len(self.public))),
-            (1 - PUBLIC_SHARE, table.report_hidden(self.plan, hidden, len(self._hidden))),
-        )
+        for reason in (attempt.unjudged for attempt in public + hidden if attempt.unjudged):
+            raise MarkerFault(f"in {self._problem} '{self.plan.name}', {reason}")
+        reports = (PUBLIC_SHARE, shown), (1 - PUBLIC_SHARE, table.report_hidden(hidden, len(self._hidden)))
         passed = f"{self.plan.name}: all {len(public)} public and {len(hidden)} hidden cases passed."
-        findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding]
-        return findings or [Finding("cases-passed", passed)]
+        findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding.cost]
+        records = [_record(each, False) for each in public] + [_record(each, True) for each in hidden]
+        return findings or [Finding("cases-passed", passed)], records
 
-    def again(self, link: LabLink, record: Record) -> Rerun:
-        number, hidden = record["number"], record["hidden"]
+    def again(self, link: LabLink, number: int, hidden: bool) -> Trial:
         cases = self._hidden if hidden else self.public
-        attempt = table.attempt_case(link, self.plan, number, cases[number - 1])
-        is_same = self._record(attempt, hidden).items() <= record.items()
-        return Rerun(as_text(table.explain(self.plan, attempt)), is_same, table.replay_of(self.plan, attempt))
-
-    def _record(self, attempt: table.CaseAttempt, hidden: bool) -> Record:
-        outcome = "passed" if attempt.passed else "wrong"
-        return _record(self.plan.name, attempt.number, hidden, attempt.stop, outcome, attempt.got)
+        return table.attempt_case(link, self.plan, number, cases[number - 1])
 
 
 class MatchJudge:
     """Plays a match's hidden games, and practice games for feedback to show."""
 
     def __init__(
-        self, folder: LabFolder, problem: Problem, check: Match, secret: str, setups: Setups | None = None
+        self, folder: LabFolder, problem: Problem, check: Match, secret: str, setups: dict[str, object]
     ) -> None:
-        """Matches with the same `setup` function share what it makes. `setups` keeps that for the next."""
+        """Matches with one `setup` function share what it makes. `setups` keeps that, by the first's name."""
         self._problem = problem.id
         self.plan = planning.match_plan(folder, problem, check)
         streams = partial(derive_rng, secret, folder.name, problem.id)
-        setups = {} if setups is None else setups
         first = next(m.name for m in problem.checks if isinstance(m, Match) and m.setup is check.setup)
         if first not in setups:
             setups[first] = check.setup(streams(first, "setup")) if check.setup else None
@@ -91,49 +82,42 @@ class MatchJudge:
         self.series = match.MatchSeries(self.plan, check.play, setups[first], own_streams, hidden=True)
         self._practice = cache(partial(match.MatchSeries.for_practice, problem.id, self.plan))
 
-    def shortened(self, games: int) -> Self:
-        short = copy(self)
-        short.plan = replace(self.plan, line=replace(self.plan.line, games=min(games, self.plan.line.games)))
-        short.series = replace(self.series, check=short.plan)
-        return short
-
-    def judge(self, link: LabLink, keep: Keep) -> list[Finding]:
-        games = list(self.series.until_decided(link))
-        for game in games:
-            keep(self._record(game))
-        if blank := not_written([game.stop for game in games]):
-            return [blank.under(f"{self.plan.title}:")]
-        findings = match.report_match(self.plan, games, hidden=True)
+    def judge(self, link: LabLink, most_games: int | None) -> Judged:
+        line = replace(self.plan.line, games=min(most_games or self.plan.line.games, self.plan.line.games))
+        series = replace(self.series, check=replace(self.plan, line=line))
+        games = list(series.until_decided(link))
+        findings, records = series.checked(games).findings, [_record(game, True) for game in games]
+        if not_written([game.stop for game in games]):
+            return [findings[0].under(f"{self.plan.title}:")], records
         if findings[0].cost or findings[1:]:
-            example = match.worst_of(list(self._examples(link, games)))
+            count = min(_MOST_PRACTICE_GAMES, max(1, line.games // _GAMES_PER_PRACTICE_GAME))
+            example = match.worst_of(
+                self._examples(link, len(games) if match.worst_of(games).stop else count)
+            )
             if findings[0].cost or example.stop:
-                findings.append(match.report_example(self._problem, self.plan, example))
-        return findings
+                findings.append(match.report_example(self._problem, example))
+        return findings, records
 
-    def _examples(self, link: LabLink, marked: Sequence[match.Played]) -> Iterator[match.Played]:
+    def _examples(self, link: LabLink, count: int) -> Iterator[match.Played]:
         """Play practice games for feedback to show, since the marked ones stay hidden. Stop at a forfeit."""
-        count = min(_MOST_PRACTICE_GAMES, max(1, self.plan.line.games // _GAMES_PER_PRACTICE_GAME))
-        for number in range(1, 1 + (len(marked) if any(game.stop for game in marked) else count)):
+        for number in range(1, 1 + count):
             yield (game := self._practice().play(link, number))
             if game.stop:
                 return
 
-    def again(self, link: LabLink, record: Record) -> Rerun:
-        game = replace(self.series, hidden=False).play_alone(link, record["number"])
-        is_same = self._record(game).items() <= record.items()
-        return Rerun(match.describe_game(self.plan, game).message, is_same, game.recording())
-
-    def _record(self, game: match.Played) -> Record:
-        return _record(self.plan.name, game.number, True, game.stop, f"scored {game.score:g}", game.score)
+    def again(self, link: LabLink, number: int, hidden: bool) -> Trial:
+        return replace(self.series, hidden=False).play_alone(link, number)
 
 
 class LabJudge:
     """The judge of one problem. Making it is the slow part, done once for a class."""
 
+    most_games: int | None = None  # in a match, for tests. The stated error rates then no longer hold
+
     def __init__(self, folder: LabFolder, problem: Problem, secret: str) -> None:
         self.problem = problem
         self.checks: dict[str, TableJudge | MatchJudge] = {}
-        setups: Setups = {}
+        setups: dict[str, object] = {}
         for check in problem.checks:
             with planning.authors_errors(folder, f"preparing {problem.id} '{check.name}'"):
                 self.checks[check.name] = (
@@ -154,11 +138,7 @@ class LabJudge:
         """
         findings, records = self._attempt(link, with_references=True)
         model = {f"{name}.py": each["source"].encode() for name, each in self.references.items()}
-        if (
-            _cost(findings)
-            and f"{link.module}.py" in link.files
-            and any(link.files.get(name) != source for name, source in model.items())
-        ):
+        if _cost(findings) and f"{link.module}.py" in link.files and not model.items() <= link.files.items():
             names = ", ".join(model)
             second, second_records = self._attempt(link, with_references=False)
             note = f"We marked this with our own {names}. With yours, the mark is no better."
@@ -169,31 +149,23 @@ class LabJudge:
         link.record += records
         return findings
 
-    def shortened(self, games: int) -> Self:
-        """Copy this judge, with no match longer than `games`. The stated error rates then no longer hold."""
-        short = copy(self)
-        short.checks = {
-            name: check.shortened(games) if isinstance(check, MatchJudge) else check
-            for name, check in self.checks.items()
-        }
-        return short
-
     def again(self, child: ContainedLink, record: Record) -> Rerun:
         link = LabLink(child, self.references if record["references"] else {})
-        return self.checks[record["check"]].again(link, record)
+        trial = self.checks[record["check"]].again(link, record["number"], record["hidden"])
+        is_same = _record(trial, record["hidden"]).items() <= record.items()
+        return Rerun(trial.describe().message, is_same, trial.recording())
 
-    def _attempt(self, child: ContainedLink, with_references: bool) -> tuple[list[Finding], list[Record]]:
+    def _attempt(self, child: ContainedLink, with_references: bool) -> Judged:
         child.end_child()  # nothing is left of an attempt with other references
         link = LabLink(child, self.references if with_references else {})
         if obstacle := link.require(self.problem.functions):
             return [replace(obstacle, cost=1)], []
-        records: list[Record] = []
-        findings = [
-            replace(finding, cost=finding.cost * check.plan.share)
-            for check in self.checks.values()
-            for finding in check.judge(link, records.append)
-        ]
-        return findings, [record | {"references": with_references} for record in records]
+        findings, records = [], []
+        for check in self.checks.values():
+            found, recorded = check.judge(link, self.most_games)
+            findings += [replace(finding, cost=finding.cost * check.plan.share) for finding in found]
+            records += [record | {"references": with_references} for record in recorded]
+        return findings, records
 
 
 def _cost(findings: Sequence[Finding]) -> float:

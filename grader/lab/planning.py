@@ -19,7 +19,7 @@ from grader.student.lab.lines import Mean, WinRate
 from grader.student.lab.link import LabLink, LocalLink
 from grader.student.lab.match import public_stream
 from grader.student.lab.plan import Case, MatchPlan, TablePlan, cases_file, cases_text, read_cases
-from grader.student.lab.table import attempt_cases, complaint_about, digest_of
+from grader.student.lab.table import attempt_cases, complaint_about
 from grader.student.runner.plain import encode, plain
 
 NO_SLIPS = {"not-written", "missing-file", "missing-function"}  # no edit is looked for
@@ -190,7 +190,7 @@ def _wrong_values(folder: LabFolder, check: TablePlan, cases: list[Case], mistak
     """The digest of each wrong value that a mistake gives, by the index of its case."""
     link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
     attempts = attempt_cases(LabLink(link), check, cases)
-    wrong = {each.number - 1: digest_of(check, each.got) for each in attempts if each.difference}
+    wrong = {each.number - 1: each.digest for each in attempts if each.difference}
     if not wrong:
         crash = next((f" It raises {each.stop.message}." for each in attempts if each.stop), "")
         raise SetupError(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from typing import cast
 
 from grader.course_files import lab_path
 from grader.kits.sources import Edit as Edit
@@ -12,9 +13,8 @@ from grader.lab.declaration import Match, Mistake, Table
 from grader.lab.folder import LabFolder, lab_folder
 from grader.lab.judge import LabJudge, MatchJudge
 from grader.lab.materials import LabMaterials
-from grader.lab.mender import with_slip_search
 from grader.marking.errors import SetupError
-from grader.marking.judging.assignment import Assignment, MarkedProblem
+from grader.marking.judging.assignment import Assignment
 from grader.marking.judging.jobs import mark_class
 from grader.marking.limits import Limits
 from grader.marking.results import ProblemResult, StudentResult
@@ -60,7 +60,9 @@ def mark(
     """
     assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
-    problems = tuple(_shortened(p, games) for p in assignment.problems if not wanted or p.id in wanted)
+    problems = tuple(problem for problem in assignment.problems if not wanted or problem.id in wanted)
+    for problem in problems:
+        cast(LabJudge, problem.judge).most_games = games
     submission = Submission("trial", "trial", {name: source.encode() for name, source in files.items()})
     limits = Limits(search_for_slips=slips)
     return mark_class(replace(assignment, problems=problems), [submission], 1, limits)[0]
@@ -85,7 +87,7 @@ def series(lab: str, problem: str, match: str, secret: str | None) -> MatchSerie
     parts = folder_of(lab), folder_of(lab).problem(problem), matches(lab)[problem, match]
     if secret is None:
         return MatchSeries.for_practice(problem, planning.match_plan(*parts))
-    return MatchJudge(*parts, secret).series
+    return MatchJudge(*parts, secret, {}).series
 
 
 def played(
@@ -112,9 +114,3 @@ def scores(
 def _assignment(lab: str, secret: str) -> Assignment:
     """Build the lab for marking. It is remembered, so that its hidden cases are made once."""
     return LabMaterials(folder_of(lab), Settings()).build(secret, None, ())
-
-
-def _shortened(problem: MarkedProblem, games: int | None) -> MarkedProblem:
-    judge = problem.judge
-    assert isinstance(judge, LabJudge)
-    return replace(problem, prepare=lambda: with_slip_search(judge.shortened(games))) if games else problem

@@ -24,9 +24,14 @@ def paint(text: str, colour: int, on_stderr: bool = False) -> str:
     return f"\x1b[{colour}m{text}\x1b[0m" if understood and wanted and stream.isatty() else text
 
 
+def verdict(passed: bool, share_lost: float) -> str:
+    return paint(
+        *("PASSED", GREEN) if passed else ("PARTLY", YELLOW) if share_lost < 1 - 1e-9 else ("FAILED", RED)
+    )
+
+
 def print_verdict(case: int, passed: bool) -> None:
-    verdict = paint("PASSED", GREEN) if passed else paint("FAILED", RED)
-    print(f"----------> Test case {case} {verdict} <----------", flush=True)
+    print(f"----------> Test case {case} {verdict(passed, 1)} <----------", flush=True)
 
 
 def warn(message: str) -> None:

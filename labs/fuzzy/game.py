@@ -46,9 +46,9 @@ def nearest_ghost(state: State) -> Ghost | None:
 
 def distances(state: State) -> tuple[int | None, int | None, int | None]:
     """Her steps to the nearest ghost, pill and power pill. None where there is no such thing."""
-    maze, cell = state.maze, state.pacman
+    maze, cell, ghost = state.maze, state.pacman, nearest_ghost(state)
     return (
-        steps_to(maze, cell, [ghost.cell for ghost in state.ghosts if not ghost.lair]),
+        maze.distance[cell][ghost.cell] if ghost else None,
         steps_to(maze, cell, state.pills),
         steps_to(maze, cell, state.power_pills),
     )

@@ -1,10 +1,11 @@
 """Plain data, comparisons, pass lines and starters: the parts of a lab's checks, each by itself."""
 
+import math
 import random
 from collections import namedtuple
 from dataclasses import dataclass
 from fractions import Fraction
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from benchmarks.labs import figures
 from grader.kits.sources import cut_starter
-from grader.lab import Mean, Measured
+from grader.lab import Mean, Measured, WinRate
 from grader.student.core.finding import as_text
 from grader.student.lab.comparing import (
     compare_values,
@@ -147,3 +148,16 @@ def test_the_benchmarks_intervals_match_the_textbooks():
     assert f"{figures.mean([1, 2, 3]):.2f}" == "2.00 (-0.48 to 4.48)"
     assert f"{figures.mean(range(11)):.2f}" == "5.00 (2.77 to 7.23)"
     assert figures.Bar("x", figures.rate(45, 100), at_least=0.5).row()[-1] == "MISSED, within chance"
+
+
+def test_the_odds_between_the_two_known_players_are_those_of_their_chances():
+    wins = WinRate(line=0.7, floor=0.2, games=60, good=0.8, poor=0.4)
+    assert math.exp(wins.log_odds([1, 1, 0])) == pytest.approx(0.8 * 0.8 * 0.2 / (0.4 * 0.4 * 0.6))
+    mean, good, poor = (
+        Mean(10, 5, 40, Measured(12, 3, 99), Measured(5, 2, 99)),
+        *map(NormalDist, (12, 5), (3, 3)),
+    )
+    assert math.exp(mean.log_odds([9, 11])) == pytest.approx(
+        good.pdf(9) * good.pdf(11) / (poor.pdf(9) * poor.pdf(11))
+    )
+    assert mean.log_odds([0, 20]) < mean.log_odds([9, 11])  # a wider spread is weaker evidence

@@ -1,12 +1,14 @@
 """An instructor's own lab, made from a copy of the example, through the real commands."""
 
 import itertools
+import re
 import subprocess
 import sys
 import zipfile
 
 import pytest
 
+from grader.assignments import find_assignment
 from grader.course_files import lab_names
 from grader.kits.sources import Edit, edited, write_submission
 from grader.lab.folder import LabFolder
@@ -227,3 +229,17 @@ def test_the_docs_quote_the_example_and_list_every_lab():
 
 def test_an_unknown_assignment_lists_the_known_ones(tmp_path):
     assert "Choose from: pacman, pacman-2023" in pacgrade("starters", "--assignment", tmp_path).output
+
+
+@pytest.mark.parametrize("blunders", [0, 0.3, 1])
+def test_pack_gives_the_verdict_of_check_and_stops_early_only_when_well_ahead(tmp_path, blunders):
+    careless = f"rng.choice(winning if winning and rng.random() >= {blunders} else moves(heaps))"
+    files = edited(model_answer(NIM), Edit("p2.py", "rng.choice(winning or moves(heaps))", careless))
+    write_submission(tmp_path, find_assignment(NIM).kit_files(None) | files)
+    (verdict, games), (packed_verdict, packed_games) = (
+        re.search(r"(?m)^p2 +(.*?)  random: won \d+ of (\d+)", said.stdout).groups()
+        for said in (run_python("-m", "grader", command, cwd=tmp_path) for command in ("check", "pack"))
+    )
+    assert packed_verdict == verdict and verdict.startswith("PASSED") == (not blunders)
+    assert int(packed_games) == (int(games) if blunders else 7)
+    assert (b"p1 p2" in zipfile.ZipFile(tmp_path / "submission.zip").comment) == (not blunders)

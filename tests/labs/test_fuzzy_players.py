@@ -80,7 +80,11 @@ def test_the_baselines_choose_as_their_names_say():
 
 @pytest.mark.parametrize(
     ("policy", "training", "low", "high"),
-    [(Settings(), True, 0.03, 0.11), (Settings(epsilon=1), True, 0.6, 0.73), (Settings(epsilon=1), False, 0, 0)],
+    [
+        (Settings(), True, 0.03, 0.11),
+        (Settings(epsilon=1), True, 0.6, 0.73),
+        (Settings(epsilon=1), False, 0, 0),
+    ],
 )
 def test_the_papers_learner_explores_by_its_policy_and_only_in_training(policy, training, low, high):
     state = board("%Go.P W%")

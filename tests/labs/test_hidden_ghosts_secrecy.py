@@ -81,7 +81,7 @@ def sent_and_played(monkeypatch, ghost_seed):
     folder, link = folder_of(NAME), Tapped({**model_answer(NAME), "p4.py": PACER}, ".")
     link.requests = []
     problem = folder.problem("p4")
-    MatchJudge(folder, problem, problem.checks[0], "secret").series.play(LabLink(link), 1)
+    MatchJudge(folder, problem, problem.checks[0], "secret", {}).series.play(LabLink(link), 1)
     return link.requests, states
 
 
@@ -100,7 +100,7 @@ def test_the_agents_rng_is_not_the_ghosts():
     folder = folder_of(NAME)
     problem, link = folder.problem("p4"), Tapped({**model_answer(NAME), "p4.py": PACER}, ".")
     link.requests = []
-    series = MatchJudge(folder, problem, problem.checks[0], "secret").series
+    series = MatchJudge(folder, problem, problem.checks[0], "secret", {}).series
     series.play(LabLink(link), 1)
     agents, ghosts = Random(link.requests[0]["seed"]), series.streams("game", 0)
     assert not {agents.random() for _ in range(1000)} & {ghosts.random() for _ in range(1000)}

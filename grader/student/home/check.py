@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from grader.student.console import GREEN, RED, YELLOW, paint
+from grader.student.console import YELLOW, paint, verdict
 from grader.student.core.finding import Checked, Finding, as_text, for_student
 from grader.student.core.link import Link
 from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
@@ -30,6 +30,7 @@ class Kit:
     run_checks: Callable[[Link, ProblemPlan, str], list[Checked]]  # also given the student's folder
     marker_only: str  # tells the student what the marker adds
     supplied: Mapping[str, bytes] = field(default_factory=dict)  # files that are put beside the student's
+    for_pack: Kit | None = None  # the same, if `pack` plays fewer games
 
     def link_to(self, files: Mapping[str, bytes], problem: ProblemPlan) -> HomeLink:
         return HomeLink(files, problem.id, self.plan, self.supplied)
@@ -144,15 +145,12 @@ def _fault(finding: Finding) -> object:
 def _table(reports: list[_Report]) -> list[str]:
     lines = [f"{'':7}{'Result':8}{'Estimate':>20}  What was run"]
     for report in reports:
-        is_partly = sum(finding.cost for finding in report.findings) < 1 - 1e-9
-        word, colour = (
-            ("PASSED", GREEN) if report.passed else ("PARTLY", YELLOW) if is_partly else ("FAILED", RED)
-        )
+        word = verdict(report.passed, sum(finding.cost for finding in report.findings))
         first, *others = ("not written yet" if _blank(each) else each.summary for each in report.checks)
         if report.estimate != report.as_it_stands:
             others.append(f"{_range(*report.as_it_stands)} for now. Fix the errors above and check again.")
         estimate = f"{_range(*report.estimate)} / {report.problem.points:g}"
-        lines.append(f"{report.problem.id:7}{paint(word, colour)}  {estimate:>20}  {first}")
+        lines.append(f"{report.problem.id:7}{word}  {estimate:>20}  {first}")
         lines += [f"{'':37}{summary}" for summary in others]
     total = f"{_range(*_total(reports))} / {sum(report.problem.points for report in reports):g}"
     return [*lines, f"{'Total':15}{total:>20}"]

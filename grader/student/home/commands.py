@@ -52,7 +52,7 @@ def pack_command(argv: list[str], find_kit: FindKit) -> int:
     helpers = f", with your {', '.join(more)}" if (more := sorted(set(files) - set(plan.files))) else ""
     print(f"Wrote {path}{helpers}. Testing it in a clean folder.\n", flush=True)
     with zipfile.ZipFile(path) as archive:
-        results = check({name: archive.read(name) for name in files}, kit, folder)
+        results = check({name: archive.read(name) for name in files}, kit.for_pack or kit, folder)
     _write_zip(path, {**documents, **files}, [problem for problem in results if results[problem]])
     for note in notes:
         print(f"\n{note}")

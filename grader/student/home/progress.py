@@ -14,8 +14,8 @@ _SECONDS_BETWEEN_LOG_LINES = 15
 class Progress:
     """Shows `status`, which may be set at any time. A thread does it, so one long game shows life too."""
 
-    def __init__(self) -> None:
-        self.status = ""
+    def __init__(self, status: str = "") -> None:
+        self.status = status
         self._stream = sys.stderr
         self._width_shown = 0
         self._started = time.monotonic()

@@ -15,7 +15,7 @@ from grader.student.text import read_files
 
 
 def mount(folder: str) -> None:
-    """Let the packages in `folder` be imported as `labs.NAME`, ahead of any mounted earlier."""
+    """After `mount("/course")`, `import labs.nim` finds /course/nim, ahead of any folder mounted earlier."""
     if "labs" not in sys.modules:
         sys.modules["labs"] = importlib.util.module_from_spec(ModuleSpec("labs", None, is_package=True))
     path = sys.modules["labs"].__path__
@@ -26,15 +26,9 @@ def mount(folder: str) -> None:
 
 
 def student_in(folder: str) -> Student:
-    """Load a folder's p1.py, p2.py and so on as the `student` that glue takes. For a lab's own commands."""
+    """Load a folder's files as the `student` that glue takes: `student_in(".").p1.is_winning((1, 2))`."""
     names = [name for name in os.listdir(folder) if name.endswith(".py") and is_problem(name[:-3])]
     return Student(ModuleSet(read_files(folder, names), os.path.join(folder, "")).load)
-
-
-def library_path(name: str) -> str:
-    """The path of a file such as "labs/snake/game.py"."""
-    _, package, *rest = name.split("/")
-    return os.path.join(next(iter(importlib.import_module(f"labs.{package}").__path__)), *rest)
 
 
 class _SolutionFinder:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean, pstdev, stdev
 
 from grader.student.core.pass_line import PassLine, wilson_interval
 
@@ -41,6 +41,11 @@ class WinRate:
     def is_decided(self, scores: Sequence[float]) -> bool:
         """Whether these games are enough for a verdict."""
         return self._test.is_decided(round(sum(scores)), len(scores))
+
+    def log_odds(self, scores: Sequence[float]) -> float:
+        """How much likelier these scores are from the good player than from the poor one, as a logarithm."""
+        win, loss = math.log(self.good / self.poor), math.log((1 - self.good) / (1 - self.poor))
+        return sum(scores) * (win - loss) + len(scores) * loss
 
     def error_rates(self) -> tuple[float, float]:
         """The chance that the good player loses any marks, and that the poor player gets them all. Exact."""
@@ -114,6 +119,11 @@ class Mean:
     def _margin(self, games: int, sd: float = 0) -> float:
         return _STANDARD_ERRORS_TO_STOP * max(self.good.sd, self.poor.sd, sd) / math.sqrt(games)
 
+    def log_odds(self, scores: Sequence[float]) -> float:
+        """As for a WinRate. Scores are taken to be normal, with the widest of the three spreads."""
+        good, poor, sd = self.good.mean, self.poor.mean, max(self.good.sd, self.poor.sd, pstdev(scores))
+        return (good - poor) * len(scores) * (fmean(scores) - (good + poor) / 2) / sd**2 if sd else 0
+
     def error_rates(self) -> tuple[float, float]:
         """Upper bounds on the chance that the good player loses marks, and that the poor one gets them all.
 
@@ -145,9 +155,8 @@ class Mean:
         return f"{number} {self.unit}".rstrip()
 
     def summary(self, scores: Sequence[float]) -> str:
-        return (
-            f"a mean of {self.show(fmean(scores))} over {len(scores)} {self.trial}{'s' * (len(scores) > 1)}"
-        )
+        trials = self.trial + "s" * (len(scores) > 1)
+        return f"a mean of {self.show(fmean(scores))} over {len(scores)} {trials}"
 
     def result(self, score: float) -> str:
         return f"scored {self.show(score)}"

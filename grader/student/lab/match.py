@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
 from statistics import fmean
 from typing import Any, TypeVar
 
-from grader.student.core.finding import Finding, Part, method, words
+from grader.student.core.finding import Checked, Finding, Part, method, words
 from grader.student.lab.comparing import shown
-from grader.student.lab.link import Illegal, LabLink, Stop
+from grader.student.lab.link import Illegal, LabLink, Stop, not_written
 from grader.student.lab.plan import MatchPlan
 from grader.student.runner.lab_calls import resolve
 from grader.student.text import printable
 
 _FIX_THE_ERROR = "First fix the error that stops your code. Each game that it stops counts as lost."
 _STUDY_A_GAME = "Look at your worst practice game, and find the first bad choice. The handout has ideas."
+_ODDS_WHEN_BRIEF = 50  # so the line's poor player stops early, and passes, at most 1 time in 50
 T = TypeVar("T")
 Recording = dict[str, Any]
 Streams = Callable[..., Random]  # labels -> a generator; equal labels give equal draws
@@ -30,7 +31,7 @@ def public_stream(*labels: object) -> Random:
 
 
 class Player:
-    """The object that the lab's glue made on the student's side."""
+    """The object that the lab's glue made on the student's side: `player.choose(legal, "move", state)`."""
 
     def __init__(self, link: LabLink) -> None:
         self._link = link
@@ -50,7 +51,7 @@ class Player:
 
 
 class Game:
-    """What a referee is handed for one game."""
+    """What a referee is handed for one game: `player = game.seat(); start = game.rng.choice(STARTS)`."""
 
     def __init__(self, series: MatchSeries, link: LabLink, number: int) -> None:
         self.number = number  # from 0
@@ -87,13 +88,17 @@ class Game:
 
 @dataclass(frozen=True)
 class Played:
+    check: MatchPlan
     number: int  # from 1
     score: float
     stop: Stop | None  # why it was forfeit
-    replay: Callable[[], Recording | None] | None
+    recording: Callable[[], Recording | None]
 
-    def recording(self) -> Recording | None:
-        return self.replay() if self.replay else None
+    def describe(self) -> Finding:
+        line, stop = self.check.line, self.stop
+        ending = "counts as lost, because your code failed" if stop else line.result(self.score)
+        seen = f"{self.check.title}: {line.trial} {self.number} {ending}."
+        return Finding("practice-game", seen, details=stop.finding.parts if stop else ())
 
 
 @dataclass(frozen=True)
@@ -105,23 +110,24 @@ class MatchSeries:
     setup: Any
     streams: Streams
     hidden: bool
+    is_brief: bool = False  # for `pack`: stop as soon as the player is well ahead of the line
     known: dict[tuple[str, int], Any] = field(default_factory=dict)
 
     @classmethod
-    def for_practice(cls, problem: str, check: MatchPlan) -> MatchSeries:
+    def for_practice(cls, problem: str, check: MatchPlan, is_brief: bool = False) -> MatchSeries:
         streams = partial(public_stream, problem, check.name)
         setup = resolve(check.practice_setup)(streams("setup")) if check.practice_setup else None
-        return cls(check, resolve(check.practice), setup, streams, hidden=False)
+        return cls(check, resolve(check.practice), setup, streams, False, is_brief)
 
     def play(self, link: LabLink, number: int) -> Played:
         game = Game(self, link, number - 1)
         try:
-            score = float(self.referee(game))
-        except Stop as stop:
-            return Played(number, self.check.forfeit, stop, game.replay)
+            score, stop = float(self.referee(game)), None
+        except Stop as error:
+            score, stop = self.check.forfeit, error
         if not math.isfinite(score):
             raise ValueError(f"the referee of '{self.check.name}' gave a score of {score}")
-        return Played(number, score, None, game.replay)
+        return Played(self.check, number, score, stop, game.replay or (lambda: None))
 
     def play_alone(self, link: LabLink, number: int) -> Played:
         """Play one game as it went in the match. A player that is kept first plays the earlier ones."""
@@ -133,62 +139,67 @@ class MatchSeries:
         """Play games until the pass line is decided, or the code keeps running out of time."""
         scores: list[float] = []
         allowance = link.allowance()
-        while not (self.check.line.is_decided(scores) or allowance.spent):
+        while not (self._is_decided(scores) or allowance.spent):
             played = self.play(link, len(scores) + 1)
             scores.append(played.score)
             allowance.count(bool(played.stop and played.stop.timed_out))
             yield played
 
+    def _is_decided(self, scores: Sequence[float]) -> bool:
+        line = self.check.line
+        is_ahead = self.is_brief and bool(scores) and fmean(scores) >= line.line
+        return line.is_decided(scores) or (is_ahead and line.log_odds(scores) >= math.log(_ODDS_WHEN_BRIEF))
 
-def counted_scores(check: MatchPlan, games: Sequence[Played]) -> list[float]:
-    """The scores, with a forfeit for each game that was given up for lack of time."""
-    scores = [game.score for game in games]
-    while not check.line.is_decided(scores):
-        scores.append(check.forfeit)
-    return scores
+    def checked(self, games: Sequence[Played]) -> Checked:
+        """Turn the games into findings, of which the first carries the cost. The caller adds an example."""
+        check, line, scores = self.check, self.check.line, [game.score for game in games]
+        if blank := not_written([game.stop for game in games]):
+            return Checked([blank], "", 0, 0, check.share)
+        while not self._is_decided(scores):
+            scores.append(check.forfeit)
+        mean, (low, high) = fmean(scores), line.interval(scores)
+        details, cost = [method(f"95% interval {line.show(low)} to {line.show(high)}.")], 1 - line.share(mean)
+        if cost:
+            details.append(Part("remedy", _FIX_THE_ERROR if worst_of(games).stop else _STUDY_A_GAME))
+        tally = Finding(
+            line.code, f"{check.title}: {line.summary(scores)}.\n{line.terms()}", cost, (*details,)
+        )
+        findings = [tally, *self._forfeits(games)]
+        if untried := len(scores) - len(games):
+            seen = f"Your code was often too slow. So we did not play {untried} more, and they count as lost."
+            findings.append(Finding("decided-by-limit", seen))
+        if len(scores) < line.games:  # the match stopped early, since its result was clear
+            low = high = mean
+        summary = f"{check.name}: {line.summary(scores)} (full marks at {line.show(line.line)})"
+        return Checked(findings, summary, line.share(low), line.share(high), check.share)
+
+    def _forfeits(self, games: Sequence[Played]) -> Iterator[Finding]:
+        stops = [game.stop for game in games if game.stop]
+        for code, count in Counter(stop.code for stop in stops).items():
+            stop = next(stop for stop in stops if stop.code == code)
+            finding = Finding(code, f"{self.check.title}: your code failed in {count} of {len(games)}.")
+            if self.hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
+                yield finding.adding(words("Your code gave an answer that is not allowed."))
+            else:  # at home, the example tells of the worst game
+                yield finding.adding(*stop.finding.parts) if self.hidden or stop is not stops[0] else finding
 
 
-def report_match(check: MatchPlan, games: Sequence[Played], hidden: bool) -> list[Finding]:
-    """Turn a match into findings. The first carries the cost; the caller adds an example."""
-    line, scores = check.line, counted_scores(check, games)
-    low, high = map(line.show, line.interval(scores))
-    message, cost = f"{check.title}: {line.summary(scores)}.\n{line.terms()}", 1 - line.share(fmean(scores))
-    stops = [game.stop for game in games if game.stop]
-    remedy = [Part("remedy", _FIX_THE_ERROR if stops else _STUDY_A_GAME)] if cost else []
-    findings = [Finding(line.code, message, cost, (method(f"95% interval {low} to {high}."), *remedy))]
-    for code, count in Counter(stop.code for stop in stops).items():
-        stop = next(stop for stop in stops if stop.code == code)
-        finding = Finding(code, f"{check.title}: your code failed in {count} of {len(games)}.")
-        if hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
-            finding = finding.adding(words("Your code gave an answer that is not allowed."))
-        elif hidden or stop is not worst_of(games).stop:
-            finding = finding.adding(*stop.finding.parts)
-        findings.append(finding)
-    if untried := len(scores) - len(games):
-        seen = f"Your code was often too slow. So we did not play {untried} more, and they count as lost."
-        findings.append(Finding("decided-by-limit", seen))
-    return findings
+def practise(link: LabLink, problem: str, check: MatchPlan, is_brief: bool = False) -> Checked:
+    """Play a match at home. Unless all went well, its worst game is shown."""
+    series = MatchSeries.for_practice(problem, check, is_brief)
+    checked = series.checked(games := list(series.until_decided(link)))
+    if (checked.findings[0].cost or checked.findings[1:]) and not not_written([game.stop for game in games]):
+        checked.findings.append(report_example(problem, worst_of(games)))
+    return checked
 
 
-def report_practice(problem: str, check: MatchPlan, games: Sequence[Played]) -> list[Finding]:
-    findings = report_match(check, games, hidden=False)
-    is_flawless = not findings[0].cost and not findings[1:]
-    return findings if is_flawless else [*findings, report_example(problem, check, worst_of(games))]
-
-
-def worst_of(games: Sequence[Played]) -> Played:
+def worst_of(games: Iterable[Played]) -> Played:
     return min(games, key=lambda game: (not game.stop, game.score))
 
 
-def describe_game(check: MatchPlan, game: Played) -> Finding:
-    ending = "counts as lost, because your code failed." if game.stop else f"{check.line.result(game.score)}."
-    seen = f"{check.title}: {check.line.trial} {game.number} {ending}"
-    return Finding("practice-game", seen, details=game.stop.finding.parts if game.stop else ())
-
-
-def report_example(problem: str, check: MatchPlan, game: Played) -> Finding:
+def report_example(problem: str, game: Played) -> Finding:
     """Describe one practice game, with its replay and the command that runs it again."""
     recording = game.recording()
-    command = f"python {problem}.py {check.name} {game.number}{' --watch' if recording else ''}"
-    finding = describe_game(check, game).adding(Part("command", command))
+    command = f"python {problem}.py {game.check.name} {game.number}{' --watch' if recording else ''}"
+    finding = game.describe().adding(Part("command", command))
     return replace(finding.under("Your worst practice game:"), replay=recording)

@@ -8,13 +8,14 @@ import re
 import sys
 from collections.abc import Sequence
 
-from grader.student.console import GREEN, RED, YELLOW, paint, prepare_console
+from grader.student.console import YELLOW, paint, prepare_console, verdict
+from grader.student.core.finding import Checked
 from grader.student.core.plan import DamagedFile, ProblemPlan
 from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.home.kit import UsageError, labs_test_cases
 from grader.student.home.progress import Progress
 from grader.student.lab import match, table
-from grader.student.lab.link import LabLink, LocalLink, Stop, not_written
+from grader.student.lab.link import LabLink, LocalLink, Stop
 from grader.student.lab.plan import MatchPlan, TablePlan, read_cases, read_lab_plan
 from grader.student.text import read_files
 from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
@@ -37,11 +38,8 @@ def run(path: str) -> int:
 
 
 def _run(folder: str, file: str) -> bool:
-    test_cases = labs_test_cases(folder)
-    if not test_cases:
-        raise UsageError(
-            f"There is no test_cases/plan.json beside {file}. Keep your files in the kit's folder."
-        )
+    if not (test_cases := labs_test_cases(folder)):
+        raise UsageError(f"{file} has no test_cases/plan.json beside it. Keep it in the kit's folder.")
     plan = read_lab_plan(test_cases)
     problem = next((problem for problem in plan.problems if f"{problem.id}.py" == file), None)
     if not problem:
@@ -56,12 +54,7 @@ def _run(folder: str, file: str) -> bool:
     if obstacle:
         print(obstacle.message)
         return False
-    passed = [
-        _run_table(link, problem.id, check, test_cases, options)
-        if isinstance(check, TablePlan)
-        else _run_match(link, problem.id, check, options)
-        for check in checks
-    ]
+    passed = [_run_check(link, problem.id, check, test_cases, options) for check in checks]
     return all(passed)
 
 
@@ -86,55 +79,39 @@ def _read_arguments(problem: ProblemPlan) -> tuple[Sequence[TablePlan | MatchPla
     return problem.checks, options
 
 
-def _run_table(
-    link: LabLink, problem: str, check: TablePlan, test_cases: str, options: argparse.Namespace
+def _run_check(
+    link: LabLink, problem: str, check: TablePlan | MatchPlan, test_cases: str, options: argparse.Namespace
 ) -> bool:
-    cases = read_cases(test_cases, problem, check.name)
-    if not options.number:
-        attempts = table.attempt_cases(link, check, cases)
-    elif options.number <= len(cases):
-        attempts = [table.attempt_case(link, check, options.number, cases[options.number - 1])]
+    number, title = options.number, f"{problem} {check.name} {options.number}"
+    trial: table.CaseAttempt | match.Played | None = None  # the one that was asked for
+    if isinstance(check, TablePlan):
+        cases = read_cases(test_cases, problem, check.name)
+        if number and number > len(cases):
+            raise UsageError(f"{check.name} has cases 1 to {len(cases)}.")
+        trial = table.attempt_case(link, check, number, cases[number - 1]) if number else None
+        attempts = [trial] if trial else table.attempt_cases(link, check, cases)
+        passed = _print_verdict(
+            check.name, table.report_public(problem, attempts, 1 if trial else len(cases))
+        )
+    elif number:
+        trial = match.MatchSeries.for_practice(problem, check).play_alone(link, number)
+        print(trial.describe().message)
+        passed, title = not trial.stop, f"{check.title}, {check.line.trial} {number}"
     else:
-        raise UsageError(f"{check.name} has cases 1 to {len(cases)}.")
-    finding = table.report_public(problem, check, attempts, len(attempts))
-    count = f"case {options.number}" if options.number else f"{len(cases)} cases"
-    if not finding and any(attempt.unjudged for attempt in attempts):
-        print(f"{paint('UNSURE', YELLOW)}  {check.name}: {table.summary(attempts, len(attempts))}")
-    else:
-        _print_verdict(check.name, not finding, finding.message if finding else count)
-    if options.watch and not (finding and finding.code == "not-written"):
-        _watch(table.replay_of(check, attempts[0]), f"{problem} {check.name} {options.number}", options)
-    return not finding
+        with Progress(f"playing {check.name}"):
+            checked = match.practise(link, problem, check)
+        passed = _print_verdict(check.name, checked)
+    if trial and options.watch:
+        if not (recording := trial.recording()):
+            raise NothingToWatch("There is no replay of this.")
+        show_scene(recording, title, options.page, options.start, options.speed, options.step)
+    return passed
 
 
-def _run_match(link: LabLink, problem: str, check: MatchPlan, options: argparse.Namespace) -> bool:
-    series = match.MatchSeries.for_practice(problem, check)
-    if options.number:
-        game = series.play_alone(link, options.number)
-        print(match.describe_game(check, game).message)
-        if options.watch:
-            _watch(game.recording(), f"{check.title}, {check.line.trial} {game.number}", options)
-        return not game.stop
-    games = []
-    with Progress() as progress:
-        progress.status = f"{check.name}: starting"
-        for game in series.until_decided(link):
-            games.append(game)
-            progress.status = f"{check.name}: {check.line.summary([game.score for game in games])}"
-    findings = match.report_practice(problem, check, games)
-    blank = not_written([game.stop for game in games])
-    message = "\n".join(finding.message for finding in ([blank] if blank else findings))
-    _print_verdict(check.name, not findings[0].cost, message, is_partly=findings[0].cost < 1)
-    return not findings[0].cost
-
-
-def _print_verdict(name: str, passed: bool, message: str, is_partly: bool = False) -> None:
-    verdict = paint(*("PASSED", GREEN) if passed else ("PARTLY", YELLOW) if is_partly else ("FAILED", RED))
-    message = message.removeprefix(f"{name}: ")
-    print(f"{verdict}  {name}: {message}", end="\n" if passed else "\n\n", flush=True)
-
-
-def _watch(recording: match.Recording | None, title: str, options: argparse.Namespace) -> None:
-    if not recording:
-        raise NothingToWatch("There is no replay of this.")
-    show_scene(recording, title, options.page, options.start, options.speed, options.step)
+def _print_verdict(name: str, checked: Checked) -> bool:
+    first = checked.findings[0]
+    is_unsure = first.code == "cases-passed" and checked.least < checked.most
+    message = "\n".join(finding.message for finding in checked.findings).removeprefix(f"{name}: ")
+    word = paint("UNSURE", YELLOW) if is_unsure else verdict(checked.passed, first.cost)
+    print(f"{word}  {name}: {message}", end="\n" if checked.passed else "\n\n", flush=True)
+    return checked.passed

@@ -11,6 +11,10 @@ with your code, and add any functions and standard-library imports that you need
 
 from __future__ import annotations
 
+# BEGIN SOLUTION
+from functools import cache
+
+# END SOLUTION
 from random import Random
 
 import grader
@@ -30,10 +34,25 @@ def ghost_behaviour(inputs: senses.Inputs) -> str:
     # BEGIN SOLUTION
     if inputs.edible:
         return "shy"
-    pac_near, pac_med, pac_far = p1.memberships(inputs.pac, PAC_PEAKS)
-    mate_near, mate_med, mate_far = p1.memberships(inputs.mate, MATE_PEAKS)
-    skill_bad, skill_med, skill_good = p1.memberships(inputs.skill, SKILL_PEAKS)
-    _, pill_med, pill_far = p1.memberships(inputs.pill, PILL_PEAKS)
+    return strongest_rule(
+        p1.memberships(inputs.pac, PAC_PEAKS),
+        p1.memberships(inputs.mate, MATE_PEAKS),
+        p1.memberships(inputs.skill, SKILL_PEAKS),
+        p1.memberships(inputs.pill, PILL_PEAKS),
+    )
+    # END SOLUTION
+
+
+# BEGIN SOLUTION
+Degrees = tuple[float, float, float]
+
+
+@cache  # Inputs beyond the last peak all have the same memberships, so the same ones keep coming.
+def strongest_rule(pac: Degrees, mate: Degrees, skill: Degrees, pill: Degrees) -> str:
+    pac_near, pac_med, pac_far = pac
+    mate_near, mate_med, mate_far = mate
+    skill_bad, skill_med, skill_good = skill
+    _, pill_med, pill_far = pill
     rules = [
         (min(pac_near, skill_good), "hunt"),
         (min(pac_near, skill_med, pill_med), "hunt"),
@@ -52,9 +71,9 @@ def ghost_behaviour(inputs: senses.Inputs) -> str:
         if strength > strongest + 1e-12:
             strongest, chosen = strength, behaviour
     return chosen
-    # END SOLUTION
 
 
+# END SOLUTION
 def ghost_move(state: State, i: int, rng: Random) -> str:
     """The move of ghost i. Its inputs are `senses.ghost_inputs(state, i)`."""
     # BEGIN SOLUTION
@@ -67,7 +86,7 @@ def ghost_move(state: State, i: int, rng: Random) -> str:
 def hunt(state: State, i: int, rng: Random) -> str:
     cell = state.ghosts[i].cell
     steps = state.maze.distance[cell]
-    queueing = any(steps[earlier.cell] <= 1 and not earlier.lair for earlier in state.ghosts[:i])
+    queueing = [earlier for earlier in state.ghosts[:i] if steps[earlier.cell] <= 1 and not earlier.lair]
     if queueing and rng.random() < QUEUE_BREAK_CHANCE:
         return wander(state, i, rng)
     return state.maze.towards(cell, state.pacman, state.ghost_moves(i))
