@@ -16,8 +16,6 @@ from grader.pacman.course.example import write_example_class
 from grader.pacman.course.files import EDITION
 from grader.pacman.course.materials import STRICT_LINES
 from grader.reports.terminal import print_summary, progress_bar
-from grader.similarity.report import print_table
-from grader.workflow.similar import find_similar
 
 
 def mark(
@@ -50,6 +48,10 @@ def mark(
     changed_settings: Annotated[
         bool, typer.Option("--changed-settings", help="Mark although the class's kit had other rules.")
     ] = False,
+    practice: Annotated[
+        bool | None,
+        typer.Option("--practice/--final", help="Practice is feedback with no grades, in a DIR of its own."),
+    ] = None,
 ) -> None:
     """Mark submissions, and write grades and feedback. DIR remembers the other options for next time."""
     with plain_errors(), progress_bar("Marking") as progress:
@@ -69,9 +71,11 @@ def mark(
             drop_missing=drop_missing,
             changed_settings=changed_settings,
             announce=typer.echo,
+            practice=practice,
         )
     print_summary(published.results, out, published.upload_steps)
-    if any(item.code == "marker-fault" for student in published.results.students for item in student.review):
+    problems = (problem for student in published.results.students for problem in student.problems.values())
+    if any(each.code == "marker-fault" for p in problems if p.points is None for each in p.findings):
         typer.echo("The marker itself failed on some problems. They have no mark; try again.", err=True)
         raise typer.Exit(1)
 
@@ -127,6 +131,9 @@ def similarity(
     settings: SettingsFile = None,
 ) -> None:
     """List the submissions whose code is most alike. Changes no mark."""
+    from grader.similarity.report import print_table  # NumPy takes a while to import
+    from grader.workflow.similar import find_similar
+
     with plain_errors(), progress_bar("Comparing") as progress:
         found = find_similar(
             source,
