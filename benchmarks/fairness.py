@@ -1,6 +1,6 @@
 """How faulty work is marked: `python -m benchmarks.fairness PART [--source FOLDER]`.
 
-FOLDER holds real submissions, one to a folder. docs/slips.md says what each part measures.
+FOLDER holds real submissions, one to a folder. Each part's function says what it measures.
 """
 
 import argparse

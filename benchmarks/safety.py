@@ -2,7 +2,7 @@
 
 Linux only. `fuel` and `same` compare the level `wasm` with the best that the machine has.
 
-Exits with 1 if a promise of docs/safety.md is broken.
+Exits with 1 if a promise of docs/evidence.md is broken.
 """
 
 import argparse

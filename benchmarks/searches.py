@@ -1,6 +1,6 @@
 """How searches are read and marked: `python -m benchmarks.searches PART [--count N]`.
 
-docs/accuracy.md says what each part measures. For `real`, give `--source`, a folder with one submission to
+docs/evidence.md says what each part measures. For `real`, give `--source`, a folder with one submission to
 a folder, and `--labels`, a TOML file with a table for each search whose faults are known:
 
     [A.p6]

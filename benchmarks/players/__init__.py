@@ -1,1 +1,1 @@
-"""How well and how fast the model answer and the fast search play. See docs/players.md."""
+"""How well and how fast the model answer and the fast search play. See docs/evidence.md."""

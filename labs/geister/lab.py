@@ -1,4 +1,4 @@
-"""What is marked in Lab 4, and how. docs/labs/geister.md gives the measurements behind the lines."""
+"""What is marked in Lab 4, and how. README.md gives the measurements behind the lines."""
 
 from functools import partial
 

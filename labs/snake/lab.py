@@ -1,4 +1,4 @@
-"""What is marked in the snake lab. docs/labs/snake.md gives the reasons for the figures."""
+"""What is marked in the snake lab. README.md gives the reasons for the figures."""
 
 from functools import partial
 

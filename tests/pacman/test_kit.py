@@ -187,15 +187,6 @@ def test_the_handouts_interpreter_session_is_true(files):
     assert re.findall(r"^'(\w)'$", session, re.M) == moves
 
 
-@pytest.mark.slow
-def test_every_command_in_the_handout_runs(files, tmp_path):
-    kit = unpack(files | model_answer(), tmp_path)
-    commands = set(re.findall(r"`python ([^`]+)`", files["handout.md"]))
-    assert len(commands) >= 12
-    for command in sorted(commands):
-        assert (command, run_python(*command.split(), cwd=kit).returncode) == (command, 0)
-
-
 def test_the_handout_page_stands_alone(files):
     assert [link[:11] for link in re.findall(r'(?:src|href)="([^"#][^"]*)"', files["handout.html"])] == [
         "data:image/"

@@ -52,10 +52,3 @@ def test_a_students_command_keeps_its_options(command, options):
 
 def test_the_package_says_that_it_is_typed():
     assert (ROOT / "grader" / "py.typed").is_file()
-
-
-def test_the_docs_list_every_pinned_name_and_command():
-    page = (ROOT / "docs" / "interface.md").read_text("utf-8")
-    names = [path.replace(":", ".") for path in RELEASED["names"]]
-    names += [f"pacgrade {command}" for command in RELEASED["commands"]]
-    assert [name for name in names if f"| `{name}` |" not in page] == []

@@ -1,6 +1,6 @@
 """Send a decision back to review when what it was made on has changed.
 
-docs/results.md has the rules as a table. A rubric's own are in `parts.py`.
+docs/review.md has the rules as a table. A rubric's own are in `parts.py`.
 """
 
 from collections.abc import Iterator

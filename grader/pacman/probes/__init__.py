@@ -1,1 +1,1 @@
-"""Tiny positions that show whether a search is minimax or expectimax to depth k. See docs/checks.md."""
+"""Tiny positions that show whether a search is minimax or expectimax to depth k. See docs/marks.md."""

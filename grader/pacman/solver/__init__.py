@@ -1,4 +1,4 @@
-"""The best that any Pac-Man can do on a layout, with no limit on rounds. See docs/solver.md."""
+"""The best that any Pac-Man can do on a layout, with no limit on rounds. See docs/evidence.md."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Value iteration from below and from above, and when to stop it. docs/solver.md has the argument."""
+"""Value iteration from below and from above, and when to stop it. docs/evidence.md has the argument."""
 
 import math
 from collections.abc import Callable

@@ -102,7 +102,8 @@ def test_a_right_search_is_drawn_with_its_own_values_and_no_fault(grader):
 
 @pytest.mark.slow
 def test_the_manuals_tree_is_what_is_printed(grader):
-    tree = re.search(r"^Move +Your value.*?(?=```)", (ROOT / "docs/kit.md").read_text(), re.M | re.S)[0]
+    manual = (ROOT / "docs/students.md").read_text("utf-8")
+    tree = re.search(r"^Move +Your value.*?(?=```)", manual, re.M | re.S)[0]
     assert tree in grader(wrong("p6", "one round short"), "tree p6")[1]
 
 

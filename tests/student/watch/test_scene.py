@@ -158,7 +158,7 @@ def test_the_terminal_skips_the_turns_that_were_cut(capsys):
 
 
 def test_the_manuals_example_runs_and_its_vocabulary_is_whole(tmp_path, monkeypatch):
-    manual = (ROOT / "docs/scenes.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/labs.md").read_text(encoding="utf-8").partition("### Replays")[2]
     monkeypatch.chdir(tmp_path)
     exec(manual.split("```python")[1].split("```")[0], {})
     assert "Caught" in (tmp_path / "chase.html").read_text(encoding="utf-8")
