@@ -199,7 +199,7 @@ def parse(command):
 def run(command, folder):
     """Returns the exit status, and all that was printed."""
     program, *arguments = shlex.split(command)
-    if program == "pacgrade" and "~" not in command:  # a process can hold only one lab called nim
+    if program == "pacgrade" and not re.search("[~>]", command):  # those need a shell
         result = pacgrade(*arguments)
         return result.exit_code, result.output
     if program == "python":
