@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from grader.appeals import open_results
-from grader.commands.common import plain_errors
 from grader.pacman.game.editions import EDITIONS
 from grader.pacman.small_games import small_games
 from grader.reports.terminal import progress_bar
@@ -19,7 +18,7 @@ def questions(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the sheets and the answers go.")],
 ) -> None:
     """Make a five-minute interview for each student, from their own code. Changes no mark."""
-    with plain_errors(), open_results(folder) as marked, progress_bar("Making questions") as progress:
+    with open_results(folder) as marked, progress_bar("Making questions") as progress:
         games = small_games if marked.marking.assignment in EDITIONS else None
         students = write_interviews(marked, out, games, progress)
     for each in (each for each in students if each["reason"]):

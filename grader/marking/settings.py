@@ -79,6 +79,7 @@ class HandMarkedPart(Section):
     points: Annotated[float, Field(gt=0, le=10_000)]
     files: list[Text] = []  # names, or patterns such as "report.*"
     rubric: list[RubricItem] = []
+    questions: bool = False
 
     @property
     def is_of_code(self) -> bool:
@@ -292,6 +293,7 @@ no_submission = "{policy.no_submission}"
 # title = "Report"
 # points = 10
 # files = ["report.pdf"]  # which `pack` includes
+# questions = false  # true shows the interview from `pacgrade questions`, to tick off
 # rubric = [
 #   {{ id = "no-results", cost = 4, text = "It gives no win rates." }},
 # ]

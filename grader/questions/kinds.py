@@ -20,8 +20,9 @@ from grader.student.runner.stepping import MOST_STEPS
 from grader.student.text import printable
 
 FEWEST, USUAL = 4, 5
-_CALLS_ASKED, _MOST_LINES_FOLLOWED, _DEEPEST, _MOST_TRIED = 4, 120, 7, 12
-_EASY_TO_GUESS = re.compile(r"None|True|False|-?([01]|inf|500)|\W*")
+_CALLS_ASKED, _MOST_LINES_FOLLOWED, _DEEPEST, _CALLS_TRIED, _EDITS_TRIED = 4, 120, 7, 3, 10
+# A good answer is hard to guess, and is a little ASCII with no object or backtick in it.
+_GOOD_ANSWER = re.compile(r"(?!(None|True|False|-?([01]|inf|500)|\W*)$)[ -;=-_a-~]{1,40}")
 
 Found = Iterator[tuple[str, str]]  # a text and its answer. An indented paragraph is a picture or code
 
@@ -36,7 +37,11 @@ class Interviewer:
 
     def questions(self) -> list[dict[str, str]]:
         kinds = [self.descent, self.first_value, self.step, self.change, self.value]
-        kinds += [self.value, self.descent, self.first_value] * 3 + [self.change] * 2 + [self.count] * FEWEST
+        kinds += (
+            [self.value, self.descent, self.first_value] * 3
+            + [self.change]
+            + [self.variable, self.count] * FEWEST
+        )
         found = ((kind.__name__, *question) for kind in kinds for question in islice(kind(), 1))
         return [{"kind": kind, "text": text, "answer": answer} for kind, text, answer in islice(found, USUAL)]
 
@@ -44,7 +49,7 @@ class Interviewer:
         """Follow a search down its first line of play, which shows where turns pass and rounds end."""
         for run in (run for run in self._runs if run.link not in self._used):
             calls = [call for call in run.certain if call.name in run.search and call.callers][:_CALLS_ASKED]
-            if len(calls) == _CALLS_ASKED:
+            if calls[2:] and b"cache" not in run.source(calls[0]).text:  # A cache would hide some calls.
                 names = " or ".join(f"`{name}`" for name in dict.fromkeys(call.name for call in calls))
                 asked = f"Follow the first {len(calls)} calls of {names}. From which line is each one made?"
                 answer = f"Lines {_listed([*call.callers.values()][-1] for call in calls)}."
@@ -82,28 +87,40 @@ class Interviewer:
 
     def step(self) -> Found:
         """One call of a search, which makes its own value from the values of its moves."""
-        for run, call, given in self._small_calls(lambda run, call: call.name in run.search):
+        for run, call, given in self._small_calls(lambda r, c: c.name in r.search and self._is_new(r, c)):
             if sum(run.calls[at].name in run.search for at in call.made) > 1:
                 asked = f"{given}\n\nAt which line does it return, and what does it return?"
                 yield self._in_call(run, call, asked), f"Line {call.lines[-1]}: {call.result}"
 
     def value(self) -> Found:
         for run, call, given in self._small_calls(self._is_own_work):
-            if call.result not in NUMBER.findall(given):
+            if not _is_in(call.result, given):
                 yield self._in_call(run, call, f"{given}\n\nWhat does it return?"), call.result
+
+    def variable(self) -> Found:
+        """For a function that only changes things, or that only says yes or no."""
+        for run, call, given in self._small_calls(lambda run, call: True):
+            for name, _, value in (each.partition(" = ") for each in call.seen[-1][::-1]):
+                is_shown = _is_in(value, given + run.code(call))
+                if _GOOD_ANSWER.fullmatch(value) and not is_shown and given not in self._used:
+                    self._used.add(given)
+                    yield (
+                        self._in_call(run, call, f"{given}\n\nWhat is `{printable(name)}` at its end?"),
+                        value,
+                    )
 
     def change(self) -> Found:
         """Each change that is offered was run, and no two give values that are near each other."""
         tiers = (self._small_calls(is_wanted) for is_wanted in (self._is_own_work, self._is_new))
-        for run, call, given in (each for tier in tiers for each in islice(tier, _MOST_TRIED)):
+        for run, call, given in (each for tier in tiers for each in islice(tier, _CALLS_TRIED)):
             calling = {run.calls[at].callers[call.number] for at in call.made}
             lines = [{(call.file, line)} for line in set(call.lines) - calling]
             edits = [edit for edit in propose(run.source(call)) if edit.lines in lines and edit.kind != COPY]
             found: dict[str, tuple[str, Candidate]] = {}
-            for edit in self._rng.sample(edits, min(len(edits), _MOST_TRIED)):
+            for edit in self._rng.sample(edits, len(edits))[:_EDITS_TRIED]:
                 again = run.record(call.number, edited_files([edit]))
                 if again[call.number :] and run.given(again[call.number], again) == given:
-                    value = again[call.number].result
+                    value = printable(again[call.number].result, 40)
                     found.setdefault(NUMBER.sub(lambda n: f"{float(n[0]):.1f}", value), (value, edit))
             if len(offered := dict(zip("ABCD", found.values(), strict=False))) == 4:
                 right = self._rng.choice([at for at, (value, _) in offered.items() if value != call.result])
@@ -128,7 +145,7 @@ class Interviewer:
 
     def _is_new(self, run: Run, call: Called) -> bool:
         is_formula = run.setting and len(set(call.lines)) < 3  # such as a distance, the same for everybody
-        return not (is_formula or _topic(run, call) in self._used or _EASY_TO_GUESS.fullmatch(call.result))
+        return not (is_formula or _topic(run, call) in self._used or not _GOOD_ANSWER.fullmatch(call.result))
 
     def _on_board(self, run: Run, last: Called, asked: str, *used: object) -> str:
         self._used.update(used)
@@ -144,6 +161,10 @@ class Interviewer:
 def _topic(run: Run, call: Called) -> object:
     """A lab has few functions, so each way through one counts apart."""
     return (call.file, call.name) if run.setting else (call.file, *sorted(set(call.lines)))
+
+
+def _is_in(answer: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![\w.-]){re.escape(answer)}(?![\w.])", text))
 
 
 def _listed(numbers: Iterable[object]) -> str:

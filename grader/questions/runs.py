@@ -19,7 +19,6 @@ from grader.student.text import printable
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _MOST_GIVEN = 560  # characters
 _LONG_FUNCTION = 80  # lines
-_SHORT_VALUE = re.compile(r"[ -;=-_a-~]{1,40}")  # in ASCII, with no object and no backtick
 _NOT_GIVEN = re.compile(r"\b(set|open|time)\(")  # What these give, or in what order, cannot be known.
 _NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh)\(")
 _source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""))
@@ -35,7 +34,7 @@ class Called:
     counters: dict[str, int]  # its arguments that are small whole numbers
     lines: list[int]  # that it ran, in order. A 0 is an exception
     certain: int  # how many of those ran before chance had a part in the game
-    seen: list[list[str]]  # its variables: at its start, then before and after each call that it made
+    seen: list[list[str]]  # its variables: at its start, before and after each call that it made, at its end
     result: str = ""  # empty if the run ended first
 
 
@@ -102,9 +101,8 @@ class Run:
             results = ", then ".join(each.result for each in made if each.name == name)
             given.append(f"{name}(...) returns {results}" if name in code else UNKNOWN)
         is_small = len(call.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
-        is_known = all(call.lines) and UNKNOWN not in "".join(given) and call.seen[1::2] == call.seen[2::2]
-        is_plain = _SHORT_VALUE.fullmatch(call.result) and not _NOT_GIVEN.search(code)
-        if not (is_small and is_known and is_plain and self.is_by_hand(call)):
+        is_known = all(call.lines) and UNKNOWN not in "".join(given) and call.seen[1:-1:2] == call.seen[2::2]
+        if not (call.result and is_small and is_known and self.is_by_hand(call)) or _NOT_GIVEN.search(code):
             return ""
         listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
         return f"Your `{call.name}` in {printable(call.file)} is called, with these values:\n{listed}"

@@ -29,6 +29,7 @@ from grader.marking.marks.parts import rubric_of
 from grader.marking.results import FORMAT, Results, StudentResult
 from grader.marking.store.ledger import Entry
 from grader.marking.writing import encoded
+from grader.questions.kept import kept_interview
 from grader.reports.feedback import feedback_page
 from grader.reports.rendering import templates_of
 from grader.reports.wording import outcomes, queue_size
@@ -37,7 +38,7 @@ from grader.student.watch import page as player
 
 routes = Blueprint("pages", __name__)
 
-_TEMPLATES = templates_of("grader.desk.web", "grader.reports")
+_TEMPLATES = templates_of("grader.desk.web", "grader.questions", "grader.reports")
 _TEMPLATES.globals.update(request=request, link=link, link_to=link_to, selection=selection, player=player)
 _TEMPLATES.globals.update(diff_of=diff_of, outcomes=outcomes, standing_of=standing_of)
 _THREE_MONTHS = 90 * 24 * 3600
@@ -96,6 +97,7 @@ def item() -> Response:
         lacking=files.lacking(part, [*entry.documents, *marked.code(entry)]) if part else [],
         rivals=[(each, if_chosen(each)) for each in rivals_on(decisions, result.id, problem)],
         rubric=rubric_of(part, decisions) if part else {},
+        interview=kept_interview(marked.folder, result.id) if part and part.questions else None,
         saved=[text for text, each in comments.items() if not each.removed],
         waiting=waiting,
         alike=len(desk.queue.items(alike)) if alike.is_settled_together else 0,

@@ -53,6 +53,7 @@ class Stepper:
             call["lines"].append(frame.f_lineno if event == "line" else 0)
             call["certain"] += self._is_certain
         else:
+            self._look()
             self._running.pop()
             if call["name"] == "__init__":
                 result = frame.f_locals.get("self")
@@ -106,4 +107,5 @@ def _text(value: Any, words: set[Any], depth: int = 0) -> str:
         keys = {key for key in value if isinstance(key, str) and key[1:]}
         unwanted = keys - words if keys & words else set()
         items = [f"{key!r}: {_text(value[key], words, depth + 1)}" for key in value if key not in unwanted]
-    return brackets.format(", ".join(items)) if items else repr(value)
+    comma = "," if isinstance(value, tuple) and len(items) == 1 else ""
+    return brackets.format(", ".join(items) + comma) if items else repr(value)

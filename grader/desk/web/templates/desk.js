@@ -234,6 +234,7 @@ addEventListener("click", (event) => {
 addEventListener("input", ({ target }) => {
   if (!(lastForm = target.form)) return;
   if (lastForm.id === "decide" && target.name !== "remember") dropDefaults(target);
+  if (target.name === "answered") fillIn("points", +(all("[name=answered]:checked").length * target.dataset.worth).toFixed(2));
   if (target.matches(".filters select")) lastForm.submit();
   keepDraft(lastForm);
   showMark();

@@ -1,0 +1,138 @@
+"""Each kind of question, on code that is small enough to answer it here by hand."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from random import Random
+
+import pytest
+
+from grader.marking.limits import Limits
+from grader.questions.kinds import Interviewer
+from grader.questions.runs import Run, SteppedLink
+from grader.student.core.link import Call, Link
+
+PARSE = "def read(path):\n    return [int(word) for word in open(path).read().split()]\n"
+SEARCH = """\
+import random
+def evaluate(total):
+    far = total * 3
+    near = total - 1
+    return far + near * 2
+def search(total, depth):
+    if depth == 0:
+        return evaluate(total)
+    values = []
+    for step in (1, 2):
+        values.append(search(total + step, depth - 1))
+    return min(values)
+def play(numbers):
+    best = search(numbers[0], 2)
+    return str(best + random.choice(numbers))
+"""
+
+
+@contextmanager
+def interviewer(source):
+    files = {"parse.py": PARSE.encode(), "p1.py": source.encode()}
+    with SteppedLink(files, "p1", ("parse", "read"), Limits(), threading.Event()) as link:
+        link.function = "play"
+        run = Run(
+            link, partial(Link.call, call=Call("cases/1.prob", "4 7", 1, 2)), "The numbers are 4 and 7."
+        )
+        yield Interviewer([run], Random(1))
+
+
+def asked(kind, source):
+    with interviewer(source) as each:
+        return next(getattr(each, kind)(), None)
+
+
+def test_a_search_is_followed_down_its_first_line_of_play():
+    text, answer = asked("descent", SEARCH)
+    assert "first 4 calls of `search`" in text
+    assert answer == "Lines 14, 11, 11, 11. `depth` is 2, 1, 0, 0."
+
+
+def test_the_first_value_is_what_the_code_really_gives_and_its_lines_are_listed():
+    with interviewer(SEARCH) as each:
+        text, answer = next(each.first_value())
+    assert ("`evaluate`" in text, answer) == (True, "28")  # The total is 4 + 1 + 1.
+    assert {line for file, line, _ in each.listing if file == "p1.py"} == set(range(2, 16))
+
+
+def test_a_step_of_a_search_is_given_what_its_own_calls_return():
+    text, answer = asked("step", SEARCH)
+    first = text.partition("search(...) returns ")[2].partition(",")[0]
+    assert answer == f"Line 12: {first}"
+
+
+def test_only_the_change_that_is_named_gives_the_value():
+    text, answer = asked("change", SEARCH)
+    total, wanted = int(text.split("total = ")[1].split()[0]), float(text.split("`")[3])
+    values = {}
+    for option in text.split("\n")[-4:]:
+        letter, _, number, _, code = option.split(maxsplit=4)
+        lines, names = SEARCH.split("\n"), {}
+        lines[int(number) - 1] = f"    {code}"
+        exec("\n".join(lines), names)
+        values[letter[0]] = names["evaluate"](total)
+    assert [letter for letter, value in values.items() if value == pytest.approx(wanted, abs=0.01)] == [
+        answer
+    ]
+
+
+def test_code_with_no_functions_that_soon_crashes_is_still_asked_about():
+    source = (
+        "def play(numbers):\n    total = 0\n    for n in range(numbers[0]):\n        total += n\n    oops\n"
+    )
+    text, answer = asked("count", source)
+    assert text.endswith("p1.py run: 2, 4?")
+    assert answer == "1, 4"
+
+
+@pytest.mark.parametrize("chance", ["random.choice(numbers)", "int(random.random() * 9)"])
+def test_nothing_is_asked_of_a_board_after_chance_has_had_a_part(chance):
+    source = SEARCH.replace("search(numbers[0], 2)", f"search({chance}, 2)")
+    assert (asked("descent", source), asked("first_value", source)) == (None, None)
+
+
+@pytest.mark.parametrize(
+    ("helper", "is_asked"),
+    [
+        ("def helper(box):\n    return 2", True),
+        ("def helper(box):\n    box[0] += 1\n    return 2", False),
+        ("def helper(box):\n    return iter(box)", False),
+        ("helper = lambda box: 2", False),
+    ],
+)
+def test_a_call_is_asked_about_only_if_all_that_it_depends_on_can_be_given(helper, is_asked):
+    source = f"{helper}\ndef work(box):\n    helper(box)\n    x = box[0] * 3\n    return x + 5\n"
+    question = asked("value", f"{source}def play(numbers):\n    return str(work(numbers))")
+    given = (
+        "Your `work` in p1.py is called, with these values:\n\n    box = [4, 7]\n    helper(...) returns 2"
+    )
+    assert question == ((f"{given}\n\nWhat does it return?", "17") if is_asked else None)
+
+
+def test_of_an_object_only_what_the_function_uses_is_given():
+    source = """\
+class Game:
+    bonus = 6
+    def value(self):
+        near = self.place[0] * 2
+        far = self.place[1] - 1
+        return near + far + self.bonus
+def play(numbers):
+    game = Game()
+    game.place, game.history = tuple(numbers), list(range(500))
+    return str(game.value())
+"""
+    text, answer = asked("value", source)
+    assert "self = Game<bonus = 6, place = (4, 7)>\n" in text
+    assert answer == "20"
+
+
+def test_code_that_never_ends_is_asked_nothing():
+    with interviewer("def play(numbers):\n    while True:\n        pass\n") as each:
+        assert each.questions() == []
