@@ -108,7 +108,7 @@ class Run:
         return f"Your `{call.name}` in {printable(call.file)} is called, with these values:\n{listed}"
 
     def listing(self, call: Called) -> set[tuple[str, int, str]]:
-        """A call's function, and its file's constants. Of a long function, only what is near the lines run."""
+        """A call's function, and its file's constants. Of a long function, only the parts that ran."""
         source, run = self.source(call), call.lines[: max(call.certain, MOST_STEPS)]
         function = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno]
         nodes = [*function[-1:], *(node for node in source.tree.body if isinstance(node, ast.Assign))]
