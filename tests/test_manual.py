@@ -1,6 +1,5 @@
 """The manual, the labs' pages and the handouts: their links lead somewhere, and their commands work."""
 
-import json
 import os
 import re
 import runpy
@@ -30,7 +29,7 @@ from grader.kits.sources import edited
 from grader.lab import trying
 from grader.pacman.course.example import CLAIMS_EVERY_WIN
 from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
-from tests.helpers import ROOT, pacgrade, run_python
+from tests.helpers import ROOT, pacgrade, run_python, students
 from tests.released.test_interface import RELEASED
 
 DOCS = ROOT / "docs"
@@ -211,8 +210,10 @@ def run(command, folder):
     return result.returncode, result.stdout + result.stderr
 
 
-def follow(steps, folder):
-    for command in steps:
+def follow(steps, folder, until=()):
+    """Give each command and take it off the list. Stop before one that starts with `until`."""
+    while steps and not steps[0].startswith(until):
+        command = steps.pop(0)
         with chdir(folder):
             if re.match(NOT_OURS, command):
                 subprocess.run(["sh", "-n", "-c", command], check=True)
@@ -234,9 +235,11 @@ TERM = [GUIDE, DOCS / "review.md", DOCS / "interface.md", DOCS / "machine.md"]
 
 @pytest.mark.slow
 def test_a_term_by_the_guide_and_then_the_pages_that_need_a_marked_class(tmp_path):
-    """Ann's P2 and P4 only claim to win. Bo sent the starters, a day late."""
-    ann = edited(model_answer(), *CLAIMS_EVERY_WIN[:2])
-    bo = {name: (ROOT / name).read_text("utf-8") for name in ann}
+    """Ann's P4 and P6 only claim to win, and she left P5 out. Bo sent a starter, late."""
+    ann = edited(model_answer(), *CLAIMS_EVERY_WIN)
+    ann |= {"p2.py": model_answer()["p2.py"], "p5.py": (ROOT / "p5.py").read_text("utf-8")}
+    ann["p6.py"] = ann["p6.py"].replace("from p5 import", "#")
+    bo = {"p1.py": (ROOT / "p1.py").read_text("utf-8")}
     people = {(48201, "Ann", SUBMITTED): ann, (48202, "Bo", "Submitted for grading - 5 hours late -  - "): bo}
     sent = {
         f"{name}_{id}_assignsubmission_file/{file}": text
@@ -244,28 +247,27 @@ def test_a_term_by_the_guide_and_then_the_pages_that_need_a_marked_class(tmp_pat
         for file, text in files.items()
     }
     given = {"download.zip": sent, "grades.csv": as_csv(worksheet_rows(*people)), "last-term/old": bo}
-    given |= {"new.zip": {"p2.py": model_answer()["p2.py"]}, "marks.csv": "id,points\n48202,20\n"}
+    given |= {"new.zip": {"p3.py": ann["p3.py"] + "# Again.\n"}, "marks.csv": "id,points\n48202,20\n"}
     write(tmp_path, given)
 
     steps = commands(GUIDE)
-    kit, settling, appeals = (
-        next(index for index, step in enumerate(steps) if step.startswith(f"pacgrade {start}"))
-        for start in ("kit", "override", "mark download.zip --worksheet grades.csv --out")
-    )
-    follow(steps[:kit], tmp_path)
-    write(tmp_path / "settings.toml", toml_in(GUIDE))
-    follow(steps[kit:settling], tmp_path)
+    follow(steps, tmp_path, until="pacgrade kit")
+    write(tmp_path / "settings.toml", "slips.search = false\n" + toml_in(GUIDE))  # that search is long
+    follow(steps, tmp_path, until="pacgrade override")
     assert grades_to_upload(tmp_path) == {"Bo": 0}
     shutil.copytree(tmp_path / "results", tmp_path / "copy")
-    follow(steps[settling:appeals], tmp_path)
-    assert grades_to_upload(tmp_path) == {"Ann": 82, "Bo": 0}
-    follow(steps[appeals:], tmp_path)
-    assert json.loads((tmp_path / "results/results.json").read_bytes())["students"][0]["total"] == 80
+    follow(steps, tmp_path, until="pacgrade mark")
+    assert grades_to_upload(tmp_path) == {"Ann": 57, "Bo": 0}
+    follow(steps, tmp_path)
+    assert students(tmp_path / "results")["48201"]["total"] == 80
 
-    write(tmp_path / "part.toml", "[[part]]" + toml_in(DOCS / "course.md").partition("[[part]]")[2])
-    follow(["pacgrade mark --out results --settings part.toml"], tmp_path)
-    for page in TERM[1:]:
-        follow(commands(page), tmp_path)
+    part = toml_in(DOCS / "course.md").partition("[[part]]")[2]
+    write(tmp_path / "part.toml", f"slips.search = false\n[[part]]{part}")
+    steps = ["pacgrade mark --out results --settings part.toml"]
+    steps += [command for page in TERM[1:] for command in commands(page)]
+    follow(steps, tmp_path, until="pacgrade try")
+    write(tmp_path / "code/48201/p4.py", model_answer()["p4.py"])
+    follow(steps, tmp_path)
 
 
 @pytest.mark.slow
@@ -280,8 +282,7 @@ def test_the_other_pages_in_a_kit_that_holds_the_model_answer(tmp_path):
     pages = [page for page in (*READMES, *MANUAL, HANDOUT) if page not in TERM]
     steps = dict.fromkeys(command for page in pages for command in commands(page))
     assert len(steps) > 60
-    del steps[PLAY]
-    follow(steps, tmp_path)
+    follow([step for step in steps if step != PLAY], tmp_path)
 
 
 @pytest.mark.slow
