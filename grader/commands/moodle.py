@@ -4,7 +4,7 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +15,7 @@ from grader.appeals import open_results
 from grader.commands.common import plain_errors
 from grader.lms.moodle.web import pull as pulling
 from grader.lms.moodle.web.activity import Activity
+from grader.lms.moodle.web.practice import PracticePush
 from grader.lms.moodle.web.push import Fate, Hold, Push, PushItem
 from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.marking.errors import SetupError
@@ -50,7 +51,7 @@ def pull(
             typer.echo("That is one group only. For the whole class, use an editing teacher's token.")
         for student in faults:
             typer.echo(f"Not fetched, {student.id} {student.name}: {student.fault}", err=True)
-    print_lines(*_next_steps(out, str(activity.address)))
+    print_lines(*_next_steps(out, activity.address))
     raise typer.Exit(1 if faults else 0)
 
 
@@ -73,22 +74,26 @@ def push(
     ] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
 ) -> None:
-    """Show what would change in Moodle and ask; then save grades and feedback, and read them back."""
+    """Show what would change in Moodle and ask; then save grades and feedback, and read them back.
+
+    From a practice round, send only feedback, to those whose work has changed.
+    """
     given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
     with plain_errors(), open_results(folder) as marked:
-        pulled, published = pulled_class(marked.marking.uploads, folder), marked.publish()
-        results = published.results
-        if results.partial and marked.marking.settings.part:
+        pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
+        if results.partial and marked.marking.settings.part and not results.practice:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."
             )
         chosen = {marked.find(each).submission.id for each in student or ()}
         students = [each for each in results.students if not chosen or each.id in chosen]
         with _opened(pulled.address) as activity:
-            pushing = Push(activity, pulled, results, folder, [hold for hold in given if given[hold]])
+            despite = [hold for hold in given if given[hold]]
+            pushing = (PracticePush if results.practice else Push)(activity, pulled, results, folder, despite)
             with progress_bar("Comparing") as progress:
                 items = pushing.plan(students, progress)
-            typer.echo(f"{activity.name}, out of {activity.maximum:g}: {activity.address}")
+            kind = "practice feedback" if results.practice else f"out of {activity.maximum:g}"
+            typer.echo(f"{activity.name}, {kind}: {activity.address}")
             waiting = [item.student for item in items if item.fate == Fate.WAITING]
             print_lines(held_summary(replace(results, students=waiting)))
             _print_items(items)
@@ -105,10 +110,10 @@ def push(
 
 @contextmanager
 def _opened(text: str) -> Iterator[Activity]:
-    address = read_address(text)
-    token = os.environ.get(TOKEN_VARIABLE) or typer.prompt(f"Token for {address.site}", hide_input=True)
-    with Site(address.site, read_token(token)) as site:
-        yield Activity(site, address)
+    address, module = read_address(text)
+    token = os.environ.get(TOKEN_VARIABLE) or typer.prompt(f"Token for {address}", hide_input=True)
+    with closing(Site(address, read_token(token))) as site:
+        yield Activity(site, module)
 
 
 def _next_steps(pull: Path, address: str) -> Iterator[str]:
@@ -116,17 +121,13 @@ def _next_steps(pull: Path, address: str) -> Iterator[str]:
     marked_in = []
     for folder in {each.resolve(): each for each in (*pull.parent.glob("*/"), *Path().glob("*/"))}.values():
         with suppress(SetupError, OSError):
-            if is_results_folder(folder) and _activity_in(folder) == address:
-                marked_in.append(str(folder))
+            if is_results_folder(folder):
+                with open_results(folder) as marked:
+                    marked_in += [str(folder)] * (activity_of(marked.marking.uploads) == address)
     for out in sorted(marked_in) or ["results"]:
         yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"
     if not marked_in:
         yield "Add --settings FILE if the course has any. If it was marked before, give that --out instead."
-
-
-def _activity_in(folder: Path) -> str:
-    with open_results(folder) as marked:
-        return activity_of(marked.marking.uploads)
 
 
 def _print_items(items: list[PushItem]) -> None:
@@ -141,7 +142,7 @@ def _print_items(items: list[PushItem]) -> None:
 
 
 def _change(item: PushItem) -> str:
-    if item.grade is None or item.saved is None:
+    if item.grade is None:
         return ""
     now = item.saved.imprint.grade
     if now == item.grade:

@@ -1,21 +1,24 @@
 """Canvas: join its bulk download to the gradebook's export, and write a gradebook to import."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from pydantic import Field
+
 from grader.lms.download import LONGEST_NAME, Label
-from grader.lms.roll import better_name, for_review, left_out, not_in_download
+from grader.lms.roll import ClassList, Joined, better_name, for_review, left_out, not_in_download
 from grader.lms.sheet import Sheet, number, parse_sheet, scaled
 from grader.marking.errors import SetupError
-from grader.marking.intake.reading import shown_name
+from grader.marking.intake.reading import HandIn
+from grader.marking.intake.tree import Folder
 from grader.marking.marks.gate import cleared
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
 from grader.reports.spreadsheet import csv_text
+from grader.student.core.plan import is_named
 from grader.student.text import printable
 
 _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
@@ -31,17 +34,18 @@ _SENDER = re.compile(r"(?:[a-z0-9_]|[^\x00-\x7f])*")
 _AFTER_SENDER = re.compile(
     r"(_LATE|_late)?_([0-9]{1,18})_(?:[0-9]{3,}_(.+)|((?:text|link)\.html))", re.DOTALL
 )
+# What Canvas adds to the name of a file that was uploaded before.
+_SENT_AGAIN = re.compile(r"(?:-[0-9]{1,2}|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(?=\.\w+\Z)")
 
 
-@dataclass(frozen=True)
-class Gradebook:
+class Gradebook(ClassList):
     header: list[str]  # the columns that identify a student; the name and the id come first
     rows: dict[str, list[str]]  # by user id
     assignment: str | None = None  # its column's header; None if no export was given
     maximum: float | None = None
-    excused: list[str] = field(default_factory=list)
+    excused: list[str] = Field(default_factory=list)
 
-    @cached_property
+    @property
     def names(self) -> dict[str, str]:
         return {id: row[0] for id, row in self.rows.items()}
 
@@ -50,6 +54,33 @@ class Gradebook:
         match = _ASSIGNMENT_ID.search(self.assignment or "")
         return f"Canvas assignment {match[1]}" if match else ""
 
+    def forget(self, id: str) -> None:
+        self.rows.pop(id, None)
+        self.excused = [each for each in self.excused if each != id]
+
+    def write(self, results: Results, folder: Path) -> list[str]:
+        feedback = f"The feedback to send is in {folder / 'feedback'}."
+        if results.practice:
+            return [feedback]
+        students, maximum = cleared(results), self.maximum or results.students[0].out_of
+        rows = {
+            id: [*row, scaled(students[id].total or 0, students[id].out_of, maximum)]
+            for id, row in self.rows.items()
+            if id in students and id not in self.excused
+        }
+        # Canvas finds the assignment by its id, but drops a column whose title sounds like one of its totals.
+        title = _TAKEN_FOR_A_TOTAL.sub(r"\1-", self.assignment or results.assignment)
+        points = [_POINTS_POSSIBLE, *[""] * (len(self.header) - 1), scaled(1, 1, maximum)]
+        path = folder / "canvas" / "gradebook.csv"
+        write_atomically(path, csv_text([[*self.header, title], points, *rows.values()]))
+        steps = [
+            f"In Canvas, under Grades, Import: {path} ({len(rows)} graded, out of {maximum:g}).",
+            f"That carries no comments. {feedback}",
+        ]
+        if not self.assignment:
+            steps.append(f'Canvas will take "{title}" for a new assignment. To avoid that, use --gradebook.')
+        return [*left_out(results, rows), *(steps if rows else [])]
+
 
 def label_of(name: str, names: Mapping[str, str]) -> Label | None:
     """Read a file's name. Numbers in it can allow several readings, and the class's `names` choose one."""
@@ -57,56 +88,38 @@ def label_of(name: str, names: Mapping[str, str]) -> Label | None:
     known = [each for each in readings if each.id in names]
     known = [each for each in known if _is_named_after(each, names)] or known
     best = next(iter(known or readings), None)
-    return best and replace(best, is_unsure=any(each.id != best.id for each in known))
+    return best and best._replace(is_unsure=any(each.id != best.id for each in known))
 
 
-def join(
-    sent: list[tuple[Label, Submission]], book: Gradebook | None
-) -> tuple[list[Submission], list[str], Gradebook]:
+def as_uploaded(hand_in: HandIn, documents: Sequence[str]) -> HandIn:
+    """Undo Canvas's renaming of code and of the `documents` asked for, unless names would clash."""
+    nodes = hand_in.folder.children()
+    plain = [_SENT_AGAIN.sub("", node.name) for node in nodes]
+    for place, (node, name) in enumerate(zip(nodes, plain, strict=True)):
+        is_wanted = is_named(name, ["*.py", *documents]) and not is_named(node.name, documents)
+        if is_wanted and plain.count(name) == 1:
+            nodes[place] = replace(node, name=name)
+    return hand_in._replace(folder=Folder(hand_in.id, lambda: nodes))
+
+
+def join(sent: list[tuple[Label, Submission]], book: Gradebook | None) -> Joined:
     notes = []
     if not book:
         rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(_ANONYMOUS)}
-        book = Gradebook(list(_IDENTITY), rows)
+        book = Gradebook(header=list(_IDENTITY), rows=rows)
         notes = ["Read as a Canvas download. Without --gradebook, students who sent nothing are not known."]
     elif not any(label.id in book.rows for label, _ in sent):
         raise SetupError(
             "Nobody in the download is in the gradebook. "
             "Both must be from one course, and the download must not be anonymous."
         )
-    submissions = [_listed(label, work, book) for label, work in sent]
-
+    names, present = book.names, {work.id for _, work in sent}
+    absent = [Submission(id, "", status=Status.MISSING) for id in names if id not in present]
     # A group's files carry its name and one member's id, and the export does not say who the rest are.
-    groups = not all(_is_named_after(label, book.names) for label, _ in sent)
-    present = {work.id for _, work in sent}
-    for id, name in book.names.items():
-        if id not in present and groups:
-            reason = "Some files are not named after a student, so this student's work may be among them"
-            submissions.append(not_in_download(id, shown_name(name), reason))
-        elif id not in present:
-            submissions.append(Submission(id, shown_name(name), status=Status.MISSING))
-    return submissions, notes, book
-
-
-def write(book: Gradebook, results: Results, folder: Path) -> list[str]:
-    students = cleared(results)
-    maximum = book.maximum or results.students[0].out_of
-    rows = {
-        id: [*row, scaled(students[id].total or 0, students[id].out_of, maximum)]
-        for id, row in book.rows.items()
-        if id in students and id not in book.excused
-    }
-    # Canvas finds the assignment by its id, but drops a column whose title sounds like one of its totals.
-    header = [*book.header, _TAKEN_FOR_A_TOTAL.sub(r"\1-", book.assignment or results.assignment)]
-    points = [_POINTS_POSSIBLE, *[""] * (len(book.header) - 1), scaled(1, 1, maximum)]
-    path = folder / "canvas" / "gradebook.csv"
-    write_atomically(path, csv_text([header, points, *rows.values()]))
-    steps = [
-        f"In Canvas, under Grades, Import: {path} ({len(rows)} graded, out of {maximum:g}).",
-        f"That carries no comments. The feedback to send is in {folder / 'feedback'}.",
-    ]
-    if not book.assignment:
-        steps.append(f'Canvas will take "{header[-1]}" for a new assignment. To avoid that, use --gradebook.')
-    return [*left_out(results, rows), *(steps if rows else [])]
+    if not all(_is_named_after(label, names) for label, _ in sent if label.id in names):
+        reason = "Some files are not named after a student, so this student's work may be among them"
+        absent = [not_in_download(each, reason) for each in absent]
+    return [_listed(work, book) for work in (*(_labelled(*each) for each in sent), *absent)], notes, book
 
 
 def parse_gradebook(text: str) -> Gradebook:
@@ -160,17 +173,19 @@ def _assignment_column(sheet: Sheet) -> int:
     return columns[0]
 
 
-def _listed(label: Label, work: Submission, book: Gradebook) -> Submission:
+def _labelled(label: Label, work: Submission) -> Submission:
     work = replace(work, seconds_late=None if label.late else 0)
-    if label.is_unsure:
-        work = for_review(work, "unclear-sender", "Its name holds two students' ids. Is it this one's?")
-    if work.id in book.rows:
-        return replace(work, name=better_name(book.names[work.id], work.name))
-    if book.assignment:
-        return for_review(
-            work, "not-in-gradebook", "This work has no row in the gradebook, so gets no grade."
-        )
-    return work
+    question = "Its name holds two students' ids. Is it this one's?"
+    return for_review(work, "unclear-sender", question) if label.is_unsure else work
+
+
+def _listed(work: Submission, book: Gradebook) -> Submission:
+    if work.id not in book.rows:
+        question = "This work has no row in the gradebook, so gets no grade."
+        return for_review(work, "not-in-gradebook", question) if book.assignment else work
+    row = dict(zip(book.header, book.rows[work.id], strict=True))
+    name, login = better_name(row["Student"], work.name), row.get("SIS Login ID", "")
+    return replace(work, name=name, student_number=row.get("SIS User ID", ""), email=login * ("@" in login))
 
 
 def _readings(name: str) -> Iterator[Label]:

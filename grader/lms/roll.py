@@ -1,16 +1,18 @@
 """What the platforms share: a class joined to its list, and who is left out of an upload."""
 
+from abc import abstractmethod
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
+
+from pydantic import BaseModel
 
 from grader.marking.intake.reading import shown_name
 from grader.marking.marks.gate import held_summary, why_held
 from grader.marking.results import Results
 from grader.marking.submission import Status, Submission
 from grader.student.core.finding import Finding
-
-UPLOADS_FORMAT = 1
 
 _MOST_NAMED = 8
 _NOT_DUE = "not-due"
@@ -23,15 +25,34 @@ class Intake:
     uploads: dict[str, Any]  # plain data from which the upload files can be written without the download
 
 
+class ClassList(BaseModel):
+    """What a marking keeps of a platform's class, to send the grades back."""
+
+    @property
+    def activity(self) -> str:
+        """Names the platform's assignment. Empty if the list does not say."""
+        return ""
+
+    @abstractmethod
+    def forget(self, id: str) -> None: ...
+
+    @abstractmethod
+    def write(self, results: Results, folder: Path) -> list[str]:
+        """Write the files to upload, after `write_reports`. Returns what to tell the instructor."""
+
+
+Joined = tuple[list[Submission], list[str], ClassList]  # with notes for the instructor
+
+
 def for_review(submission: Submission, code: str, question: str | None, seen: str = "") -> Submission:
     """Send a submission to the staff with a question. The student is told only what is `seen`."""
     return replace(submission, findings=(*submission.findings, Finding(code, seen, question=question)))
 
 
-def not_in_download(id: str, name: str, reason: str) -> Submission:
+def not_in_download(absent: Submission, reason: str) -> Submission:
     """Stand in for a student whose files are absent but who may have submitted, and so is sent no zero."""
     message = f"{reason}, but the download has none of their files. No grade is uploaded for them."
-    return for_review(Submission(id, name, status=Status.NOT_RECEIVED), "not-in-download", message)
+    return for_review(replace(absent, status=Status.NOT_RECEIVED), "not-in-download", message)
 
 
 def not_due(submission: Submission) -> Submission:
@@ -48,14 +69,11 @@ def in_no_group(submission: Submission) -> Submission:
 def left_out(results: Results, uploaded: Container[str]) -> list[str]:
     """Say whom an upload leaves out: how many the gate holds, and by name any others."""
     others = [s for s in results.students if s.id not in uploaded and not why_held(s, results)]
-    in_time = {s.id: s.name for s in others if any(f.code == _NOT_DUE for f in s.findings)}
-    rest = [s.name for s in others if s.id not in in_time]
-    lines = [held_summary(results)]
-    if in_time:
-        lines.append(f"No grade yet for {named([*in_time.values()])}, who may still be in time.")
-    if rest:
-        lines.append(f"No grade is uploaded for {named(rest)}.")
-    return list(filter(None, lines))
+    in_time = [s.name for s in others if any(finding.code == _NOT_DUE for finding in s.findings)]
+    rest = [s.name for s in others if all(finding.code != _NOT_DUE for finding in s.findings)]
+    lines = {"No grade yet for {}, who may still be in time.": in_time, "No grade is uploaded for {}.": rest}
+    told = (line.format(named(some)) for line, some in lines.items() if some)
+    return [*filter(None, [held_summary(results)]), *told]
 
 
 def named(names: list[str]) -> str:

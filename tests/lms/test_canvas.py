@@ -1,9 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from grader.lms.canvas import parse_gradebook
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
-from grader.workflow.platforms import activity_of
+from grader.workflow.platforms import activity_of, without_student
 from tests.fixtures.downloads import as_csv, codes, read, read_csv, results_for, upload, work, write, zipped
 
 EXPORT = [
@@ -55,6 +57,25 @@ def test_grades_are_scaled_and_an_excused_student_stays_excused(tmp_path):
         ("Placeholder, Ann", "11", "17.50"),
         ("'=Placeholder, Di", "14", "0.00"),
     ]
+
+
+def test_a_practice_round_writes_no_gradebook(tmp_path):
+    intake = joined(tmp_path)
+    assert "feedback" in upload(intake, replace(results_for(intake, {"11": 70}), practice=True), tmp_path)
+    assert not (tmp_path / "canvas").exists()
+
+
+def test_the_student_number_is_taken_and_a_login_if_it_is_an_email(tmp_path):
+    logins = ["SIS Login ID", "", "", "ann@example.com", "bo", "", "di@example.com"]
+    found = joined(tmp_path, export=[[*row, login] for row, login in zip(EXPORT, logins, strict=True)])
+    assert [s.student_number for s in found.submissions] == ["u11", "u12", "u13", "u14"]
+    assert [s.email for s in found.submissions] == ["ann@example.com", "", "", "di@example.com"]
+
+
+def test_a_student_who_has_left_the_list_is_not_taken_for_a_group(tmp_path):
+    data = without_student(joined(tmp_path).uploads, "13")["data"]
+    assert (list(data["rows"]), data["excused"]) == (["11", "12", "14"], [])
+    assert joined(tmp_path, export=[*EXPORT[:5], EXPORT[6]]).submissions[3].status == Status.MISSING
 
 
 def test_a_grade_in_review_is_not_in_the_gradebook(tmp_path):

@@ -6,6 +6,7 @@ import pytest
 from grader.marking.errors import SetupError
 from grader.marking.results import Explanation, ReviewItem
 from grader.marking.submission import Status
+from grader.workflow.platforms import without_student
 from tests.fixtures.downloads import (
     SUBMITTED,
     as_csv,
@@ -226,16 +227,44 @@ def test_groups_that_the_download_cannot_tell_apart_are_not_guessed(joined):
     assert codes(intake.submissions[0]) == {"not-in-download": True}
 
 
-def test_without_a_worksheet_one_is_made_and_the_gaps_are_named(tmp_path):
+def test_without_a_worksheet_no_maximum_is_guessed_and_only_the_feedback_is_written(tmp_path):
     intake = read(write(tmp_path / "d.zip", download(SENDERS)))
     assert "--worksheet" in intake.notes[0]
-    assert "out of 80" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
-    row = rows(tmp_path)["Participant 12"]
-    assert (row["Grade"], row["Last modified (grade)"], recipients(tmp_path)) == (
-        "40.00",
-        "-",
-        {"Same Name_12"},
+    assert "--worksheet" in upload(intake, results_for(intake, {"12": 40}), tmp_path)
+    assert [path.name for path in (tmp_path / "moodle").iterdir()] == ["feedback.zip"]
+    assert recipients(tmp_path) == {"Same Name_12"}
+
+
+def test_nor_is_it_guessed_for_a_folder_that_stored_made_up_rows(tmp_path):
+    intake = read(write(tmp_path / "d.zip", download(SENDERS)))
+    intake.uploads["data"] |= {"header": ["Identifier", "Grade"], "rows": {"12": ["12", ""]}, "grade": 1}
+    upload(intake, results_for(intake, {"12": 40}), tmp_path)
+    assert not (tmp_path / "moodle" / "worksheet.csv").exists()
+
+
+def test_a_practice_round_has_feedback_files_and_no_worksheet(joined, tmp_path):
+    intake = joined()
+    steps = upload(intake, replace(results_for(intake, {"11": 80, "13": 0}), practice=True), tmp_path)
+    assert "no grade" in steps and not (tmp_path / "moodle" / "worksheet.csv").exists()
+    assert recipients(tmp_path) == {"Ann OPlace Holder_11", "Same Name_13"}
+
+
+@pytest.mark.parametrize("is_english", [True, False])
+def test_the_student_number_and_email_are_taken_from_the_worksheet(tmp_path, is_english):
+    header, *rest = worksheet_rows(CLASS[0], CLASS[3])
+    header = ["Identifier" if is_english else "ID", header[1], "ID number", *header[2:]]
+    sheet = write(tmp_path / "w.csv", as_csv([header, *([*row[:2], "007", *row[2:]] for row in rest)]))
+    found = read(write(tmp_path / "d.zip", download(SENDERS[:1])), worksheet=sheet).submissions
+    assert [(s.student_number, s.email) for s in found] == [("007" * is_english, "a@example.com")] * 2
+
+
+def test_a_student_is_forgotten_and_their_group_is_not(joined):
+    uploads = without_student(
+        without_student(joined(GROUPS, ["Red Team_7", "Default group"]).uploads, "11"), "13"
     )
+    assert list(uploads["data"]["rows"]) == ["12", "14"]
+    assert uploads["data"]["recipients"] == [{"id": "7", "name": "Red Team", "members": ["12"]}]
+    assert without_student(uploads, "99") == uploads
 
 
 def test_a_groups_id_is_never_uploaded_as_a_participants(tmp_path):

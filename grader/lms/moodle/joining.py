@@ -2,21 +2,14 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from grader.lms.download import Label
 from grader.lms.moodle.status import Standing, read_status
 from grader.lms.moodle.uploads import Recipient, Uploads
-from grader.lms.moodle.worksheet import (
-    COMMENTS,
-    GRADE,
-    IDENTIFIER,
-    MODIFIED,
-    Worksheet,
-    as_in_file_names,
-    parse_worksheet,
-)
-from grader.lms.roll import better_name, for_review, in_no_group, named, not_due, not_in_download
+from grader.lms.moodle.worksheet import Worksheet, as_in_file_names, parse_worksheet
+from grader.lms.roll import Joined, better_name, for_review, in_no_group, named, not_due, not_in_download
 from grader.lms.sheet import read_sheet
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status, Submission
@@ -25,7 +18,7 @@ from grader.student.text import printable
 Sent = tuple[Label, Submission]
 
 
-def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], list[str], Uploads]:
+def join(sent: list[Sent], worksheet: Path | None) -> Joined:
     if worksheet is None:
         return _without_worksheet(sent)
     senders = [label.name for label, _ in sent]
@@ -43,24 +36,26 @@ def join(sent: list[Sent], worksheet: Path | None) -> tuple[list[Submission], li
 
     submissions, recipients = [], []
     for (label, work), ids in zip(sent, members, strict=True):
-        if not ids:
-            submissions.append(_not_on_worksheet(work, sheet))
-            continue
-        recipients.append(Recipient(label.id, label.name, ids))
+        recipients += [Recipient(id=label.id, name=label.name, members=ids)] if ids else []
         copies = (_own_copy(work, label, id, sheet, is_guess=bool(guess)) for id in ids)
-        submissions += [_with_standing(own, standings[own.id], usual) for own in copies]
-    present = {id for ids in members for id in ids}
+        joined = [_with_standing(own, standings[own.id], usual) for own in copies]
+        submissions += joined or [_not_on_worksheet(work, sheet)]
+    present, columns = {id for ids in members for id in ids}, sheet.columns
     for id in (id for id in sheet.rows if id not in present):
-        name = _name(sheet, id, "")
-        submissions.append(_absent(id, name, standings[id], usual))
-        if sheet.columns.group is None:
-            recipients.append(Recipient(id, name, [id]))
+        absent = _listed(Submission(id, "", status=Status.MISSING), sheet)
+        submissions.append(_with_absence(absent, standings[id], usual))
+        recipients += [Recipient(id=id, name=absent.name, members=[id])] if columns.group is None else []
     in_time = _may_be_in_time(sheet, standings)
-    submissions = [_with_time_left(each) if each.id in in_time else each for each in submissions]
-    columns, has_workflow = sheet.columns, sheet.columns.workflow is not None
     uploads = Uploads(
-        sheet.header, sheet.rows, columns.grade, columns.comments, sheet.maximum, recipients, has_workflow
+        recipients=recipients,
+        header=sheet.header,
+        rows=sheet.rows,
+        grade=columns.grade,
+        comments=columns.comments,
+        maximum=sheet.maximum,
+        workflow=columns.workflow is not None,
     )
+    submissions = [_with_time_left(each) if each.id in in_time else each for each in submissions]
     return submissions, [*guess, *_notes(sheet, usual)], uploads
 
 
@@ -103,16 +98,18 @@ def _members(sent: list[Sent], sheet: Worksheet) -> list[list[str]]:
 def _own_copy(work: Submission, label: Label, id: str, sheet: Worksheet, is_guess: bool) -> Submission:
     """The work under one participant's id and name. The download's spelling beats a guessed one."""
     sent_as = work.name if sheet.columns.group is None and sheet.columns.name is not None else ""
-    name = _name(sheet, id, sent_as)
-    is_misread = is_guess and sent_as and as_in_file_names(name) != as_in_file_names(sent_as)
     group = "" if sheet.columns.group is None else label.id
-    own = replace(work, id=id, name=sent_as if is_misread else name, group=group)
+    own = _listed(replace(work, id=id, name=sent_as, group=group), sheet)
+    if is_guess and sent_as and as_in_file_names(own.name) != as_in_file_names(sent_as):
+        own = replace(own, name=sent_as)
     return own if label.id else in_no_group(own)
 
 
-def _name(sheet: Worksheet, id: str, sent_as: str) -> str:
-    listed = sheet.cell(id, sheet.columns.name)
-    return better_name(listed, sent_as) or printable(sheet.cell(id, sheet.columns.identifier))
+def _listed(work: Submission, sheet: Worksheet) -> Submission:
+    """Add what the worksheet says of who the student is."""
+    cell, columns = partial(sheet.cell, work.id), sheet.columns
+    name = better_name(cell(columns.name), work.name) or printable(cell(columns.identifier))
+    return replace(work, name=name, student_number=cell(columns.student_number), email=cell(columns.email))
 
 
 def _with_standing(work: Submission, standing: Standing, usual: str) -> Submission:
@@ -128,11 +125,11 @@ def _with_standing(work: Submission, standing: Standing, usual: str) -> Submissi
     return for_review(replace(work, seconds_late=None), "unclear-status", message)
 
 
-def _absent(id: str, name: str, standing: Standing, usual: str) -> Submission:
+def _with_absence(absent: Submission, standing: Standing, usual: str) -> Submission:
     in_english = read_status(usual).status is not None
     if standing.status == Status.MISSING or not (in_english or standing.status or standing.phrase == usual):
-        return Submission(id, name, status=Status.MISSING)
-    return not_in_download(id, name, f'The worksheet says "{printable(standing.phrase)}" for this student')
+        return absent
+    return not_in_download(absent, f'The worksheet says "{printable(standing.phrase)}" for this student')
 
 
 def _not_on_worksheet(work: Submission, sheet: Worksheet) -> Submission:
@@ -146,7 +143,8 @@ def _not_on_worksheet(work: Submission, sheet: Worksheet) -> Submission:
 
 def _notes(sheet: Worksheet, usual: str) -> list[str]:
     columns = sheet.columns
-    locked = [_name(sheet, id, "") for id in sheet.rows if sheet.cell(id, columns.changeable).lower() == "no"]
+    fixed = (id for id in sheet.rows if sheet.cell(id, columns.changeable).lower() == "no")
+    locked = [_listed(Submission(id, ""), sheet).name for id in fixed]
     filled = sum(bool(sheet.cell(id, columns.grade) or sheet.cell(id, columns.comments)) for id in sheet.rows)
     statuses = (sheet.cell(id, columns.status) for id in sheet.rows)
     notes = {
@@ -163,19 +161,9 @@ def _notes(sheet: Worksheet, usual: str) -> list[str]:
     return [note for note, applies in notes.items() if applies]
 
 
-def _without_worksheet(sent: list[Sent]) -> tuple[list[Submission], list[str], Uploads]:
-    """Make the uploads from the download's ids alone. Only an English Moodle takes that worksheet."""
-    submissions = []
-    for label, work in sent:
-        if not label.id:
-            message = "This is the one submission of all who are in no group. Nothing is uploaded for it."
-            work = for_review(work, "default-group", message)
-        submissions.append(replace(work, seconds_late=None))
-    groups = any(not label.id for label, _ in sent)
-    rows = {work.id: [f"Participant {work.id}", "", "-", ""] for _, work in sent if not groups}
-    recipients = [Recipient(label.id, label.name, [work.id]) for label, work in sent]
-    note = (
-        "Mark again with --worksheet. Without it, drafts, late work, groups and students who sent nothing "
-        "are not known, and the upload is right only for an English Moodle whose maximum grade is our total."
-    )
-    return submissions, [note], Uploads([IDENTIFIER, GRADE, MODIFIED, COMMENTS], rows, 1, 3, None, recipients)
+def _without_worksheet(sent: list[Sent]) -> Joined:
+    question = "This is the one submission of all who are in no group. Nothing is uploaded for it."
+    works = [work if label.id else for_review(work, "default-group", question) for label, work in sent]
+    recipients = [Recipient(id=label.id, name=label.name, members=[work.id]) for label, work in sent]
+    note = "Without --worksheet, drafts, late work, groups and students who sent nothing are not known."
+    return [replace(work, seconds_late=None) for work in works], [note], Uploads(recipients=recipients)

@@ -1,7 +1,7 @@
 """Read the worksheet's Status cell, such as `Submitted for grading - 1 day 3 hours late -  - `."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.marking.submission import Status
 
@@ -18,8 +18,7 @@ _YEAR = re.compile(r"[0-9]{4}")
 _NOT_LATENESS = ("extension granted", "assignment is overdue")
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(NamedTuple):
     phrase: str  # the cell's first part
     status: Status | None  # None if the phrase is not one of Moodle's English ones
     seconds_late: int | None  # None if the cell does not tell for sure
@@ -41,10 +40,5 @@ def read_status(cell: str) -> Standing:
     has_extension = any(map(_YEAR.search, numbered))
     if not phrase or (seconds_late and has_extension):
         seconds_late = None  # Moodle counts from an extension even once the deadline has been moved past it.
-    return Standing(
-        phrase,
-        _STATES.get(phrase.lower()),
-        seconds_late,
-        has_extension,
-        is_overdue=not all(map(_YEAR.search, numbered)),
-    )
+    is_overdue = not all(map(_YEAR.search, numbered))
+    return Standing(phrase, _STATES.get(phrase.lower()), seconds_late, has_extension, is_overdue)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from pydantic import BaseModel, Field
+
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
-from grader.lms.roll import left_out, named
-from grader.marking.marks.gate import cleared
+from grader.lms.roll import ClassList, left_out, named
+from grader.marking.marks.gate import cleared, has_practice_feedback
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files
@@ -16,10 +18,13 @@ from grader.reports.spreadsheet import csv_text
 
 _UNSAFE_IN_NAMES = re.compile(r'[\x00-\x1f_<>:"/\\|?*]')  # Moodle splits the name at underscores
 _RELEASE = '3. "Change marking state" to "Released". Until then, students see no grade and no feedback.'
+_NO_WORKSHEET = (
+    "No grades were written to upload, since Moodle's maximum grade is not known. In Moodle, choose "
+    '"Download grading worksheet". Then mark again with --worksheet FILE, which runs no code again.'
+)
 
 
-@dataclass(frozen=True)
-class Recipient:
+class Recipient(BaseModel):
     """A student or a group, to whom Moodle can send files."""
 
     id: str  # empty for the Default group, which can take none
@@ -27,44 +32,53 @@ class Recipient:
     members: list[str]
 
 
-@dataclass(frozen=True)
-class Uploads:
-    header: list[str]
-    rows: dict[str, list[str]]
-    grade: int  # a column
-    comments: int | None
-    maximum: float | None  # None if no worksheet was given, and the rows are made from the download
+class Uploads(ClassList):
     recipients: list[Recipient]
+    header: list[str] = Field(default_factory=list)
+    rows: dict[str, list[str]] = Field(default_factory=dict)
+    grade: int = 0  # a column
+    comments: int | None = None
+    maximum: float | None = None  # None if no worksheet was given
     workflow: bool = False  # whether marks must be released
 
+    def forget(self, id: str) -> None:
+        self.rows.pop(id, None)
+        for recipient in self.recipients:
+            recipient.members = [each for each in recipient.members if each != id]
+        self.recipients = [recipient for recipient in self.recipients if recipient.members]
 
-def write(uploads: Uploads, results: Results, folder: Path) -> list[str]:
-    students = cleared(results)
-    shared = list(_shared_results(uploads.recipients, students))
-    served = {id for recipient, _ in shared for id in recipient.members}
-    rows = {
-        id: _filled(row, uploads, results, students[id], has_file=id in served)
-        for id, row in uploads.rows.items()
-        if id in students
-    }
-    worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
-    with replacing(feedback) as file:
-        write_zip(file, _feedback_entries(results, shared, folder))
-    if not uploads.rows:
-        return ["This is a group assignment. Mark it again with --worksheet to get the grades to upload."]
-    write_atomically(worksheet, csv_text([uploads.header, *rows.values()]))
-    lines = left_out(results, rows)
-    if above := [s.name for s in students.values() if s.id in rows and (s.total or 0) > s.out_of]:
-        lines.append(f"Moodle takes no grade above the maximum, so that is what {named(above)} will get.")
-    steps = [
-        "In Moodle, on the assignment's Submissions page, in this order (the other way round loses grades):",
-        f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of '
-        f'{uploads.maximum or results.students[0].out_of:g}). Tick "Allow updating records..." '
-        "if you have uploaded before or opened anyone's grading form.",
-        f'2. "Upload feedback files in a zip": {feedback}',
-        *([_RELEASE] if uploads.workflow else []),
-    ]
-    return [*lines, *(steps if rows else [])]
+    def write(self, results: Results, folder: Path) -> list[str]:
+        students = cleared(results)
+        if results.practice:
+            students = {each.id: each for each in results.students if has_practice_feedback(each)}
+        shared = list(_shared_results(self.recipients, students))
+        worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
+        with replacing(feedback) as file:
+            write_zip(file, _feedback_entries(results, shared, folder))
+        if results.practice:
+            return [f'To send the feedback, with no grade: "Upload feedback files in a zip": {feedback}']
+        if not self.maximum:
+            return [_NO_WORKSHEET]
+        served = {id for recipient, _ in shared for id in recipient.members}
+        rows = {id: list(row) for id, row in self.rows.items() if id in students}
+        for id, row in rows.items():
+            row[self.grade] = grade_out_of(students[id], self.maximum)
+            if self.comments is not None:
+                row[self.comments] = (short_comment if id in served else full_comment)(results, students[id])
+        # A backslash before a quote makes Moodle refuse the file.
+        escaped = ([cell.replace("\\", "&#92;") for cell in row] for row in rows.values())
+        write_atomically(worksheet, csv_text([self.header, *escaped]))
+        lines = left_out(results, rows)
+        if above := [s.name for s in students.values() if s.id in rows and (s.total or 0) > s.out_of]:
+            lines.append(f"Moodle takes no grade above the maximum, so that is what {named(above)} will get.")
+        steps = [
+            "In Moodle, on the assignment's Submissions page, in this order (the other way loses grades):",
+            f'1. "Upload grading worksheet": {worksheet} ({len(rows)} graded, out of {self.maximum:g}). Tick '
+            '"Allow updating records..." if you have uploaded before or opened anyone\'s grading form.',
+            f'2. "Upload feedback files in a zip": {feedback}',
+            *([_RELEASE] if self.workflow else []),
+        ]
+        return [*lines, *(steps if rows else [])]
 
 
 def _feedback_entries(
@@ -85,15 +99,9 @@ def _shared_results(
     for recipient in recipients:
         if recipient.id and all(id in students for id in recipient.members):
             first, *others = (students[id] for id in recipient.members)
-            if all(replace(other, id=first.id, name=first.name) == first for other in others):
+            if all(_marks(other) == _marks(first) for other in others):
                 yield recipient, replace(first, id=recipient.id, name=recipient.name) if others else first
 
 
-def _filled(
-    row: list[str], uploads: Uploads, results: Results, student: StudentResult, has_file: bool
-) -> list[str]:
-    cells = list(row)
-    cells[uploads.grade] = grade_out_of(student, uploads.maximum or student.out_of)
-    if uploads.comments is not None:
-        cells[uploads.comments] = (short_comment if has_file else full_comment)(results, student)
-    return [cell.replace("\\", "&#92;") for cell in cells]  # one before a quote makes Moodle refuse the file
+def _marks(student: StudentResult) -> tuple[object, ...]:
+    return student.total, student.review, student.findings, student.problems

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.lms.sheet import Sheet, number, parse_sheet
 from grader.marking.errors import SetupError
@@ -20,22 +20,22 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][.,][0-9]{3}")
 _DOWNLOAD_AGAIN = 'Use the file from "Download grading worksheet", with all its columns.'
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(NamedTuple):
     identifier: int
     grade: int
     maximum: int
     status: int | None
     name: int | None
     group: int | None
-    changeable: int | None
     comments: int | None
     workflow: int | None  # the marking workflow's state
     dates: list[int]  # each student's own, which are there if anyone's are overridden
+    email: int | None
+    student_number: int | None = None
+    changeable: int | None = None
 
 
-@dataclass(frozen=True)
-class Worksheet:
+class Worksheet(NamedTuple):
     header: list[str]
     rows: dict[str, list[str]]  # by participant id
     columns: Columns
@@ -54,19 +54,17 @@ def as_in_file_names(name: str) -> str:
 def parse_worksheet(text: str, senders: Collection[str] = ()) -> Worksheet:
     """`senders` are the names in the download. In another language, they show which column holds groups."""
     sheet = parse_sheet(text, _find_header)
-    if not sheet or not sheet.rows:
-        raise SetupError(
-            f'It has no header with rows such as "Participant 48201" below it. {_DOWNLOAD_AGAIN}'
-        )
-    english = sheet.column(IDENTIFIER) is not None and sheet.column("Status", "Maximum grade") is not None
-    sheet = _student_rows(sheet, sheet.column(IDENTIFIER) or 0)
-    if sheet.column(COMMENTS) == 0:  # where Moodle silently skips them
+    if sheet and sheet.column(COMMENTS) == 0:  # where Moodle silently skips them
         sheet = Sheet([*sheet.header[1:], sheet.header[0]], [[*row[1:], row[0]] for row in sheet.rows])
+    if not sheet or not (rows := _student_rows(sheet)):
+        raise SetupError(f'It has no header with rows such as "Participant 48201" below. {_DOWNLOAD_AGAIN}')
+    sheet = Sheet(sheet.header, list(rows.values()))
+    english = sheet.column(IDENTIFIER) is not None and sheet.column("Status", "Maximum grade") is not None
     columns = _english_columns(sheet) if english else _columns_by_content(sheet, senders)
     # Moodle insists on its own spelling of these.
     spellings = {name.casefold(): name for name in (IDENTIFIER, GRADE, MODIFIED, COMMENTS) if english}
     header = [spellings.get(name.casefold(), name) for name in sheet.header]
-    return Worksheet(header, _by_id(sheet, columns.identifier), columns, _maximum(sheet, columns.maximum))
+    return Worksheet(header, rows, columns, _maximum(sheet, columns.maximum))
 
 
 def _find_header(rows: list[list[str]]) -> int | None:
@@ -82,30 +80,32 @@ def _find_header(rows: list[list[str]]) -> int | None:
     return None
 
 
-def _student_rows(sheet: Sheet, identifier: int) -> Sheet:
-    """Keep the students' rows, dropping a repeated header, or a total or remark that someone added."""
-    rows = []
+def _student_rows(sheet: Sheet) -> dict[str, list[str]]:
+    """The students' rows by id, without a repeated header, or a total or remark that someone added."""
+    rows: dict[str, list[str]] = {}
+    column = sheet.column(IDENTIFIER)
     for row in sheet.rows:
-        if _PARTICIPANT.fullmatch(row[identifier]):
-            rows.append(row)
+        if match := _PARTICIPANT.fullmatch(row[column or 0]):
+            if column is not None and match[1].strip().casefold() == "participant":
+                row[column] = f"Participant {match[2]}"
+            if rows.setdefault(match[2], row) != row:
+                raise SetupError(f"It has two different rows for {printable(match[0])}. Delete one.")
         elif row != sheet.header and sum(map(bool, row)) > 3:
             raise SetupError(
-                f'The row "{printable(", ".join(row), 60)}" has "{printable(row[identifier], 40)}" where '
+                f'The row "{printable(", ".join(row), 60)}" has "{printable(row[column or 0], 40)}" where '
                 f'Moodle needs an identifier such as "Participant 48201". {_DOWNLOAD_AGAIN}'
             )
-    if not rows:
-        raise SetupError(f"It lists no student. {_DOWNLOAD_AGAIN}")
-    return Sheet(sheet.header, rows)
+    return rows
 
 
 def _english_columns(sheet: Sheet) -> Columns:
     def required(name: str) -> int:
-        column = sheet.column(name)
-        if column is None:
-            raise SetupError(f'It has no column "{name}". {_DOWNLOAD_AGAIN}')
-        if sum(each.casefold() == name.casefold() for each in sheet.header) > 1:
-            raise SetupError(f'It has more than one column "{name}". {_DOWNLOAD_AGAIN}')
-        return column
+        found = [column for column, each in enumerate(sheet.header) if each.casefold() == name.casefold()]
+        if len(found) != 1:
+            raise SetupError(
+                f'It has {"more than one" if found else "no"} column "{name}". {_DOWNLOAD_AGAIN}'
+            )
+        return found[0]
 
     if sheet.column("Scale") is not None:
         raise SetupError("The assignment is graded on a scale. Set its grade type to Point.")
@@ -118,6 +118,8 @@ def _english_columns(sheet: Sheet) -> Columns:
         name=sheet.column("Full name"),
         group=sheet.column("Group"),
         changeable=sheet.column("Grade can be changed"),
+        email=sheet.column("Email address"),
+        student_number=sheet.column("ID number"),
         comments=sheet.column(COMMENTS),
         workflow=sheet.column("Marking workflow state"),
         dates=[column for column in [sheet.column("Due date")] if column is not None],
@@ -153,7 +155,7 @@ def _columns_by_content(sheet: Sheet, senders: Collection[str]) -> Columns:
         status=status,
         name=1 if status > 1 else None,
         group=next(iter(groups), None),
-        changeable=None,
+        email=next((c for c in range(2, status) if any("@" in cell for cell in sheet.cells(c))), None),
         comments=dates[-1] + 1 if dates[-1] + 1 < width else None,
         workflow=workflow,
         dates=[column for column in own_dates if column not in groups],
@@ -165,19 +167,6 @@ def _is_maximum(sheet: Sheet, column: int) -> bool:
     values = set(map(number, sheet.cells(column)))
     graded = all(not cell or number(cell) is not None for cell in sheet.cells(column - 1))
     return len(values) == 1 and all(values) and graded
-
-
-def _by_id(sheet: Sheet, identifier: int) -> dict[str, list[str]]:
-    rows: dict[str, list[str]] = {}
-    respell = sheet.column(IDENTIFIER) is not None
-    for row in sheet.rows:
-        match = _PARTICIPANT.fullmatch(row[identifier])
-        assert match
-        if respell and match[1].strip().casefold() == "participant":
-            row[identifier] = f"Participant {match[2]}"
-        if rows.setdefault(match[2], row) != row:
-            raise SetupError(f"It has two different rows for {printable(match[0])}. Delete one.")
-    return rows
 
 
 def _maximum(sheet: Sheet, column: int) -> float:

@@ -81,7 +81,7 @@ def hand_in(node: Node) -> HandIn:
     return HandIn(name, name, Folder(name, lambda: [node]))
 
 
-def not_marked(nodes: list[Node]) -> list[str]:
+def not_marked(nodes: Sequence[Node]) -> list[str]:
     others = [node.name for node in nodes if not may_be_submission(node)]
     return [f"Not marked, being neither a folder nor a zip: {printable(name)}" for name in others]
 

@@ -1,8 +1,9 @@
 """Turn what each student handed in into a submission."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, count
+from typing import NamedTuple
 
 from grader.marking.intake.choice import choose_files
 from grader.marking.intake.limits import Unreadable
@@ -18,8 +19,7 @@ _LONGEST_NAME = 200
 _PART_OF_NAMES = "\u00a0\u3000\u200c\u200d"
 
 
-@dataclass(frozen=True)
-class HandIn:
+class HandIn(NamedTuple):
     id: str
     name: str
     folder: Folder

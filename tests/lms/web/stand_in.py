@@ -49,7 +49,8 @@ class StandIn:
         self.calls, self.requests = [], []
         self.instead = {}  # by kind of call: a function that gives the reply in its place
         self.hang_up = lambda kind: False  # asked once a call has had its effect
-        self.is_down = False
+        self.is_down = self.is_hidden = False
+        self.comments = {}  # on submissions: by number, the submission's id and the text
         self.tutors_group, self.group_mode = None, 0  # with a group, the token is a non-editing teacher's
 
     # What people do.
@@ -126,6 +127,21 @@ class StandIn:
         for_editors = {"advancedgrading": [{"area": "submissions", "method": self.rubric}]}
         return {"cm": module if self.tutors_group else module | for_editors}
 
+    def core_enrol_get_enrolled_users(self, form):
+        return [{"id": user, "email": f"{user}@example.com", "idnumber": f"0{user}"} for user in self.names]
+
+    def core_comment_add_comments(self, form):
+        self.comments[id := next(self.clock)] = int(form["comments[0][itemid]"]), form["comments[0][content]"]
+        return [{"id": id}]
+
+    def core_comment_get_comments(self, form):
+        on_it = {id: text for id, (item, text) in self.comments.items() if item == int(form["itemid"])}
+        return {"comments": [{"id": id, "content": text} for id, text in on_it.items()]}
+
+    def core_comment_delete_comments(self, form):
+        for id in (id for name, id in form.items() if name.startswith("comments[")):
+            del self.comments[int(id)]
+
     def core_group_get_activity_groupmode(self, form):
         return {"groupmode": self.group_mode}
 
@@ -163,8 +179,8 @@ class StandIn:
         return {"duedate": self.own_due.get(int(form["userid"]), self.settings["duedate"])}
 
     def mod_assign_get_submissions(self, form):
-        latest = [attempts[-1] for attempts in reversed(self.attempts.values()) if attempts]
-        return _listing(form, "submissions", [e for e in latest if e["timemodified"] >= int(form["since"])])
+        latest = [attempts[-1] for attempts in reversed(list(self.attempts.values())) if attempts]
+        return _listing(form, "submissions", latest)
 
     def mod_assign_get_user_flags(self, form):
         blank = {"extensionduedate": 0, "workflowstate": ""}
@@ -173,13 +189,20 @@ class StandIn:
     def mod_assign_get_grades(self, form):
         """Lists only grades on the latest attempt, of students who have a submission of their own."""
         latest = {(u, each[-1]["attemptnumber"]) for (u, _), each in self.attempts.items() if each}
-        return _listing(form, "grades", [self._row(*key) for key in self.grades if key in latest])
+        rows = [self._row(*key) for key in list(self.grades) if key in latest]
+        return _listing(form, "grades", [row for row in rows if row["timemodified"] >= int(form["since"])])
 
     def mod_assign_get_submission_status(self, form):
         user = int(form["userid"])
         *earlier, last = range(self._attempt(user)["attemptnumber"] + 1)
         record = self.grades.get((user, last))
-        reply = {"lastattempt": {"graded": bool(record and record.grade >= 0)}}
+        page = {
+            "graded": bool(record and record.grade >= 0),
+            "teamsubmission" if self.settings["teamsubmission"] else "submission": self._attempt(user),
+            "extensionduedate": self.flags[user].get("extensionduedate"),
+            "gradingstatus": self.flags[user].get("workflowstate") or "notmarked",
+        }
+        reply = {"lastattempt": page}
         if record and (user in self.gradebook or self._is_released(user)):
             reply["feedback"] = {"grade": self._row(user, last), "plugins": self._feedback(record)}
         for number in reversed(earlier):
@@ -192,6 +215,7 @@ class StandIn:
     def gradereport_user_get_grade_items(self, form):
         user = int(form["userid"])
         item = {"graderaw": self.gradebook.get(user), "gradeisoverridden": user in self.overridden}
+        item["gradeishidden"] = self.is_hidden
         return {"usergrades": [{"gradeitems": [{"graderaw": 1}, item | {"cmid": MODULE, "itemnumber": 0}]}]}
 
     def mod_assign_save_grade(self, form):
@@ -208,15 +232,17 @@ class StandIn:
             record.comment = form[COMMENT] if "comments" in self.feedback_types else ""
             if "plugindata[files_filemanager]" in form:
                 record.files = dict(self.drafts[int(form["plugindata[files_filemanager]"])])
-            if self.rubric or user in self.overridden or not 0 <= grade <= self.settings["grade"]:
+            is_valid = grade == -1 or 0 <= grade <= self.settings["grade"]
+            if self.rubric or user in self.overridden or not is_valid:
                 continue
             record.grade, self.flags[user]["workflowstate"] = grade, form["workflowstate"]
             is_hidden = self.settings["blindmarking"] and not self.settings["revealidentities"]
-            if is_latest and self._is_released(user) and not is_hidden:
+            if is_latest and self._is_released(user) and not is_hidden and grade >= 0:
                 self.gradebook[user] = grade
             elif is_latest:
                 self.gradebook.pop(user, None)
         has_failed = self.gradebook.get(asked, self.pass_grade) < self.pass_grade
+        has_failed |= self.settings["attemptreopenmethod"] == "automatic"
         if is_latest and has_failed and number + 1 < self.settings["maxattempts"]:
             self.reopen(asked)
 
@@ -229,7 +255,8 @@ class StandIn:
         return attempts[number]
 
     def _empty(self, owner, number):
-        entry = {"attemptnumber": number, "status": "new", "timemodified": next(self.clock)}
+        now = next(self.clock)
+        entry = {"id": now, "attemptnumber": number, "status": "new", "timemodified": now}
         return entry | {"userid": owner[0], "groupid": owner[1], "plugins": [{"type": "file"}]}
 
     def _members(self, user):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from grader.lms.moodle.web.grading import Grading
-from grader.lms.moodle.web.receipts import Receipts
+from grader.lms.moodle.web.receipts import Receipt, Receipts
 from grader.marking.errors import SetupError
 from grader.marking.submission import Status
 from grader.workflow.platforms import pulled_class
@@ -30,7 +30,7 @@ def test_a_pull_opens_and_so_does_the_list_that_a_marking_keeps():
 
 def test_a_receipt_still_names_what_was_sent():
     sent = Grading("30.00", "<p>60 out of 80</p>", {"feedback.txt": b"60"})
-    assert Receipts(STORED, ADDRESS).get("u9001", 0).sent == [sent.imprint]
+    assert Receipts(STORED).get(ADDRESS, "u9001/0").sent == [sent.imprint]
 
 
 @pytest.mark.parametrize("name", ["moodle/pushed.json", "backup/pushed.json"])
@@ -41,12 +41,12 @@ def test_a_receipt_still_names_what_was_sent():
 )
 def test_receipts_survive_damage_to_either_copy(tmp_path, name, spoil):
     sent = Grading("30.00", "", {}).imprint
-    Receipts(tmp_path, ADDRESS).confirm("u9001", 0, sent, time=5)
+    Receipts(tmp_path).keep(ADDRESS, {"u9001/0": Receipt(sent=[sent], time=5)})
     text = (tmp_path / name).read_text()
     (tmp_path / name).unlink()
     if spoil:
         write(tmp_path / name, spoil(text))
-    assert Receipts(tmp_path, ADDRESS).get("u9001", 0).sent == [sent]
+    assert Receipts(tmp_path).get(ADDRESS, "u9001/0").sent == [sent]
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,12 @@ def test_lateness_runs_to_the_second_from_the_students_own_deadline(moodle, teac
     assert teacher.pull()["u9001"].seconds_late == seconds
 
 
+def test_the_student_number_and_email_are_taken_if_moodle_shows_them(moodle, teacher):
+    assert [(s.student_number, s.email) for s in teacher.pull().values()][2] == ("09003", "9003@example.com")
+    moodle.instead["core_enrol_get_enrolled_users"] = lambda form: {"errorcode": "accessexception"}
+    assert [s.email for s in teacher.pull().values()] == [""] * 3
+
+
 def test_whoever_still_has_time_gets_no_grade_yet(moodle, teacher):
     moodle.flags[9001]["extensionduedate"] = moodle.own_due[9002] = FAR_AHEAD
     moodle.submit(9002, files("bo"), status="draft")

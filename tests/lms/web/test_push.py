@@ -5,10 +5,12 @@ import shutil
 
 import pytest
 
+from grader.lms.moodle.web import site
 from grader.lms.moodle.web.push import Hold
-from grader.lms.moodle.web.receipts import merge_receipts
+from grader.lms.moodle.web.receipts import forget_receipts, merge_receipts
 from grader.marking.errors import SetupError
 from grader.marking.results import Explanation
+from grader.workflow.platforms import without_student
 from tests.lms.web.stand_in import COMMENT, DAY, DUE, TEACHER
 
 SAVE = "mod_assign_save_grade"
@@ -41,6 +43,37 @@ def test_each_gets_their_own_grade_comment_and_files_and_a_second_push_changes_n
     moodle.calls.clear()
     assert teacher.push() == {"u9001": THERE, "u9002": THERE}
     assert not {SAVE, "upload"} & set(moodle.calls)
+
+
+@pytest.mark.parametrize("workflow", [0, 1])
+def test_several_are_sent_at_once_and_the_class_is_not_listed_for_each(
+    moodle, teacher, monkeypatch, workflow
+):
+    monkeypatch.setattr(site, "AT_ONCE", 4)
+    moodle.settings["markingworkflow"] = workflow
+    moodle.names |= dict.fromkeys(range(9004, 9009), "A Placeholder")
+    for user in moodle.names:
+        moodle.submit(user, {"p1.py": str(user).encode()})
+    assert [each.files["p1.py"] for each in teacher.pull().values()] == [b"%d" % u for u in moodle.names]
+    teacher.mark(**{f"u{user}": 2 * (user - 9000) for user in moodle.names})
+    moodle.calls.clear()
+    assert set(teacher.push().values()) == {SAVED}
+    assert all(moodle.grades[user, 0].grade == user - 9000 for user in moodle.names)
+    assert moodle.calls.count("mod_assign_get_submissions") == 2
+    moodle.calls.clear()
+    assert set(teacher.push().values()) == {THERE}
+    assert workflow or len(moodle.calls) < 2 * len(moodle.names) + 2
+
+
+def test_a_forgotten_student_is_in_no_receipt_and_no_list(moodle, teacher, marked):
+    moodle.groups = {9001: 5, 9002: 5}
+    marked(teamsubmission=1)
+    teacher.mark(u9001=60, u9002=60)
+    teacher.push()
+    forget_receipts(teacher.out, "u9001")
+    kept = [path.read_text() for path in teacher.out.glob("*/pushed.json")]
+    kept.append(str(without_student(teacher.intake.uploads, "u9001")))
+    assert [("u9001" in text, "u9002" in text) for text in kept] == [(False, True)] * 3
 
 
 def test_our_own_grade_is_corrected_and_a_colleagues_extra_files_stay(moodle, teacher, marked):
@@ -231,7 +264,7 @@ def test_a_gradebook_that_keeps_the_old_grade_after_a_reopening_is_reported(mood
     assert moodle.grades[9001, 0].grade == 10
 
 
-@pytest.mark.parametrize("state", ["", "inreview", "released"])
+@pytest.mark.parametrize("state", ["notmarked", "inreview", "released"])
 def test_the_workflow_state_is_kept_as_it_is_at_the_time(moodle, teacher, marked, state):
     marked(markingworkflow=1)
     assert teacher.push(meanwhile=lambda: moodle.flags[9001].update(workflowstate=state)) == {"u9001": SAVED}

@@ -2,12 +2,13 @@
 
 import base64
 import logging
+from contextlib import closing
 
 import httpx
 import pytest
 
 from grader.lms.moodle.web.activity import Activity
-from grader.lms.moodle.web.site import Address, Site, read_address, read_token
+from grader.lms.moodle.web.site import Site, read_address, read_token
 from grader.marking.errors import SetupError
 from tests.lms.web.stand_in import TOKEN
 
@@ -29,7 +30,7 @@ MODULE_CALL = "core_course_get_course_module"
     ],
 )
 def test_an_address_is_read_as_the_browser_shows_it(typed, site):
-    assert read_address(typed) == Address(site, 12)
+    assert read_address(typed) == (site, 12)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +115,7 @@ def test_the_token_follows_no_redirect_and_no_link_to_another_site(moodle, teach
 def test_plain_http_goes_through_no_proxy(moodle, teacher, monkeypatch):
     for name, value in (("http_proxy", moodle.site), ("no_proxy", ""), ("NO_PROXY", "")):
         monkeypatch.setenv(name, value)
-    with Site(moodle.site, TOKEN) as site:
+    with closing(Site(moodle.site, TOKEN)) as site:
         Activity(site, teacher.address)
     assert {path for path, _ in moodle.requests} == {"/lms/webservice/rest/server.php"}  # no whole address
 

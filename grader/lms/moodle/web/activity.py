@@ -1,10 +1,11 @@
 """Read an assignment on a Moodle site: its settings, its class, and what each student has handed in."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from grader.lms.moodle.web.site import Address, MoodleRefusal, Site
+from grader.lms.moodle.web.site import MoodleRefusal, Site
 from grader.marking.errors import SetupError
 from grader.marking.intake.reading import shown_name
 from grader.student.core.hashing import digest
@@ -12,86 +13,100 @@ from grader.student.core.hashing import digest
 Reply = dict[str, Any]
 
 _NONE_FOUND = "3"  # the one warning that is no fault
+_ON = ("enabled", "1")
 
 
-@dataclass(frozen=True)
-class Participant:
+class Participant(NamedTuple):
     id: str  # pacgrade's: the participant number if marking is anonymous, else "u" and the user's number
     name: str
     user: int  # Moodle's. It would undo anonymity, so it is never stored or shown
     group: int | None  # 0 for all who are in no group; None unless students submit in groups
 
     @property
-    def team(self) -> int | str:
-        """The same for the members of a group, and different for everyone else."""
-        return self.group or self.id
+    def owner(self) -> tuple[int, int]:
+        """The user and group under which Moodle keeps their work. A group member's own entry misleads."""
+        return (self.user, 0) if self.group is None else (0, self.group)
 
 
-@dataclass(frozen=True)
-class RemoteFile:
+class RemoteFile(NamedTuple):
     path: str
     size: int
     changed: int
     url: str
 
 
-@dataclass(frozen=True)
-class SentWork:
+class SentWork(NamedTuple):
     """One attempt of a student or a group."""
 
     number: int = 0
     status: Literal["submitted", "draft", "none"] = "none"
     time: int = 0
-    files: list[RemoteFile] = field(default_factory=list)
+    files: Sequence[RemoteFile] = ()
+    id: int = 0
 
     @property
     def stamp(self) -> str:
         """Changes whenever the work does."""
-        files = sorted((file.path, file.size, file.changed, file.url) for file in self.files)
-        return digest(self.number, self.status, self.time, files)
+        return digest(self.number, self.status, self.time, sorted(map(tuple, self.files)))
 
 
 class Activity:
-    """One assignment. What it knows of submissions and extensions is as of the last `refresh`."""
+    """One assignment. What it knows of a student is as of the last `refresh`, or their last `status`."""
 
-    def __init__(self, site: Site, address: Address) -> None:
-        self.site, self.address = site, address
+    def __init__(self, site: Site, module: int) -> None:
+        self.site, self.module, self.address = site, module, f"{site.address}/mod/assign/view.php?id={module}"
         try:
-            module = site.call("core_course_get_course_module", cmid=address.module)["cm"]
+            about = site.call("core_course_get_course_module", cmid=module)["cm"]
         except MoodleRefusal as refusal:
-            raise SetupError(f"{address} cannot be opened. Check its number. {refusal}") from None
-        courses = site.call(
-            "mod_assign_get_assignments", courseids=[module["course"]], includenotenrolledcourses=True
-        )["courses"]
-        found = [each for course in courses for each in course["assignments"] if each["cmid"] == module["id"]]
+            raise SetupError(f"{self.address} cannot be opened. Check its number. {refusal}") from None
+        self.course: int = about["course"]
+        reply = site.call("mod_assign_get_assignments", courseids=[self.course], includenotenrolledcourses=1)
+        found = [
+            each for course in reply["courses"] for each in course["assignments"] if each["cmid"] == module
+        ]
         if not found:
-            raise SetupError(f"{address} is not an assignment in a course that the token's user teaches.")
-        self._settings: Reply = found[0]
-        self.id: int = self._settings["id"]
-        self.course: int = module["course"]
-        self.name = shown_name(module["name"])
-        self.maximum: float = self._settings["grade"]  # negative for a scale
-        self.has_rubric = any(area["method"] for area in module.get("advancedgrading", ()))
-        self.charges_lateness = bool(self._settings.get("gradepenalty"))  # from Moodle 5 on
-        self.has_workflow = bool(self._settings["markingworkflow"])
-        self.hides_names = bool(self._settings["blindmarking"] and not self._settings["revealidentities"])
-        self.takes_comments, self.takes_files = self._has_feedback("comments"), self._has_feedback("file")
-        method, most = self._settings["attemptreopenmethod"], self._settings["maxattempts"]
-        self.reopens_itself = method in ("untilpass", "automatic") and most != 1
-        self._latest: dict[tuple[int, int], Reply] = {}  # by user and group, one of which is 0
-        self._flags: dict[int, Reply] = {}
+            raise SetupError(
+                f"{self.address} is not an assignment in a course that the token's user teaches."
+            )
+        self._settings = settings = found[0]
+        self.id: int = settings["id"]
+        self.name = shown_name(about["name"])
+        self.maximum: float = settings["grade"]  # negative for a scale
+        self.has_rubric = any(area["method"] for area in about.get("advancedgrading", ()))
+        self.charges_lateness = bool(settings.get("gradepenalty"))  # from Moodle 5 on
+        self.has_workflow = bool(settings["markingworkflow"])
+        self.hides_names = bool(settings["blindmarking"] and not settings["revealidentities"])
+        self.reopens_itself = (
+            settings["attemptreopenmethod"] in ("untilpass", "automatic") and settings["maxattempts"] != 1
+        )
+        on = {(c["subtype"], c["plugin"]) for c in settings["configs"] if (c["name"], c["value"]) == _ON}
+        self.takes_comments, self.takes_files = (
+            ("assignfeedback", kind) in on for kind in ("comments", "file")
+        )
         self.refresh()
 
-    def refresh(self, whole: bool = True) -> None:
-        """Read the submissions and flags again. Unless `whole`, only submissions newer than those seen."""
-        since = 0 if whole else max((entry["timemodified"] for entry in self._latest.values()), default=0)
-        entries = self.listing("mod_assign_get_submissions", "submissions", since=since)
-        self._latest = ({} if whole else self._latest) | {(e["userid"], e["groupid"]): e for e in entries}
+    def refresh(self) -> None:
+        """Read everyone's submission, extension and marking state again."""
+        entries = self.listing("mod_assign_get_submissions", "submissions")
+        self._latest = {(entry["userid"], entry["groupid"]): _attempt(entry) for entry in entries}
         self._flags = {row["userid"]: row for row in self.listing("mod_assign_get_user_flags", "userflags")}
 
-    def listing(self, function: str, key: str, **arguments: object) -> list[Reply]:
+    def status(self, person: Participant) -> Reply:
+        """Read all that one student's page shows. In a large class that costs far less than `refresh`."""
+        reply: Reply = self.site.call(
+            "mod_assign_get_submission_status", assignid=self.id, userid=person.user
+        )
+        last, flags = reply.get("lastattempt", {}), self._flags.setdefault(person.user, {})
+        if entry := last.get("submission" if person.group is None else "teamsubmission"):
+            self._latest[person.owner] = _attempt(entry)
+        flags["extensionduedate"] = last.get("extensionduedate", flags.get("extensionduedate"))
+        if self.has_workflow and "gradingstatus" in last:
+            flags["workflowstate"] = last["gradingstatus"]
+        return reply
+
+    def listing(self, function: str, key: str, since: int | None = None) -> list[Reply]:
         """Call a function that lists rows by assignment, and reports a refusal as a mere warning."""
-        reply = self.site.call(function, assignmentids=[self.id], **arguments)
+        reply = self.site.call(function, assignmentids=[self.id], since=since)
         if any(str(warning["warningcode"]) != _NONE_FOUND for warning in reply["warnings"]):
             raise SetupError(f"The token's user may not see the grades of {self.address}. Use a teacher's.")
         return [row for assignment in reply["assignments"] for row in assignment[key]]
@@ -99,9 +114,9 @@ class Activity:
     @cached_property
     def group_choices(self) -> list[int]:
         """The groups to one of which Moodle confines the token's user. Empty if it shows them everyone."""
-        if not self.site.call("core_group_get_activity_groupmode", cmid=self.address.module)["groupmode"]:
+        if not self.site.call("core_group_get_activity_groupmode", cmid=self.module)["groupmode"]:
             return []
-        reply = self.site.call("core_group_get_activity_allowed_groups", cmid=self.address.module)
+        reply = self.site.call("core_group_get_activity_allowed_groups", cmid=self.module)
         return [] if reply["canaccessallgroups"] else [group["id"] for group in reply["groups"]]
 
     def participants(self) -> list[Participant]:
@@ -111,13 +126,21 @@ class Activity:
         for group in (0, *self.group_choices) * 2:  # It gives out participant numbers after a first listing.
             rows = self.site.call("mod_assign_list_participants", groupid=group, **asked)
             if rows and not (self._settings["blindmarking"] and any(row["recordid"] < 1 for row in rows)):
-                return sorted(map(self._participant, rows), key=lambda person: person.id)
+                return sorted(map(self._participant, rows))
         raise SetupError(f"Moodle lists no students for {self.address}. Use an editing teacher's token.")
 
+    def profiles(self) -> dict[int, Reply]:
+        """Each user's email and ID number, as far as Moodle shows them. Marking can do without."""
+        fields = [{"name": "userfields", "value": "id,email,idnumber"}]
+        with suppress(SetupError):
+            if not self.hides_names:
+                rows = self.site.call("core_enrol_get_enrolled_users", courseid=self.course, options=fields)
+                return {row["id"]: row for row in rows}
+        return {}
+
     def latest(self, person: Participant) -> SentWork:
-        """The newest attempt, which may be empty. A group member's own entry misleads, and is not read."""
-        entry = self._latest.get((person.user, 0) if person.group is None else (0, person.group))
-        return _attempt(entry) if entry else SentWork()
+        """The newest attempt, which may be empty."""
+        return self._latest.get(person.owner, SentWork())
 
     def to_mark(self, person: Participant) -> SentWork:
         """The last attempt that was submitted, else the last draft, else an empty first attempt."""
@@ -128,23 +151,18 @@ class Activity:
         sent = [attempt for attempt in attempts if attempt.status != "none"]
         return max(sent, key=lambda each: (each.status == "submitted", each.number), default=SentWork())
 
-    def due(self, person: Participant) -> int:
-        """A student's own deadline, after overrides and any extension. 0 if there is none."""
-        own = self.site.call("mod_assign_get_participant", assignid=self.id, userid=person.user)["duedate"]
-        return int(max(own, self._flags.get(person.user, {}).get("extensionduedate") or 0))
+    def due(self, person: Participant, with_override: bool = True) -> int:
+        """A student's deadline after any extension, or 0 for none. Looking for an override takes a call."""
+        own = self._settings
+        if with_override:
+            own = self.site.call("mod_assign_get_participant", assignid=self.id, userid=person.user)
+        return int(max(own["duedate"], self._flags.get(person.user, {}).get("extensionduedate") or 0))
 
     def workflow_state(self, person: Participant) -> str:
         return self._flags.get(person.user, {}).get("workflowstate") or ""
 
     def is_released(self, person: Participant) -> bool:
         return not self.has_workflow or self.workflow_state(person) == "released"
-
-    def status(self, person: Participant) -> Reply:
-        """All that a student's own page shows: their feedback, and their earlier attempts."""
-        reply: Reply = self.site.call(
-            "mod_assign_get_submission_status", assignid=self.id, userid=person.user
-        )
-        return reply
 
     def _participant(self, row: Reply) -> Participant:
         # The prefix keeps a user's number from being taken for a worksheet's, as in overrides.toml.
@@ -153,10 +171,6 @@ class Activity:
         name = f"Participant {id}" if self.hides_names else shown_name(row["fullname"])
         group = row.get("groupid", 0) if self._settings["teamsubmission"] else None
         return Participant(id, name, row["id"], group)
-
-    def _has_feedback(self, plugin: str) -> bool:
-        configs = [(c["subtype"], c["plugin"], c["name"], c["value"]) for c in self._settings["configs"]]
-        return ("assignfeedback", plugin, "enabled", "1") in configs
 
 
 def files_in(plugins: list[Reply]) -> list[RemoteFile]:
@@ -170,9 +184,7 @@ def files_in(plugins: list[Reply]) -> list[RemoteFile]:
 
 
 def _attempt(entry: Reply) -> SentWork:
-    files, is_submitted = files_in(entry.get("plugins", [])), entry["status"] == "submitted"
-    if not (files or is_submitted):
-        return SentWork(entry["attemptnumber"])
-    return SentWork(
-        entry["attemptnumber"], "submitted" if is_submitted else "draft", entry["timemodified"], files
-    )
+    files, number = files_in(entry.get("plugins", [])), entry["attemptnumber"]
+    if entry["status"] == "submitted":
+        return SentWork(number, "submitted", entry["timemodified"], files, entry["id"])
+    return SentWork(number, "draft", entry["timemodified"], files, entry["id"]) if files else SentWork(number)

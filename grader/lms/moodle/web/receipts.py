@@ -1,17 +1,25 @@
 """Remember what `push` has sent, to tell our own earlier grades from a colleague's."""
 
+import threading
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel
 
-from grader.lms.moodle.web.grading import Imprint
-from grader.lms.moodle.web.records import read_record, write_record
-from grader.marking.store.copies import read_copy
+from grader.lms.moodle.web.pulled import read_record
+from grader.marking.store.copies import read_copy, write_copy
 from grader.marking.store.database import BACKUP
+from grader.marking.writing import write_atomically
 
-RECEIPTS_FILE = "moodle/pushed.json"
-_COPY = Path(BACKUP, "pushed.json")
+_REMEDY = "Delete it. Grades that were pushed before then count as a colleague's."
+
+
+class Imprint(BaseModel, frozen=True):
+    """A grade, with digests of its comment and of our feedback files. An empty digest means none."""
+
+    grade: float | None = None
+    comment: str | None = ""  # None if Moodle does not show it
+    files: str = ""
 
 
 class Receipt(BaseModel):
@@ -19,56 +27,52 @@ class Receipt(BaseModel):
 
     sent: list[Imprint] = [Imprint()]  # what was last read back, at first nothing, and all sent since
     time: int | None = None  # Moodle's date on what was read back; None if more was sent since
+    practised: str = ""  # the stamp of the work on which practice feedback was last sent
+
+    def joined(self, other: "Receipt") -> "Receipt":
+        """The later of two that were read back. Otherwise Moodle may hold anything that either sent."""
+        if self.time and other.time and self.time != other.time:
+            return self if self.time > other.time else other
+        return Receipt(sent=list(dict.fromkeys([*self.sent, *other.sent])), time=self.time and other.time)
 
 
 class _File(BaseModel):
     format: Literal[1]
-    assignments: dict[str, dict[str, Receipt]]  # by address, then by student and attempt
+    assignments: dict[str, dict[str, Receipt]] = {}  # by address, then by student and attempt, as "u15/0"
 
 
 class Receipts:
     """What was sent from one results folder. Each change is on disk at once."""
 
-    def __init__(self, folder: Path, address: str) -> None:
-        self._folder, self._file = folder, _read(folder)
-        self._receipts = self._file.assignments.setdefault(address, {})
+    def __init__(self, folder: Path) -> None:
+        self._path, self._copy = folder / "moodle" / "pushed.json", folder / BACKUP / "pushed.json"
+        self._lock, self.file = threading.Lock(), _File(format=1)
+        # The copy comes first, since only it has a checksum.
+        if (copy := read_copy(self._copy)) or self._path.exists():
+            self.file = read_record(self._path, _File, _REMEDY, copy)
 
-    def get(self, id: str, attempt: int) -> Receipt:
-        return self._receipts.get(f"{id}/{attempt}", Receipt())
+    def get(self, address: str, key: str) -> Receipt:
+        return self.file.assignments.get(address, {}).get(key, Receipt())
 
-    def announce(self, id: str, attempt: int, imprint: Imprint) -> None:
-        """Note what is about to be sent, since it may arrive even if no answer does."""
-        self._receipts[f"{id}/{attempt}"] = _joined(self.get(id, attempt), Receipt(sent=[imprint]))
-        _write(self._folder, self._file)
-
-    def confirm(self, id: str, attempt: int, imprint: Imprint, time: int) -> None:
-        self._receipts[f"{id}/{attempt}"] = Receipt(sent=[imprint], time=time)
-        _write(self._folder, self._file)
+    def keep(self, address: str, receipts: dict[str, Receipt]) -> None:
+        with self._lock:
+            self.file.assignments.setdefault(address, {}).update(receipts)
+            text = self.file.model_dump_json(exclude_defaults=True) + "\n"
+            write_copy(self._copy, text)
+            write_atomically(self._path, text)
 
 
 def merge_receipts(folder: Path, other: Path) -> None:
     """Count what was pushed from `other` as pushed from `folder` too."""
-    merged = _read(folder)
-    for address, theirs in _read(other).assignments.items():
-        ours = merged.assignments.setdefault(address, {})
-        ours |= {key: _joined(ours.get(key, receipt), receipt) for key, receipt in theirs.items()}
-        _write(folder, merged)
+    merged = Receipts(folder)
+    for address, theirs in Receipts(other).file.assignments.items():
+        ours = merged.file.assignments.get(address, {})
+        merged.keep(address, {key: ours.get(key, each).joined(each) for key, each in theirs.items()})
 
 
-def _joined(first: Receipt, second: Receipt) -> Receipt:
-    """The later of two that were read back. Otherwise Moodle may hold anything that either sent."""
-    if first.time and second.time and first.time != second.time:
-        return first if first.time > second.time else second
-    sent = list(dict.fromkeys([*first.sent, *second.sent]))
-    return Receipt(sent=sent, time=first.time and second.time)
-
-
-def _read(folder: Path) -> _File:
-    if not ((folder / RECEIPTS_FILE).exists() or read_copy(folder / _COPY)):
-        return _File(format=1, assignments={})
-    remedy = "Delete it. Grades that were pushed before then count as a colleague's."
-    return read_record(folder / RECEIPTS_FILE, _File, remedy, folder / _COPY)
-
-
-def _write(folder: Path, file: _File) -> None:
-    write_record(folder / RECEIPTS_FILE, file, folder / _COPY)
+def forget_receipts(folder: Path, id: str) -> None:
+    receipts = Receipts(folder)
+    for address, kept in receipts.file.assignments.items():
+        for key in [key for key in kept if key.rpartition("/")[0] == id]:
+            del kept[key]
+        receipts.keep(address, {})

@@ -3,10 +3,11 @@
 import base64
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Self
+from itertools import chain
+from typing import Any, TypeVar
 
 import httpx
 
@@ -16,14 +17,18 @@ from grader.student.text import printable
 
 PAUSES_SECONDS = (1, 5, 15)  # one before each retry
 TIMEOUT_SECONDS = 120
+AT_ONCE = 4  # requests, which is fewer than one browser makes
+
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 _PAGE = re.compile(r"(.*)/mod/assign/view\.php")
 _ERROR = re.compile(rb'\{.*"errorcode":')
 _NO_SERVICES = (
     "Ask the site's administrator to enable web services for mobile devices, or use the download and the "
-    "worksheet: see docs/moodle.md."
+    "worksheet: see docs/platforms.md."
 )
-_NEW_TOKEN = "The token is wrong, has expired, or is another site's. docs/moodle.md says how to get one."
+_NEW_TOKEN = "The token is wrong, has expired, or is another site's. docs/platforms.md says how to get one."
 _NO_RIGHT = "Check the address, and that the token is of a teacher who may grade this assignment."
 # Errors that no later call would get past.
 _SITE_REMEDIES = {
@@ -42,19 +47,8 @@ class MoodleRefusal(SetupError):
     """Moodle refused one request. Others, such as the next student's, may still succeed."""
 
 
-@dataclass(frozen=True)
-class Address:
-    """Where an assignment is."""
-
-    site: str
-    module: int
-
-    def __str__(self) -> str:
-        return f"{self.site}/mod/assign/view.php?id={self.module}"
-
-
-def read_address(text: str) -> Address:
-    """Read the address of an assignment's page. One that would expose the token is refused."""
+def read_address(text: str) -> tuple[str, int]:
+    """Read an assignment's address as a site and a number. One that would expose the token is refused."""
     with suppress(httpx.InvalidURL):
         url = httpx.URL(text.strip())
         page, module = _PAGE.fullmatch(url.path), url.params.get("id", "")
@@ -62,7 +56,7 @@ def read_address(text: str) -> Address:
             if not (url.scheme == "https" or (url.scheme == "http" and is_loopback(url.host))):
                 raise SetupError("The address must start with https://, or others could read the token.")
             site = httpx.URL(scheme=url.scheme, host=url.host, port=url.port, path=page[1])
-            return Address(str(site).rstrip("/"), int(module))
+            return str(site).rstrip("/"), int(module)
     raise SetupError(
         "That is not an assignment's address. Open the assignment and copy the address from the browser, "
         'in quotes: "https://moodle.example/mod/assign/view.php?id=123".'
@@ -76,7 +70,7 @@ def read_token(text: str) -> str:
         with suppress(ValueError, IndexError):
             token = base64.b64decode(token.partition("://token=")[2].rstrip("/")).decode().split(":::")[1]
     if not re.fullmatch("[A-Za-z0-9]{16,128}", token):
-        raise SetupError("That is not a Moodle token. docs/moodle.md says how to get one.")
+        raise SetupError("That is not a Moodle token. docs/platforms.md says how to get one.")
     return token
 
 
@@ -87,18 +81,13 @@ class Site:
         self.address, self._token = address, token
         # A proxy could read plain HTTP, so only HTTPS may take the one that the environment names.
         self._client = httpx.Client(timeout=TIMEOUT_SECONDS, trust_env=address.startswith("https:"))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._client.close()
+        self.close = self._client.close
 
     def call(self, function: str, **arguments: object) -> Any:
         """Call a web service function. It may be sent more than once, so it must be safe to repeat."""
         # These come first, since PHP drops the last fields of a long request.
         form = {"wstoken": self._token, "moodlewsrestformat": "json", "wsfunction": function}
-        form |= {"moodlewssettingraw": "1", **dict(_fields(arguments))}
+        form |= _fields({"moodlewssettingraw": True, **arguments})
         return self._json(function, self._post(f"{self.address}/webservice/rest/server.php", form))
 
     def download(self, url: str, size: int | None = None) -> bytes | None:
@@ -182,10 +171,23 @@ class Site:
         return printable(str(words).replace(self._token, "[token]"))
 
 
+def several_at_once(
+    work: Callable[[Item], list[Outcome]], items: Sequence[Item], progress: Callable[[float], None]
+) -> list[Outcome]:
+    """Join what `work` gives for each item. The first goes alone, so that a fault of all strikes once."""
+    outcomes = []
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        batches = (pool.map(work, some) for some in (items[:1], items[1:]))
+        for done, some in enumerate(chain.from_iterable(batches), 1):
+            outcomes += some
+            progress(done / len(items))
+    return outcomes
+
+
 def _fields(value: object, name: str = "") -> Iterator[tuple[str, str]]:
     """Flatten nested arguments as PHP reads them: `plugindata[editor][text]`."""
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from _fields(item, f"{name}[{key}]" if name else str(key))
-    else:
+    elif value is not None:
         yield name, str(int(value) if isinstance(value, bool) else value)
