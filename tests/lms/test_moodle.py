@@ -209,14 +209,14 @@ def test_a_group_gets_one_file_and_a_row_for_each_member(joined, tmp_path):
     upload(intake, results, tmp_path)
     assert [row["Grade"] for row in rows(tmp_path).values()] == ["50.00", "50.00", "10.00"]
     assert recipients(tmp_path) == {"Red Team_13"}
-    assert rows(tmp_path)["Participant 13"]["Feedback comments"].startswith("<pre>Cy: 8 out of 80")
+    assert ">Cy: 8 out of 80" in rows(tmp_path)["Participant 13"]["Feedback comments"]
 
 
 def test_members_whose_marks_differ_do_not_see_each_others(joined, tmp_path):
     intake = joined(GROUPS, ["Red Team_7"])
     upload(intake, results_for(intake, {"11": 40, "12": 20}), tmp_path)
     assert recipients(tmp_path) == set()
-    assert rows(tmp_path)["Participant 12"]["Feedback comments"].startswith("<pre>Bo: 20 out of 80")
+    assert ">Bo: 20 out of 80" in rows(tmp_path)["Participant 12"]["Feedback comments"]
 
 
 def test_groups_that_the_download_cannot_tell_apart_are_not_guessed(joined):

@@ -32,7 +32,7 @@ def full_comment(results: Results, student: StudentResult) -> str:
     text = feedback_text(results, student).strip()
     if len(text) > _LONGEST_COMMENT:
         text = text[:_LONGEST_COMMENT] + "\n... Ask the teaching staff for the rest."
-    return f"<pre>{_html(text)}</pre>"
+    return f'<pre style="white-space: pre-wrap">{_html(text)}</pre>'
 
 
 def _html(text: str) -> str:

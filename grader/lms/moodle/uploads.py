@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from grader.lms.moodle.comments import full_comment, grade_out_of, short_comment
 from grader.lms.roll import ClassList, left_out, named
-from grader.marking.marks.gate import cleared, has_practice_feedback
+from grader.marking.marks.gate import cleared
 from grader.marking.results import Results, StudentResult
 from grader.marking.writing import replacing, write_atomically, write_zip
 from grader.reports.feedback import feedback_files
@@ -50,7 +50,7 @@ class Uploads(ClassList):
     def write(self, results: Results, folder: Path) -> list[str]:
         students = cleared(results)
         if results.practice:
-            students = {each.id: each for each in results.students if has_practice_feedback(each)}
+            students = {each.id: each for each in results.students if each.total is not None}
         shared = list(_shared_results(self.recipients, students))
         worksheet, feedback = folder / "moodle" / "worksheet.csv", folder / "moodle" / "feedback.zip"
         with replacing(feedback) as file:

@@ -35,13 +35,6 @@ def cleared(results: Results) -> dict[str, StudentResult]:
     return {student.id: student for student in graded if not why_held(student, results)}
 
 
-def has_practice_feedback(student: StudentResult) -> bool:
-    """Whether a practice round has anything to tell: work was sent, and the marker did not fail on it."""
-    problems = student.problems.values()
-    codes = {finding.code for problem in problems for finding in problem.findings}
-    return "no-submission" not in codes and all(problem.points is not None for problem in problems)
-
-
 def held_summary(results: Results) -> str:
     """Say in one line how many grades are held, and why. Empty if none is."""
     counts = Counter(why_held(student, results) for student in results.students)

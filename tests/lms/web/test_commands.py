@@ -76,6 +76,19 @@ def test_no_grade_is_pushed_without_its_part_and_adjustments_reach_it(moodle, tm
         assert moodle.gradebook == {9001: pytest.approx(total * 40 / 110, abs=1e-5)}
 
 
+def test_a_practice_round_is_not_held_up_and_reaches_only_those_with_work(moodle, tmp_path):
+    pulled, out, token = tmp_path / "class", tmp_path / "practice", {TOKEN_VARIABLE: TOKEN}
+    moodle.submit(9001, {name: text.encode() for name, text in RIGHT.items()}, status="draft")
+    moodle.flags[9003]["extensionduedate"] = FAR_AHEAD
+    run("moodle", "pull", moodle.address, "--out", pulled, **token)
+    settings = write(tmp_path / "s", SETTINGS)
+    run("mark", pulled, "--out", out, "--practice", "--assignment", NIM, "--settings", settings)
+    said = run("moodle", "push", out, "--yes", "--in-review", "--overwrite", **token)
+    assert "1 saved, 2 with no marked work." in said
+    assert ([record.grade for record in moodle.grades.values()], moodle.gradebook) == ([-1], {})
+    assert b"practice estimate, 100" in moodle.grades[9001, 0].files["practice-feedback.txt"]
+
+
 def test_a_marking_of_a_download_cannot_be_pushed(tmp_path):
     with pytest.raises(SetupError, match="was not marked from `pacgrade moodle pull`"):
         pulled_class({"format": 1, "platform": "Moodle"}, tmp_path)

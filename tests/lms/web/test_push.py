@@ -240,7 +240,7 @@ def test_without_feedback_files_the_whole_feedback_is_the_comment(moodle, teache
     moodle.feedback_types.remove("file")
     marked(markingworkflow=workflow)
     assert [teacher.push(), teacher.push()] == [{"u9001": SAVED}, {"u9001": THERE}]
-    assert moodle.grades[9001, 0].comment.startswith("<pre>Ann Placeholder: 60 out of 80")
+    assert ">Ann Placeholder: 60 out of 80" in moodle.grades[9001, 0].comment
     teacher.mark(u9001=60, in_review=["u9001"])  # the same grade, with other words
     assert teacher.push(Hold.IN_REVIEW) == {"u9001": SAVED}
 

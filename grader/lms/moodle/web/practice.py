@@ -5,7 +5,6 @@ from grader.lms.moodle.web.activity import Participant
 from grader.lms.moodle.web.grading import PRACTICE_NAMES, GradebookEntry, Grading, Saved
 from grader.lms.moodle.web.push import Fate, Push, PushItem
 from grader.lms.moodle.web.receipts import Imprint, Receipt
-from grader.marking.marks.gate import has_practice_feedback
 from grader.marking.results import StudentResult
 
 _NO_GRADE = "-1"
@@ -13,7 +12,7 @@ _NO_GRADE = "-1"
 
 class PracticePush(Push):
     def _why_not(self, student: StudentResult) -> Fate | None:
-        return None if has_practice_feedback(student) else Fate.NO_WORK
+        return Fate.NO_WORK if student.total is None else None
 
     def _compare(self, student: StudentResult, person: Participant, closely: bool) -> PushItem:
         pulled = self._pulled[student.id]
