@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 from grader.course_files import SUBMITTED_FILES
-from grader.marking.intake import collect
+from grader.marking.intake.plain import collect
 from grader.pacman.course.example import write_example_class
 from grader.student.core.hashing import digest
 

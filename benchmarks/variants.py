@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from grader.assignments import find_assignment
 from grader.course_files import COURSE, SUBMITTED_FILES, model_answer
 from grader.kits.sources import Edit, edited, write_submission
-from grader.marking.intake import collect
+from grader.marking.intake.plain import collect
 from grader.marking.judging.assignment import Assignment
 from grader.marking.judging.jobs import mark_class
 from grader.marking.limits import Limits

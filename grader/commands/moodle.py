@@ -81,7 +81,7 @@ def push(
     given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
     with plain_errors(), open_results(folder) as marked:
         pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
-        if results.partial and marked.marking.settings.part and not results.practice:
+        if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."
             )
@@ -123,7 +123,8 @@ def _next_steps(pull: Path, address: str) -> Iterator[str]:
         with suppress(SetupError, OSError):
             if is_results_folder(folder):
                 with open_results(folder) as marked:
-                    marked_in += [str(folder)] * (activity_of(marked.marking.uploads) == address)
+                    if activity_of(marked.marking.uploads) == address:
+                        marked_in.append(str(folder))
     for out in sorted(marked_in) or ["results"]:
         yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"
     if not marked_in:

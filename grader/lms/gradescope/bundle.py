@@ -2,7 +2,6 @@
 
 import secrets
 import shlex
-import tomllib
 import zipfile
 from contextlib import suppress
 from enum import StrEnum
@@ -57,12 +56,13 @@ def autograder_zip(
     if settings:
         files["settings.toml"] = settings.read_bytes()
         options += ["--settings", "settings.toml"]
+    requirements = (line for line in metadata.requires("pacgrade") or [] if "extra ==" not in line)
     lock = COURSE / "requirements.lock"  # only in a checkout
     texts = {name: (_HERE / name).read_text(encoding="utf-8") for name in _SCRIPTS} | {
         _SECRET: secret + "\n",
         "options.sh": f"mark_options=({shlex.join(options)})\nvisibility={visibility}\n"
         f"course_python={read_settings(settings).course.python or ''}\n",
-        "requirements.txt": "\n".join(_requirements()) + "\n",
+        "requirements.txt": "".join(f"{line}\n" for line in requirements),
         "constraints.txt": lock.read_text(encoding="utf-8") if lock.exists() else "",
     }
     return zip_bytes({**files, **texts}, executable=_SCRIPTS)
@@ -76,10 +76,3 @@ def _files(folder: Path, under: str, leave_out: str = "") -> dict[str, bytes]:
         if path.parts[0] != leave_out
         and not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
-
-
-def _requirements() -> list[str]:
-    project = COURSE / "pyproject.toml"
-    if project.exists():
-        return list(tomllib.loads(project.read_text(encoding="utf-8"))["project"]["dependencies"])
-    return [line for line in metadata.requires("pacgrade") or [] if "extra ==" not in line]

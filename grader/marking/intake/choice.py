@@ -19,7 +19,7 @@ _MOST_LISTED = 5
 Copies = dict[str, list[Source]]  # an expected name -> the files that could be it, best first
 
 
-def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, bytes], list[Finding]]:
+def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, bytes], tuple[Finding, ...]]:
     """Choose the files to mark, and say what was done to get them. Raises Unreadable if there are none."""
     folders = _ranked_folders(found.sources, expected)
     if not folders:
@@ -36,25 +36,19 @@ def choose_files(found: Found, expected: tuple[str, ...]) -> tuple[dict[str, byt
         has_capitals = source.place == home and source.name != source.name.lower()
         if source not in taken or (has_capitals and _is_imported(source.name, files.values())):
             files.setdefault(path, source.data)
-    return files, [
-        *_wrong_kinds(found, chosen, expected),
-        *_doubts(found, copies, home),
-        *_repairs(found, chosen, home),
-    ]
+    doubts = *_wrong_kinds(found, chosen, expected), *_doubts(found, copies, home)
+    return files, (*doubts, *_repairs(found, chosen, home))
 
 
 def stands_for(name: str, expected: tuple[str, ...]) -> str | None:
     """The expected file that `P1.PY` or `p3 (1).py` is meant to be."""
-    lower = name.lower()
-    for wanted in expected:
-        stem = wanted.removesuffix(".py")
-        if lower.startswith(stem) and _DECORATION.fullmatch(lower, len(stem)):
-            return wanted
-    return None
+    lower, stems = name.lower(), {wanted: wanted.removesuffix(".py") for wanted in expected}
+    started = (wanted for wanted, stem in stems.items() if lower.startswith(stem))
+    return next((wanted for wanted in started if _DECORATION.fullmatch(lower, len(stems[wanted]))), None)
 
 
 def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Location, Copies]:
-    """Rank the folders that have an expected file, best first. docs/submissions.md states the rule."""
+    """Rank the folders that have an expected file, best first. docs/platforms.md states the rule."""
     folders: dict[Location, Copies] = defaultdict(lambda: defaultdict(list))
     newest: dict[object, tuple[int, ...]] = defaultdict(tuple)  # by folder, and by outermost zip
     for source in sorted(sources, key=_name_rank, reverse=True):
@@ -73,15 +67,8 @@ def _ranked_folders(sources: list[Source], expected: tuple[str, ...]) -> dict[Lo
 
 
 def _name_rank(source: Source) -> tuple[object, ...]:
-    stem = source.name.removesuffix(".py")
-    return (
-        not is_like_a_starter(source.data),
-        stem.isidentifier(),
-        stem.islower(),
-        source.saved,
-        len(stem),
-        stem,
-    )
+    stem, is_written = source.name.removesuffix(".py"), not is_like_a_starter(source.data)
+    return is_written, stem.isidentifier(), stem.islower(), source.saved, len(stem), stem
 
 
 def _outer_zip(place: Location) -> tuple[str, ...]:
@@ -120,11 +107,8 @@ def _wrong_kinds(found: Found, chosen: dict[str, Source], expected: tuple[str, .
 
 def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
     if found.refused:
-        yield Finding(
-            "refused-file",
-            f"Part of the submission was not used: {_refusals(found)}.",
-            question="Does that part matter?",
-        )
+        message = f"Part of the submission was not used: {_refusals(found)}."
+        yield Finding("refused-file", message, question="Does that part matter?")
     # Equal files in another folder are rivals too, because the helpers beside them may differ.
     rivals = [
         other
@@ -140,9 +124,8 @@ def _doubts(found: Found, copies: Copies, home: Location) -> Iterator[Finding]:
         message = f"There is more than one copy. We marked {used}. We did not mark {others}."
         yield Finding("several-copies", message, question="Was the right copy marked?")
     if borrowed := [str(some[0]) for some in copies.values() if some and some[0].place != home]:
-        message = (
-            f"Your files are in several folders. We used those in {_folder(home)}, and {_listed(borrowed)}."
-        )
+        used = f"those in {_folder(home)}, and {_listed(borrowed)}"
+        message = f"Your files are in several folders. We used {used}."
         yield Finding("scattered-files", message, question="Do these files belong together?")
     for name in (name for name, some in copies.items() if not some):
         if alike := [str(source) for source in found.sources if is_named_after(source.name, name)]:
@@ -172,7 +155,7 @@ def _refusals(found: Found) -> str:
 
 
 def _folder(place: Location) -> str:
-    return place.shown().removesuffix("/") or "the top folder"
+    return printable(place.path(), 120).removesuffix("/") or "the top folder"
 
 
 def _listed(names: Iterable[str], most: int = _MOST_LISTED) -> str:

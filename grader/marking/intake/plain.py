@@ -36,10 +36,16 @@ def collect(
     """Read the submissions in order of id, with notes on what else was there. `ignore` is left out."""
     notes = []
     try:
-        if whole_class := _as_class(source, expected, ignore, documents):
-            return whole_class
+        with opened(source_node(source, ignore, follow_links=True)) as nodes:
+            students = _in_folder(source, nodes, expected) if source.is_dir() else _in_zip(nodes, expected)
+            if students is not None:
+                found = read_all(map(hand_in, filter(may_be_submission, students)), expected, documents)
+                if not found:
+                    raise SetupError(f"{source} holds no submission: no {expected[0]}, no folder and no zip.")
+                notes = [] if source.is_dir() else [f"{source.name} was read as a class of {len(found)}."]
+                return with_distinct_ids(found), notes + not_marked(students)
     except Unreadable:
-        notes.append(f"{source.name} could not be opened. If it is a whole class, unpack it or get it again.")
+        notes = [f"{source.name} could not be opened. If it is a whole class, unpack it or get it again."]
     return read_all([hand_in(source_node(source, ignore))], expected, documents), notes
 
 
@@ -91,34 +97,27 @@ def with_distinct_ids(submissions: list[Submission]) -> list[Submission]:
     counts = Counter(submission.id for submission in submissions)
     numbers = {id: count(1) for id in counts}
     distinct = []
-    for submission in submissions:
-        if counts[submission.id] > 1:
-            message = f"More than one submission is called {submission.id}. Each was marked. Which counts?"
-            findings = (*submission.findings, Finding("same-name", "", question=message))
-            numbered = (f"{submission.id} ({number})" for number in numbers[submission.id])
-            submission = replace(
-                submission, id=next(id for id in numbered if id not in counts), findings=findings
+    for work in submissions:
+        if counts[work.id] > 1:
+            question = f"More than one submission is called {work.id}. Each was marked. Which counts?"
+            id = next(name for n in numbers[work.id] if (name := f"{work.id} ({n})") not in counts)
+            work = replace(
+                work, id=id, findings=(*work.findings, Finding("same-name", "", question=question))
             )
-        distinct.append(submission)
-    return sorted(distinct, key=lambda submission: submission.id)
+        distinct.append(work)
+    return sorted(distinct, key=lambda work: work.id)
 
 
-def _as_class(
-    source: Path, expected: tuple[str, ...], ignore: Path, documents: Sequence[str] | None
-) -> tuple[list[Submission], list[str]] | None:
-    """Read `source` as a class. None if it is one student's work."""
-    with opened(source_node(source, ignore, follow_links=True)) as nodes:
-        students = _students(nodes, expected) if source.is_dir() else _zipped_students(nodes, expected)
-        if students is None:
-            if source.is_dir():
-                _refuse_stray_files_in_class(source, nodes, expected)
-            return None
-        hand_ins = [hand_in(node) for node in students if may_be_submission(node)]
-        submissions = read_all(hand_ins, expected, documents)
-    if not submissions:
-        raise SetupError(f"{source} holds no submission: no {expected[0]}, no folder and no zip.")
-    notes = [] if source.is_dir() else [f"{source.name} was read as a class of {len(submissions)}."]
-    return with_distinct_ids(submissions), notes + not_marked(students)
+def _in_folder(source: Path, nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
+    """Find the submissions in a folder. One stray p1.py must not turn a class into a single student."""
+    loose = _expected_in(nodes, expected)
+    nested = [node for node in nodes if loose and _looks_whole(node, expected)]
+    if len(nested) > 2 or (nested and len(loose) == 1):
+        raise SetupError(
+            f"{source} holds both {min(loose)} and what look like submissions, such as "
+            f"{printable(nested[0].name)}. Move the loose files into a folder of their own."
+        )
+    return _students(nodes, expected)
 
 
 def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
@@ -129,7 +128,7 @@ def _students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None
     return [node for node in nodes if node not in environments or _looks_whole(node, expected)]
 
 
-def _zipped_students(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
+def _in_zip(nodes: list[Node], expected: tuple[str, ...]) -> list[Node] | None:
     """Find the submissions in a zip. None unless two or more things in it each look like a whole one."""
     for level in unwrapped(nodes):
         students = _students(level, expected)
@@ -145,17 +144,6 @@ def _looks_whole(node: Node, expected: tuple[str, ...], depth: int = _MOST_WRAPP
     return 2 * len(_expected_in(inside, expected)) > len(expected) or any(
         _looks_whole(child, expected, depth - 1) for child in inside
     )
-
-
-def _refuse_stray_files_in_class(source: Path, nodes: list[Node], expected: tuple[str, ...]) -> None:
-    """Refuse a class with loose files in it, lest one stray p1.py turn it into a single student."""
-    loose = _expected_in(nodes, expected)
-    nested = [node for node in nodes if _looks_whole(node, expected)]
-    if len(nested) > 2 or (nested and len(loose) == 1):
-        raise SetupError(
-            f"{source} holds both {min(loose)} and what look like submissions, such as "
-            f"{printable(nested[0].name)}. Move the loose files into a folder of their own."
-        )
 
 
 def _expected_in(nodes: list[Node], expected: tuple[str, ...]) -> set[str]:

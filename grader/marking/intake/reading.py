@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain, count
 from typing import NamedTuple
 
 from grader.marking.intake.choice import choose_files
 from grader.marking.intake.limits import Unreadable
-from grader.marking.intake.search import Source, search
+from grader.marking.intake.search import Found, Location
 from grader.marking.intake.tree import Folder, contents
 from grader.marking.intake.zips import plain_causes
 from grader.marking.spool import Spool, SpooledFiles
@@ -40,32 +39,15 @@ def read_all(
 
 
 def _read(hand_in: HandIn, expected: tuple[str, ...], documents: Sequence[str] | None) -> Submission:
-    others: dict[str, bytes] = {}
+    found = Found(documents)
     try:
         with plain_causes():
-            nodes = contents(hand_in.folder)
-        found = search(nodes, documents)
-        others = _by_name(found.documents)
+            found.visit(contents(hand_in.folder), Location())
         files, findings = choose_files(found, expected)
     except Unreadable as cause:
-        finding = Finding(
-            "unreadable-submission",
-            f"The submission could not be read: {cause}.",
-            question="Can it be opened by other means?",
-        )
-        return Submission(hand_in.id, hand_in.name, others, (finding,))
+        message, question = f"The submission could not be read: {cause}.", "Can it be opened by other means?"
+        finding = Finding("unreadable-submission", message, question=question)
+        return Submission(hand_in.id, hand_in.name, found.documents, (finding,))
     marked = (source for source in found.sources if source.data is files.get(source.name))
     comment = next((found.zip_comments.get(source.place, "") for source in marked), "")
-    return Submission(hand_in.id, hand_in.name, files | others, tuple(findings), zip_comment=comment)
-
-
-def _by_name(documents: list[Source]) -> dict[str, bytes]:
-    """Give each document a name with no folder in it, numbering those that repeat."""
-    named: dict[str, bytes] = {}
-    for document in documents:
-        name = printable(document.name[-100:], 600)
-        choices = chain([name], (f"({number}) {name}" for number in count(2)))
-        named[next(each for each in choices if named.get(each, document.data) == document.data)] = (
-            document.data
-        )
-    return named
+    return Submission(hand_in.id, hand_in.name, files | found.documents, findings, zip_comment=comment)

@@ -4,11 +4,11 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from grader.marking.intake import limits
-from grader.marking.intake.limits import MB, Budget, OverLimit, Unreadable
+from grader.marking.intake.limits import MB, Budget, Limit, OverLimit, Unreadable
 from grader.marking.intake.tree import File, Folder, Node, contents, is_archive, is_environment
 from grader.marking.intake.zips import OUTSIDE, open_zip, plain_causes
 from grader.student.core.file_kinds import START_BYTES, kind_by_content, kind_of
@@ -20,66 +20,47 @@ _COURSE_FILES = ("grader.py", "test_cases")  # the marker brings its own
 _ENVIRONMENT_FOLDERS = ("bin", "scripts", "lib", "lib64", "libs", "include", "share", "library", "tools")
 _MOST_EXAMPLES = 6
 _MOST_LOOKED_INTO = 2000
+_MOST_DOCUMENTS, _MOST_DOCUMENT_MB = 100, 50
 
 
-@dataclass(frozen=True)
-class Location:
+class Location(NamedTuple):
     parts: tuple[str, ...] = ()  # the folders and zips that lead here
     archives: tuple[int, ...] = ()  # which of the parts are zips
 
-    def inside(self, name: str, archive: bool = False) -> "Location":
-        return Location((*self.parts, name), (*self.archives, len(self.parts)) if archive else self.archives)
-
-    def path(self, name: str) -> str:
+    def path(self, name: str = "") -> str:
         return "/".join((*self.parts, name))
 
-    def shown(self, name: str = "") -> str:
-        return printable(self.path(name), 120)
 
-
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     place: Location
     name: str
     data: bytes
     saved: tuple[int, ...]  # only from the student's own zips: any other date is that of a download or copy
 
     def __str__(self) -> str:
-        return self.place.shown(self.name)
+        return printable(self.place.path(self.name), 120)
 
 
 @dataclass
 class Found:
+    """What one submission holds, as far as it has been visited."""
+
+    asked_for: Sequence[str] | None  # the documents that hand-marked parts name; None to keep no documents
     sources: list[Source] = field(default_factory=list)
-    documents: list[Source] = field(default_factory=list)
+    documents: dict[str, bytes] = field(default_factory=dict)  # by names with no folder in them
     starts: dict[str, bytes] = field(default_factory=dict)  # of each file, by its path
     refused: dict[str, str] = field(default_factory=dict)  # path -> cause
     course_files: set[str] = field(default_factory=set)
     zip_comments: dict[Location, str] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)  # of what it holds, should that not be the assignment
-
-
-def search(nodes: list[Node], documents: Sequence[str] | None = None) -> Found:
-    """Collect one submission's Python files. Raises OverLimit.
-
-    Given `documents`, the names that hand-marked parts ask for, it collects the other files too.
-    """
-    walk = _Walk(documents)
-    walk.visit(nodes, Location())
-    return walk.found
-
-
-class _Walk:
-    def __init__(self, documents: Sequence[str] | None) -> None:
-        self._asked_for = documents
-        self._documents: dict[bool, list[int]] = {True: [], False: []}  # sizes, by whether asked for
-        self.found = Found()
-        self._budget = Budget()
+    _sizes: dict[bool, list[int]] = field(default_factory=dict)  # of the documents, by whether asked for
+    _visited: Budget = field(default_factory=Budget)
+    _zipped: Budget = field(default_factory=Budget)  # apart, as a zip's entries count in both
 
     def visit(self, nodes: list[Node], place: Location) -> None:
-        if len(place.parts) > limits.MOST_FOLDER_DEPTH:
-            raise OverLimit(f"its folders are nested more than {limits.MOST_FOLDER_DEPTH} deep")
-        self._budget.visited.spend(len(nodes))
+        """Take in the contents of a folder. Raises OverLimit."""
+        Limit.NESTED_FOLDERS.check(len(place.parts))
+        self._visited.spend(Limit.ENTRIES, len(nodes))
         if is_environment(nodes):  # which may have been made right beside the student's files
             nodes = [node for node in nodes if node.name.lower() not in _ENVIRONMENT_FOLDERS]
         copies = Counter(node.name for node in nodes if isinstance(node, File))
@@ -90,80 +71,65 @@ class _Walk:
             except OverLimit:
                 raise
             except Unreadable as cause:
-                if len(self.found.refused) < _MOST_EXAMPLES:
-                    self.found.refused[place.shown(node.name)] = str(cause)
+                if len(self.refused) < _MOST_EXAMPLES:
+                    self.refused[printable(place.path(node.name), 120)] = str(cause)
 
     def _take(self, node: Node, place: Location, copies: int) -> None:
         if node.name == OUTSIDE:
             raise Unreadable("its path leads outside the submission")
         if node.name in _COURSE_FILES or _is_kit(node):
-            self.found.course_files.add(node.name)
+            self.course_files.add(node.name)
         elif isinstance(node, Folder):
-            self.visit(contents(node), place.inside(node.name))
+            self.visit(contents(node), Location((*place.parts, node.name), place.archives))
         elif node.fault:
             raise Unreadable(node.fault)
-        elif is_archive(node) or node.name.lower().endswith(_SOURCES):
-            if copies > 1:
-                raise Unreadable("more than one file has that name")
-            (self._take_archive if is_archive(node) else self._take_source)(node, place)
+        elif copies > 1 and (is_archive(node) or node.name.lower().endswith(_SOURCES)):
+            raise Unreadable("more than one file has that name")
         else:
-            self._look_into(node, place)
-            if self._asked_for is not None:
-                self._take_document(node, place, is_named(node.name, self._asked_for))
-        if isinstance(node, File) and not is_archive(node) and len(self.found.examples) < _MOST_EXAMPLES:
-            kind = kind_of(node.name, self.found.starts.get(place.path(node.name), b""))
-            self.found.examples.append(printable(node.name, 60) + (f" ({kind})" if kind else ""))
+            (self._take_archive if is_archive(node) else self._take_file)(node, place)
+        if isinstance(node, File) and not is_archive(node) and len(self.examples) < _MOST_EXAMPLES:
+            kind = kind_of(node.name, self.starts.get(place.path(node.name), b""))
+            self.examples.append(printable(node.name, 60) + (f" ({kind})" if kind else ""))
 
-    def _take_source(self, file: File, place: Location) -> None:
-        if kind_by_content(self._look_into(file, place)):
-            return
-        self._budget.source_files.spend(1)
-        self._budget.source_bytes.spend(file.size)
-        with file.open() as stream:
-            data = stream.read(file.size + 1)  # asking for more than is there makes zipfile check the CRC
-        self.found.sources.append(Source(place, file.name, data, file.saved if place.archives else ()))
-
-    def _look_into(self, file: File, place: Location) -> bytes:
-        """Keep the start of a file, which tells its kind."""
+    def _take_file(self, file: File, place: Location) -> None:
         start = b""
-        if len(self.found.starts) < _MOST_LOOKED_INTO:
-            with suppress(Unreadable), plain_causes(), file.open() as stream:
-                start = stream.read(START_BYTES)
-            self.found.starts[place.path(file.name)] = start
-        return start
+        if len(self.starts) < _MOST_LOOKED_INTO:
+            with suppress(Unreadable), plain_causes():
+                start = file.read(START_BYTES)
+            self.starts[place.path(file.name)] = start
+        if not file.name.lower().endswith(_SOURCES):
+            if self.asked_for is not None:
+                self._take_document(file, is_named(file.name, self.asked_for))
+        elif not kind_by_content(start):
+            self._visited.spend(Limit.SOURCE_FILES, 1)
+            self._visited.spend(Limit.SOURCE_BYTES, file.size)
+            self.sources.append(Source(place, file.name, file.read(), file.saved if place.archives else ()))
 
-    def _take_document(self, file: File, place: Location, is_asked_for: bool) -> None:
+    def _take_document(self, file: File, is_asked_for: bool) -> None:
         """Keep a file for a person to read. Those asked for have their own room, which litter cannot fill."""
-        sizes = self._documents[is_asked_for]
-        if len(sizes) < limits.MOST_DOCUMENTS and sum(sizes) + file.size <= limits.MOST_DOCUMENT_BYTES:
+        sizes, name = self._sizes.setdefault(is_asked_for, []), printable(file.name[-100:], 600)
+        if len(sizes) < _MOST_DOCUMENTS and sum(sizes) + file.size <= _MOST_DOCUMENT_MB * MB:
             sizes.append(file.size)
-            with file.open() as stream:
-                self.found.documents.append(Source(place, file.name, stream.read(file.size + 1), ()))
+            data, names = file.read(), [name, *(f"({n}) {name}" for n in range(2, len(self.documents) + 2))]
+            self.documents[next(each for each in names if self.documents.get(each, data) == data)] = data
         elif is_asked_for or file.name.lower().endswith(".pdf"):
-            most = f"{limits.MOST_DOCUMENTS} files or {limits.MOST_DOCUMENT_BYTES // MB} MB"
+            most = f"{_MOST_DOCUMENTS} files or {_MOST_DOCUMENT_MB} MB"
             raise Unreadable(f"no more than {most} of documents are kept")
 
     def _take_archive(self, file: File, place: Location) -> None:
-        if len(place.archives) == limits.MOST_NESTED_ARCHIVES:
-            raise OverLimit(f"its zips are nested more than {limits.MOST_NESTED_ARCHIVES} deep")
-        self._budget.archives.spend(1)
-        self._budget.unpacked_bytes.spend(file.size)
-        with ExitStack() as stack:
-            stream = stack.enter_context(file.open())
+        inside = Location((*place.parts, file.name), (*place.archives, len(place.parts)))
+        Limit.NESTED_ARCHIVES.check(len(inside.archives))
+        self._zipped.spend(Limit.ARCHIVES, 1)
+        self._zipped.spend(Limit.UNPACKED_BYTES, file.size)
+        with file.open() as stream, tempfile.SpooledTemporaryFile(2 * MB) as copy:
             if file.saved:  # inside a zip, where every backward seek would unpack it again
-                copy = stack.enter_context(tempfile.SpooledTemporaryFile(2 * MB))
                 shutil.copyfileobj(stream, copy)
-                stream = copy
-            folder = open_zip(file.name, stream, self._budget)
-            inside = place.inside(file.name, archive=True)
-            self.found.zip_comments[inside] = folder.comment
+            folder = open_zip(file.name, copy if file.saved else stream, self._zipped)
+            self.zip_comments[inside] = folder.comment
             self.visit(contents(folder), inside)
 
 
 def _is_kit(node: Node) -> bool:
     """Whether this is the kit's `grader` package, and not an enclosing folder that has its name."""
-    return (
-        isinstance(node, Folder)
-        and node.name == "grader"
-        and any(child.name == "__init__.py" for child in node.children())
-    )
+    inside = node.children() if isinstance(node, Folder) and node.name == "grader" else []
+    return any(child.name == "__init__.py" for child in inside)

@@ -26,6 +26,10 @@ class File:
     saved: tuple[int, ...] = ()  # the date that a zip records
     fault: str = ""  # why it must not be opened
 
+    def read(self, most: int = 0) -> bytes:
+        with self.open() as stream:
+            return stream.read(most or self.size + 1)  # asking for more than there is makes zipfile check it
+
 
 @dataclass(frozen=True, slots=True)
 class Folder:

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import IO
 
-from grader.marking.intake.limits import Budget, Unreadable
+from grader.marking.intake.limits import Budget, Limit, Unreadable
 from grader.marking.intake.tree import LINK, File, Folder, Node
 from grader.student.text import printable
 
@@ -61,13 +61,11 @@ class _Metered(io.BufferedIOBase):
         self.budget: Budget | None = budget
 
     def read(self, size: int | None = -1) -> bytes:
-        if size is None or size < 0:
-            return self._stream.read()  # only ever the last 64 kB, in search of the index
-        if self.budget:
-            self.budget.index_bytes.spend(size)
+        if self.budget is None or size is None or size < 0:  # "All" is only ever the last 64 kB.
+            return self._stream.read(-1 if size is None else size)
+        self.budget.spend(Limit.INDEX_BYTES, size)
         data = self._stream.read(size)
-        if self.budget:
-            self.budget.listed.spend(data.count(_ENTRY_MARK))
+        self.budget.spend(Limit.ENTRIES, data.count(_ENTRY_MARK))
         return data
 
     def seek(self, offset: int, whence: int = 0) -> int:
