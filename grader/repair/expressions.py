@@ -23,6 +23,7 @@ from grader.repair.odds import (
     QUITE_LIKELY,
     RARE,
     SORT,
+    STRAY_TERM,
     UNLIKELY,
     USUAL,
     VERY_LIKELY,
@@ -59,6 +60,7 @@ def propose(source: SourceFile) -> Iterator[Candidate]:
         _operators,
         _accumulations,
         _conditions,
+        _stray_terms,
         _numbers,
         _orders,
         _near_misses,
@@ -136,6 +138,13 @@ def _conditions(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Constant):
         if isinstance(node.value, bool):
             yield source.replace(LOGIC, node, str(not node.value))
+
+
+def _stray_terms(source: SourceFile) -> Iterator[Candidate]:
+    """Drop what is added, taken away or joined on. `_offsets` drops a 1."""
+    for node in source.every(ast.BinOp):
+        if isinstance(node.op, ast.Add | ast.Sub | ast.BitOr) and not is_integer(node.right):
+            yield source.replace(STRAY_TERM, node, source.operand(node.left))
 
 
 def _numbers(source: SourceFile) -> Iterator[Candidate]:

@@ -4,6 +4,7 @@ No edit adds or removes a line, so a line's number is the same in every version 
 """
 
 import ast
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -90,15 +91,14 @@ class SourceFile:
         return node
 
     def span(self, node: Node) -> tuple[int, int]:
-        return self.line_start(node.lineno) + node.col_offset, self.line_start(
-            node.end_lineno
-        ) + node.end_col_offset
+        first, last = self.line_start(node.lineno), self.line_start(node.end_lineno)
+        return first + node.col_offset, last + node.end_col_offset
 
     def line_start(self, number: int) -> int:
         return self._starts[number - 1]
 
     def line_at(self, offset: int) -> int:
-        return self.text.count(b"\n", 0, offset) + 1
+        return bisect_right(self._starts, offset)
 
     def code(self, node: Node) -> str:
         return self.text[slice(*self.span(node))].decode(errors="replace")

@@ -66,18 +66,25 @@ def _indent(source: SourceFile, owner: Node, before: Node, rest: list[Node]) -> 
     if not (isinstance(before, _BLOCKS) and before.body[0].lineno > before.lineno):
         return
     inner, start = _margin(source, before.body[0].lineno), rest[0].lineno
-    made_only_there = set(_names(before, ast.Store)) - set(
-        _names(owner, ast.Store) - _names(before, ast.Store)
-    )
+    made_there = _names(before, ast.Store)
+    made_only_there = set(made_there) - set(_names(owner, ast.Store) - made_there)
     for count, last in enumerate(rest[:_MOST_STATEMENTS_MOVED], 1):
         odds: float = LIKELY if made_only_there & set(_names(last, ast.Load)) else USUAL
         if isinstance(last, ast.For | ast.While) and last.orelse:  # it has taken the block's `else`
             odds *= ALMOST_SURE
         yield from _shift(source, start, last.end_lineno, inner, odds / count)
-        for part in last.body[:-1] if isinstance(last, _BLOCKS) else ():
+        for part in _possible_ends(last):
             yield from _shift(source, start, part.end_lineno or 0, inner, odds * RARE)
     if len(rest) > _MOST_STATEMENTS_MOVED:
         yield from _shift(source, start, rest[-1].end_lineno, inner, UNLIKELY)
+
+
+def _possible_ends(block: Node) -> list[Node]:
+    """The statements at which a block may have been meant to end. A loop keeps each use of its variable."""
+    body = block.body if isinstance(block, _BLOCKS) else []
+    own = _names(block.target, ast.Store).keys() if isinstance(block, ast.For) else set()
+    last_use = max((at for at, each in enumerate(body) if own & _names(each, ast.Load).keys()), default=0)
+    return body[last_use:-1]
 
 
 def _dedent(source: SourceFile, owner: Node, block: list[Node], index: int) -> Iterator[Candidate]:

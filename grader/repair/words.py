@@ -31,6 +31,7 @@ from grader.repair.source import Candidate, Node, SourceFile, everywhere
 _QUOTED = re.compile(
     rb"""#.*|("{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3})|("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')"""
 )
+_WITHOUT_LAST_NEWLINE = '.rstrip("\\n")'
 _MOST_NAMES = 12  # tried in the place of one
 _LONGEST_LINE, _MOST_PIECES = 200, 8  # of a wrong line that is compared with the right one
 # How alike two names are, from 0 to 1.
@@ -59,16 +60,9 @@ def vocabulary(source: SourceFile, groups: Sequence[Sequence[str]]) -> Iterator[
             for group in (group for group in groups if (len(old) == 1) == (len(group[0]) == 1)):
                 if len(old) > 1 and not get_close_matches(old.title(), group):
                     continue
-                is_completed = len(beside.intersection(group)) > 1
-                odds = (
-                    VERY_LIKELY
-                    if is_completed
-                    else USUAL
-                    if old in group
-                    else UNLIKELY
-                    if old in known
-                    else QUITE_LIKELY
-                )
+                odds = USUAL if old in group else UNLIKELY if old in known else QUITE_LIKELY
+                if len(beside.intersection(group)) > 1:  # so the edit completes a list of the group
+                    odds = VERY_LIKELY
                 for new in (word for word in group if word not in beside and word != old):
                     weight = (QUITE_LIKELY if new in written else VERY_LIKELY) * odds / len(group)
                     yield source.replace(LETTER if len(old) == 1 else TEXT, node, quote + new + quote, weight)
@@ -203,34 +197,27 @@ def _likeness(first: str, second: str) -> float:
 
 
 def _newlines(source: SourceFile) -> Iterator[Candidate]:
-    def in_literals() -> Iterator[Candidate]:
-        for literal in (found for found in _QUOTED.finditer(source.text) if found[2]):
-            quote, text = literal[2].decode()[0], literal[2].decode()[1:-1]
-            versions = [text + "\\n", "\\n" + text] if re.search(r"[:{]|^$|\\n", text) else []
-            for found in re.finditer(r"\\n|\}", text):
-                versions.append(
-                    text[: found.start()] + ("}\\n" if found[0] == "}" else "") + text[found.end() :]
-                )
-            for new in dict.fromkeys(versions):
-                if new != text:
-                    yield source.splice(
-                        NEWLINE,
-                        *literal.span(),
-                        quote + new + quote,
-                        QUITE_LIKELY if len(new) < len(text) else USUAL,
-                    )
-
-    yield from everywhere(in_literals())
+    yield from everywhere(_newlines_in_literals(source))
     for node in source.every(ast.Return):
         if isinstance(node.value, ast.Name | ast.Call | ast.BinOp):
-            yield source.replace(
-                NEWLINE, node.value, f'{source.operand(node.value)}.rstrip("\\n")', LESS_LIKELY
-            )
+            stripped = source.operand(node.value) + _WITHOUT_LAST_NEWLINE
+            yield source.replace(NEWLINE, node.value, stripped, LESS_LIKELY)
     for node in source.every(ast.Call):
         if called(node) in ("strip", "rstrip") and not node.args and isinstance(node.func, ast.Attribute):
-            yield source.replace(
-                NEWLINE, node, f'{source.operand(node.func.value)}.rstrip("\\n")', QUITE_LIKELY
-            )
+            stripped = source.operand(node.func.value) + _WITHOUT_LAST_NEWLINE
+            yield source.replace(NEWLINE, node, stripped, QUITE_LIKELY)
     for node in source.every(ast.AugAssign):
         if isinstance(node.value, ast.Call):
             yield source.replace(NEWLINE, node.value, f'{source.code(node.value)} + "\\n"')
+
+
+def _newlines_in_literals(source: SourceFile) -> Iterator[Candidate]:
+    """Add a newline at either end or after a field, or take one out."""
+    for literal in (found for found in _QUOTED.finditer(source.text) if found[2]):
+        quote, text = literal[2].decode()[0], literal[2].decode()[1:-1]
+        versions = [text + "\\n", "\\n" + text] if re.search(r"[:{]|^$|\\n", text) else []
+        for found in re.finditer(r"\\n|\}", text):
+            versions.append(text[: found.start()] + ("}\\n" if found[0] == "}" else "") + text[found.end() :])
+        for new in dict.fromkeys(versions):
+            odds = QUITE_LIKELY if len(new) < len(text) else USUAL
+            yield source.splice(NEWLINE, *literal.span(), quote + new + quote, odds)

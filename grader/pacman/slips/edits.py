@@ -164,26 +164,26 @@ def _extra_moves(source: SourceFile, variant: Variant) -> Iterator[Candidate]:
             return node.value not in variant.steps and bool(_WAIT.search(str(node.value)))
         return re.fullmatch(r"[(\[]0, *0[)\]]", source.code(node)) is not None
 
+    lists_moves = re.compile(rf"({'|'.join(variant.steps)})['\"]|0, *-?1|\*\w")
     for node in source.every(ast.List, ast.Tuple, ast.Set, ast.Dict):
         firsts, lasts = (node.keys, node.values) if isinstance(node, ast.Dict) else (node.elts, node.elts)
-        if (
-            len(firsts) > 1
-            and None not in firsts
-            and re.search(rf"({'|'.join(variant.steps)})['\"]|0, *-?1|\*\w", source.code(node))
-        ):
-            for index, (first, last) in enumerate(zip(firsts, lasts, strict=True)):
+        if len(firsts) > 1 and None not in firsts and lists_moves.search(source.code(node)):
+            for first, last, before in zip(firsts, lasts, [None, *lasts], strict=False):
                 if is_wait(first) or is_wait(last) or any(map(is_wait, getattr(first, "elts", ())[:1])):
-                    start, end = source.span(first)[0], source.span(last)[1]
-                    if index and lasts[index - 1].end_lineno == source.line_at(start):
-                        start = source.span(lasts[index - 1])[1]
-                    else:
-                        end += len(re.findall(rb"^ *,? *", source.text[end : end + 20])[0])
-                    yield source.splice(EXTRA_MOVE, start, end, "")
+                    yield source.splice(EXTRA_MOVE, *_with_its_comma(source, first, last, before), "")
     for node in source.every(ast.Call, ast.BinOp):
         if called(node) in ("append", "add") and node.args and is_wait(node.args[0]):
             yield source.replace(EXTRA_MOVE, source.around(node, ast.stmt), "pass")
         elif isinstance(node, ast.BinOp) and [*map(is_wait, getattr(node.right, "elts", ()))] == [True]:
             yield source.replace(EXTRA_MOVE, node, source.code(node.left))
+
+
+def _with_its_comma(source: SourceFile, first: Node, last: Node, before: Node) -> tuple[int, int]:
+    """The span of an item of a list or a table. `before` is the end of the item before it, if any."""
+    start, end = source.span(first)[0], source.span(last)[1]
+    if before and before.end_lineno == first.lineno:
+        return source.span(before)[1], end
+    return start, end + len(re.findall(rb"^ *,? *", source.text[end : end + 20])[0])
 
 
 def _stuck_in_play(source: SourceFile) -> Iterator[Candidate]:

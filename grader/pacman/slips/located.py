@@ -75,17 +75,16 @@ def _proved_edit(
 
 
 def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
-    """Whether the fault is gone and nothing new is suspect. If it was alone, every move must be right."""
+    """Whether the fault is gone and nothing else is wrong anew. If it was alone, every move must be right."""
     was, left = (
         {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
     )
     if not after.is_read or left - (was - {fault.kind}):
         return False
-    if before.faults[1:]:
-        return True
-    reading = read_after()
-    is_right = all(trial.result != Result.WRONG for trial in reading.trials)
-    return is_right and not reading.faults and (_spoils(before) or not _spoils(reading))
+    reading, others = read_after(), {each.kind for each in before.faults} - {fault.kind}
+    wrong, wrong_before = (sum(t.result == Result.WRONG for t in each.trials) for each in (reading, before))
+    is_no_worse = wrong <= (wrong_before if others else 0) and (_spoils(before) or not _spoils(reading))
+    return is_no_worse and {each.kind for each in reading.faults} <= others
 
 
 def _spoils(reading: Reading) -> bool:

@@ -26,6 +26,7 @@ from grader.repair.search import RIGHT, WRONG, PracticeCase
 from grader.repair.source import Candidate, SourceFile, read_sources
 from grader.student.core.finding import Finding
 from grader.student.core.link import Link
+from grader.student.core.syntax import is_blank
 from grader.student.pacman.audit.faults import Proof
 from grader.student.pacman.checks.referee import BREAKDOWNS, PUBLIC_SECRET, Check, Referee
 from grader.student.pacman.checks.search import SearchCheck
@@ -40,6 +41,7 @@ _WEAK_PLAY = {"win-rate", "cut-short", "line-missed"}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some
+_HIDES_FAULTS = 0.5  # the share of the points that a breakdown must cost
 _STAKE_BESIDE_OTHER_FAULTS = 0.15
 _NEAR_ZERO = 0.15
 
@@ -76,13 +78,12 @@ class PacmanMender(Mender):
 
     def find_slips(self, link: ContainedLink, findings: list[Finding]) -> list[Finding]:
         """In a search, edits are tried only for a breakdown, and then where the audit has located a fault."""
+        if is_blank(link.files.get(f"{link.module}.py", b""), [link.function]):
+            return findings
         findings = super().find_slips(link, findings)
         check, reading = self.checks[0], link.reading
-        if not (isinstance(check, SearchCheck) and reading and reading.faults) or any(
-            each.edits for each in findings
-        ):
-            return findings
-        if reading.plays_no_game:
+        is_located = reading and reading.faults and not reading.plays_no_game
+        if not (isinstance(check, SearchCheck) and is_located) or any(each.edits for each in findings):
             return findings
         files = {file for fault in reading.faults for file, _ in fault.lines}
         sources = read_sources(link.files, [link.module, *(link.reader or ())[:1]])
@@ -95,7 +96,7 @@ class PacmanMender(Mender):
         return located.with_edits(link, findings, reading, check, self._referee, candidates)
 
     def _has_faulty_search(self, findings: Sequence[Finding]) -> bool:
-        """If so, mending a breakdown will not make the moves right. So only unambiguous edits are tried."""
+        """If so, mending a breakdown may leave wrong moves. So only plain or located edits are tried."""
         return self.spec.signature.k and bool(_faults(findings) - BREAKDOWNS)
 
     def at_stake(self, findings: Sequence[Finding]) -> float:
@@ -132,11 +133,10 @@ class PacmanMender(Mender):
         if any(finding.review for finding in after):
             return False
         was, left = (sum(each.cost for each in some if each.code in BREAKDOWNS) for some in (before, after))
-        return (
-            not _faults(after)
-            if is_whole and not self._has_faulty_search(before)
-            else left < _BREAKDOWNS_LEFT * was
-        )
+        if is_whole and not self._has_faulty_search(before):
+            return not _faults(after)
+        # A new fault is the edit's own doing, unless the breakdown was common enough to hide it.
+        return left < _BREAKDOWNS_LEFT * was and (was >= _HIDES_FAULTS or _faults(after) <= _faults(before))
 
     def symptom(self, findings: Sequence[Finding]) -> Finding:
         """In a search it is the breakdown, since no other fault is mended this way."""
@@ -153,8 +153,9 @@ class PacmanMender(Mender):
         ]
         any_kind = not self._has_faulty_search(findings)
         word = self.variant.move_word.encode() if "rule-broken" in _faults(findings) else None
+        suspects = {(place.file, place.line) for each in findings if each.cost for place in each.suspects}
         for edit in general:
-            if edit.kind not in barred and (any_kind or edit.kind.is_unambiguous):
+            if edit.kind not in barred and (any_kind or edit.kind.is_unambiguous or edit.lines & suspects):
                 # The move that broke a rule may only have been written down wrongly.
                 is_written = word and edit.kind == WRONG_NAME and word in source.lines[min(edit.lines)[1] - 1]
                 yield replace(edit, odds=edit.odds * ALMOST_SURE) if is_written else edit

@@ -26,8 +26,8 @@ def in_utf8(source: bytes) -> bytes | None:
 def is_blank(source: bytes, functions: Collection[str]) -> bool:
     """Whether a file defines one of these functions, and that calls nothing, as in an untouched starter."""
     body = getattr(parse(in_utf8(source) or b""), "body", ())
-    defined = (node for node in body if isinstance(node, ast.FunctionDef) and node.name in functions)
-    return any(not any(isinstance(each, ast.Call) for each in ast.walk(node)) for node in defined)
+    last = {node.name: node for node in body if isinstance(node, ast.FunctionDef) and node.name in functions}
+    return any(not any(isinstance(each, ast.Call) for each in ast.walk(node)) for node in last.values())
 
 
 def parse(text: bytes) -> ast.Module | SyntaxError:

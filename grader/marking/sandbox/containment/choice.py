@@ -1,5 +1,6 @@
 """Find the best level that works here, by trying each."""
 
+import compileall
 import os
 import sys
 import tempfile
@@ -9,7 +10,7 @@ from pathlib import Path
 from grader.marking.errors import SetupError
 from grader.marking.levels import Level, rank
 from grader.marking.sandbox.containment.exposure import interpreter
-from grader.marking.sandbox.containment.launch import started
+from grader.marking.sandbox.containment.launch import RUNNER, started
 
 CEILING = "PACGRADE_CONTAINMENT"  # names the highest level that may be used
 
@@ -62,6 +63,7 @@ def _is_switched_off(level: Level) -> bool:
 @cache
 def try_level(level: Level, python: str) -> str | None:
     """Start a runner at this level, and say why if it does not get ready."""
+    compileall.compile_dir(RUNNER, quiet=2)  # No child can store its bytecode, so each would compile it.
     try:
         with tempfile.TemporaryDirectory() as folder, started(level, python, Path(folder), _TRIAL_LIMITS):
             return None

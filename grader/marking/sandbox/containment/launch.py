@@ -26,7 +26,7 @@ from grader.marking.sandbox.wasm.build import built
 _HERE = Path(__file__).resolve()
 _BOOT = _HERE.with_name("boot.py")
 _HOST = Path(wasm.__file__).resolve().with_name("host.py")
-_RUNNER = _HERE.parents[3] / "student" / "runner"
+RUNNER = _HERE.parents[3] / "student" / "runner"
 
 _START_SECONDS = 120
 
@@ -63,7 +63,7 @@ def _launch(level: Level, python: str, folder: Path) -> subprocess.Popen[bytes]:
         settings = {"PYTHONPATH": str(Path(sys.modules["wasmtime"].__path__[0]).parent)}  # `built` imports it
     else:
         command = [*_bubblewrap(python, folder), python, *PYTHON_OPTIONS, _BOOT]
-        command += [_RUNNER.parent, system_call_filter().hex(), _HERE]
+        command += [RUNNER.parent, system_call_filter().hex(), _HERE]
         # Each arena would take 64 MB of the memory limit for a thread that uses none of it.
         settings = {
             "HOME": str(folder),
@@ -98,7 +98,7 @@ def _bubblewrap(python: str, folder: Path) -> list[str]:
     for packages in (path / name for path in needed.folders for name in INSTALLED_PACKAGES):
         if packages.is_dir() and not packages.is_symlink():
             command += ["--tmpfs", str(packages), "--remount-ro", str(packages)]
-    for path in (_BOOT, _RUNNER):
+    for path in (_BOOT, RUNNER):
         command += ["--ro-bind", str(path), str(path)]
     for device in DEVICES:
         command += ["--dev-bind", device, device]
