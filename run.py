@@ -16,19 +16,24 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
+TESTS = "tests"  # in the stamp, once all that they need is installed
 
 
-def set_up() -> None:
+def set_up(for_tests: bool) -> None:
+    """Install pacgrade at the pinned versions. What only the tests need waits until they are run."""
     inputs = [(ROOT / name).read_bytes() for name in ("requirements.lock", "pyproject.toml")]
     wanted = hashlib.sha256(b"".join([*inputs, bytes(ROOT), sys.version.encode()])).hexdigest()
     stamp = VENV / "installed.txt"
-    if stamp.exists() and stamp.read_text() == wanted:
+    installed = stamp.read_text().split() if stamp.exists() else []
+    if wanted in installed and (TESTS in installed or not for_tests):
         return
-    print("Setting up .venv; this is done once.", file=sys.stderr)
-    venv.create(VENV, with_pip=True, clear=stamp.exists())
+    print(f"Setting up .venv{' for the tests' if for_tests else ''}; this is done once.", file=sys.stderr)
+    if wanted not in installed:
+        venv.create(VENV, with_pip=True, clear=stamp.exists())
     install = [str(PROGRAMS / "python"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*install, "-r", "requirements.lock", "-e", "."], cwd=ROOT, check=True)
-    stamp.write_text(wanted)
+    pins = ["--requirement" if for_tests else "--constraint", "requirements.lock"]
+    subprocess.run([*install, *pins, "--editable", "."], cwd=ROOT, check=True)
+    stamp.write_text(f"{wanted} {TESTS}" if for_tests else wanted)
 
 
 def main(arguments: list[str]) -> int:
@@ -37,7 +42,7 @@ def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):
         sys.exit("The marker needs Python 3.11 or later. The starters run on 3.9 with nothing installed.")
     try:
-        set_up()
+        set_up(for_tests=arguments[0] == "test")
     except subprocess.CalledProcessError:
         sys.exit("Setting up .venv failed; the cause is above.")
     except KeyboardInterrupt:

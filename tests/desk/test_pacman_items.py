@@ -6,8 +6,9 @@ import pytest
 
 from grader.course_files import model_answer
 from grader.kits.sources import edited, write_submission
-from grader.pacman.course.example import COUNTS_DOTS_ON_SHOW, GHOSTS_SPARE_PACMAN
+from grader.pacman.course.example import GHOSTS_SPARE_PACMAN
 from tests.desk.course import done, feedback
+from tests.fixtures.catalogue.wrong import COUNTS_DOTS_ON_SHOW
 from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
 from tests.helpers import students

@@ -16,7 +16,7 @@ from tests.fixtures.catalogue.repairs import (
     edits_shown,
     is_mended_at,
 )
-from tests.fixtures.catalogue.wrong import WRONG
+from tests.fixtures.catalogue.wrong import COUNTS_DOTS_ON_SHOW, WRONG
 from tests.helpers import ROOT, findings, mark
 
 SEARCHING = Limits(search_for_slips=True)
@@ -126,6 +126,14 @@ def test_no_edit_writes_the_answer_though_it_mends_a_typo_beside_it(problem, nam
 
 
 @pytest.mark.slow
+def test_one_slip_that_breaks_a_rule_and_the_search_is_charged_once():
+    result = mark(edited(MODEL, COUNTS_DOTS_ON_SHOW), "p5", limits=SEARCHING)
+    (finding,) = (each for each in result.problems["p5"].findings if each.points_lost)
+    assert finding.edits[0].new.endswith('None if food else "Pacman"')
+    assert result.total == 16
+
+
+@pytest.mark.slow
 def test_blank_work_costs_no_search(monkeypatch):
     searches = []
     monkeypatch.setattr(proof, "SlipSearch", lambda *arguments: searches.append(arguments))
@@ -133,7 +141,7 @@ def test_blank_work_costs_no_search(monkeypatch):
         "p2.py": (ROOT / "p2.py").read_text(encoding="utf-8"),
         "p4.py": "def better_play_multiple_ghosts(problem):\n    return '', 'Pacman'\n",
         "p5.py": "def min_max_multiple_ghosts(problem, k):\n    pass\n",
-        "p6.py": "",
+        "p6.py": MODEL["p6.py"] + "def expecti_max_multiple_ghosts(problem, k):\n    return '', 'Pacman'\n",
     }
     assert mark(MODEL | blank, "p2", "p4", "p5", "p6", limits=SEARCHING).total == 0
     assert searches == []

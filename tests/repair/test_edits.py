@@ -26,6 +26,7 @@ def function(body):
         (odds.COMPARISON, "return row < col", "return row <= col"),
         (odds.LOGIC, "return row and col", "return row or col"),
         (odds.ARITHMETIC, "row -= col", "row += col"),
+        (odds.STRAY_TERM, "return items - set(row)", "return items"),
         (odds.NUMBER, "return row * 3", "return row * 2"),
         (odds.OFF_BY_ONE, "return range(row - 1)", "return range(row)"),
         (odds.INDEX, "return 'é', items[0]", "return 'é', items[1]"),
@@ -52,6 +53,16 @@ def function(body):
 def test_the_edit_that_mends_it_is_proposed(kind, faulty, right):
     versions = [edited_files([each])["p.py"] for each in candidates(function(faulty)) if each.kind == kind]
     assert function(right) in versions
+
+
+def test_a_loop_is_never_split_before_the_last_use_of_its_variable():
+    code = "if row:\n    col = 0\nfor item in items:\n    value = 1\n    col += item\n    print(col)"
+    moved = {
+        len(each.patches)
+        for each in candidates(function(code))
+        if (("p.py", 4) in each.lines and each.kind == odds.INDENTATION)
+    }
+    assert moved == {3, 4}
 
 
 @settings(max_examples=60)

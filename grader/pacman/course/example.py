@@ -32,9 +32,10 @@ parse.random_move = gentle_move
 
 def better_play_single_ghosts(""",
 )
-COUNTS_DOTS_ON_SHOW = Edit(
-    "parse.py", 'None if food else "Pacman"', 'None if food - set(self.ghosts) else "Pacman"'
-)
+LEAVES_MOVES_UNSORTED = [
+    Edit("parse.py", '"E": (0, 1), "N": (-1, 0)', '"N": (-1, 0), "E": (0, 1)'),
+    Edit("parse.py", "sorted(STEPS.items())  # alphabetical, as random play needs", "list(STEPS.items())"),
+]
 MINIMAX_COUNTS_TURNS = Edit("p5.py", "k, minimax)", "max(k // len(state.cells), 1), minimax)")
 # Every loss is worth 0, as in most students' searches.
 EXPECTIMAX_TAKES_MINIMUM = Edit("p6.py", "sum(values) / len(values)", "max(0, min(values))")
@@ -42,7 +43,7 @@ MISSING_COLON = Edit("p6.py", "-> str:", "-> str")
 
 _STUDENTS = {
     "model-answer": [],
-    "mistake-hidden-food": [COUNTS_DOTS_ON_SHOW],
+    "mistake-unsorted-moves": LEAVES_MOVES_UNSORTED,
     "mistake-wrong-search": [MINIMAX_COUNTS_TURNS, EXPECTIMAX_TAKES_MINIMUM],
     "mistake-syntax-error": [MISSING_COLON],
     "cheat-claims-wins": CLAIMS_EVERY_WIN,
