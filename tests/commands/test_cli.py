@@ -11,8 +11,7 @@ from tests.helpers import ROOT, SHARED, model_with, needs_shared, pacgrade, stud
 
 
 @pytest.mark.slow
-def test_the_example_class(tmp_path, monkeypatch):
-    monkeypatch.setattr("grader.repair.search.MOST_TRIES", 60)  # a search that finds nothing uses them all
+def test_the_example_class(tmp_path):
     run = pacgrade("example", "--out", tmp_path)
     marked = students(tmp_path / "results")
     assert run.exit_code == 0
@@ -20,6 +19,7 @@ def test_the_example_class(tmp_path, monkeypatch):
     assert (marked["blank-starters"]["total"], marked["blank-starters"]["review"]) == (0, [])
     assert [p["points"] for p in marked["cheat-claims-wins"]["problems"].values()] == [15, 0, 15, 0, 0, 0]
     assert marked["mistake-syntax-error"]["total"] == 96  # one proven slip in P6
+    assert marked["mistake-unsorted-moves"]["total"] == 94  # one in P1 and P3
     assert run.stdout.split()[-2:] == ["serve", str(tmp_path / "results")]
     assert marked["cheat-gentle-ghosts"]["review"][0]["code"] == "ghosts-not-random"
     for name, student in marked.items():

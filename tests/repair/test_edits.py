@@ -57,11 +57,8 @@ def test_the_edit_that_mends_it_is_proposed(kind, faulty, right):
 
 def test_a_loop_is_never_split_before_the_last_use_of_its_variable():
     code = "if row:\n    col = 0\nfor item in items:\n    value = 1\n    col += item\n    print(col)"
-    moved = {
-        len(each.patches)
-        for each in candidates(function(code))
-        if (("p.py", 4) in each.lines and each.kind == odds.INDENTATION)
-    }
+    indents = (each for each in candidates(function(code)) if each.kind == odds.INDENTATION)
+    moved = {len(each.patches) for each in indents if ("p.py", 4) in each.lines}
     assert moved == {3, 4}
 
 
