@@ -12,7 +12,7 @@ from typing import Any
 
 from grader.student.core.answer import TIMED_OUT, Answer, describe_failure
 from grader.student.core.finding import Finding, free_text, words
-from grader.student.core.link import Allowance, Link
+from grader.student.core.link import Link
 from grader.student.runner.lab_calls import Importer, Message, ModuleSet, Responder
 from grader.student.text import printable
 
@@ -20,7 +20,7 @@ _IN_GLUE = "This happened where the lab calls your function. Check its name, arg
 
 
 class Stop(Exception):
-    """The student's code gave no usable answer. That fails one case, or forfeits one game."""
+    """No usable answer came. `raise Stop("gave-up", "Your player resigned.")` forfeits one game."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
@@ -41,7 +41,7 @@ class Stop(Exception):
 
 
 class Illegal(Stop):
-    """Raised by a referee: the answer is not allowed, and the game is forfeit."""
+    """A referee forfeits the game for an answer that is not allowed: `raise Illegal("That heap is empty.")`."""
 
     def __init__(self, message: str) -> None:
         super().__init__("illegal-answer", message)
@@ -59,8 +59,8 @@ class LabLink:
     `references` gives, for each earlier problem to be replaced, its model "source" and its "functions".
     """
 
-    def __init__(self, link: Link, references: Mapping[str, Message] | None = None) -> None:
-        self._link = link
+    def __init__(self, child: Link, references: Mapping[str, Message] | None = None) -> None:
+        self.child = child
         self._references = references or {}
         self.seated: object = None  # the match for which the child holds a player
         self._hidden = False
@@ -68,17 +68,14 @@ class LabLink:
 
     def require(self, names: Sequence[str]) -> Finding | None:
         """Import the problem's file. With only some names missing, the checks of the others still count."""
-        defined = self._link.find_functions(names, seed=1, references=self._references)
-        return defined if isinstance(defined, Finding) else None if defined else self._link.missing(names)
-
-    def allowance(self) -> Allowance:
-        return Allowance(self._link)
+        defined = self.child.find_functions(names, seed=1, references=self._references)
+        return defined if isinstance(defined, Finding) else None if defined else self.child.missing(names)
 
     def begin(self, seconds: float, hidden: bool) -> None:
         """Start the clock for a case or a game. Time is allowed for the whole of it, not by the request."""
         self._hidden = hidden
         self._allowed = seconds
-        self._deadline = self._link.seconds_used + seconds + self._link.import_seconds
+        self._deadline = self.child.seconds_used + seconds + self.child.import_seconds
 
     def probe(self, glue: str, case: object) -> Any:
         return self._start("probe", glue, 0, (case,))
@@ -96,14 +93,14 @@ class LabLink:
 
     def _ask(self, request: Message, arguments: tuple[object, ...]) -> Any:
         request["arguments"] = base64.b64encode(pickle.dumps(arguments)).decode()
-        seconds = self._deadline - self._link.seconds_used
-        answer = self._link.ask(request, seconds, self._hidden) if seconds >= 0 else Answer("out-of-time", 0)
+        seconds = self._deadline - self.child.seconds_used
+        answer = self.child.ask(request, seconds, self._hidden) if seconds >= 0 else Answer("out-of-time", 0)
         if answer.returned:
             return answer.value
         if answer.outcome != "raised" or answer.error == "MemoryError":
-            self._link.end_child()
+            self.child.end_child()
             self.seated = None
-        finding = describe_failure(replace(answer, cpu_limit=self._allowed * self._link.cpu_factor))
+        finding = describe_failure(replace(answer, cpu_limit=self._allowed * self.child.cpu_factor))
         # Glue that knows the cause says so with a plain LookupError.
         is_in_glue = finding.code == "crashed" and not answer.place and answer.error != "LookupError"
         raise Stop.because(finding.adding(words(_IN_GLUE)) if is_in_glue else finding)

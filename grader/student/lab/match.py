@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 from grader.student.core.finding import Checked, Finding, Part, method, words
 from grader.student.lab.comparing import shown
+from grader.student.core.link import Allowance
 from grader.student.lab.link import Illegal, LabLink, Stop, not_written
 from grader.student.lab.plan import MatchPlan
 from grader.student.runner.lab_calls import resolve
@@ -138,7 +139,7 @@ class MatchSeries:
     def until_decided(self, link: LabLink) -> Iterator[Played]:
         """Play games until the pass line is decided, or the code keeps running out of time."""
         scores: list[float] = []
-        allowance = link.allowance()
+        allowance = Allowance(link.child)
         while not (self._is_decided(scores) or allowance.spent):
             played = self.play(link, len(scores) + 1)
             scores.append(played.score)

@@ -13,6 +13,7 @@ from typing import Any
 from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Checked, Finding, Part, picture, words
 from grader.student.lab import comparing
+from grader.student.core.link import Allowance
 from grader.student.lab.link import LabLink, Stop, not_written
 from grader.student.lab.plan import Case, TablePlan
 from grader.student.runner.lab_calls import resolve
@@ -117,7 +118,7 @@ def attempt_cases(
 ) -> list[CaseAttempt]:
     """Try each case in turn, or fewer if the code keeps running out of time."""
     attempts: list[CaseAttempt] = []
-    allowance = link.allowance()
+    allowance = Allowance(link.child)
     for number, case in enumerate(cases, 1):
         if allowance.spent:
             break

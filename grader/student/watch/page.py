@@ -13,13 +13,12 @@ from grader.student.watch.clips_migration import upgrade
 from grader.student.watch.scene_recording import full_title
 
 _WEB = Path(__file__).parent / "web"
-_DRAWING = ("shapes.js", "board.js", "scene.js", "pane.js")
 
 
 def replay_page(recording: dict[str, Any], title: str) -> str:
-    """Return a whole page, which plays the recording offline."""
+    """Return a whole page, which plays offline: `file.write(replay_page(recording, "Game 1"))`."""
     heading = html.escape(full_title(recording, title))
-    return Template(_read("page.html")).substitute(
+    return Template(read(_WEB, "page.html")).substitute(
         title=heading, style=player_style(), replay=embed(recording), script=player_script()
     )
 
@@ -38,19 +37,19 @@ def data_element(data: object) -> str:
 
 
 def player_style() -> str:
-    return _read("player.css")
+    return read(_WEB, "player.css")
 
 
 def player_script() -> str:
     """Return the player's JavaScript, which belongs after the last replay on the page."""
-    return "\n".join([drawing_script(), _read("player.js")])
+    return drawing_script() + read(_WEB, "player.js")
 
 
 def drawing_script() -> str:
     """Return the JavaScript that draws a scene, without the player."""
-    return "\n".join(['"use strict";', *map(_read, _DRAWING)])
+    return '"use strict";\n' + read(_WEB, "shapes.js", "board.js", "scene.js", "pane.js")
 
 
 @cache
-def _read(name: str) -> str:
-    return (_WEB / name).read_text(encoding="utf-8")
+def read(folder: Path, *names: str) -> str:
+    return "".join((folder / name).read_text(encoding="utf-8") for name in names)

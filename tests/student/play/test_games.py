@@ -117,7 +117,7 @@ def test_a_new_game_ends_code_that_is_still_running(tmp_path, monkeypatch):
     with served(NIM, tmp_path, nim_player("time.sleep(600)")) as address:
         assert any("pick" not in view for view in views(address, OWN_NIM_PLAYER))
         *_, last = views(address, 0)
-        assert "result" in last and ask(address, "view", game=1, view=2) == {"abandoned": True}
+        assert "result" in last and ask(address, "view", game=1) == {"abandoned": True}
         assert [child.poll() is not None for child in started] == [True]
 
 
@@ -134,7 +134,7 @@ def test_requests_need_the_token_and_sound_numbers(tmp_path):
         for url in (f"{root}/", f"{address[:-2]}/", f"{root}/%C3%A9/", f"{root}/wrong/start?opponent=0"):
             assert refusal(url, "POST")[0] == 403
         assert ask(address, "start", opponent=0)["game"] == 1
-        assert "pick" in ask(address, "view", game=1, view=0)
+        assert "pick" in ask(address, "view", game=1)
         for request, reason in {
             "start?opponent=2": "no opponent 2",
             "start?opponent=-1": "`opponent` must be a whole number",

@@ -15,7 +15,6 @@ from grader.student.home.commands import FindKit, command_parser, find_files
 from grader.student.home.kit import UsageError
 from grader.student.lab.plan import MatchPlan
 from grader.student.lab.play.server import PlayServer
-from grader.student.lab.play.session import Session
 from grader.student.lab.play.sitting import Playable
 
 _LAST_PORT = 65535
@@ -30,9 +29,9 @@ def play_command(argv: list[str], find_kit: FindKit) -> int:
     if not 0 <= arguments.port <= _LAST_PORT:
         parser.error(f"--port must be from 0 to {_LAST_PORT}")
     kit = find_kit(arguments.folder or os.curdir)
-    session = Session(find_playable(kit.plan), kit, find_files(arguments.folder, kit.plan)[0], arguments.seed)
+    playable, (folder, _) = find_playable(kit.plan), find_files(arguments.folder, kit.plan)
     try:
-        server = PlayServer(session, arguments.port)
+        server = PlayServer(playable, kit, folder, arguments.seed, arguments.port)
     except OSError as error:
         raise UsageError(f"Cannot listen on port {arguments.port}: {error.strerror}.") from None
     with server, suppress(KeyboardInterrupt):

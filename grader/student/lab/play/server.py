@@ -2,25 +2,34 @@
 
 GET   ./                                   the page
 POST  ./start?opponent=N                   start a game
-GET   ./view?game=N&view=N                 wait for a view; null if it is not ready yet
+GET   ./view?game=N                        wait for the next view; null if it is not ready yet
 POST  ./answer?game=N&view=N&choice=N      answer a view's question
 GET   ./replay?game=N                      a finished game, as a page
 """
 
 from __future__ import annotations
 
+import html
 import json
 import secrets
 import socketserver
+import threading
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
+from queue import Empty
+from random import Random
+from string import Template
 from urllib.parse import parse_qsl
 
-from grader.student.lab.play.feed import Abandoned
-from grader.student.lab.play.page import play_page
-from grader.student.lab.play.session import Session
+from grader.student.home.check import Kit
+from grader.student.lab.play.running_game import Results, RunningGame, tally
+from grader.student.lab.play.sitting import Abandoned, Playable, View
+from grader.student.watch import page
+from grader.student.watch.scene_recording import new_recording
 
+_WEB = Path(__file__).parent / "web"
 _LOOPBACK = "127.0.0.1"
 _POLL_SECONDS = 20
 _HEADERS = {
@@ -39,15 +48,54 @@ class PlayServer(socketserver.ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, session: Session, port: int = 0) -> None:
-        self.session = session
+    def __init__(self, playable: Playable, kit: Kit, folder: str, seed: int | None, port: int = 0) -> None:
+        """One game runs at a time. With a `seed`, each has the same chance as the last."""
+        self._playable, self._kit, self._folder, self._seed = playable, kit, folder, seed
+        self._results: list[Results] = [[] for _ in playable.opponents]
+        self._lock = threading.Lock()
+        self._games: dict[int, RunningGame] = {}  # only the latest, by its number
         self.token = secrets.token_urlsafe(18)
         super().__init__((_LOOPBACK, port), _Handler)
         self.address = f"http://{_LOOPBACK}:{self.server_address[1]}/{self.token}/"
 
+    def page(self) -> str:
+        """The page draws with the replay's own scripts."""
+        playable, opponents = self._playable, [opponent._asdict() for opponent in self._playable.opponents]
+        setup = {"opponents": opponents, "rules": list(playable.rules), "tick": playable.tick}
+        return Template(page.read(_WEB, "page.html")).substitute(
+            title=html.escape(playable.scene.title or "Play"),
+            style=page.player_style() + page.read(_WEB, "play.css"),
+            setup=page.data_element({**new_recording(playable.scene), **setup}),
+            script=page.drawing_script() + page.read(_WEB, "steering.js", "picking.js", "play.js"),
+        )
+
+    def start(self, opponent: int) -> View:
+        """Leave any game that is running, and start one against the opponent of this index."""
+        if opponent >= len(self._results):
+            raise ValueError(f"there is no opponent {opponent}")
+        results, playable = self._results[opponent], self._playable
+        game = RunningGame(
+            playable, playable.opponents[opponent], Random(self._seed), self._kit, self._folder
+        )
+        with self._lock:
+            self._leave()
+            self._games = {(number := max(self._games, default=0) + 1): game}
+        started = {"game": number, "tally": tally(results)}
+        threading.Thread(target=game.run, args=[results], daemon=True).start()
+        return started
+
+    def game(self, number: int) -> RunningGame:
+        if not (game := self._games.get(number)):
+            raise Abandoned
+        return game
+
     def server_close(self) -> None:
-        self.session.close()
+        self._leave()
         super().server_close()
+
+    def _leave(self) -> None:
+        for game in self._games.values():
+            game.abandon()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -66,12 +114,16 @@ class _Handler(BaseHTTPRequestHandler):
         path, _, query = self.path.partition("?")
         token, slash, name = path[1:].partition("/")
         if not (secrets.compare_digest(token.encode(), self.server.token.encode()) and slash):
-            return self._refuse(
-                HTTPStatus.FORBIDDEN, "Open the address that `python -m grader play` printed."
-            )
+            return self._refuse(HTTPStatus.FORBIDDEN, "Open the address that the command `play` printed.")
         try:
             return self._route(f"{self.command} {name}", dict(parse_qsl(query)))
+        except Empty:
+            return self._send_data(None)
         except Abandoned:
+            if name == "replay":
+                return self._refuse(
+                    HTTPStatus.GONE, "Only the latest game is kept. Save any that you want."
+                )
             return self._send_data({"abandoned": True})
         except ValueError as error:
             return self._refuse(HTTPStatus.BAD_REQUEST, f"That cannot be done: {error}.")
@@ -84,21 +136,17 @@ class _Handler(BaseHTTPRequestHandler):
                 raise ValueError(f"`{name}` must be a whole number")
             return int(query[name])
 
-        session = self.server.session
         if route == "GET ":
-            self._send("text/html", play_page(session.playable))
+            self._send("text/html", self.server.page())
         elif route == "POST start":
-            self._send_data(session.start(number("opponent")))
+            self._send_data(self.server.start(number("opponent")))
         elif route == "GET view":
-            self._send_data(session.game(number("game")).feed.wait_for_view(number("view"), _POLL_SECONDS))
+            self._send_data(self.server.game(number("game")).views.get(timeout=_POLL_SECONDS))
         elif route == "POST answer":
-            session.game(number("game")).feed.answer(number("view"), number("choice"))
+            self.server.game(number("game")).take_answer(number("view"), number("choice"))
             self._send_data({})
         elif route == "GET replay":
-            try:
-                self._send("text/html", session.game(number("game")).replay())
-            except Abandoned:
-                self._refuse(HTTPStatus.GONE, "Only the latest game is kept. Save a replay to keep it.")
+            self._send("text/html", self.server.game(number("game")).replay_page())
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
 

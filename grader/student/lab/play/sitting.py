@@ -4,11 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from queue import SimpleQueue
 from random import Random
 from typing import Any, NamedTuple, Union
 
+from grader.student.home.check import Kit
+from grader.student.home.commands import problem_named
+from grader.student.home.sources import read_submission
+from grader.student.lab.link import Stop
 from grader.student.lab.match import Player, Recording
-from grader.student.lab.play.feed import Feed
 from grader.student.lab.play.own_code import OwnCode
 from grader.student.watch.scene import Cell, Frame, Scene
 from grader.student.watch.scene_packing import to_plain
@@ -16,6 +20,7 @@ from grader.student.watch.scene_packing import to_plain
 WON, DRAWN, LOST = "Won", "Drawn", "Lost"
 
 Gesture = Union[str, tuple[Cell, ...]]  # the words on a button, or the cells to click, in order
+View = dict[str, Any]  # plain data: what the page shows next
 
 
 class Opponent(NamedTuple):
@@ -44,23 +49,35 @@ class Playable:
             raise ValueError("A game needs at least one opponent.")
 
 
+class Abandoned(BaseException):
+    """The game was left. It unwinds the game's thread, so a lab's `except Exception` must not catch it."""
+
+
 class Sitting:
     """One game with the person. The page is sent the frames that are given here, and no more."""
 
-    def __init__(
-        self, playable: Playable, opponent: Opponent, rng: Random, feed: Feed, own_code: OwnCode
-    ) -> None:
+    def __init__(self, playable: Playable, opponent: Opponent, rng: Random, kit: Kit, folder: str) -> None:
         self.opponent = opponent
         self.rng = rng
         self.replay: Callable[[], Recording] | None = None  # for after the game. By default, `frames`
         self.frames: list[Frame] = []  # all that the person has seen
-        self._playable = playable
-        self._feed = feed
-        self._own_code = own_code
+        self.views: SimpleQueue[View] = SimpleQueue()  # on their way to the page
+        self._answers: SimpleQueue[tuple[int, int]] = SimpleQueue()  # the numbers of a view and of a choice
+        self._choices: Sequence[object] = ()  # of the latest view
+        self._playable, self._kit, self._folder = playable, kit, folder
+        self._own_code: list[OwnCode] = []
+        self._is_abandoned = False
 
     def seat(self, problem: str, glue: Callable[..., object], *arguments: object) -> Player:
         """Have `glue(student, rng, *arguments)` make a player, as in a match. The files are read afresh."""
-        return self._own_code.seat(problem, glue, self.rng.getrandbits(128), arguments)
+        planned = problem_named(problem, self._kit.plan)
+        child = self._kit.link_to(read_submission(self._folder, self._kit.plan), planned)
+        self._own_code.append(link := OwnCode(child))
+        if obstacle := link.require(planned.functions):
+            raise Stop.because(obstacle)
+        self._go_on()
+        link.seat(f"{glue.__module__}:{glue.__qualname__}", self.rng.getrandbits(128), arguments)
+        return Player(link)
 
     def show(self, frame: Frame) -> None:
         """Show a frame for a moment, or until the next is ready."""
@@ -82,10 +99,22 @@ class Sitting:
 
     def answer(self) -> Any:
         """Wait for the answer to `pick` or `steer`. What comes between them is done as the person thinks."""
-        return self._feed.wait_for_answer()
+        if not self._choices:
+            raise ValueError("There is nothing to answer. Call `pick` or `steer` first, with a choice.")
+        view = choice = -1
+        while view != len(self.frames) - 1:
+            view, choice = self._answers.get()
+            self._go_on()
+        return self._choices[choice]
 
-    def _send(self, frame: Frame, question: Mapping[str, object], answers: Sequence[object] = ()) -> None:
+    def _send(self, frame: Frame, question: Mapping[str, object], choices: Sequence[object] = ()) -> None:
+        self._go_on()
         self._playable.scene.check(frame)
+        self._choices = choices
         self.frames.append(frame)
-        note = self._own_code.note_on_speed(self._playable.tick)
-        self._feed.publish({"frame": to_plain(frame), "note": note, **question}, answers)
+        note = max((code.note_on_speed(self._playable.tick) for code in self._own_code), default="")
+        self.views.put({"frame": to_plain(frame), "note": note, **question})
+
+    def _go_on(self) -> None:
+        if self._is_abandoned:
+            raise Abandoned

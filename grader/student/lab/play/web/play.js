@@ -61,7 +61,7 @@ class PlayPage {
       if (isCurrent()) this.showTally(tally);
       for (let number = 0; isCurrent(); number++) {
         let view = null;
-        while (!view) view = await request("GET", "view", { game, view: number });
+        while (!view) view = await request("GET", "view", { game });
         if (!isCurrent()) return;
         if (view.abandoned) return this.end(ABANDONED);
         this.asked = { game, view: number };
