@@ -12,6 +12,7 @@ from grader.student.pacman.audit.calls import Recording, read_recording
 from grader.student.pacman.audit.faults import Fault
 from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.notation import SURVEY_DEPTH, Notation, learn, survey_boards
+from grader.student.pacman.audit.pruning import Pruning
 from grader.student.pacman.audit.steps import step_faults
 from grader.student.pacman.audit.tree import PACMAN, Tree, read_trees
 from grader.student.pacman.audit.values import Values
@@ -29,7 +30,7 @@ def _walled(*rows: str) -> Layout:
     return layout_of([wall, *(f"%{row}%" for row in rows), wall])
 
 
-BOARDS = {
+_FOR_FAULTS = {
     # On the first five, no game can end within the rounds that are searched.
     "quiet": _walled(".  P  .     W  "),
     "two-ghosts": _walled(" X     P.    . %", "%%%%%%%%%%%%%%W%", "%%%%%%%%%%%%%% %"),
@@ -41,7 +42,21 @@ BOARDS = {
     "capture": _walled(". .PW  .", "%%%% %%%"),
     "room": _walled(".%  .", " P.W ", "%%  %"),
     "second-catches": _walled("W  %%%%% %%", "%   . P.X ."),
+}
+# With many moves to skip. Each has the number of rounds to search, within which no game can end.
+_FOR_PRUNING = {
+    "open": (2, (".   %  ", " P.    ", "% .  W.")),
+    "between": (2, ("%%%%%%.%%%%%%", " W    P.   X ", "%%%%%% .%%%%%")),
+    "long": (3, (".  P.     W ", "%%% %.%%%%%%")),
+}
+BOARDS = {
+    **_FOR_FAULTS,
     "deep": _walled(" P.     .%W", "%%%%%%%%%% "),  # is searched only to _DEEP_K
+    **{name: _walled(*rows) for name, (_, rows) in _FOR_PRUNING.items()},
+    **{
+        f"{name}-turned": _walled(*(row[::-1] for row in rows[::-1]))
+        for name, (_, rows) in _FOR_PRUNING.items()
+    },
 }
 _QUIET = {1: "quiet", 2: "two-ghosts", 4: "four-ghosts"}  # by the number of ghosts
 _WITH_GHOSTS = ("quiet", "two-ghosts", "stuck")  # on which the searches of minimax ghosts are read too
@@ -120,6 +135,16 @@ class Auditor:
         found += (fault for tree in self._all_trees for fault in self._uneven_lines(tree))
         return [*found, *self.values.faults()]
 
+    @cached_property
+    def pruning(self) -> Pruning:
+        return Pruning(list(filter(None, map(self._twins, _FOR_PRUNING))), self.values)
+
+    @cached_property
+    def prunes(self) -> bool:
+        """Whether minimax skips any move. If not, there is no cut to look into."""
+        trees = self._all_trees if self.is_read and self.ghosts_way == "min" else []
+        return any(tree.untried(node) for tree in trees for node in tree.root.walk())
+
     def shows(self, fault: Fault) -> bool:
         """Whether a fault is still there in the one tree that showed it. This is a quick test of an edit."""
         old, mover = fault.tree, fault.tree.root.position.mover
@@ -165,17 +190,29 @@ class Auditor:
     @cached_property
     def _all_trees(self) -> list[Tree]:
         """The trees of every board, at a k that makes them two rounds deep."""
-        one, several = map(self._k_for_two_rounds, ("quiet", "two-ghosts"))
-        runs = [("quiet", USUAL_K), *((name, several if BOARDS[name].ghosts[1:] else one) for name in BOARDS)]
-        trees = (tree for run in runs if run[0] != "deep" for tree in self.on_board(*run).values())
+        runs = [("quiet", USUAL_K), *((name, self._k_for_two_rounds(name)) for name in _FOR_FAULTS)]
+        trees = (tree for run in runs for tree in self.on_board(*run).values())
         return list(dict.fromkeys([*self._one_ghost, *trees]))
 
     def _k_for_two_rounds(self, name: str) -> int:
         for k in (USUAL_K, *_LARGER_KS):
-            tree = self.on_board(name, k).get(PACMAN)
+            tree = self.on_board("two-ghosts" if BOARDS[name].ghosts[1:] else "quiet", k).get(PACMAN)
             if not (tree and tree.is_whole) or tree.root.height >= 2 * len(tree.layout.actors) - 1:
                 break
         return k
+
+    def _twins(self, name: str) -> tuple[Tree, Tree] | None:
+        """The trees of a board for pruning, and of its half-turn. Too deep a search gets a lower k."""
+        usual = self._k_for_two_rounds(name) * _FOR_PRUNING[name][0] // 2
+        for k in (usual, usual - 1):
+            one, other = (self.on_board(each, k).get(PACMAN) for each in (name, f"{name}-turned"))
+            if (
+                one
+                and other
+                and all(each.is_whole and each.is_in_order and each.is_quiet for each in (one, other))
+            ):
+                return one, other
+        return None
 
     def _uneven_lines(self, tree: Tree) -> Iterator[Fault]:
         if tree.name in _QUIET.values():
