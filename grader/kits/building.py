@@ -16,7 +16,7 @@ import grader
 from grader.marking import writing
 from grader.marking.kit_record import KitSettings
 from grader.marking.settings import Settings
-from grader.student.core.plan import PartPlan, Plan, ProblemPlan
+from grader.student.core.plan import PartPlan, Plan, ProblemPlan, SlipPlan
 from grader.student.home.course import COURSE_FILE, record_of
 from grader.student.text import read_text
 
@@ -26,13 +26,18 @@ _SHIPPED_SUFFIXES = (".py", ".html", ".css", ".js")
 _ONLY_FOR_PACMAN, _ONLY_FOR_LABS = ("pacman", "tutor"), ("lab",)  # folders of `student`
 
 
-def plan_for(settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan]) -> Plan:
-    """Make the plan that `check` follows, with the settings' weights and limits."""
+def plan_for(
+    settings: Settings, files: Sequence[str], problems: Sequence[ProblemPlan], never: set[str]
+) -> Plan:
+    """Make the plan that `check` follows. `never` has the codes of the findings that are never slips."""
     limits = settings.job_limits()
     weighted = [replace(each, points=settings.weights.get(each.id, each.points)) for each in problems]
     cpu_factor = settings.limits.cpu_factor
     plan = Plan(files, (), cpu_factor, limits.memory_bytes, limits.output_bytes, limits.file_bytes, weighted)
-    return replace(plan, parts=[PartPlan(p.title, p.points, p.files) for p in settings.part] or None)
+    slips = SlipPlan(settings.slips.cost, sorted(never)) if settings.slips.search else None
+    return replace(
+        plan, parts=[PartPlan(p.title, p.points, p.files) for p in settings.part] or None, slips=slips
+    )
 
 
 def handout_page(markdown: str) -> str:

@@ -12,7 +12,7 @@ _MARKED = re.compile(r"^( *)# BEGIN SOLUTION\n.*?^\1# END SOLUTION\n", re.MULTIL
 
 
 class Edit(NamedTuple):
-    """The replacement of one piece of text in one file."""
+    """The replacement of one piece of text in one file: `Edit("p1.py", "^=", "+=")`."""
 
     file: str
     old: str  # must occur exactly once, so that an edit cannot silently stop applying
@@ -20,7 +20,7 @@ class Edit(NamedTuple):
 
 
 def edited(files: Mapping[str, str], *edits: Edit) -> dict[str, str]:
-    """Return a copy of the files with these edits made. Raises ValueError unless each fits just once."""
+    """Copy files with edits: `edited(files, Edit("p1.py", "^=", "+="))`. Each must fit just once."""
     result = dict(files)
     for file, old, new in edits:
         if (count := result[file].count(old)) != 1:

@@ -17,7 +17,10 @@ from grader.student.runner.lab_calls import is_problem
 
 @dataclass(frozen=True)
 class Mistake:
-    """A usual mistake, as edits of the model answer. Only digests of its wrong values reach the kit."""
+    """A usual mistake, as edits of the model answer. Only digests of its wrong values reach the kit.
+
+    `Mistake("adds-heaps", "You add the heaps. Combine them with ^.", [Edit("p1.py", "^=", "+=")])`
+    """
 
     code: str
     message: str
@@ -26,7 +29,7 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Table:
-    """A check that compares `probe(student, case)` with what the same probe gets from the model answer."""
+    """Compares a probe's values with the model answer's: `Table("verdicts", glue.verdict, positions)`."""
 
     name: str
     probe: Callable[[Any, Any], object]  # glue
@@ -45,12 +48,12 @@ class Table:
 
 @dataclass(frozen=True)
 class Trace(Table):
-    """A table whose value is a text, compared by line, or a sequence with an item for each turn."""
+    """A table whose value has a line or an item for each turn: `Trace("games", glue.transcript, starts)`."""
 
 
 @dataclass(frozen=True)
 class Match:
-    """A check that plays games, and holds their scores against a pass line."""
+    """Holds the scores of games against a pass line: `Match("random", glue.Seat, referee.play, LINE)`."""
 
     name: str
     seat: Callable[..., object]  # glue: (student, rng, *arguments) -> the object that the referee calls
@@ -69,14 +72,12 @@ class Match:
 
     def __post_init__(self) -> None:
         if self.forfeit > self.line.floor:
-            raise ValueError(
-                f"in the match '{self.name}', a forfeit scores above the floor and so earns marks"
-            )
+            raise ValueError(f"in the match '{self.name}', a forfeit is above the floor, and so earns marks")
 
 
 @dataclass(frozen=True)
 class Problem:
-    """One file that the student writes, and the checks that share its points."""
+    """One file to write, and its checks: `Problem("p1", "Who wins?", 40, ["is_winning"], [VERDICTS])`."""
 
     id: str
     title: str
@@ -95,14 +96,12 @@ class Problem:
             raise ValueError(f"{self.id} needs at least one check, each with a name of its own")
         for check in self.checks:
             if not (check.name.replace("-", "_").isidentifier() and check.share > 0):
-                raise ValueError(
-                    f"{self.id}: the check '{check.name}' needs a one-word name and a share above 0"
-                )
+                raise ValueError(f"{self.id}: '{check.name}' needs a one-word name and a share above 0")
 
 
 @dataclass(frozen=True)
 class Lab:
-    """A whole lab. Its lab.py sets `LAB` to one of these."""
+    """A whole lab, as its lab.py declares it: `LAB = Lab("Nim", problems, ships=["game.py", "glue.py"])`."""
 
     title: str
     problems: Sequence[Problem]

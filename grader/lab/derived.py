@@ -78,32 +78,22 @@ def handout_markdown(folder: LabFolder, plan: Plan, settings: Settings) -> str:
     environment = handout_templates("grader.lab")
     environment.tests.update(match=lambda check: isinstance(check, MatchPlan))
     common = {"plan": plan, "settings": settings, "zip_name": ZIP_NAME, "public_share": PUBLIC_SHARE}
-
     planned = {problem.id: problem for problem in plan.problems}
 
     def part(name: str, **values: object) -> str:
         return environment.get_template(name).render(**common, **values).strip()
 
-    def marking(problem_id: str) -> str:
-        declared = folder.problem(problem_id)
-        if problem_id not in planned:
-            return _DROPPED
-        return part("marking.md", problem=planned[problem_id], uses=declared.uses) + _SET
+    def marking(id: str) -> str:
+        uses = folder.problem(id).uses
+        return part("marking.md", problem=planned[id], uses=uses) + _SET if id in planned else _DROPPED
 
+    commands = part("commands.md", is_playable=(folder.path / "play.py").is_file())
+    values = {"lab": folder.lab, "marking": marking, "problems": list(planned), "commands": commands}
     with planning.authors_errors(folder, f"filling in {HANDOUT_TEMPLATE}"):
         template = environment.from_string(read_saved(folder.path / HANDOUT_TEMPLATE))
-        parts = {
-            "points_table": part("points.md"),
-            "commands": part("commands.md", is_playable=(folder.path / "play.py").is_file()),
-        }
-        values = {
-            "lab": folder.lab,
-            "marking": marking,
-            "problems": list(planned),
-            **parts,
-            **folder.lab.facts,
-        }
-        return _without_dropped(template.render(values))
+        return _without_dropped(
+            template.render({**values, "points_table": part("points.md"), **folder.lab.facts})
+        )
 
 
 def _without_dropped(handout: str) -> str:

@@ -42,6 +42,9 @@ class LabFolder:
             raise SetupError(f"There is no problem '{problem_id}'. Choose from: {', '.join(problems)}.")
         return problems[problem_id]
 
+    def fault(self, what: str) -> SetupError:
+        return SetupError(f"{self.path / 'lab.py'}: {what}")
+
     def model_answer(self) -> dict[str, str]:
         return {name: _read(self.path / "solutions" / name) for name in self.files}
 
@@ -58,9 +61,7 @@ class LabFolder:
             module = folder.joinpath(*inner).with_suffix(".py")
             paths = [module] if inner and module.is_file() else self._shipped(folder.joinpath(*inner))
             if not paths:
-                raise SetupError(
-                    f"{self.path / 'lab.py'} shares '{'.'.join([package, *inner])}', which is not there."
-                )
+                raise self.fault(f"it shares '{'.'.join([package, *inner])}', which is not there.")
             files |= {f"labs/{path.relative_to(folder.parent).as_posix()}": _read(path) for path in paths}
         return dict(sorted(files.items()))
 
@@ -69,9 +70,9 @@ class LabFolder:
         public = _public_files(folder)
         if folder != self.path and not (folder / "lab.py").is_file():
             return public
-        ships = (self if folder == self.path else lab_folder(folder)).lab.ships
-        if ships is not None:
-            return _only_listed(folder, public, ships)
+        owner = self if folder == self.path else lab_folder(folder)
+        if owner.lab.ships is not None:
+            return _only_listed(owner, public, owner.lab.ships)
         if any(path.suffix == ".csv" or is_problem(path.stem.lower()) for path in public):
             raise ships_is_missing(folder)  # Students' code must not be given a class list, or answers.
         return public
@@ -93,9 +94,7 @@ class LabFolder:
         return [*zip(folders, names, strict=True), (self.path, [self.path.name])]
 
 
-@cache
-def lab_folder(path: Path) -> LabFolder:
-    return LabFolder(path)
+lab_folder = cache(LabFolder)
 
 
 def _read(path: Path) -> str:
@@ -118,9 +117,8 @@ def _files(folder: Path) -> Iterator[Path]:
 
 
 def _public_files(folder: Path) -> list[Path]:
-    tops = {path: path.relative_to(folder).parts[0] for path in _files(folder)}
-    hidden = {top for top in tops.values() if top in _NOT_PUBLIC or is_problem(top.removesuffix(".py"))}
-    return [path for path, top in tops.items() if top not in hidden]
+    tops = ((path, path.relative_to(folder).parts[0]) for path in _files(folder))
+    return [path for path, top in tops if not (top in _NOT_PUBLIC or is_problem(top.removesuffix(".py")))]
 
 
 def ships_is_missing(folder: Path) -> SetupError:
@@ -131,33 +129,26 @@ def ships_is_missing(folder: Path) -> SetupError:
     )
 
 
-def _only_listed(folder: Path, public: Sequence[Path], ships: Sequence[str]) -> list[Path]:
+def _only_listed(lab: LabFolder, public: Sequence[Path], ships: Sequence[str]) -> list[Path]:
     """Raises SetupError if the list names what cannot ship, or lacks a module that students' code needs."""
-    listed = set()
+    folder, listed = lab.path, set()
     for name in ("__init__.py", *ships):
         if not (found := {path for path in public if path.is_relative_to(folder / name)}):
-            raise SetupError(
-                f"{folder / 'lab.py'} ships '{name}', which is not there, or is never handed out."
-            )
+            raise lab.fault(f"it ships '{name}', which is not there, or is never handed out.")
         listed |= found
-    unlisted = {path for path in public if path.suffix == ".py"} - listed
-    for importer in (
-        path for path in (*sorted(listed), *folder.glob("solutions/p*.py")) if path.suffix == ".py"
-    ):
-        for name in files_imported(
-            ast.parse(_read(importer)), importer.relative_to(folder.parent).as_posix()
-        ):
+    unlisted = set(public) - listed
+    for path in [*sorted(path for path in listed if path.suffix == ".py"), *folder.glob("solutions/p*.py")]:
+        for name in files_imported(ast.parse(_read(path)), path.relative_to(folder.parent).as_posix()):
             if (needed := folder.parent / name.removeprefix("labs/")) in unlisted:
-                name = needed.relative_to(folder).as_posix()
-                raise SetupError(f"{importer} imports {name}. Add that to `ships` in {folder / 'lab.py'}.")
+                raise lab.fault(
+                    f"{path} imports {needed.relative_to(folder).as_posix()}. Add that to `ships`."
+                )
     return sorted(listed)
 
 
 def _load(path: Path) -> Lab:
     if not (path.name.isidentifier() and (path / "__init__.py").is_file()):
-        raise SetupError(
-            f"{path} is imported as a package: it needs an __init__.py, and a name of letters, digits and _."
-        )
+        raise SetupError(f"{path} needs an __init__.py, and a name of letters, digits and _, to be imported.")
     loaded = sys.modules.get(f"labs.{path.name}")
     if loaded and Path(loaded.__path__[0]).resolve() != path:
         raise SetupError(f"{path}: another lab of this name is already loaded, from {loaded.__path__[0]}.")

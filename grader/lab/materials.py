@@ -10,9 +10,9 @@ from grader.lab import derived, planning
 from grader.lab.declaration import Problem
 from grader.lab.folder import LabFolder
 from grader.lab.judge import LabJudge
-from grader.lab.mender import with_slip_search
+from grader.lab.mender import LabMender
 from grader.marking.errors import SetupError
-from grader.marking.judging.assignment import Assignment, MarkedProblem, problems_to_mark
+from grader.marking.judging.assignment import Assignment, MarkedProblem, PreparedJudge, problems_to_mark
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
 from grader.student.core.hashing import digest
@@ -73,7 +73,7 @@ class LabMaterials:
                 title=problem.title,
                 points=problem.points,
                 fingerprint=digest(folder.name, problem.id, secret, version),
-                prepare=lambda: with_slip_search(judge()),
+                prepare=lambda: PreparedJudge(judge(), LabMender(judge()).find_slips),
                 again=lambda link, record: judge().again(link, record),
             )
 
@@ -84,6 +84,4 @@ class LabMaterials:
 
     def _refuse(self, cases: Path | None) -> None:
         if cases:
-            raise SetupError(
-                f"--cases is for the Pac-Man assignment. The lab '{self.folder.name}' makes its own."
-            )
+            raise SetupError(f"--cases is for Pac-Man. The lab '{self.folder.name}' makes its own.")

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
 
 from grader.lab.judge import LabJudge, TableJudge
 from grader.lab.planning import NO_SLIPS, WEAK_PLAY
 from grader.marking.errors import MarkerFault
-from grader.marking.judging.assignment import PreparedJudge
 from grader.repair.link import EditedLink
 from grader.repair.proof import Mender
 from grader.repair.search import BROKEN, RIGHT, WRONG, PracticeCase
@@ -46,17 +45,11 @@ class LabMender(Mender):
         lab_link = LabLink(link, self._judge.references)
         if lab_link.require(self._judge.problem.functions):
             return []
-        columns = (
-            [
-                PracticeCase(
-                    partial(_level, link, lab_link, check.plan, case),
-                    round(_STEPS_PER_SECOND * check.plan.seconds),
-                )
-                for case in check.public
-            ]
-            for check in self._tables
-        )
-        return [case for row in zip_longest(*columns) for case in row if case]
+        in_turn = zip_longest(*([(check.plan, case) for case in check.public] for check in self._tables))
+        return [
+            PracticeCase(partial(_level, link, lab_link, plan, case), round(_STEPS_PER_SECOND * plan.seconds))
+            for plan, case in filter(None, chain(*in_turn))
+        ]
 
     def candidates(
         self, source: SourceFile, sources: Sequence[SourceFile], findings: Sequence[Finding]
@@ -70,10 +63,6 @@ class LabMender(Mender):
 
     def foresaw(self, symptom: Finding, edit: Candidate) -> bool:
         return any(symptom.code in check.plan.mistakes for check in self._tables)
-
-
-def with_slip_search(judge: LabJudge) -> PreparedJudge:
-    return PreparedJudge(judge, LabMender(judge).find_slips)
 
 
 def _faults(findings: Sequence[Finding]) -> set[str]:

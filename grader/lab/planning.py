@@ -4,16 +4,16 @@ import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
+from dataclasses import fields, replace
+from typing import Any, TypeVar
 
 from grader.kits.building import plan_for
 from grader.kits.sources import edited
-from grader.lab.declaration import Match, Mistake, Problem, Table, Trace
+from grader.lab.declaration import Match, Problem, Table, Trace
 from grader.lab.folder import LabFolder, describe_error
 from grader.marking.errors import SetupError
 from grader.marking.settings import Settings
-from grader.student.core.plan import DamagedFile, Plan, ProblemPlan, SlipPlan
+from grader.student.core.plan import DamagedFile, Plan, ProblemPlan
 from grader.student.home.kit import PLAN_FILE
 from grader.student.lab.lines import Mean, WinRate
 from grader.student.lab.link import LabLink, LocalLink
@@ -24,6 +24,7 @@ from grader.student.runner.plain import encode, plain
 
 NO_SLIPS = {"not-written", "missing-file", "missing-function"}  # no edit is looked for
 WEAK_PLAY = {WinRate.code, Mean.code}  # an edit that played better would be tuning
+P = TypeVar("P", TablePlan, MatchPlan)
 
 
 def set_points(folder: LabFolder, settings: Settings) -> dict[str, float]:
@@ -39,80 +40,54 @@ def set_points(folder: LabFolder, settings: Settings) -> dict[str, float]:
 
 
 def lab_plan(folder: LabFolder, settings: Settings) -> Plan:
-    def planned(problem: Problem) -> ProblemPlan:
-        checks = [
-            _for_the_kit(folder, table_plan(folder, problem, check))
-            if isinstance(check, Table)
-            else match_plan(folder, problem, check)
-            for check in problem.checks
-        ]
-        return ProblemPlan(problem.id, problem.title, problem.points, problem.functions, checks)
+    def for_the_kit(problem: Problem, check: Table | Match) -> TablePlan | MatchPlan:
+        if isinstance(check, Match):
+            return match_plan(folder, problem, check)
+        plan = table_plan(folder, problem, check)
+        return replace(plan, judge="") if plan.judge and not _is_public(folder, plan.judge) else plan
 
-    problems = [planned(folder.problem(id)) for id in set_points(folder, settings)]
-    plan = plan_for(settings, [f"{problem.id}.py" for problem in problems], problems)
-    slips = SlipPlan(settings.slips.cost, sorted(NO_SLIPS | WEAK_PLAY)) if settings.slips.search else None
-    return replace(plan, library=list(folder.library), slips=slips)
+    problems = [
+        ProblemPlan(p.id, p.title, p.points, p.functions, [for_the_kit(p, check) for check in p.checks])
+        for p in map(folder.problem, set_points(folder, settings))
+    ]
+    plan = plan_for(settings, [f"{problem.id}.py" for problem in problems], problems, NO_SLIPS | WEAK_PLAY)
+    return replace(plan, library=list(folder.library))
 
 
 def table_plan(folder: LabFolder, problem: Problem, check: Table) -> TablePlan:
-    judge = _name(check.judge) if check.judge else None
-    if judge and "<" in judge:
-        raise SetupError(
-            f"{folder.path / 'lab.py'}: the judge of '{check.name}' must stand at the top level of a module."
-        )
-    return TablePlan(
-        name=check.name,
-        share=_share(problem, check),
-        seconds=check.seconds,
-        is_trace=isinstance(check, Trace),
-        probe=_public_name(folder, check.probe),
-        tolerance=check.tolerance,
-        mistakes={mistake.code: mistake.message for mistake in check.mistakes},
-        hint=_public_name(folder, check.hint),
-        show=_public_name(folder, check.show),
-        replay=_public_name(folder, check.replay),
-        judge=judge,
+    if "<" in (judge := _name(check.judge)):
+        raise folder.fault(f"the judge of '{check.name}' must stand at the top level of a module.")
+    names = _public_names(folder, probe=check.probe, hint=check.hint, show=check.show, replay=check.replay)
+    mistakes = {mistake.code: mistake.message for mistake in check.mistakes}
+    is_trace = isinstance(check, Trace)
+    return _planned(
+        TablePlan, problem, check, is_trace=is_trace, mistakes=mistakes, judge=judge or None, **names
     )
-
-
-def _for_the_kit(folder: LabFolder, plan: TablePlan) -> TablePlan:
-    return replace(plan, judge="") if plan.judge and not _is_public(folder, plan.judge) else plan
 
 
 def match_plan(folder: LabFolder, problem: Problem, check: Match) -> MatchPlan:
-    return MatchPlan(
-        name=check.name,
-        share=_share(problem, check),
-        seconds=check.seconds,
-        title=check.title or check.name,
-        seat=_public_name(folder, check.seat),
-        practice=_public_name(folder, check.practice or check.play),
-        practice_setup=_public_name(folder, check.practice_setup or check.setup),
-        options=plain(check.options),
-        line=check.line,
-        forfeit=check.forfeit,
-        keep_seat=check.keep_seat,
-        seat_seconds=check.seat_seconds,
-    )
+    practice, setup = check.practice or check.play, check.practice_setup or check.setup
+    names = _public_names(folder, seat=check.seat, practice=practice, practice_setup=setup)
+    title, options = check.title or check.name, plain(check.options)
+    return _planned(MatchPlan, problem, check, title=title, options=options, **names)
 
 
-def _share(problem: Problem, check: Table | Match) -> float:
-    return check.share / sum(each.share for each in problem.checks)
+def _planned(kind: type[P], problem: Problem, check: Table | Match, **given: object) -> P:
+    """Make a check's plan. A field that is not given is the check's own, of the same name."""
+    values = vars(check) | given | {"share": check.share / sum(each.share for each in problem.checks)}
+    return kind(**{field.name: values[field.name] for field in fields(kind)})
 
 
-def _public_name(folder: LabFolder, function: Callable[..., object] | None) -> str:
-    if function is None:
-        return ""
-    if not _is_public(folder, name := _name(function)):
-        raise SetupError(
-            f"{folder.path / 'lab.py'}: students need {name.replace(':', '.')}, "
-            "so it must stand at the top level of a public module."
-        )
-    return name
+def _public_names(folder: LabFolder, **functions: Callable[..., object] | None) -> dict[str, str]:
+    names = {key: _name(function) for key, function in functions.items()}
+    for name in (name.replace(":", ".") for name in names.values() if name and not _is_public(folder, name)):
+        raise folder.fault(f"students need {name}, so it must stand at the top level of a public module.")
+    return names
 
 
-def _name(function: Callable[..., object]) -> str:
-    return f"{getattr(function, '__module__', '')}:{getattr(function, '__qualname__', '<partial>')}"
+def _name(function: Callable[..., object] | None) -> str:
+    path = getattr(function, "__qualname__", "<partial>")
+    return f"{getattr(function, '__module__', '')}:{path}" if function else ""
 
 
 def _is_public(folder: LabFolder, name: str) -> bool:
@@ -141,14 +116,10 @@ def answered(folder: LabFolder, check: TablePlan, cases: Iterable[Any]) -> list[
     link = model_link(folder)
     result = [Case(given, link.probe(check.probe, given)) for given in map(plain, cases)]
     if not result or '{"$type":' in encode(result):
-        raise SetupError(
-            f"{folder.name}: '{check.name}' needs cases, which like its values must be plain data."
-        )
-    if check.judge:
-        for complaint in filter(None, (complaint_about(check.judge, case, case.expected) for case in result)):
-            raise SetupError(
-                f"{folder.name}: the judge of '{check.name}' rejects the model answer: {complaint}"
-            )
+        raise folder.fault(f"'{check.name}' needs cases, which like its values must be plain data.")
+    for case in result:
+        if complaint := check.judge and complaint_about(check.judge, case, case.expected):
+            raise folder.fault(f"the judge of '{check.name}' rejects the model answer: {complaint}")
     return result
 
 
@@ -169,31 +140,22 @@ def stored_files(folder: LabFolder) -> dict[str, str]:
     """Make every file of the lab's test_cases, by name."""
     files = {PLAN_FILE: lab_plan(folder, Settings()).to_json()}
     for problem in folder.lab.problems:
-        for check in problem.checks:
-            if isinstance(check, Table):
-                with authors_errors(folder, f"making the public cases of {problem.id} '{check.name}'"):
-                    cases = _public_cases(folder, problem, check)
-                    files[cases_file(problem.id, check.name)] = cases_text(cases)
+        for check in (check for check in problem.checks if isinstance(check, Table)):
+            with authors_errors(folder, f"making the public cases of {problem.id} '{check.name}'"):
+                files[cases_file(problem.id, check.name)] = cases_text(_public_cases(folder, problem, check))
     return files
 
 
 def _public_cases(folder: LabFolder, problem: Problem, check: Table) -> list[Case]:
+    """Each case has the digest of the wrong value that each declared mistake gives for it."""
     plan = table_plan(folder, problem, check)
     cases = answered(folder, plan, [*check.examples, *check.cases(public_stream(problem.id, check.name))])
     for mistake in check.mistakes:
-        for index, digest in _wrong_values(folder, plan, cases, mistake).items():
-            cases[index] = replace(cases[index], mistakes={**cases[index].mistakes, mistake.code: digest})
+        link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
+        attempts = attempt_cases(LabLink(link), plan, cases)
+        if not (wrong := [each for each in attempts if each.difference]):
+            crash = next((f" It raises {each.stop.message}." for each in attempts if each.stop), "")
+            raise folder.fault(f"no public case of '{check.name}' shows the mistake '{mistake.code}'.{crash}")
+        for each in wrong:
+            each.case.mistakes[mistake.code] = each.digest
     return cases
-
-
-def _wrong_values(folder: LabFolder, check: TablePlan, cases: list[Case], mistake: Mistake) -> dict[int, str]:
-    """The digest of each wrong value that a mistake gives, by the index of its case."""
-    link = LocalLink(edited(folder.model_answer(), *mistake.edits), f"<{mistake.code}>/", explain=repr)
-    attempts = attempt_cases(LabLink(link), check, cases)
-    wrong = {each.number - 1: each.digest for each in attempts if each.difference}
-    if not wrong:
-        crash = next((f" It raises {each.stop.message}." for each in attempts if each.stop), "")
-        raise SetupError(
-            f"{folder.name}: no public case of '{check.name}' shows the mistake '{mistake.code}'.{crash}"
-        )
-    return wrong

@@ -24,24 +24,24 @@ from grader.student.lab.match import MatchSeries, Played
 
 
 def folder_of(lab: str) -> LabFolder:
-    """Load a lab, given its name or its folder's path."""
+    """Load a lab, given its name or its folder's path: `folder_of("snake").lab.title`."""
     if not (path := lab_path(lab)):
         raise SetupError(f"'{lab}' is not a lab.")
     return lab_folder(path)
 
 
 def model_answer(lab: str) -> dict[str, str]:
-    """The source of each file of the model answer, by file name."""
+    """The source of each file of the model answer: `model_answer("snake")["p2.py"]`."""
     return folder_of(lab).model_answer()
 
 
 def starters(lab: str) -> dict[str, str]:
-    """The source of each starter, by file name."""
+    """The source of each starter: `starters("snake")["p2.py"]`."""
     return folder_of(lab).starters()
 
 
 def mistakes(lab: str) -> dict[str, Mistake]:
-    """The mistakes that the lab's tables declare, by code."""
+    """The mistakes that the lab's tables declare, by code: `mistakes("snake")["no-stop"].edits`."""
     checks = (check for problem in folder_of(lab).lab.problems for check in problem.checks)
     return {each.code: each for check in checks if isinstance(check, Table) for each in check.mistakes}
 
@@ -54,9 +54,9 @@ def mark(
     games: int | None = None,
     slips: bool = False,
 ) -> StudentResult:
-    """Mark these files, contained as in a real marking, but with no search for slips unless it is asked for.
+    """Mark files, contained as in a real marking: `mark("snake", files, only=["p2"]).total`.
 
-    `games` cuts every match short.
+    `games` cuts every match short. Slips are searched for only if that is asked for.
     """
     assignment = _assignment(lab, secret)
     wanted = {folder_of(lab).problem(problem_id).id for problem_id in only}
@@ -71,19 +71,19 @@ def mark(
 def mark_edit(
     lab: str, edits: Sequence[Edit], secret: str = "test", games: int | None = None
 ) -> ProblemResult:
-    """Mark the model answer with these edits, on the problem whose file the first one changes."""
+    """Mark the edited model answer, on the first edit's problem: `mark_edit("snake", [edit]).points`."""
     problem = edits[0].file.removesuffix(".py")
     return mark(lab, edited(model_answer(lab), *edits), [problem], secret, games).problems[problem]
 
 
 def matches(lab: str) -> dict[tuple[str, str], Match]:
-    """The lab's matches, by problem and name."""
+    """The lab's matches, by problem and name: `matches("snake")["p4", "random"].line`."""
     checks = ((problem.id, check) for problem in folder_of(lab).lab.problems for check in problem.checks)
     return {(problem, check.name): check for problem, check in checks if isinstance(check, Match)}
 
 
 def series(lab: str, problem: str, match: str, secret: str | None) -> MatchSeries:
-    """A match's marked games or, with no secret, its practice games. Making this runs the match's `setup`."""
+    """Set up a match's marked games or, with no secret, practice: `series("snake", "p4", "random", None)`."""
     parts = folder_of(lab), folder_of(lab).problem(problem), matches(lab)[problem, match]
     if secret is None:
         return MatchSeries.for_practice(problem, planning.match_plan(*parts))
@@ -93,7 +93,7 @@ def series(lab: str, problem: str, match: str, secret: str | None) -> MatchSerie
 def played(
     lab: str, games_of: MatchSeries, games: int, files: Mapping[str, str] | None = None
 ) -> list[Played]:
-    """Play games in this process, with no limits and no early stop; by default with the model answer."""
+    """Play here, with no limits, by default as the model answer: `played("snake", games_of, 10)[0].score`."""
     link = planning.model_link(folder_of(lab), files)
     return [games_of.play(link, number) for number in range(1, games + 1)]
 
@@ -106,7 +106,7 @@ def scores(
     files: Mapping[str, str] | None = None,
     secret: str | None = "bench",
 ) -> list[float]:
-    """Play a match's games as `played` does, and return their scores."""
+    """The scores of games that are `played`: `fmean(scores("snake", "p4", "random", 100))`."""
     return [game.score for game in played(lab, series(lab, problem, match, secret), games, files)]
 
 

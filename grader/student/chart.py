@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 
@@ -64,7 +64,7 @@ def log_axis(values: Sequence[float], start: float, end: float) -> Axis:
 
 @dataclass(frozen=True)
 class Series:
-    """One line of a chart."""
+    """One line of a chart: `Series("wins", [(1, 0.2), (3, 0.8)])`."""
 
     name: str  # keeps its colour and marker from panel to panel
     points: Sequence[tuple[float, float]]
@@ -73,16 +73,15 @@ class Series:
 
     def __post_init__(self) -> None:
         if self.intervals and len(self.intervals) != len(self.points):
-            raise ValueError(
-                f"{self.name} has {len(self.points)} points but {len(self.intervals)} intervals."
-            )
+            counts = f"{len(self.points)} points but {len(self.intervals)} intervals"
+            raise ValueError(f"{self.name} has {counts}.")
         if not all(math.isfinite(number) for pair in (*self.points, *self.intervals) for number in pair):
             raise ValueError(f"{self.name} has a number that is not finite.")
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One pair of axes, and the lines drawn on it."""
+    """One pair of axes, and the lines drawn on it: `Panel([wins], "k", "Win rate")`."""
 
     series: Sequence[Series]
     x_label: str = ""
@@ -95,7 +94,7 @@ class Panel:
 
 
 def line_chart(panels: Sequence[Panel], title: str = "", columns: int | None = None) -> str:
-    """Draw panels as one SVG image, in rows of `columns` (by default up to three), over one legend."""
+    """Draw panels as SVG text, in rows of `columns` over one legend: `line_chart([panel], "Learning")`."""
     if not panels or not all(any(series.points for series in panel.series) for panel in panels):
         raise ValueError("A chart needs a panel, and each panel needs a point.")
     columns = min(columns or (2 if len(panels) == 4 else 3), len(panels))
@@ -110,13 +109,13 @@ def line_chart(panels: Sequence[Panel], title: str = "", columns: int | None = N
         parts.append(f'<g transform="translate({left} {top + row * panel_height})">')
         parts += [*_panel(panel, list(named), panel_width, panel_height), "</g>"]
     bottom = top + math.ceil(len(panels) / columns) * panel_height
-    legend = _legend_rows(filter(None, named), width - 2 * _MARGIN)
-    for row, names in enumerate(legend):
-        x, y = (width - sum(map(_entry_width, names))) / 2, bottom + (row + 0.5) * _LINE
-        for name in names:
-            parts += _legend_entry(named[name], list(named).index(name), x, y)
-            x += _entry_width(name)
-    height = bottom + len(legend) * _LINE + _MARGIN // 2
+    x, height = math.inf, bottom + _MARGIN // 2
+    for style, series in (entry for entry in enumerate(named.values()) if entry[1].name):
+        entry_width = 56 + _LETTER_WIDTH * len(series.name)
+        if x + entry_width > width - _MARGIN:  # the legend needs another row
+            x, height = 3 * _MARGIN, height + _LINE
+        parts += _legend_entry(series, style, x, height - (_MARGIN + _LINE) / 2)
+        x += entry_width
     description = title or ", ".join(panel.title or panel.y_label for panel in panels)
     opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
@@ -181,19 +180,6 @@ def _references(levels: Mapping[str, float], y_axis: Axis, left: float, right: f
         outlined = f'fill="{_DIM}" stroke="#fff" stroke-width="4" paint-order="stroke"'
         yield _text(name, x, y - 6, outlined, "end")
         previous_y, x = y, x - _LETTER_WIDTH * (len(name) + 1)
-
-
-def _legend_rows(names: Iterable[str], width: float) -> list[list[str]]:
-    rows: list[list[str]] = []
-    for name in names:
-        if not rows or sum(map(_entry_width, [*rows[-1], name])) > width:
-            rows.append([])
-        rows[-1].append(name)
-    return rows
-
-
-def _entry_width(name: str) -> float:
-    return 56 + _LETTER_WIDTH * len(name)
 
 
 def _legend_entry(series: Series, style: int, x: float, y: float) -> Iterator[str]:

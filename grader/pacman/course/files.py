@@ -17,7 +17,7 @@ from grader.pacman.game.situations import Rule, rules_in_game
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.slips.mender import NO_SLIPS
 from grader.pacman.variants import variant_of
-from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
+from grader.student.core.plan import Plan, ProblemPlan
 from grader.student.pacman.audit import faults
 from grader.student.pacman.checks import alpha_beta
 from grader.student.pacman.checks.exact import ExactCheck
@@ -101,8 +101,7 @@ def build_plan(settings: Settings, cases: Path = TEST_CASES) -> Plan:
         functions = judge.spec.spellings
         problems.append(ProblemPlan(problem.id, problem.title, problem.points, functions, judge.checks))
     never = NO_SLIPS | _CHARGED_BY_THE_SCALE | (alpha_beta.REFUSALS if settings.alpha_beta.share else set())
-    slips = SlipPlan(settings.slips.cost, sorted(never)) if settings.slips.search else None
-    return replace(plan_for(settings, assignment.files, problems), reader=READER, slips=slips)
+    return replace(plan_for(settings, assignment.files, problems, never), reader=READER)
 
 
 def plan_text(plan: Plan) -> str:

@@ -80,33 +80,35 @@ class _Report:
         return least, most
 
 
-def _reports(
-    files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str], progress: Progress
-) -> Iterator[_Report]:
-    for problem in (problem for problem in kit.plan.problems if not only or problem.id in only):
-        progress.status, started = f"checking {problem.id}", time.monotonic()
-        checks, advice = kit.check_problem(files, problem, folder)
-        yield _Report(problem, checks, advice, kit.plan.slips, time.monotonic() - started)
-
-
-def check(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = ()) -> dict[str, bool]:
+def check(
+    files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str] = (), as_json: bool = False
+) -> dict[str, bool]:
     """Check files that came from `folder`, and tell of each problem whether it passed."""
     reports = []
     with Progress() as progress:
-        for report in _reports(files, kit, folder, only, progress):
-            reports.append(report)
-            if details := list(_details(report)):
+        for problem in (problem for problem in kit.plan.problems if not only or problem.id in only):
+            progress.status, started = f"checking {problem.id}", time.monotonic()
+            checks, advice = kit.check_problem(files, problem, folder)
+            reports.append(_Report(problem, checks, advice, kit.plan.slips, time.monotonic() - started))
+            if not as_json and (details := "\n\n".join(_details(reports[-1]))):
                 progress.clear()
-                print(f"{report.problem.id}: {report.problem.title}")
-                print(textwrap.indent("\n\n".join(details), "  "), end="\n\n", flush=True)
+                print(f"{problem.id}: {problem.title}\n{textwrap.indent(details, '  ')}\n", flush=True)
+    warnings = list(source_warnings(files, kit.plan, folder))
+    if as_json:
+        print(json.dumps(_student_as_json(os.path.basename(folder), reports, warnings), indent=1))
+    else:
+        _print_summary(reports, kit, warnings)
+    return {report.problem.id: report.passed for report in reports}
+
+
+def _print_summary(reports: list[_Report], kit: Kit, warnings: list[str]) -> None:
     print(*_table(reports), "", kit.marker_only, sep="\n")
-    if warnings := list(source_warnings(files, kit.plan, folder)):
+    if warnings:
         print("", *(f"{paint('warning:', YELLOW)} {warning}" for warning in warnings), sep="\n")
     failed = next((report for report in reports if not report.passed), None)
     if failed and (step := failed.next_step):  # again, since a terminal shows the end
         commands = [part for part in step.details if part.kind == "command"]
         print(f"\nStart with {failed.problem.id}, {step.title}. {as_text(commands)}")
-    return {report.problem.id: report.passed for report in reports}
 
 
 def _blank(checked: Checked) -> Finding | None:
@@ -164,23 +166,18 @@ def _range(least: float, most: float) -> str:
     return " to ".join(dict.fromkeys(f"{round(points, 1):g}" for points in (least, most)))
 
 
-def check_as_json(files: dict[str, bytes], kit: Kit, folder: str, only: Collection[str]) -> dict[str, bool]:
-    """The same, printed as one object that is shaped like a student in results.json."""
-    with Progress() as progress:
-        reports = list(_reports(files, kit, folder, only, progress))
+def _student_as_json(name: str, reports: list[_Report], warnings: list[str]) -> dict[str, Any]:
+    """It is shaped like a student in results.json."""
     problems = {report.problem.id: _problem_as_json(report) for report in reports}
-    warnings = [Finding("warning", warning) for warning in source_warnings(files, kit.plan, folder)]
-    student = {
-        **dict.fromkeys(("id", "name"), os.path.basename(folder)),
+    return {
+        **dict.fromkeys(("id", "name"), name),
         "total": round(sum(problem["points"] for problem in problems.values()), 2),
         "out_of": sum(report.problem.points for report in reports),
         "review": [],
-        "findings": [_finding_as_json(warning, 0) for warning in warnings],
+        "findings": [_finding_as_json(Finding("warning", warning), 0) for warning in warnings],
         "problems": problems,
         "estimate": [round(points, 2) for points in _total(reports)],
     }
-    print(json.dumps(student, indent=1))
-    return {report.problem.id: report.passed for report in reports}
 
 
 def _problem_as_json(report: _Report) -> dict[str, Any]:

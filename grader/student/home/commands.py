@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 
 from grader.student.core.plan import Plan, ProblemPlan, is_named
 from grader.student.core.versions import RUNNING
-from grader.student.home.check import Kit, check, check_as_json
+from grader.student.home.check import Kit, check
 from grader.student.home.course import SIGNATURE, kit_settings, record_of
 from grader.student.home.kit import KIT_FOLDER, UsageError
 from grader.student.home.sources import missing_file, read_submission, wrong_kinds_in
@@ -30,18 +30,16 @@ def check_command(argv: list[str], find_kit: FindKit) -> int:
     words = " ".join(arguments.problems).replace(",", " ").split()
     only = [problem_named(word, kit.plan).id for word in words]
     folder, files = find_files(arguments.folder, kit.plan)
-    passed = (check_as_json if arguments.json else check)(files, kit, folder, only)
+    passed = check(files, kit, folder, only, arguments.json)
     return 0 if all(passed.values()) else 1
 
 
 def pack_command(argv: list[str], find_kit: FindKit) -> int:
     """Write the zip and test it. Succeeds once it is written: unfinished work can be submitted too."""
-    arguments = command_parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.").parse_args(
-        argv
-    )
-    kit = find_kit(arguments.folder or os.curdir)
-    plan = kit.plan
-    folder, files = find_files(arguments.folder, plan)
+    parser = command_parser("pack", f"Write {ZIP_NAME} into the current folder, and test it.")
+    named = parser.parse_args(argv).folder
+    kit = find_kit(named or os.curdir)
+    plan, (folder, files) = kit.plan, find_files(named, kit.plan)
     if missing := [name for name in plan.files if name not in files]:
         heading = f"Nothing was written, because {folder} has no {', '.join(missing)}."
         advice = dict.fromkeys(missing_file(name, folder, plan) for name in missing)

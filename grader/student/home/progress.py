@@ -16,7 +16,6 @@ class Progress:
 
     def __init__(self, status: str = "") -> None:
         self.status = status
-        self._stream = sys.stderr
         self._width_shown = 0
         self._started = time.monotonic()
         self._done = threading.Event()
@@ -35,7 +34,7 @@ class Progress:
     def clear(self) -> None:
         with self._lock:
             if self._width_shown:
-                print(f"\r{' ' * self._width_shown}\r", end="", file=self._stream, flush=True)
+                print(f"\r{' ' * self._width_shown}\r", end="", file=sys.stderr, flush=True)
             self._width_shown = 0
 
     def _run(self) -> None:
@@ -43,9 +42,9 @@ class Progress:
         while not self._done.wait(pause):
             line = f"{self.status} ({time.monotonic() - self._started:.0f} s)"
             with self._lock:
-                if self._stream.isatty():
-                    print(f"\r{line:<{self._width_shown}}", end="", file=self._stream, flush=True)
+                if sys.stderr.isatty():
+                    print(f"\r{line:<{self._width_shown}}", end="", file=sys.stderr, flush=True)
                     self._width_shown, pause = len(line), _SECONDS_BETWEEN_UPDATES
                 else:
-                    print(line, file=self._stream, flush=True)
+                    print(line, file=sys.stderr, flush=True)
                     pause = _SECONDS_BETWEEN_LOG_LINES

@@ -15,12 +15,12 @@ _chance_below = NormalDist().cdf
 
 @dataclass(frozen=True)
 class WinRate:
-    """A pass line for scores of 1 or 0. `good` and `poor` are the two known players' cautious win rates."""
+    """A pass line for scores of 1 or 0: `WinRate(line=0.85, floor=0.6, games=60, good=0.97, poor=0.55)`."""
 
     line: float  # full marks from here
     floor: float  # no marks up to here
     games: int
-    good: float
+    good: float  # the two known players' cautious win rates
     poor: float
 
     code = "win-rate"
@@ -71,7 +71,7 @@ class WinRate:
 
 @dataclass(frozen=True)
 class Measured:
-    """A player's scores, as a benchmark found them."""
+    """A player's scores, as a benchmark found them: `Measured(mean=7754, sd=2338, games=100)`."""
 
     mean: float
     sd: float  # of one game
@@ -80,7 +80,7 @@ class Measured:
 
 @dataclass(frozen=True)
 class Mean:
-    """A pass line for the mean of any scores, or of differences from a baseline's on the same games."""
+    """A pass line for the mean of any scores: `Mean(5200, 2300, 40, good=REFERENCE, poor=BASELINE)`."""
 
     line: float
     floor: float

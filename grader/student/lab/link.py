@@ -41,7 +41,7 @@ class Stop(Exception):
 
 
 class Illegal(Stop):
-    """A referee forfeits the game for an answer that is not allowed: `raise Illegal("That heap is empty.")`."""
+    """Forfeits the game, for an answer that is not allowed: `raise Illegal("That heap is empty.")`."""
 
     def __init__(self, message: str) -> None:
         super().__init__("illegal-answer", message)

@@ -12,8 +12,8 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from grader.student.core.finding import Checked, Finding, Part, method, words
-from grader.student.lab.comparing import shown
 from grader.student.core.link import Allowance
+from grader.student.lab.comparing import shown
 from grader.student.lab.link import Illegal, LabLink, Stop, not_written
 from grader.student.lab.plan import MatchPlan
 from grader.student.runner.lab_calls import resolve

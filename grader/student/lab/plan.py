@@ -17,7 +17,7 @@ from grader.student.runner.plain import encode
 class Case:
     given: Any
     expected: Any
-    mistakes: Mapping[str, str] = field(default_factory=dict)  # code -> the digest of that mistake's value
+    mistakes: dict[str, str] = field(default_factory=dict)  # code -> the digest of that mistake's value
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typing import Any
 
 from grader.student.core.answer import STOPPED
 from grader.student.core.finding import Checked, Finding, Part, picture, words
-from grader.student.lab import comparing
 from grader.student.core.link import Allowance
+from grader.student.lab import comparing
 from grader.student.lab.link import LabLink, Stop, not_written
 from grader.student.lab.plan import Case, TablePlan
 from grader.student.runner.lab_calls import resolve

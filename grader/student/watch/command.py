@@ -26,9 +26,9 @@ def show_scene(
     start: int | None = None,
     speed: float = DEFAULT_SPEED,
     step: bool = False,
-    note: str = "",
+    note: str = "",  # printed afterwards
 ) -> None:
-    """Play a recording in the terminal, or write it to the file `page`. Then print the note, if any."""
+    """Play a recording in the terminal, or write its page: `show_scene(game, "Game 1", page="game.html")`."""
     if not speed >= 0.1:
         raise NothingToWatch("--speed is in turns a second, and must be at least 0.1.")
     if start is not None and start < 0:
@@ -36,11 +36,11 @@ def show_scene(
     try:
         if page is None:
             scene_terminal.replay(upgrade(recording), start, speed, step, title)
-        elif start is None or "difference" in recording:
-            write_page(replay_page(recording, title), page)
         else:
-            turn = min(start, recording["actual"]["turns"])
-            write_page(replay_page({**recording, "turn": turn}, title), page)
+            opening = {} if start is None else {"turn": min(start, recording["actual"]["turns"])}
+            write_page(
+                replay_page(recording if "difference" in recording else recording | opening, title), page
+            )
         if note:
             print(note)
         sys.stdout.flush()
@@ -53,7 +53,7 @@ def add_viewing_options(parser: argparse.ArgumentParser) -> None:
     add("--page", metavar="FILE.html", help="write a web page, and do not play in the terminal")
     add("--from", metavar="TURN", type=int, dest="start", help="start at this turn")
     add(
-        "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second (default %(default)g)"
+        "--speed", metavar="N", type=float, default=DEFAULT_SPEED, help="turns a second; %(default)g if unset"
     )
     add("--step", action="store_true", help="wait for Enter after each turn")
 

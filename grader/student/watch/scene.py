@@ -24,7 +24,7 @@ Shading = Union[Mapping[Cell, float], Collection[Cell]]  # heat from 0 to 1, or 
 
 @dataclass(frozen=True)
 class Look:
-    """How a tile or a piece is drawn."""
+    """How a tile or a piece is drawn: `Look("disc", "orange", "C")`."""
 
     shape: str
     colour: str = "white"
@@ -40,7 +40,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Layer:
-    """An overlay that the viewer can switch on and off. Shading, notes and pieces can belong to one."""
+    """An overlay with a switch, to which shading, notes and pieces can belong: `Layer("Scent", "green")`."""
 
     name: str
     colour: str = "white"
@@ -51,7 +51,7 @@ class Layer:
 
 
 class Piece(NamedTuple):
-    """Something that stands on the tiles and can move."""
+    """Something that stands on the tiles and can move: `Piece("cat", (1, 4), CAT)`."""
 
     name: str  # the same from frame to frame, so that it glides
     cell: tuple[float, float]
@@ -64,7 +64,7 @@ class Piece(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """The whole picture at one moment."""
+    """The whole picture at one moment: `Frame(["%%%", "% %"], [cat], {"Score": 3})`."""
 
     tiles: Sequence[str]  # a string for each row
     pieces: Sequence[Piece] = ()  # later ones are on top
@@ -75,7 +75,7 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """What stays the same throughout a game."""
+    """What stays the same throughout a game: `Scene({"%": Look("wall", "blue")}, title="A chase")`."""
 
     tiles: Mapping[str, Look] = field(default_factory=dict)  # any other is floor; in the text style, itself
     style: str = "grid"
@@ -106,10 +106,8 @@ class Scene:
         for piece in frame.pieces:
             for row, column in (piece.cell, *piece.trail):
                 if not (0 <= row <= rows - 1 and 0 <= column <= columns - 1):
-                    raise ValueError(
-                        f"{piece.name} is at row {row}, column {column}, "
-                        f"off a board of {rows} rows and {columns} columns."
-                    )
+                    board = f"a board of {rows} rows and {columns} columns"
+                    raise ValueError(f"{piece.name} is at row {row}, column {column}, off {board}.")
 
 
 def _require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:

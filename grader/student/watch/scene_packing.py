@@ -80,15 +80,15 @@ def from_plain(plain: Plain) -> Frame:
 
 
 def _plain_piece(piece: Piece) -> Plain:
-    return {
+    plain = {
+        **piece._asdict(),
         "cell": list(piece.cell),
         "look": vars(piece.look),
-        "facing": piece.facing,
-        "trail": [list(cell) for cell in piece.trail],
         "faint": bool(piece.faint),
-        "notes": {layer: str(note) for layer, note in piece.notes.items()},
-        "layer": piece.layer,
     }
+    del plain["name"]
+    notes = {layer: str(note) for layer, note in piece.notes.items()}
+    return {**plain, "trail": list(map(list, piece.trail)), "notes": notes}
 
 
 def _piece(name: str, plain: Plain) -> Piece:
@@ -98,15 +98,11 @@ def _piece(name: str, plain: Plain) -> Piece:
 
 def _shading_text(cells: Shading, rows: int, columns: int) -> str:
     """Write a layer's shading as text. Heat may be a student's answer, so what cannot be drawn is dropped."""
-    if isinstance(cells, Mapping):
-        letters = {
-            cell: _HEATS[round(-math.log2(min(heat, 1)))] for cell, heat in cells.items() if heat > _FAINTEST
-        }
-    else:
-        letters = dict.fromkeys(cells, _TINT)
+    heats = cells if isinstance(cells, Mapping) else None
     parts, next_place = [], 0
-    for (row, column), letter in sorted(letters.items()):
-        if 0 <= row < rows and 0 <= column < columns:
+    for row, column in sorted(set(cells)):
+        if 0 <= row < rows and 0 <= column < columns and (not heats or heats[row, column] > _FAINTEST):
+            letter = _HEATS[round(-math.log2(min(heats[row, column], 1)))] if heats else _TINT
             place = row * columns + column
             parts.append(f"{place - next_place or ''}{letter}")
             next_place = place + 1

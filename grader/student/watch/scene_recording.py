@@ -8,26 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
-from grader.student.watch.scene import Frame, Piece, Scene
+from grader.student.watch.scene import Frame, Scene
 from grader.student.watch.scene_packing import Plain, from_plain, pack, to_plain, unpack
 
 FORMAT = 1
 _MOST_BYTES = 300_000
 _SHRINK = 0.8  # of the frames that should just fit; any nearer to 1, and a game could take many tries
 
-
-class _AllFrames(NamedTuple):
-    frames: list[Plain]
-    ending: str
-
-    @property
-    def turns(self) -> int:
-        return len(self.frames) - 1
-
-    def at(self, turn: int) -> tuple[Plain | None, str]:
-        return self.frames[turn] if turn <= self.turns else None, self.ending if turn == self.turns else ""
+_Moment = tuple[Plain, str]  # a frame and, if it is the game's last, how the game ended
 
 
 def record_scene(
@@ -40,20 +30,23 @@ def record_scene(
     turn: int | None = None,
     most_bytes: int = _MOST_BYTES,
 ) -> dict[str, Any]:
-    """Record a game from its frames, of which frame 0 is the opening.
+    """Record a game, whose first frame is the opening: `record_scene(SCENE, map(picture, states))`.
 
     The page opens at `turn`, or else at the first difference. A game that packs into more than `most_bytes`
     keeps its start, its end and the turns round that one.
     """
-    wanted = None if expected is None else _checked(scene, expected, expected_ending)
-    return _record(new_recording(scene), _checked(scene, frames, ending), wanted, turn, most_bytes)
+    wanted = [] if expected is None else _moments(_checked(scene, expected), expected_ending)
+    return _record(new_recording(scene), _moments(_checked(scene, frames), ending), wanted, turn, most_bytes)
 
 
 def compare(expected: dict[str, Any], actual: dict[str, Any]) -> dict[str, Any]:
-    """Put two recordings of one game each side by side. If either was cut, return the actual one alone."""
+    """Put two recordings side by side: `compare(record_scene(SCENE, right), record_scene(SCENE, yours))`.
+
+    If they are the same, or either was cut, the actual one is returned alone.
+    """
     games = [recording["actual"] for recording in (actual, expected)]
-    given, wanted = (_AllFrames([*unpack(game["frames"], 0).values()], game["ending"]) for game in games)
-    if given == wanted or [given.turns, wanted.turns] != [game["turns"] for game in games]:
+    given, wanted = (_moments(unpack(game["frames"], 0).values(), game["ending"]) for game in games)
+    if given == wanted or [len(given), len(wanted)] != [game["turns"] + 1 for game in games]:
         return actual
     return _record({"format": FORMAT, "scene": actual["scene"]}, given, wanted, None, _MOST_BYTES)
 
@@ -102,52 +95,51 @@ def _turns_to_keep(last: int, turn: int, count: int) -> list[int]:
 
 
 def _record(
-    recording: Plain, actual: _AllFrames, expected: _AllFrames | None, turn: int | None, most_bytes: int
+    recording: Plain, actual: list[_Moment], expected: list[_Moment], turn: int | None, most_bytes: int
 ) -> Plain:
-    games = {"actual": actual}
-    last = max(actual.turns, (expected or actual).turns)
-    turn = None if turn is None else min(max(turn, 0), last)
+    games, pairs = {"actual": actual}, list(zip_longest(expected, actual))
+    turn = None if turn is None else min(max(turn, 0), len(pairs) - 1)
     if expected and expected != actual:
         games["expected"] = expected
-        if turn is None:
-            turn = next(n for n in range(last + 1) if expected.at(n) != actual.at(n))
-        recording["difference"] = _difference(expected, actual, turn, recording["scene"]["unit"])
-    focus = last if turn is None else turn
+        turn = next(n for n, (one, other) in enumerate(pairs) if one != other) if turn is None else turn
+        facts = zip_longest(*map(_facts, pairs[turn]), fillvalue="nothing")
+        wanted, given = next((pair for pair in facts if pair[0] != pair[1]), ("", ""))
+        headline = f"The pictures first differ at {recording['scene']['unit']} {turn}."
+        recording["difference"] = {"headline": headline, "expected": wanted, "actual": given}
+    focus = len(pairs) - 1 if turn is None else turn
     for side, game in games.items():
-        frame_at = game.frames.__getitem__
-        recording[side] = pack_game(frame_at, game.turns, game.ending, focus, most_bytes, last + 1)
+        frames, endings = zip(*game)
+        recording[side] = pack_game(
+            frames.__getitem__, len(game) - 1, endings[-1], focus, most_bytes, len(game)
+        )
     return {**recording, "turn": turn or 0}
 
 
-def _checked(scene: Scene, frames: Iterable[Frame], ending: str) -> _AllFrames:
-    game = _AllFrames([], ending)
+def _checked(scene: Scene, frames: Iterable[Frame]) -> Iterator[Plain]:
     for turn, frame in enumerate(frames):
         try:
             scene.check(frame)
         except ValueError as error:
             raise ValueError(f"Frame {turn}: {error}") from None
-        game.frames.append(to_plain(frame))
-    if not game.frames:
+        yield to_plain(frame)
+
+
+def _moments(frames: Iterable[Plain], ending: str) -> list[_Moment]:
+    if not (game := list(frames)):
         raise ValueError("A game needs at least one frame, its opening.")
-    return game
+    return [*((frame, "") for frame in game[:-1]), (game[-1], ending)]
 
 
-def _difference(expected: _AllFrames, actual: _AllFrames, turn: int, unit: str) -> dict[str, str]:
-    pairs = zip_longest(_facts(expected, turn), _facts(actual, turn), fillvalue="nothing")
-    wanted, given = next((pair for pair in pairs if pair[0] != pair[1]), ("", ""))
-    return {"headline": f"The pictures first differ at {unit} {turn}.", "expected": wanted, "actual": given}
-
-
-def _facts(game: _AllFrames, turn: int) -> Iterator[str]:
+def _facts(moment: _Moment | None) -> Iterator[str]:
     """Put a frame into words, the most telling first."""
-    plain, ending = game.at(turn)
-    if plain is None:
+    if not moment:
         yield "the game is over"
         return
-    frame = from_plain(plain)
+    frame, ending = from_plain(moment[0]), moment[1]
     if frame.caption:
         yield frame.caption
-    yield from (_describe(piece) for piece in frame.pieces)
+    for name, (row, column), _, facing, *_ in frame.pieces:
+        yield f"{name} at ({row:g}, {column:g})" + (f", facing {facing}" if facing else "")
     yield from (f"{piece.name}: {note}" for piece in frame.pieces for note in piece.notes.values())
     yield from (f"{name} {value}" for name, value in frame.status.items())
     yield from (f"row {number}: {row!r}" for number, row in enumerate(frame.tiles))
@@ -156,8 +148,3 @@ def _facts(game: _AllFrames, turn: int) -> Iterator[str]:
     for layer, cells in frame.shading.items():
         for cell in sorted(cells):
             yield f"{layer} at {cell}" + (f": about {cells[cell]:.0%}" if isinstance(cells, Mapping) else "")
-
-
-def _describe(piece: Piece) -> str:
-    row, column = piece.cell
-    return f"{piece.name} at ({row:g}, {column:g})" + (f", facing {piece.facing}" if piece.facing else "")

@@ -121,9 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send_data(None)
         except Abandoned:
             if name == "replay":
-                return self._refuse(
-                    HTTPStatus.GONE, "Only the latest game is kept. Save any that you want."
-                )
+                return self._refuse(HTTPStatus.GONE, "Only the latest game is kept. Save any that you want.")
             return self._send_data({"abandoned": True})
         except ValueError as error:
             return self._refuse(HTTPStatus.BAD_REQUEST, f"That cannot be done: {error}.")
