@@ -72,9 +72,11 @@ def match_plan(folder: LabFolder, problem: Problem, check: Match) -> MatchPlan:
     return _planned(MatchPlan, problem, check, title=title, options=options, **names)
 
 
-def _planned(kind: type[P], problem: Problem, check: Table | Match, **given: object) -> P:
+def _planned(kind: type[P], problem: Problem, check: Table | Match, **given: Any) -> P:
     """Make a check's plan. A field that is not given is the check's own, of the same name."""
-    values = vars(check) | given | {"share": check.share / sum(each.share for each in problem.checks)}
+    values: dict[str, Any] = (
+        vars(check) | given | {"share": check.share / sum(each.share for each in problem.checks)}
+    )
     return kind(**{field.name: values[field.name] for field in fields(kind)})
 
 

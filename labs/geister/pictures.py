@@ -69,7 +69,7 @@ def describe(before: Game, move: Move) -> str:
 def frame(view: View, chances: dict[int, float], caption: str) -> Frame:
     """Made from a view alone, so it gives no hidden kind away."""
     pieces = []
-    for piece, square in view.board.squares.items():
+    for piece, square in sorted(view.board.squares.items()):
         look = _look(view.is_bad.get(piece), owner(piece) == view.me, str(piece))
         notes = {_GUESSES: f"{chances[piece]:.0%} bad"} if piece in chances else {}
         pieces.append(Piece(f"Piece {piece}", square, look, notes=notes))
@@ -89,7 +89,13 @@ def _with_true_kinds(game: Game, me: int, chances: dict[int, float], caption: st
         )
         for piece in view.hidden
     ]
-    return picture._replace(pieces=[*picture.pieces, *revealed])
+    mine = {  # in words too, for a terminal with no colour
+        f"Your {kind}": " ".join(
+            str(piece) for piece in game.board.pieces_of(me) if view.is_bad[piece] == is_bad
+        )
+        for is_bad, kind in _KINDS.items()
+    }
+    return picture._replace(pieces=[*picture.pieces, *revealed], status={**mine, **picture.status})
 
 
 def _taken(view: View, player: int) -> str:

@@ -22,6 +22,7 @@ ESCAPE_CODE = re.compile("\x1b\\[[0-9;?]*[A-Za-z]")
 _CLEAR, _HOME, _CLEAR_RIGHT, _CLEAR_BELOW = "\x1b[2J", "\x1b[H", "\x1b[K", "\x1b[J"
 _AS_BACKGROUND = 10  # added to a colour's code
 _ARROWS = {"E": ">", "N": "^", "S": "v", "W": "<"}
+_SIDE_BY_SIDE = {"expected": "expected", "actual": "yours"}
 _LEAST_HEAT = 1 / 16  # a terminal has no faint shades, and every trace of heat would fill it
 _LEAD_IN_TURNS = 8
 _USUAL_SCREEN = (80, 24)
@@ -79,15 +80,11 @@ class Painter:
 
     def __init__(self, recording: dict[str, Any]) -> None:
         self._recording, self._scene = recording, recording["scene"]
-        self._names = (
-            {"expected": "expected", "actual": "yours"} if "expected" in recording else {"actual": ""}
-        )
+        self._names = _SIDE_BY_SIDE if "expected" in recording else {"actual": ""}
         self._frames = {side: read_frames(recording, side) for side in self._names}
         self._shown = {layer["name"]: layer["colour"] for layer in self._scene["layers"] if layer["shown"]}
         self._is_text, self._movers = self._scene["style"] == "text", self._scene.get("movers", "")
-        self._tiles = {
-            tile: self._tile_mark(tile, Look(**look)) for tile, look in self._scene["tiles"].items()
-        }
+        self._tiles = {tile: self._tile_mark(tile, Look(**it)) for tile, it in self._scene["tiles"].items()}
         self.turns = sorted({turn for frames in self._frames.values() for turn in frames})
 
     def draw(self, turn: int, size: Size | None = None, colour: bool = False) -> list[str]:
@@ -144,14 +141,9 @@ class Painter:
     def _status(self, frame: Frame, room: int) -> list[str]:
         """Write the status, and the notes of the layers that are on."""
         between = ": " if self._is_text else " "
-        status = "  ".join(f"{name}{between}{value}" for name, value in frame.status.items())
-        notes = [
-            f"{piece.name} {piece.notes[on]}"
-            for piece in frame.pieces
-            for on in piece.notes
-            if on in self._shown
-        ]
-        return [*textwrap.wrap(status, room), *textwrap.wrap(", ".join(notes), room)]
+        status = [f"{name}{between}{value}" for name, value in frame.status.items()]
+        notes = [f"{p.name} {p.notes[on]}" for p in frame.pieces for on in p.notes if on in self._shown]
+        return [*_wrapped(status, "  ", room), *_wrapped(notes, ", ", room)]
 
     def _board(self, frame: Frame, size: Size | None, colour: bool) -> list[str]:
         columns = max(map(len, frame.tiles), default=0)
@@ -197,6 +189,12 @@ class Painter:
         for piece in pieces:
             marks[int(piece.cell[0]), int(piece.cell[1])] = _mark(piece.look, piece.facing)
         return marks
+
+
+def _wrapped(items: list[str], between: str, room: int) -> list[str]:
+    """Lines end between the items, whose own spaces are meanwhile no-break ones."""
+    text = between.join(item.replace(" ", "\xa0") for item in items)
+    return [line.replace("\xa0", " ") for line in textwrap.wrap(text, room)]
 
 
 def _mark(look: Look, facing: str = "") -> Mark:
