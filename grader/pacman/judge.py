@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from grader.pacman.checks import ProofreadingReferee
 from grader.pacman.game.editions import EDITIONS, ProblemSpec
 from grader.pacman.other_rules import with_other_rules
-from grader.student.core.finding import Finding
+from grader.student.core.finding import Finding, Part
 from grader.student.core.link import Link
 from grader.student.core.syntax import is_blank
 from grader.student.pacman.checks.referee import BREAKDOWNS, NOT_WRITTEN, Check, Referee
@@ -24,6 +24,14 @@ class PacmanJudge:
     checks: Sequence[Check]
 
     def __call__(self, link: Link) -> list[Finding]:
+        findings = self._judge(link)
+        if self.spec in EDITIONS["pacman"]:
+            return findings
+        # No other edition has a kit in which a command could be run.
+        link.advice = {name: _without_commands(each) for name, each in link.advice.items()}
+        return list(map(_without_commands, findings))
+
+    def _judge(self, link: Link) -> list[Finding]:
         others = _other_editions(self.spec)
         if obstacle := link.choose_function(self.spec.spellings, others):
             if obstacle.edition and is_blank(link.files[f"{link.module}.py"], others):
@@ -33,6 +41,10 @@ class PacmanJudge:
         findings = [each for checked in referee.run(self.checks) for each in checked.weighted()]
         plain = Referee(link, self.variant, self.spec.signature, self.secret)
         return with_other_rules(_one_for_each_cause(findings), plain)
+
+
+def _without_commands(finding: Finding) -> Finding:
+    return replace(finding, details=tuple(part for part in finding.details if part.kind != "command"))
 
 
 def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
@@ -45,12 +57,23 @@ def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
     return list(merged.values())
 
 
+def _how_to_convert(old: ProblemSpec, new: ProblemSpec) -> str:
+    arguments = "problem" + ", k" * new.signature.k + ", verbose" * new.signature.verbose
+    remedy = f"Write `def {new.function}({arguments}):`, and change every call of it in the same way."
+    if old.signature.verbose and not new.signature.verbose:
+        remedy += " If your code reads `verbose`, set it to False in the function."
+    if old.title != new.title:
+        remedy += f" The task is new too. Yours is: {old.title.lower()}. It must be: {new.title.lower()}."
+    return f"{remedy} Then check your work: we could not run it, so it may have other faults."
+
+
 def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
     """What to say of each function that only another edition asks for."""
     return {
         function: Finding(
             "other-edition",
             f"{spec.id}.py defines {function}, from another year. This year needs {spec.function}.",
+            details=(Part("remedy", _how_to_convert(other, spec)),),
             question=f"Should it be marked as its own edition, {name}?",
             edition=name,
         )

@@ -59,6 +59,15 @@ _HINTS = {
     r"No module named": _OWN_FILES,
     r"^RecursionError": "A function calls itself too many times. Check where it should stop.",
     r"operation on closed file": "Your code used a file after closing it. Do not close sys.stdout.",
+    r"'NoneType'|^TypeError.*None": "A value on this line is None. Find the function that gave it, and make "
+    "it return a real value in every case, also when it finds nothing.",
+    r"^ZeroDivisionError": "This line divides by 0. Test for that case first, and give it its own value.",
+    r"empty sequence|argument is empty|empty range": "A list on this line is empty. Test for that first.",
+    r"index out of range": "An index on this line is past the end. Check that the list is not empty, and "
+    "that a row and a column are not swapped or moved off the board.",
+    r"^KeyError": "This line looks up a key that is not there. Check where it is added, and how it is spelt.",
+    r"^UnboundLocalError": "This line reads a variable that is not set in this case. Give it a value before "
+    "the `if` or the loop that sets it.",
 }
 
 

@@ -57,6 +57,7 @@ class Follower:
         self._clock = 0
         self._is_in_recursion = False
         self._found: dict[str, Any] = {}
+        self._end: tuple[int, list[Any] | None] = 0, None
         self.is_cut = False
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:
@@ -73,9 +74,9 @@ class Follower:
         return self._step
 
     def report(self) -> dict[str, Any]:
-        """Where the text and its value came from, and the first loop that may be the game's."""
+        """Where the text and its value came from, the first loop that may be the game's, and its end."""
         loops = (line for code, line in self._loops.items() if self._calls[code] == 1)
-        return {**self._found, "loop": next(loops, None)}
+        return {**self._found, "loop": next(loops, None), "end": self._end[1]}
 
     def _leave_recursion(self, frame: FrameType, event: str, _: object) -> Any:
         self._is_in_recursion = event != "return"
@@ -85,6 +86,8 @@ class Follower:
         scope = self._scopes[-1]
         if event == "return":
             self._finish(self._scopes.pop(), result)
+            if scope.statement and scope.started > self._end[0]:  # so it does not only hand on a result
+                self._end = self._clock, _line_of(scope)
         elif event == "line":
             statement = statements_in(frame.f_code.co_filename).get(frame.f_lineno)
             if statement is not scope.statement:

@@ -143,13 +143,14 @@ def test_the_wrong_name_in_a_move_line_is_mended():
     ("old", "new", "loop"),
     [
         ('        text += f"{turn}', '        # text += f"{turn}', ["while not winner(game):"]),
-        ("    while not winner(game):", "    if False:", []),
+        ("    while not winner(game):", "    if False:", ["return text +"]),
     ],
 )
 @pytest.mark.parametrize("problem", ["p1", pytest.param("p2", marks=pytest.mark.slow)])
 def test_a_transcript_with_no_moves_says_whether_the_loop_is_there(problem, old, new, loop):
     finding = worst(with_edit(PLAIN, old, new), problem)
-    assert lines_named(finding) == loop and "remedy" in [part.kind for part in finding.parts]
+    assert [line[: len(loop[0])] for line in lines_named(finding)] == loop
+    assert "remedy" in [part.kind for part in finding.parts]
 
 
 @pytest.mark.parametrize("edition", ["pacman", "pacman-2023"])
@@ -161,6 +162,12 @@ def test_an_untouched_starter_of_any_edition_is_blank(edition):
     }
     result = mark(files, "p2", "p3", name=edition)
     assert result.review == [] and [*findings(result, "p2"), *findings(result, "p3")] == ["not-written"] * 2
+
+
+def test_work_for_another_edition_is_told_the_arguments_and_the_task():
+    source = "def expectimax_single_ghost(problem, k, verbose):\n    return play(problem)\n"
+    message = worst(PLAIN | {"p5.py": source}, "p5").message
+    assert "def min_max_multiple_ghosts(problem, k):" in message and "It must be: minimax" in message
 
 
 def lost(moves, *rows):

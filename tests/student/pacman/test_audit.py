@@ -41,7 +41,7 @@ def test_a_fault_is_told_with_its_board_its_moves_its_line_and_a_command():
     message = losses(result, "p5")["stuck-ghost-in-search"].message
     for piece in (
         "%X W     P.  .%",
-        "1. P moves E, W moves W",
+        "1. Pac-Man: E. Ghost W: W.",
         "%XW       P  .%",
         "X cannot move here. Your search stops, and returns 0.",
         "p5.py, line 53:  return 0",
@@ -59,6 +59,7 @@ def test_one_fault_is_one_finding_on_the_scale(search):
     assert result.total == (7 if kind.is_wrong_idea else 16)
     line = losses(result, search.problem)[fault.code].place.line
     assert line == search.line_of(fault) or not fault.shows_at_its_line
+    assert "One change is not enough" not in losses(result, search.problem)[fault.code].message
 
 
 @pytest.mark.slow
@@ -74,6 +75,35 @@ def test_several_faults_are_found_at_once_and_one_more_never_raises_the_mark():
 @given(st.lists(st.sampled_from(faults.ALL_KINDS), max_size=8), st.sampled_from(faults.ALL_KINDS))
 def test_the_scale_never_rises_with_another_fault(kinds, another):
     assert 0 < faults.share_kept([*kinds, another]) <= min(0.8, faults.share_kept(kinds))
+
+
+@given(st.lists(st.sampled_from(faults.ALL_KINDS), min_size=2, max_size=3))
+def test_the_scale_rises_with_each_mend_while_a_whole_fault_is_left(kinds):
+    kinds.append(faults.COUNTS_TURNS)
+    assert faults.share_kept(kinds[1:]) > faults.share_kept(kinds)
+
+
+@pytest.mark.slow
+def test_a_fault_on_two_lines_names_both_and_no_line_that_is_right():
+    early = (
+        ("eat(food, cell), depth, 0", "eat(food, cell), depth - 1, 0"),
+        ("moved, food, depth, index", "moved, food, depth - 1, index"),
+    )
+    parts = losses(mark(students("p6", *early), "p6"), "p6")["k-counts-turns"].parts
+    named = [part.text for part in parts if part.kind == "place"]
+    assert [new in line for line, (_, new) in zip(named, early)] == [True, True]
+    assert not any("return pacman_value" in line for line in named)
+
+
+@pytest.mark.slow
+def test_a_search_whose_faults_hide_its_values_gains_by_playing_its_game():
+    broken = (("moved = list(ghosts)", "moved = ghosts"), ("best = max(best, value)", "best = 0"))
+    broken += (("return sum(values) / len(values) if average else min(values)", "return 0"),)
+    game = "return parse.play(problem, pacman=player, ghosts=player, stop_on_repeat=True)"
+    silent = mark(students("p5", *broken, (game, "player(problem.start); return '', ''")), "p5")
+    playing = mark(students("p5", *broken), "p5")
+    assert 0 < silent.total < playing.total <= 8 and playing.review
+    assert "state-leaks" in losses(playing, "p5")
 
 
 @pytest.mark.slow
@@ -152,6 +182,7 @@ def test_the_2023_editions_search_for_one_ghost_is_read():
     )
     result = mark(MODEL | {"p5.py": source.replace("food, k, s", "food, k + 1, s")}, "p5", name="pacman-2023")
     assert (result.total, list(losses(result, "p5"))) == (12, ["too-deep"])
+    assert "python -m grader" not in losses(result, "p5")["too-deep"].message  # It has no kit.
 
 
 @pytest.mark.slow

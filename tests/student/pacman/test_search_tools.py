@@ -62,7 +62,7 @@ def test_check_leads_with_the_first_fault_and_ends_with_a_command_that_shows_it(
     assert re.search(r"^ *> 5\. a stuck ghost", printed, re.M)
     assert printed.count("X cannot move here") == 1
     _, drawn = grader(files, re.findall("python -m grader (.*)", printed)[-1])
-    assert re.search(r"^ +W moves W +\S+ +FAULT: A stuck ghost is handled wrongly", drawn, re.M)
+    assert re.search(r"^ +Ghost W: W. +\S+ +FAULT: A stuck ghost is handled wrongly", drawn, re.M)
     assert "p5.py, line 44:" in printed and "p5.py, line 44:" in drawn
 
 
@@ -96,7 +96,7 @@ How E can lose:
 @pytest.mark.slow
 def test_a_right_search_is_drawn_with_its_own_values_and_no_fault(grader):
     status, printed = grader(TEXTBOOK, "tree p6 2.1")
-    assert re.search(r"^P moves E +-10000\n +W moves W +-10000 +Pac-Man is caught$", printed, re.M)
+    assert re.search(r"^Pac-Man: E. +-10000\n +Ghost W: W. +-10000 +Pac-Man is caught$", printed, re.M)
     assert (status, "no faults" in printed, "FAULT" in printed) == (0, True, False)
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from grader.student.pacman.audit import faults
-from grader.student.pacman.audit.calls import Line
+from grader.student.pacman.audit.calls import Line, SeenCall
 from grader.student.pacman.audit.faults import Fault, Kind
 from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.tree import PACMAN, Node, Position, Step, Tree
@@ -33,9 +34,10 @@ def depth_fault(one_ghost: Sequence[Tree], others: Sequence[Tree], source: Sourc
     if high.root.height - middle.root.height == 1 or (
         short and all(each.layout.ghosts[1:] for each in short)
     ):
-        countdown = _countdown(low, high, source)
-        lines = [*scaling, *countdown] if scaling and not countdown[1:] else [*countdown, *setting]
-        return _wrong_length(faults.COUNTS_TURNS, [*short, high][0], lines)
+        early, on_time, unseen = _countdown(low, high, others, source)
+        lines = [*scaling, *early, *unseen] if scaling and not on_time else [*early, *unseen, *setting]
+        fault = _wrong_length(faults.COUNTS_TURNS, [*short, high][0], lines)
+        return replace(fault, twins=early if lines[0] in early else ())
     for tree in short:
         return _wrong_length(faults.ROUND_SHORT, tree, [*setting, *_returns(tree, tree.deepest)])
     return None
@@ -132,23 +134,28 @@ def _where_k_goes(low: Tree, high: Tree, source: Source) -> tuple[list[Line], li
     return worked_on, [*list(holders)[:1], low.start.site]
 
 
-def _countdown(low: Tree, high: Tree, source: Source) -> list[Line]:
-    """The lines that use up some depth. Those that do so before a round is over come first."""
-    first_line = [high.root, *(node for node in high.nodes if node.is_first)]
-    calls = [
-        (node, call) for node in first_line for call in node.calls if call.function in high.notation.search
-    ]
+def _countdown(low: Tree, high: Tree, others: Sequence[Tree], source: Source) -> tuple[list[Line], ...]:
+    """The lines that use up depth: before a round is over, at its end, and in calls that were not seen."""
     counters = _depends_on_k(low.start.integers, high.start.integers)
     for name in () if counters else high.start.integers:  # Then one counts up, towards k.
-        counts = [call.integers.get(name, -1) for _, call in calls]
+        counts = [call.integers.get(name, -1) for _, call in _first_calls(high)]
         counters |= {name} if counts == sorted(counts) and counts[0] in (0, 1) and counts[-1] > 1 else set()
-    in_helpers = [line for each in high.notation.functions for line in source.counting(each, counters)]
-    found = [
-        (
-            node.position.mover == PACMAN,
-            [*source.working_with(call.site, counters)[::-1], *in_helpers, call.site][0],
-        )
-        for (_, before), (node, call) in zip(calls, calls[1:])
-        if any(before.integers.get(name) != call.integers.get(name) for name in counters)
-    ]
-    return list(dict.fromkeys(line for _, line in sorted(found)))
+    counting = [line for each in high.notation.functions for line in source.counting(each, counters)]
+    early: list[Line] = []
+    on_time: list[Line] = []
+    for tree in (high, *others):
+        calls = _first_calls(tree)
+        for (_, before), (node, call) in zip(calls, calls[1:]):
+            has_changed = any(before.integers.get(name) != call.integers.get(name) for name in counters)
+            if has_changed and (node.children or tree.is_in_order):
+                movers = node.children[0].movers if node.children else [node.position.mover]
+                line = [*source.working_with(call.site, counters)[::-1], *counting, call.site][0]
+                (on_time if movers[:1] == [PACMAN] else early).append(line)
+    on_time = [line for line in on_time if line not in early]
+    return early, on_time, [line for line in counting if line not in (*early, *on_time)]
+
+
+def _first_calls(tree: Tree) -> list[tuple[Node, SeenCall]]:
+    """The calls of the search along its first line of play, as far as their numbers were recorded."""
+    calls = ((node, call) for node in tree.root.walk() if node.is_first for call in node.calls)
+    return [(node, call) for node, call in calls if call.function in tree.notation.search and call.integers]

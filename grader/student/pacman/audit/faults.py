@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -10,8 +9,9 @@ from enum import Enum, auto
 from grader.student.pacman.audit.calls import Line
 from grader.student.pacman.audit.tree import Node, Tree
 
-SHARE_BY_FAULTS = (1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4)
-WRONG_IDEA_SHARES = (0.35, 0.3)  # alone, and with other faults
+SHARE_BY_FAULTS = (1, 0.8, 0.7, 0.6, 0.5, 0.45, 0.42, 0.4, 0.38, 0.36, 0.35)
+WRONG_IDEA_SHARE = 0.35
+_AT_STAKE_BESIDE_AN_IDEA = 0.25  # of that share, for the other faults
 
 
 class Proof(Enum):
@@ -39,28 +39,42 @@ class Fault:
     lines: Sequence[Line]  # the likeliest to need a change first
     tree: Tree
     node: Node  # where it shows
+    twins: Sequence[Line] = ()  # other lines that have the same fault, so that all must change
 
 
 def share_kept(kinds: Collection[Kind]) -> float:
-    """The share of the problem's points that a search with these faults earns."""
-    if any(kind.is_wrong_idea for kind in kinds):
-        return WRONG_IDEA_SHARES[len(kinds) > 1]
-    return SHARE_BY_FAULTS[min(math.ceil(sum(kind.weight for kind in kinds)), len(SHARE_BY_FAULTS) - 1)]
+    """The share of the problem's points that a search with these faults earns. Each mend raises it."""
+    ideas = [kind for kind in kinds if kind.is_wrong_idea][:1]
+    weight = sum(kind.weight for kind in kinds) - len(ideas)
+    whole, part = divmod(weight and max(1, weight), 1)
+    upper, lower = (SHARE_BY_FAULTS[min(int(whole) + more, len(SHARE_BY_FAULTS) - 1)] for more in (0, 1))
+    kept = upper - part * (upper - lower)
+    return WRONG_IDEA_SHARE * (1 - _AT_STAKE_BESIDE_AN_IDEA * (1 - kept)) if ideas else kept
 
 
 def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
-    """Each fault once, less those that may only be the effects of another."""
+    """Each fault once, with its twins, less those that may only be the effects of another."""
     leaks = any(fault.kind == LEAK for fault in found)
     order = next((fault.kind for fault in found if fault.kind in (TURN_ORDER, GHOST_ORDER)), None)
-    by_kind: dict[Kind, Fault] = {}
+    stuck_at = [fault.lines for fault in found if fault.kind == STUCK_GHOST]
+    by_kind: dict[Kind, list[Fault]] = {}
     for fault in found:
         is_of_leak = leaks and not fault.node.is_first and fault.kind not in _SAFE_FROM_LEAKS
-        if not is_of_leak and (fault.kind == order or fault.kind not in (TURN_ORDER, GHOST_ORDER)):
-            by_kind.setdefault(fault.kind, fault)
+        is_of_order = fault.kind != order and fault.kind in (TURN_ORDER, GHOST_ORDER)
+        if not (is_of_leak or is_of_order or (fault.kind == STOPS_EARLY and fault.lines in stuck_at)):
+            by_kind.setdefault(fault.kind, []).append(fault)
     effects = {effect for kind in by_kind for effect in _EXPLAINS.get(kind, ())}
     kinds = [kind for kind in by_kind if kind not in effects]
     ideas = [kind for kind in kinds if kind.is_wrong_idea]  # such as the two halves of swapped roles
-    return [by_kind[kind] for kind in kinds if kind not in ideas[1:]]
+    return [_with_twins(by_kind[kind]) for kind in kinds if kind not in ideas[1:]]
+
+
+def _with_twins(sightings: Sequence[Fault]) -> Fault:
+    """Past the first line of play, pruning may make a right call look as if it skipped a turn."""
+    first = sightings[0]
+    sure = [each for each in sightings if each.kind != TURN_ORDER or each.node.is_first]
+    twins = [line for each in sure for line in each.lines[:1] if first.kind in _MAY_HAVE_TWINS]
+    return replace(first, twins=[*first.twins, *twins])
 
 
 def proved(suspects: Sequence[Fault], plays_wrong_moves: bool) -> list[Fault]:
@@ -94,14 +108,23 @@ def leads_to(found: Sequence[Fault], node: Node) -> bool:
 
 # The steps of the tree
 
+_STAYS = "A ghost with no legal move stays where it is, and your search goes on with the next player."
 _ORDER = (
     "After each move, call your search for the next player. After Pac-Man, that is the first ghost. After a "
-    "ghost, it is the next ghost in alphabetical order. After the last ghost, it is Pac-Man."
+    f"ghost, it is the next ghost in alphabetical order. After the last ghost, it is Pac-Man. {_STAYS}"
 )
 LEAK = Kind(
     "state-leaks",
     "One branch changes the state of the next",
-    "Make a new state for each move. Or undo the whole move after the call, before you try the next one.",
+    "Make a new state for each move. Or undo the whole move inside your loop, straight after the call and "
+    "before any `return` or `break`. Do so in every loop over moves, also in the one that chooses the move.",
+)
+FOOD_LOST = Kind(
+    "food-lost-under-ghost",
+    "Food is lost under a ghost",
+    "Put the food back when a ghost leaves its cell. If a list or a dict says which ghosts stand on food, "
+    "copy it for each move that you try, as you copy the board.",
+    weight=0.5,
 )
 TURN_ORDER = Kind("wrong-turn-order", "The wrong player moves next", _ORDER)
 GHOST_ORDER = Kind(
@@ -110,10 +133,10 @@ GHOST_ORDER = Kind(
 OVERLAP = Kind(
     "ghosts-not-blocked",
     "A ghost moves onto another ghost",
-    "Leave out a ghost's moves to the cells where the other ghosts stand now, in this state.",
+    f"Leave out a ghost's moves to the cells where the other ghosts stand now, in this state. {_STAYS}",
     Proof.TREE,
-    weight=0.5,
 )
+BUMPS = replace(OVERLAP, title="A ghost tries a move that is blocked", weight=0.5)
 ILLEGAL_MOVE = Kind(
     "illegal-move-in-search",
     "A move that is not legal",
@@ -124,13 +147,20 @@ WAITS = replace(ILLEGAL_MOVE, title="A player waits")
 MISSING_MOVE = Kind(
     "move-not-tried",
     "A legal move is not tried",
-    "Try every legal move of the player, each from the same state: copy the state, or undo each move. If you "
-    "remember values, store them by the whole state.",
+    "Try every legal move of the player, each from the same state: copy the state, or undo each move. Check "
+    "that the loop which tries the moves runs after the list of moves is complete.",
+)
+STALE_CACHE = replace(
+    MISSING_MOVE,
+    remedy="Do both of these. First remove the cache, unless the arguments hold the whole position: it gives "
+    "one position the value of another. Then check that each move starts from the same state. In every loop "
+    "over moves, copy the state, or undo the move straight after the call.",
 )
 STUCK_GHOST = Kind(
     "stuck-ghost-in-search",
     "A stuck ghost is handled wrongly",
-    "Give a stuck ghost one move: it stays. Then go on to the next player, as after any other move.",
+    "Give a stuck ghost one move: it stays. Then go on to the next player, as after any other move. If it is "
+    "the last ghost, the round is over.",
     Proof.TREE,
 )
 AFTER_STUCK_GHOST = replace(STUCK_GHOST, title="The wrong player moves after a stuck ghost")
@@ -157,8 +187,8 @@ STOPS_EARLY = Kind(
 # Its depth
 
 _ROUND = (
-    "Check every line that changes your depth. It should change once in each round, after the last ghost has "
-    "moved. Or count single moves, and start from k times the number of players."
+    "Change your depth once in each round: after the last ghost has moved. After any other move, pass it on "
+    "as it is. Or count single moves, and start from k times the number of players."
 )
 K_IGNORED = Kind(
     "k-ignored",
@@ -228,7 +258,8 @@ BAD_PRUNING = Kind(
 BEST_NOT_PLAYED = Kind(
     "best-move-not-played",
     "The best move is not played",
-    "Pac-Man plays the move with the highest value. A minimax ghost plays the move with the lowest.",
+    "Pac-Man plays the move with the highest value. A minimax ghost plays the move with the lowest. Check "
+    "that the move line writes the move that you chose, and not the last one that you tried.",
     weight=2,
 )
 GHOSTS_BEST_NOT_PLAYED = replace(BEST_NOT_PLAYED, weight=1)
@@ -239,7 +270,11 @@ IDLE_GHOSTS = Kind(
     weight=3,
 )
 GHOSTS_SEARCH_AS_PACMAN = Kind(
-    "ghosts-search-as-pacman", "A ghost's search starts with Pac-Man", IDLE_GHOSTS.remedy, is_wrong_idea=True
+    "ghosts-search-as-pacman",
+    "A ghost's search starts with Pac-Man",
+    "Give the search Pac-Man's own cell, and tell it which ghost moves first. Try each move of that ghost, "
+    "search on from the next player, and return the move with the lowest value.",
+    is_wrong_idea=True,
 )
 SHALLOW_GHOSTS = Kind("ghosts-too-shallow", "The ghosts' search stops too soon", IDLE_GHOSTS.remedy)
 UNEXPLAINED = Kind(
@@ -262,6 +297,7 @@ ALL_KINDS = [
     if isinstance(each, Kind)
 ]
 DEPTH_KINDS = (COUNTS_TURNS, ROUND_SHORT, TOO_DEEP, SHALLOW_GHOSTS)
+_MAY_HAVE_TWINS = (TURN_ORDER, OVERLAP, STUCK_GHOST, INFINITY, *OTHER_WAYS.values())
 _SAFE_FROM_LEAKS = (
     LEAK,
     K_IGNORED,
@@ -273,11 +309,14 @@ _SAFE_FROM_LEAKS = (
 )
 # Where the first kind is found, the others may only be its effects.
 _EXPLAINS: dict[Kind, tuple[Kind, ...]] = {
-    LEAK: (MISSING_MOVE, STOPS_EARLY, WIN_UNVALUED, LOSS_UNVALUED),
-    TURN_ORDER: (AFTER_STUCK_GHOST, WAITS, STOPS_EARLY, SHALLOW_GHOSTS),
+    LEAK: (MISSING_MOVE, STALE_CACHE, FOOD_LOST, STOPS_EARLY, WIN_UNVALUED, LOSS_UNVALUED),
+    FOOD_LOST: (STOPS_EARLY, WIN_UNVALUED, LOSS_UNVALUED),
+    STALE_CACHE: (MISSING_MOVE,),
+    OVERLAP: (BUMPS,),
+    TURN_ORDER: (AFTER_STUCK_GHOST, WAITS, BUMPS, STOPS_EARLY, SHALLOW_GHOSTS),
     GHOST_ORDER: (AFTER_STUCK_GHOST, SHALLOW_GHOSTS),
     STUCK_GHOST: (AFTER_STUCK_GHOST,),
-    ILLEGAL_MOVE: (WAITS,),
+    ILLEGAL_MOVE: (WAITS, BUMPS),
     PAST_THE_WIN: (WIN_UNVALUED,),
     PAST_THE_CAPTURE: (LOSS_UNVALUED,),
     BEST_NOT_PLAYED: (GHOSTS_BEST_NOT_PLAYED,),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from operator import attrgetter
@@ -33,14 +34,26 @@ class Source:
         """Where one of these numbers picks the player whose moves the loop around this call tries."""
         blocks = [each for node in self._nodes(call, ast.If) for each in (node.body, node.orelse)]
         loop = [call, *self.moves_for(call)][-1]
-        around = [block for block in blocks if any(_holds(each, loop) for each in block)]
+        around = [block for block in blocks if _holds_any(block, loop)]
         before = (each for each in (around[-1] if around else self._nodes(call, ast.Assign)))
         picks = (each for each in before if isinstance(each, ast.Assign) and each.lineno < call[1])
         return _first(call, (each for each in picks if _names(each.value).intersection(integers)))
 
     def guard(self, line: Line) -> list[Line]:
         """The `if` that leads straight to this line."""
-        return _first(line, (node for node in self._nodes(line, ast.If) if _holds(node.body[0], line)))
+        tests = self._nodes(line, ast.If)[::-1]
+        return _first(line, (node for node in tests if _holds_any([node.body[0], *node.orelse[:1]], line)))
+
+    def first_stop(self, definition: Line) -> list[Line]:
+        """The first test at which a function returns."""
+        tests = self._nodes(definition, ast.If)
+        return _first(definition, (node for node in tests if isinstance(node.body[-1], ast.Return)))
+
+    def before(self, call: Line) -> list[Line]:
+        """The line that makes the move for this call, by calling something for its arguments. Then itself."""
+        used = {name for node in self._nodes(call, ast.Call) if _holds(node, call) for name in _names(node)}
+        made = (node for node in self._setting(call, used)[::-1] if isinstance(node.value, ast.Call))
+        return [*_first(call, (node for node in made if node.lineno < call[1])), call]
 
     def combining(self, call: Line, end: Line) -> list[Line]:
         """Where the values from a call are made into the variable that is returned at `end`."""
@@ -63,10 +76,13 @@ class Source:
         return _first(call, (node for node in later if getattr(node, "id", "min") in ("min", "max")))
 
     def writing(self, line: Line, word: str) -> list[Line]:
-        """The last line that writes this word of the transcript."""
-        return _first(
-            line, (node for node in self._nodes(line, ast.Constant)[::-1] if word in str(node.value))
+        """The next line that writes this word of the transcript, with something after it."""
+        texts = (
+            node
+            for node in self._nodes(line, ast.Constant)
+            if re.search(f"{re.escape(word)} (\\Z|[{{%])", str(node.value))
         )
+        return _first(line, (node for node in texts if node.lineno >= line[1]))
 
     def breaking(self, call: Line) -> list[Line]:
         """The first test after this call that leaves the loop."""
@@ -84,10 +100,10 @@ class Source:
         return sorted({(line[0], node.lineno) for node in earlier})
 
     def counting(self, function: Line, names: Collection[str]) -> list[Line]:
-        """Where a function adds 1 to one of these variables, or takes 1 away."""
+        """All the lines where a function adds 1 to one of these variables, or takes 1 away."""
         sums = (node for node in self._nodes(function, ast.BinOp, ast.AugAssign) if _names(node) & set(names))
         amounts = ((node, node.right if isinstance(node, ast.BinOp) else node.value) for node in sums)
-        return _first(function, (node for node, amount in amounts if getattr(amount, "value", 0) == 1))
+        return [(function[0], node.lineno) for node, amount in amounts if getattr(amount, "value", 0) == 1]
 
     def _setting(self, line: Line, names: Collection[str]) -> list[Any]:
         def targets(node: Any) -> set[str]:
@@ -97,7 +113,8 @@ class Source:
 
     def _find_nodes(self, line: Line, *kinds: type) -> list[Any]:
         """The nodes of these kinds in the innermost function around a line, in the order of their lines."""
-        around = [nodes for function, nodes in self._functions(line[0]) if _holds(function, line)]
+        functions = self._functions(line[0])
+        around = [nodes for each, nodes in functions if _holds_any([each, *each.decorator_list], line)]
         return [node for nodes in around[-1:] for node in nodes if isinstance(node, kinds)]
 
     def _read_functions(self, file: str) -> list[tuple[Any, list[Any]]]:
@@ -117,6 +134,10 @@ def _first(near: Line, nodes: Iterable[Any]) -> list[Line]:
 
 def _holds(node: Any, line: Line) -> bool:
     return bool(node.lineno <= line[1] <= node.end_lineno)
+
+
+def _holds_any(nodes: Iterable[Any], line: Line) -> bool:
+    return any(_holds(node, line) for node in nodes)
 
 
 def _names(node: ast.AST) -> set[str]:

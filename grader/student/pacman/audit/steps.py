@@ -16,33 +16,41 @@ def step_faults(tree: Tree, source: Source) -> Iterator[Fault]:
     """In the order of the search. It ends at a leak, after which nothing in the tree can be trusted."""
     for node in (node for node in tree.nodes if node.is_searched):
         assert node.parent
-        if leak := _leak(tree, node, node.parent):
+        if leak := _leak(tree, node, node.parent, source):
             yield leak
             return
         yield from _out_of_turn(tree, node, node.parent, source)
         yield from _illegal_move(tree, node, source)
-        yield from _past_the_end(tree, node, node.parent)
+        yield from _past_the_end(tree, node, node.parent, source)
     for node in tree.root.walk() if tree.is_in_order and tree.is_quiet else ():
         is_finite = all(math.isfinite(child.value or 0) for child in node.children)  # or the loop may prune
         if node.is_first and is_finite and (missing := tree.untried(node)):
             call = node.children[0].calls[0]
-            seen = f"Your search never tries this next: {tree.spell(missing[:1])}. That move is legal."
-            lines = [*source.decorator(call.definition), *source.moves_for(call.site), call.site]
-            yield Fault(faults.MISSING_MOVE, seen, lines, tree, node)
+            seen = f"Your search never tries this legal move next. {tree.spell(missing[:1])}"
+            if cache := source.decorator(call.definition):
+                yield Fault(faults.STALE_CACHE, seen, cache, tree, node, twins=[call.site])
+            else:
+                yield Fault(faults.MISSING_MOVE, seen, [*source.moves_for(call.site), call.site], tree, node)
 
 
-def _leak(tree: Tree, node: Node, parent: Node) -> Fault | None:
+def _leak(tree: Tree, node: Node, parent: Node, source: Source) -> Fault | None:
     """What an earlier branch did is still there: somebody is still moved, or food is still eaten."""
     first = parent.children[0]
     is_further = len(node.movers) > len(first.movers) and node.position.mover != first.position.mover
     if node is not first and (is_further or any(manhattan(step.start, step.end) > 1 for step in node.steps)):
-        seen = f"You first tried `{tree.spell(first.steps)}`. The next move starts from what that left."
+        seen = f"You first tried `{tree.spell(first.steps)}` That was not undone before the next move."
         left_over = set(node.movers) - set(first.movers) or set(node.movers)
         culprits = [each.site for each in first.walk() if left_over.intersection(each.movers)]
         return Fault(faults.LEAK, seen, [*culprits[-1:], node.site], tree, node)
     theirs = tree.notation.food(node.calls[0]) if tree.root.position.mover == PACMAN else None
     if theirs is not None and (gone := node.position.food - theirs - set(node.position.cells)):
-        seen = f"In your state the food at {min(gone)} is gone. Pac-Man has not eaten it in these moves."
+        row, column = min(gone)
+        seen = f"In your state, the food in row {row}, column {column} is gone. We count from 0. "
+        seen += "Pac-Man has not eaten it in these moves."
+        if any(min(gone) in each.position.cells[1:] for each in node.line):
+            return Fault(
+                faults.FOOD_LOST, f"{seen} A ghost stood on it.", source.before(node.site), tree, node
+            )
         eating = (each.site for each in tree.nodes if min(gone) in each.position.cells)
         return Fault(faults.LEAK, seen, [next(eating, node.site)], tree, node)
     return None
@@ -50,7 +58,7 @@ def _leak(tree: Tree, node: Node, parent: Node) -> Fault | None:
 
 def _illegal_move(tree: Tree, node: Node, source: Source) -> Iterator[Fault]:
     for step in () if node.is_lawful else node.steps:
-        name, lines = tree.layout.actors[step.actor], [*source.moves_for(node.site), node.site]
+        name, lines = tree.actor_name(step.actor), [*source.moves_for(node.site), node.site]
         if step.end not in tree.layout.exits.get(step.start, {}).values():
             yield Fault(faults.ILLEGAL_MOVE, f"The last move of {name} is not legal.", lines, tree, node)
         elif step.actor != PACMAN and node.position.cells[1:].count(step.end) > 1:
@@ -63,12 +71,16 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
     if node.is_in_turn or not all(each.is_in_turn for each in parent.line):
         return
     due, mover = parent.position.mover, node.movers[0]
-    name, other = tree.layout.actors[due], tree.layout.actors[mover]
+    name, other = tree.actor_name(due), tree.actor_name(mover)
     seen = f"{other} makes the last move, but it is the turn of {name}."
     handing_on = (node.maker or node.calls[0]).site
-    if any(each.is_in_turn and each.maker is not node.maker for each in parent.children):
+    if lawful := [each for each in parent.children if each.is_in_turn and each.maker is not node.maker]:
         seen = f"Your search lets {name} stay where it is, though it has a legal move."
-        yield Fault(faults.WAITS, seen, [handing_on], tree, node)
+        cells = parent.position.cells
+        if due != PACMAN and any(manhattan(cells[due], ghost) == 1 for ghost in cells[1:]):
+            yield Fault(faults.BUMPS, seen, [*source.moves_for(lawful[0].site), handing_on], tree, node)
+        else:
+            yield Fault(faults.WAITS, seen, [handing_on], tree, node)
     elif parent is tree.root and mover == PACMAN:
         seen = f"{name} is choosing its move, but its search starts as if it were Pac-Man."
         yield Fault(faults.GHOSTS_SEARCH_AS_PACMAN, seen, tree.own_start, tree, node)
@@ -79,7 +91,10 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
         lines = [*source.picking(node.site, node.maker.integers if node.maker else ()), node.site]
         yield Fault(faults.GHOST_ORDER, seen, lines, tree, node)
     else:
-        entry = [parent.site] if parent.parent else []
+        # If the right player moves here as well, the call that led here is not at fault.
+        entry = (
+            [parent.site] if parent.parent and not any(each.is_in_turn for each in parent.children) else []
+        )
         inside = [*source.guard(handing_on), handing_on] if parent.calls[1:] and parent.line[1:] else []
         yield Fault(faults.TURN_ORDER, seen, [*inside, *entry, node.site], tree, node)
 
@@ -96,14 +111,17 @@ def _every_ghost_moves_once(node: Node, parent: Node) -> bool:
     return is_one_layer and len(set(ghosts)) == len(ghosts) and not is_short
 
 
-def _past_the_end(tree: Tree, node: Node, parent: Node) -> Iterator[Fault]:
+def _past_the_end(tree: Tree, node: Node, parent: Node, source: Source) -> Iterator[Fault]:
     """The ghosts may finish their round first. That changes nothing if the ending is then seen."""
     end = next((each for each in parent.line if each.position.is_over), None)
     if not end or PACMAN not in node.movers:
         return
-    test, over = end.calls[0].definition, "so the game is over. But your search lets him move again."
+    over = "so the game is over. But your search lets him move again."
+    helpers = [call for call in end.calls[1:2] if call.function not in tree.notation.search]
+    tests = [line for call in (*helpers, end.calls[0]) for line in source.first_stop(call.definition)]
     if end.position.is_lost:
-        yield Fault(faults.PAST_THE_CAPTURE, f"Pac-Man is caught, {over}", [test, end.site], tree, end)
+        yield Fault(faults.PAST_THE_CAPTURE, f"Pac-Man is caught, {over}", [*tests, end.site], tree, end)
     else:
-        lines = [test, end.site] if tree.notation.food(node.calls[0]) == frozenset() else [end.site, test]
+        is_eaten = tree.notation.food(node.calls[0]) == frozenset()
+        lines = [*tests, end.site] if is_eaten else [end.site, *tests]
         yield Fault(faults.PAST_THE_WIN, f"Pac-Man has eaten the last food, {over}", lines, tree, end)

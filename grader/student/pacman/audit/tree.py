@@ -10,9 +10,9 @@ from typing import NamedTuple
 from grader.student.pacman.audit.calls import Line, Recording, SeenCall
 from grader.student.pacman.audit.notation import Notation, Seen
 from grader.student.pacman.layout import Layout, manhattan
-from grader.student.pacman.moves import name_of
+from grader.student.pacman.moves import name_of, spell_turn
 from grader.student.pacman.outcome import Outcome
-from grader.student.pacman.variant import Cell
+from grader.student.pacman.variant import STAY, Cell
 
 PACMAN = 0  # his number among the actors
 _DEEPEST = 100  # calls. A search that never stops is followed no further
@@ -194,14 +194,13 @@ class Tree:
         return name_of(self.layout.actors[actor], self.layout.variant)
 
     def spell(self, steps: Sequence[Step]) -> str:
-        """Such as "P moves E, W stays"."""
-        words = []
+        """Such as "Pac-Man: E. Ghost W: stays."."""
+        turns, variant = [], self.layout.variant
         for actor, start, end in steps:
-            deeds = {cell: f"moves {move}" for move, cell in self.layout.variant.neighbours(start).items()}
-            words.append(
-                f"{self.layout.actors[actor]} {deeds.get(end, 'stays' if start == end else 'jumps')}"
-            )
-        return ", ".join(words)
+            moves = {start: STAY} | {cell: move for move, cell in variant.neighbours(start).items()}
+            move = moves.get(end, f"is put {manhattan(start, end)} cells away")
+            turns.append(spell_turn(self.layout.actors[actor], move, variant))
+        return " ".join(turns)
 
     def draw(self, node: Node) -> str:
         return self.layout.draw(node.position.cells[PACMAN], node.position.cells[1:], node.position.food)

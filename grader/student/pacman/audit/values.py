@@ -93,13 +93,17 @@ class Values:
         if not played or not self._adds_nothing:
             return
         best = max(rated, key=rated.__getitem__)
-        seen = " ".join(f"You value `{tree.spell(each.steps)}` at {each.value:g}." for each in (best, played))
+        seen = " ".join(
+            f"`{tree.spell(each.steps)}` is worth {each.value:g} to you." for each in (best, played)
+        )
         word, callers = tree.layout.variant.move_word, tree.start.callers if miswrites else ()
         lines = [line for caller in callers for line in self._source.writing(caller.line, word)]
         lines += [*self._source.choosing(played.site), played.site]
         if rated[best] > rated[played] and not math.isclose(rated[best], rated[played]):
             kind = faults.BEST_NOT_PLAYED if side == 1 else faults.GHOSTS_BEST_NOT_PLAYED
-            yield Fault(kind, f"{seen} But your transcript has the second move.", lines, tree, tree.root)
+            seen += " But your transcript has the second move."
+            seen += " Your code may make one move, and write another." * miswrites
+            yield Fault(kind, seen, lines, tree, tree.root)
         elif best is not played and any(map(tree.untried, played.walk())):
             seen += " The second is played, but it was pruned, and is really worse."
             yield Fault(faults.BAD_PRUNING, seen, lines, tree, tree.root)
@@ -164,7 +168,8 @@ class Values:
                 yield self._miscombined(faults.MISCOMBINED[right], forks, right)
 
     def _miscombined(self, kind: Kind, forks: Sequence[_Fork], right: str) -> Fault:
-        fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
+        wrong = sorted((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
+        fork = wrong[0]
         tree, node, result, values, _ = fork
         listed = ", ".join(f"{value:g}" for value in values)
         seen = f"Here the moves of {tree.actor_name(fork.actor)} are worth {listed}. "
@@ -173,11 +178,17 @@ class Values:
         )
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
-        # If Pac-Man's own function was used for a ghost, then the test that led to it may be what is wrong.
-        users = {each.maker and each.maker.function for each in (tree.root.children[0], node.children[0])}
-        is_misrouted = fork.actor != PACMAN and len(users) == 1 < len(tree.notation.search)
-        entry = self._source.guard(node.site) if is_misrouted else []
-        return Fault(kind, seen, [*entry, *self._source.combining(site, end), end], tree, node)
+        entries = [line for each in wrong for line in self._misrouting(each)]
+        lines = [*entries[:1], *self._source.combining(site, end), end]
+        return Fault(kind, seen, lines, tree, node, twins=entries)
+
+    def _misrouting(self, fork: _Fork) -> list[Line]:
+        """If one side's function was used for the other, the test that led to it may be what is wrong."""
+        maker, pacmans = fork.node.children[0].maker, fork.tree.root.children[0].maker
+        if not (maker and pacmans and len(fork.tree.notation.search) > 1):
+            return []
+        is_misrouted = (maker.function == pacmans.function) != (fork.actor == PACMAN)
+        return self._source.guard(fork.node.site) if is_misrouted else []
 
     def _infinities(self, tree: Tree) -> Iterator[Fault]:
         for node in tree.nodes if self._ghosts_way == "mean" else ():
@@ -231,7 +242,7 @@ class Values:
             if self._ghosts_way == "mean" or all(lead > 0 if is_pacmans else lead < 0 for lead in leads):
                 site = node.children[0].site
                 seen = (
-                    f"Your search skips `{tree.spell(tree.untried(node)[:1])}` here. That move could matter."
+                    f"Your search skips this move, which could matter. {tree.spell(tree.untried(node)[:1])}"
                 )
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)

@@ -30,7 +30,7 @@ SECONDS_FOR_AUDIT = 60
 ROUNDS_PLAYED_ON = 8
 HIDDEN_PUZZLES = 24
 SHARE_WITHOUT_GAME = 1 / 3  # of what the search would earn, if no game with its moves comes back
-
+_SHARE_WITHOUT_VALUES = 1 / 2  # the same, if a fault of its steps hides how its values are combined
 _SECONDS_FOR_A_TREE = 3
 _TO_SEE_A_GAME = 10  # probes. If none of them gives a move, no more are played
 _HIDDEN_IF_READ = 6
@@ -84,7 +84,7 @@ class SearchCheck:
 
     def run(self, referee: Referee) -> Checked:
         reading = referee.link.reading = self.read(referee, self.auditor(referee))
-        losses, covers_wins = _losses(reading, referee.link.module)
+        losses, covers_wins = _losses(reading, referee.link.module, self.search)
         losses += _not_checked(reading, bool(referee.log), left=1 - sum(loss.cost for loss in losses))
         if covers_wins:  # so turn shares of the search and the wins together into shares of the search
             losses = [replace(each, cost=each.cost * (1 + self.wins_share / self.share)) for each in losses]
@@ -184,16 +184,14 @@ def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
     return proved(suspects, plays_wrong_moves=is_unseen or bool(_wrong(trials)))
 
 
-def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
+def _losses(reading: Reading, module: str, search: Search) -> tuple[list[Finding], bool]:
     """The findings that cost points, and whether their costs are shares of the wins' points too."""
     found = [(fault.kind, say.located(fault, reading.auditor.files, module)) for fault in reading.faults]
     found += _told_by_moves(reading)
     found = [(kind, say.in_doubt(each) if _may_be_a_fake(kind, reading) else each) for kind, each in found]
     troubles = say.troubles(reading.games)
     if reading.plays_no_game:
-        kept = faults.share_kept([kind for kind, _ in found])
-        cost = kept * (1 - SHARE_WITHOUT_GAME) if reading.is_read else kept
-        return [*say.without_game(troubles, cost, reading.is_read), *_sharing(found, 1 - kept)], True
+        return _losses_without_game(reading, found, troubles, search), True
     found[:0] = [(_as_a_fault(each, reading, len(troubles)), each) for each in troubles]
     kept = faults.share_kept([kind for kind, _ in found])
     has_failed = _wrong(reading.trials) or (troubles and not reading.is_read)
@@ -202,10 +200,27 @@ def _losses(reading: Reading, module: str) -> tuple[list[Finding], bool]:
         and not reading.is_explained
         and (by_moves := _loss_by_moves(reading, troubles)).cost > 1 - kept
     ):
+        if any(
+            fault.kind in (faults.LEAK, faults.STALE_CACHE, faults.TURN_ORDER) for fault in reading.faults
+        ):
+            first, *rest = _sharing(found, min(by_moves.cost, 1 - kept * _SHARE_WITHOUT_VALUES))
+            return [say.in_doubt(first), *rest], True
         others = [each for kind, each in found if kind not in (faults.UNEXPLAINED, faults.K_IGNORED)]
         others = [each for each in (others if by_moves.review else troubles) if each.seen != by_moves.seen]
         return [by_moves, *others], False
     return _sharing(found, 1 - kept), bool(found)
+
+
+def _losses_without_game(
+    reading: Reading, found: Sequence[tuple[Kind, Finding]], troubles: Sequence[Finding], search: Search
+) -> list[Finding]:
+    """If the moves are missing, a crash besides is one more fault, as it will be when they are there."""
+    crashes = [each for each in troubles if each.code == "crashed" and reading.is_read]
+    if others := [each for each in troubles if each not in crashes]:
+        found, troubles = [*found, *((faults.BREAKDOWN, each) for each in crashes)], others
+    kept = faults.share_kept([kind for kind, _ in found])
+    cost = kept * (1 - SHARE_WITHOUT_GAME) if reading.is_read else kept
+    return [*say.without_game(troubles, cost, reading.is_read, search), *_sharing(found, 1 - kept)]
 
 
 def _may_be_a_fake(kind: Kind, reading: Reading) -> bool:
@@ -219,7 +234,7 @@ def _may_be_a_fake(kind: Kind, reading: Reading) -> bool:
 def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
     """A breakdown is one fault, and one more for each third of the probes in which it may hide others.
 
-    It counts for nothing if it follows from a fault that is already charged.
+    Faults that were found are not hidden. It counts for nothing if it follows from one of them.
     """
     if trouble.code == "rule-broken" and any(map(faults.is_in_the_choice, reading.faults)):
         return replace(faults.BREAKDOWN, weight=0)
@@ -229,7 +244,9 @@ def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
             return replace(faults.BREAKDOWN, weight=0)
     may_hide = trouble.place or not reading.is_read
     hidden = int(3 * share_of(Result.SPOILED, reading.trials)) if may_hide else 0
-    return replace(faults.BREAKDOWN, weight=1 + hidden / count)
+    return replace(
+        faults.BREAKDOWN, weight=1 + max(0, hidden - sum(each.kind.weight for each in reading.faults)) / count
+    )
 
 
 def _sharing(found: Sequence[tuple[Kind, Finding]], cost: float) -> list[Finding]:

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from grader.student.core.answer import place_in
-from grader.student.core.finding import Finding, Part, picture, words
+from grader.student.core.finding import Finding, Part, Place, picture, words
 from grader.student.pacman.audit import faults
+from grader.student.pacman.audit.calls import Line
 from grader.student.pacman.audit.faults import Fault, Kind
 from grader.student.pacman.checks.probes import Result, Search, Trial
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, report_troubles, with_layout
@@ -17,7 +18,11 @@ from grader.student.pacman.outcome import Outcome
 
 _MOST_OTHER_LINES = 2
 _MOST_ROUNDS_SHOWN = 8
-_END_CIRCLES = Part("remedy", "If the game goes round in circles, end it as a draw when a position repeats.")
+_END_CIRCLES = Part(
+    "remedy",
+    "Minimax players often go round in circles. So end the game as a draw when a position repeats: "
+    "the same cells, the same food and the same player to move.",
+)
 _IS_IT_A_SEARCH = "Is this a faulty search, or a rule of thumb that is dressed as one?"
 
 
@@ -39,7 +44,7 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
 def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
     """The board, the line of play in which the fault shows, and the line of code to change."""
     tree, node, kind = fault.tree, fault.node, fault.kind
-    places = list(dict.fromkeys(filter(None, (place_in(list(line), files) for line in fault.lines))))
+    certain, places = (_places([*fault.lines[:1], *more], files) for more in (fault.twins, fault.lines))
     details = [picture(tree.draw(tree.root))]
     if steps := [step for each in node.line for step in each.steps]:
         count = len(tree.layout.actors)
@@ -47,13 +52,20 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
         lines = [f"{number}. {text}" for number, text in enumerate(rounds[:_MOST_ROUNDS_SHOWN], 1)]
         details += [words("Your search tries these moves:"), picture("\n".join(lines))]
         details += [words("The board is then:"), picture(tree.draw(node))]
-    details += [words(fault.seen), *(place.part for place in places[:1]), Part("remedy", kind.remedy)]
-    if others := places[1 : 1 + _MOST_OTHER_LINES]:
-        details += [words("If that line is right, look here:"), *(place.part for place in others)]
+    details += [words(fault.seen), *(place.part for place in certain[:1]), Part("remedy", kind.remedy)]
+    if certain[1:]:
+        details += [words("One change is not enough. Make a change here too:")]
+        details += [place.part for place in certain[1:]]
+    if others := [place for place in places if place not in certain][:_MOST_OTHER_LINES]:
+        details += [words("If that does not fix it, look here:"), *(place.part for place in others)]
     if tree.name:
         details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
     seen = f"With k = {tree.k}, it is the turn of {tree.actor_name(tree.root.position.mover)} on this board:"
     return Finding(kind.code, seen, 0, tuple(details), next(iter(places), None), title=kind.title)
+
+
+def _places(lines: Sequence[Line], files: Mapping[str, bytes]) -> list[Place]:
+    return list(dict.fromkeys(filter(None, (place_in(list(line), files) for line in lines))))
 
 
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
@@ -89,7 +101,7 @@ def troubles(games: Sequence[Outcome]) -> list[Finding]:
     ]
 
 
-def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[Finding]:
+def without_game(found: Sequence[Finding], cost: float, is_read: bool, search: Search) -> list[Finding]:
     """Charge the breakdowns that left no game to judge. A search that was read is still worth something."""
     findings = [replace(each, cost=cost / len(found)) for each in found]
     if not is_read:
@@ -97,7 +109,7 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool) -> list[F
     first = min(findings, key=lambda finding: bool(finding.place))
     note = "We found your search, but no game that uses it. So the search earns a third of its points."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
-    told = replace(first.adding(words(note)), question=question)
+    told = replace(first.adding(words(note), *[_END_CIRCLES] * (search == Search.MINIMAX)), question=question)
     if first.code == "not-written":
         told = replace(told, code="could-not-verify", seen="Your function returns no transcript.")
     return [told, *(each for each in findings if each is not first)]

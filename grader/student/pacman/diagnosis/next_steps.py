@@ -7,7 +7,6 @@ from grader.student.core.finding import Finding, Part
 _RETURN = "End your function with the `return` that the handout shows for this problem."
 _REMEDIES = {
     "not-written": "Write this function. The handout says what it must do.",
-    "other-edition": "Give your function the name and the arguments that it has in this year's starter file.",
     "exited": _RETURN,
     "wrong-return": _RETURN,
     "read-input": "Remove the call of input().",

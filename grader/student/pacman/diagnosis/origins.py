@@ -20,7 +20,7 @@ _INTRODUCTIONS = {
     "flag": "An `if` lets that happen. This line last set the variable that the `if` tests:",
 }
 _NO_LOOP = (
-    "We found no loop that plays the game, turn after turn.",
+    "We found no loop that plays the game, turn after turn. Your function ends here, with no game played:",
     "Add that loop, or put it back if it is commented out. Until the game is over: choose a move, make it, "
     "and add its lines to the transcript.",
 )
@@ -79,8 +79,12 @@ def with_lines(finding: Finding, found: Mapping[str, Place]) -> Finding:
 
 def with_why_no_moves(finding: Finding, watch: Watch) -> Finding:
     """Say whether the game is not played, or is played and not written down."""
-    loop = watch({"text": "", "value": "", "column": None}).get("loop")
+    found = watch({"text": "", "value": "", "column": None})
+    loop = found.get("loop")
     seen, remedy = _NO_LINES if loop else _NO_LOOP
-    parts = [words(seen), *([loop.part] if loop else []), Part("remedy", remedy)]
-    finding = replace(finding.adding(*parts), place=loop, title="No moves in the transcript")
+    place = loop or found.get("end")
+    parts = [words(seen), place.part] if place else []
+    finding = replace(
+        finding.adding(*parts, Part("remedy", remedy)), place=place, title="No moves in the transcript"
+    )
     return replace(finding, code="could-not-verify") if loop else finding
