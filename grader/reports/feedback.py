@@ -15,7 +15,8 @@ _WIDTH = 96
 _MOST_LOSSES_LISTED = 4
 _INDENT = " " * 9
 _UNDER_REVIEW = "A teacher will look at some of your work, so your mark may change."
-_HOW_TO_CHECK = "Fix one thing at a time. Then test your code in the kit's folder: `python -m grader check`"
+_ONE_AT_A_TIME = "Fix one thing at a time."
+_HOW_TO_CHECK = f"{_ONE_AT_A_TIME} Then test your code in the kit's folder: `python -m grader check`"
 _WRONG, _WHERE, _TO_DO, _AGAIN, _SUMS = "What is wrong", "Where", "What to do", "See it again", "Your marks"
 _STEP_OF = {"place": _WHERE, "diff": _TO_DO, "remedy": _TO_DO, "command": _AGAIN, "sums": _SUMS}
 _NEVER_FOLDED = (*MARKERS_OWN, "edition", "practice-game")  # the last shows why a lab's games were lost
@@ -39,7 +40,7 @@ def feedback_page(results: Results, student: StudentResult) -> str:
         practice=results.practice,
         notices=_notices(results, student),
         losses=_largest_losses(student),
-        how_to_check=_HOW_TO_CHECK,
+        how_to_check=_how_to_check(student),
         sections=sections,
         steps=_steps,
         first_replay=next((finding for finding in findings if finding.replay), None),
@@ -51,7 +52,7 @@ def feedback_text(results: Results, student: StudentResult) -> str:
     sections = [f"{student.name}: {_total(results, student)}", *_notices(results, student)]
     if losses := _largest_losses(student):
         lines = (f"{change(each.points_lost):>7}  {id.upper()}: {title(each)}" for id, each, _ in losses)
-        sections += ["\n".join(["What cost the most", *lines]), _HOW_TO_CHECK]
+        sections += ["\n".join(["What cost the most", *lines]), _how_to_check(student)]
     shown, folded = _sorted_out(student, None)
     sections += map(_explanation, shown)
     notes = [_explanation(finding) for finding in folded]
@@ -96,6 +97,14 @@ def _sorted_out(student: StudentResult, id: str | None) -> tuple[list[Explanatio
     has_no_mark = student.problems[id].points is None if id else not student.total
     shown = [each for each in told if each.points_lost or each.code in kept or has_no_mark]
     return shown, [each for each in told if each not in shown]
+
+
+def _how_to_check(student: StudentResult) -> str:
+    """Work for an edition that has no kit is given no command."""
+    kinds = (
+        part.kind for problem in student.problems.values() for each in problem.findings for part in each.parts
+    )
+    return _HOW_TO_CHECK if "command" in kinds else _ONE_AT_A_TIME
 
 
 def _notices(results: Results, student: StudentResult) -> list[str]:

@@ -57,7 +57,7 @@ class Follower:
         self._clock = 0
         self._is_in_recursion = False
         self._found: dict[str, Any] = {}
-        self._end: tuple[int, list[Any] | None] = 0, None
+        self._end: tuple[object, list[Any] | None] = None, None
         self.is_cut = False
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:
@@ -86,8 +86,9 @@ class Follower:
         scope = self._scopes[-1]
         if event == "return":
             self._finish(self._scopes.pop(), result)
-            if scope.statement and scope.started > self._end[0]:  # so it does not only hand on a result
-                self._end = self._clock, _line_of(scope)
+            inner = self._end[0]
+            if scope.statement and all(result is not each for each in (inner, *members_of(inner).values())):
+                self._end = result, _line_of(scope)  # which does not only hand on the result of a call
         elif event == "line":
             statement = statements_in(frame.f_code.co_filename).get(frame.f_lineno)
             if statement is not scope.statement:

@@ -91,14 +91,14 @@ def test_a_fault_on_two_lines_names_both_and_no_line_that_is_right():
     )
     parts = losses(mark(students("p6", *early), "p6"), "p6")["k-counts-turns"].parts
     named = [part.text for part in parts if part.kind == "place"]
-    assert [new in line for line, (_, new) in zip(named, early)] == [True, True]
+    assert [new in line for line, (_, new) in zip(named[:2], early, strict=True)] == [True, True]
     assert not any("return pacman_value" in line for line in named)
 
 
 @pytest.mark.slow
 def test_a_search_whose_faults_hide_its_values_gains_by_playing_its_game():
-    broken = (("moved = list(ghosts)", "moved = ghosts"), ("best = max(best, value)", "best = 0"))
-    broken += (("return sum(values) / len(values) if average else min(values)", "return 0"),)
+    broken = (("moved = list(ghosts)", "moved = ghosts"), ("best = max(best, value)", "best = 7"))
+    broken += (("return sum(values) / len(values) if average else min(values)", "return 9"),)
     game = "return parse.play(problem, pacman=player, ghosts=player, stop_on_repeat=True)"
     silent = mark(students("p5", *broken, (game, "player(problem.start); return '', ''")), "p5")
     playing = mark(students("p5", *broken), "p5")
