@@ -292,7 +292,9 @@ def test_a_labs_handout(handout, tmp_path):
     lab, steps = str(handout.parent), dict.fromkeys(commands(handout))
     short = [step for step in steps if re.match(r"python p[1-3]\.py \w+ \d", step)]
     assert short and PLAY in steps
-    write(tmp_path, find_assignment(lab).kit_files(None) | trying.model_answer(lab))
+    kit = find_assignment(lab).kit_files(None)
+    assert [name for name in kit if name.endswith(("README.md", ".png"))] == []  # those are for the staff
+    write(tmp_path, kit | trying.model_answer(lab))
     follow(short, tmp_path)
     with chdir(lab):
         for step in steps.keys() - short:
