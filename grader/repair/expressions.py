@@ -6,31 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from grader.repair import kinds
+from grader.repair.kinds import SlipKind
 from grader.repair.odds import (
-    ARITHMETIC,
-    COMPARISON,
-    CONVERSION,
-    COPY,
-    EXTREME,
-    INDEX,
     LESS_LIKELY,
     LIKELY,
-    LOGIC,
-    NOTHING_THERE,
-    NUMBER,
-    OFF_BY_ONE,
-    ORDER,
     QUITE_LIKELY,
     RARE,
-    SORT,
-    STRAY_TERM,
     UNLIKELY,
     USUAL,
     VERY_LIKELY,
     VERY_RARE,
-    SlipKind,
 )
-from grader.repair.source import Candidate, Node, SourceFile, everywhere
+from grader.repair.source import Candidate, Node, Patch, SourceFile, everywhere
 
 # For each operator, those that it may have been meant for.
 _COMPARISONS = {
@@ -45,10 +33,10 @@ _NEGATIONS = {"in": "not in", "not in": "in", "is": "is not", "is not": "is", "a
 _OPERATORS = {"+": "- *", "-": "+", "*": "+ /", "/": "* //", "//": "/ %", "%": "//", "|": "&", "&": "|"}
 _ASSIGNMENTS = {"+=": "-= =", "-=": "+= =", "*=": "+="}
 _NEAR_MISSES = {
-    "list": (SORT, "sorted"),
-    "tuple": (SORT, "sorted"),
-    "str": (CONVERSION, "int"),
-    "float": (CONVERSION, "int"),
+    "list": (kinds.SORT, "sorted"),
+    "tuple": (kinds.SORT, "sorted"),
+    "str": (kinds.CONVERSION, "int"),
+    "float": (kinds.CONVERSION, "int"),
 }
 _VARIABLES = (ast.Name, ast.Attribute, ast.Subscript)
 _MOST_SWAPPED = 8  # items of a call or a tuple
@@ -56,17 +44,8 @@ _OPERATOR = re.compile(rb"#.*|(not in|is not|in|is|and|or|[-+*/%|&<>=!]+)")
 
 
 def propose(source: SourceFile) -> Iterator[Candidate]:
-    for rule in (
-        _operators,
-        _accumulations,
-        _conditions,
-        _stray_terms,
-        _numbers,
-        _orders,
-        _near_misses,
-        _wrappers,
-        _guards,
-    ):
+    of_operators = (_operators, _accumulations, _conditions, _stray_terms)
+    for rule in (*of_operators, _numbers, _orders, _near_misses, _wrappers, _guards):
         yield from rule(source)
     yield from everywhere(_offsets(source))
 
@@ -96,15 +75,15 @@ def _swaps(
 def _operators(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.Compare):
         for left, right in pairwise([node.left, *node.comparators]):
-            yield from _swaps(source, COMPARISON, left, right, _COMPARISONS)
+            yield from _swaps(source, kinds.COMPARISON, left, right, _COMPARISONS)
     for node in source.every(ast.BoolOp):
         for left, right in pairwise(node.values):
-            yield from _swaps(source, LOGIC, left, right, {})
+            yield from _swaps(source, kinds.LOGIC, left, right, {})
     for node in source.every(ast.BinOp):
         if not re.search("['\"]", source.code(node.left)[-1] + source.code(node.right)[0]):
-            yield from _swaps(source, ARITHMETIC, node.left, node.right, _OPERATORS)
+            yield from _swaps(source, kinds.ARITHMETIC, node.left, node.right, _OPERATORS)
     for node in source.every(ast.AugAssign):
-        yield from _swaps(source, ARITHMETIC, node.target, node.value, _ASSIGNMENTS)
+        yield from _swaps(source, kinds.ARITHMETIC, node.target, node.value, _ASSIGNMENTS)
 
 
 def _accumulations(source: SourceFile) -> Iterator[Candidate]:
@@ -117,8 +96,8 @@ def _accumulations(source: SourceFile) -> Iterator[Candidate]:
         is_in_loop = source.around(node, ast.For, ast.While) is not source.tree
         is_total = target in added_to or (is_in_loop and assigned[target] > 1)
         if is_total and source.text[slice(*gap)].strip() == b"=":
-            yield source.splice(ARITHMETIC, *gap, " += ", USUAL)
-            yield source.splice(ARITHMETIC, *gap, " -= ", UNLIKELY)
+            yield source.splice(kinds.ARITHMETIC, *gap, " += ", USUAL)
+            yield source.splice(kinds.ARITHMETIC, *gap, " -= ", UNLIKELY)
 
 
 def _conditions(source: SourceFile) -> Iterator[Candidate]:
@@ -128,23 +107,23 @@ def _conditions(source: SourceFile) -> Iterator[Candidate]:
         for index in range(len(node.values)):
             others = (source.code(each) for each in node.values if each is not node.values[index])
             word = " and " if isinstance(node.op, ast.And) else " or "
-            yield source.replace(LOGIC, node, word.join(others), RARE)
+            yield source.replace(kinds.LOGIC, node, word.join(others), RARE)
     for test in tests:
         if not isinstance(test, ast.Compare | ast.BoolOp | ast.UnaryOp | ast.Constant):
-            yield source.replace(LOGIC, test, f"not {source.code(test)}", USUAL)
+            yield source.replace(kinds.LOGIC, test, f"not {source.code(test)}", USUAL)
     for node in source.every(ast.UnaryOp):
-        kind = LOGIC if isinstance(node.op, ast.Not) else ARITHMETIC
+        kind = kinds.LOGIC if isinstance(node.op, ast.Not) else kinds.ARITHMETIC
         yield source.replace(kind, node, re.sub(r"^(not|\W)\s*", "", source.code(node)), LESS_LIKELY)
     for node in source.every(ast.Constant):
         if isinstance(node.value, bool):
-            yield source.replace(LOGIC, node, str(not node.value))
+            yield source.replace(kinds.LOGIC, node, str(not node.value))
 
 
 def _stray_terms(source: SourceFile) -> Iterator[Candidate]:
     """Drop what is added, taken away or joined on. `_offsets` drops a 1."""
     for node in source.every(ast.BinOp):
         if isinstance(node.op, ast.Add | ast.Sub | ast.BitOr) and not is_integer(node.right):
-            yield source.replace(STRAY_TERM, node, source.operand(node.left))
+            yield source.replace(kinds.STRAY_TERM, node, source.operand(node.left))
 
 
 def _numbers(source: SourceFile) -> Iterator[Candidate]:
@@ -158,9 +137,11 @@ def _numbers(source: SourceFile) -> Iterator[Candidate]:
         is_index = isinstance(holder, ast.Slice) or getattr(holder, "slice", None) is whole
         for new in (value - 1, value + 1) if is_integer(node) else ():
             is_odd = new < 0 <= value or (new > 1 >= value if is_index else new == 0 and _is_term(holder))
-            yield source.replace(INDEX if is_index else NUMBER, whole, str(new), RARE if is_odd else USUAL)
+            yield source.replace(
+                kinds.INDEX if is_index else kinds.NUMBER, whole, str(new), RARE if is_odd else USUAL
+            )
         if value > 0 and not _is_term(holder) and not is_index:
-            yield source.replace(ARITHMETIC, node, f"-{source.code(node)}", LESS_LIKELY)
+            yield source.replace(kinds.ARITHMETIC, node, f"-{source.code(node)}", LESS_LIKELY)
 
 
 def _is_term(node: Node) -> bool:
@@ -173,14 +154,15 @@ def _offsets(source: SourceFile) -> Iterator[Candidate]:
         for term, rest in ((node.right, node.left), (node.left, node.right)):
             if isinstance(node.op, ast.Add | ast.Sub) and source.code(term) == "1":
                 is_safe = isinstance(rest, ast.BinOp) and rest is node.left and source.code(node)[0] != "("
-                yield source.replace(OFF_BY_ONE, node, source.code(rest) if is_safe else source.operand(rest))
+                yield source.replace(
+                    kinds.OFF_BY_ONE, node, source.code(rest) if is_safe else source.operand(rest)
+                )
     for node, odds in (each for holder in source.nodes for each in _counts_in(holder)):
         if isinstance(node, ast.Name | ast.Attribute | ast.Subscript | ast.BinOp) or called(node) == "len":
             is_count = re.search(r"^len\(|^\w$|\[[01]\]$|(?i:ind|idx|num|count|turn|step)", source.code(node))
             odds *= LIKELY if is_count else USUAL
-            yield from (
-                source.replace(OFF_BY_ONE, node, f"{source.code(node)} {sign} 1", odds) for sign in "+-"
-            )
+            for sign in "+-":
+                yield source.replace(kinds.OFF_BY_ONE, node, f"{source.code(node)} {sign} 1", odds)
 
 
 def _counts_in(node: Node) -> list[tuple[Node, float]]:
@@ -212,29 +194,27 @@ def _orders(source: SourceFile) -> Iterator[Candidate]:
             pairs.append((node.value.slice, node.slice, 1))
     for first, second, odds in pairs:
         if source.code(first) != source.code(second) and first.lineno == second.end_lineno:
-            swapped = (
-                source.replace(ORDER, a, source.code(b)) for a, b in ((first, second), (second, first))
-            )
-            yield Candidate(ORDER, source, tuple(each.patches[0] for each in swapped), odds)
+            swaps = ((first, second), (second, first))
+            patches = tuple(Patch(*source.span(a), source.code(b).encode()) for a, b in swaps)
+            yield Candidate(kinds.ORDER, source, patches, odds)
 
 
 def _near_misses(source: SourceFile) -> Iterator[Candidate]:
     """Call a similar built-in function, or sort what is chosen from or looped over."""
     for node in source.every(ast.Name):
         if node.id in ("min", "max") and isinstance(node.ctx, ast.Load):
-            yield source.replace(EXTREME, node, "min" if node.id == "max" else "max")
+            yield source.replace(kinds.EXTREME, node, "min" if node.id == "max" else "max")
         elif node.id in _NEAR_MISSES and called(source.parents[node]) == node.id:
             yield source.replace(_NEAR_MISSES[node.id][0], node, _NEAR_MISSES[node.id][1], VERY_LIKELY)
     for node in source.every(ast.Call):
         for value in node.args[:1] if called(node) in ("choice", "seed") else ():
-            kind, name = (SORT, "sorted") if called(node) == "choice" else (CONVERSION, "int")
+            kind, name = (kinds.SORT, "sorted") if called(node) == "choice" else (kinds.CONVERSION, "int")
             reversal = source.code(value).removesuffix("[::-1]")
-            yield source.replace(
-                kind, value, reversal if reversal != source.code(value) else f"{name}({reversal})", LIKELY
-            )
+            mended = reversal if reversal != source.code(value) else f"{name}({reversal})"
+            yield source.replace(kind, value, mended, LIKELY)
     for loop in source.every(ast.For):
         if isinstance(loop.iter, _VARIABLES) or called(loop.iter) in ("items", "keys"):
-            yield source.replace(SORT, loop.iter, f"sorted({source.code(loop.iter)})")
+            yield source.replace(kinds.SORT, loop.iter, f"sorted({source.code(loop.iter)})")
 
 
 def _wrappers(source: SourceFile) -> Iterator[Candidate]:
@@ -243,26 +223,22 @@ def _wrappers(source: SourceFile) -> Iterator[Candidate]:
     for value in (node.value for node in source.every(ast.Assign, ast.Return) if node.value):
         code = source.code(value)
         if isinstance(value, ast.Name | ast.ListComp) or called(value) in ("list", "tuple", "keys"):
-            yield source.replace(SORT, value, f"sorted({code})")
+            yield source.replace(kinds.SORT, value, f"sorted({code})")
         if re.search(r"split\(|\[\d+:\]|strip\(", code) and called(value) != "int":
-            yield source.replace(CONVERSION, value, f"int({code})")
+            yield source.replace(kinds.CONVERSION, value, f"int({code})")
         if isinstance(value, _VARIABLES) and isinstance(source.parents[value], ast.Assign):
             copies = [f"{code}.copy()", f"copy.deepcopy({code})"] if has_deepcopy else [f"{code}.copy()"]
-            yield from (source.replace(COPY, value, each, LESS_LIKELY) for each in copies)
-        if (
-            has_deepcopy
-            and called(value) == "copy"
-            and not value.args
-            and isinstance(value.func, ast.Attribute)
-        ):
-            yield source.replace(COPY, value, f"copy.deepcopy({source.code(value.func.value)})", QUITE_LIKELY)
+            yield from (source.replace(kinds.COPY, value, each, LESS_LIKELY) for each in copies)
+        if has_deepcopy and code.endswith(".copy()"):
+            deep = f"copy.deepcopy({code.removesuffix('.copy()')})"
+            yield source.replace(kinds.COPY, value, deep, QUITE_LIKELY)
 
 
 def _guards(source: SourceFile) -> Iterator[Candidate]:
     for node in source.every(ast.BinOp):
         if isinstance(node.op, ast.Div) and not isinstance(node.right, ast.Constant):
-            yield source.replace(NOTHING_THERE, node.right, f"({source.code(node.right)} or 1)")
+            yield source.replace(kinds.NOTHING_THERE, node.right, f"({source.code(node.right)} or 1)")
     for node in source.every(ast.Call):
         if called(node) in ("min", "max") and len(node.args) == 1 and not node.keywords:
             values = source.code(node.args[0])
-            yield source.replace(NOTHING_THERE, node, f"{called(node)}({values}, default=0)")
+            yield source.replace(kinds.NOTHING_THERE, node, f"{called(node)}({values}, default=0)")

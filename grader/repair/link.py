@@ -16,14 +16,8 @@ class EditedLink(ContainedLink):
     """
 
     def __init__(self, original: ContainedLink, edited: Mapping[str, str]) -> None:
-        super().__init__(
-            original.files,
-            original.module,
-            original.reader,
-            original.limits,
-            original.cancel,
-            original.supplied,
-        )
+        code = original.files, original.module, original.reader
+        super().__init__(*code, original.limits, original.cancel, original.supplied)
         self.edited = edited
         self.most_steps: int | None = None  # in one request
         self.steps = 0

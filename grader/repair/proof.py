@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair import expressions, statements, words
+from grader.repair.kinds import SlipKind
 from grader.repair.link import EditedLink
-from grader.repair.odds import SlipKind
 from grader.repair.ranking import Ranker
 from grader.repair.search import Edits, PracticeCase, Proposal, SlipSearch
 from grader.repair.source import Candidate, SourceFile, edited_files, read_sources
@@ -19,6 +19,7 @@ from grader.student.text import printable
 
 _MOST_WHOLE_PROOFS, _MOST_PARTIAL_PROOFS = 4, 2  # few, so that no edit passes by luck
 _LEAST_STAKE = 0.5
+_STILL_THERE = "This fault is still there after the small change."
 
 Judged = Callable[[Edits], list[Finding]]  # the findings of the code with some edits
 
@@ -94,11 +95,7 @@ class Mender(ABC):
         gain = (_lost(findings) - _lost(judged(best))) / len(best)
         slips = [self._slip(edit, judged(_without(edit, best)), judged(best), gain) for edit in best]
         tallies = [each for each in findings if not each.cost and not each.review]
-        left = [
-            each.under("This fault is still there after the small change.")
-            for each in judged(best)
-            if each.cost or each.review
-        ]
+        left = [each.under(_STILL_THERE) for each in judged(best) if each.cost or each.review]
         return [*slips, *left, *tallies]
 
     def _best_proved(self, proposals: Iterable[Proposal], judged: Judged) -> Edits:
@@ -119,11 +116,8 @@ class Mender(ABC):
         edits, before = proposal.edits, judged(())
         if not self.is_mended(before, judged(edits), proposal.is_whole):
             return ()
-        if (
-            len(edits) == 2
-            and not edits[0].source.error
-            and self.is_mended(before, judged(edits[1:]), proposal.is_whole)
-        ):
+        may_stand_alone = len(edits) == 2 and not edits[0].source.error
+        if may_stand_alone and self.is_mended(before, judged(edits[1:]), proposal.is_whole):
             edits = edits[1:]
         return edits if all(self.may_mend(judged(_without(edit, edits))) for edit in edits) else ()
 
@@ -164,12 +158,8 @@ def diff_parts(edit: Candidate, proof: str) -> tuple[Place, list[Part]]:
         if change != first:
             parts.append(Part("text", f"And at line {change.line}:"))
         signed = (("-", change.old), ("+", change.new))
-        parts.append(
-            Part(
-                "diff",
-                "\n".join(sign + printable(line) for sign, text in signed for line in text.split("\n")),
-            )
-        )
+        lines = (sign + printable(line) for sign, text in signed for line in text.split("\n"))
+        parts.append(Part("diff", "\n".join(lines)))
     return place, [*parts, Part("remedy", f"Make this change. {proof}")]
 
 

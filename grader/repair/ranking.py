@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.repair import odds
-from grader.repair.odds import INDENTATION, NOTHING_THERE, SlipKind
+from grader.repair.kinds import INDENTATION, NOTHING_THERE, SlipKind
 from grader.repair.source import Candidate, Line, SourceFile
 from grader.student.core.answer import Answer
 from grader.student.core.finding import Place
@@ -49,9 +49,8 @@ class Ranker:
                 numbers += range(min(numbers) - _LINES_ABOVE, min(numbers))
             if weight := max(suspicion[source].get(number, 0) for number in numbers):
                 weight *= candidate.prior * self._favoured.get(candidate.kind, 1)
-                ranked.append(
-                    (weight * self._naturalness(candidate) * _fits(candidate, clues.crash), candidate)
-                )
+                weight *= self._naturalness(candidate) * _fits(candidate, clues.crash)
+                ranked.append((weight, candidate))
         best_of_each: dict[object, tuple[float, Candidate]] = {}
         for weight, candidate in sorted(ranked, key=lambda pair: -pair[0]):
             best_of_each.setdefault((candidate.source, candidate.patches), (weight, candidate))
@@ -79,9 +78,8 @@ def _fits(candidate: Candidate, crash: Answer | None) -> float:
     if candidate.kind != NOTHING_THERE:
         return 1
     is_here = crash and crash.place and (crash.place.file, crash.place.line) in candidate.lines
-    return (
-        odds.FITS_THE_ERROR if crash and is_here and crash.error in ("ZeroDivisionError", "ValueError") else 0
-    )
+    is_of_nothing = crash and crash.error in ("ZeroDivisionError", "ValueError")
+    return odds.FITS_THE_ERROR if is_here and is_of_nothing else 0
 
 
 def _suspicion(source: SourceFile, clues: Clues) -> dict[int, float]:
@@ -114,9 +112,8 @@ def _around_the_crash(source: SourceFile, place: Place) -> Iterator[tuple[int, f
     yield place.line, odds.ON_THE_CRASH_LINE
     names = set(re.findall(rb"[A-Za-z_]\w*", place.source.encode()))
     around = [each for each in source.every(ast.FunctionDef) if each.lineno <= place.line <= each.end_lineno]
-    for number in (
-        n for each in around[-1:] for n in range(each.lineno, each.end_lineno + 1) if n != place.line
-    ):
+    numbers = range(around[-1].lineno, around[-1].end_lineno + 1) if around else ()
+    for number in (number for number in numbers if number != place.line):
         shares_a_name = names.intersection(re.findall(rb"\w+", source.lines[number - 1]))
         is_near = shares_a_name and abs(number - place.line) < _NEAR_LINES
         yield number, odds.NEAR_THE_CRASH if is_near else odds.IN_THE_CRASHING_FUNCTION

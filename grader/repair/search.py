@@ -158,10 +158,8 @@ class SlipSearch:
         version.failing.sort(key=lambda index: (version.levels[index] != BROKEN, costs[index]))
         clues = self._clues(version, passing=sorted(set(costs) - set(version.failing), key=costs.__getitem__))
         if wrong_line := self._link.wrong_line:
-            candidates = [
-                *candidates,
-                *(edit for source in sources for edit in rewordings(source, *wrong_line)),
-            ]
+            reworded = (edit for source in sources for edit in rewordings(source, *wrong_line))
+            candidates = [*candidates, *reworded]
         edited_lines = {line for edit in edits for line in edit.lines}
         others = (edit for edit in candidates if edit.lines.isdisjoint(edited_lines))
         version.untried = enumerate(self._ranker.rank(others, clues) if clues.failing else ())
@@ -207,12 +205,8 @@ class SlipSearch:
         """Run failing and passing cases by turns, while the edits may be right. Says if they still may."""
         cases = self._load(edits)
         passing = [index for index in version.levels if index not in version.failing]
-        mixed = (
-            index
-            for pair in zip_longest(version.failing, passing[::-1])
-            for index in pair
-            if index is not None
-        )
+        pairs = zip_longest(version.failing, passing[::-1])
+        mixed = (index for pair in pairs for index in pair if index is not None)
         may_be_partial = version.is_broken and all(edit.kind.is_unambiguous for edit in edits)
         levels: Levels = {}
         for index in dict.fromkeys(chain(mixed, range(len(cases))) if cases else ()):

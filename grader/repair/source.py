@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
-from grader.repair.odds import SlipKind
+from grader.repair.kinds import SlipKind
 from grader.student.core.finding import Change
 from grader.student.core.reading_code import words_imported
 from grader.student.core.syntax import in_utf8, parse

@@ -7,20 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from grader.repair.expressions import called
-from grader.repair.odds import (
-    ALMOST_SURE,
-    EXTRA_STEP,
-    INDENTATION,
-    LESS_LIKELY,
-    LIKELY,
-    LOGIC,
-    LOST_RESULT,
-    RARE,
-    SYNTAX,
-    UNLIKELY,
-    USUAL,
-    VERY_RARE,
-)
+from grader.repair.kinds import EXTRA_STEP, INDENTATION, LOGIC, LOST_RESULT, SYNTAX
+from grader.repair.odds import ALMOST_SURE, LESS_LIKELY, LIKELY, RARE, UNLIKELY, USUAL, VERY_RARE
 from grader.repair.source import Candidate, Node, Patch, SourceFile
 from grader.student.core.syntax import parse
 
@@ -116,11 +104,8 @@ def _margin(source: SourceFile, number: int) -> bytes:
 
 def _shift(source: SourceFile, first: int, last: int, margin: bytes, odds: float) -> Iterator[Candidate]:
     old = _margin(source, first)
-    numbers = (
-        n
-        for n in range(first, last + 1)
-        if source.lines[n - 1].startswith(old) and source.lines[n - 1].strip()
-    )
+    lines = enumerate(source.lines[first - 1 : last], first)
+    numbers = (number for number, line in lines if line.startswith(old) and line.strip())
     if last - first < _LONGEST_RUN and margin != old:
         patches = tuple(Patch(start, start + len(old), margin) for start in map(source.line_start, numbers))
         yield Candidate(INDENTATION, source, patches, odds)
@@ -130,10 +115,8 @@ def _syntax(source: SourceFile, number: int) -> Iterator[Candidate]:
     """Those of the small edits near the error after which Python can read the file."""
     previous = next((n for n in range(number - 1, 0, -1) if source.lines[n - 1].strip()), number)
     guesses = [guess for line in dict.fromkeys((number, previous)) for guess in _syntax_guesses(source, line)]
-    margins = [
-        Patch(*found.span(), found[0].expandtabs(4))
-        for found in re.finditer(rb"(?m)^ *\t\s*?(?=\S)", source.text)
-    ]
+    with_tabs = re.finditer(rb"(?m)^ *\t\s*?(?=\S)", source.text)
+    margins = [Patch(*found.span(), found[0].expandtabs(4)) for found in with_tabs]
     guesses += [Candidate(SYNTAX, source, tuple(margins))] if margins else []
     for guess in sorted(guesses, key=lambda guess: -guess.odds)[:_MOST_SYNTAX_TRIES]:
         if isinstance(parse(source.patched(guess.patches)), ast.Module):

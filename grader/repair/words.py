@@ -11,20 +11,16 @@ from difflib import SequenceMatcher, get_close_matches
 from functools import lru_cache
 
 from grader.repair.expressions import called
+from grader.repair.kinds import LETTER, NEWLINE, TEXT, UNKNOWN_NAME, WRONG_NAME
 from grader.repair.odds import (
     LESS_LIKELY,
-    LETTER,
     LIKELY,
-    NEWLINE,
     QUITE_LIKELY,
     RARE,
     SEEN_IN_THE_OUTPUT,
-    TEXT,
-    UNKNOWN_NAME,
     UNLIKELY,
     USUAL,
     VERY_LIKELY,
-    WRONG_NAME,
 )
 from grader.repair.source import Candidate, Node, SourceFile, everywhere
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.repair import expressions, odds, statements, words
+from grader.repair import expressions, kinds, statements, words
 from grader.repair.source import SourceFile, edited_files, everywhere, read_sources
 from tests.fixtures.catalogue.correct import PLAIN
 
@@ -23,30 +23,30 @@ def function(body):
 @pytest.mark.parametrize(
     ("kind", "faulty", "right"),
     [
-        (odds.COMPARISON, "return row < col", "return row <= col"),
-        (odds.LOGIC, "return row and col", "return row or col"),
-        (odds.ARITHMETIC, "row -= col", "row += col"),
-        (odds.STRAY_TERM, "return items - set(row)", "return items"),
-        (odds.NUMBER, "return row * 3", "return row * 2"),
-        (odds.OFF_BY_ONE, "return range(row - 1)", "return range(row)"),
-        (odds.INDEX, "return 'é', items[0]", "return 'é', items[1]"),
-        (odds.ORDER, "return items[col][row]", "return items[row][col]"),
-        (odds.EXTREME, "return min(items)", "return max(items)"),
-        (odds.SORT, "return choice(items)", "return choice(sorted(items))"),
-        (odds.CONVERSION, "row = items.split()[1]", "row = int(items.split()[1])"),
-        (odds.COPY, "row = items", "row = items.copy()"),
-        (odds.NOTHING_THERE, "return min(items)", "return min(items, default=0)"),
+        (kinds.COMPARISON, "return row < col", "return row <= col"),
+        (kinds.LOGIC, "return row and col", "return row or col"),
+        (kinds.ARITHMETIC, "row -= col", "row += col"),
+        (kinds.STRAY_TERM, "return items - set(row)", "return items"),
+        (kinds.NUMBER, "return row * 3", "return row * 2"),
+        (kinds.OFF_BY_ONE, "return range(row - 1)", "return range(row)"),
+        (kinds.INDEX, "return 'é', items[0]", "return 'é', items[1]"),
+        (kinds.ORDER, "return items[col][row]", "return items[row][col]"),
+        (kinds.EXTREME, "return min(items)", "return max(items)"),
+        (kinds.SORT, "return choice(items)", "return choice(sorted(items))"),
+        (kinds.CONVERSION, "row = items.split()[1]", "row = int(items.split()[1])"),
+        (kinds.COPY, "row = items", "row = items.copy()"),
+        (kinds.NOTHING_THERE, "return min(items)", "return min(items, default=0)"),
         (
-            odds.INDENTATION,
+            kinds.INDENTATION,
             "if row:\n    col = 1\nitems.pop()",
             "if row:\n    col = 1\n    items.pop()",
         ),
-        (odds.SYNTAX, "if row = col:\n    pass", "if row == col:\n    pass"),
-        (odds.SYNTAX, "for each in items\n    pass", "for each in items:\n    pass"),
-        (odds.LOST_RESULT, "sorted(items)\nreturn items", "items = sorted(items)\nreturn items"),
-        (odds.WRONG_NAME, "return items[row][row]", "return items[row][col]"),
-        (odds.UNKNOWN_NAME, "return itmes", "return items"),
-        (odds.NEWLINE, "return 'WIN: Pacman\\n'", "return 'WIN: Pacman'"),
+        (kinds.SYNTAX, "if row = col:\n    pass", "if row == col:\n    pass"),
+        (kinds.SYNTAX, "for each in items\n    pass", "for each in items:\n    pass"),
+        (kinds.LOST_RESULT, "sorted(items)\nreturn items", "items = sorted(items)\nreturn items"),
+        (kinds.WRONG_NAME, "return items[row][row]", "return items[row][col]"),
+        (kinds.UNKNOWN_NAME, "return itmes", "return items"),
+        (kinds.NEWLINE, "return 'WIN: Pacman\\n'", "return 'WIN: Pacman'"),
     ],
     ids=lambda value: getattr(value, "title", "") if not isinstance(value, str) else "",
 )
@@ -57,7 +57,7 @@ def test_the_edit_that_mends_it_is_proposed(kind, faulty, right):
 
 def test_a_loop_is_never_split_before_the_last_use_of_its_variable():
     code = "if row:\n    col = 0\nfor item in items:\n    value = 1\n    col += item\n    print(col)"
-    indents = (each for each in candidates(function(code)) if each.kind == odds.INDENTATION)
+    indents = (each for each in candidates(function(code)) if each.kind == kinds.INDENTATION)
     moved = {len(each.patches) for each in indents if ("p.py", 4) in each.lines}
     assert moved == {3, 4}
 
@@ -76,7 +76,7 @@ def test_an_edit_keeps_the_lines_numbers_and_its_diff_is_all_that_changed(candid
 
 def test_a_slip_made_twice_is_also_mended_in_both_places_at_once():
     source = SourceFile("p.py", b"a = 'M'\nb = 'M'\n")
-    edits = everywhere(source.replace(odds.LETTER, node, "'W'") for node in source.every(ast.Constant))
+    edits = everywhere(source.replace(kinds.LETTER, node, "'W'") for node in source.every(ast.Constant))
     assert edited_files([list(edits)[-1]]) == {"p.py": "a = 'W'\nb = 'W'\n"}
 
 

@@ -6,15 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from grader.repair.expressions import called, is_integer
-from grader.repair.odds import (
-    LESS_LIKELY,
-    LIKELY,
-    QUITE_LIKELY,
-    UNLIKELY,
-    USUAL,
-    VERY_RARE,
-    SlipKind,
-)
+from grader.repair.kinds import SlipKind
+from grader.repair.odds import LESS_LIKELY, LIKELY, QUITE_LIKELY, UNLIKELY, USUAL, VERY_RARE
 from grader.repair.source import Candidate, Node, SourceFile, everywhere
 from grader.repair.words import vocabulary
 from grader.student.pacman.variant import Variant

@@ -43,12 +43,7 @@ def with_edits(
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
     is_alone = sum(bool(finding.cost) for finding in findings) == 1
-    return [
-        _with_diff(finding, edit, is_alone)
-        if (edit := edits.get(finding.code)) and not finding.review
-        else finding
-        for finding in findings
-    ]
+    return [_with_diff(finding, edits.get(finding.code), is_alone) for finding in findings]
 
 
 def _may_be_edited(fault: Fault) -> bool:
@@ -91,8 +86,10 @@ def _spoils(reading: Reading) -> bool:
     return any(game.is_spoiled for game in reading.games)
 
 
-def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:
+def _with_diff(finding: Finding, edit: Candidate | None, is_alone: bool) -> Finding:
     """The edit takes the place of our guesses at the line."""
+    if not edit or finding.review:
+        return finding
     proof = "With it, " + ("your search passes all our tests." if is_alone else "this fault is gone.")
     kept = [part for part in finding.details if part.kind != "place"]
     at = next(index for index, part in enumerate(kept) if part.kind == "remedy")

@@ -8,9 +8,7 @@ from grader.pacman.game.editions import ProblemSpec
 from grader.pacman.slips import edits, located
 from grader.pacman.slips.edits import HIDDEN_FOOD, SCORE, STUCK_GHOST
 from grader.pacman.slips.practice import practice_cases
-from grader.repair.link import EditedLink
-from grader.repair.odds import (
-    ALMOST_SURE,
+from grader.repair.kinds import (
     CONVERSION,
     EXTREME,
     INDENTATION,
@@ -21,6 +19,8 @@ from grader.repair.odds import (
     WRONG_NAME,
     SlipKind,
 )
+from grader.repair.link import EditedLink
+from grader.repair.odds import ALMOST_SURE
 from grader.repair.proof import Mender
 from grader.repair.search import RIGHT, WRONG, PracticeCase
 from grader.repair.source import Candidate, SourceFile, read_sources
@@ -69,11 +69,8 @@ class PacmanMender(Mender):
     def judge(self, link: EditedLink) -> list[Finding]:
         """An edit that makes a search pass the probes, but leaves its tree suspect, has not mended it."""
         findings, reading = self.run_checks(link), link.reading
-        if (
-            reading
-            and not reading.faults
-            and any(each.kind.proof == Proof.WRONG_MOVE for each in reading.auditor.suspects)
-        ):
+        suspects = reading.auditor.suspects if reading and not reading.faults else ()
+        if any(each.kind.proof == Proof.WRONG_MOVE for each in suspects):
             return [*findings, Finding("suspect", "", question="")]
         return findings
 
@@ -116,11 +113,8 @@ class PacmanMender(Mender):
             return []
         referee = self._referee(link)
         level = RIGHT if self._has_faulty_search(findings) else WRONG
-        return [
-            case
-            for check in self.checks
-            for case in practice_cases(referee, check, self.spec.most_ghosts, level)
-        ]
+        ghosts = self.spec.most_ghosts
+        return [case for check in self.checks for case in practice_cases(referee, check, ghosts, level)]
 
     def may_mend(self, findings: Sequence[Finding]) -> bool:
         if any(finding.code in NO_SLIPS for finding in findings):
