@@ -7,20 +7,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from grader.repair.expressions import called
-from grader.repair.odds import (
-    ALMOST_SURE,
-    EXTRA_STEP,
-    INDENTATION,
-    LESS_LIKELY,
-    LIKELY,
-    LOGIC,
-    LOST_RESULT,
-    RARE,
-    SYNTAX,
-    UNLIKELY,
-    USUAL,
-    VERY_RARE,
-)
+from grader.repair.kinds import EXTRA_STEP, INDENTATION, LOGIC, LOST_RESULT, SYNTAX
+from grader.repair.odds import ALMOST_SURE, LESS_LIKELY, LIKELY, RARE, UNLIKELY, USUAL, VERY_RARE
 from grader.repair.source import Candidate, Node, Patch, SourceFile
 from grader.student.core.syntax import parse
 
@@ -66,18 +54,25 @@ def _indent(source: SourceFile, owner: Node, before: Node, rest: list[Node]) -> 
     if not (isinstance(before, _BLOCKS) and before.body[0].lineno > before.lineno):
         return
     inner, start = _margin(source, before.body[0].lineno), rest[0].lineno
-    made_only_there = set(_names(before, ast.Store)) - set(
-        _names(owner, ast.Store) - _names(before, ast.Store)
-    )
+    made_there = _names(before, ast.Store)
+    made_only_there = set(made_there) - set(_names(owner, ast.Store) - made_there)
     for count, last in enumerate(rest[:_MOST_STATEMENTS_MOVED], 1):
         odds: float = LIKELY if made_only_there & set(_names(last, ast.Load)) else USUAL
         if isinstance(last, ast.For | ast.While) and last.orelse:  # it has taken the block's `else`
             odds *= ALMOST_SURE
         yield from _shift(source, start, last.end_lineno, inner, odds / count)
-        for part in last.body[:-1] if isinstance(last, _BLOCKS) else ():
+        for part in _possible_ends(last):
             yield from _shift(source, start, part.end_lineno or 0, inner, odds * RARE)
     if len(rest) > _MOST_STATEMENTS_MOVED:
         yield from _shift(source, start, rest[-1].end_lineno, inner, UNLIKELY)
+
+
+def _possible_ends(block: Node) -> list[Node]:
+    """The statements at which a block may have been meant to end. A loop keeps each use of its variable."""
+    body = block.body if isinstance(block, _BLOCKS) else []
+    own = _names(block.target, ast.Store).keys() if isinstance(block, ast.For) else set()
+    last_use = max((at for at, each in enumerate(body) if own & _names(each, ast.Load).keys()), default=0)
+    return body[last_use:-1]
 
 
 def _dedent(source: SourceFile, owner: Node, block: list[Node], index: int) -> Iterator[Candidate]:
@@ -109,11 +104,8 @@ def _margin(source: SourceFile, number: int) -> bytes:
 
 def _shift(source: SourceFile, first: int, last: int, margin: bytes, odds: float) -> Iterator[Candidate]:
     old = _margin(source, first)
-    numbers = (
-        n
-        for n in range(first, last + 1)
-        if source.lines[n - 1].startswith(old) and source.lines[n - 1].strip()
-    )
+    lines = enumerate(source.lines[first - 1 : last], first)
+    numbers = (number for number, line in lines if line.startswith(old) and line.strip())
     if last - first < _LONGEST_RUN and margin != old:
         patches = tuple(Patch(start, start + len(old), margin) for start in map(source.line_start, numbers))
         yield Candidate(INDENTATION, source, patches, odds)
@@ -123,10 +115,8 @@ def _syntax(source: SourceFile, number: int) -> Iterator[Candidate]:
     """Those of the small edits near the error after which Python can read the file."""
     previous = next((n for n in range(number - 1, 0, -1) if source.lines[n - 1].strip()), number)
     guesses = [guess for line in dict.fromkeys((number, previous)) for guess in _syntax_guesses(source, line)]
-    margins = [
-        Patch(*found.span(), found[0].expandtabs(4))
-        for found in re.finditer(rb"(?m)^ *\t\s*?(?=\S)", source.text)
-    ]
+    with_tabs = re.finditer(rb"(?m)^ *\t\s*?(?=\S)", source.text)
+    margins = [Patch(*found.span(), found[0].expandtabs(4)) for found in with_tabs]
     guesses += [Candidate(SYNTAX, source, tuple(margins))] if margins else []
     for guess in sorted(guesses, key=lambda guess: -guess.odds)[:_MOST_SYNTAX_TRIES]:
         if isinstance(parse(source.patched(guess.patches)), ast.Module):
