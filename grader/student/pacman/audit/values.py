@@ -57,8 +57,9 @@ class Values:
 
     @property
     def flow_up(self) -> bool:
-        """Whether the value of a position is seen to come from the values of its moves."""
-        return sum(bool(fork.ways) for fork in self._forks) >= _FEWEST_FORKS
+        """Whether the value of a position is seen to come from the values of its moves. No constant does."""
+        fits = [(fork.actor == PACMAN, fork.result) for fork in self._forks if fork.ways]
+        return len(fits) >= _FEWEST_FORKS and len(set(fits)) > len(dict(fits))
 
     @property
     def see_captures(self) -> bool:
@@ -93,13 +94,17 @@ class Values:
         if not played or not self._adds_nothing:
             return
         best = max(rated, key=rated.__getitem__)
-        seen = " ".join(f"You value `{tree.spell(each.steps)}` at {each.value:g}." for each in (best, played))
+        seen = " ".join(
+            f"`{tree.spell(each.steps)}` is worth {each.value:g} to you." for each in (best, played)
+        )
         word, callers = tree.layout.variant.move_word, tree.start.callers if miswrites else ()
         lines = [line for caller in callers for line in self._source.writing(caller.line, word)]
         lines += [*self._source.choosing(played.site), played.site]
         if rated[best] > rated[played] and not math.isclose(rated[best], rated[played]):
             kind = faults.BEST_NOT_PLAYED if side == 1 else faults.GHOSTS_BEST_NOT_PLAYED
-            yield Fault(kind, f"{seen} But your transcript has the second move.", lines, tree, tree.root)
+            seen += " But your transcript has the second move."
+            seen += " Your code may make one move, and write another." * miswrites
+            yield Fault(kind, seen, lines, tree, tree.root)
         elif best is not played and any(map(tree.untried, played.walk())):
             seen += " The second is played, but it was pruned, and is really worse."
             yield Fault(faults.BAD_PRUNING, seen, lines, tree, tree.root)
@@ -164,7 +169,8 @@ class Values:
                 yield self._miscombined(faults.MISCOMBINED[right], forks, right)
 
     def _miscombined(self, kind: Kind, forks: Sequence[_Fork], right: str) -> Fault:
-        fork = min((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
+        wrong = sorted((fork for fork in forks if right not in fork.ways), key=lambda fork: fork.node.turn)
+        fork = wrong[0]
         tree, node, result, values, _ = fork
         listed = ", ".join(f"{value:g}" for value in values)
         seen = f"Here the moves of {tree.actor_name(fork.actor)} are worth {listed}. "
@@ -173,11 +179,17 @@ class Values:
         )
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
-        # If Pac-Man's own function was used for a ghost, then the test that led to it may be what is wrong.
-        users = {each.maker and each.maker.function for each in (tree.root.children[0], node.children[0])}
-        is_misrouted = fork.actor != PACMAN and len(users) == 1 < len(tree.notation.search)
-        entry = self._source.guard(node.site) if is_misrouted else []
-        return Fault(kind, seen, [*entry, *self._source.combining(site, end), end], tree, node)
+        entries = [line for each in wrong for line in self._misrouting(each)]
+        lines = [*entries[:1], *self._source.combining(site, end), end]
+        return Fault(kind, seen, lines, tree, node, twins=entries)
+
+    def _misrouting(self, fork: _Fork) -> list[Line]:
+        """If one side's function was used for the other, the test that led to it may be what is wrong."""
+        maker, pacmans = fork.node.children[0].maker, fork.tree.root.children[0].maker
+        if not (maker and pacmans and len(fork.tree.notation.search) > 1):
+            return []
+        is_misrouted = (maker.function == pacmans.function) != (fork.actor == PACMAN)
+        return self._source.guard(fork.node.site) if is_misrouted else []
 
     def _infinities(self, tree: Tree) -> Iterator[Fault]:
         for node in tree.nodes if self._ghosts_way == "mean" else ():
@@ -224,7 +236,7 @@ class Values:
             is_avoided = any(self._has_better(tree, each, node) for each in node.others_moves)
             if self._ghosts_way == "mean" or not is_avoided:
                 site, skipped = node.children[0].site, tree.spell(tree.untried(node)[:1])
-                seen = f"Your search skips `{skipped}` here. That move could matter."
+                seen = f"Your search skips this move, which could matter. {skipped}"
                 lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)
 
