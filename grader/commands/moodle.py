@@ -117,13 +117,13 @@ def _opened(text: str) -> Iterator[Activity]:
 
 
 def _next_steps(pull: Path, address: str) -> Iterator[str]:
-    """Point to the activity's results folder if one is near, since that remembers the settings."""
+    """Point to the activity's final marking if one is near, since that remembers the settings."""
     marked_in = []
     for folder in {each.resolve(): each for each in (*pull.parent.glob("*/"), *Path().glob("*/"))}.values():
         with suppress(SetupError, OSError):
             if is_results_folder(folder):
                 with open_results(folder) as marked:
-                    if activity_of(marked.marking.uploads) == address:
+                    if activity_of(marked.marking.uploads) == address and not marked.marking.practice:
                         marked_in.append(str(folder))
     for out in sorted(marked_in) or ["results"]:
         yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"

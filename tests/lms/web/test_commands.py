@@ -87,6 +87,7 @@ def test_a_practice_round_is_not_held_up_and_reaches_only_those_with_work(moodle
     assert "1 saved, 2 with no marked work." in said
     assert ([record.grade for record in moodle.grades.values()], moodle.gradebook) == ([-1], {})
     assert b"practice estimate, 100" in moodle.grades[9001, 0].files["practice-feedback.txt"]
+    assert "--out results" in run("moodle", "pull", moodle.address, "--out", pulled, **token)
 
 
 def test_a_marking_of_a_download_cannot_be_pushed(tmp_path):
