@@ -10,9 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.pacman.game.rules import start
-from grader.pacman.probes.bank import Family, Search, read_bank
+from grader.pacman.probes.bank import read_bank
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost
 from grader.pacman.probes.puzzles import draw_puzzles
+from grader.student.pacman.checks.probes import Family, Search
 from grader.student.pacman.variant import CLASSIC
 from tests.helpers import board, layouts
 

@@ -1,12 +1,10 @@
-"""Make boards at random, in the classic symbols, and turn them round."""
+"""Make boards at random, in the classic symbols."""
 
 import random
-from collections.abc import Sequence
 
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.variant import CLASSIC, Cell
 
-ORIENTATIONS = range(8)
 _STEPS = list(CLASSIC.steps.values())
 
 
@@ -44,12 +42,3 @@ def walled(marks: dict[Cell, str]) -> list[str]:
     """The smallest rectangle that holds these cells and a wall all round."""
     rows, columns = (range(min(axis) - 1, max(axis) + 2) for axis in zip(*marks, strict=True))
     return ["".join(marks.get((r, c), CLASSIC.wall) for c in columns) for r in rows]
-
-
-def orient(rows: Sequence[str], orientation: int) -> list[str]:
-    """One of the eight reflections and rotations of a rectangular board. 0 and 3 are opposite."""
-    if orientation & 4:
-        rows = ["".join(column) for column in zip(*rows, strict=True)]
-    if orientation & 2:
-        rows = rows[::-1]
-    return [row[::-1] if orientation & 1 else row for row in rows]

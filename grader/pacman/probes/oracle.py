@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from grader.pacman.game.rules import State, Turn
+from grader.pacman.game.rules import State
 from grader.student.pacman.checks.probes import Search
 
 WIN, OPEN, LOSS = 1, 0, -1
@@ -67,21 +67,6 @@ class Oracle:
 
     def odds_of(self, state: State, move: str, rounds: int) -> Odds:
         return self.odds(state.after(move), rounds * state.turns_per_round - 1)
-
-    def forced_line(self, state: State, move: str, turns: int) -> list[Turn]:
-        """After `move`, best play to a forced end: the winner hurries and the loser holds out."""
-        line = [Turn(state, move, state.after(move))]
-        while not (state := line[-1].after).winner:
-            outcome = self.forced(state, turns)
-
-            def delay(move: str, state: State = state, outcome: int = outcome) -> int:
-                reached = (t for t in range(turns) if self.forced(state.after(move), t) == outcome)
-                return next(reached, turns)
-
-            is_winner = (state.mover == 0) == (outcome == WIN)
-            move = (min if is_winner else max)(state.moves(), key=delay)
-            line.append(Turn(state, move, state.after(move)))
-        return line
 
     def _forced(self, state: State, turns: int) -> int:
         """WIN or LOSS if a side can force that within `turns`, else OPEN."""

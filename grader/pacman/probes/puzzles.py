@@ -13,10 +13,9 @@ from statistics import fmean
 
 from grader.pacman.game.boards import populate, random_floor
 from grader.pacman.game.rules import State
-from grader.pacman.probes.bank import Family, Probe, Search
 from grader.pacman.probes.oracle import Oracle, last_food_beats_ghost, plain_search_size
-from grader.pacman.probes.solving import solved
-from grader.student.pacman.checks.probes import SolvedProbe
+from grader.pacman.probes.solving import decision_points
+from grader.student.pacman.checks.probes import Family, Search, SolvedProbe
 from grader.student.pacman.layout import layout_of
 from grader.student.pacman.variant import Cell, Variant
 
@@ -34,10 +33,10 @@ def draw_puzzles(
 ) -> list[SolvedProbe]:
     """The first few that a seed gives. The kinds take turns. Finding them takes a while, so it is put off."""
     rng, families = random.Random(seed), islice(cycle(_REACHES), count)
-    return [solved(_find(search, family, most_ghosts, rng), variant) for family in families]
+    return [_find(search, family, most_ghosts, variant, rng) for family in families]
 
 
-def _find(search: Search, family: Family, most_ghosts: int, rng: random.Random) -> Probe:
+def _find(search: Search, family: Family, most_ghosts: int, variant: Variant, rng: random.Random) -> SolvedProbe:
     while True:
         walls = populate(rng, random_floor(rng, rng.randint(*_CELLS), (5, 6), rng.random() / 2), 1, 1)
         assert walls
@@ -48,7 +47,8 @@ def _find(search: Search, family: Family, most_ghosts: int, rng: random.Random) 
             state = State(walls, pacman, tuple(ghosts), frozenset(food))
             if _is_puzzle(search, family, state, k, oracle):
                 states = _MOVES_IN_A_GAME * plain_search_size(state, k * state.turns_per_round)
-                return Probe(search, family, k, states, layout_of(state.draw().split("\n")))
+                layout = layout_of(state.draw().split("\n")).under(variant)
+                return SolvedProbe(search, family, k, states, layout, decision_points(search, family, k, layout))
 
 
 def _is_puzzle(search: Search, family: Family, state: State, k: int, oracle: Oracle) -> bool:

@@ -1,27 +1,30 @@
-"""Work out a probe's wrong moves, and put into words what follows from each and what was better."""
+"""Work out what each move of a probe leads to, and which are wrong, so that the kit needs no search."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
-from grader.pacman.game.rules import State, Turn, start
-from grader.pacman.probes.bank import Probe
-from grader.pacman.probes.oracle import LOSS, Oracle
-from grader.student.pacman.checks.probes import Search, SolvedProbe, WrongMove
+from grader.pacman.game.rules import State, start
+from grader.pacman.probes.oracle import LOSS, OPEN, WIN, Oracle
+from grader.student.pacman.checks.probes import DecisionPoint, Family, Prospect, Search
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.moves import spell_turn
-from grader.student.pacman.variant import Variant
+
+_OUTCOMES = {
+    WIN: "Pac-Man wins, whatever the ghosts do",
+    OPEN: "the game goes on",
+    LOSS: "Pac-Man is caught, whatever he does",
+}
+
+Foreseen = Iterator[tuple[str, str, list[str]]]  # each move, the best first, with its outcome and its line
 
 
-def solved(probe: Probe, variant: Variant) -> SolvedProbe:
-    layout = probe.layout.under(variant)
-    wrong_moves = [
-        _explained(probe.search, state, probe.k, (*moves, move))
-        for moves, state in _judged_positions(start(layout), probe.family.judges_ghosts)
-        for move in sorted(_oracle_for(layout).wrong_moves(probe.search, state, probe.k))
-    ]
-    return SolvedProbe(
-        probe.search, probe.family, probe.k, probe.states, layout, probe.cpu_seconds, wrong_moves, probe.name
-    )
+def decision_points(search: Search, family: Family, k: int, layout: Layout) -> list[DecisionPoint]:
+    """The turns that are judged, if they have a wrong move."""
+    oracle, decisions = Oracle(), []
+    foresee = _against_best_ghosts if search == Search.MINIMAX else _against_random_ghosts
+    for moves, state in _judged_positions(start(layout), family.judges_ghosts):
+        if wrong := oracle.wrong_moves(search, state, k):
+            prospects = [Prospect(*each, is_wrong=each[0] in wrong) for each in foresee(oracle, state, k)]
+            decisions.append(DecisionPoint(moves, prospects))
+    return decisions
 
 
 def _judged_positions(
@@ -36,59 +39,43 @@ def _judged_positions(
             yield from _judged_positions(after, ghosts, (*moves, move))
 
 
-@lru_cache(1)
-def _oracle_for(layout: Layout) -> Oracle:
-    return Oracle()
-
-
-def _explained(search: Search, state: State, k: int, moves: tuple[str, ...]) -> WrongMove:
-    explain = _explain_minimax if search == Search.MINIMAX else _explain_expectimax
-    why = " ".join(explain(_oracle_for(state.layout), state, moves[-1], k))
-    return WrongMove(moves, state.draw(), why)
-
-
-def _explain_minimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
+def _against_best_ghosts(oracle: Oracle, state: State, k: int) -> Foreseen:
     turns = k * state.turns_per_round
-    values = {other: oracle.forced(state.after(other), turns - 1) for other in state.moves()}
-    better = (min if state.mover else max)(values, key=values.__getitem__)
-    if state.mover:
-        line = _spell(oracle.forced_line(state, better, turns))
-        return [f"That lets Pac-Man get away. After {better} he is caught, whatever he does.", line]
-    if values[move] == LOSS:
-        line = _spell(oracle.forced_line(state, move, turns))
-        return [f"Now the ghosts can always catch him. After {better} they could not.", line]
-    line = _spell(oracle.forced_line(state, better, turns))
-    return [f"That misses a win. After {better} he wins within {_rounds(k)}, whatever the ghosts do.", line]
+    values = {move: oracle.forced(state.after(move), turns - 1) for move in state.moves()}
+    for move in sorted(values, key=values.__getitem__, reverse=not state.mover):
+        line = [] if values[move] == OPEN else _forced_line(oracle, state, move, turns)
+        yield move, _OUTCOMES[values[move]], line
 
 
-def _explain_expectimax(oracle: Oracle, state: State, move: str, k: int) -> list[str]:
-    odds = {other: oracle.odds_of(state, other, k) for other in state.moves()}
-    better = max(odds, key=odds.__getitem__)
-    lines = [f"Suppose that Pac-Man plays his best for {_rounds(k)}."]
-    for other in (move, better):
-        wins = f" and wins {odds[other].win:.0%}" if odds[better].win else ""
-        lines.append(f"After {other} he is caught in {1 - odds[other].survive:.0%} of games{wins}.")
-    if odds[move].survive < 1:
-        lines.append(_spell(likeliest_loss(oracle, state, move, k)))
-    return lines
+def _against_random_ghosts(oracle: Oracle, state: State, k: int) -> Foreseen:
+    turns = k * state.turns_per_round
+    odds = {move: oracle.odds_of(state, move, k) for move in state.moves()}
+    for move in sorted(odds, key=odds.__getitem__, reverse=True):
+        win, survive = odds[move]
+        tell = _likeliest_loss if survive < 1 else _forced_line
+        line = tell(oracle, state, move, turns) if survive < 1 or win == 1 else []
+        yield move, f"he wins {win:.0%} of games, and is caught in {1 - survive:.0%}", line
 
 
-def likeliest_loss(oracle: Oracle, state: State, move: str, k: int) -> list[Turn]:
-    """A line in which Pac-Man does his best, and each ghost makes its most dangerous move."""
-    line = [Turn(state, move, state.after(move))]
-    for turns_left in reversed(range(k * state.turns_per_round - 1)):
-        if (state := line[-1].after).winner:
-            break
-        survival = {other: oracle.odds(state.after(other), turns_left).survive for other in state.moves()}
-        move = (min if state.mover else max)(survival, key=survival.__getitem__)
-        line.append(Turn(state, move, state.after(move)))
+def _forced_line(oracle: Oracle, state: State, move: str, turns: int) -> list[str]:
+    """From `move` on, best play to a forced end: the winner hurries and the loser holds out."""
+    line = [move]
+    while not (state := state.after(line[-1])).winner:
+        outcome = oracle.forced(state, turns)
+        delays = {
+            move: next((t for t in range(turns) if oracle.forced(state.after(move), t) == outcome), turns)
+            for move in state.moves()
+        }
+        is_winner = (state.mover == 0) == (outcome == WIN)
+        line.append((min if is_winner else max)(delays, key=delays.__getitem__))
     return line
 
 
-def _spell(line: list[Turn]) -> str:
-    turns = (spell_turn(turn.before.actor, turn.move, turn.before.layout.variant) for turn in line)
-    return f"For example: {' '.join(turns)}"
-
-
-def _rounds(k: int) -> str:
-    return "1 round" if k == 1 else f"{k} rounds"
+def _likeliest_loss(oracle: Oracle, state: State, move: str, turns: int) -> list[str]:
+    """From `move` on, Pac-Man does his best, and each ghost makes its most dangerous move."""
+    line = [move]
+    while len(line) < turns and not (state := state.after(line[-1])).winner:
+        left = turns - len(line) - 1
+        survival = {move: oracle.odds(state.after(move), left).survive for move in state.moves()}
+        line.append((min if state.mover else max)(survival, key=survival.__getitem__))
+    return line

@@ -16,14 +16,7 @@ from grader.student.home.check import Kit
 from grader.student.pacman.case_files import case_numbers, read_expected_transcript
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
-from grader.student.pacman.checks.probes import (
-    DecisionPoint,
-    Family,
-    Prospect,
-    Search,
-    SolvedProbe,
-    WrongMove,
-)
+from grader.student.pacman.checks.probes import DecisionPoint, Family, Prospect, Search, SolvedProbe
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check, Referee, Signature
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.checks.wins import Arena, WinCheck
@@ -102,13 +95,11 @@ def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
 
     def probe(fields: Mapping[str, Any]) -> SolvedProbe:
         kinds = {"search": Search(fields["search"]), "family": Family(fields["family"])}
-        wrong_moves = [WrongMove(**each) for each in fields["wrong_moves"]]
         decisions = [
             DecisionPoint(moves, [Prospect(*each) for each in prospects])
             for moves, prospects in fields["decisions"]
         ]
-        answers = {"wrong_moves": wrong_moves, "decisions": decisions}
-        return SolvedProbe(**{**with_layout(fields), **kinds, **answers})
+        return SolvedProbe(**{**with_layout(fields), **kinds, "decisions": decisions})
 
     if "examples" in data:
         return ExactCheck({}, data["unmarked"], [ExactCase(**with_layout(case)) for case in data["examples"]])

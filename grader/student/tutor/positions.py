@@ -56,14 +56,6 @@ def find_position(check: LadderCheck, name: str) -> SolvedProbe:
     raise UsageError(f"There is no position {name!r}. These are the positions:\n{list_positions(check)}")
 
 
-def decision_in(trial: Trial) -> DecisionPoint | None:
-    """The turn that went wrong, or else the first that is judged, if the game came to one."""
-    moves = trial.game.moves if trial.game else ()
-    if trial.wrong_move:
-        return next(each for each in trial.probe.decisions if each.moves == trial.wrong_move.moves[:-1])
-    return next((each for each in trial.probe.decisions if moves[: len(each.moves)] == each.moves), None)
-
-
 def title_of(problem: ProblemPlan, probe: SolvedProbe) -> str:
     return f"{problem.id}, position {probe.name}: {step_of(probe)}, with k = {probe.k}"
 
@@ -73,10 +65,9 @@ def describe(trial: Trial, decision: DecisionPoint) -> list[Part]:
     layout, turn = trial.probe.layout, len(decision.moves)
     actor = layout.actors[turn % len(layout.actors)]
     played = "".join(trial.game.moves[turn : turn + 1]) if trial.game else ""
-    wrong = {each.moves[-1] for each in trial.probe.wrong_moves if each.moves[:-1] == decision.moves}
     columns = [
         [f"{'>' if each.move == played else ' '} {actor} {each.move}" for each in decision.prospects],
-        ["wrong" if each.move in wrong else "ok" for each in decision.prospects],
+        ["wrong" if each.is_wrong else "ok" for each in decision.prospects],
         [each.outcome for each in decision.prospects],
     ]
     verdicts = {Result.RIGHT: "which is right", Result.WRONG: "which is wrong"}

@@ -108,7 +108,7 @@ def _show_position(
     referee.find_log(check.most_ghosts)
     prober = Prober(referee, Allowance(referee.link))
     (trial,) = prober.first_moves([probe])
-    game, decision = trial.game, positions.decision_in(trial)
+    game, decision = trial.game, trial.decision
     if probe in check.played_on:
         later = prober.run(probe, rounds=ROUNDS_PLAYED_ON).game
         game = later if later and later.is_spoiled else game
@@ -129,8 +129,7 @@ def _show_position(
 def _telling_line(trial: Trial, decision: DecisionPoint) -> tuple[tuple[str, ...], str]:
     """How the wrong move loses, or else how a better one wins."""
     assert trial.wrong_move
-    played = next(each for each in decision.prospects if each.move == trial.wrong_move.moves[-1])
-    best = decision.prospects[0]
+    played, best = trial.wrong_move, decision.prospects[0]
     if played.line:
         return (*decision.moves, *played.line), f"How {played.move} can lose:"
     return (*decision.moves, *best.line), f"How {best.move} could have gone:"

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from grader.student.core.finding import Place
 from grader.student.core.link import Allowance
@@ -14,6 +15,7 @@ from grader.student.pacman.layout import Layout
 from grader.student.pacman.outcome import Outcome
 
 _MOST_TIMEOUTS = 3
+_SECONDS_PER_PROBE, _SECONDS_PER_STATE = 0.5, 0.002
 
 
 class _Named(str, Enum):
@@ -58,27 +60,17 @@ class Family(_Named):
         return self in (Family.FAR_PRIZE, Family.HUNT) or self.is_puzzle
 
 
-@dataclass(frozen=True)
-class WrongMove:
-    """A move that no correct search can play."""
-
-    moves: tuple[str, ...]  # of the game so far, ending with this one
-    board: str  # before it
-    why: str
-
-
-@dataclass(frozen=True)
-class Prospect:
+class Prospect(NamedTuple):
     """What one legal move leads to."""
 
     move: str
     outcome: str  # in words
     line: Sequence[str]  # the moves, from this one on, that end the game; empty if it goes on
+    is_wrong: bool  # whether no correct search can play it
 
 
-@dataclass(frozen=True)
-class DecisionPoint:
-    """A turn at which a probe's move is judged, as `show` explains it."""
+class DecisionPoint(NamedTuple):
+    """A turn at which a probe's move is judged."""
 
     moves: tuple[str, ...]  # of the game before it
     prospects: Sequence[Prospect]  # the best first
@@ -93,14 +85,16 @@ class SolvedProbe:
     k: int
     states: int  # that a plain search visits in a whole game
     layout: Layout
-    cpu_seconds: float
-    wrong_moves: Sequence[WrongMove]
+    decisions: Sequence[DecisionPoint]
     name: str = ""  # its step of the ladder and its own number, such as 2.1. One from the secret has none
-    decisions: Sequence[DecisionPoint] = ()  # only in the kit
 
     @property
     def kind(self) -> tuple[Family, int]:
         return self.family, self.k
+
+    @property
+    def cpu_seconds(self) -> float:
+        return _SECONDS_PER_PROBE + _SECONDS_PER_STATE * self.states
 
 
 class Result(Enum):
@@ -115,7 +109,8 @@ class Trial:
     probe: SolvedProbe
     result: Result
     game: Outcome | None = None  # None if there was no time left to start it
-    wrong_move: WrongMove | None = None
+    decision: DecisionPoint | None = None  # the turn that is judged, if the game came to one
+    wrong_move: Prospect | None = None
 
     @property
     def timed_out(self) -> bool:
@@ -149,7 +144,7 @@ class Prober:
         """Play a probe up to the move that is judged, or for some `rounds`, of which 0 means all."""
         if self.allowance.spent:
             return Trial(probe, Result.NOT_CHECKED)
-        judged = max(len(wrong.moves) for wrong in probe.wrong_moves)
+        judged = 1 + max(len(decision.moves) for decision in probe.decisions)
         turns = judged if rounds is None else rounds * len(probe.layout.actors)
         layout, seconds = probe.layout, probe.cpu_seconds
         return _judge(
@@ -179,10 +174,12 @@ class Prober:
 
 
 def _judge(probe: SolvedProbe, game: Outcome) -> Trial:
-    for wrong in probe.wrong_moves:
-        if game.moves[: len(wrong.moves)] == wrong.moves:
-            return Trial(probe, Result.WRONG, game, wrong)
-    for wrong in probe.wrong_moves:
-        if len(game.moves) >= len(wrong.moves) and game.moves[: len(wrong.moves) - 1] == wrong.moves[:-1]:
-            return Trial(probe, Result.RIGHT, game)
-    return Trial(probe, Result.SPOILED if game.is_spoiled else Result.NOT_CHECKED, game)
+    """A game may come to a judged turn for each ghost. The first wrong move is what counts."""
+    reached = [each for each in probe.decisions if game.moves[: len(each.moves)] == each.moves]
+    made = [each for each in reached if len(game.moves) > len(each.moves)]
+    for decision in made:
+        for prospect in decision.prospects:
+            if prospect.is_wrong and prospect.move == game.moves[len(decision.moves)]:
+                return Trial(probe, Result.WRONG, game, decision, prospect)
+    result = Result.RIGHT if made else Result.SPOILED if game.is_spoiled else Result.NOT_CHECKED
+    return Trial(probe, result, game, next(iter(reached), None))

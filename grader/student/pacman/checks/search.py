@@ -187,10 +187,10 @@ def _certain_faults(auditor: Auditor, trials: Sequence[Trial]) -> list[Fault]:
     for ghosts in (False, True):
         some = [trial for trial in _wrong(trials) if trial.probe.family.judges_ghosts == ghosts]
         for trial in some[:_TREES_OF_PROBES]:
-            assert trial.wrong_move
-            probe, actor = trial.probe, len(trial.wrong_move.moves) - 1
+            assert trial.decision and trial.wrong_move
+            probe, actor = trial.probe, len(trial.decision.moves)
             tree = auditor.trees(probe.layout, probe.k, probe.name, ghosts).get(actor)
-            suspects += auditor.faults_behind(tree, trial.wrong_move.moves[-1]) if tree else ()
+            suspects += auditor.faults_behind(tree, trial.wrong_move.move) if tree else ()
     is_unseen = share_of(Result.SPOILED, trials) > 1 / 2
     certain = proved(suspects, plays_wrong_moves=is_unseen or bool(_wrong(trials)))
     if certain or not auditor.prunes:

@@ -12,7 +12,7 @@ from grader.student.pacman.audit import faults
 from grader.student.pacman.audit.faults import Fault, Kind
 from grader.student.pacman.checks.probes import Result, Search, Trial
 from grader.student.pacman.checks.referee import BREAK_CIRCLES, report_troubles, with_layout
-from grader.student.pacman.moves import name_of
+from grader.student.pacman.moves import check_moves, name_of, spell_rounds
 from grader.student.pacman.outcome import Outcome
 
 _MOST_OTHER_LINES = 2
@@ -57,14 +57,23 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
 
 
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
-    assert trial.wrong_move and trial.game
-    wrong, layout = trial.wrong_move, trial.probe.layout
-    mover = name_of(layout.actors[len(wrong.moves) - 1], layout.variant)
-    seen = f"With k = {trial.probe.k}, on this board, {mover} moved {wrong.moves[-1]}:"
-    cause = [Part("cause", "your code does not search. It does the same work for every k.")] * (
-        kind == faults.NO_SEARCH
+    """The board, what the move leads to, and what the best one does."""
+    assert trial.decision and trial.wrong_move and trial.game
+    (before, (best, *_)), played, layout, k = trial.decision, trial.wrong_move, trial.probe.layout, trial.probe.k
+    mover = name_of(layout.actors[len(before)], layout.variant)
+    seen = f"With k = {k}, on this board, {mover} moved {played.move}:"
+    why = f"Look {k} round{'s' * (k > 1)} ahead. "
+    why += " ".join(f"After {each.move}, {each.outcome}." for each in (played, best))
+    example = "\n".join(spell_rounds(layout, [*before, *(played.line or best.line)]))
+    cause = Part("cause", "your code does not search. It does the same work for every k.")
+    details = (
+        picture(check_moves(layout, before).draw(layout)),
+        words(why),
+        *((words("For example:"), picture(example)) if played.line or best.line else ()),
+        *([cause] if kind == faults.NO_SEARCH else []),
+        Part("remedy", kind.remedy),
+        *trial.game.again,
     )
-    details = (picture(wrong.board), words(wrong.why), *cause, Part("remedy", kind.remedy), *trial.game.again)
     return Finding(kind.code, seen, details=details, title=kind.title)
 
 
