@@ -13,8 +13,7 @@ from grader.marking.errors import SetupError
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
-from grader.pacman.course.files import EDITION
-from grader.pacman.course.materials import STRICT_LINES
+from grader.pacman.course.materials import EDITION, STRICT_LINES
 from grader.reports.terminal import print_summary, progress_bar
 
 

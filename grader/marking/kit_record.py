@@ -50,7 +50,7 @@ def compare_kits(
 
     Raises SetupError if most of the packed work is of another kit, unless that `is_meant`.
     """
-    kits = {each.id: kit for each in submissions if (kit := _read(each.zip_comment)) is not None}
+    kits = {each.id: kit for each in submissions if (kit := _record(each)[0]) is not None}
     decisive = {id: text for id, kit in kits.items() if (text := _differences(kit, wanted, _DECISIVE))}
     is_most = len(decisive) > max(1, len(kits) / 2)
     if is_most and not is_meant:
@@ -68,18 +68,9 @@ def compare_kits(
             seen = "You made your zip with a different kit from the one that this course uses."
             question = f"{text}\nWere they given the wrong kit?"
             findings += (Finding("other-kit", seen, question=question, title="Packed by another kit"),)
-        return replace(submission, findings=findings, zip_comment=_trial_in(submission.zip_comment))
+        return replace(submission, findings=findings, zip_comment=_record(submission)[1])
 
     return list(map(reviewed, submissions)), notes
-
-
-def _trial_in(comment: str) -> str:
-    """Keep only what `pack` says of its own trial, as words such as "3.14 win32 p1 p2"."""
-    try:
-        trial = json.loads(comment.removeprefix(SIGNATURE))["trial"]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return ""
-    return trial if isinstance(trial, str) and _TRIAL.fullmatch(trial) else ""
 
 
 def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission) -> Verdict:
@@ -99,13 +90,17 @@ def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission
     return replace(verdict, findings=[replace(f, question=question) if f is worst else f for f in findings])
 
 
-def _read(comment: str) -> KitSettings | None:
-    """A student can write any comment, so one that is not a record counts as none."""
-    try:
-        record = json.loads(comment.removeprefix(SIGNATURE))
-        return dict(record["settings"]) if record["format"] == FORMAT else None
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return None
+def _record(submission: Submission) -> tuple[KitSettings | None, str]:
+    """The kit's settings, and what `pack` says of its own trial, in words such as "3.14 win32 p1 p2".
+
+    A student can write any comment, so one that is not a record counts as none.
+    """
+    with suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        record = json.loads(submission.zip_comment.removeprefix(SIGNATURE))
+        trial = str(record.get("trial"))
+        if record["format"] == FORMAT:
+            return dict(record["settings"]), trial if _TRIAL.fullmatch(trial) else ""
+    return None, ""
 
 
 def _differences(kit: KitSettings, wanted: KitSettings, names: tuple[str, ...]) -> str:

@@ -136,7 +136,7 @@ class OwnLine(Section):
 
 
 class Settings(Section):
-    """A course's weights, limits and rules. With no arguments, the defaults."""
+    """A course's weights, limits and rules. `Settings(weights={"p6": 30})` changes one default."""
 
     format: Literal[1] = 1
     weights: dict[str, Points] = {}
@@ -188,7 +188,10 @@ class Settings(Section):
 
 
 def read_settings(path: Path | None) -> Settings:
-    """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
+    """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault.
+
+    For example: `read_settings(Path("course.toml")).late.percent_per_day`.
+    """
     if not path:
         return Settings()
     text = read_saved(path, most_bytes=500_000).replace("\xa0", " ")  # as pasted from a web page

@@ -11,7 +11,7 @@ from grader.marking.judging.assignment import Assignment, MarkedProblem, Prepare
 from grader.marking.judging.problem import call_again
 from grader.marking.settings import Settings
 from grader.pacman.calibration import Calibration, calibrate
-from grader.pacman.cases import load_exact_cases, load_layouts
+from grader.pacman.cases import load_exact_cases, playable_layouts
 from grader.pacman.checks import AuditedWinCheck, HiddenExactCheck
 from grader.pacman.game.editions import ProblemSpec, Task, default_points, edition, submitted_files
 from grader.pacman.game.situations import AVOIDABLE_RULES, Rule, rules_in_game
@@ -19,14 +19,14 @@ from grader.pacman.ghost_audit import coin_layouts
 from grader.pacman.hidden import example_cases, hidden_cases
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.own_lines import line_checks
-from grader.pacman.probes.bank import Search, read_bank
+from grader.pacman.probes.bank import read_bank
 from grader.pacman.probes.puzzles import draw_puzzles
-from grader.pacman.probes.solving import solved
 from grader.pacman.slips.mender import PacmanMender, ask_about_near_zero
 from grader.pacman.stored_lines import stored_calibration
 from grader.pacman.variants import variant_of
 from grader.student.core.hashing import derive_rng, derive_seed, digest
 from grader.student.pacman.checks.lines import LineCheck
+from grader.student.pacman.checks.probes import Search
 from grader.student.pacman.checks.referee import PUBLIC_SECRET, Check
 from grader.student.pacman.checks.search import SearchCheck
 from grader.student.pacman.variant import Variant
@@ -46,10 +46,12 @@ def build_assignment(
     settings = settings or Settings()
     points, variant = settings.points(default_points(name)), variant_of(settings)
     wanted = problems_to_mark(points, only)
-    check_pruning_share(name, settings)
+    all_lines = line_checks(edition(name), settings, points, variant, cases)
 
     def marked(spec: ProblemSpec) -> MarkedProblem:
-        lines = list(line_checks(spec, settings, points, variant, cases).values())
+        lines = [
+            check for line, check in zip(settings.line, all_lines, strict=True) if line.problem == spec.id
+        ]
         pruning = settings.alpha_beta.share if spec.task == Task.MINIMAX else 0
         terms = [pruning, *(vars(line) | {"layout": line.layout.text} for line in lines)]
         return MarkedProblem(
@@ -65,22 +67,6 @@ def build_assignment(
 
     problems = tuple(marked(spec) for spec in edition(name) if spec.id in wanted)
     return Assignment(name, submitted_files(points), READER, problems, partial=len(problems) < len(points))
-
-
-def check_pruning_share(name: str, settings: Settings) -> None:
-    """Raises SetupError if the settings give alpha-beta points that no minimax problem has."""
-    share, points = settings.alpha_beta.share, settings.points(default_points(name))
-    problem = next((spec.id for spec in edition(name) if spec.task == Task.MINIMAX), "")
-    if share and not points.get(problem):
-        raise SetupError(
-            "Settings: alpha_beta.share is part of the minimax problem's points, and there are none."
-        )
-    left = points.get(problem, 0) - sum(line.points for line in settings.line if line.problem == problem)
-    if share and share * points[problem] > left:
-        raise SetupError(
-            f"Settings: alpha_beta.share takes {share * points[problem]:g} of {problem}'s points, "
-            f"but its pass lines leave only {left:g}."
-        )
 
 
 def _case_files(folder: Path) -> dict[str, bytes]:
@@ -103,13 +89,14 @@ def _prepare(
         )
 
     def search(kind: Search, wins_share: float = 0) -> Check:
-        public = [solved(probe, variant) for probe in read_bank(kind, spec.most_ghosts)]
-        check = SearchCheck(
-            usual * (1 - wins_share), usual * wins_share, kind, public, pruning_share=min(1, pruning / usual)
-        )
         hidden = partial(
             draw_puzzles, kind, spec.most_ghosts, variant, derive_seed(secret, spec.id, "probes")
         )
+        public, shares = (
+            read_bank(kind, spec.most_ghosts, variant),
+            (usual * (1 - wins_share), usual * wins_share),
+        )
+        check = SearchCheck(*shares, kind, public, pruning_share=min(1, pruning / usual))
         return check if secret == PUBLIC_SECRET else replace(check, hidden=hidden)
 
     match spec.task:
@@ -140,12 +127,11 @@ def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) 
 
 def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
     def on(folder: Path, problem_id: str) -> Calibration | None:
-        layouts = load_layouts(folder, problem_id, most_ghosts=4)
-        playable = {
-            case: layout for case, layout in layouts.items() if len(layout.ghosts) <= spec.most_ghosts
-        }
-        searching = spec.task == Task.EXPECTIMAX
-        return stored_calibration(playable, searching) or calibrate(playable, searching)
+        layouts, searching = (
+            playable_layouts(folder, problem_id, spec.most_ghosts),
+            spec.task == Task.EXPECTIMAX,
+        )
+        return stored_calibration(layouts, searching) or calibrate(layouts, searching)
 
     if calibration := on(cases, spec.id):
         return calibration

@@ -6,14 +6,13 @@ Nothing here depends on the secret, so a course's lines are the same every term.
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from statistics import fmean
 
 from grader.pacman.game.rules import State, Strategy, Turn, play, random_player
 from grader.pacman.probes.oracle import plain_search_size
 from grader.student.core.pass_line import PassLine
 from grader.student.pacman.checks.wins import SEARCH_DEPTH, Arena
-from grader.student.pacman.layout import Layout, manhattan, parse_layout
+from grader.student.pacman.layout import Layout, manhattan
 from grader.student.pacman.variant import MAX_ROUNDS, Cell
 
 _PILOT_GAMES = 60
@@ -59,12 +58,6 @@ class Calibration:
 
 def calibrate(layouts: dict[int, Layout], searching: bool) -> Calibration | None:
     """Choose layouts and a pass line. None if no layout tells the baseline from the random player cheaply."""
-    return _calibrate(tuple((case, layout.text) for case, layout in layouts.items()), searching)
-
-
-@cache
-def _calibrate(texts: tuple[tuple[int, str], ...], searching: bool) -> Calibration | None:
-    layouts = {case: parse_layout(text) for case, text in texts}
     pilots = {case: pilot for case, layout in layouts.items() if (pilot := _pilot(layout, searching))}
     if not pilots:
         return None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.marking.errors import SetupError
 from grader.pacman.game.rules import seeded_game
-from grader.pacman.game.situations import rules_in_game
+from grader.pacman.game.situations import Rule, rules_in_game
 from grader.pacman.hidden import PlayedCase
 from grader.student.core.finding import as_text
 from grader.student.pacman.case_files import case_numbers, read_expected_transcript
@@ -40,6 +40,12 @@ def load_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, La
     return layouts
 
 
+def playable_layouts(cases: Path, problem_id: str, most_ghosts: int) -> dict[int, Layout]:
+    """For a problem that is played on a choice of its layouts. Those with too many ghosts are passed over."""
+    layouts = load_layouts(cases, problem_id, most_ghosts=4)
+    return {case: layout for case, layout in layouts.items() if len(layout.ghosts) <= most_ghosts}
+
+
 def _refuse_misnamed_cases(folder: Path) -> None:
     """Refuse a case with a wrong name, which would otherwise be left out without a word."""
     for path in sorted(folder.glob("*")):
@@ -66,6 +72,22 @@ def load_exact_cases(
             )
         loaded[number] = _under(variant, case, path.with_suffix(".prob"))
     return loaded
+
+
+def expected_transcripts(cases: Path) -> dict[Path, str]:
+    """The text that each .sol file should have."""
+    transcripts = {}
+    for problem_id, most_ghosts in (("p1", 1), ("p3", 4)):
+        for number, layout in load_layouts(cases, problem_id, most_ghosts).items():
+            path = cases / problem_id / f"{number}.prob"
+            case = play_exact_case(layout, path)
+            if Rule.GHOST_GUARDS_FOOD in rules_in_game(case.turns):
+                raise SetupError(
+                    f"{path}, line 1: with this seed Pac-Man steps on a ghost that stands on food. "
+                    "Editions of the assignment score that differently, so choose another seed."
+                )
+            transcripts[path.with_suffix(".sol")] = case.expected
+    return transcripts
 
 
 def _under(variant: Variant, case: PlayedCase, path: Path) -> PlayedCase:

@@ -33,7 +33,7 @@ class ProofreadingReferee(Referee):
 
     def play(self, *arguments: Any, **options: Any) -> Outcome:
         game = super().play(*arguments, **options)
-        _put_on_record(self.link, _how_it_ended(game))
+        _note_on_record(self.link, _how_it_ended(game))
         return game
 
     def _advise(self, game: Outcome) -> None:
@@ -61,7 +61,7 @@ class HiddenExactCheck(ExactCheck):
         if is_run and (numbers := [number for number, each in self.public.items() if each is case]):
             _note_on_record(referee.link, case=numbers[0])
         if not fault or fault.attempt:
-            _put_on_record(referee.link, _in_words(fault.finding, fault.rule) if fault else "right")
+            _note_on_record(referee.link, _in_words(fault.finding, fault.rule) if fault else "right")
         return fault
 
     def broken_rule(self, case: ExactCase, difference: Difference) -> str:
@@ -129,16 +129,11 @@ class AuditedLineCheck(LineCheck):
         return checked
 
 
-def _put_on_record(link: Link, outcome: str) -> None:
-    """Say what the last call's answer came to, for the staff's list of games."""
-    if isinstance(link, ContainedLink) and link.record and link.record[-1]["outcome"] == "returned":
-        link.record[-1]["outcome"] = outcome
-
-
-def _note_on_record(link: Link, **notes: object) -> None:
-    """Say what the last call was for, so that the staff's list of games agrees with the evidence."""
+def _note_on_record(link: Link, outcome: str = "", **notes: object) -> None:
+    """Say what the last call was for, or what its answer came to, for the staff's list of games."""
     if isinstance(link, ContainedLink) and link.record:
-        link.record[-1] |= notes
+        last = link.record[-1]
+        last |= notes | ({"outcome": outcome} if outcome and last["outcome"] == "returned" else {})
 
 
 def _how_it_ended(game: Outcome) -> str:

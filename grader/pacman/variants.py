@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations, product
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
+
+from pydantic import create_model
 
 from grader.marking.errors import SetupError
 from grader.marking.settings import Section, Settings, checked
@@ -37,39 +39,21 @@ _MOVE_WORDS = {  # each with the forms that are accepted where only the moves ar
 _SYMBOLS = "#$%&*+,.=@^"  # none has a meaning in a transcript, or in the display of a difference
 _DIRECTIONS = ("east", "north", "south", "west")
 _WORDS = ("seed_word", "move_word", "score_word", "result_word")
+_SCORES = ("moving_score", "food_score", "win_score", "eaten_score")
 _FEWEST_DIFFERENCES = 3  # between two terms' symbols and words; one or two may be mistyped
 _FOODS_TO_AN_ENDING = 20
 _LARGEST_SCORE = 5000  # so that the handout's "plus or minus 10,000" outweighs it
 
 
-class _Keys(Section):
-    seed: object = None
-    letters: Literal[1, 2] = 1
-    wall: str | None = None
-    food: str | None = None
-    pacman: str | None = None
-    ghosts: str | None = None
-    east: str | None = None
-    north: str | None = None
-    south: str | None = None
-    west: str | None = None
-    moving_score: int | None = None
-    food_score: int | None = None
-    win_score: int | None = None
-    eaten_score: int | None = None
-    seed_word: str | None = None
-    move_word: str | None = None
-    score_word: str | None = None
-    result_word: str | None = None
-
-
-class _Table(Section):
-    variant: _Keys
+_KEYS = ("wall", "food", "pacman", "ghosts", *_DIRECTIONS, *_SCORES, *_WORDS)  # as the variant names them
+_FIELDS: dict[str, Any] = {key: (type(getattr(CLASSIC, key)) | None, None) for key in _KEYS}
+_Keys = create_model("_Keys", __base__=Section, seed=(object, None), letters=(Literal[1, 2], 1), **_FIELDS)
+_Table = create_model("_Table", __base__=Section, variant=(_Keys, ...))
 
 
 def variant_of(settings: Settings) -> Variant:
     """The variant that the settings ask for. Raises SetupError, naming every fault."""
-    keys = checked(_Table, variant=settings.variant).variant.model_dump(exclude_none=True)
+    keys = checked(_Table, variant=settings.variant).model_dump(exclude_none=True)["variant"]
     seed, letters = keys.pop("seed", None), keys.pop("letters")
     if seed is not None and (type(seed) not in (str, int) or not str(seed).strip()):
         raise SetupError('Settings: variant.seed must be some text in quotes, such as "2027 spring".')

@@ -17,7 +17,6 @@ from grader.course_files import SUBMITTED_FILES, model_answer
 from grader.kits.building import zip_bytes
 from grader.kits.sources import write_submission
 from grader.marking.settings import read_settings
-from grader.pacman.course.files import derived_files
 from grader.pacman.course.model import starters
 from tests.fixtures.browser import PHONE, broken_names, fits_sideways
 from tests.helpers import (
@@ -52,7 +51,8 @@ def unpack(files, folder):
 
 
 def test_derived_files_are_in_step():
-    stale = [path.name for path, text in derived_files().items() if path.read_text(encoding="utf-8") != text]
+    derived = find_assignment("pacman").derived_files()
+    stale = [path.name for path, text in derived.items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "run: pacgrade refresh"
 
 

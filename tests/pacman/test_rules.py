@@ -2,8 +2,7 @@ import pytest
 from hypothesis import given
 
 from grader.course_files import TEST_CASES
-from grader.pacman.cases import load_exact_cases, load_layouts
-from grader.pacman.course.files import expected_transcripts
+from grader.pacman.cases import expected_transcripts, load_exact_cases, load_layouts
 from grader.pacman.course.model import starters
 from grader.pacman.game.rules import replay, seeded_game, start, transcript
 from grader.pacman.game.situations import AVOIDABLE_RULES, ENDINGS, Rule, hides_all_food, rules_in_game

@@ -1,20 +1,29 @@
 """An edition of Pac-Man, as one of the assignments that `pacgrade` offers."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from grader.course_files import COURSE, TEST_CASES
+from grader.kits.building import MARKDOWN, student_side
+from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
 from grader.marking.kit_record import shaping
 from grader.marking.settings import Settings
-from grader.pacman.assignment import READER, build_assignment, check_pruning_share
+from grader.pacman.assignment import READER, build_assignment
+from grader.pacman.cases import expected_transcripts, load_exact_cases, load_layouts
 from grader.pacman.course import model
-from grader.pacman.course.files import derived_files, expected_transcripts, kit_files
-from grader.pacman.game.editions import EDITIONS, default_points, edition, submitted_files
-from grader.pacman.own_lines import describe_line, line_checks
+from grader.pacman.course.handout import TREE, handout_files
+from grader.pacman.course.plan import build_plan, plan_text
+from grader.pacman.game.editions import EDITIONS, Task, default_points, edition, submitted_files
+from grader.pacman.own_lines import check_pruning_share, describe_line, line_checks
 from grader.pacman.variants import variant_of
+from grader.student.pacman.checks.referee import PUBLIC_SECRET
 from grader.student.pacman.variant import CLASSIC
+from grader.student.tutor.plan import PLAN_PATH
 
+EDITION = "pacman"  # the one that has starters
+STRICT_LINES = Path(__file__).with_name("strict.toml")
+_PLAN = "grader/student/tutor/plan.json"
 _MORE_SETTINGS = """
 # Other symbols, move names, scores and wording, so that other terms' solutions stop working.
 # [variant]
@@ -33,7 +42,6 @@ _MORE_SETTINGS = """
 # seconds = 10  # for one game
 # points = 5
 """
-STRICT_LINES = Path(__file__).with_name("strict.toml")
 
 
 class PacmanMaterials:
@@ -44,16 +52,13 @@ class PacmanMaterials:
         self.settings = settings
         self.points = settings.points(default_points(name))
         self.files = submitted_files(self.points)
-        self.functions = {
-            READER[1],
-            *(name for specs in EDITIONS.values() for s in specs for name in s.spellings),
-        }
+        specs = [spec for each in EDITIONS.values() for spec in each]
+        self.functions = {READER[1], *(function for spec in specs for function in spec.spellings)}
         self.variant = variant_of(settings)
-        check_pruning_share(name, settings)
-        changed = {
-            key: value for key, value in self.variant._asdict().items() if value != getattr(CLASSIC, key)
-        }
+        classic = CLASSIC._asdict()
+        changed = {key: value for key, value in self.variant._asdict().items() if value != classic[key]}
         self.shaping = shaping(settings, default_points(name), changed)
+        check_pruning_share(edition(name), settings, self.points)
 
     def model_answer(self) -> dict[str, str]:
         return model.course_answer(self.points, self.variant, bool(self.settings.alpha_beta.share))
@@ -65,21 +70,40 @@ class PacmanMaterials:
         return expected_transcripts(cases or Path("test_cases"))
 
     def derived_files(self) -> dict[Path, str]:
-        cut = {COURSE / name: source for name, source in self.starters().items()}
-        return cut | self.answers(TEST_CASES) | derived_files()
+        kit = PacmanMaterials(EDITION, Settings()).kit_files(None)
+        starters = {COURSE / name: source for name, source in self.starters().items()}
+        handout = {COURSE / "docs" / name: kit[name] for name in (MARKDOWN, TREE)}
+        return starters | self.answers(TEST_CASES) | handout | {Path(PLAN_PATH): kit[_PLAN]}
 
     def kit_files(self, cases: Path | None) -> dict[str, str]:
-        return self.starters() | kit_files(self.settings, self.shaping, self.key, cases or TEST_CASES)
+        if self.key != EDITION:
+            raise SetupError(
+                f"There is no kit for '{self.key}': pacgrade marks it, but has starters and a handout "
+                f"only for '{EDITION}'. Hand out the edition's own files."
+            )
+        plan = build_plan(self.build(PUBLIC_SECRET, cases, ()), self.settings)
+        return {
+            **self.starters(),
+            **dict(self._public_cases(cases or TEST_CASES)),
+            **handout_files(plan, self.settings, cases or TEST_CASES),
+            **student_side(for_lab=False, shaping=self.shaping),
+            _PLAN: plan_text(plan),
+        }
+
+    def _public_cases(self, cases: Path) -> Iterator[tuple[str, str]]:
+        """The cases, as the marker hands them to student code, so a parser that works at home works there."""
+        for spec in (spec for spec in edition(self.key) if spec.id in self.points):
+            if spec.task == Task.RANDOM:
+                for number, case in load_exact_cases(cases, spec.id, 4, self.variant).items():
+                    yield f"test_cases/{spec.id}/{number}.prob", case.layout.text
+                    yield f"test_cases/{spec.id}/{number}.sol", case.expected
+            else:
+                for number, layout in load_layouts(cases, spec.id, most_ghosts=4).items():
+                    yield f"test_cases/{spec.id}/{number}.prob", layout.under(self.variant).text
 
     def describe_lines(self, cases: Path | None) -> list[str]:
-        lines = (
-            (number, describe_line(number, spec.id, check, self.settings.limits.cpu_factor))
-            for spec in edition(self.key)
-            for number, check in line_checks(
-                spec, self.settings, self.points, self.variant, cases or TEST_CASES
-            ).items()
-        )
-        return [text for _, text in sorted(lines)]
+        checks = line_checks(edition(self.key), self.settings, self.points, self.variant, cases or TEST_CASES)
+        return [describe_line(number, check, self.settings) for number, check in enumerate(checks, 1)]
 
     def marker_files(self) -> dict[str, bytes]:
         return {}

@@ -36,7 +36,9 @@ def draw_puzzles(
     return [_find(search, family, most_ghosts, variant, rng) for family in families]
 
 
-def _find(search: Search, family: Family, most_ghosts: int, variant: Variant, rng: random.Random) -> SolvedProbe:
+def _find(
+    search: Search, family: Family, most_ghosts: int, variant: Variant, rng: random.Random
+) -> SolvedProbe:
     while True:
         walls = populate(rng, random_floor(rng, rng.randint(*_CELLS), (5, 6), rng.random() / 2), 1, 1)
         assert walls
@@ -48,7 +50,9 @@ def _find(search: Search, family: Family, most_ghosts: int, variant: Variant, rn
             if _is_puzzle(search, family, state, k, oracle):
                 states = _MOVES_IN_A_GAME * plain_search_size(state, k * state.turns_per_round)
                 layout = layout_of(state.draw().split("\n")).under(variant)
-                return SolvedProbe(search, family, k, states, layout, decision_points(search, family, k, layout))
+                return SolvedProbe(
+                    search, family, k, states, layout, decision_points(search, family, k, layout)
+                )
 
 
 def _is_puzzle(search: Search, family: Family, state: State, k: int, oracle: Oracle) -> bool:

@@ -14,12 +14,12 @@ MAX_STATES = 10_000_000  # 80 MB an array, and the iteration holds about eight a
 
 
 class TooLarge(ValueError):
-    """A layout with more than MAX_STATES states."""
+    """A layout with more than MAX_STATES states. Put `except TooLarge:` round a call of `solve`."""
 
 
 @dataclass(frozen=True)
 class Solution:
-    """How well a layout can possibly be played."""
+    """How well a layout can possibly be played. `solve(layout).can_force_win` reads one field."""
 
     win_probability: float  # against random ghosts: right to 1e-6, and to two decimals as a percentage
     can_force_win: bool  # against perfect ghosts
@@ -29,6 +29,7 @@ class Solution:
 def solve(layout: Layout, progress: Callable[[float], None] | None = None) -> Solution:
     """Work out the best possible play on a layout. Raises TooLarge before doing any work.
 
+    For example, `solve(read_layout("test_cases/p2/2.prob")).win_probability` is about 0.942.
     `progress` is told fractions that never fall, from 0 to 1.
     """
     states = count_states(layout)

@@ -29,7 +29,10 @@ def region_of(layout: Layout) -> tuple[list[Cell], list[Cell]]:
 
 
 def count_states(layout: Layout) -> int:
-    """Count a layout's states: every cell for every actor and every non-empty food set, reachable or not."""
+    """Count a layout's states: every cell for every actor and every non-empty food set, reachable or not.
+
+    `count_states(layout) <= MAX_STATES` tells at once whether `solve` will take it.
+    """
     cells, ghosts = region_of(layout)
     positions: int = len(cells) ** (1 + len(ghosts))
     return positions * ((1 << len(layout.food)) - 1)

@@ -59,7 +59,12 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
     """The board, what the move leads to, and what the best one does."""
     assert trial.decision and trial.wrong_move and trial.game
-    (before, (best, *_)), played, layout, k = trial.decision, trial.wrong_move, trial.probe.layout, trial.probe.k
+    (before, (best, *_)), played, layout, k = (
+        trial.decision,
+        trial.wrong_move,
+        trial.probe.layout,
+        trial.probe.k,
+    )
     mover = name_of(layout.actors[len(before)], layout.variant)
     seen = f"With k = {k}, on this board, {mover} moved {played.move}:"
     why = f"Look {k} round{'s' * (k > 1)} ahead. "
