@@ -119,7 +119,7 @@ def test_the_written_defaults_shape_nothing_and_their_examples_are_valid(tmp_pat
     assert find_assignment("pacman", read_settings(write(tmp_path / "a.toml", text))).shaping == {}
     examples = re.sub(r"(?m)^# (?=\w+ = |[\['#]|\]| |Your own)", "", text)
     shaping = find_assignment("pacman", read_settings(write(tmp_path / "b.toml", examples))).shaping
-    assert set(shaping) == {"course.name", "course.python", "variant", "line", "part", "late"}
+    assert set(shaping) == {"course.name", "course.python", "variant", "alpha_beta", "line", "part", "late"}
 
 
 def packed(id, settings):
