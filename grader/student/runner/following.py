@@ -57,6 +57,7 @@ class Follower:
         self._clock = 0
         self._is_in_recursion = False
         self._found: dict[str, Any] = {}
+        self._end: tuple[object, list[Any] | None] = None, None
         self.is_cut = False
 
     def trace(self, frame: FrameType, event: str, _: object) -> Any:
@@ -73,9 +74,9 @@ class Follower:
         return self._step
 
     def report(self) -> dict[str, Any]:
-        """Where the text and its value came from, and the first loop that may be the game's."""
+        """Where the text and its value came from, the first loop that may be the game's, and its end."""
         loops = (line for code, line in self._loops.items() if self._calls[code] == 1)
-        return {**self._found, "loop": next(loops, None)}
+        return {**self._found, "loop": next(loops, None), "end": self._end[1]}
 
     def _leave_recursion(self, frame: FrameType, event: str, _: object) -> Any:
         self._is_in_recursion = event != "return"
@@ -85,6 +86,9 @@ class Follower:
         scope = self._scopes[-1]
         if event == "return":
             self._finish(self._scopes.pop(), result)
+            inner = self._end[0]
+            if scope.statement and all(result is not each for each in (inner, *members_of(inner).values())):
+                self._end = result, _line_of(scope)  # which does not only hand on the result of a call
         elif event == "line":
             statement = statements_in(frame.f_code.co_filename).get(frame.f_lineno)
             if statement is not scope.statement:
