@@ -8,7 +8,7 @@ from grader.marking.judging.assignment import Assignment
 from grader.marking.settings import Settings
 from grader.pacman.judge import PacmanJudge
 from grader.pacman.slips.mender import NO_SLIPS
-from grader.student.core.plan import Plan, ProblemPlan, SlipPlan
+from grader.student.core.plan import Plan, ProblemPlan
 from grader.student.pacman.audit import faults
 from grader.student.pacman.checks import alpha_beta
 from grader.student.pacman.checks.exact import ExactCheck
@@ -26,8 +26,7 @@ def build_plan(assignment: Assignment, settings: Settings) -> Plan:
         assert isinstance(judge, PacmanJudge)
         problems.append(ProblemPlan(each.id, each.title, each.points, judge.spec.spellings, judge.checks))
     never = NO_SLIPS | _CHARGED_BY_THE_SCALE | (alpha_beta.REFUSALS if settings.alpha_beta.share else set())
-    slips = SlipPlan(settings.slips.cost, sorted(never)) if settings.slips.search else None
-    return replace(plan_for(settings, assignment.files, problems), reader=assignment.reader, slips=slips)
+    return replace(plan_for(settings, assignment.files, problems, never), reader=assignment.reader)
 
 
 def plan_text(plan: Plan) -> str:
