@@ -21,7 +21,9 @@ def course_answer(
     problems: Collection[str], variant: Variant, asks_for_pruning: bool = False
 ) -> dict[str, str]:
     """The model answer to these problems. Another problem's file stays only if one of them imports it."""
-    answer = edited(_under(variant), _ASKING_FOR_PRUNING) if asks_for_pruning else _under(variant)
+    pairs = zip(_passages(CLASSIC), _passages(variant), strict=True)
+    edits = [Edit(file, old, new) for (file, old), (_, new) in pairs]
+    answer = edited(model_answer(), *edits, *([_ASKING_FOR_PRUNING] if asks_for_pruning else []))
     files = {name: _without_others(source, problems) for name, source in answer.items()}
     return with_imported(files, submitted_files(problems))
 
@@ -35,11 +37,6 @@ def starters(
         source = re.sub(r"(?<=: )parse\.Problem\b|(?<=-> )Problem\b", "Any", cut_starter(answer[name]))
         files[name] = source.replace("import grader\n", "from typing import Any\n\nimport grader\n", 1)
     return files
-
-
-def _under(variant: Variant) -> dict[str, str]:
-    pairs = zip(_passages(CLASSIC), _passages(variant), strict=True)
-    return edited(model_answer(), *(Edit(file, old, new) for (file, old), (_, new) in pairs))
 
 
 def _passages(v: Variant) -> list[tuple[str, str]]:

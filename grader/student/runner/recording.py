@@ -97,25 +97,19 @@ class Recorder:
         if function not in self._paths:
             used = {name: shared[name] for name in frame.f_code.co_names if name in shared}
             self._paths[function] = [*_find_paths(variables), *_find_paths(used)]
-        callers = _callers(frame)
+        is_start = not (self._running or self._is_survey)
+        callers = [
+            [relative(each.f_code.co_filename), each.f_lineno, _integers(each) if is_start else {}]
+            for each in islice(_callers(frame), 1 if self._running else _MOST_MEMBERS)
+        ]
+        is_early = len(self._calls) < _CALLS_WITH_INTEGERS and not self._is_survey
+        paths = self._paths[function]
         call = {
             "parent": self._running[-1] if self._running else None,
             "function": function,
-            "callers": [
-                [
-                    relative(each.f_code.co_filename),
-                    each.f_lineno,
-                    {} if self._running or self._is_survey else _integers(each),
-                ]
-                for each in islice(callers, 1 if self._running else _MOST_MEMBERS)
-            ],
-            "integers": _integers(frame)
-            if len(self._calls) < _CALLS_WITH_INTEGERS and not self._is_survey
-            else {},
-            "fields": [
-                _field(_follow(variables.get(path[0], shared.get(path[0])), path[1:]))
-                for path in self._paths[function]
-            ],
+            "callers": callers,
+            "integers": _integers(frame) if is_early else {},
+            "fields": [_field(_follow(variables.get(name, shared.get(name)), rest)) for name, *rest in paths],
         }
         self._running.append(len(self._calls))
         self._calls.append(call)

@@ -49,14 +49,12 @@ _FOR_PRUNING = {
     "between": (2, ("%%%%%%.%%%%%%", " W    P.   X ", "%%%%%% .%%%%%")),
     "long": (3, (".  P.     W ", "%%% %.%%%%%%")),
 }
+_TURNED = {f"{name}-turned": [row[::-1] for row in rows[::-1]] for name, (_, rows) in _FOR_PRUNING.items()}
 BOARDS = {
     **_FOR_FAULTS,
     "deep": _walled(" P.     .%W", "%%%%%%%%%% "),  # is searched only to _DEEP_K
     **{name: _walled(*rows) for name, (_, rows) in _FOR_PRUNING.items()},
-    **{
-        f"{name}-turned": _walled(*(row[::-1] for row in rows[::-1]))
-        for name, (_, rows) in _FOR_PRUNING.items()
-    },
+    **{name: _walled(*rows) for name, rows in _TURNED.items()},
 }
 _QUIET = {1: "quiet", 2: "two-ghosts", 4: "four-ghosts"}  # by the number of ghosts
 _WITH_GHOSTS = ("quiet", "two-ghosts", "stuck")  # on which the searches of minimax ghosts are read too
@@ -206,11 +204,7 @@ class Auditor:
         usual = self._k_for_two_rounds(name) * _FOR_PRUNING[name][0] // 2
         for k in (usual, usual - 1):
             one, other = (self.on_board(each, k).get(PACMAN) for each in (name, f"{name}-turned"))
-            if (
-                one
-                and other
-                and all(each.is_whole and each.is_in_order and each.is_quiet for each in (one, other))
-            ):
+            if one and other and all(t.is_whole and t.is_in_order and t.is_quiet for t in (one, other)):
                 return one, other
         return None
 

@@ -84,16 +84,8 @@ def read_recording(report: Any, variant: Variant) -> Recording:
 def _read_call(number: int, row: Any, paths: list[tuple[Any, ...]], variant: Variant) -> SeenCall:
     callers = [Caller((str(file), int(line)), _integers(each)) for file, line, each in row["callers"]]
     result = [None if each is None else float(each) for each in row.get("result", ())]
-    fields = dict(zip(paths, row["fields"]))
-    call = SeenCall(
-        number,
-        row["function"],
-        callers or [Caller(("", 0), {})],
-        _integers(row["integers"]),
-        fields,
-        variant,
-        result,
-    )
+    fields, callers = dict(zip(paths, row["fields"])), callers or [Caller(("", 0), {})]
+    call = SeenCall(number, row["function"], callers, _integers(row["integers"]), fields, variant, result)
     file, _ = call.definition
     call.end = (file, int(row["end"])) if "end" in row else None
     return call

@@ -44,13 +44,14 @@ class Pruning:
     @cached_property
     def changed(self) -> list[tuple[Tree, Tree]]:
         """The twins whose roots differ in value, though every leaf that both have seen is valued alike."""
-        return [pair for pair in self.twins if self._leaves_agree(*pair) and not self._roots_agree(*pair)]
+        alike = (pair for pair in self.twins if _leaves_agree(*pair))
+        return [pair for pair in alike if not math.isclose(*map(self._root_value, pair))]
 
     @property
     def unsound(self) -> list[Fault]:
         """The unjustified cuts on the boards whose value has changed. No right search has one."""
         found = []
-        for pair in self.changed:
+        for pair in self.changed if self.are_values_plain else ():
             one, other = map(self._root_value, pair)
             proof = " Your search values this board at {:g}, but the same board upside down at {:g}."
             for tree, worths in zip(pair, ((one, other), (other, one))):
@@ -103,19 +104,17 @@ class Pruning:
     def _root_value(self, tree: Tree) -> float:
         return max(map(self.values.of, tree.root.children))
 
-    def _roots_agree(self, tree: Tree, twin: Tree) -> bool:
-        return math.isclose(self._root_value(tree), self._root_value(twin))
-
-    def _leaves_agree(self, tree: Tree, twin: Tree) -> bool:
-        own, turned = _leaves_by_moves(tree, 1), _leaves_by_moves(twin, -1)
-        shared = own.keys() & turned.keys()
-        return bool(shared) and all(math.isclose(own[moves], turned[moves]) for moves in shared)
-
 
 def tally(chances: Sequence[Chance]) -> tuple[int, int]:
     """How many moves were skipped, and how many could have been."""
     skipped = sum(chance.skipped for chance in chances)
     return skipped, skipped + sum(len(chance.needless) for chance in chances)
+
+
+def _leaves_agree(tree: Tree, twin: Tree) -> bool:
+    own, turned = _leaves_by_moves(tree, 1), _leaves_by_moves(twin, -1)
+    shared = own.keys() & turned.keys()
+    return bool(shared) and all(math.isclose(own[moves], turned[moves]) for moves in shared)
 
 
 def _leaves_by_moves(tree: Tree, way: int) -> dict[object, float]:

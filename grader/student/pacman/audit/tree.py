@@ -127,9 +127,8 @@ class Node:
     @property
     def may_be_pruned(self) -> bool:
         """Whether both sides have valued another move on the way here, so that alpha may be at beta."""
-        return (
-            len({each.parent.is_pacmans for each in self.line if each.parent and each.earlier_siblings}) == 2
-        )
+        sides = {each.parent.is_pacmans for each in self.line if each.parent and each.earlier_siblings}
+        return len(sides) == 2
 
     @property
     def earlier_siblings(self) -> list[Node]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from grader.student.core.answer import Answer
 from grader.student.core.finding import Place
 from grader.student.core.link import Allowance
 from grader.student.pacman.checks.referee import PROBE, Referee
@@ -113,16 +114,12 @@ class Trial:
     wrong_move: Prospect | None = None
 
     @property
-    def timed_out(self) -> bool:
-        return bool(self.game and self.game.answer and self.game.answer.timed_out)
+    def answer(self) -> Answer | None:
+        return self.game.answer if self.game else None
 
     @property
     def crash(self) -> Place | None:
         return self.game.trouble.place if self.game and self.game.trouble else None
-
-    @property
-    def was_stopped(self) -> bool:
-        return bool(self.game and self.game.answer and self.game.answer.stopped)
 
 
 def share_of(result: Result, trials: Sequence[Trial]) -> float:
@@ -154,7 +151,9 @@ class Prober:
     def first_moves(self, probes: Sequence[SolvedProbe]) -> list[Trial]:
         """Play each probe up to the move that is judged. Where the log misleads, whole games are played."""
         trials = self._first_moves(probes)
-        faults = [t for t in trials if t.result in (Result.WRONG, Result.SPOILED) and t.was_stopped]
+        faults = [
+            t for t in trials if t.result in (Result.WRONG, Result.SPOILED) and t.answer and t.answer.stopped
+        ]
         smallest = min(faults, key=lambda trial: trial.probe.states, default=None)
         if smallest and self.run(smallest.probe, rounds=0).result == Result.RIGHT:
             self.referee.log = None
@@ -169,7 +168,7 @@ class Prober:
                 self.played[probe.layout] = Trial(probe, Result.NOT_CHECKED)
             else:
                 trial = self.played[probe.layout] = self.run(probe)
-                self.timeouts[size] += 1 if trial.timed_out else -1
+                self.timeouts[size] += 1 if trial.answer and trial.answer.timed_out else -1
         return [self.played[probe.layout] for probe in probes]
 
 

@@ -71,27 +71,19 @@ def _places(lines: Sequence[Line], files: Mapping[str, bytes]) -> list[Place]:
 def wrong_move(kind: Kind, trial: Trial) -> Finding:
     """The board, what the move leads to, and what the best one does."""
     assert trial.decision and trial.wrong_move and trial.game
-    (before, (best, *_)), played, layout, k = (
-        trial.decision,
-        trial.wrong_move,
-        trial.probe.layout,
-        trial.probe.k,
-    )
+    (before, (best, *_)), played = trial.decision, trial.wrong_move
+    layout, k = trial.probe.layout, trial.probe.k
     mover = name_of(layout.actors[len(before)], layout.variant)
     seen = f"With k = {k}, on this board, {mover} moved {played.move}:"
     why = f"Look {k} round{'s' * (k > 1)} ahead. "
     why += " ".join(f"After {each.move}, {each.outcome}." for each in (played, best))
-    example = "\n".join(spell_rounds(layout, [*before, *(played.line or best.line)]))
-    cause = Part("cause", "your code does not search. It does the same work for every k.")
-    details = (
-        picture(check_moves(layout, before).draw(layout)),
-        words(why),
-        *((words("For example:"), picture(example)) if played.line or best.line else ()),
-        *([cause] if kind == faults.NO_SEARCH else []),
-        Part("remedy", kind.remedy),
-        *trial.game.again,
-    )
-    return Finding(kind.code, seen, details=details, title=kind.title)
+    details = [picture(check_moves(layout, before).draw(layout)), words(why)]
+    if line := played.line or best.line:
+        details += [words("For example:"), picture("\n".join(spell_rounds(layout, [*before, *line])))]
+    if kind == faults.NO_SEARCH:
+        details.append(Part("cause", "your code does not search. It does the same work for every k."))
+    details += [Part("remedy", kind.remedy), *trial.game.again]
+    return Finding(kind.code, seen, details=tuple(details), title=kind.title)
 
 
 def same_work() -> Finding:
