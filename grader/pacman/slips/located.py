@@ -43,12 +43,7 @@ def with_edits(
             near = [edit for edit in ranked if not edit.lines.isdisjoint(fault.lines)]
             edits[fault.kind.code] = _proved_edit(fault, near[:_MOST_TRIES], reading, check, referee)
     is_alone = sum(bool(finding.cost) for finding in findings) == 1
-    return [
-        _with_diff(finding, edit, is_alone)
-        if (edit := edits.get(finding.code)) and not finding.review
-        else finding
-        for finding in findings
-    ]
+    return [_with_diff(finding, edits.get(finding.code), is_alone) for finding in findings]
 
 
 def _may_be_edited(fault: Fault) -> bool:
@@ -75,25 +70,26 @@ def _proved_edit(
 
 
 def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
-    """Whether the fault is gone and nothing new is suspect. If it was alone, every move must be right."""
+    """Whether the fault is gone and nothing else is wrong anew. If it was alone, every move must be right."""
     was, left = (
         {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
     )
     if not after.is_read or left - (was - {fault.kind}):
         return False
-    if before.faults[1:]:
-        return True
-    reading = read_after()
-    is_right = all(trial.result != Result.WRONG for trial in reading.trials)
-    return is_right and not reading.faults and (_spoils(before) or not _spoils(reading))
+    reading, others = read_after(), {each.kind for each in before.faults} - {fault.kind}
+    wrong, wrong_before = (sum(t.result == Result.WRONG for t in each.trials) for each in (reading, before))
+    is_no_worse = wrong <= (wrong_before if others else 0) and (_spoils(before) or not _spoils(reading))
+    return is_no_worse and {each.kind for each in reading.faults} <= others
 
 
 def _spoils(reading: Reading) -> bool:
     return any(game.is_spoiled for game in reading.games)
 
 
-def _with_diff(finding: Finding, edit: Candidate, is_alone: bool) -> Finding:
+def _with_diff(finding: Finding, edit: Candidate | None, is_alone: bool) -> Finding:
     """The edit takes the place of our guesses at the line."""
+    if not edit or finding.review:
+        return finding
     proof = "With it, " + ("your search passes all our tests." if is_alone else "this fault is gone.")
     kept = [part for part in finding.details if part.kind != "place"]
     at = next(index for index, part in enumerate(kept) if part.kind == "remedy")
