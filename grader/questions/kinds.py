@@ -14,7 +14,7 @@ from random import Random
 
 from grader.questions.runs import NUMBER, Called, Run
 from grader.repair.expressions import propose
-from grader.repair.odds import COPY
+from grader.repair.kinds import COPY
 from grader.repair.source import Candidate, edited_files
 from grader.student.runner.stepping import MOST_STEPS
 from grader.student.text import printable

@@ -110,8 +110,8 @@ class Run:
     def listing(self, call: Called) -> set[tuple[str, int, str]]:
         """A call's function, and its file's constants. Of a long function, only the parts that ran."""
         source, run = self.source(call), call.lines[: max(call.certain, MOST_STEPS)]
-        function = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno]
-        nodes = [*function[-1:], *(node for node in source.tree.body if isinstance(node, ast.Assign))]
+        nodes = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno][-1:]
+        nodes += [node for node in source.tree.body if isinstance(node, ast.Assign)]
         spans = [range(node.lineno, node.end_lineno + 1) for node in nodes]
         near = {line + step for line in run for step in range(-3, 4)}
         shown = (n for span in spans for n in span if len(span) < _LONG_FUNCTION or n in near or n == span[0])

@@ -10,7 +10,9 @@ from random import Random
 from typing import Any
 
 from grader.marking.errors import SetupError
+from grader.marking.judging.assignment import MarkedProblem
 from grader.marking.judging.jobs import Progress
+from grader.marking.sandbox.link import ContainedLink
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.settings import Settings
 from grader.marking.store.ledger import Entry
@@ -71,10 +73,14 @@ def _interview(marked: ResultsFolder, entry: Entry, games: Games | None) -> Inte
             links.enter_context(link)
             calls = [] if games else marked.ledger.calls(entry.jobs.get(problem.id, ""))
             public = [call for call in rng.sample(calls, len(calls)) if not call["hidden"]][:_PUBLIC_CASES]
-            runs += [Run(link, partial(problem.again, record=call)) for call in public]
+            runs += [Run(link, partial(_again, problem, call)) for call in public]
             runs += games(link, marked.marking.settings, rng) if games else ()
         interviewer = Interviewer(runs, rng)
         questions, code = interviewer.questions(), sorted(interviewer.listing)
     reason = "Too little of the code runs: it is blank, or it crashes." if files else "No code was received."
     reason = reason if len(questions) < FEWEST else ""
     return {"id": student.id, "name": student.name, "questions": questions, "reason": reason, "code": code}
+
+
+def _again(problem: MarkedProblem, record: dict[str, Any], link: ContainedLink) -> object:
+    return problem.again(link, record)

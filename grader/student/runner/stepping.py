@@ -94,7 +94,7 @@ def _text(value: Any, words: set[Any], depth: int = 0) -> str:
     fields = dict(zip(getattr(value, "_fields", ()), value)) if isinstance(value, tuple) else {}
     if not hasattr(type(value), "__iter__") or words.intersection(fields):
         own = fields or dict(getattr(value, "__dict__", None) or members_of(value))
-        members = ChainMap(own, *map(vars, type(value).__mro__))
+        members = ChainMap(own, *(dict(vars(kind)) for kind in type(value).__mro__))
         wanted = {name: members[name] for name in members if name in words}
         return f"{type(value).__name__}<{', '.join(_written(wanted, words, depth + 1))}>"
     brackets = next((each for kinds, each in _BRACKETS.items() if isinstance(value, kinds)), None)
