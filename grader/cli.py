@@ -39,6 +39,7 @@ _PANELS = {
         ("watch", "appeals:watch", "Replay a transcript."),
         ("export", "desk:export", "Write out the files that were marked."),
         ("similarity", "mark:similarity", "List the submissions whose code is most alike."),
+        ("forget", "mark:forget", "Erase one student from a results folder."),
     ],
     "For authors of assignments": [
         ("solutions", "authoring:solutions", "Write the model answer."),

@@ -1,4 +1,4 @@
-"""`pacgrade mark`, and the commands that go with it: `settings`, `example` and `similarity`."""
+"""`pacgrade mark`, and the commands that go with it: `settings`, `example`, `similarity` and `forget`."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from grader import workflow
+from grader.appeals import open_results
 from grader.assignments import find_assignment
 from grader.commands.common import AssignmentName, RememberedAssignment, SettingsFile, plain_errors
 from grader.marking.errors import SetupError
@@ -15,7 +16,8 @@ from grader.marking.writing import write_atomically
 from grader.pacman.course.example import write_example_class
 from grader.pacman.course.files import EDITION
 from grader.pacman.course.materials import STRICT_LINES
-from grader.reports.terminal import print_summary, progress_bar
+from grader.reports.terminal import print_lines, print_summary, progress_bar
+from grader.workflow import forgetting
 
 
 def mark(
@@ -147,3 +149,16 @@ def similarity(
             read_settings(settings) if settings else None,
         )
     print_table(*found)
+
+
+def forget(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The --out of `mark`.", readable=False)],
+    student: Annotated[str, typer.Argument(metavar="ID", help="The student's id, as in grades.csv.")],
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Erase one student from DIR, for good. It says first what will go, and what it cannot reach."""
+    with plain_errors(), open_results(folder) as marked:
+        print_lines(*forgetting.Erasure(marked, student).plan())
+        if not yes:
+            typer.confirm("Erase this student?", abort=True)
+        print_lines(*forgetting.forget(marked, student).upload_steps, "Erased.")

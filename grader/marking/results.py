@@ -62,6 +62,8 @@ class StudentResult:
     review: list[ReviewItem]
     findings: list[Explanation]  # about the whole submission: repairs, a late penalty, an override
     problems: dict[str, ProblemResult]
+    student_number: str = field(default="", compare=False)  # these two if the platform gives them
+    email: str = field(default="", compare=False)  # A group's members have equal results, whatever these are.
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ def student_result(submission: Submission, verdicts: list[tuple[ProblemHeading, 
         review=[_review_item(where, f) for where, some in findings for f in some if f.review],
         findings=[explanation(finding, 0) for finding in submission.findings if finding.parts],
         problems=problems,
+        student_number=submission.student_number,
+        email=submission.email,
     )
 
 

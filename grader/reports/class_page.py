@@ -110,12 +110,12 @@ def _filters(
         for index, band in enumerate(figures.bands)
     ]
     by_mistake = [
-        Group(f"m{index}", title(mistake.example), mistake.students)
+        Group(f"m{index}", mistake.title.replace("`", ""), [*mistake.students.values()])
         for index, mistake in enumerate(figures.mistakes)
     ]
     by_part = [
         Group(f"w{index}", part.title, [student for student in students if id in unmarked_parts(student)])
         for index, (id, part) in enumerate(students[0].problems.items())
     ]
-    sections = {"Status": by_status, "To mark": by_part, "Total": by_total, "Lost points for": by_mistake}
+    sections = {"Status": by_status, "To mark": by_part, "Total": by_total, "Found hard": by_mistake}
     return {name: [group for group in groups if group.students] for name, groups in sections.items()}

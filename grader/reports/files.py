@@ -30,6 +30,12 @@ def write_reports(results: Results, folder: Path) -> None:
     _update(folder / "index.html", class_page(results, stems))
 
 
+def remove_reports(folder: Path) -> None:
+    for name in ("results.json", "grades.csv", "index.html"):
+        (folder / name).unlink(missing_ok=True)
+    _remove_stale_feedback(folder / "feedback", set())
+
+
 def written_feedback(results: Results, folder: Path) -> Callable[[str], dict[str, bytes]]:
     """Make a function that reads back a student's feedback files, given their id."""
     stems = file_stems([student.id for student in results.students])

@@ -6,13 +6,9 @@ from statistics import fmean, median
 
 from grader.marking.marks.parts import subtotal, unmarked_parts
 from grader.marking.results import Explanation, StudentResult
-from grader.reports.wording import title
+from grader.reports.difficulties import Difficulty, difficulties
 
 _BANDS = 10
-# Findings that cost points and name no cause: tallies, and what the staff decided.
-_NOT_CAUSES = {"win-rate", "mean-score", "hidden-cases", "no-submission", "override", "hand-marked"}
-# Codes that many different mistakes share, though a cause may be suggested.
-_SYMPTOMS = {"crashed", "syntax-error", "rule-broken", "not-the-search", "wrong-value", "wrong-trace"}
 
 
 @dataclass(frozen=True)
@@ -36,15 +32,6 @@ class ProblemSummary:
 
 
 @dataclass(frozen=True)
-class CommonLoss:
-    problems: list[str]  # the example's is first
-    code: str
-    students: list[StudentResult]
-    mean_loss: float  # among those students
-    example: Explanation
-
-
-@dataclass(frozen=True)
 class Overview:
     """The figures, without the students who submitted nothing."""
 
@@ -56,7 +43,7 @@ class Overview:
     full_marks: int
     bands: list[Band]
     problems: list[ProblemSummary]
-    mistakes: list[CommonLoss]  # the most widespread first
+    mistakes: list[Difficulty]
 
 
 def overview(everyone: list[StudentResult]) -> Overview:
@@ -74,7 +61,7 @@ def overview(everyone: list[StudentResult]) -> Overview:
         full_marks=sum(total >= out_of for total in totals),
         bands=_bands(summed, out_of),
         problems=[_problem(students, id, p.title, p.out_of) for id, p in everyone[0].problems.items()],
-        mistakes=_mistakes(students),
+        mistakes=difficulties(students),
     )
 
 
@@ -93,27 +80,3 @@ def _problem(students: list[StudentResult], id: str, title: str, out_of: float) 
     some = sum(0 < points < out_of for points in marks)
     mean = round(fmean(marks), 1) if marks else None
     return ProblemSummary(id, title, out_of, mean, full, some, len(marks) - full - some)
-
-
-def _mistakes(students: list[StudentResult]) -> list[CommonLoss]:
-    """The causes of lost points, each once however many problems it spoils, the most widespread first."""
-    losses = [
-        (student, id, finding)
-        for student in students
-        for id, problem in student.problems.items()
-        for finding in problem.findings
-        if finding.points_lost > 0 and (finding.code not in _NOT_CAUSES or (finding.edits and finding.title))
-    ]
-    # A slip's title names its edit. Its code names the mistake if that is a known one, or else a symptom.
-    known = {each.code for _, _, each in losses if any(part.kind == "cause" for part in each.parts)}
-    known -= _SYMPTOMS | _NOT_CAUSES
-    found = defaultdict(list)
-    for student, id, finding in sorted(losses, key=lambda loss: bool(loss[2].edits)):
-        found[finding.code if finding.code in known else title(finding)].append((student, id, finding))
-    mistakes = []
-    for cases in found.values():
-        who = list({student.id: student for student, _, _ in cases}.values())
-        problems = list(dict.fromkeys(problem for _, problem, _ in cases))
-        loss, example = sum(each.points_lost for _, _, each in cases) / len(who), cases[0][2]
-        mistakes.append(CommonLoss(problems, example.code, who, round(loss, 2), example))
-    return sorted(mistakes, key=lambda m: (-len(m.students), -m.mean_loss, m.problems, m.code))

@@ -10,8 +10,12 @@ from grader.reports.wording import partial_notice
 
 
 def grades_csv(results: Results) -> str:
-    heading = ["id", "name", *results.students[0].problems, "total", "out_of", "review", "note"]
-    return csv_text([heading, *([*_cells(student), partial_notice(results)] for student in results.students)])
+    """The student number and the address come last, and only if the platform gave any."""
+    students, note = results.students, partial_notice(results)
+    given = [name for name in ("student_number", "email") if any(getattr(each, name) for each in students)]
+    heading = ["id", "name", *students[0].problems, "total", "out_of", "review", "note", *given]
+    rows = ([*_cells(each), note, *(getattr(each, name) for name in given)] for each in students)
+    return csv_text([heading, *rows])
 
 
 def _cells(student: StudentResult) -> list[str]:

@@ -30,6 +30,7 @@ from grader.marking.store.secret import course_secret, is_for_practice
 from grader.marking.verdict import ProblemHeading
 from grader.workflow import matching
 from grader.workflow.announcing import what_differs, what_moves
+from grader.workflow.forgotten import without_forgotten
 from grader.workflow.memory import NEVER_MARKED, Memory, Options
 from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.practice import practice_settings
@@ -158,7 +159,7 @@ def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool
     changed_settings |= last.changed_settings and remembered == settings
     final, settings = (settings, practice_settings(settings)) if practice else (None, settings)
     if source:
-        intake = memory.read(source, given, materials.files, settings)
+        intake = without_forgotten(memory.read(source, given, materials.files, settings), memory.folder)
         matching.refuse_other_activity(last, intake, memory.folder)
         submissions = matching.check_written_for(materials, intake.submissions)
         submissions, notes = compare_kits(submissions, materials.shaping, changed_settings)

@@ -15,6 +15,7 @@ from grader.marking.store.ledger import Ledger, Marking
 from grader.marking.store.locks import locked
 from grader.reports.changes import moves_since_written
 from grader.reports.files import write_reports
+from grader.workflow.forgotten import refuse_forgotten
 from grader.workflow.platforms import withdraw_uploads, write_uploads
 from grader.workflow.results import results_of
 
@@ -55,6 +56,7 @@ def write_results(ledger: Ledger, marking: Marking, results: Results, out: Path)
 
 def check_decisions(ledger: Ledger, marking: Marking, journal: Journal, out: Path) -> None:
     """Raises SetupError if decisions have vanished. With no copy of them, only the last results can tell."""
+    refuse_forgotten(out, marking, out)  # as after a `forget` that was interrupted
     if journal.check():
         return
     moves = moves_since_written(results_of(ledger, marking, journal.read()), out)

@@ -18,6 +18,7 @@ from grader.marking.store.locks import locked
 from grader.workflow import resubmissions
 from grader.workflow.deciding import cautions
 from grader.workflow.folder import ResultsFolder
+from grader.workflow.forgotten import refuse_forgotten
 from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.results import with_bases
 from grader.workflow.verdicts import mark_as_edition, update_verdicts
@@ -70,6 +71,7 @@ def take_from_copy(marked: ResultsFolder, copy: ResultsFolder, jobs: int, progre
 
     Returns the ids for which the two folders still have other files.
     """
+    refuse_forgotten(marked.folder, copy.marking, copy.folder)
     theirs = {entry.submission.id: entry for entry in copy.marking.entries}
     bases, resubmitted = with_bases(copy.ledger, copy.marking, copy.decisions).bases, []
     with marking_alone(marked):

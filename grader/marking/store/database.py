@@ -112,9 +112,20 @@ class Store:
     def put_bytes(self, kind: str, key: str, data: bytes) -> None:
         self._execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", kind, key, zlib.compress(data))
 
+    def delete(self, kind: str, key: str) -> None:
+        self._execute("DELETE FROM items WHERE kind = ? AND key = ?", kind, key)
+
+    def compact(self) -> None:
+        """Write the file afresh, so that no free page holds what was deleted."""
+        self._execute("VACUUM")
+
+    def records(self) -> set[tuple[str, str]]:
+        """The kind and key of each."""
+        return set(self._execute("SELECT kind, key FROM items"))
+
     def check_records(self) -> None:
         """Read every record. Raises Damaged."""
-        for kind, key in self._execute("SELECT kind, key FROM items"):
+        for kind, key in self.records():
             self.get_bytes(kind, key)
 
     def copy_to(self, path: Path) -> None:

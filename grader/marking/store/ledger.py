@@ -1,7 +1,7 @@
 """The kinds of record in the store: the secret, files, verdicts and the latest marking."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -187,6 +187,11 @@ class Ledger:
         documents = entry.documents if entry.downloaded_documents is None else entry.downloaded_documents
         return self.files(entry.downloaded) | {name: self.document(key) for name, key in documents.items()}
 
+    def all_files(self, entry: Entry) -> set[bytes]:
+        """The contents of a student's code and documents, both as downloaded and as marked."""
+        documents = map(self.document, entry.documents.values())
+        return {*self.as_downloaded(entry).values(), *self.files(entry.work).values(), *documents}
+
     def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
         self._store.put("edition", digest(work, edition), _BY_NAME, jobs)
 
@@ -237,6 +242,33 @@ class Ledger:
 
     def resubmission(self, student_id: str) -> Resubmission | None:
         return self._store.get("resubmission", student_id, _RESUBMISSION)
+
+    def keep_only(self, marking: Marking, editions: Collection[str]) -> None:
+        """Store a marking, and erase every record that it does not need.
+
+        Nothing says whose an earlier upload was, so only this is sure to leave none of an erased student's.
+        """
+        needed = {("secret", ""), ("marking", "latest"), *self._needed_by(marking, editions)}
+        with self.together():
+            self.keep_marking(marking)
+            for kind, key in self._store.records() - needed:
+                if kind != "notes":  # These are about the cases.
+                    self._store.delete(kind, key)
+        self._store.compact()
+
+    def _needed_by(self, marking: Marking, editions: Collection[str]) -> Iterator[tuple[str, str]]:
+        yield "files", marking.materials
+        for id in (*marking.left, *(entry.submission.id for entry in marking.entries)):
+            if sent := self.resubmission(id):
+                yield from (("resubmission", id), ("files", sent.work))
+                yield from (("document", key) for key in sent.documents.values())
+        for entry in marking.entries:
+            yield from (("files", entry.work), ("files", entry.downloaded))
+            documents = *entry.documents.values(), *(entry.downloaded_documents or {}).values()
+            yield from (("document", key) for key in documents)
+            yield from (("edition", digest(entry.work, name)) for name in editions)
+            for jobs in (entry.jobs, *(self.edition(entry.work, name) or {} for name in editions)):
+                yield from ((kind, job) for kind in ("verdict", "calls") for job in jobs.values())
 
     def back_up(self, folder: Path) -> None:
         self._store.copy_to(folder / BACKUP / FILE)
