@@ -48,13 +48,13 @@ def difficulties(students: Sequence[StudentResult]) -> list[Difficulty]:
             each.points_lost += finding.points_lost / (len(rules) or 1)
             lessons[name].append(_lesson(finding, student))
     for name, some in lessons.items():
-        found[name].lesson = min(some, key=lambda parts: (not _has_board(parts), len(str(parts))))
+        found[name].lesson = min(some, key=lambda parts: (not _has_picture(parts), len(str(parts))))
     return sorted(found.values(), key=lambda each: (-len(each.students), -each.points_lost, each.title))
 
 
 def _names_a_cause(finding: Explanation) -> bool:
     """A broken rule counts even if another fault has already taken the points."""
-    if finding.code in _TALLIES and not (finding.title and (finding.edits or _has_board(finding.parts))):
+    if finding.code in _TALLIES and not (finding.title and (finding.edits or _has_picture(finding.parts))):
         return False
     return finding.points_lost > 0 or bool(_texts(finding, "rule"))
 
@@ -79,17 +79,20 @@ def _story(parts: Sequence[Part]) -> Iterator[Part]:
         if part.kind == "picture" and columns[1:]:  # The last column is the student's output.
             yield from (picture("\n".join(column)) for column in columns[:-1])
             return
-        if _has_board([part]):
+        if _is_board(part):
             yield from (words(each.text.split("\n")[-1]) for each in parts[index - 1 : index])
             shown = list(takewhile(lambda each: each.kind in ("text", "picture"), parts[index:]))
             yield from shown[:-1] if shown[-1].text.endswith(":") else shown
             return
 
 
-def _has_board(parts: Sequence[Part]) -> bool:
-    """Whether a picture has three rows or more that are of one width."""
-    pictures = ([*map(len, part.text.split("\n"))] for part in parts if part.kind == "picture")
-    return any(widths.count(widths[-1]) >= 3 or widths.count(max(widths)) >= 3 for widths in pictures)
+def _is_board(part: Part) -> bool:
+    rows = part.text.split("\n")
+    return part.kind == "picture" and len(rows) >= 3 and len(set(map(len, rows))) == 1
+
+
+def _has_picture(parts: Sequence[Part]) -> bool:
+    return any(part.kind == "picture" for part in parts)
 
 
 def _texts(finding: Explanation, kind: str) -> list[str]:
