@@ -114,18 +114,8 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
 
 
 def explanation(finding: Finding, lost: float) -> Explanation:
-    message, parts, edits = finding.message, list(finding.parts), list(finding.edits)
-    return Explanation(
-        finding.code,
-        message,
-        lost,
-        finding.replay,
-        finding.title,
-        parts,
-        finding.place,
-        edits,
-        finding.held_back and lost > 0,
-    )
+    told = finding.code, finding.message, lost, finding.replay, finding.title, list(finding.parts)
+    return Explanation(*told, finding.place, list(finding.edits), finding.held_back and lost > 0)
 
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:

@@ -4,12 +4,10 @@ import pickle
 import tempfile
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 _BYTES_IN_MEMORY = 2**20  # a small class never touches the disk
-
-Item = TypeVar("Item")
 
 
 class Spool:
@@ -33,29 +31,6 @@ class Spool:
             return pickle.load(self._file)
 
 
-class SpooledList(Sequence[Item]):
-    __slots__ = ("_place", "_spool")
-
-    def __init__(self, spool: Spool, items: Iterable[Item]) -> None:
-        self._spool, self._place = spool, spool.write(list(items))
-
-    def __iter__(self) -> Iterator[Item]:
-        items: list[Item] = self._spool.read(self._place)
-        return iter(items)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._spool.read(self._place)[index]
-
-    def __len__(self) -> int:
-        return len(self._spool.read(self._place))
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and [*self] == [*other]
-
-    def __repr__(self) -> str:
-        return repr([*self])
-
-
 class SpooledFiles(Mapping[str, bytes]):
     __slots__ = ("_places", "_spool")
 
@@ -72,6 +47,3 @@ class SpooledFiles(Mapping[str, bytes]):
 
     def __len__(self) -> int:
         return len(self._places)
-
-    def __repr__(self) -> str:
-        return repr(dict(self))

@@ -28,5 +28,10 @@ class Submission:
     email: str = ""
 
     @property
+    def code(self) -> dict[str, bytes]:
+        """Its Python files. Their digest is called its `work`, and names them in the store."""
+        return {name: self.files[name] for name in self.files if name.endswith(".py")}
+
+    @property
     def has_work(self) -> bool:
         return self.status in (Status.SUBMITTED, Status.DRAFT)

@@ -8,18 +8,14 @@ from typing import Any, NamedTuple
 from grader.marking.results import Results
 from grader.reports.wording import number
 
-_OF_DECISIONS = ("override", "adjustment", "hand-marked", "edition")
+_OF_DECISIONS = {"override", "adjustment", "hand-marked", "edition"}
 
 
 class Move(NamedTuple):
     """One student's marks that have changed."""
 
-    student: str
-    marks: str  # in words
+    text: str
     was_decided: bool  # a person had a hand in the old ones
-
-    def __str__(self) -> str:
-        return f"{self.student} ({self.marks})"
 
 
 def moves_since_written(results: Results, folder: Path) -> list[Move]:
@@ -36,7 +32,7 @@ def moves_since_written(results: Results, folder: Path) -> list[Move]:
                 f"{id} {number(was.get(id))} to {number(now[id])}" for id in now if was.get(id) != now[id]
             ]:
                 codes = [code for each in (old, *old["problems"].values()) for code in each["findings"]]
-                moves.append(Move(student.id, ", ".join(moved), any(code in _OF_DECISIONS for code in codes)))
+                moves.append(Move(f"{student.id} ({', '.join(moved)})", not _OF_DECISIONS.isdisjoint(codes)))
     return moves
 
 

@@ -2,82 +2,62 @@
 
 import shlex
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import quote
 
-from grader.marking.marks.parts import UNMARKED, subtotal, unmarked_parts
+from grader.marking.marks.parts import unmarked_parts
 from grader.marking.results import Results, ReviewItem, StudentResult
-from grader.reports.overview import Overview, overview
+from grader.reports.overview import Overview
 from grader.reports.rendering import render
-from grader.reports.wording import partial_notice, title, to_review
+from grader.reports.wording import partial_notice, questions, to_review
 
 _STATUS_BY_CODE = {"late": "Late", "draft": "Draft", "no-submission": "No submission", "override": "Override"}
+_Statuses = dict[str, list[str]]  # by student
 
 
-@dataclass(frozen=True)
-class QueueEntry:
+class QueueEntry(NamedTuple):
     """One student's review items on one problem, which one command settles together."""
 
     student: StudentResult
     problem: str | None  # None for the submission as a whole
     items: list[ReviewItem]
-    to_keep: str
-    to_change: str
+
+    def arguments(self, action: str) -> str:
+        """What follows `pacgrade override DIR`. The page adds its own folder, so a copy names the copy."""
+        problem = [f"--problem {shlex.quote(self.problem)}"] if self.problem else []
+        options, id = [*problem, action, '--reason "..."'], shlex.quote(self.student.id)
+        # An id can be a folder's name, and one that starts with a dash would be read as an option.
+        return " ".join([*options, "--", id] if self.student.id.startswith("-") else [id, *options])
 
 
-def review_queue(students: list[StudentResult]) -> list[QueueEntry]:
-    """What needs a decision. A group's item comes once, and parts that only wait for a mark are not in it."""
-    return [
-        QueueEntry(
-            student,
-            problem,
-            [item for item in _questions(student) if item.problem == problem],
-            _arguments(student.id, problem, "--keep"),
-            _arguments(student.id, problem, "--points N"),
-        )
-        for student in students
-        for problem in dict.fromkeys(item.problem for item in _questions(student))
-    ]
-
-
-def _questions(student: StudentResult) -> list[ReviewItem]:
-    return [item for item in student.review if item.code != UNMARKED and not item.listed_under]
-
-
-def _arguments(student_id: str, problem: str | None, action: str) -> str:
-    """What follows `pacgrade override DIR`. The page adds its own folder, so that a copy names the copy."""
-    options = [*([f"--problem {shlex.quote(problem)}"] if problem else []), action, '--reason "..."']
-    student = shlex.quote(student_id)
-    # An id can be a folder's name, and one that starts with a dash would be read as an option.
-    words = [*options, "--", student] if student_id.startswith("-") else [student, *options]
-    return " ".join(words)
-
-
-@dataclass(frozen=True)
-class Group:
+class Group(NamedTuple):
     """Students to whom the table can be narrowed."""
 
+    section: str
     key: str
     label: str
     students: list[StudentResult]
 
 
+def review_queue(students: list[StudentResult]) -> list[QueueEntry]:
+    return [QueueEntry(student, *each) for student in students for each in questions(student).items()]
+
+
 def class_page(results: Results, file_stems: dict[str, str]) -> str:
-    figures = overview(results.students)
+    figures, queue = Overview(results.students), review_queue(results.students)
     statuses = {student.id: _statuses(student) for student in results.students}
-    filters = _filters(results.students, statuses, figures)
-    keys = defaultdict(list)
-    for group in (group for groups in filters.values() for group in groups):
+    filters, keys = defaultdict(list), defaultdict(list)
+    for group in (group for group in _groups(results.students, statuses, figures) if group.students):
+        filters[group.section].append(group)
         for student in group.students:
             keys[student.id].append(group.key)
-    queue = review_queue(results.students)
     return render(
         "index.html",
         results=results,
         partial_notice=partial_notice(results),
         overview=figures,
-        subtotals={student.id: subtotal(student, figures.left_out) for student in results.students},
-        to_mark=filters["To mark"],
+        to_mark=filters.get("To mark"),
         queue=queue,
         to_review=to_review(results.students),
         first_in_queue={item.student.id: place for place, item in reversed(list(enumerate(queue, 1)))},
@@ -89,33 +69,18 @@ def class_page(results: Results, file_stems: dict[str, str]) -> str:
 
 
 def _statuses(student: StudentResult) -> list[str]:
-    findings = [*student.findings, *(f for problem in student.problems.values() for f in problem.findings)]
-    codes = {finding.code for finding in findings}
+    codes = {finding.code for each in (student, *student.problems.values()) for finding in each.findings}
     return [status for code, status in _STATUS_BY_CODE.items() if code in codes]
 
 
-def _filters(
-    students: list[StudentResult], statuses: dict[str, list[str]], figures: Overview
-) -> dict[str, list[Group]]:
-    by_status = [
-        Group("review", "To review", [student for student in students if _questions(student)]),
-        Group("ungraded", "No grade", [student for student in students if student.total is None]),
-        *(
-            Group(code, status, [student for student in students if status in statuses[student.id]])
-            for code, status in _STATUS_BY_CODE.items()
-        ),
-    ]
-    by_total = [
-        Group(f"b{index}", f"Total {band.low:g} to {band.high:g}", band.students)
-        for index, band in enumerate(figures.bands)
-    ]
-    by_mistake = [
-        Group(f"m{index}", mistake.title.replace("`", ""), [*mistake.students.values()])
-        for index, mistake in enumerate(figures.mistakes)
-    ]
-    by_part = [
-        Group(f"w{index}", part.title, [student for student in students if id in unmarked_parts(student)])
-        for index, (id, part) in enumerate(students[0].problems.items())
-    ]
-    sections = {"Status": by_status, "To mark": by_part, "Total": by_total, "Found hard": by_mistake}
-    return {name: [group for group in groups if group.students] for name, groups in sections.items()}
+def _groups(students: list[StudentResult], statuses: _Statuses, figures: Overview) -> Iterator[Group]:
+    yield Group("Status", "review", "To review", list(filter(questions, students)))
+    yield Group("Status", "ungraded", "No grade", [each for each in students if each.total is None])
+    for code, status in _STATUS_BY_CODE.items():
+        yield Group("Status", code, status, [each for each in students if status in statuses[each.id]])
+    for index, (id, part) in enumerate(students[0].problems.items()):
+        yield Group("To mark", f"w{index}", part.title, [s for s in students if id in unmarked_parts(s)])
+    for index, band in enumerate(figures.bands):
+        yield Group("Total", f"b{index}", f"Total {band.low:g} to {band.high:g}", band.students)
+    for index, hard in enumerate(figures.mistakes):
+        yield Group("Found hard", f"m{index}", hard.title.replace("`", ""), [*hard.students.values()])

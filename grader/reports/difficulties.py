@@ -1,8 +1,7 @@
 """What the class found hard: each rule and each other cause of lost points, with a board for a lecture."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from grader.marking.results import Explanation, StudentResult
@@ -22,13 +21,18 @@ class Difficulty:
     students: dict[str, StudentResult] = field(default_factory=dict)  # by id
     problems: set[str] = field(default_factory=set)
     points_lost: float = 0  # by all of them
-    lesson: list[Part] = field(default_factory=list)  # the shortest that has a board, if any has
+    lessons: list[list[Part]] = field(default_factory=list)
+
+    @property
+    def lesson(self) -> list[Part]:
+        """The shortest of those that have a board and advice."""
+        return max(self.lessons, key=lambda p: (_has_picture(p), len({x.kind for x in p}), -len(str(p))))
 
 
 def difficulties(students: Sequence[StudentResult]) -> list[Difficulty]:
     """Each once, however many problems it spoils, and the most widespread first."""
     losses = [
-        (student, id, replace(finding, replay=None))
+        (student, id, finding)
         for student in students
         for id, problem in student.problems.items()
         for finding in problem.findings
@@ -37,7 +41,6 @@ def difficulties(students: Sequence[StudentResult]) -> list[Difficulty]:
     # A slip's title names its edit. If its code is that of a known mistake, it is listed with that.
     known = {each.code: title(each) for _, _, each in losses if _texts(each, "cause") and not each.edits}
     found: dict[str, Difficulty] = {}
-    lessons = defaultdict(list)
     for student, problem, finding in losses:
         rules = _texts(finding, "rule")
         is_known = finding.code in known and finding.code not in _SYMPTOMS | _TALLIES
@@ -46,9 +49,7 @@ def difficulties(students: Sequence[StudentResult]) -> list[Difficulty]:
             each.students[student.id] = student
             each.problems.add(problem)
             each.points_lost += finding.points_lost / (len(rules) or 1)
-            lessons[name].append(_lesson(finding, student))
-    for name, some in lessons.items():
-        found[name].lesson = min(some, key=lambda parts: (not _has_picture(parts), len(str(parts))))
+            each.lessons.append(_lesson(finding, student))
     return sorted(found.values(), key=lambda each: (-len(each.students), -each.points_lost, each.title))
 
 

@@ -3,35 +3,58 @@
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from grader.marking.results import Results
-from grader.marking.writing import encoded, replacing, write_atomically
+from grader.marking.writing import encoded, write_atomically
 from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
 from grader.reports.rendering import SIGNATURE
 from grader.reports.spreadsheet import grades_csv
+from grader.reports.wording import partial_notice
+from grader.student.core.hashing import digest
 
+_STAMPS = ".feedback.hashes"
 _NOT_IN_A_FILE_NAME = re.compile(
     r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE
 )
 
 
 def write_reports(results: Results, folder: Path) -> None:
-    with replacing(folder / "results.json") as file:
-        file.writelines(map(encoded, _json_lines(results)))
-    _update(folder / "grades.csv", grades_csv(results))
     stems = file_stems([student.id for student in results.students])
+    lines = [_to_json(student) for student in results.students]
+    heading = _to_json({key: value for key, value in vars(results).items() if key != "students"})
+    students = ",\n".join(lines)
+    write_atomically(folder / "results.json", f'{heading[:-1]}, "students": [\n{students}\n]}}\n')
+    _update(folder / "grades.csv", grades_csv(results))
     _remove_stale_feedback(folder / "feedback", set(stems.values()))
-    for student in results.students:
-        for name, text in feedback_files(results, student).items():
-            _update(_feedback_path(folder, stems[student.id], name), text)
+    _write_feedback(results, lines, folder, stems)
     _update(folder / "index.html", class_page(results, stems))
 
 
+def _write_feedback(results: Results, lines: list[str], folder: Path, stems: dict[str, str]) -> None:
+    """Feedback is slow to make. So it is left if it, the result and this program are all as they last were."""
+    known, stamps = set(_read(folder / _STAMPS).decode(errors="replace").split()), []
+    for student, line in zip(results.students, lines, strict=True):
+        paths = {name: _feedback_path(folder, stems[student.id], name) for name in FEEDBACK_NAMES}
+        stamp = partial(digest, _program(), results.assignment, partial_notice(results), line)
+        if stamp(*map(_read, paths.values())) not in known:
+            for name, text in feedback_files(results, student).items():
+                _update(paths[name], text)
+        stamps.append(stamp(*map(_read, paths.values())))
+    _update(folder / _STAMPS, "\n".join(stamps))
+
+
+@cache
+def _program() -> str:
+    files = sorted(Path(__file__).parents[1].rglob("*"))
+    return digest([path.read_bytes() for path in files if path.suffix in (".py", ".html", ".css", ".js")])
+
+
 def remove_reports(folder: Path) -> None:
-    for name in ("results.json", "grades.csv", "index.html"):
+    for name in ("results.json", "grades.csv", "index.html", _STAMPS):
         (folder / name).unlink(missing_ok=True)
     _remove_stale_feedback(folder / "feedback", set())
 
@@ -46,26 +69,18 @@ def _feedback_path(folder: Path, stem: str, name: str) -> Path:
     return folder / "feedback" / (stem + Path(name).suffix)
 
 
-def _json_lines(results: Results) -> Iterator[str]:
-    """Yield results.json with a line for each student, so that the whole is never in memory."""
+def _to_json(value: object) -> str:
+    return json.dumps(value, default=vars, ensure_ascii=False)
 
-    def to_json(value: object) -> str:
-        return json.dumps(
-            value, default=lambda v: [*v] if isinstance(v, Sequence) else vars(v), ensure_ascii=False
-        )
 
-    heading = {key: value for key, value in vars(results).items() if key != "students"}
-    yield to_json(heading).removesuffix("}") + ', "students": ['
-    for place, student in enumerate(results.students):
-        yield f"{',' if place else ''}\n{to_json(student)}"
-    yield "\n]}\n"
+def _read(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
 
 
 def _update(path: Path, text: str) -> None:
     """Write a file only if it would change, so that its date shows whose feedback did."""
-    content = encoded(text)
-    if not path.is_file() or path.read_bytes() != content:
-        write_atomically(path, content)
+    if _read(path) != encoded(text):
+        write_atomically(path, text)
 
 
 def _remove_stale_feedback(folder: Path, current_stems: set[str]) -> None:

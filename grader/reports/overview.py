@@ -1,18 +1,16 @@
-"""The figures of a class: the spread of marks, each problem's results and the common mistakes."""
+"""The figures of a class: the spread of marks, and each problem's results."""
 
-from collections import defaultdict
-from dataclasses import dataclass
 from statistics import fmean, median
+from typing import NamedTuple
 
 from grader.marking.marks.parts import subtotal, unmarked_parts
-from grader.marking.results import Explanation, StudentResult
-from grader.reports.difficulties import Difficulty, difficulties
+from grader.marking.results import StudentResult
+from grader.reports.difficulties import difficulties
 
 _BANDS = 10
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """Totals from `low` up to, but not including, `high`. The top band includes full marks."""
 
     low: float
@@ -20,63 +18,34 @@ class Band:
     students: list[StudentResult]
 
 
-@dataclass(frozen=True)
 class ProblemSummary:
-    id: str
-    title: str
-    out_of: float
-    mean: float | None
-    full: int
-    some: int
-    none: int
+    """The mean on one problem, and how many have full marks, some or none."""
+
+    def __init__(self, id: str, out_of: float, students: list[StudentResult]) -> None:
+        marks = [points for student in students if (points := student.problems[id].points) is not None]
+        self.mean = round(fmean(marks), 1) if marks else None
+        self.full = sum(points >= out_of for points in marks)
+        self.some = sum(0 < points < out_of for points in marks)
+        self.none = len(marks) - self.full - self.some
 
 
-@dataclass(frozen=True)
 class Overview:
-    """The figures, without the students who submitted nothing."""
+    """The figures leave out the students who submitted nothing, and the parts that some still wait for."""
 
-    left_out: list[str]  # the parts that some still wait for. Until then, totals are without them
-    submitted: int
-    graded: int
-    mean: float | None
-    median: float | None
-    full_marks: int
-    bands: list[Band]
-    problems: list[ProblemSummary]
-    mistakes: list[Difficulty]
+    def __init__(self, everyone: list[StudentResult]) -> None:
+        students = [s for s in everyone if not any(each.code == "no-submission" for each in s.findings)]
+        self.left_out = {part for student in everyone for part in unmarked_parts(student)}
+        self.subtotals = {student.id: subtotal(student, self.left_out) for student in everyone}
+        totals = {s.id: total for s in students if (total := self.subtotals[s.id].total) is not None}
+        out_of = self.subtotals[everyone[0].id].out_of
+        self.submitted, self.graded = len(students), len(totals)
+        self.mean = round(fmean(totals.values()), 1) if totals else None
+        self.median = round(median(totals.values()), 2) if totals else None
+        self.full_marks = sum(total >= out_of for total in totals.values())
+        self.problems = {id: ProblemSummary(id, p.out_of, students) for id, p in everyone[0].problems.items()}
+        self.mistakes = difficulties(students)
 
-
-def overview(everyone: list[StudentResult]) -> Overview:
-    students = [s for s in everyone if not any(finding.code == "no-submission" for finding in s.findings)]
-    left_out = list(dict.fromkeys(part for student in everyone for part in unmarked_parts(student)))
-    summed = [subtotal(student, left_out) for student in students]
-    totals = [student.total for student in summed if student.total is not None]
-    out_of = subtotal(everyone[0], left_out).out_of
-    return Overview(
-        left_out=left_out,
-        submitted=len(students),
-        graded=len(totals),
-        mean=round(fmean(totals), 1) if totals else None,
-        median=round(median(totals), 2) if totals else None,
-        full_marks=sum(total >= out_of for total in totals),
-        bands=_bands(summed, out_of),
-        problems=[_problem(students, id, p.title, p.out_of) for id, p in everyone[0].problems.items()],
-        mistakes=difficulties(students),
-    )
-
-
-def _bands(students: list[StudentResult], out_of: float) -> list[Band]:
-    edges = [round(out_of * index / _BANDS, 2) for index in range(_BANDS + 1)]
-    bands = [Band(edges[index], edges[index + 1], []) for index in range(_BANDS)]
-    for student in students:
-        if student.total is not None:
-            bands[sum(student.total >= edge for edge in edges[1:-1])].students.append(student)
-    return bands
-
-
-def _problem(students: list[StudentResult], id: str, title: str, out_of: float) -> ProblemSummary:
-    marks = [points for student in students if (points := student.problems[id].points) is not None]
-    full = sum(points >= out_of for points in marks)
-    some = sum(0 < points < out_of for points in marks)
-    mean = round(fmean(marks), 1) if marks else None
-    return ProblemSummary(id, title, out_of, mean, full, some, len(marks) - full - some)
+        edges = [round(out_of * index / _BANDS, 2) for index in range(_BANDS + 1)]
+        self.bands = [Band(edges[index], edges[index + 1], []) for index in range(_BANDS)]
+        for id, total in totals.items():
+            self.bands[sum(total >= edge for edge in edges[1:-1])].students.append(self.subtotals[id])

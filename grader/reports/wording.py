@@ -58,11 +58,16 @@ def count(how_many: float, noun: str) -> str:
     return f"{how_many:,.10g} {noun}{'' if how_many == 1 else 's'}"
 
 
+def questions(student: StudentResult) -> dict[str | None, list[ReviewItem]]:
+    """What needs a decision, by problem: not what a group has elsewhere, nor a part that waits for a mark."""
+    items = [item for item in student.review if item.code != UNMARKED and not item.listed_under]
+    return {each.problem: [item for item in items if item.problem == each.problem] for each in items}
+
+
 def to_review(students: Sequence[StudentResult]) -> str:
     """The size of the queue, whose items are each one student's problem or whole submission, or a part."""
-    listed = [[item for item in each.review if not item.listed_under] for each in students]
-    items = [len({item.problem for item in some if item.code != UNMARKED}) for some in listed]
-    to_mark = sum(item.code == UNMARKED for some in listed for item in some)
+    items = [len(questions(student)) for student in students]
+    to_mark = sum(item.code == UNMARKED and not item.listed_under for s in students for item in s.review)
     by_hand = f". {count(to_mark, 'part')} to mark by hand" if to_mark else ""
     return queue_size(sum(items), sum(map(bool, items))) + by_hand
 

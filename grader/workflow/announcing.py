@@ -1,5 +1,6 @@
 """Say how a marking differs from the last one in its folder, before any mark is written."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,27 +12,22 @@ from grader.marking.results import Results
 from grader.marking.store.ledger import Marking
 from grader.reports.changes import moves_since_written
 from grader.reports.wording import count
+from grader.workflow.folder import ResultsFolder
 from grader.workflow.memory import Options
 
 _MOST_LISTED = 10
 
 
-def what_differs(
-    earlier: Marking,
-    marking: Marking,
-    given: Options,
-    source: Path | None,
-    intake: Intake,
-    decisions: Decisions,
-) -> Iterator[str]:
+def what_differs(before: ResultsFolder, marking: Marking, given: Options, intake: Intake) -> Iterator[str]:
+    earlier, is_there = before.marking, os.path.exists(marking.source)
     if not given.source:
-        yield f"Marking {source or 'the work that the folder holds'} again."
+        yield f"Marking {marking.source if is_there else 'the work that the folder holds'} again."
     if not earlier.entries:
         return
     for key, old, new in differences(earlier.settings.model_dump(), marking.settings.model_dump()):
         yield f"Settings: {key} was {old}, and is now {new}."
     if earlier.settings.part != marking.settings.part:
-        yield from _other_costs(marking, decisions)
+        yield from _other_costs(marking, before.decisions)
     if (given.cases or earlier.materials) and earlier.materials != marking.materials:
         yield f"The {'cases' if marking.cases else 'files of the lab'} are not those of the last marking."
     if (given.worksheet or given.gradebook) and earlier.uploads != marking.uploads:
@@ -58,4 +54,4 @@ def what_moves(results: Results, out: Path) -> str:
         return "No earlier mark changes."
     heading = f"The marks change for {len(moves)} of {count(len(results.students), 'student')}:"
     rest = [f"  And {len(moves) - _MOST_LISTED} more."] if len(moves) > _MOST_LISTED else []
-    return "\n".join([heading, *(f"  {move}" for move in moves[:_MOST_LISTED]), *rest])
+    return "\n".join([heading, *(f"  {move.text}" for move in moves[:_MOST_LISTED]), *rest])

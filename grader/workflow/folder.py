@@ -1,25 +1,45 @@
 """An open results folder: what was marked and decided, and the results that follow."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignments import build_assignment
+from grader.lms.roll import named
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
 from grader.marking.marks.decisions import Decisions
-from grader.marking.marks.journal import Journal
+from grader.marking.marks.journal import FILE as OVERRIDES
+from grader.marking.marks.journal import IF_MEANT, Journal
 from grader.marking.results import Results, StudentResult
 from grader.marking.settings import HandMarkedPart
+from grader.marking.store.database import BACKUP, FILE
 from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.store.locks import locked
+from grader.reports.changes import moves_since_written
+from grader.reports.files import write_reports
+from grader.workflow.forgotten import refuse_forgotten
 from grader.workflow.memory import Memory
-from grader.workflow.publishing import Published, check_decisions, current_results, write_results
-from grader.workflow.results import jobs_of, result_of
+from grader.workflow.platforms import withdraw_uploads, write_uploads
+from grader.workflow.results import jobs_of, result_of, results_of
+
+
+@dataclass(frozen=True)
+class Published:
+    """The results that were written, and how to upload them: `print(*published.upload_steps)`."""
+
+    results: Results
+    upload_steps: list[str]
+
+
+def publish(ledger: Ledger, marking: Marking, out: Path) -> Published:
+    """Write a stored marking's reports and uploads: `publish(marked.ledger, marked.marking, out)`."""
+    return ResultsFolder(out, ledger, marking, ledger.marking_revision()).publish()
 
 
 @dataclass
 class ResultsFolder:
-    """Reads a marking. `deciding.py` and `remarking.py` change one."""
+    """Reads and publishes a marking. `deciding.py`, `remarking.py` and `forgetting.py` change one."""
 
     folder: Path
     ledger: Ledger
@@ -46,23 +66,44 @@ class ResultsFolder:
         """Write the reports and the files to upload again."""
         with locked(self.folder, "reports"):
             self.refresh()
-            return write_results(self.ledger, self.marking, self.results(), self.folder)
+            return self.write(self.results())
+
+    def write(self, results: Results) -> Published:
+        """The caller holds the lock on the reports. If this fails, no file is left to upload."""
+        try:
+            write_reports(results, self.folder)
+            Journal(self.folder).keep_copy()
+            if not (self.folder / BACKUP / FILE).exists():
+                self.ledger.back_up(self.folder)
+            return Published(results, write_uploads(self.marking.uploads, results, self.folder))
+        except BaseException:
+            withdraw_uploads(self.folder)
+            raise
 
     def results(self) -> Results:
         """The results as they now stand, without writing them."""
         self.check_decisions()
-        return current_results(self.ledger, self.marking, self.journal)
+        results = results_of(self.ledger, self.marking, self.decisions)
+        return replace(results, notes=[*results.notes, *self.journal.notes])
 
     def check_decisions(self) -> None:
-        """Raises SetupError if decisions have vanished."""
-        check_decisions(self.ledger, self.marking, self.journal, self.folder)
+        """Raises SetupError if decisions have vanished. With no copy, only the last results can tell."""
+        refuse_forgotten(self.folder, self.marking, self.folder)  # as after a `forget` that was interrupted
+        if self.journal.check():
+            return
+        moves = moves_since_written(results_of(self.ledger, self.marking, self.decisions), self.folder)
+        if decided := [move.text for move in moves if move.was_decided]:
+            raise SetupError(
+                f"{self.folder / OVERRIDES} no longer gives the marks that were decided, so none are "
+                f"written: {named(decided)}.\nRestore the file. {IF_MEANT}"
+            )
+        if os.access(self.folder, os.W_OK):
+            self.journal.keep_copy()
 
     def find(self, student: str) -> Entry:
-        """Find a student by id, or by a name that only one of them has."""
-        if student in self._by_id:
-            return self._by_id[student]
-        if (student := student.strip()) in self._by_id:
-            return self._by_id[student]
+        """Find a student by id, or by a name that only one of them has: `marked.find("48201")`."""
+        if entry := self._by_id.get(student) or self._by_id.get(student := student.strip()):
+            return entry
         found = [e for e in self.marking.entries if e.submission.name.casefold() == student.casefold()]
         if not found:
             raise SetupError(f"There is no student '{student}'. The ids are in {self.folder / 'grades.csv'}.")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
 
 from grader.lms.moodle.web.receipts import forget_receipts
 from grader.lms.roll import named
@@ -15,10 +14,9 @@ from grader.marking.submission import Submission
 from grader.marking.writing import remove_drafts
 from grader.reports.files import remove_reports
 from grader.reports.wording import count
-from grader.workflow.folder import ResultsFolder
+from grader.workflow.folder import Published, ResultsFolder
 from grader.workflow.forgotten import FILE, forgotten, note_forgotten, redactor
 from grader.workflow.platforms import withdraw_uploads, without_student
-from grader.workflow.publishing import Published
 
 _FREE_TEXT = ("reason", "kept_because", "text")  # of a decision
 # These cannot be written again without the student, so they go whole.
@@ -32,7 +30,9 @@ class Erasure:
         self.marked, marking = marked, marked.marking
         self.own = [entry for entry in marking.entries if entry.submission.id == id]
         self.others = [entry for entry in marking.entries if entry.submission.id != id]
-        if not (self.own or id in marking.left or marked.decisions.about(id) or forgotten(marked.folder, [id])):
+        if not (
+            self.own or id in marking.left or marked.decisions.about(id) or forgotten(marked.folder, [id])
+        ):
             raise SetupError(f"No student has the id '{id}'. The ids are in {marked.folder / 'grades.csv'}.")
         if not self.others:
             raise SetupError(f"{id} is the only student in {marked.folder}. Delete the whole folder.")

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
-from grader.assignments import Materials, build_assignment, find_assignment
+from grader.assignments import Materials, find_assignment
 from grader.cluster.client import case_files, connect
 from grader.cluster.worker import CourseSetup
 from grader.lms.roll import Intake
@@ -16,40 +17,34 @@ from grader.marking.judging.jobs import Progress, Workers
 from grader.marking.kit_record import compare_kits
 from grader.marking.levels import Level
 from grader.marking.limits import Limits
-from grader.marking.marks.decisions import Decisions, EditionChoice, Override
-from grader.marking.marks.journal import Journal
+from grader.marking.marks.decisions import Override
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.settings import Settings
 from grader.marking.store.backup import open_for_marking
-from grader.marking.store.database import FILE as STORE
-from grader.marking.store.database import is_results_folder
-from grader.marking.store.ledger import Ledger, Marking, cost_key
+from grader.marking.store.database import FILE, is_results_folder
+from grader.marking.store.ledger import Marking, cost_key
 from grader.marking.store.locks import locked
 from grader.marking.store.privacy import check_readable
 from grader.marking.store.secret import course_secret, is_for_practice
 from grader.marking.verdict import ProblemHeading
 from grader.workflow import matching
 from grader.workflow.announcing import what_differs, what_moves
+from grader.workflow.folder import Published, ResultsFolder
 from grader.workflow.forgotten import without_forgotten
 from grader.workflow.memory import NEVER_MARKED, Memory, Options
 from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.practice import practice_settings
-from grader.workflow.publishing import Published, check_decisions, current_results, write_results
 from grader.workflow.results import with_bases
-from grader.workflow.verdicts import mark_as_edition, set_up_notes, update_verdicts
+from grader.workflow.verdicts import Jobs, Marker
 
 
-@dataclass(frozen=True)
-class _Course:
+class _Course(NamedTuple):
     """What is to be marked, once the folder has filled in each option that was not given."""
 
     materials: Materials
-    settings: Settings
     cases: Path | None
-    source: Path | None  # None if the folder's own copy of the work stands in for it
     intake: Intake
-    changed_settings: bool  # they are meant to differ from those of the class's kit
-    final_settings: Settings | None  # see `Marking`
+    marking: Marking  # with the options, but no problems or entries yet
 
 
 def mark(
@@ -87,65 +82,53 @@ def mark(
     given = Options(source, assignment, cases, settings, worksheet, gradebook)
     _check_out(out, source)
     # A new folder is made only once its class has been read, so that a mistake leaves nothing behind.
-    is_new = not ((out / STORE).exists() or is_results_folder(out))
+    is_new = not ((out / FILE).exists() or is_results_folder(out))
     course = _read(given, Memory(out), changed_settings, bool(practice)) if is_new else None
     with open_for_marking(out) as (ledger, damage):
-        memory, journal = (
-            Memory(out, ledger.marking() or ledger.begun() or NEVER_MARKED, ledger),
-            Journal(out),
-        )
-        earlier = memory.last
-        check_decisions(ledger, earlier, journal, out)
-        secret = course_secret(ledger, out, secret, practice)
-        course = course or _read(given, memory, changed_settings, is_for_practice(secret))
-        if not (drop_missing or is_for_practice(secret)):  # Before the deadline, work may be withdrawn.
-            matching.refuse_to_drop(earlier, course.intake.submissions, out)
-        wanted, reused = _narrowed(course.materials, only, earlier)
+        earlier = ResultsFolder(out, ledger, ledger.marking() or ledger.begun() or NEVER_MARKED)
+        earlier.check_decisions()
+        secret, last = course_secret(ledger, out, secret, practice), earlier.marking
+        course = course or _read(given, Memory(out, last, ledger), changed_settings, is_for_practice(secret))
+        if not (drop_missing or course.marking.practice):  # Before the deadline, work may be withdrawn.
+            matching.refuse_to_drop(last, course.intake.submissions, out)
+        wanted, standing = _narrowed(course.materials, only, last)
         built = course.materials.build(secret, course.cases, wanted)
-        marking = _begin(ledger, given, memory, course, built, journal.read())
+        marked = ResultsFolder(out, ledger, _begin(earlier, course, built))
         for note in course.materials.describe_lines(course.cases):
             announce(note)
-        for note in what_differs(earlier, marking, given, course.source, course.intake, journal.read()):
+        for note in what_differs(earlier, marked.marking, given, course.intake):
             announce(note)
 
+        here, has_documents = Marker(marked, 1, progress), course.marking.settings.documents is not None
         with _workers(course, secret, jobs, scheduler) as (workers, limits):
-            entries = update_verdicts(
-                ledger,
-                built,
-                course.intake.submissions,
-                limits,
-                workers,
-                progress,
-                reused=reused,
-                has_documents=course.settings.documents is not None,
-            )
+            with ledger.together():
+                entries = [here.take_in(each, has_documents) for each in course.intake.submissions]
+            Marker(marked, workers, progress).judge(built, entries, limits, standing)
         for entry in entries:
-            for choice in journal.read().in_force(entry.submission.id, EditionChoice):
-                edition = build_assignment(choice.assignment, secret, course.cases, wanted, course.settings)
-                mark_as_edition(ledger, edition, entry.work, limits_here(course.settings), 1, progress)
-        marking = replace(
-            matching.with_former_ids(replace(marking, entries=entries), earlier),
-            notes=[*marking.notes, *damage],
+            here.judge_editions(entry)
+        marked.marking = replace(
+            matching.with_former_ids(replace(marked.marking, entries=entries), last),
+            notes=[*marked.marking.notes, *damage],
             containment=str(limits.containment),
             python=limits.python,
         )
 
         with locked(out, "reports"):
-            results = current_results(ledger, marking, journal)
+            results = marked.results()
             if not is_new:
                 announce(what_moves(results, out))
             withdraw_uploads(out)
-            ledger.keep_marking(marking)
+            ledger.keep_marking(marked.marking)
             ledger.back_up(out)
-            return write_results(ledger, marking, results, out)
+            return marked.write(results)
 
 
 def _check_out(out: Path, source: Path | None) -> None:
-    check_readable(out, out / STORE)
+    check_readable(out, out / FILE)
     if source and source.resolve() == out.resolve():
         raise SetupError("--out must not be the folder of submissions itself.")
     is_in_lab = any((each / "handout.template.md").is_file() for each in (out, *out.resolve().parents))
-    if is_in_lab and any(out.glob("[!.]*")) and not (out / STORE).exists():
+    if is_in_lab and any(out.glob("[!.]*")) and not (out / FILE).exists():
         raise SetupError(f"{out} holds files of a lab. Give --out a folder of its own.")
 
 
@@ -166,50 +149,48 @@ def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool
         intake = Intake(submissions, [*notes, *intake.notes], intake.uploads)
     else:
         intake = memory.stored_class(given, settings)
-    return _Course(materials, settings, given.cases or memory.cases, source, intake, changed_settings, final)
+    marking = replace(
+        NEVER_MARKED,
+        assignment=materials.key if given.assignment else last.assignment,
+        cases=str(given.cases.resolve()) if given.cases else last.cases,
+        settings=settings,
+        final_settings=final,
+        changed_settings=changed_settings,
+        uploads=intake.uploads,
+        source=os.path.abspath(source) if source else last.source,
+    )
+    return _Course(materials, given.cases or memory.cases, intake, marking)
 
 
-def _narrowed(
-    materials: Materials, only: Collection[str], earlier: Marking
-) -> tuple[Collection[str], dict[tuple[str, str], str]]:
+def _narrowed(materials: Materials, only: Collection[str], last: Marking) -> tuple[Collection[str], Jobs]:
     """The problems to mark, and the jobs that stand. With `only`, a whole marking keeps the rest."""
     wanted = problems_to_mark(materials.points, only)
-    if not earlier.entries or earlier.partial:
+    if not last.entries or last.partial:
         return wanted, {}
-    jobs = {(entry.work, id): job for entry in earlier.entries for id, job in entry.jobs.items()}
+    jobs = {(entry.work, id): job for entry in last.entries for id, job in entry.jobs.items()}
     return materials.points, {(work, id): job for (work, id), job in jobs.items() if id not in wanted}
 
 
-def _begin(
-    ledger: Ledger, given: Options, memory: Memory, course: _Course, built: Assignment, decisions: Decisions
-) -> Marking:
+def _begin(earlier: ResultsFolder, course: _Course, built: Assignment) -> Marking:
     """Store a marking that has no entries yet, with what the decisions need to know of the last one."""
-    last, materials = memory.last, course.materials
+    ledger, last, materials = earlier.ledger, earlier.marking, course.materials
     # A colleague may lack the course's own lab or cases.
     own_files = materials.marker_files() if Path(materials.key).is_absolute() else case_files(course.cases)
-    decided = {each.problem for each in decisions.entries if isinstance(each, Override)}
+    decided = {each.problem for each in earlier.decisions.entries if isinstance(each, Override)}
     rubric_out_of = {
         key: part.points
         for part in last.settings.part
         for key in (part.id, *(cost_key(part, item) for item in part.rubric))
         if part.id in decided
     }
-    marking = Marking(
-        assignment=materials.key if given.assignment else last.assignment,
-        cases=str(given.cases.resolve()) if given.cases else last.cases,
-        settings=course.settings,
-        containment="",
+    marking = replace(
+        course.marking,
         problems=[ProblemHeading(each.id, each.title, materials.points[each.id]) for each in built.problems],
         partial=built.partial,
-        entries=[],
-        notes=[*set_up_notes(ledger, built), *course.intake.notes],
-        uploads=course.intake.uploads,
-        source=os.path.abspath(course.source) if course.source else last.source,
+        notes=[*(note for each in built.problems for note in ledger.notes(each)), *course.intake.notes],
         materials=ledger.keep_files(own_files) if own_files else "",
-        changed_settings=course.changed_settings,
-        bases=with_bases(ledger, last, decisions).bases,
+        bases=with_bases(ledger, last, earlier.decisions).bases,
         rubric_out_of=rubric_out_of | last.rubric_out_of,
-        final_settings=course.final_settings,
     )
     ledger.keep_begun(marking)
     return marking
@@ -220,9 +201,10 @@ def _workers(
     course: _Course, secret: str, jobs: Workers | int, scheduler: str | None
 ) -> Iterator[tuple[Workers | int, Limits]]:
     """Where the jobs run, and under which limits: on this machine, or on a cluster."""
+    settings = course.marking.settings
     if not scheduler:
-        yield jobs, limits_here(course.settings)
+        yield jobs, limits_here(settings)
         return
-    setup = CourseSetup(course.materials.key, secret, case_files(course.cases), course.settings)
-    with connect(scheduler, setup, Level(course.settings.limits.require_containment)) as cluster:
-        yield cluster, replace(course.settings.job_limits(cluster.containment), other_pythons=cluster.pythons)
+    setup = CourseSetup(course.materials.key, secret, case_files(course.cases), settings)
+    with connect(scheduler, setup, Level(settings.limits.require_containment)) as cluster:
+        yield cluster, replace(settings.job_limits(cluster.containment), other_pythons=cluster.pythons)

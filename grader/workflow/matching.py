@@ -14,7 +14,6 @@ from grader.marking.store.ledger import Marking
 from grader.marking.submission import Submission
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import activity_of
-from grader.workflow.verdicts import CodeOnly, work_of
 
 _DEFINITION = re.compile(rb"(?m)^(?:def|class) (\w+)")
 _UNKNOWN = "another assignment"
@@ -44,7 +43,7 @@ def refuse_to_drop(earlier: Marking, submissions: list[Submission], out: Path) -
     were, are = _ids(earlier), {each.id for each in submissions if each.has_work}
     if len(were) == 1:
         return
-    still_here = {digest({}), *(work_of(each) for each in submissions if each.id not in were)}
+    still_here = {digest({}), *(digest(each.code) for each in submissions if each.id not in were)}
     left = (entry for entry in earlier.entries if entry.submission.id not in are)
     if gone := [entry.submission.id for entry in left if entry.downloaded not in still_here]:
         raise SetupError(
@@ -81,7 +80,7 @@ def _ids(marking: Marking) -> set[str]:
 def check_written_for(materials: Materials, submissions: list[Submission]) -> list[Submission]:
     """Send to review the work that is for another assignment. Raises SetupError if most of it is."""
     others = {each.id: name for each in submissions if (name := _other_assignment(each, materials))}
-    title, with_code = Path(materials.key).name, sum(bool(CodeOnly(each.files)) for each in submissions)
+    title, with_code = Path(materials.key).name, sum(bool(each.code) for each in submissions)
     for name, _ in Counter(others.values()).most_common(1):
         if len(others) > with_code / 2 and (with_code > 1 or name != _UNKNOWN):
             raise SetupError(
@@ -101,7 +100,7 @@ def check_written_for(materials: Materials, submissions: list[Submission]) -> li
 
 def _other_assignment(submission: Submission, materials: Materials) -> str | None:
     """What the work is for, if not for this assignment. Two assignments may have one name in common."""
-    code = b"\n".join(CodeOnly(submission.files).values()).replace(b"\0", b"")  # UTF-16 has the zeros.
+    code = b"\n".join(submission.code.values()).replace(b"\0", b"")  # UTF-16 has the zeros.
     named_here = sum(name.encode() in code for name in materials.functions)
     if named_here > 1 or not (defined := {name.decode() for name in _DEFINITION.findall(code)}):
         return None

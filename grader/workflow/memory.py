@@ -22,7 +22,6 @@ from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
 from grader.student.core.hashing import digest
 from grader.workflow.platforms import read_class
-from grader.workflow.verdicts import work_of
 
 _NEWER = "newer-than-worksheet"
 # What a new folder remembers: the defaults.
@@ -142,7 +141,7 @@ def _is_as_listed(work: Submission, entry: Entry | None, settings: Settings) -> 
         return not work.files
     documents = {name: digest(work.files[name]) for name in work.files if not name.endswith(".py")}
     has_same_documents = settings.documents is None or entry.downloaded_documents in (None, documents)
-    return has_same_documents and work_of(work) == entry.downloaded
+    return has_same_documents and digest(work.code) == entry.downloaded
 
 
 @cache

@@ -21,7 +21,7 @@ from grader.workflow.folder import ResultsFolder
 from grader.workflow.forgotten import refuse_forgotten
 from grader.workflow.platforms import withdraw_uploads
 from grader.workflow.results import with_bases
-from grader.workflow.verdicts import mark_as_edition, update_verdicts
+from grader.workflow.verdicts import Marker
 
 
 def remark(
@@ -36,21 +36,11 @@ def remark(
             documents = marked.marking.settings.documents
             new = resubmissions.read_one(new_files, assignment.files, marked.folder, documents)
             resubmissions.take(marked.ledger, entry, new, assignment.files)
+        marker = Marker(marked, jobs, progress, again=True)
         submission = replace(entry.original, files=marked.ledger.as_downloaded(entry))
-        has_documents = entry.downloaded_documents is not None
-        (fresh,) = update_verdicts(
-            marked.ledger,
-            assignment,
-            [submission],
-            limits,
-            jobs,
-            progress,
-            again=True,
-            has_documents=has_documents,
-        )
-        for choice in marked.decisions.in_force(entry.submission.id, EditionChoice):
-            edition = marked.assignment(choice.assignment)
-            mark_as_edition(marked.ledger, edition, fresh.work, limits, jobs, progress, again=True)
+        fresh = marker.take_in(submission, has_documents=entry.downloaded_documents is not None)
+        marker.judge(assignment, [fresh], limits, {})
+        marker.judge_editions(fresh)
         fresh = replace(fresh, former_ids=entry.former_ids)
         entries = [fresh if each is entry else each for each in marked.marking.entries]
         weakest = min(marked.marking.containment, str(limits.containment), key=rank)
@@ -101,8 +91,7 @@ def judge_as(
         choices = f" Choose from: {', '.join(others)}." if marked.marking.assignment in editions else ""
         raise SetupError(f"'{edition}' is not another edition of {marked.marking.assignment}.{choices}")
     with marking_alone(marked):
-        limits = limits_here(marked.marking.settings)
-        mark_as_edition(marked.ledger, marked.assignment(edition), entry.work, limits, jobs, progress)
+        Marker(marked, jobs, progress).judge_editions(entry, edition)
     return EditionChoice(student=entry.submission.id, assignment=edition)
 
 

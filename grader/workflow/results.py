@@ -23,7 +23,6 @@ from grader.marking.results import (
     student_result,
 )
 from grader.marking.slips import charge_for_slips
-from grader.marking.spool import Spool, SpooledList
 from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
@@ -109,17 +108,13 @@ def undecided(
     ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisions, problem: str | None
 ) -> tuple[Basis, list[ReviewItem]]:
     """What a decision on a problem, a part or the total rests on, and the questions open without it."""
-    subject = Override.table, entry.submission.id, problem
-    others = decisions.narrowed(entry.submission.id, lambda each: each.subject != subject, other_ids(entry))
+    id, parts = entry.submission.id, [part.id for part in marking.parts]
+    others = decisions.narrowed(id, lambda d: d.subject != (Override.table, id, problem), other_ids(entry))
     result, work = result_of(ledger, marking, entry, others), marking.work_for(entry, problem)
     if problem:
-        is_part = any(part.id == problem for part in marking.parts)
-        return Basis(
-            work, None if is_part else result.problems[problem].points, marking.points[problem]
-        ), result.review
-    before_points = others.narrowed(
-        entry.submission.id, lambda each: not (isinstance(each, Adjustment) and each.is_of_points)
-    )
+        automatic = None if problem in parts else result.problems[problem].points
+        return Basis(work, automatic, marking.points[problem]), result.review
+    before_points = others.narrowed(id, lambda each: not (isinstance(each, Adjustment) and each.is_of_points))
     return Basis(work, result_of(ledger, marking, entry, before_points).total, result.out_of), result.review
 
 
@@ -141,19 +136,10 @@ def with_bases(ledger: Ledger, marking: Marking, decisions: Decisions) -> Markin
 
 
 def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Results:
-    spool = Spool()
-    students = [_spooled(result_of(ledger, marking, entry, decisions), spool) for entry in marking.entries]
+    students = [result_of(ledger, marking, entry, decisions) for entry in marking.entries]
     notes = [*marking.notes, *_unused(marking, decisions)]
-    return Results(
-        FORMAT,
-        marking.title,
-        marking.partial,
-        notes,
-        students,
-        marking.containment,
-        marking.python,
-        marking.practice,
-    )
+    how = marking.containment, marking.python, marking.practice
+    return Results(FORMAT, marking.title, marking.partial, notes, students, *how)
 
 
 def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:
@@ -165,8 +151,3 @@ def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:
             if student not in ids or (problem not in problems and not marking.partial):
                 what = (problem or "total") if isinstance(each, Override) else each.table
                 yield f"{OVERRIDES_FILE}: the entry for {student} ({what}) matches nothing that was marked."
-
-
-def _spooled(result: StudentResult, spool: Spool) -> StudentResult:
-    problems = {id: replace(p, findings=SpooledList(spool, p.findings)) for id, p in result.problems.items()}
-    return replace(result, problems=problems)

@@ -1,109 +1,69 @@
 """Bring the stored verdicts of a class up to date."""
 
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 
 from grader.marking.judging.assignment import Assignment, MarkedProblem
 from grader.marking.judging.jobs import Job, Progress, Workers, run_jobs
 from grader.marking.limits import Limits
-from grader.marking.sandbox.machine import pythons_to_try
-from grader.marking.store.ledger import Entry, Ledger
+from grader.marking.marks.decisions import EditionChoice
+from grader.marking.sandbox.machine import limits_here, pythons_to_try
+from grader.marking.spool import Spool, SpooledFiles
+from grader.marking.store.ledger import Entry
 from grader.marking.submission import Status, Submission
-from grader.marking.verdict import Verdict
 from grader.student.core.hashing import digest
+from grader.workflow.folder import ResultsFolder
 from grader.workflow.resubmissions import with_resubmission
 
-
-def set_up_notes(ledger: Ledger, assignment: Assignment) -> list[str]:
-    """Collect the notes on the set-up. A new problem is prepared now, so that its faults show early."""
-    for problem in assignment.problems:
-        if ledger.notes(problem.fingerprint) is None:
-            ledger.keep_notes(problem.fingerprint, list(problem.prepared.notes))
-    return [note for problem in assignment.problems for note in ledger.notes(problem.fingerprint) or ()]
+Jobs = Mapping[tuple[str, str], str]  # by work and problem
 
 
-def update_verdicts(
-    ledger: Ledger,
-    assignment: Assignment,
-    submissions: list[Submission],
-    limits: Limits,
-    workers: Workers | int,
-    progress: Progress,
-    again: bool = False,
-    reused: Mapping[tuple[str, str], str] | None = None,
-    has_documents: bool = False,
-) -> list[Entry]:
-    """Run the jobs that have no verdict yet, or with `again` all of them. Equal files share a job.
+@dataclass(frozen=True)
+class Marker:
+    """Runs a folder's jobs that have no verdict yet, or with `again` all of them. Equal files share a job."""
 
-    `reused` has, by work and problem, the jobs that are to stand even if they are out of date.
-    `has_documents` is whether any other files than code were read.
-    """
-    entries = []
-    todo: dict[str, Job] = {}
-    with ledger.together():
-        kept = [ledger.keep_work(submission.files) for submission in submissions]
-    for original, (downloaded, documents) in zip(submissions, kept, strict=True):
-        as_sent = replace(original, files={})
-        as_downloaded = documents if has_documents else None
-        entry = Entry(
-            as_sent, downloaded, as_sent, downloaded, {}, documents, downloaded_documents=as_downloaded
-        )
-        entry = with_resubmission(ledger, entry)
-        files = CodeOnly(original.files) if entry.work == downloaded else ledger.files(entry.work)
-        for problem in assignment.problems if entry.submission.status != Status.MISSING else ():
-            key = (reused or {}).get((entry.work, problem.id)) or job_key(entry.work, problem, limits)
-            entry.jobs[problem.id], verdict = key, ledger.verdict(key)
-            if again or not (verdict and verdict.marked) or _has_new_python(verdict, limits):
-                todo[key] = Job(problem, entry.work, files)
-        entries.append(entry)
-    run_jobs(assignment, todo, limits, workers, ledger.keep_job, progress)
-    return entries
+    marked: ResultsFolder
+    workers: Workers | int
+    progress: Progress
+    again: bool = False
+
+    def take_in(self, submission: Submission, has_documents: bool) -> Entry:
+        """Store a student's files. `has_documents` is whether any others than code were read."""
+        work, documents = self.marked.ledger.keep_work(submission.files)
+        sent = replace(submission, files={})
+        entry = Entry(sent, work, sent, work, {}, documents, documents if has_documents else None)
+        return with_resubmission(self.marked.ledger, entry)
+
+    def judge(self, assignment: Assignment, entries: list[Entry], limits: Limits, standing: Jobs) -> None:
+        """Fill in the entries' jobs. Those that are `standing` are used even if they are out of date."""
+        ledger, spool, todo = self.marked.ledger, Spool(), {}
+        for entry in (entry for entry in entries if entry.submission.status != Status.MISSING):
+            files = None
+            for problem in assignment.problems:
+                key = standing.get((entry.work, problem.id)) or job_key(entry.work, problem, limits)
+                entry.jobs[problem.id] = key
+                if self.again or not self._is_settled(key, limits):
+                    files = files or SpooledFiles(spool, ledger.files(entry.work))
+                    todo[key] = Job(problem, entry.work, files)
+        run_jobs(assignment, todo, limits, self.workers, ledger.keep_job, self.progress)
+
+    def judge_editions(self, entry: Entry, *editions: str) -> None:
+        """Judge a student's files here as these editions, or else as any that the staff chose for them."""
+        choices = self.marked.decisions.in_force(entry.submission.id, EditionChoice)
+        for name in editions or [choice.assignment for choice in choices]:
+            edition, other = self.marked.assignment(name), replace(entry, jobs={})
+            self.judge(edition, [other], limits_here(self.marked.marking.settings), {})
+            self.marked.ledger.keep_edition(entry.work, edition.name, other.jobs)
+
+    def _is_settled(self, job: str, limits: Limits) -> bool:
+        """It is not if the code crashed, and a Python has since been installed on which it might not."""
+        if not (verdict := self.marked.ledger.verdict(job)) or not verdict.marked:
+            return False
+        return not verdict.pythons_tried or set(pythons_to_try(limits)) <= set(verdict.pythons_tried)
 
 
 def job_key(work: str, problem: MarkedProblem, limits: Limits) -> str:
     """Name a verdict by all that it depends on."""
-    return digest(
-        work, problem.fingerprint, asdict(replace(limits, other_pythons=None)), sys.version_info[:2]
-    )
-
-
-def _has_new_python(verdict: Verdict, limits: Limits) -> bool:
-    """Whether the code crashed, and a Python has since been installed on which it might not."""
-    return bool(verdict.pythons_tried) and not set(pythons_to_try(limits)) <= set(verdict.pythons_tried)
-
-
-class CodeOnly(Mapping[str, bytes]):
-    """The Python among a submission's files, which are left on disk until they are needed."""
-
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
-
-    def __getitem__(self, name: str) -> bytes:
-        return self._files[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in self._files if name.endswith(".py"))
-
-    def __len__(self) -> int:
-        return len([*iter(self)])
-
-
-def work_of(submission: Submission) -> str:
-    """The name under which a submission's code is stored."""
-    return digest(dict(CodeOnly(submission.files)))
-
-
-def mark_as_edition(
-    ledger: Ledger,
-    edition: Assignment,
-    work: str,
-    limits: Limits,
-    workers: Workers | int,
-    progress: Progress,
-    again: bool = False,
-) -> None:
-    """Judge stored files as another edition, for use while an `EditionChoice` is in force."""
-    submission = Submission("", "", ledger.files(work))
-    (entry,) = update_verdicts(ledger, edition, [submission], limits, workers, progress, again)
-    ledger.keep_edition(work, edition.name, entry.jobs)
+    terms = asdict(replace(limits, other_pythons=None))
+    return digest(work, problem.fingerprint, terms, sys.version_info[:2])

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from grader.marking.judging.jobs import Job, run_jobs
 from grader.marking.limits import Limits
-from grader.marking.spool import Spool, SpooledFiles, SpooledList
+from grader.marking.spool import Spool, SpooledFiles
 from grader.marking.verdict import Verdict
 from tests.helpers import assignment
 
@@ -35,12 +35,9 @@ def test_long_problems_start_first_and_then_slow_students():
     assert workers.started == ["p6 quick", "p6 slow", "p1 slow", "p1 quick"]
 
 
-@given(st.dictionaries(st.text(), st.binary()), st.lists(st.text()), st.booleans())
-def test_what_is_spooled_comes_back(files, items, on_disk):
+@given(st.dictionaries(st.text(), st.binary()), st.booleans())
+def test_what_is_spooled_comes_back(files, on_disk):
     spool = Spool()
-    kept_files, _, kept_items = (
-        SpooledFiles(spool, files),
-        spool.write(bytes(2**21 * on_disk)),
-        SpooledList(spool, items),
-    )
-    assert (kept_files, kept_items, len(kept_items)) == (files, items, len(items))
+    kept = SpooledFiles(spool, files)
+    spool.write(bytes(2**21 * on_disk))
+    assert kept == files

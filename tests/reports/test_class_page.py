@@ -7,8 +7,7 @@ import pytest
 from grader.marking.results import Explanation, ProblemResult, ReviewItem
 from grader.reports.class_page import review_queue
 from grader.reports.files import write_reports
-from grader.reports.overview import overview
-from grader.reports.wording import title
+from grader.reports.overview import Overview
 from grader.student.core.finding import Change, Part
 from grader.student.pacman.replay import record
 from tests.fixtures.browser import PHONE, fits_sideways
@@ -219,8 +218,8 @@ def test_a_known_mistake_is_listed_once_whether_or_not_an_edit_was_found():
         Explanation("crashed", "", 4, title="A wrong name", edits=edits),
         Explanation("crashed", "", 9, parts=cause),
     ]
-    mistakes = overview([student(str(id), p4=[each]) for id, each in enumerate(findings)]).mistakes
-    assert [(title(each.example), len(each.students)) for each in mistakes] == [
+    mistakes = Overview([student(str(id), p4=[each]) for id, each in enumerate(findings)]).mistakes
+    assert [(each.title, len(each.students)) for each in mistakes] == [
         ("Depth in turns", 2),
         ("Crashed", 1),
         ("A wrong name", 1),

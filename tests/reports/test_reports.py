@@ -7,10 +7,11 @@ import pytest
 from grader.marking.results import student_result
 from grader.marking.submission import Submission
 from grader.marking.verdict import ProblemHeading, Verdict
+from grader.reports import files as report_files
 from grader.reports.class_page import class_page, review_queue
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
-from grader.reports.overview import overview
+from grader.reports.overview import Overview
 from grader.reports.wording import unindented
 from grader.student.core.finding import Change, Finding, Part, as_text, free_text, picture
 from grader.student.pacman.replay import record
@@ -22,7 +23,7 @@ def names_in(folder):
 
 
 def test_the_figures_leave_out_students_with_no_submission_or_no_grade():
-    figures = overview(
+    figures = Overview(
         [
             student("full"),
             student("edge", p1=[lost("a", 10)]),
@@ -35,11 +36,14 @@ def test_the_figures_leave_out_students_with_no_submission_or_no_grade():
     assert (figures.graded, figures.median, figures.mean, figures.full_marks) == (4, 89.75, 69.9, 1)
     bands = {band.low: [s.id for s in band.students] for band in figures.bands if band.students}
     assert bands == {0: ["zero"], 80: ["under"], 90: ["full", "edge"]}
-    assert [(p.mean, p.full, p.some, p.none) for p in figures.problems] == [(27.9, 2, 2, 1), (48, 4, 0, 1)]
+    assert [(p.mean, p.full, p.some, p.none) for p in figures.problems.values()] == [
+        (27.9, 2, 2, 1),
+        (48, 4, 0, 1),
+    ]
 
 
 def test_a_common_mistake_is_a_cause_of_lost_points_counted_once_over_all_problems():
-    mistakes = overview(
+    mistakes = Overview(
         [
             student("a", p1=[lost("crashed", 1), lost("crashed", 2)], p4=[lost("crashed", 50)]),
             student(
@@ -47,8 +51,8 @@ def test_a_common_mistake_is_a_cause_of_lost_points_counted_once_over_all_proble
             ),
         ]
     ).mistakes
-    assert [(m.problems, m.code, len(m.students), m.mean_loss) for m in mistakes] == [
-        (["p1", "p4"], "crashed", 2, 29)
+    assert [(m.problems, m.title, len(m.students), m.points_lost) for m in mistakes] == [
+        ({"p1", "p4"}, "Crashed", 2, 58)
     ]
 
 
@@ -56,8 +60,8 @@ def test_a_slip_is_one_mistake_whatever_its_symptom():
     def slip(code):
         return replace(lost(code, 3), title="A slip: a wrong name", edits=[Change("parse.py", 1, "a", "b")])
 
-    (mistake,) = overview([student("a", p1=[slip("crashed")], p4=[slip("win-rate")])]).mistakes
-    assert (mistake.problems, mistake.mean_loss) == (["p1", "p4"], 6)
+    (mistake,) = Overview([student("a", p1=[slip("crashed")], p4=[slip("win-rate")])]).mistakes
+    assert (mistake.problems, mistake.points_lost) == ({"p1", "p4"}, 6)
 
 
 def test_a_diff_loses_only_the_indentation_that_its_lines_share():
@@ -68,13 +72,21 @@ def test_a_diff_loses_only_the_indentation_that_its_lines_share():
 def test_the_review_commands_quote_the_id(id):
     problem, whole = review_queue([student(id, review=[("p4", "one"), (None, "rar"), ("p4", "two")])])
     assert [item.code for item in problem.items] == ["one", "two"]
-    assert shlex.split(problem.to_change) == [id, "--problem", "p4", "--points", "N", "--reason", "..."]
-    assert shlex.split(whole.to_keep) == [id, "--keep", "--reason", "..."]
+    assert shlex.split(problem.arguments("--points N")) == [
+        id,
+        "--problem",
+        "p4",
+        "--points",
+        "N",
+        "--reason",
+        "...",
+    ]
+    assert shlex.split(whole.arguments("--keep")) == [id, "--keep", "--reason", "..."]
 
 
 def test_an_id_with_a_leading_dash_is_not_taken_for_an_option():
     (entry,) = review_queue([student("-x", review=[(None, "rar")])])
-    assert shlex.split(entry.to_keep)[-2:] == ["--", "-x"]
+    assert shlex.split(entry.arguments("--keep"))[-2:] == ["--", "-x"]
 
 
 def test_feedback_shows_gains_and_losses_and_nothing_meant_for_the_staff():
@@ -113,7 +125,7 @@ def test_each_part_of_a_finding_is_set_by_its_kind_and_the_question_is_for_the_s
 def test_every_id_gets_its_own_files_inside_the_feedback_folder(tmp_path):
     ids = ["Ab", "aB", "../up", "CON", "\xe9", "e\u0301", "x" * 300, "a\0b", "bad\udce9"]
     write_reports(marked(*map(student, ids)), tmp_path)
-    assert names_in(tmp_path) == ["feedback", "grades.csv", "index.html", "results.json"]
+    assert names_in(tmp_path) == [".feedback.hashes", "feedback", "grades.csv", "index.html", "results.json"]
     stems = ["Ab", "aB_", "_._up", "_CON", "\xe9", "e\u0301_", "x" * 200, "a_b", "bad_"]
     assert names_in(tmp_path / "feedback") == sorted(s + end for s in stems for end in (".html", ".txt"))
 
@@ -137,3 +149,22 @@ def test_only_the_files_that_changed_are_written_again(tmp_path):
     write_reports(results, tmp_path)
     assert {name for name, inode in inodes().items() if inode == before[name]} == {"a.html", "a.txt"}
     assert json.loads((tmp_path / "results.json").read_text()) == asdict(results)
+
+
+def test_feedback_is_made_again_only_if_the_result_the_file_or_the_program_has_changed(tmp_path, monkeypatch):
+    def made_for(results):
+        made = []
+        spy = lambda results, one: made.append(one.id) or feedback_files(results, one)  # noqa: E731
+        monkeypatch.setattr(report_files, "feedback_files", spy)
+        write_reports(results, tmp_path)
+        return "".join(made)
+
+    results = marked(*map(student, "abc"))
+    assert [made_for(results), made_for(results)] == ["abc", ""]
+    (tmp_path / "feedback/a.txt").write_text("Damaged.")
+    (tmp_path / "feedback/b.html").unlink()
+    assert made_for(results) == "ab"
+    assert made_for(results := marked(*map(student, "ab"), student("c", "Renamed"))) == "c"
+    assert made_for(results := replace(results, partial=True)) == "abc"
+    monkeypatch.setattr(report_files, "_program", lambda: "another version")
+    assert made_for(results) == "abc"

@@ -85,7 +85,9 @@ def term(tmp_path_factory):
         done("override", out, id, "--problem", "report", "--points", 7, "--reason", reason, *BY)
     done("override", out, ID, "--points", 50, "--reason", "reason_standing", *BY)
     with (out / "overrides.toml").open("a", encoding="utf-8") as file:
-        file.write(f'\n# For {NAME}\n[[override]]\nstudent = "{NAME}"\npoints = 1\nreason = "reason_standing"\n')
+        file.write(
+            f'\n# For {NAME}\n[[override]]\nstudent = "{NAME}"\npoints = 1\nreason = "reason_standing"\n'
+        )
         file.write('\n[[override]]\nstudent = 12\nproblem = "p1"\npoints = 30\nreason = "Typed."\n')
     done("review", out)
     done("similarity", "--out", out)
@@ -95,7 +97,9 @@ def term(tmp_path_factory):
     write(out / "feedback" / f".{ID}.txt.none.pacgrade-draft", NAME)
     with closing(sqlite3.connect(out / "store.sqlite")) as store, store:  # Not every SQLite wipes free pages.
         store.execute("PRAGMA secure_delete = OFF")
-        store.execute("INSERT INTO items VALUES ('files', 'old', ?)", [zlib.compress(NAME.encode() * 9999, 0)])
+        store.execute(
+            "INSERT INTO items VALUES ('files', 'old', ?)", [zlib.compress(NAME.encode() * 9999, 0)]
+        )
         store.execute("DELETE FROM items WHERE key = 'old'")
     return course
 
@@ -173,12 +177,14 @@ def test_it_erases_nothing_for_an_unknown_id_or_after_decisions_have_vanished(ma
 @pytest.mark.slow
 def test_a_groups_work_stays_until_its_last_member_goes(tmp_path):
     members = (11, "Ann", SUBMITTED, "Red"), (1234567, "Bo", SUBMITTED, "Blue"), (ID, NAME, SUBMITTED, "Blue")
-    blue = code("first_upload") | {"p1.py": f"# By Bo and {NAME}"}
+    blue = code("first_upload") | {"p1.py": RIGHT["p1.py"] + f"# By Bo and {NAME}"}
     work = {"Red_1_assignsubmission_file": RIGHT, "Blue_2_assignsubmission_file": blue}
     sheet, out = write(tmp_path / "sheet.csv", as_csv(worksheet_rows(*members))), tmp_path / "out"
     done("mark", write(tmp_path / "download", work), "--out", out, "--worksheet", sheet, "--assignment", NIM)
     before = others(out)
-    assert "named in others' files, which stay as they were marked: 1234567" in done("forget", out, ID, "--yes")
+    assert "named in others' files, which stay as they were marked: 1234567" in done(
+        "forget", out, ID, "--yes"
+    )
     assert (others(out), found(out, [ID])) == (before, set())
     done("forget", out, 1234567, "--yes")
     done("mark", "--out", out)

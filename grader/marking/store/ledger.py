@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from grader.marking.calls import Calls, listed
+from grader.marking.judging.assignment import MarkedProblem
 from grader.marking.settings import HandMarkedPart, RubricItem, Settings
 from grader.marking.store.database import BACKUP, FILE, Store
 from grader.marking.submission import Submission
@@ -58,9 +59,7 @@ class Marking:
     uploads: dict[str, Any] = field(default_factory=dict)
     python: str = ""  # the version that ran the code, but where a verdict names another
     source: str = ""  # the whole path from which the class was read
-    left: dict[str, str] = field(
-        default_factory=dict
-    )  # the downloaded work of each id that has left the class
+    left: dict[str, str] = field(default_factory=dict)  # the downloaded work of each id that has left
     materials: str = ""  # names a stored copy of the course's own cases, or its own lab
     changed_settings: bool = False  # the settings are meant to differ from those of the class's kit
     bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
@@ -199,11 +198,11 @@ class Ledger:
         """The jobs in which these files were marked as another edition."""
         return self._store.get("edition", digest(work, edition), _BY_NAME)
 
-    def keep_notes(self, fingerprint: str, notes: list[str]) -> None:
-        self._store.put("notes", fingerprint, _NOTES, notes)
-
-    def notes(self, fingerprint: str) -> list[str] | None:
-        return self._store.get("notes", fingerprint, _NOTES)
+    def notes(self, problem: MarkedProblem) -> list[str]:
+        """The notes on a problem's set-up. A new problem is prepared now, so that its faults show early."""
+        if (notes := self._store.get("notes", problem.fingerprint, _NOTES)) is None:
+            self._store.put("notes", problem.fingerprint, _NOTES, notes := list(problem.prepared.notes))
+        return notes
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
         with self.together():
