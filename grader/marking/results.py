@@ -114,8 +114,17 @@ def with_total(result: StudentResult, total: float | None, why: Finding) -> Stud
 
 
 def explanation(finding: Finding, lost: float) -> Explanation:
-    told = finding.code, finding.message, lost, finding.replay, finding.title, list(finding.parts)
-    return Explanation(*told, finding.place, list(finding.edits), finding.held_back and lost > 0)
+    return Explanation(
+        finding.code,
+        finding.message,
+        lost,
+        finding.replay,
+        finding.title,
+        list(finding.parts),
+        finding.place,
+        list(finding.edits),
+        finding.held_back and lost > 0,
+    )
 
 
 def _review_item(problem: str | None, finding: Finding) -> ReviewItem:

@@ -35,7 +35,7 @@ def write_reports(results: Results, folder: Path) -> None:
 
 
 def _write_feedback(results: Results, lines: list[str], folder: Path, stems: dict[str, str]) -> None:
-    """Feedback is slow to make. So it is left if it, the result and this program are all as they last were."""
+    """Feedback is slow to make. It is left if it, the result and this program are as they last were."""
     known, stamps = set(_read(folder / _STAMPS).decode(errors="replace").split()), []
     for student, line in zip(results.students, lines, strict=True):
         paths = {name: _feedback_path(folder, stems[student.id], name) for name in FEEDBACK_NAMES}

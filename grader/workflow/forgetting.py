@@ -53,13 +53,13 @@ class Erasure:
         yield "The reports, the upload files and the backup are written again. No other mark changes."
         yield from self._what_stays()
         yield (
-            f"Out of reach: the download or pull ({self.marked.marking.source or 'wherever it is'}), Moodle or "
+            f"Out of reach: the download or pull ({self.marked.marking.source or 'any'}), Moodle or "
             "Canvas, copies of this folder, a practice round, whatever was exported or put here by hand, and "
             "unsaved text in a desk's browser."
         )
         yield (
-            f"A later `mark` leaves them out, even if they are in the download. For that, {FILE} keeps a hash "
-            "of their id. If you delete it, `mark` brings their work back, without the decisions."
+            f"A later `mark` leaves them out, even if they are in the download. For that, {FILE} keeps a "
+            "hash of their id. If you delete it, `mark` brings their work back, without the decisions."
         )
 
     def _what_stays(self) -> Iterator[str]:
@@ -79,7 +79,7 @@ class Erasure:
             yield f"They may have had an earlier id, which needs a `forget` of its own: {named(former)}."
 
     def carry_out(self) -> None:
-        """Erase, under every lock. Once begun, nothing else writes to the folder until this is run to its end."""
+        """The caller holds every lock. Once this has begun, no mark is written until it has ended."""
         marked, folder, id = self.marked, self.marked.folder, self.student.id
         marked.journal.check()
         # Without its last member, a group's work is read from the download under an id of its own.

@@ -138,8 +138,8 @@ def with_bases(ledger: Ledger, marking: Marking, decisions: Decisions) -> Markin
 def results_of(ledger: Ledger, marking: Marking, decisions: Decisions) -> Results:
     students = [result_of(ledger, marking, entry, decisions) for entry in marking.entries]
     notes = [*marking.notes, *_unused(marking, decisions)]
-    how = marking.containment, marking.python, marking.practice
-    return Results(FORMAT, marking.title, marking.partial, notes, students, *how)
+    results = Results(FORMAT, marking.title, marking.partial, notes, students)
+    return replace(results, containment=marking.containment, python=marking.python, practice=marking.practice)
 
 
 def _unused(marking: Marking, decisions: Decisions) -> Iterator[str]:

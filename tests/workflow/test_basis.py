@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from grader.workflow import folder
+from grader.workflow import folder as results_folder
 from tests.desk.course import NIM, RIGHT, SETTINGS, done, feedback, queue, refused, total
 from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
 from tests.helpers import students
@@ -122,7 +122,7 @@ def test_a_decision_that_was_saved_says_so_and_leaves_no_stale_upload(out, monke
 
     give(out, 11, "report", "--points", 10)
     with monkeypatch.context() as patch:
-        patch.setattr(folder, "write_reports", full)
+        patch.setattr(results_folder, "write_reports", full)
         said = done("adjust", out, 11, "--points", -5, "--reason", "Agreed.")
     assert "That is saved, so do not repeat it" in said and "No space left" in said
     assert not (out / "moodle/worksheet.csv").exists()
