@@ -56,7 +56,7 @@ def found(folder, traces=TRACES):
 def others(out, id=ID):
     """Everything that is said of the others, with the name as `forget` leaves it."""
     text = json.dumps({key: each for key, each in students(out).items() if key != id}, ensure_ascii=False)
-    return text.replace(NAME, "[erased]").replace(ID, "[erased]")
+    return json.loads(text.replace(NAME, "[erased]").replace(ID, "[erased]"))
 
 
 def code(word):
