@@ -9,7 +9,7 @@ import typer
 from grader import workflow
 from grader.appeals import open_results
 from grader.assignments import find_assignment
-from grader.commands.common import AssignmentName, RememberedAssignment, SettingsFile, plain_errors
+from grader.commands.common import AssignmentName, RememberedAssignment, SettingsFile
 from grader.marking.errors import SetupError
 from grader.marking.settings import default_settings_text, read_settings
 from grader.marking.writing import write_atomically
@@ -56,7 +56,7 @@ def mark(
     ] = None,
 ) -> None:
     """Mark submissions, and write grades and feedback. DIR remembers the other options for next time."""
-    with plain_errors(), progress_bar("Marking") as progress:
+    with progress_bar("Marking") as progress:
         published = workflow.mark(
             source,
             out,
@@ -90,21 +90,19 @@ def settings(
     ] = False,
 ) -> None:
     """Write the default settings, with comments."""
-    with plain_errors():
-        if out.exists():
-            raise SetupError(f"{out} is already there. Choose another --out.")
-        materials = find_assignment(assignment)
-        if strict and assignment != EDITION:
-            raise SetupError(f"--strict is for the assignment '{EDITION}'.")
-        more = materials.more_settings + ("\n" + STRICT_LINES.read_text(encoding="utf-8") if strict else "")
-        write_atomically(out, default_settings_text(materials.points, more))
+    if out.exists():
+        raise SetupError(f"{out} is already there. Choose another --out.")
+    materials = find_assignment(assignment)
+    if strict and assignment != EDITION:
+        raise SetupError(f"--strict is for the assignment '{EDITION}'.")
+    more = materials.more_settings + ("\n" + STRICT_LINES.read_text(encoding="utf-8") if strict else "")
+    write_atomically(out, default_settings_text(materials.points, more))
     typer.echo(f"Wrote {out}. Give it to `kit` and `mark`, as: --settings {out}")
 
 
 def example(out: Annotated[Path, typer.Option(metavar="DIR")] = Path("example")) -> None:
     """Make a small example class from the model answer, and mark it."""
-    with plain_errors():
-        write_example_class(out / "class")
+    write_example_class(out / "class")
     mark(out / "results", out / "class", secret="example")
 
 
@@ -136,7 +134,7 @@ def similarity(
     from grader.similarity.report import print_table  # NumPy takes a while to import
     from grader.workflow.similar import find_similar
 
-    with plain_errors(), progress_bar("Comparing") as progress:
+    with progress_bar("Comparing") as progress:
         found = find_similar(
             source,
             out,
@@ -157,7 +155,7 @@ def forget(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase one student from DIR, for good. It says first what will go, and what it cannot reach."""
-    with plain_errors(), open_results(folder) as marked:
+    with open_results(folder) as marked:
         print_lines(*forgetting.Erasure(marked, student).plan())
         if not yes:
             typer.confirm("Erase this student?", abort=True)

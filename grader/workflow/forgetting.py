@@ -14,6 +14,7 @@ from grader.marking.submission import Submission
 from grader.marking.writing import remove_drafts
 from grader.reports.files import remove_reports
 from grader.reports.wording import count
+from grader.student.core.hashing import digest
 from grader.workflow.folder import Published, ResultsFolder
 from grader.workflow.forgotten import FILE, forgotten, note_forgotten, redactor
 from grader.workflow.platforms import withdraw_uploads, without_student
@@ -47,15 +48,15 @@ class Erasure:
         folder, student = self.marked.folder, self.student
         decided = count(sum(each.about in self.labels for each in self.marked.decisions.entries), "decision")
         yield f"To erase from {folder}, for good: {student.name} ({student.id})."
-        yield f"- Their code, documents, marks, games, feedback, record of pushes and {decided}."
+        yield f"- Their code, documents, marks, games, feedback, interview, record of pushes and {decided}."
         yield "- Their name and id in the staff's words about others, and any # comment in overrides.toml."
         yield "- Similarity pages, damaged stores, and anyone's files that newer ones replaced."
         yield "The reports, the upload files and the backup are written again. No other mark changes."
         yield from self._what_stays()
         yield (
             f"Out of reach: the download or pull ({self.marked.marking.source or 'any'}), Moodle or "
-            "Canvas, copies of this folder, a practice round, whatever was exported or put here by hand, and "
-            "unsaved text in a desk's browser."
+            "Canvas, copies of this folder, a practice round, printed interviews, whatever was exported or "
+            "put here by hand, and unsaved text in a desk's browser."
         )
         yield (
             f"A later `mark` leaves them out, even if they are in the download. For that, {FILE} keeps a "
@@ -91,6 +92,7 @@ class Erasure:
         remove_drafts(folder)
         for path in [path for pattern in _DELETED for path in folder.glob(pattern)]:
             path.unlink()
+        (folder / "questions" / f"{digest(id)}.json").unlink(missing_ok=True)
         forget_receipts(folder, id)
         marked.journal.rewrite(staying := self._staying_decisions())
         keys = {each.key for each in staying if isinstance(each, StudentDecision)}

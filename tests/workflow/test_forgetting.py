@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from grader.cli import app
 from grader.lms.moodle.web.grading import Imprint
-from grader.lms.moodle.web.receipts import Receipts
+from grader.lms.moodle.web.receipts import Receipt, Receipts
 from grader.marking.marks.journal import Journal
 from grader.marking.store.database import Store
 from grader.workflow import forgetting
@@ -25,6 +25,7 @@ ID, NAME, EMAIL = "7654321", "Zoë Placeholder", "zoe@example.org"
 OWN = ("first_upload", "second_upload", "resubmitted_code", "own_report", "reason_undone", "reason_standing")
 TRACES = (ID, "Placeholder", EMAIL, *OWN)
 BY = "--by", "Staff"
+pytestmark = pytest.mark.slow
 
 
 def contents(path):
@@ -92,7 +93,7 @@ def term(tmp_path_factory):
     done("review", out)
     done("similarity", "--out", out)
     for id in (ID, "11"):
-        Receipts(out, "https://example.org/1").confirm(id, 0, Imprint(), 1)
+        Receipts(out).keep("https://example.org/1", {f"{id}/0": Receipt(time=1)})
     shutil.copy(out / "store.sqlite", out / "backup/damaged-1.sqlite")
     write(out / "feedback" / f".{ID}.txt.none.pacgrade-draft", NAME)
     with closing(sqlite3.connect(out / "store.sqlite")) as store, store:  # Not every SQLite wipes free pages.
@@ -119,7 +120,7 @@ def test_no_file_holds_the_student_and_the_others_marks_stand(marked):
         "Participant 11",
         "Participant 12",
     ]
-    assert Receipts(marked, "https://example.org/1").get("11", 0).time == 1
+    assert Receipts(marked).get("https://example.org/1", "11/0").time == 1
     assert "undid" not in done("history", marked)
     done("game", marked, 12, "p2")
     (marked / "store.sqlite").write_bytes(b"damaged")
@@ -174,7 +175,6 @@ def test_it_erases_nothing_for_an_unknown_id_or_after_decisions_have_vanished(ma
     assert (found(marked), (marked / "forgotten.txt").exists()) == (before, False)
 
 
-@pytest.mark.slow
 def test_a_groups_work_stays_until_its_last_member_goes(tmp_path):
     members = (11, "Ann", SUBMITTED, "Red"), (1234567, "Bo", SUBMITTED, "Blue"), (ID, NAME, SUBMITTED, "Blue")
     blue = code("first_upload") | {"p1.py": RIGHT["p1.py"] + f"# By Bo and {NAME}"}
@@ -192,7 +192,6 @@ def test_a_groups_work_stays_until_its_last_member_goes(tmp_path):
     assert "only student" in refused("forget", out, 11, "--yes")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("format", ["format1", "format2", "format3"])
 def test_a_folder_of_an_earlier_release_forgets_too(tmp_path, format):
     out = shutil.copytree(ROOT / "tests/released" / format / "results", tmp_path / "out")

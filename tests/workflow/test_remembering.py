@@ -9,7 +9,7 @@ import pytest
 from grader.course_files import LABS, TEST_CASES, model_answer
 from grader.marking.settings import read_settings
 from grader.workflow import marking
-from tests.desk.course import NIM, RIGHT, SETTINGS, done, queue, refused, total
+from tests.desk.course import CLASS, NIM, RIGHT, SETTINGS, done, queue, refused, total
 from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
 from tests.helpers import ROOT, run_python, students
 
@@ -162,3 +162,12 @@ def test_results_are_private_until_they_are_shared(out, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: False)  # As for a colleague: root can read anything.
     for command in (["review", out], ["mark", "--out", out]):
         assert "chgrp -R GROUP" in refused(*command)
+
+
+def test_the_grades_end_with_what_the_platform_says_of_who_a_student_is(course, tmp_path):
+    header, *rows = worksheet_rows(*CLASS, maximum="110.00")
+    sheet = write(tmp_path / "numbers.csv", as_csv([[*header, "ID number"], *([*r, "=007"] for r in rows)]))
+    done("mark", "--out", course / "out", "--worksheet", sheet)
+    first = read_csv(course / "out/grades.csv")[0]
+    assert ",".join(first) == "id,name,p1,p2,report,total,out_of,review,note,student_number,email"
+    assert (first["student_number"], first["email"]) == ("'=007", "a@example.com")
