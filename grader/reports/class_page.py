@@ -69,7 +69,8 @@ def class_page(results: Results, file_stems: dict[str, str]) -> str:
 
 
 def _statuses(student: StudentResult) -> list[str]:
-    codes = {finding.code for each in (student, *student.problems.values()) for finding in each.findings}
+    findings = [*student.findings, *(f for problem in student.problems.values() for f in problem.findings)]
+    codes = {finding.code for finding in findings}
     return [status for code, status in _STATUS_BY_CODE.items() if code in codes]
 
 

@@ -12,7 +12,6 @@ import pytest
 from typer.testing import CliRunner
 
 from grader.cli import app
-from grader.lms.moodle.web.grading import Imprint
 from grader.lms.moodle.web.receipts import Receipt, Receipts
 from grader.marking.marks.journal import Journal
 from grader.marking.store.database import Store
