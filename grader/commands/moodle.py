@@ -81,7 +81,7 @@ def push(
     given = {Hold.IN_REVIEW: in_review, Hold.RESUBMITTED: resubmitted, Hold.COLLEAGUES: overwrite}
     with plain_errors(), open_results(folder) as marked:
         pulled, results = pulled_class(marked.marking.uploads, folder), marked.publish().results
-        if results.partial and marked.marking.settings.part and not results.practice:
+        if results.partial and marked.marking.settings.part:
             raise SetupError(
                 f"{folder} was marked with --only, which leaves out the hand-marked parts. Mark it whole."
             )
@@ -117,13 +117,14 @@ def _opened(text: str) -> Iterator[Activity]:
 
 
 def _next_steps(pull: Path, address: str) -> Iterator[str]:
-    """Point to the activity's results folder if one is near, since that remembers the settings."""
+    """Point to the activity's final marking if one is near, since that remembers the settings."""
     marked_in = []
     for folder in {each.resolve(): each for each in (*pull.parent.glob("*/"), *Path().glob("*/"))}.values():
         with suppress(SetupError, OSError):
             if is_results_folder(folder):
                 with open_results(folder) as marked:
-                    marked_in += [str(folder)] * (activity_of(marked.marking.uploads) == address)
+                    if activity_of(marked.marking.uploads) == address and not marked.marking.practice:
+                        marked_in.append(str(folder))
     for out in sorted(marked_in) or ["results"]:
         yield f"Next: {program()} mark {shlex.quote(str(pull))} --out {shlex.quote(out)}"
     if not marked_in:
