@@ -8,12 +8,12 @@ import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from grader.cluster import worker
-from grader.cluster.worker import CourseSetup, JobRequest, Profile
+from grader.cluster.worker import CourseSetup, Profile
 from grader.marking.calls import Calls
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
@@ -21,27 +21,33 @@ from grader.marking.judging.jobs import Job, Start
 from grader.marking.judging.problem import marker_fault
 from grader.marking.levels import Level, rank
 from grader.marking.limits import Limits
+from grader.marking.settings import Settings
 from grader.marking.verdict import Verdict
 from grader.student.core.versions import RUNNING
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 60
-_SECONDS_BETWEEN_COUNTS = 1
 _JOBS_PER_THREAD = 2  # so that the next is already on its way
 _RESUME = "Finished work is kept: give the same command again."
 
 
 @contextmanager
-def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Cluster"]:
-    """Connect to a Dask cluster. Its workers must contain code as well as this machine and `required` do."""
+def connect(
+    address: str, assignment: str, secret: str, cases: Path | None, settings: Settings
+) -> Iterator[tuple["Cluster", Limits]]:
+    """Connect to a Dask cluster. Its workers must contain code as well as this machine and the settings do.
+
+    The limits have the weakest containment and only the Pythons that all have, so any worker gives one mark.
+    """
     try:
         import distributed
     except ImportError:
         raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    marker = worker.profile()
-    marker["containment"] = max(str(required), marker["containment"], key=rank)
-    marker["pythons"] = setup.settings.course.python or RUNNING
+    marker = worker.profile() | {"pythons": settings.course.python or RUNNING}
+    marker["containment"] = max(str(settings.limits.require_containment), marker["containment"], key=rank)
+    paths = (path for kind in ("prob", "sol") for path in cases.glob(f"p*/*.{kind}")) if cases else ()
+    files = cases and {path.relative_to(cases).as_posix(): path.read_bytes() for path in paths if path.is_file()}
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
@@ -51,7 +57,10 @@ def connect(address: str, setup: CourseSetup, required: Level) -> Iterator["Clus
         raise SetupError(f"No Dask scheduler answers at {address}: {cause}") from None
     with client:
         try:
-            yield Cluster(client, setup, marker | _inspect_workers(client, marker))
+            level, pythons = _inspect_workers(client, marker)
+            marker |= {"containment": str(level), "pythons": " ".join(pythons)}
+            setup = CourseSetup(uuid.uuid4().hex, assignment, secret, files, settings, marker)
+            yield Cluster(client, setup), replace(settings.job_limits(level), other_pythons=pythons)
         except (CancelledError, distributed.comm.CommClosedError):
             raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
 
@@ -65,60 +74,30 @@ async def _greet(address: str) -> None:
     await connection.close()
 
 
-def case_files(folder: Path | None) -> dict[str, bytes] | None:
-    if folder is None:
-        return None
-    paths = (path for pattern in ("p*/*.prob", "p*/*.sol") for path in folder.glob(pattern))
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
-
-
-@dataclass
 class Cluster:
-    client: Any
-    setup: CourseSetup
-    marker: Profile
-    _threads: int = 0
-    _counted_at: float = -_SECONDS_BETWEEN_COUNTS
-    _staffed_at: float = field(default_factory=time.monotonic)
-
-    @property
-    def containment(self) -> Level:
-        """The weakest containment among the workers."""
-        return Level(self.marker["containment"])
-
-    @property
-    def pythons(self) -> tuple[str, ...]:
-        """The versions that every worker has, so that no mark depends on which one takes a job."""
-        return tuple(self.marker["pythons"].split())
+    def __init__(self, client: Any, setup: CourseSetup) -> None:
+        self._client, self._setup, self._staffed_at = client, setup, time.monotonic()
 
     def room(self) -> int:
-        now = time.monotonic()
-        if now - self._counted_at >= _SECONDS_BETWEEN_COUNTS:
-            if self.client.status != "running":
-                raise CancelledError
-            self._threads, self._counted_at = sum(self.client.nthreads().values()), now
-        if self._threads:
-            self._staffed_at = now
-        elif now - self._staffed_at > SECONDS_WITHOUT_WORKERS:
+        if self._client.status != "running":
+            raise CancelledError
+        if threads := sum(self._client.nthreads().values()):
+            self._staffed_at = time.monotonic()
+        elif time.monotonic() - self._staffed_at > SECONDS_WITHOUT_WORKERS:
             raise SetupError(f"The cluster has had no worker for {SECONDS_WITHOUT_WORKERS} s. {_RESUME}")
-        return _JOBS_PER_THREAD * max(1, self._threads)
+        return _JOBS_PER_THREAD * max(1, threads)
 
     @contextmanager
     def working_on(self, assignment: Assignment, limits: Limits) -> Iterator[Start]:
-        run = uuid.uuid4().hex
-
         def start(job: Job) -> Future[tuple[Verdict, Calls]]:
-            problem = job.problem
-            request = JobRequest(
-                run, self.setup, self.marker, problem.id, problem.fingerprint, {**job.files}, limits
-            )
-            return _followed(self.client.submit(worker.carry_out, request, pure=False))
+            arguments = self._setup, limits, job.problem.id, job.problem.fingerprint, {**job.files}
+            return _followed(self._client.submit(worker.carry_out, *arguments, pure=False))
 
         try:
             yield start
         finally:
             with suppress(Exception):  # the cluster may be what failed
-                self.client.run(worker.end_run, run, on_error="ignore")
+                self._client.run(worker.end_run, self._setup.run, on_error="ignore")
 
 
 def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
@@ -140,7 +119,7 @@ def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
     return future
 
 
-def _inspect_workers(client: Any, marker: Profile) -> Profile:
+def _inspect_workers(client: Any, marker: Profile) -> tuple[Level, tuple[str, ...]]:
     """Refuse workers that are unfit to mark. Returns the containment and the Pythons that all have."""
     with suppress(TimeoutError):
         client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
@@ -155,7 +134,5 @@ def _inspect_workers(client: Any, marker: Profile) -> Profile:
     if refusals:
         raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
     first, *others = (found["pythons"].split() for found in profiles.values())
-    return {
-        "containment": min((found["containment"] for found in profiles.values()), key=rank),
-        "pythons": " ".join(version for version in first if all(version in other for other in others)),
-    }
+    weakest = min((found["containment"] for found in profiles.values()), key=rank)
+    return Level(weakest), tuple(version for version in first if all(version in other for other in others))

@@ -5,7 +5,8 @@ import sys
 import tempfile
 import threading
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.assignments import build_assignment
@@ -20,6 +21,7 @@ from grader.marking.sandbox.containment import choose_level
 from grader.marking.sandbox.pythons import installed
 from grader.marking.settings import Settings
 from grader.marking.verdict import Verdict
+from grader.marking.writing import write_atomically
 
 Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 
@@ -28,29 +30,26 @@ Profile = dict[str, str]  # plain data, which any version of pacgrade can read
 class CourseSetup:
     """What a worker needs to make the marker's own cases, lines and probes, once for the class."""
 
+    run: str  # names this marking
     assignment: str
     secret: str
     cases: dict[str, bytes] | None  # another course's, by path within their folder
     settings: Settings
-
-
-@dataclass(frozen=True)
-class JobRequest:
-    run: str
-    setup: CourseSetup
     marker: Profile  # with the weakest containment that will do, and the Pythons that are needed
-    problem: str
-    fingerprint: str
-    files: dict[str, bytes]
-    limits: Limits
 
 
-@dataclass
 class _Run:
-    cancel: threading.Event = field(default_factory=threading.Event)
-    preparing: threading.Lock = field(default_factory=threading.Lock)
-    assignment: Assignment | None = None
-    cases: tempfile.TemporaryDirectory[str] | None = None
+    def __init__(self) -> None:
+        self.cancel, self.preparing, self.folders = threading.Event(), threading.Lock(), ExitStack()
+        self.assignment: Assignment | None = None
+
+    def build(self, setup: CourseSetup) -> Assignment:
+        cases = None
+        if setup.cases is not None:
+            cases = Path(self.folders.enter_context(tempfile.TemporaryDirectory(prefix="pacgrade-cases-")))
+            for name, data in setup.cases.items():
+                write_atomically(cases / name, data)
+        return build_assignment(setup.assignment, setup.secret, cases, settings=setup.settings)
 
 
 _runs: dict[str, _Run] = defaultdict(_Run)
@@ -78,39 +77,26 @@ def objection(worker: Profile | Exception, marker: Profile) -> str | None:
     return None
 
 
-def carry_out(job: JobRequest) -> tuple[Verdict, Calls]:
+def carry_out(
+    setup: CourseSetup, limits: Limits, problem_id: str, fingerprint: str, files: dict[str, bytes]
+) -> tuple[Verdict, Calls]:
     """Mark one job. The worker is checked again first, since it may have joined after the start."""
-    if cause := objection(profile(), job.marker):
+    if cause := objection(profile(), setup.marker):
         raise SetupError(f"A worker on {platform.node()} is refused: {cause}.")
-    run = _runs[job.run]
+    run = _runs[setup.run]
     with run.preparing:
-        assignment = run.assignment = run.assignment or _build(job.setup, run)
-        problem = next((p for p in assignment.problems if p.fingerprint == job.fingerprint), None)
-        if not problem:
-            raise SetupError(f"A worker on {platform.node()} is refused: its {job.problem} is not this one.")
+        assignment = run.assignment = run.assignment or run.build(setup)
+        if not (problem := next((p for p in assignment.problems if p.fingerprint == fingerprint), None)):
+            raise SetupError(f"A worker on {platform.node()} is refused: its {problem_id} is not this one.")
         _ = problem.prepared
     # If one worker has only WebAssembly, all use it, so that no mark depends on which takes the job.
-    is_wasm = job.limits.containment == Level.WASM
-    limits = job.limits if is_wasm else replace(job.limits, containment=choose_level())
-    return mark_problem(assignment, problem, job.files, limits, run.cancel)
+    limits = limits if limits.containment == Level.WASM else replace(limits, containment=choose_level())
+    return mark_problem(assignment, problem, files, limits, run.cancel)
 
 
 def end_run(name: str) -> None:
     """Stop a run's jobs, and forget its secret and hidden cases."""
     run = _runs[name]
     run.cancel.set()
-    with run.preparing:
+    with run.preparing, run.folders:
         run.assignment = None
-        if run.cases:
-            run.cases.cleanup()
-
-
-def _build(setup: CourseSetup, run: _Run) -> Assignment:
-    if setup.cases is None:
-        return build_assignment(setup.assignment, setup.secret, settings=setup.settings)
-    run.cases = tempfile.TemporaryDirectory(prefix="pacgrade-cases-")
-    for name, data in setup.cases.items():
-        path = Path(run.cases.name, name)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(data)
-    return build_assignment(setup.assignment, setup.secret, Path(run.cases.name), settings=setup.settings)

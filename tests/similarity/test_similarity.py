@@ -13,8 +13,7 @@ from grader.marking.saved_text import decode_saved
 from grader.marking.submission import Submission
 from grader.pacman.course.model import starters
 from grader.similarity.comparison import compare
-from grader.similarity.fingerprints import distinct_fingerprints
-from grader.similarity.tokens import tokens
+from grader.similarity.fingerprints import distinct_fingerprints, tokens
 from tests.fixtures.catalogue.correct import MODEL, PLAIN
 from tests.fixtures.catalogue.disguise import disguised
 
@@ -71,7 +70,7 @@ def test_imports_docstrings_and_the_main_block_are_left_out():
         'from a import (b,\n c)\nimport os\n"""Two\nlines."""\nimported\n'
         'if __name__ == "__main__":\n    run()\n\n# note\n    more()\nafter'
     )
-    assert [(token.text, token.line + 1) for token in tokens(source)] == [("imported", 6), ("after", 12)]
+    assert [(text, line + 1) for _, text, line in tokens(source)] == [("imported", 6), ("after", 12)]
 
 
 def test_our_starters_are_left_out_even_between_two_students():
@@ -119,9 +118,9 @@ def test_a_passage_is_the_students_own_lines():
 def test_a_long_passage_is_cut_into_parts_that_start_level():
     spaced = {"parse.py": PLAIN["parse.py"].replace(":\n", ":\n# note\n")}
     (passage,) = compared(a={"parse.py": PLAIN["parse.py"]}, b=spaced).pairs[0].passages
-    numbers = [line.number for _, second in passage for line in second.lines]
+    numbers = [number for _, second in passage for number, *_ in second.lines]
     assert len(passage) > 3
-    assert all(first.lines[0].text == second.lines[0].text for first, second in passage)
+    assert all(first.lines[0][1] == second.lines[0][1] for first, second in passage)
     assert numbers == list(range(numbers[0], numbers[-1] + 1))
 
 
