@@ -47,7 +47,9 @@ def connect(
     marker = worker.profile() | {"pythons": settings.course.python or RUNNING}
     marker["containment"] = max(str(settings.limits.require_containment), marker["containment"], key=rank)
     paths = (path for kind in ("prob", "sol") for path in cases.glob(f"p*/*.{kind}")) if cases else ()
-    files = cases and {path.relative_to(cases).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+    files = cases and {
+        path.relative_to(cases).as_posix(): path.read_bytes() for path in paths if path.is_file()
+    }
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below

@@ -62,7 +62,9 @@ def compare(
 
     closest = list(_closest_matches(own, len(students)))
     overlaps = {(min(a, b), max(a, b)): each for a, best in enumerate(closest) for b, each in best.items()}
-    ranked = sorted((at for at in overlaps if overlaps[at] >= LEAST_OVERLAP), key=lambda at: (-overlaps[at], at))
+    ranked = sorted(
+        (at for at in overlaps if overlaps[at] >= LEAST_OVERLAP), key=lambda at: (-overlaps[at], at)
+    )
     sizes = list(zip(students, map(len, written), map(len, own), strict=False))
     return Comparison(
         class_size=len(students),

@@ -53,7 +53,13 @@ def find_similar(
     materials = find_assignment(assignment or DEFAULT_ASSIGNMENT, settings)
     intake = _read(source, materials.files, out)
     students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
-    others = [_read_other(folder, materials.files, out, notes) for folder in against]
+    others = []
+    for other in against:  # Each is named with its folder, since ids recur.
+        intake, where = _read(other, materials.files, out), printable(str(other))
+        notes += [f"{where}: {note}" for note in intake.notes]
+        if unread := [label(each) for each in intake.submissions if not each.files]:
+            notes.append(f"{where}: no readable code in {', '.join(unread)}.")
+        others.append([replace(each, name=f"{label(each)} in {where}") for each in intake.submissions])
     if solutions:
         files = {name: text.encode() for name, text in materials.model_answer().items()}
         others.append([Submission("model answer", "the model answer", files)])
@@ -65,20 +71,10 @@ def find_similar(
     # A lab's own modules come back whenever a student zips the whole kit.
     supplied = materials.build(secret="", cases=None, only=()).supplied
     handed_out = materials.starters() | {name: data.decode() for name, data in supplied.items()}
-    comparison = compare(students, others, handed_out, top=top, most_holders=common_above, progress=progress)
+    comparison = compare(students, others, handed_out, top, common_above, progress)
     out.mkdir(PRIVATE_FOLDER, parents=True, exist_ok=True)
     write_page(comparison, notes, page)
     return comparison, notes, page
-
-
-def _read_other(folder: Path, files: tuple[str, ...], out: Path, notes: list[str]) -> list[Submission]:
-    """Read work from elsewhere, named with its folder since ids recur. Adds to `notes` what was not read."""
-    intake = _read(folder, files, out)
-    where = printable(str(folder))
-    notes += [f"{where}: {note}" for note in intake.notes]
-    if unread := [label(submission) for submission in intake.submissions if not submission.files]:
-        notes.append(f"{where}: no readable code in {', '.join(unread)}.")
-    return [replace(other, name=f"{label(other)} in {where}") for other in intake.submissions]
 
 
 def _read(folder: Path, files: tuple[str, ...], out: Path) -> Intake:
