@@ -22,7 +22,8 @@ from grader.student.text import printable
 FEWEST, USUAL = 4, 5
 _CALLS_ASKED, _MOST_LINES_FOLLOWED, _DEEPEST, _CALLS_TRIED, _EDITS_TRIED = 4, 120, 7, 3, 10
 # A good answer is hard to guess, and is a little ASCII with no object or backtick in it.
-_GOOD_ANSWER = re.compile(r"(?!(None|True|False|-?([01]|inf|500)|\W*)$)[ -;=-_a-~]{1,40}")
+_GOOD_ANSWER = re.compile(r"(?!(None|True|False|-?([01]|inf|500)|\W*)$)[ -;=-_a-~]{1,40}$")
+_CACHED = rb"cache.*\s*def %b\("  # A cache answers some calls in the function's place.
 
 Found = Iterator[tuple[str, str]]  # a text and its answer. An indented paragraph is a picture or code
 
@@ -36,12 +37,8 @@ class Interviewer:
         self.listing: set[tuple[str, int, str]] = set()  # the lines that the questions need
 
     def questions(self) -> list[dict[str, str]]:
-        kinds = [self.descent, self.first_value, self.step, self.change, self.value]
-        kinds += (
-            [self.value, self.descent, self.first_value] * 3
-            + [self.change]
-            + [self.variable, self.count] * FEWEST
-        )
+        spare = [self.value, self.descent, self.first_value] * 2 + [self.variable, self.count] * FEWEST
+        kinds = [self.descent, self.first_value, self.step, self.change, self.value, *spare]
         found = ((kind.__name__, *question) for kind in kinds for question in islice(kind(), 1))
         return [{"kind": kind, "text": text, "answer": answer} for kind, text, answer in islice(found, USUAL)]
 
@@ -49,7 +46,7 @@ class Interviewer:
         """Follow a search down its first line of play, which shows where turns pass and rounds end."""
         for run in (run for run in self._runs if run.link not in self._used):
             calls = [call for call in run.certain if call.name in run.search and call.callers][:_CALLS_ASKED]
-            if calls[2:] and b"cache" not in run.source(calls[0]).text:  # A cache would hide some calls.
+            if calls[2:] and not any(re.search(_CACHED % c.name.encode(), c.source.text) for c in calls):
                 names = " or ".join(f"`{name}`" for name in dict.fromkeys(call.name for call in calls))
                 asked = f"Follow the first {len(calls)} calls of {names}. From which line is each one made?"
                 answer = f"Lines {_listed([*call.callers.values()][-1] for call in calls)}."
@@ -63,7 +60,7 @@ class Interviewer:
         """The first value of the function that does most arithmetic, which is mostly the evaluation."""
         for run in (run for run in self._runs if run not in self._used):
             firsts = {call.name: call for call in reversed(run.certain)}.values()
-            for call in sorted(filter(partial(self._is_own_work, run), firsts), key=run.arithmetic)[::-1]:
+            for call in sorted(filter(partial(self._is_own_work, run), firsts), key=lambda call: -call.sums):
                 within = [call, *(each for each in run.calls if call.number in each.callers)]
                 is_near = len(call.callers) < _DEEPEST and within[-1].number < len(run.certain)
                 if is_near and sum(len(each.lines) for each in within) <= _MOST_LINES_FOLLOWED:
@@ -74,7 +71,7 @@ class Interviewer:
         """Even code that has no functions of its own, or soon crashes, can be asked this."""
         for run in self._rng.sample(self._runs, len(self._runs)):
             for call in (c for c in run.certain if not c.callers and (c.result or c.certain < len(c.lines))):
-                source, counts = run.source(call), Counter(call.lines[: call.certain])
+                source, counts = call.source, Counter(call.lines[: call.certain])
                 simple = source.every(ast.Assign, ast.AugAssign, ast.Expr)
                 lines = [node.lineno for node in simple if not re.search(r"\n|\bfor\b", source.code(node))]
                 self._rng.shuffle(lines)
@@ -101,13 +98,10 @@ class Interviewer:
         """For a function that only changes things, or that only says yes or no."""
         for run, call, given in self._small_calls(lambda run, call: True):
             for name, _, value in (each.partition(" = ") for each in call.seen[-1][::-1]):
-                is_shown = _is_in(value, given + run.code(call))
-                if _GOOD_ANSWER.fullmatch(value) and not is_shown and given not in self._used:
-                    self._used.add(given)
-                    yield (
-                        self._in_call(run, call, f"{given}\n\nWhat is `{printable(name)}` at its end?"),
-                        value,
-                    )
+                asked = f"{given}\n\nWhat is `{printable(name)}` at its end?"
+                if _GOOD_ANSWER.match(value) and not _is_in(value, given + call.code):
+                    self._used.add(run)
+                    yield self._in_call(run, call, asked), value
 
     def change(self) -> Found:
         """Each change that is offered was run, and no two give values that are near each other."""
@@ -115,18 +109,16 @@ class Interviewer:
         for run, call, given in (each for tier in tiers for each in islice(tier, _CALLS_TRIED)):
             calling = {run.calls[at].callers[call.number] for at in call.made}
             lines = [{(call.file, line)} for line in set(call.lines) - calling]
-            edits = [edit for edit in propose(run.source(call)) if edit.lines in lines and edit.kind != COPY]
+            edits = [edit for edit in propose(call.source) if edit.lines in lines and edit.kind != COPY]
             found: dict[str, tuple[str, Candidate]] = {}
             for edit in self._rng.sample(edits, len(edits))[:_EDITS_TRIED]:
                 again = run.record(call.number, edited_files([edit]))
-                if again[call.number :] and run.given(again[call.number], again) == given:
+                if again[call.number :] and again[call.number].given(again) == given:
                     value = printable(again[call.number].result, 40)
                     found.setdefault(NUMBER.sub(lambda n: f"{float(n[0]):.1f}", value), (value, edit))
             if len(offered := dict(zip("ABCD", found.values(), strict=False))) == 4:
                 right = self._rng.choice([at for at, (value, _) in offered.items() if value != call.result])
-                asked = (
-                    f"{given}\n\nWe changed one line. Now it returns `{offered[right][0]}`. Which change?\n"
-                )
+                asked = f"{given}\n\nWhich one of these changes makes it return `{offered[right][0]}`?\n"
                 for at, change in ((at, edit.changes[0]) for at, (_, edit) in offered.items()):
                     asked += f"\n    {at}. Line {change.line} becomes: {printable(change.new.strip())}"
                 yield self._in_call(run, call, asked), right
@@ -135,26 +127,26 @@ class Interviewer:
         """The calls that can be done by hand, with what is given. More arithmetic tends to come first."""
         runs = (run for run in self._runs if run not in self._used)
         calls = [(run, call) for run in runs for call in run.calls if call.seen and is_wanted(run, call)]
-        for run, call in sorted(calls, key=lambda each: -Run.arithmetic(*each) * self._rng.uniform(1, 3)):
-            if given := run.given(call, run.calls):
+        for run, call in sorted(calls, key=lambda each: -each[1].sums * self._rng.uniform(1, 3)):
+            if given := call.given(run.calls):
                 yield run, call, given
 
     def _is_own_work(self, run: Run, call: Called) -> bool:
         """In a game whose rules everybody knows, only a number that is worked out is the student's own."""
-        return (not run.setting or run.arithmetic(call) > 1) and self._is_new(run, call)
+        return (not run.setting or call.sums > 1) and self._is_new(run, call)
 
     def _is_new(self, run: Run, call: Called) -> bool:
         is_formula = run.setting and len(set(call.lines)) < 3  # such as a distance, the same for everybody
-        return not (is_formula or _topic(run, call) in self._used or not _GOOD_ANSWER.fullmatch(call.result))
+        return not (is_formula or _topic(run, call) in self._used) and bool(_GOOD_ANSWER.match(call.result))
 
     def _on_board(self, run: Run, last: Called, asked: str, *used: object) -> str:
         self._used.update(used)
-        self.listing.update(*map(run.listing, run.calls[: last.number + 1]))
+        self.listing.update(*map(Called.listing, run.calls[: last.number + 1]))
         return f"{run.setting}\n\n{asked}"
 
     def _in_call(self, run: Run, call: Called, text: str) -> str:
         self._used.add(_topic(run, call))
-        self.listing |= run.listing(call)
+        self.listing |= call.listing()
         return text
 
 

@@ -6,8 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from grader.marking.sandbox.link import ContainedLink
 from grader.repair.source import SourceFile
@@ -17,6 +18,7 @@ from grader.student.runner.stepping import MOST_STEPS, UNKNOWN
 from grader.student.text import printable
 
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+_SUM = re.compile(r"[\w)\]] *[-+*/]|\b(?:min|max|sum)\(")
 _MOST_GIVEN = 560  # characters
 _LONG_FUNCTION = 80  # lines
 _NOT_GIVEN = re.compile(r"\b(set|open|time)\(")  # What these give, or in what order, cannot be known.
@@ -24,7 +26,7 @@ _NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh)\(")
 _source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""))
 
 
-@dataclass(frozen=True)
+@dataclass
 class Called:
     number: int
     name: str
@@ -36,6 +38,46 @@ class Called:
     certain: int  # how many of those ran before chance had a part in the game
     seen: list[list[str]]  # its variables: at its start, before and after each call that it made, at its end
     result: str = ""  # empty if the run ended first
+    source: Any = None  # the file, which the parent adds
+
+    @cached_property
+    def code(self) -> str:
+        """The lines that it ran, each once, without comments."""
+        return "\n".join(self.source.lines[line - 1].decode().split("#")[0] for line in set(self.lines))
+
+    @cached_property
+    def sums(self) -> int:
+        """How much arithmetic it did, if it gave a number."""
+        return len(_SUM.findall(self.code)) if NUMBER.fullmatch(self.result) else 1
+
+    def is_by_hand(self) -> bool:
+        return bool(self.file) and self.name.isidentifier() and not _NOT_BY_HAND.search(self.code)
+
+    def given(self, calls: list["Called"]) -> str:
+        """All that it depends on. Empty if that is much, or if a call of its own changes a variable."""
+        made, given = [calls[at] for at in self.made], [*(self.seen or [[]])[0]]
+        for name in dict.fromkeys(each.name for each in made):
+            results = ", then ".join(each.result for each in made if each.name == name)
+            given.append(f"{name}(...) returns {results}" if name in self.code else UNKNOWN)
+        is_small = len(self.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
+        is_known = all(self.lines) and UNKNOWN not in "".join(given) and self.seen[1:-1:2] == self.seen[2::2]
+        if not (self.result and is_small and is_known and self.is_by_hand()) or _NOT_GIVEN.search(self.code):
+            return ""
+        listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
+        return f"Your `{self.name}` in {printable(self.file)} is called, with these values:\n{listed}"
+
+    def listing(self) -> set[tuple[str, int, str]]:
+        """Its function, and its file's constants. Of a long function, only the parts that ran."""
+        source, run = self.source, self.lines[: max(self.certain, MOST_STEPS)]
+        nodes = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno][-1:]
+        nodes += [node for node in source.tree.body if isinstance(node, ast.Assign)]
+        spans = [range(node.lineno, node.end_lineno + 1) for node in nodes]
+        near = {line + step for line in run for step in range(-3, 4)}
+        shown = (n for span in spans for n in span if len(span) < _LONG_FUNCTION or n in near or n == span[0])
+        return {(self.file, line, source.lines[line - 1].decode()) for line in shown}
+
+
+_CALLS = TypeAdapter(list[Called])
 
 
 class SteppedLink(ContainedLink):
@@ -55,13 +97,13 @@ class Run:
     setting: str = ""  # the case, in words and as a picture, if it is small enough to follow from its start
 
     def record(self, until: int, edited: Mapping[str, str]) -> list[Called]:
-        """The calls, in the order in which they began. There are none if the child's account is unusable."""
+        """The calls, in the order in which they began. There are none if the code had to be stopped."""
         self.link.extras = {"stepping": until, "edited": edited}
         self.play(self.link)
-        try:
-            return TypeAdapter(list[Called]).validate_python(self.link.recording)
-        except ValidationError:
-            return []
+        calls = _CALLS.validate_python(self.link.recording or [])
+        for call in calls:
+            call.source = _source(call.file, self.link.files.get(call.file, b""))
+        return [] if any(call.lines and not call.source.text for call in calls) else calls
 
     @cached_property
     def calls(self) -> list[Called]:
@@ -70,49 +112,11 @@ class Run:
     @cached_property
     def certain(self) -> list[Called]:
         """The calls that can be followed from the setting: those that begin before chance has a part."""
-        return list(takewhile(self.is_by_hand, self.calls)) if self.setting else []
+        return list(takewhile(Called.is_by_hand, self.calls)) if self.setting else []
 
     @cached_property
     def search(self) -> set[str]:
         """The functions that call themselves, however indirectly."""
-        places = {call.number: (call.name, call.file, call.lines[:1]) for call in self.calls}
+        places = [(call.name, call.file, call.lines[:1]) for call in self.calls]
         stacks = ((places[call.number], [places[at] for at in call.callers]) for call in self.calls)
         return {each[0] for place, stack in stacks if place in stack for each in stack[stack.index(place) :]}
-
-    def source(self, call: Called) -> SourceFile:
-        return _source(call.file, self.link.files.get(call.file, b""))
-
-    def code(self, call: Called) -> str:
-        """The lines that a call ran, each once, without comments."""
-        lines = self.source(call).lines
-        return "\n".join(lines[n - 1].decode().split("#")[0] for n in set(call.lines) if 0 < n <= len(lines))
-
-    def is_by_hand(self, call: Called) -> bool:
-        return bool(call.file) and call.name.isidentifier() and not _NOT_BY_HAND.search(self.code(call))
-
-    def arithmetic(self, call: Called) -> int:
-        sums = re.findall(r"[\w)\]] *[-+*/]|\b(?:min|max|sum)\(", self.code(call))
-        return len(sums) if NUMBER.fullmatch(call.result) else 1
-
-    def given(self, call: Called, calls: list[Called]) -> str:
-        """All that a call depends on. Empty if that is much, or if a call of its own changes a variable."""
-        code, made, given = self.code(call), [calls[at] for at in call.made], [*(call.seen or [[]])[0]]
-        for name in dict.fromkeys(each.name for each in made):
-            results = ", then ".join(each.result for each in made if each.name == name)
-            given.append(f"{name}(...) returns {results}" if name in code else UNKNOWN)
-        is_small = len(call.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
-        is_known = all(call.lines) and UNKNOWN not in "".join(given) and call.seen[1:-1:2] == call.seen[2::2]
-        if not (call.result and is_small and is_known and self.is_by_hand(call)) or _NOT_GIVEN.search(code):
-            return ""
-        listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
-        return f"Your `{call.name}` in {printable(call.file)} is called, with these values:\n{listed}"
-
-    def listing(self, call: Called) -> set[tuple[str, int, str]]:
-        """A call's function, and its file's constants. Of a long function, only the parts that ran."""
-        source, run = self.source(call), call.lines[: max(call.certain, MOST_STEPS)]
-        nodes = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno][-1:]
-        nodes += [node for node in source.tree.body if isinstance(node, ast.Assign)]
-        spans = [range(node.lineno, node.end_lineno + 1) for node in nodes]
-        near = {line + step for line in run for step in range(-3, 4)}
-        shown = (n for span in spans for n in span if len(span) < _LONG_FUNCTION or n in near or n == span[0])
-        return {(call.file, line, source.lines[line - 1].decode()) for line in shown}

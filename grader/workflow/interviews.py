@@ -1,21 +1,22 @@
 """Make a class's interviews, and write the sheets and the staff's copy."""
 
 import json
-import threading
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
+from threading import Event
 from typing import Any
 
+from pydantic import ValidationError
+
 from grader.marking.errors import SetupError
-from grader.marking.judging.assignment import MarkedProblem
 from grader.marking.judging.jobs import Progress
-from grader.marking.sandbox.link import ContainedLink
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.settings import Settings
 from grader.marking.store.ledger import Entry
+from grader.marking.store.locks import locked
 from grader.marking.store.privacy import keep_private
 from grader.marking.writing import check_writable, write_atomically
 from grader.questions.kept import path_of
@@ -38,17 +39,16 @@ def write_interviews(
 ) -> list[Interview]:
     """Without `games`, the questions come from the public cases that were marked."""
     if out.resolve().is_relative_to(marked.folder.resolve()):
-        raise SetupError(
-            f"Give --out a folder outside {marked.folder}. The sheets are not among its results."
-        )
+        raise SetupError(f"Give --out a folder outside {marked.folder}, since the sheets are handed out.")
     check_writable(out)
     keep_private(out, out / "questions.json")
     students: list[Interview] = []
-    for entry in marked.marking.entries:
-        students.append(_interview(marked, entry, games))
-        kept = {"format": FORMAT, "work": entry.work, **students[-1]}
-        write_atomically(path_of(marked.folder, entry.submission.id), json.dumps(kept))
-        progress(len(students) / len(marked.marking.entries))
+    with locked(marked.folder, "marking"):  # so that nobody is forgotten meanwhile
+        for entry in marked.marking.entries:
+            students.append(_interview(marked, entry, games))
+            kept = {"format": FORMAT, "work": entry.work, **students[-1]}
+            write_atomically(path_of(marked.folder, entry.submission.id), json.dumps(kept))
+            progress(len(students) / len(marked.marking.entries))
     page = templates_of("grader.questions", "grader.reports").get_template("sheets.html")
     render = partial(page.render, signature=SIGNATURE, title=marked.marking.title, is_staff=False)
     for old in [path for path in out.glob("sheets/*.html") if SIGNATURE.encode() in path.read_bytes()]:
@@ -65,22 +65,18 @@ def _interview(marked: ResultsFolder, entry: Entry, games: Games | None) -> Inte
     student, files, assignment = entry.submission, marked.code(entry), marked.assignment()
     rng = derive_rng(marked.ledger.secret() or "", "questions", student.id)
     limits, runs = limits_here(marked.marking.settings), []
-    with ExitStack() as links:
+    questions, code = [], []
+    # Code that tampers with the record of its own run is asked nothing.
+    with ExitStack() as links, suppress(ValidationError, LookupError):
         for problem in reversed(assignment.problems if files else ()):
-            link = SteppedLink(
-                files, problem.id, assignment.reader, limits, threading.Event(), assignment.supplied
-            )
+            link = SteppedLink(files, problem.id, assignment.reader, limits, Event(), assignment.supplied)
             links.enter_context(link)
             calls = [] if games else marked.ledger.calls(entry.jobs.get(problem.id, ""))
             public = [call for call in rng.sample(calls, len(calls)) if not call["hidden"]][:_PUBLIC_CASES]
-            runs += [Run(link, partial(_again, problem, call)) for call in public]
+            runs += [Run(link, partial(problem.again, record=call)) for call in public]  # type: ignore[call-arg]
             runs += games(link, marked.marking.settings, rng) if games else ()
         interviewer = Interviewer(runs, rng)
         questions, code = interviewer.questions(), sorted(interviewer.listing)
     reason = "Too little of the code runs: it is blank, or it crashes." if files else "No code was received."
     reason = reason if len(questions) < FEWEST else ""
     return {"id": student.id, "name": student.name, "questions": questions, "reason": reason, "code": code}
-
-
-def _again(problem: MarkedProblem, record: dict[str, Any], link: ContainedLink) -> object:
-    return problem.again(link, record)

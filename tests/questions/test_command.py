@@ -68,6 +68,9 @@ def test_each_student_gets_their_own_repeatable_sheet_without_answers(tmp_path):
     assert "&lt;img" in (folder / "sheets/ann.html").read_text("utf-8")
     assert os.name != "posix" or folder.stat().st_mode & 0o077 == 0
 
+    done("forget", results, "ann", "--yes")
+    assert {json.loads(path.read_bytes())["id"] for path in results.glob("questions/*")} == {"bo", "cy"}
+
 
 def test_the_sheets_stay_out_of_the_results_folder(out):
     assert "outside" in refused("questions", out, "--out", out / "sheets")

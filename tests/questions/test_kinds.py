@@ -136,3 +136,16 @@ def play(numbers):
 def test_code_that_never_ends_is_asked_nothing():
     with interviewer("def play(numbers):\n    while True:\n        pass\n") as each:
         assert each.questions() == []
+
+
+def test_a_search_with_a_cache_is_not_followed_since_the_cache_hides_calls():
+    source = SEARCH.replace("import random", "import functools, random")
+    assert asked("descent", source.replace("def search", "@functools.cache\ndef search")) is None
+    assert asked("descent", source.replace("def evaluate", "@functools.cache\ndef evaluate"))
+
+
+def test_of_a_function_that_says_yes_or_no_a_variable_is_asked():
+    source = "def is_odd(box):\n    total = sum(box)\n    return total % 2 == 1\n"
+    text, answer = asked("variable", f"{source}def play(numbers):\n    return is_odd((sum(numbers),) * 3)")
+    assert text.endswith("box = (11, 11, 11)\n\nWhat is `total` at its end?")
+    assert answer == "33"

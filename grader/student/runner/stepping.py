@@ -106,6 +106,7 @@ def _text(value: Any, words: set[Any], depth: int = 0) -> str:
     if isinstance(value, dict):
         keys = {key for key in value if isinstance(key, str) and key[1:]}
         unwanted = keys - words if keys & words else set()
-        items = [f"{key!r}: {_text(value[key], words, depth + 1)}" for key in value if key not in unwanted]
+        kept = ((text, key) for text, key in zip(items, value) if key not in unwanted)
+        items = [f"{text}: {_text(value[key], words, depth + 1)}" for text, key in kept]
     comma = "," if isinstance(value, tuple) and len(items) == 1 else ""
     return brackets.format(", ".join(items) + comma) if items else repr(value)
