@@ -12,8 +12,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import distributed
+
 from grader.cluster import worker
-from grader.cluster.worker import CourseSetup, Profile
+from grader.cluster.worker import CourseSetup, Profile, case_files
 from grader.marking.calls import Calls
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment
@@ -39,17 +41,9 @@ def connect(
 
     The limits have the weakest containment and only the Pythons that all have, so any worker gives one mark.
     """
-    try:
-        import distributed
-    except ImportError:
-        raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     marker = worker.profile() | {"pythons": settings.course.python or RUNNING}
     marker["containment"] = max(str(settings.limits.require_containment), marker["containment"], key=rank)
-    paths = (path for kind in ("prob", "sol") for path in cases.glob(f"p*/*.{kind}")) if cases else ()
-    files = cases and {
-        path.relative_to(cases).as_posix(): path.read_bytes() for path in paths if path.is_file()
-    }
     try:
         asyncio.run(asyncio.wait_for(_greet(address), SECONDS_TO_CONNECT))
         with warnings.catch_warnings(action="ignore"):  # of versions, which are checked below
@@ -61,7 +55,7 @@ def connect(
         try:
             level, pythons = _inspect_workers(client, marker)
             marker |= {"containment": str(level), "pythons": " ".join(pythons)}
-            setup = CourseSetup(uuid.uuid4().hex, assignment, secret, files, settings, marker)
+            setup = CourseSetup(uuid.uuid4().hex, assignment, secret, case_files(cases), settings, marker)
             yield Cluster(client, setup), replace(settings.job_limits(level), other_pythons=pythons)
         except (CancelledError, distributed.comm.CommClosedError):
             raise SetupError(f"The scheduler at {address} has gone. {_RESUME}") from None
@@ -69,8 +63,6 @@ def connect(
 
 async def _greet(address: str) -> None:
     """Check that a scheduler answers. A Client would hang on a bad address, another program or Ctrl-C."""
-    import distributed
-
     security = distributed.Security().get_connection_args("client")
     connection = await distributed.comm.connect(address, **security)
     await connection.close()
@@ -104,14 +96,12 @@ class Cluster:
 
 def _followed(task: Any) -> Future[tuple[Verdict, Calls]]:
     """Wrap a Dask task in a standard future. A job that loses several workers in turn has no mark."""
-    from distributed import KilledWorker
-
     future: Future[tuple[Verdict, Calls]] = Future()
 
     def finish(_: object) -> None:
         try:
             future.set_result(task.result())
-        except KilledWorker:
+        except distributed.KilledWorker:
             future.set_result((marker_fault("each worker that took it was lost"), []))
         except BaseException as error:
             future.set_exception(error)
@@ -128,11 +118,8 @@ def _inspect_workers(client: Any, marker: Profile) -> tuple[Level, tuple[str, ..
     profiles = client.run(worker.profile, on_error="return")
     if not profiles:
         raise SetupError(f"The scheduler has no worker. Start one: dask worker {client.scheduler.address}")
-    refusals = [
-        f"The worker at {address} is refused: {cause}."
-        for address, found in sorted(profiles.items())
-        if (cause := worker.objection(found, marker))
-    ]
+    causes = {address: worker.objection(found, marker) for address, found in sorted(profiles.items())}
+    refusals = [f"The worker at {address} is refused: {cause}." for address, cause in causes.items() if cause]
     if refusals:
         raise SetupError("\n".join([*refusals, "Mend it or stop it, and give the command again."]))
     first, *others = (found["pythons"].split() for found in profiles.values())

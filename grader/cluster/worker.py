@@ -55,6 +55,13 @@ class _Run:
 _runs: dict[str, _Run] = defaultdict(_Run)
 
 
+def case_files(folder: Path | None) -> dict[str, bytes] | None:
+    if folder is None:
+        return None
+    paths = (path for pattern in ("p*/*.prob", "p*/*.sol") for path in folder.glob(pattern))
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths if path.is_file()}
+
+
 def profile() -> Profile:
     python = f"{platform.python_implementation()} {sys.version_info.major}.{sys.version_info.minor}"
     machine = {"containment": str(choose_level()), "pythons": " ".join(installed())}

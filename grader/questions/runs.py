@@ -43,7 +43,7 @@ class Called:
     @cached_property
     def code(self) -> str:
         """The lines that it ran, each once, without comments."""
-        return "\n".join(self.source.lines[line - 1].decode().split("#")[0] for line in set(self.lines))
+        return "\n".join(self.source.lines[n - 1].decode().split("#")[0] for n in set(self.lines) if n)
 
     @cached_property
     def sums(self) -> int:
@@ -93,13 +93,13 @@ class SteppedLink(ContainedLink):
 @dataclass(eq=False)
 class Run:
     link: SteppedLink
-    play: Callable[[ContainedLink], object]  # does the same each time
+    play: Callable[[], object]  # does the same each time
     setting: str = ""  # the case, in words and as a picture, if it is small enough to follow from its start
 
     def record(self, until: int, edited: Mapping[str, str]) -> list[Called]:
         """The calls, in the order in which they began. There are none if the code had to be stopped."""
         self.link.extras = {"stepping": until, "edited": edited}
-        self.play(self.link)
+        self.play()
         calls = _CALLS.validate_python(self.link.recording or [])
         for call in calls:
             call.source = _source(call.file, self.link.files.get(call.file, b""))

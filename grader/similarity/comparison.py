@@ -1,4 +1,4 @@
-"""Compare a class with itself and with other work. An index finds the pairs, so no two are compared in full."""
+"""Compare a class with itself and with other work. With an index, no two need be compared in full."""
 
 import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -62,9 +62,8 @@ def compare(
 
     closest = list(_closest_matches(own, len(students)))
     overlaps = {(min(a, b), max(a, b)): each for a, best in enumerate(closest) for b, each in best.items()}
-    ranked = sorted(
-        (at for at in overlaps if overlaps[at] >= LEAST_OVERLAP), key=lambda at: (-overlaps[at], at)
-    )
+    notable = (at for at, overlap in overlaps.items() if overlap >= LEAST_OVERLAP)
+    ranked = sorted(notable, key=lambda at: (-overlaps[at], at))
     sizes = list(zip(students, map(len, written), map(len, own), strict=False))
     return Comparison(
         class_size=len(students),

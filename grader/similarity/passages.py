@@ -53,9 +53,7 @@ def _matching_spans(first: Files, second: Files, shared: set[int]) -> Iterator[t
         places[fingerprint].append(there)
     for fingerprint, here in _starts(first):
         if fingerprint in unseen:
-            matches = (
-                (_in_common(here, each, shared), each) for each in places[fingerprint][:_MOST_CANDIDATES]
-            )
+            matches = ((_in_common(here, at, shared), at) for at in places[fingerprint][:_MOST_CANDIDATES])
             common, there = max(matches, key=lambda match: len(match[0]))
             unseen.difference_update(common)
             yield here._replace(length=len(common)), there._replace(length=len(common))
@@ -81,8 +79,6 @@ def _passage(group: list[tuple[_Span, _Span]]) -> Passage:
     def excerpts(side: int) -> Iterator[Excerpt]:
         file, matching = group[0][side].file, {lines[side] for lines in level}
         for part in pairwise([*(cut[side] for cut in cuts), max(matching) + 1]):
-            yield Excerpt(
-                file.name, [(line + 1, file.lines[line], line in matching) for line in range(*part)]
-            )
+            yield Excerpt(file.name, [(at + 1, file.lines[at], at in matching) for at in range(*part)])
 
     return list(zip(excerpts(0), excerpts(1), strict=True))

@@ -55,7 +55,7 @@ class Erasure:
         yield from self._what_stays()
         yield (
             f"Out of reach: the download or pull ({self.marked.marking.source or 'any'}), Moodle or "
-            "Canvas, copies of this folder, a practice round, printed interviews, whatever was exported or "
+            "Canvas, copies of this folder, a practice round, interview sheets, whatever was exported or "
             "put here by hand, and unsaved text in a desk's browser."
         )
         yield (

@@ -44,6 +44,7 @@ def write_interviews(
     keep_private(out, out / "questions.json")
     students: list[Interview] = []
     with locked(marked.folder, "marking"):  # so that nobody is forgotten meanwhile
+        marked.refresh()
         for entry in marked.marking.entries:
             students.append(_interview(marked, entry, games))
             kept = {"format": FORMAT, "work": entry.work, **students[-1]}
@@ -73,7 +74,7 @@ def _interview(marked: ResultsFolder, entry: Entry, games: Games | None) -> Inte
             links.enter_context(link)
             calls = [] if games else marked.ledger.calls(entry.jobs.get(problem.id, ""))
             public = [call for call in rng.sample(calls, len(calls)) if not call["hidden"]][:_PUBLIC_CASES]
-            runs += [Run(link, partial(problem.again, record=call)) for call in public]  # type: ignore[call-arg]
+            runs += [Run(link, partial(problem.again, link, call)) for call in public]
             runs += games(link, marked.marking.settings, rng) if games else ()
         interviewer = Interviewer(runs, rng)
         questions, code = interviewer.questions(), sorted(interviewer.listing)

@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.assignments import Materials, find_assignment
-from grader.cluster.client import case_files, connect
-from grader.cluster.worker import CourseSetup
+from grader.cluster.worker import case_files
 from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment, problems_to_mark
 from grader.marking.judging.jobs import Progress, Workers
 from grader.marking.kit_record import compare_kits
-from grader.marking.levels import Level
 from grader.marking.limits import Limits
 from grader.marking.marks.decisions import Override
 from grader.marking.sandbox.machine import limits_here
@@ -205,6 +203,9 @@ def _workers(
     if not scheduler:
         yield jobs, limits_here(settings)
         return
-    setup = CourseSetup(course.materials.key, secret, case_files(course.cases), settings)
-    with connect(scheduler, setup, Level(settings.limits.require_containment)) as cluster:
-        yield cluster, replace(settings.job_limits(cluster.containment), other_pythons=cluster.pythons)
+    try:
+        from grader.cluster.client import connect
+    except ImportError:
+        raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
+    with connect(scheduler, course.materials.key, secret, course.cases, settings) as cluster_and_limits:
+        yield cluster_and_limits

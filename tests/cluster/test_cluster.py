@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.cluster import client, worker
+from grader.cluster import worker
 from grader.course_files import TEST_CASES, model_answer
 from grader.kits.sources import write_submission
 from grader.marking.levels import Level
@@ -20,6 +20,7 @@ from tests.fixtures.contained import eventually, working_in
 from tests.helpers import ROOT, model_with, pacgrade, students
 
 distributed = pytest.importorskip("distributed")
+client = pytest.importorskip("grader.cluster.client")
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 SLIP = model_with("parse.py", "PACMAN_WIN_SCORE = 500", "PACMAN_WIN_SCORE = 499")

@@ -38,7 +38,7 @@ def interviewer(source):
     with SteppedLink(files, "p1", ("parse", "read"), Limits(), threading.Event()) as link:
         link.function = "play"
         run = Run(
-            link, partial(Link.call, call=Call("cases/1.prob", "4 7", 1, 2)), "The numbers are 4 and 7."
+            link, partial(Link.call, link, Call("cases/1.prob", "4 7", 1, 2)), "The numbers are 4 and 7."
         )
         yield Interviewer([run], Random(1))
 
