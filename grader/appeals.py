@@ -45,7 +45,7 @@ class MarkedClass(ResultsFolder):
         if not 1 <= number <= len(calls):
             raise SetupError(f"{entry.submission.id} has {len(calls)} games on record for {problem}.")
         limits, assignment = limits_here(self.marking.settings), self.assignment(edition)
-        if (python := self.ledger.verdict_of(jobs[problem]).python) in installed():
+        if (python := self.ledger.verdicts[jobs[problem]].python) in installed():
             limits = replace(limits, python=python)
         declared = next(each for each in assignment.problems if each.id == problem)
         with open_link(assignment, declared, self.code(entry), limits, threading.Event()) as link:

@@ -12,7 +12,7 @@ from grader.marking.errors import MarkerFault
 from grader.marking.sandbox.link import ContainedLink
 from grader.marking.verdict import Rerun
 from grader.student.core.finding import Finding
-from grader.student.core.hashing import derive_rng, digest
+from grader.student.core.hashing import derive_rng, digest, is_for_practice
 from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.lab import match, table
 from grader.student.lab.link import LabLink, not_written
@@ -129,6 +129,7 @@ class LabJudge:
         self.references: dict[str, Message] = {
             used: {"source": model[f"{used}.py"], "functions": list(folder.problem(used).functions)}
             for used in problem.uses
+            if not is_for_practice(secret)  # Code could hand the model answer to its author, in feedback.
         }
 
     def __call__(self, link: ContainedLink) -> list[Finding]:

@@ -78,7 +78,8 @@ def _table_of_marks(students: list[StudentResult]) -> Table:
         points = [*(problem.points for problem in student.problems.values()), student.total]
         review = dict.fromkeys(item.problem or "all" for item in student.review)
         cells = ["-" if value is None else f"{value:g}" for value in points]
-        table.add_row(_label(student), *cells, " ".join(review))
+        label = student.id if student.name == student.id else f"{student.id} {student.name}"
+        table.add_row(label, *cells, " ".join(review))
     return table
 
 
@@ -95,10 +96,6 @@ def print_game(record: dict[str, Any], rerun: Rerun) -> None:
     print_lines("\n".join(printable(line, 1000) for line in rerun.text.split("\n")))
     same = "the same as" if rerun.is_same else "NOT the same as"
     _console(stderr=True).print(f"This is {same} the result on record ({record['outcome']}).")
-
-
-def _label(student: StudentResult) -> str:
-    return student.id if student.name == student.id else f"{student.id} {student.name}"
 
 
 def print_lines(*lines: str) -> None:

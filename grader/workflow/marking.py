@@ -25,8 +25,9 @@ from grader.marking.store.database import FILE, is_results_folder
 from grader.marking.store.ledger import Marking, cost_key
 from grader.marking.store.locks import locked
 from grader.marking.store.privacy import check_readable
-from grader.marking.store.secret import course_secret, is_for_practice
+from grader.marking.store.secret import course_secret
 from grader.marking.verdict import ProblemHeading
+from grader.student.core.hashing import is_for_practice
 from grader.workflow import matching
 from grader.workflow.announcing import what_differs, what_moves
 from grader.workflow.folder import Published, ResultsFolder
@@ -85,7 +86,7 @@ def mark(
     is_new = not ((out / FILE).exists() or is_results_folder(out))
     course = _read(given, Memory(out), changed_settings, bool(practice)) if is_new else None
     with open_for_marking(out) as (ledger, damage):
-        earlier = ResultsFolder(out, ledger, ledger.marking() or ledger.begun() or NEVER_MARKED)
+        earlier = ResultsFolder(out, ledger, ledger.marking() or ledger.markings.get("begun") or NEVER_MARKED)
         earlier.check_decisions()
         secret, last = course_secret(ledger, out, secret, practice), earlier.marking
         course = course or _read(given, Memory(out, last, ledger), changed_settings, is_for_practice(secret))
@@ -192,7 +193,7 @@ def _begin(earlier: ResultsFolder, course: _Course, built: Assignment) -> Markin
         bases=with_bases(ledger, last, earlier.decisions).bases,
         rubric_out_of=rubric_out_of | last.rubric_out_of,
     )
-    ledger.keep_begun(marking)
+    ledger.markings["begun"] = marking  # in case a first marking is interrupted
     return marking
 
 

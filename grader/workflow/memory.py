@@ -7,7 +7,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from grader.assignments import DEFAULT_ASSIGNMENT
@@ -67,25 +67,19 @@ class Memory:
 
     def read(self, source: Path, given: Options, files: tuple[str, ...], settings: Settings) -> Intake:
         """Read the class, with the worksheet or gradebook that was given, or else the remembered one."""
+        read = partial(read_class, source, files, self.folder, documents=settings.documents)
         rows = list(self._class_list())
         if given.worksheet or given.gradebook or not rows or is_pulled(source) or not source.exists():
-            return read_class(
-                source, files, self.folder, given.worksheet, given.gradebook, settings.documents
-            )
-        path, is_moodle = (
-            _scratch() / "from the last marking",
-            self.last.uploads["platform"] == Platform.MOODLE,
-        )
+            return read(given.worksheet, given.gradebook)
+        path = _scratch() / "from the last marking"
         with path.open("w", encoding="utf-8-sig", newline="") as file:
             csv.writer(file).writerows(rows)
-        worksheet, gradebook = (path, None) if is_moodle else (None, path)
+        is_moodle = self.last.uploads["platform"] == Platform.MOODLE
         try:
-            intake = read_class(source, files, self.folder, worksheet, gradebook, settings.documents)
+            intake = read(worksheet=path) if is_moodle else read(gradebook=path)
         except SetupError as error:
-            cause = str(error).replace(str(path), path.name)
-            raise SetupError(
-                f"{cause}\nIf this is another class or assignment, choose another --out."
-            ) from None
+            hint = "If this is another class or assignment, choose another --out."
+            raise SetupError(f"{error}\n{hint}".replace(str(path), path.name)) from None
         if is_moodle and self.last.entries:
             return replace(intake, submissions=list(self._doubting_newer_work(intake.submissions, settings)))
         return intake
@@ -99,10 +93,8 @@ class Memory:
             raise SetupError(
                 f"This change needs the submissions, which are not where {self.folder} last read them."
             )
-        spool, submissions = Spool(), []
-        for entry in self.last.entries:
-            files = SpooledFiles(spool, self.ledger.as_downloaded(entry))
-            submissions.append(replace(entry.original, files=files))
+        spool, stored = Spool(), self.ledger.as_downloaded
+        submissions = [replace(e.original, files=SpooledFiles(spool, stored(e))) for e in self.last.entries]
         return Intake(submissions, [], self.last.uploads)
 
     def _class_list(self) -> Iterator[list[str]]:

@@ -52,7 +52,7 @@ def remark(
 def go_back_to_download(marked: ResultsFolder, entry: Entry, jobs: int, progress: Progress) -> list[str]:
     """Take back a student's resubmission."""
     with marking_alone(marked):
-        marked.ledger.keep_resubmission(entry.submission.id, None)
+        marked.ledger.resubmissions[entry.submission.id] = None
     return remark(marked, entry, None, jobs, progress)
 
 
@@ -69,10 +69,10 @@ def take_from_copy(marked: ResultsFolder, copy: ResultsFolder, jobs: int, progre
         for entry in marked.marking.entries:
             id = entry.submission.id
             sent = resubmissions.in_force(copy.ledger, theirs[id]) if id in theirs else None
-            if sent and not marked.ledger.resubmission(id):
+            if sent and not marked.ledger.resubmissions.get(id):
                 documents = {name: copy.ledger.document(key) for name, key in sent.documents.items()}
                 marked.ledger.keep_work(copy.ledger.files(sent.work) | documents)
-                marked.ledger.keep_resubmission(id, sent)
+                marked.ledger.resubmissions[id] = sent
                 resubmitted.append(entry)
     for entry in resubmitted:
         remark(marked, entry, None, jobs, progress)

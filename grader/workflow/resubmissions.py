@@ -17,7 +17,7 @@ from grader.workflow.platforms import read_class
 
 def in_force(ledger: Ledger, entry: Entry) -> Resubmission | None:
     """The student's resubmission, unless the download has changed since it was given."""
-    sent = ledger.resubmission(entry.submission.id)
+    sent = ledger.resubmissions.get(entry.submission.id)
     if not sent or sent.replaces != entry.downloaded:
         return None
     documents = sent.replaces_documents, entry.downloaded_documents
@@ -28,7 +28,7 @@ def with_resubmission(ledger: Ledger, entry: Entry) -> Entry:
     """Swap in any resubmission. If the download has changed since, ask which should count."""
     original, sent = entry.original, in_force(ledger, entry)
     if not sent:
-        old = ledger.resubmission(original.id)
+        old = ledger.resubmissions.get(original.id)
         if old and not (old.work == entry.work and old.documents.items() <= entry.documents.items()):
             question = (
                 "Files were given to `pacgrade remark`, and the download has changed since. The download was "
@@ -62,7 +62,7 @@ def take(ledger: Ledger, entry: Entry, new: Submission, expected: tuple[str, ...
     )
     documents = (last.documents if last else {}) | documents
     sent = Resubmission(work, entry.downloaded, findings, documents, entry.downloaded_documents)
-    ledger.keep_resubmission(entry.submission.id, sent)
+    ledger.resubmissions[entry.submission.id] = sent
 
 
 def read_one(path: Path, expected: tuple[str, ...], out: Path, documents: list[str] | None) -> Submission:

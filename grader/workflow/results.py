@@ -26,6 +26,7 @@ from grader.marking.slips import charge_for_slips
 from grader.marking.store.ledger import Basis, Entry, Ledger, Marking
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
+from grader.student.core.hashing import digest
 from grader.workflow.practice import as_practice
 
 CONFLICT = "conflict"
@@ -35,7 +36,7 @@ _NOTHING_SENT = Verdict([Finding("no-submission", "Nothing was submitted.", cost
 def jobs_of(ledger: Ledger, entry: Entry, decisions: Decisions) -> tuple[dict[str, str], str | None]:
     """The jobs that count for a student, and their edition if it is not the class's."""
     for choice in decisions.in_force(entry.submission.id, EditionChoice):
-        if jobs := ledger.edition(entry.work, choice.assignment):
+        if jobs := ledger.editions.get(digest(entry.work, choice.assignment)):
             return entry.jobs | jobs, choice.assignment
     return entry.jobs, None
 
@@ -50,7 +51,7 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
     result = override_problems(_as_judged(ledger, marking, entry, decisions), decisions, marking, entry)
     result = add_comments(one_item_for_edition(result), decisions.in_force(id, Comment))
     result = apply_policy(result, entry.submission, marking.settings, adjustments)
-    resubmitted = list(filter(ledger.resubmission, entry.former_ids))
+    resubmitted = list(filter(ledger.resubmissions.get, entry.former_ids))
     doubts = list(left_behind(entry, decisions, resubmitted))
     result = override_total(replace(result, review=[*result.review, *doubts]), decisions, marking, entry)
     result = adjust_total(result, adjustments)
@@ -69,7 +70,7 @@ def result_of(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisio
     is_waiting = any(item.code == UNMARKED for item in review)
     result = replace(result, total=None if is_waiting else result.total, review=review)
     for choice in decisions.in_force(id, EditionChoice):  # This is last, so that no decision can close it.
-        if choice.assignment != marking.assignment and not ledger.edition(entry.work, choice.assignment):
+        if choice.assignment not in (marking.assignment, jobs_of(ledger, entry, decisions)[1]):
             return awaiting_edition(result, choice.assignment)
     return result
 
@@ -86,7 +87,7 @@ def _as_judged(ledger: Ledger, marking: Marking, entry: Entry, decisions: Decisi
         note = Finding("edition", f"Your work was marked as the edition that it was written for, {edition}.")
         submission = replace(submission, findings=(*submission.findings, note))
     for problem in marking.problems:
-        verdict = ledger.verdict_of(jobs[problem.id]) if problem.id in jobs else _NOTHING_SENT
+        verdict = ledger.verdicts[jobs[problem.id]] if problem.id in jobs else _NOTHING_SENT
         verdict = ask_if_passed_at_home(verdict, problem.id, submission)
         verdict = charge_for_slips(verdict, marking.settings.slips.cost)
         verdicts.append((replace(problem, title=verdict.title or problem.title), verdict))

@@ -57,11 +57,11 @@ class Marker:
                 replace(entry, submission=Submission("", ""), jobs={}),
             )
             self.judge(edition, [other], limits_here(self.marked.marking.settings), {})
-            self.marked.ledger.keep_edition(entry.work, edition.name, other.jobs)
+            self.marked.ledger.editions[digest(entry.work, edition.name)] = other.jobs
 
     def _is_settled(self, job: str, limits: Limits) -> bool:
         """It is not if the code crashed, and a Python has since been installed on which it might not."""
-        if not (verdict := self.marked.ledger.verdict(job)) or not verdict.marked:
+        if not (verdict := self.marked.ledger.verdicts.get(job)) or not verdict.marked:
             return False
         return not verdict.pythons_tried or set(pythons_to_try(limits)) <= set(verdict.pythons_tried)
 

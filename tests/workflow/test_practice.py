@@ -99,3 +99,14 @@ def test_it_gives_the_cause_and_the_line_but_never_the_edit(tmp_path):
         kinds = {part["kind"] for each in practice["findings"] for part in each["parts"]}
         assert "place" in kinds and "diff" not in kinds
         assert not any(each["edits"] for each in practice["findings"])
+
+
+@pytest.mark.slow
+def test_a_labs_code_never_runs_beside_the_model_answer(tmp_path):
+    files = {
+        "p1.py": "def is_winning(heaps):\n    return 'mine'\n",
+        "p2.py": "import p1\ndef choose_move(*_):\n    raise ValueError(f'Got {p1.is_winning((1,))}')\n",
+    }
+    for kind, seen in (("final", "Got True"), ("practice", "Got mine")):
+        done("mark", write(tmp_path / "s", files), "--assignment", NIM, "--out", tmp_path / kind, f"--{kind}")
+        assert seen in feedback(tmp_path / kind, "s")

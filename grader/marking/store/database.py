@@ -8,8 +8,9 @@ import threading
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from pydantic import TypeAdapter
 
@@ -35,6 +36,7 @@ _SIGNS_OF_DAMAGE = (
 )
 
 Value = TypeVar("Value")
+_adapter: Any = cache(TypeAdapter)
 
 
 class Store:
@@ -95,21 +97,14 @@ class Store:
         finally:
             self._database.rollback()
 
-    def get(self, kind: str, key: str, shape: TypeAdapter[Value]) -> Value | None:
-        data = self.get_bytes(kind, key)
-        return None if data is None else shape.validate_python(json.loads(data, object_hook=upgraded))
-
-    def put(self, kind: str, key: str, shape: TypeAdapter[Value], value: Value) -> None:
-        self.put_bytes(kind, key, json.dumps(shape.dump_python(value)).encode())
-
-    def get_bytes(self, kind: str, key: str) -> bytes | None:
+    def get(self, kind: str, key: str) -> bytes | None:
         rows = self._execute("SELECT CAST(data AS BLOB) FROM items WHERE kind = ? AND key = ?", kind, key)
         try:
             return zlib.decompress(rows[0][0] or b"") if rows else None
         except zlib.error:
             raise self.damaged(f"a record of the kind '{printable(str(kind))}' fails its checksum") from None
 
-    def put_bytes(self, kind: str, key: str, data: bytes) -> None:
+    def put(self, kind: str, key: str, data: bytes) -> None:
         self._execute("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", kind, key, zlib.compress(data))
 
     def delete(self, kind: str, key: str) -> None:
@@ -126,7 +121,7 @@ class Store:
     def check_records(self) -> None:
         """Read every record. Raises Damaged."""
         for kind, key in self.records():
-            self.get_bytes(kind, key)
+            self.get(kind, key)
 
     def copy_to(self, path: Path) -> None:
         """Replace another file with this store, in one step. Raises Damaged rather than copy damage."""
@@ -144,6 +139,11 @@ class Store:
 
     def has(self, kind: str, key: str) -> bool:
         return bool(self._execute("SELECT 1 FROM items WHERE kind = ? AND key = ?", kind, key))
+
+    def present(self, kind: str, value: Value | None) -> Value:
+        if value is None:
+            raise self.damaged(f"a record of the kind '{kind}' is missing")
+        return value
 
     def damaged(self, how: str) -> Damaged:
         return Damaged(
@@ -175,6 +175,29 @@ class Store:
             f"{self._path}: {error}. If the disk is full, make room and give the same command "
             "again: finished work is kept."
         )
+
+
+class Records(Generic[Value]):
+    """A store's records of one kind, as JSON. One that is asked for with [] must be there.
+
+    The keys in a record are the names of its class's fields. So a field that is added needs a default, and
+    one that is renamed needs its old name as an alias.
+    """
+
+    def __init__(self, store: Store, kind: str, shape: type[Value]) -> None:
+        self._store, self._kind = store, kind
+        self._shape: TypeAdapter[Value] = _adapter(shape)
+
+    def get(self, key: str) -> Value | None:
+        data = json.loads(self._store.get(self._kind, key) or "null", object_hook=upgraded)
+        return None if data is None else self._shape.validate_python(data)
+
+    def __getitem__(self, key: str) -> Value:
+        return self._store.present(self._kind, self.get(key))
+
+    def __setitem__(self, key: str, value: Value | None) -> None:
+        data = None if value is None else self._shape.dump_python(value)
+        self._store.put(self._kind, key, json.dumps(data).encode())
 
 
 def is_results_folder(folder: Path) -> bool:

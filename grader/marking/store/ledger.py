@@ -5,20 +5,16 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import TypeAdapter
+from typing import Any
 
 from grader.marking.calls import Calls, listed
 from grader.marking.judging.assignment import MarkedProblem
 from grader.marking.settings import HandMarkedPart, RubricItem, Settings
-from grader.marking.store.database import BACKUP, FILE, Store
+from grader.marking.store.database import BACKUP, FILE, Records, Store
 from grader.marking.submission import Submission
 from grader.marking.verdict import ProblemHeading, Verdict
 from grader.student.core.finding import Finding
 from grader.student.core.hashing import digest
-
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -132,39 +128,32 @@ class Resubmission:
     replaces_documents: dict[str, str] | None = None
 
 
-# A record's keys are the names of its class's fields. So a field that is added needs a default, and one that
-# is renamed needs its old name as an alias.
-_VERDICT, _MARKING = TypeAdapter(Verdict), TypeAdapter(Marking)
-_RESUBMISSION: TypeAdapter[Resubmission | None] = TypeAdapter(Resubmission | None)
-_TEXT, _NOTES = TypeAdapter(str), TypeAdapter(list[str])
-_BY_NAME: TypeAdapter[dict[str, str]] = TypeAdapter(dict[str, str])
-_CALLS: TypeAdapter[Calls] = TypeAdapter(Calls)
-
-
 class Ledger:
     """Puts each kind of record into the store, and gets it back."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
-        self.together = store.together
+        self._store, self.together = store, store.together
+        self.verdicts = Records(store, "verdict", Verdict)  # by job
+        self.editions = Records(store, "edition", dict[str, str])  # jobs, by a digest of work and edition
+        self.resubmissions = Records(store, "resubmission", Resubmission)  # by student
+        self.markings = Records(store, "marking", Marking)  # the "latest", and one "begun" with no entries
+        self._secret, self._files = Records(store, "secret", str), Records(store, "files", dict[str, str])
+        self._notes, self._calls = Records(store, "notes", list[str]), Records(store, "calls", Calls)
 
     def keep_secret(self, secret: str) -> None:
-        self._store.put("secret", "", _TEXT, secret)
+        self._secret[""] = secret
 
     def secret(self) -> str | None:
-        return self._store.get("secret", "", _TEXT)
+        return self._secret.get("")
 
     def keep_files(self, files: dict[str, bytes]) -> str:
         """Store a student's files, and return the digest that names them, which is called `work`."""
-        work = digest(files)
-        if not self._store.has("files", work):
-            texts = {name: data.decode("latin-1") for name, data in files.items()}
-            self._store.put("files", work, _BY_NAME, texts)
+        if not self._store.has("files", work := digest(files)):
+            self._files[work] = {name: data.decode("latin-1") for name, data in files.items()}
         return work
 
     def files(self, work: str) -> dict[str, bytes]:
-        texts = self._require("files", self._store.get("files", work, _BY_NAME))
-        return {name: text.encode("latin-1") for name, text in texts.items()}
+        return {name: text.encode("latin-1") for name, text in self._files[work].items()}
 
     def keep_work(self, files: Mapping[str, bytes]) -> tuple[str, dict[str, str]]:
         """Store a submission, and return its `work` and the key of each document.
@@ -175,11 +164,11 @@ class Ledger:
         keys = {name: digest(data) for name, data in documents.items()}
         for name, key in keys.items():
             if not self._store.has("document", key):
-                self._store.put_bytes("document", key, documents[name])
+                self._store.put("document", key, documents[name])
         return self.keep_files({name: files[name] for name in files if name not in documents}), keys
 
     def document(self, key: str) -> bytes:
-        return self._require("document", self._store.get_bytes("document", key))
+        return self._store.present("document", self._store.get("document", key))
 
     def as_downloaded(self, entry: Entry) -> dict[str, bytes]:
         """A student's code and documents, without any resubmission."""
@@ -191,56 +180,27 @@ class Ledger:
         documents = map(self.document, entry.documents.values())
         return {*self.as_downloaded(entry).values(), *self.files(entry.work).values(), *documents}
 
-    def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
-        self._store.put("edition", digest(work, edition), _BY_NAME, jobs)
-
-    def edition(self, work: str, edition: str) -> dict[str, str] | None:
-        """The jobs in which these files were marked as another edition."""
-        return self._store.get("edition", digest(work, edition), _BY_NAME)
-
     def notes(self, problem: MarkedProblem) -> list[str]:
         """The notes on a problem's set-up. A new problem is prepared now, so that its faults show early."""
-        if (notes := self._store.get("notes", problem.fingerprint, _NOTES)) is None:
-            self._store.put("notes", problem.fingerprint, _NOTES, notes := list(problem.prepared.notes))
-        return notes
+        if self._notes.get(problem.fingerprint) is None:
+            self._notes[problem.fingerprint] = list(problem.prepared.notes)
+        return self._notes[problem.fingerprint]
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
         with self.together():
-            self._store.put("calls", key, _CALLS, calls)
-            self._store.put("verdict", key, _VERDICT, verdict)
-
-    def verdict(self, key: str) -> Verdict | None:
-        return self._store.get("verdict", key, _VERDICT)
-
-    def verdict_of(self, job: str) -> Verdict:
-        """The verdict of a job that a marking names, and that must therefore be there."""
-        return self._require("verdict", self.verdict(job))
+            self._calls[key], self.verdicts[key] = calls, verdict
 
     def calls(self, key: str) -> Calls:
-        stored = self._require("calls", self._store.get("calls", key, _CALLS)) if key else []
-        return list(map(listed, stored))
+        return list(map(listed, self._calls[key])) if key else []
 
     def keep_marking(self, marking: Marking) -> None:
-        self._store.put("marking", "latest", _MARKING, marking)
+        self.markings["latest"] = marking
 
     def marking(self) -> Marking | None:
-        return self._store.get("marking", "latest", _MARKING)
-
-    def keep_begun(self, marking: Marking) -> None:
-        """Store the options of a first marking, with no entries yet, in case it is interrupted."""
-        self._store.put("marking", "begun", _MARKING, marking)
-
-    def begun(self) -> Marking | None:
-        return self._store.get("marking", "begun", _MARKING)
+        return self.markings.get("latest")
 
     def marking_revision(self) -> object:
         return self._store.revision("marking", "latest")
-
-    def keep_resubmission(self, student_id: str, resubmission: Resubmission | None) -> None:
-        self._store.put("resubmission", student_id, _RESUBMISSION, resubmission)
-
-    def resubmission(self, student_id: str) -> Resubmission | None:
-        return self._store.get("resubmission", student_id, _RESUBMISSION)
 
     def keep_only(self, marking: Marking, editions: Collection[str]) -> None:
         """Store a marking, and erase every record that it does not need.
@@ -258,21 +218,17 @@ class Ledger:
     def _needed_by(self, marking: Marking, editions: Collection[str]) -> Iterator[tuple[str, str]]:
         yield "files", marking.materials
         for id in (*marking.left, *(entry.submission.id for entry in marking.entries)):
-            if sent := self.resubmission(id):
+            if sent := self.resubmissions.get(id):
                 yield from (("resubmission", id), ("files", sent.work))
                 yield from (("document", key) for key in sent.documents.values())
         for entry in marking.entries:
             yield from (("files", entry.work), ("files", entry.downloaded))
             documents = *entry.documents.values(), *(entry.downloaded_documents or {}).values()
             yield from (("document", key) for key in documents)
-            yield from (("edition", digest(entry.work, name)) for name in editions)
-            for jobs in (entry.jobs, *(self.edition(entry.work, name) or {} for name in editions)):
+            keys = [digest(entry.work, name) for name in editions]
+            yield from (("edition", key) for key in keys)
+            for jobs in (entry.jobs, *filter(None, map(self.editions.get, keys))):
                 yield from ((kind, job) for kind in ("verdict", "calls") for job in jobs.values())
 
     def back_up(self, folder: Path) -> None:
         self._store.copy_to(folder / BACKUP / FILE)
-
-    def _require(self, kind: str, value: Value | None) -> Value:
-        if value is None:
-            raise self._store.damaged(f"a record of the kind '{kind}' is missing")
-        return value

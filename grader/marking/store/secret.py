@@ -1,6 +1,5 @@
 """A folder's secret, which draws its hidden cases. It never changes, so all students meet the same ones."""
 
-import re
 import secrets
 from pathlib import Path
 
@@ -8,12 +7,8 @@ from grader.marking.errors import SetupError
 from grader.marking.store.database import PRIVATE, SECRET_FILE, was_marked
 from grader.marking.store.ledger import Ledger
 from grader.marking.writing import write_atomically
+from grader.student.core.hashing import is_for_practice
 from grader.student.text import read_text
-
-
-def is_for_practice(secret: str) -> bool:
-    """The secret's form says which kind of round it is for, so no secret can serve both."""
-    return bool(re.fullmatch("practice-[0-9a-f]{32}", secret))
 
 
 def course_secret(ledger: Ledger, folder: Path, given: str | None, practice: bool | None) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import json
 import random
+import re
 
 
 def derive_seed(secret: str, *labels: object) -> int:
@@ -16,6 +17,11 @@ def derive_seed(secret: str, *labels: object) -> int:
 
 def derive_rng(secret: str, *labels: object) -> random.Random:
     return random.Random(derive_seed(secret, *labels))
+
+
+def is_for_practice(secret: str) -> bool:
+    """Whether a secret is that of a practice round. Its form says so, and none can serve both kinds."""
+    return bool(re.fullmatch("practice-[0-9a-f]{32}", secret))
 
 
 def digest(*parts: object) -> str:
