@@ -49,7 +49,7 @@ ONLY_PARSED = {
     r"python -m (benchmarks|labs.fuzzy.train)": "It takes minutes.",
 }
 # Of these, only the shell's syntax is checked.
-NOT_OURS = r"python3 run\.py test|pip |uv |dask |ssh |chgrp |read .*curl "
+NOT_OURS = r"python3 run\.py test|pip |uv |dask |ssh |chgrp |export |read .*curl "
 
 
 def relative(path):
