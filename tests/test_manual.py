@@ -1,5 +1,6 @@
 """The manual, the labs' pages and the handouts: their links lead somewhere, and their commands work."""
 
+import compileall
 import os
 import re
 import runpy
@@ -273,6 +274,7 @@ def test_a_term_by_the_guide_and_then_the_pages_that_need_a_marked_class(tmp_pat
 @pytest.mark.slow
 def test_the_other_pages_in_a_kit_that_holds_the_model_answer(tmp_path):
     write(tmp_path, find_assignment("pacman").kit_files(None) | model_answer())
+    compileall.compile_dir(tmp_path / "grader", quiet=1)  # or each command would compile it again
     for name in ("examples", "solutions"):
         shutil.copytree(ROOT / name, tmp_path / name)
     export = [["Student", "ID", "Pac-Man (7)"], ["Points Possible", "", "20"], ["Placeholder, Ann", "11", ""]]
