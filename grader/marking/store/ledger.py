@@ -1,7 +1,7 @@
 """The kinds of record in the store: the secret, files, verdicts and the latest marking."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter
 
 from grader.marking.calls import Calls, listed
+from grader.marking.judging.assignment import MarkedProblem
 from grader.marking.settings import HandMarkedPart, RubricItem, Settings
 from grader.marking.store.database import BACKUP, FILE, Store
 from grader.marking.submission import Submission
@@ -58,9 +59,7 @@ class Marking:
     uploads: dict[str, Any] = field(default_factory=dict)
     python: str = ""  # the version that ran the code, but where a verdict names another
     source: str = ""  # the whole path from which the class was read
-    left: dict[str, str] = field(
-        default_factory=dict
-    )  # the downloaded work of each id that has left the class
+    left: dict[str, str] = field(default_factory=dict)  # the downloaded work of each id that has left
     materials: str = ""  # names a stored copy of the course's own cases, or its own lab
     changed_settings: bool = False  # the settings are meant to differ from those of the class's kit
     bases: dict[str, Basis] = field(default_factory=dict)  # of the decisions that record none, by key
@@ -187,6 +186,11 @@ class Ledger:
         documents = entry.documents if entry.downloaded_documents is None else entry.downloaded_documents
         return self.files(entry.downloaded) | {name: self.document(key) for name, key in documents.items()}
 
+    def all_files(self, entry: Entry) -> set[bytes]:
+        """The contents of a student's code and documents, both as downloaded and as marked."""
+        documents = map(self.document, entry.documents.values())
+        return {*self.as_downloaded(entry).values(), *self.files(entry.work).values(), *documents}
+
     def keep_edition(self, work: str, edition: str, jobs: dict[str, str]) -> None:
         self._store.put("edition", digest(work, edition), _BY_NAME, jobs)
 
@@ -194,11 +198,11 @@ class Ledger:
         """The jobs in which these files were marked as another edition."""
         return self._store.get("edition", digest(work, edition), _BY_NAME)
 
-    def keep_notes(self, fingerprint: str, notes: list[str]) -> None:
-        self._store.put("notes", fingerprint, _NOTES, notes)
-
-    def notes(self, fingerprint: str) -> list[str] | None:
-        return self._store.get("notes", fingerprint, _NOTES)
+    def notes(self, problem: MarkedProblem) -> list[str]:
+        """The notes on a problem's set-up. A new problem is prepared now, so that its faults show early."""
+        if (notes := self._store.get("notes", problem.fingerprint, _NOTES)) is None:
+            self._store.put("notes", problem.fingerprint, _NOTES, notes := list(problem.prepared.notes))
+        return notes
 
     def keep_job(self, key: str, verdict: Verdict, calls: Calls) -> None:
         with self.together():
@@ -237,6 +241,33 @@ class Ledger:
 
     def resubmission(self, student_id: str) -> Resubmission | None:
         return self._store.get("resubmission", student_id, _RESUBMISSION)
+
+    def keep_only(self, marking: Marking, editions: Collection[str]) -> None:
+        """Store a marking, and erase every record that it does not need.
+
+        Nothing says whose an earlier upload was, so only this is sure to leave none of an erased student's.
+        """
+        needed = {("secret", ""), ("marking", "latest"), *self._needed_by(marking, editions)}
+        with self.together():
+            self.keep_marking(marking)
+            for kind, key in self._store.records() - needed:
+                if kind != "notes":  # These are about the cases.
+                    self._store.delete(kind, key)
+        self._store.compact()
+
+    def _needed_by(self, marking: Marking, editions: Collection[str]) -> Iterator[tuple[str, str]]:
+        yield "files", marking.materials
+        for id in (*marking.left, *(entry.submission.id for entry in marking.entries)):
+            if sent := self.resubmission(id):
+                yield from (("resubmission", id), ("files", sent.work))
+                yield from (("document", key) for key in sent.documents.values())
+        for entry in marking.entries:
+            yield from (("files", entry.work), ("files", entry.downloaded))
+            documents = *entry.documents.values(), *(entry.downloaded_documents or {}).values()
+            yield from (("document", key) for key in documents)
+            yield from (("edition", digest(entry.work, name)) for name in editions)
+            for jobs in (entry.jobs, *(self.edition(entry.work, name) or {} for name in editions)):
+                yield from ((kind, job) for kind in ("verdict", "calls") for job in jobs.values())
 
     def back_up(self, folder: Path) -> None:
         self._store.copy_to(folder / BACKUP / FILE)
