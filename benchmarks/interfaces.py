@@ -34,8 +34,9 @@ from tests.fixtures.page_samples import SMALL_GAME, long_game
 # A step is an input and what to do in a copy of it. Of commands joined by &&, only the last is timed.
 # An input is a kit, "ASSIGNMENT starters" or "ASSIGNMENT model", or else a marked "class SIZE".
 Step = tuple[str, str]
-Rows = dict[str, tuple[Step, ...]]  # the small step and the large, or one if there is no input to vary
+Rows = dict[str, tuple[Step, ...]]  # the small step and the large, or the large one alone
 
+_BARE = "no input", "python -c pass"
 SMALL, LARGE = "class 7", "class 500"
 _ENOUGH_SECONDS, _MOST_RUNS, _REQUESTS = 1, 5, 20
 _SETTINGS = '[[part]]\nid = "report"\ntitle = "Report"\npoints = 10\nfiles = ["report.md"]\n'
@@ -93,9 +94,7 @@ def _pacmans_rows() -> Rows:
 
 def _class_rows() -> Rows:
     commands = {
-        "mark": f"{_MARK} new",
         "mark-again": f"{_MARK} results",
-        "practice": f"{_MARK} new --practice",
         "review": "pacgrade review results",
         "override": _OVERRIDE,
         "adjust": "pacgrade adjust results s1 --extension 2 --reason Illness.",
@@ -120,6 +119,7 @@ def _class_rows() -> Rows:
     }
     questions = "pacgrade questions results --out questions"  # which runs each student's code
     rows: Rows = {name: ((SMALL, command), (LARGE, command)) for name, command in commands.items()}
+    rows |= {"mark": ((LARGE, f"{_MARK} new"),), "practice": ((LARGE, f"{_MARK} new --practice"),)}
     return rows | {"questions": ((SMALL, questions), ("class 28", questions))}
 
 
@@ -139,6 +139,7 @@ class Checkout:
 
     def __init__(self, source: Path, scratch: Path) -> None:
         self._scratch, self._here = scratch, scratch / "here"
+        self._made: set[str] = set()
         self._code = shutil.copytree(source, scratch / "code", ignore=shutil.ignore_patterns(".*"))
         self._environment = {name: value for name, value in environ.items() if not name.startswith("PYTHON")}
         self._run(f"python -m compileall -q {self._code}/grader {self._code}/labs", scratch)
@@ -184,13 +185,14 @@ class Checkout:
     def _input(self, name: str) -> Path:
         folder, (kind, which) = self._scratch / name.replace(" ", "-"), name.split()
         if not folder.exists():
-            draft = Path(tempfile.mkdtemp(dir=self._scratch))
-            (draft / "course.toml").write_text(_SETTINGS)
+            write_submission(folder, {"course.toml": _SETTINGS})
             if kind == "class":
-                self._mark_class(draft, int(which))
-            else:
-                self._make_kit(draft, kind, which == "model")
-            draft.rename(folder)
+                self._mark_class(folder, int(which))
+            elif kind != "no":
+                self._make_kit(folder, kind, which == "model")
+            self._made.add(name)
+        if name not in self._made:
+            raise Failed(f"Its input, {name}, could not be made.")
         return folder
 
     def _make_kit(self, folder: Path, assignment: str, is_solved: bool) -> None:
@@ -284,9 +286,7 @@ def _cell(step: Step, ours: Checkout, other: Checkout | None) -> str:
     """The two of a ratio are timed in turn, so that a change in the machine's load affects both alike."""
     seconds = ours.seconds(step)
     try:
-        ratio = seconds / (
-            other.seconds(step) if other else ours.seconds(("pacman starters", "python -c pass"))
-        )
+        ratio = seconds / (other.seconds(step) if other else ours.seconds(_BARE))
     except Failed:  # it has no such command
         return f"{seconds:.3f} | "
     return f"{seconds:.3f} | {ratio:,.2f}"
@@ -308,7 +308,8 @@ def main() -> int:
         print("| Name | Small: CPU s | Ratio | Large: CPU s | Ratio |\n|---|--:|--:|--:|--:|")
         for row in (row for row in rows if any(fnmatch(row, name) for name in arguments.names or "*")):
             try:
-                print(f"| {row} | {' | '.join(_cell(step, ours, other) for step in rows[row])} |", flush=True)
+                cells = [" | ", *(_cell(step, ours, other) for step in rows[row])][-2:]
+                print(f"| {row} | {' | '.join(cells)} |", flush=True)
             except Failed as error:
                 failures += 1
                 print(f"{row} failed. {error}", file=sys.stderr, flush=True)
