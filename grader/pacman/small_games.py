@@ -27,7 +27,7 @@ def small_games(link: SteppedLink, settings: Settings, rng: Random) -> Iterator[
         layout = _small_layout(rng, is_stuck=ghosts > 1).under(variant)
         call = Referee(link, variant, spec.signature, "").request(layout, rng.getrandbits(32), _SECONDS, k)
         setting = f"Your {spec.id}.py starts a game on this board{f' with k = {k}' * spec.signature.k}."
-        setting += f" Ghost {layout.actors[1]} is stuck.\n" if ghosts > 1 else "\n"
+        setting += f" By the rules, ghost {layout.actors[1]} is stuck.\n" if ghosts > 1 else "\n"
         yield Run(link, partial(Link.call, link, call), "\n    ".join([setting, *layout.rows]))
 
 

@@ -1,26 +1,23 @@
 """The kinds of question, and the choice of one student's.
 
 Some give a board, and follow the game from its start until chance has a part. The others give one call of a
-function, with its variables and what each of its own calls returns.
+function, with its variables and what each of its own calls returns. None quotes code or offers a choice,
+because either lets it be answered without the code.
 """
 
 import ast
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from random import Random
 
 from grader.questions.runs import NUMBER, Called, Run
-from grader.repair.expressions import propose
-from grader.repair.kinds import COPY
-from grader.repair.source import Candidate, edited_files
 from grader.student.runner.stepping import MOST_STEPS
 from grader.student.text import printable
 
 FEWEST, USUAL = 4, 5
-_CALLS_ASKED, _MOST_LINES_FOLLOWED, _DEEPEST, _CALLS_TRIED, _EDITS_TRIED = 4, 120, 7, 3, 10
+_CALLS_ASKED, _MOST_LINES_FOLLOWED, _DEEPEST, _CALLS_TRIED, _MOST_PLACES = 4, 120, 7, 12, 6
+_CHANGES = [("+", "-"), ("-", "+"), ("*", "+"), ("<", ">"), (">", "<"), ("==", "!="), ("min(", "max(")]
 # A good answer is hard to guess, and is a little ASCII with no object or backtick in it.
 _GOOD_ANSWER = re.compile(r"(?!(None|True|False|-?([01]|inf|500)|\W*)$)[ -;=-_a-~]{1,40}$")
 _CACHED = rb"cache.*\s*def %b\("  # A cache answers some calls in the function's place.
@@ -33,130 +30,125 @@ class Interviewer:
 
     def __init__(self, runs: list[Run], rng: Random) -> None:
         self._runs, self._rng = runs, rng
-        self._used: set[object] = set()  # boards, functions and lines, so that no question answers another
+        self._used: set[object] = set()  # boards, functions and texts, so that no question answers another
         self.listing: set[tuple[str, int, str]] = set()  # the lines that the questions need
 
     def questions(self) -> list[dict[str, str]]:
-        spare = [self.value, self.descent, self.first_value] * 2 + [self.variable, self.count] * FEWEST
+        spare = [self.change, self.value, self.first_value] * 2 + [self.count] * FEWEST
         kinds = [self.descent, self.first_value, self.step, self.change, self.value, *spare]
         found = ((kind.__name__, *question) for kind in kinds for question in islice(kind(), 1))
         return [{"kind": kind, "text": text, "answer": answer} for kind, text, answer in islice(found, USUAL)]
 
     def descent(self) -> Found:
         """Follow a search down its first line of play, which shows where turns pass and rounds end."""
-        for run in (run for run in self._runs if run.link not in self._used):
+        for run in self._runs:
             calls = [call for call in run.certain if call.name in run.search and call.callers][:_CALLS_ASKED]
             if calls[2:] and not any(re.search(_CACHED % c.name.encode(), c.source.text) for c in calls):
-                names = " or ".join(f"`{name}`" for name in dict.fromkeys(call.name for call in calls))
-                asked = f"Follow the first {len(calls)} calls of {names}. From which line is each one made?"
+                names = " and ".join(f"`{name}`" for name in dict.fromkeys(call.name for call in calls))
+                names += ", counted together" if " and " in names else ""
+                asked = f"Take the first {len(calls)} calls of {names}. Which line makes each call?"
                 answer = f"Lines {_listed([*call.callers.values()][-1] for call in calls)}."
                 counts = {name: [call.counters.get(name) for call in calls] for name in calls[0].counters}
                 for name in [n for n, each in counts.items() if None not in each and len(set(each)) > 1][:1]:
                     asked += f" What is `{printable(name)}` at the start of each?"
                     answer += f" `{printable(name)}` is {_listed(counts[name])}."
-                yield self._on_board(run, calls[-1], asked, run, run.link), answer
+                yield self._take(f"{run.setting}\n\n{asked}", run.calls[: calls[-1].number + 1], run), answer
 
     def first_value(self) -> Found:
         """The first value of the function that does most arithmetic, which is mostly the evaluation."""
         for run in (run for run in self._runs if run not in self._used):
-            firsts = {call.name: call for call in reversed(run.certain)}.values()
-            for call in sorted(filter(partial(self._is_own_work, run), firsts), key=lambda call: -call.sums):
+            firsts = {call.name: call for call in reversed(run.certain) if call.name not in run.search}
+            for call in sorted(firsts.values(), key=lambda call: -call.sums):
                 within = [call, *(each for each in run.calls if call.number in each.callers)]
                 is_near = len(call.callers) < _DEEPEST and within[-1].number < len(run.certain)
-                if is_near and sum(len(each.lines) for each in within) <= _MOST_LINES_FOLLOWED:
-                    asked = f"What does `{call.name}` return, the first time that it is called?"
-                    yield self._on_board(run, within[-1], asked, run, _topic(run, call)), call.result
-
-    def count(self) -> Found:
-        """Even code that has no functions of its own, or soon crashes, can be asked this."""
-        for run in self._rng.sample(self._runs, len(self._runs)):
-            for call in (c for c in run.certain if not c.callers and (c.result or c.certain < len(c.lines))):
-                source, counts = call.source, Counter(call.lines[: call.certain])
-                simple = source.every(ast.Assign, ast.AugAssign, ast.Expr)
-                lines = [node.lineno for node in simple if not re.search(r"\n|\bfor\b", source.code(node))]
-                self._rng.shuffle(lines)
-                by_count = {counts[line]: line for line in lines if 0 < counts[line] <= MOST_STEPS}
-                lines = sorted(by_count.values())[-3:]
-                asked = f"how many times does each of these lines of {call.file} run: {_listed(lines)}?"
-                if lines[1:] and asked not in self._used:
-                    text = self._on_board(run, call, f"Before anything is chosen at random, {asked}", asked)
-                    yield text, _listed(map(counts.get, lines))
+                is_short = sum(len(each.lines) for each in within) <= _MOST_LINES_FOLLOWED
+                if is_near and is_short and _is_worked_out(run, call) and _topic(run, call) not in self._used:
+                    text = f"{run.setting}\n\nWhat does the first call of `{call.name}` return?"
+                    shown = run.calls[: within[-1].number + 1]
+                    yield self._take(text, shown, run, _topic(run, call), call.name), call.result
 
     def step(self) -> Found:
         """One call of a search, which makes its own value from the values of its moves."""
-        for run, call, given in self._small_calls(lambda r, c: c.name in r.search and self._is_new(r, c)):
-            if sum(run.calls[at].name in run.search for at in call.made) > 1:
-                asked = f"{given}\n\nAt which line does it return, and what does it return?"
-                yield self._in_call(run, call, asked), f"Line {call.lines[-1]}: {call.result}"
+        for run, call, given in self._small_calls():
+            deeper = [at for at in call.made if run.calls[at].name in run.search]
+            if call.name in run.search and deeper[1:] and _GOOD_ANSWER.match(call.result):
+                text = f"{given}\n\nAt which line does it return, and what does it return?"
+                yield self._take(text, [call], _topic(run, call)), f"Line {call.lines[-1]}: {call.result}"
 
     def value(self) -> Found:
-        for run, call, given in self._small_calls(self._is_own_work):
-            if not _is_in(call.result, given):
-                yield self._in_call(run, call, f"{given}\n\nWhat does it return?"), call.result
-
-    def variable(self) -> Found:
-        """For a function that only changes things, or that only says yes or no."""
-        for run, call, given in self._small_calls(lambda run, call: True):
-            for name, _, value in (each.partition(" = ") for each in call.seen[-1][::-1]):
-                asked = f"{given}\n\nWhat is `{printable(name)}` at its end?"
-                if _GOOD_ANSWER.match(value) and not _is_in(value, given + call.code):
-                    self._used.add(run)
-                    yield self._in_call(run, call, asked), value
+        for run, call, given in self._small_calls():
+            is_given = re.search(rf"(?<![\w.-]){re.escape(call.result)}(?![\w.])", given)
+            if _is_worked_out(run, call) and not is_given:
+                text = f"{given}\n\nWhat does it return?"
+                yield self._take(text, [call], _topic(run, call), call.name), call.result
 
     def change(self) -> Found:
-        """Each change that is offered was run, and no two give values that are near each other."""
-        tiers = (self._small_calls(is_wanted) for is_wanted in (self._is_own_work, self._is_new))
-        for run, call, given in (each for tier in tiers for each in islice(tier, _CALLS_TRIED)):
-            calling = {run.calls[at].callers[call.number] for at in call.made}
-            lines = [{(call.file, line)} for line in set(call.lines) - calling]
-            edits = [edit for edit in propose(call.source) if edit.lines in lines and edit.kind != COPY]
-            found: dict[str, tuple[str, Candidate]] = {}
-            for edit in self._rng.sample(edits, len(edits))[:_EDITS_TRIED]:
-                again = run.record(call.number, edited_files([edit]))
-                if again[call.number :] and again[call.number].given(again) == given:
-                    value = printable(again[call.number].result, 40)
-                    found.setdefault(NUMBER.sub(lambda n: f"{float(n[0]):.1f}", value), (value, edit))
-            if len(offered := dict(zip("ABCD", found.values(), strict=False))) == 4:
-                right = self._rng.choice([at for at, (value, _) in offered.items() if value != call.result])
-                asked = f"{given}\n\nWhich one of these changes makes it return `{offered[right][0]}`?\n"
-                for at, change in ((at, edit.changes[0]) for at, (_, edit) in offered.items()):
-                    asked += f"\n    {at}. Line {change.line} becomes: {printable(change.new.strip())}"
-                yield self._in_call(run, call, asked), right
+        """The change is tried wherever it fits. No other line gives a value near the one that is stated."""
+        calls = (each for each in self._small_calls() if _GOOD_ANSWER.match(each[1].result))
+        for run, call, given in islice(calls, _CALLS_TRIED):
+            for old, new in self._rng.sample(_CHANGES, len(_CHANGES)):
+                edits = list(call.changed(old, new))
+                if not 1 < len(dict(edits)) <= len(edits) <= _MOST_PLACES:
+                    continue
+                tried = [(line, run.record(call.number, edited)) for line, edited in edits]
+                values = [(line, again, again[call.number]) for line, again in tried if again[call.number :]]
+                for line, again, same in self._rng.sample(values, len(values)):
+                    others = [call.result, *(each.result for at, _, each in values if at != line)]
+                    is_alone = _rough(same.result) not in map(_rough, others)
+                    if is_alone and _GOOD_ANSWER.match(same.result) and same.given(again) == given:
+                        text = f"{given}\n\nWe changed one `{old}` in it into `{new}`. Now it returns "
+                        text += f"`{same.result}`. Which line did we change?"
+                        yield self._take(text, [call], _topic(run, call), call.name), f"Line {line}"
 
-    def _small_calls(self, is_wanted: Callable[[Run, Called], bool]) -> Iterator[tuple[Run, Called, str]]:
-        """The calls that can be done by hand, with what is given. More arithmetic tends to come first."""
+    def count(self) -> Found:
+        """Even code that has no functions of its own, or soon crashes, can be asked this."""
+        for run, call, given in self._small_calls():
+            for asked, answer in self._counted(call, call.lines):
+                text = f"{given}\n\nIn this call, {asked}"
+                yield self._take(text, [call], _topic(run, call), call.name), answer
+        for run in self._rng.sample(self._runs, len(self._runs)):
+            for call in (c for c in run.certain if not c.callers and (c.result or c.certain < len(c.lines))):
+                for asked, answer in self._counted(call, call.lines[: call.certain]):
+                    text = f"{run.setting}\n\nThe file has no last newline. Before any random move, {asked}"
+                    if text not in self._used:
+                        yield self._take(text, [call], text), answer
+
+    def _counted(self, call: Called, lines_run: list[int]) -> Found:
+        """Choose two or three simple lines that run different numbers of times."""
+        simple = call.source.every(ast.Assign, ast.AugAssign, ast.Expr, ast.Return)
+        lines = [node.lineno for node in simple if node.end_lineno == node.lineno in lines_run]
+        lines = [n for n in lines if not re.search(rb"\b(for|if|elif|while)\b", call.source.lines[n - 1])]
+        by_count = {lines_run.count(line): line for line in self._rng.sample(lines, len(lines))}
+        if (chosen := sorted(line for count, line in by_count.items() if count <= MOST_STEPS)[-3:])[1:]:
+            asked = f"how many times does each of these lines of {call.file} run: {_listed(chosen)}?"
+            yield asked, _listed(map(lines_run.count, chosen))
+
+    def _small_calls(self) -> Iterator[tuple[Run, Called, str]]:
+        """The calls that can be done by hand, with what is given. New names come first, then more sums."""
         runs = (run for run in self._runs if run not in self._used)
-        calls = [(run, call) for run in runs for call in run.calls if call.seen and is_wanted(run, call)]
-        for run, call in sorted(calls, key=lambda each: -each[1].sums * self._rng.uniform(1, 3)):
-            if given := call.given(run.calls):
-                yield run, call, given
+        calls = [(run, c) for run in runs for c in run.calls if c.seen and _topic(run, c) not in self._used]
+        calls.sort(key=lambda each: (each[1].name in self._used, -each[1].sums * self._rng.uniform(1, 3)))
+        return ((run, call, given) for run, call in calls if (given := call.given(run.calls)))
 
-    def _is_own_work(self, run: Run, call: Called) -> bool:
-        """In a game whose rules everybody knows, only a number that is worked out is the student's own."""
-        return (not run.setting or call.sums > 1) and self._is_new(run, call)
-
-    def _is_new(self, run: Run, call: Called) -> bool:
-        is_formula = run.setting and len(set(call.lines)) < 3  # such as a distance, the same for everybody
-        return not (is_formula or _topic(run, call) in self._used) and bool(_GOOD_ANSWER.match(call.result))
-
-    def _on_board(self, run: Run, last: Called, asked: str, *used: object) -> str:
+    def _take(self, text: str, shown: list[Called], *used: object) -> str:
         self._used.update(used)
-        self.listing.update(*map(Called.listing, run.calls[: last.number + 1]))
-        return f"{run.setting}\n\n{asked}"
-
-    def _in_call(self, run: Run, call: Called, text: str) -> str:
-        self._used.add(_topic(run, call))
-        self.listing |= call.listing()
+        self.listing.update(*map(Called.listing, shown))
         return text
+
+
+def _is_worked_out(run: Run, call: Called) -> bool:
+    """In a game whose rules everybody knows, only a number that takes several lines is the student's own."""
+    is_own = not run.setting or (call.sums > 1 and len(set(call.lines)) > 2)
+    return is_own and bool(_GOOD_ANSWER.match(call.result))
 
 
 def _topic(run: Run, call: Called) -> object:
     """A lab has few functions, so each way through one counts apart."""
-    return (call.file, call.name) if run.setting else (call.file, *sorted(set(call.lines)))
+    return (call.file, call.name) if run.setting else (call.file, *call.lines)
 
 
-def _is_in(answer: str, text: str) -> bool:
-    return bool(re.search(rf"(?<![\w.-]){re.escape(answer)}(?![\w.])", text))
+def _rough(value: str) -> str:
+    return NUMBER.sub(lambda number: f"{float(number[0]):.1f}", value)
 
 
 def _listed(numbers: Iterable[object]) -> str:

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -36,7 +36,7 @@ class Called:
     counters: dict[str, int]  # its arguments that are small whole numbers
     lines: list[int]  # that it ran, in order. A 0 is an exception
     certain: int  # how many of those ran before chance had a part in the game
-    seen: list[list[str]]  # its variables: at its start, before and after each call that it made, at its end
+    seen: list[list[str]]  # its variables: at its start, then before and after each call that it made
     result: str = ""  # empty if the run ended first
     source: Any = None  # the file, which the parent adds
 
@@ -60,11 +60,21 @@ class Called:
             results = ", then ".join(each.result for each in made if each.name == name)
             given.append(f"{name}(...) returns {results}" if name in self.code else UNKNOWN)
         is_small = len(self.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
-        is_known = all(self.lines) and UNKNOWN not in "".join(given) and self.seen[1:-1:2] == self.seen[2::2]
+        is_known = all(self.lines) and UNKNOWN not in "".join(given) and self.seen[1::2] == self.seen[2::2]
         if not (self.result and is_small and is_known and self.is_by_hand()) or _NOT_GIVEN.search(self.code):
             return ""
         listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
         return f"Your `{self.name}` in {printable(self.file)} is called, with these values:\n{listed}"
+
+    def changed(self, old: str, new: str) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each place where `old` stands in a line that it ran: the line, and the file with `new` there."""
+        for line in sorted(set(self.lines)):
+            for found in re.finditer(re.escape(old.encode()), self.source.lines[line - 1].split(b"#")[0]):
+                start = self.source.line_start(line) + found.start()
+                yield (
+                    line,
+                    {self.file: self.source.patched([(start, start + len(old), new.encode())]).decode()},
+                )
 
     def listing(self) -> set[tuple[str, int, str]]:
         """Its function, and its file's constants. Of a long function, only the parts that ran."""

@@ -50,7 +50,7 @@ def asked(kind, source):
 
 def test_a_search_is_followed_down_its_first_line_of_play():
     text, answer = asked("descent", SEARCH)
-    assert "first 4 calls of `search`" in text
+    assert "first 4 calls of `search`." in text
     assert answer == "Lines 14, 11, 11, 11. `depth` is 2, 1, 0, 0."
 
 
@@ -67,19 +67,21 @@ def test_a_step_of_a_search_is_given_what_its_own_calls_return():
     assert answer == f"Line 12: {first}"
 
 
-def test_only_the_change_that_is_named_gives_the_value():
-    text, answer = asked("change", SEARCH)
-    total, wanted = int(text.split("total = ")[1].split()[0]), float(text.split("`")[3])
-    values = {}
-    for option in text.split("\n")[-4:]:
-        letter, _, number, _, code = option.split(maxsplit=4)
-        lines, names = SEARCH.split("\n"), {}
-        lines[int(number) - 1] = f"    {code}"
-        exec("\n".join(lines), names)
-        values[letter[0]] = names["evaluate"](total)
-    assert [letter for letter, value in values.items() if value == pytest.approx(wanted, abs=0.01)] == [
-        answer
-    ]
+def test_a_changed_line_is_the_only_one_that_gives_the_value():
+    text, answer = asked("change", SEARCH.replace("total - 1", "total + 1"))
+    total, (_, _, _, old, _, new, _, value, _) = int(text.split("total = ")[1].split()[0]), text.split("`")
+    values = {
+        ("+", "-", "Line 4"): total * 3 + (total - 1) * 2,
+        ("+", "-", "Line 5"): total * 3 - (total + 1) * 2,
+        ("*", "+", "Line 3"): total + 3 + (total + 1) * 2,
+        ("*", "+", "Line 5"): total * 3 + (total + 1) + 2,
+    }
+    assert [key for key in values if key[0] == old and values[key] == int(value)] == [(old, new, answer)]
+
+
+def test_a_change_is_not_asked_if_two_lines_would_give_the_same():
+    source = "def work(n):\n    n = n + 5\n    n = n + 5\n    return n\n"
+    assert asked("change", f"{source}def play(numbers):\n    return str(work(30))") is None
 
 
 def test_code_with_no_functions_that_soon_crashes_is_still_asked_about():
@@ -144,8 +146,12 @@ def test_a_search_with_a_cache_is_not_followed_since_the_cache_hides_calls():
     assert asked("descent", source.replace("def evaluate", "@functools.cache\ndef evaluate"))
 
 
-def test_of_a_function_that_says_yes_or_no_a_variable_is_asked():
-    source = "def is_odd(box):\n    total = sum(box)\n    return total % 2 == 1\n"
-    text, answer = asked("variable", f"{source}def play(numbers):\n    return is_odd((sum(numbers),) * 3)")
-    assert text.endswith("box = (11, 11, 11)\n\nWhat is `total` at its end?")
-    assert answer == "33"
+def test_of_a_function_that_says_yes_or_no_the_lines_are_counted():
+    source = (
+        "def is_odd(box):\n    for n in box:\n        if n > 4:\n            last = n\n    return last % 2\n"
+    )
+    text, answer = asked("count", f"{source}def play(numbers):\n    return is_odd(numbers * 3)")
+    assert text.endswith(
+        "[4, 7, 4, 7, 4, 7]\n\nIn this call, how many times does each of these lines of p1.py run: 4, 5?"
+    )
+    assert answer == "3, 1"

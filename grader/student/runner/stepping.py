@@ -53,7 +53,6 @@ class Stepper:
             call["lines"].append(frame.f_lineno if event == "line" else 0)
             call["certain"] += self._is_certain
         else:
-            self._look()
             self._running.pop()
             if call["name"] == "__init__":
                 result = frame.f_locals.get("self")
