@@ -84,7 +84,7 @@ def ask_if_passed_at_home(verdict: Verdict, problem: str, submission: Submission
         return verdict
     worst = max(findings, key=lambda finding: (finding.review, finding.cost))
     question = (
-        f"Their zip says that this problem passed `check`, on Python {trial[0]} ({trial[1]}). "
+        f"Their zip says that this problem passed `pack`, on Python {trial[0]} ({trial[1]}). "
         f"Marked as it stands on Python {verdict.python}, it lost {min(1, lost):.0%}.\n"
     ) + (worst.question or "Is that the code's fault, or the machine's?")
     return replace(verdict, findings=[replace(f, question=question) if f is worst else f for f in findings])

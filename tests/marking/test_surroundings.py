@@ -99,10 +99,10 @@ def test_a_problem_that_passed_in_pack_and_fails_at_marking_goes_to_review(tmp_p
         assert student["total"] == 0
         return " ".join(item["message"] for item in student["review"])
 
-    assert "this problem passed `check`, on Python 3." in review()
+    assert "this problem passed `pack`, on Python 3." in review()
     with zipfile.ZipFile(tmp_path / "submission.zip", "a") as archive:
         archive.comment = b"pacgrade kit " + json.dumps({"trial": "<b> linux p1"}).encode()
-    assert "passed `check`" not in review()
+    assert "passed `pack`" not in review()
 
 
 @pytest.mark.parametrize(
