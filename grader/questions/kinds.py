@@ -30,18 +30,23 @@ class Interviewer:
 
     def __init__(self, runs: list[Run], rng: Random) -> None:
         self._runs, self._rng = runs, rng
-        self._used: set[object] = set()  # boards, functions and texts, so that no question answers another
+        self._used: set[object] = set()  # boards and functions, so that no question answers another
         self.listing: set[tuple[str, int, str]] = set()  # the lines that the questions need
 
     def questions(self) -> list[dict[str, str]]:
-        spare = [self.change, self.value, self.first_value] * 2 + [self.count] * FEWEST
+        spare = [self.change, self.value, self.first_value] * 2 + [self.descent, self.count, self.count]
         kinds = [self.descent, self.first_value, self.step, self.change, self.value, *spare]
-        found = ((kind.__name__, *question) for kind in kinds for question in islice(kind(), 1))
-        return [{"kind": kind, "text": text, "answer": answer} for kind, text, answer in islice(found, USUAL)]
+        chosen: dict[str, dict[str, str]] = {}
+        for wanted in (USUAL, FEWEST, FEWEST, FEWEST):
+            for kind in kinds:
+                for text, answer in islice(kind(), 1) if len(chosen) < wanted else ():
+                    chosen[text] = {"kind": kind.__name__, "text": text, "answer": answer}
+            self._used.clear()  # If there is little code, it is asked about again, with other values.
+        return list(chosen.values())
 
     def descent(self) -> Found:
         """Follow a search down its first line of play, which shows where turns pass and rounds end."""
-        for run in self._runs:
+        for run in (run for run in self._runs if run.link not in self._used):
             calls = [call for call in run.certain if call.name in run.search and call.callers][:_CALLS_ASKED]
             if calls[2:] and not any(re.search(_CACHED % c.name.encode(), c.source.text) for c in calls):
                 names = " and ".join(f"`{name}`" for name in dict.fromkeys(call.name for call in calls))
@@ -52,7 +57,8 @@ class Interviewer:
                 for name in [n for n, each in counts.items() if None not in each and len(set(each)) > 1][:1]:
                     asked += f" What is `{printable(name)}` at the start of each?"
                     answer += f" `{printable(name)}` is {_listed(counts[name])}."
-                yield self._take(f"{run.setting}\n\n{asked}", run.calls[: calls[-1].number + 1], run), answer
+                shown = run.calls[: calls[-1].number + 1]
+                yield self._take(f"{run.setting}\n\n{asked}", shown, run, run.link), answer
 
     def first_value(self) -> Found:
         """The first value of the function that does most arithmetic, which is mostly the evaluation."""
@@ -84,8 +90,9 @@ class Interviewer:
 
     def change(self) -> Found:
         """The change is tried wherever it fits. No other line gives a value near the one that is stated."""
-        calls = (each for each in self._small_calls() if _GOOD_ANSWER.match(each[1].result))
-        for run, call, given in islice(calls, _CALLS_TRIED):
+        good = (each for each in self._small_calls() if _GOOD_ANSWER.match(each[1].result))
+        calls = {_topic(run, call): (run, call, given) for run, call, given in good}
+        for run, call, given in islice(calls.values(), _CALLS_TRIED):
             for old, new in self._rng.sample(_CHANGES, len(_CHANGES)):
                 edits = list(call.changed(old, new))
                 if not 1 < len(dict(edits)) <= len(edits) <= _MOST_PLACES:
@@ -110,8 +117,7 @@ class Interviewer:
             for call in (c for c in run.certain if not c.callers and (c.result or c.certain < len(c.lines))):
                 for asked, answer in self._counted(call, call.lines[: call.certain]):
                     text = f"{run.setting}\n\nThe file has no last newline. Before any random move, {asked}"
-                    if text not in self._used:
-                        yield self._take(text, [call], text), answer
+                    yield self._take(text, [call]), answer
 
     def _counted(self, call: Called, lines_run: list[int]) -> Found:
         """Choose two or three simple lines that run different numbers of times."""

@@ -41,12 +41,7 @@ def made(results, folder):
 
 @pytest.mark.slow
 def test_each_student_gets_their_own_repeatable_sheet_without_answers(tmp_path):
-    twins = {
-        "parse.py": FILES["parse.py"],
-        "p1.py": CODE,
-        "p3.py": CODE.replace("single_ghost", "multiple_ghosts"),
-    }
-    for name, files in {"ann": twins, "bo": twins, "cy": {"p1.py": "def (:"}}.items():
+    for name, files in {"ann": FILES, "bo": FILES, "cy": {"p1.py": "def (:"}}.items():
         write(tmp_path / "class" / name, files)
     results, folder = tmp_path / "results", tmp_path / "sheets"
     done("mark", tmp_path / "class", "--out", results, "--secret", "s", "--only", "p1", "--jobs", 1)

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from pydantic import ValidationError
 
 from grader.marking.limits import Limits
 from grader.questions.kinds import Interviewer
@@ -155,3 +156,9 @@ def test_of_a_function_that_says_yes_or_no_the_lines_are_counted():
         "[4, 7, 4, 7, 4, 7]\n\nIn this call, how many times does each of these lines of p1.py run: 4, 5?"
     )
     assert answer == "3, 1"
+
+
+def test_a_record_that_the_code_has_tampered_with_is_refused():
+    source = "import sys\ndef play(numbers):\n    sys.gettrace().__self__.calls.append('x')\n"
+    with interviewer(source) as each, pytest.raises(ValidationError):
+        each.questions()
