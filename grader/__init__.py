@@ -25,7 +25,7 @@ def grade(
 def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
     """`python p1.py CASE`"""
     put_standard_modules_first()
-    from grader.student.tutor.arguments import read_arguments
+    from grader.student.tutor.starters import read_arguments
 
     (test_case_id,) = read_arguments("CASES", example="-6")
     grade(problem_id, test_case_id, play, parse)

@@ -10,7 +10,7 @@ from grader.pacman.course import example
 from grader.pacman.course.model import starters
 from grader.student.home.check import check
 from grader.student.home.sources import read_submission, source_warnings
-from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.mistakes import Mistake
 from grader.student.pacman.outcome import Ending, Outcome, judge_game
 from grader.student.text import read_files
 from grader.student.tutor.plan import pacman_kit
@@ -45,10 +45,10 @@ def test_a_fresh_clone_checks_its_blank_starters():
 @pytest.mark.parametrize(
     ("problem", "files", "says"),
     [
-        ("p1", submission_with(TranscriptMistake.FINAL_NEWLINE), "a newline after the WIN line"),
-        ("p1", submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "passed 6 of 6 public"),
+        ("p1", submission_with(Mistake.FINAL_NEWLINE), "a newline after the WIN line"),
+        ("p1", submission_with(Mistake.DRAW_WHEN_STUCK), "passed 6 of 6 public"),
         ("p1", model_with("p1.py", "return transcript\n", "verbose\n    return transcript\n"), "as a global"),
-        ("p3", submission_with(TranscriptMistake.STUCK_LINE), "PARTLY"),
+        ("p3", submission_with(Mistake.STUCK_LINE), "PARTLY"),
         ("p3", model_with("p3.py", "return transcript\n", "return xrange(1)\n"), "That is Python 2"),
         ("p4", model_with("p4.py", "pacman=reflex_move", "pacman=parse.random_move"), "Full marks need"),
         (
@@ -164,7 +164,7 @@ def test_an_old_python_is_told_the_version_in_one_line():
 
 
 def test_a_public_case_that_earns_nothing_is_not_in_feedback():
-    findings = mark(submission_with(TranscriptMistake.DRAW_WHEN_STUCK), "p1").problems["p1"].findings
+    findings = mark(submission_with(Mistake.DRAW_WHEN_STUCK), "p1").problems["p1"].findings
     assert [finding.code for finding in findings] == ["cases-passed"]
 
 

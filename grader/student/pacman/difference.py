@@ -29,10 +29,7 @@ class Difference:
     @property
     def wrong_lines(self) -> tuple[str | None, str | None]:
         """The first expected line that differs, and the actual one. None is past the end of a transcript."""
-        wanted, given = (
-            lines[self.line] if lines[self.line :] else None for lines in (self.expected, self.actual)
-        )
-        return wanted, given
+        return next(iter(self.expected[self.line :]), None), next(iter(self.actual[self.line :]), None)
 
     def headline(self) -> str:
         if self.part == "ending":
@@ -58,12 +55,9 @@ class Difference:
             rows = side_by_side(columns[1:])
         marked = [("> " if number == self.line + 1 else "  ") + row for number, row in enumerate(rows)]
         marked = _shorten(marked, keep=self.line + 1)
-        key = (
-            [words("(~ stands for a space at the end of a line)")]
-            if "~" in "".join(expected + actual)
-            else []
-        )
-        return [words(self.headline()), picture("\n".join(row.rstrip() for row in marked)), *key]
+        parts = [words(self.headline()), picture("\n".join(row.rstrip() for row in marked))]
+        has_spaces = "~" in "".join(expected + actual)
+        return [*parts, words("(~ stands for a space at the end of a line)")] if has_spaces else parts
 
 
 def first_difference(expected: str, actual: str, variant: Variant = CLASSIC) -> Difference:
@@ -110,9 +104,8 @@ def _part_at(lines: list[str], index: int, variant: Variant) -> str:
         return "ending"
     if variant.turn_start.match(lines[index]):
         return "move"
-    return {variant.score_word: "score", variant.result_word: "result"}.get(
-        lines[index].split(":")[0], "board"
-    )
+    by_word = {variant.score_word: "score", variant.result_word: "result"}
+    return by_word.get(lines[index].split(":")[0], "board")
 
 
 def _visible(line: str) -> str:

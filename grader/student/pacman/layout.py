@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -32,15 +32,9 @@ class Layout:
     @cached_property
     def exits(self) -> dict[Cell, dict[str, Cell]]:
         """For each cell that is not a wall: where each move that no wall blocks leads, alphabetically."""
-        wall, steps = self.variant.wall, self.variant.steps.items()
-        floor = [(r, c) for r, row in enumerate(self.rows) for c, mark in enumerate(row) if mark != wall]
-        known = set(floor)
-        return {
-            (r, c): {
-                move: (r + down, c + right) for move, (down, right) in steps if (r + down, c + right) in known
-            }
-            for r, c in floor
-        }
+        floor = {cell: mark for cell, mark in marks_on(self.rows).items() if mark != self.variant.wall}
+        neighbours = self.variant.neighbours
+        return {cell: {move: end for move, end in neighbours(cell).items() if end in floor} for cell in floor}
 
     @cached_property
     def text(self) -> str:
@@ -69,12 +63,16 @@ class Layout:
         return self if variant == self.variant else replace(self, rows=rows, variant=variant)
 
 
+def marks_on(rows: Iterable[str]) -> dict[Cell, str]:
+    return {(r, c): mark for r, row in enumerate(rows) for c, mark in enumerate(row)}
+
+
 def manhattan(a: Cell, b: Cell) -> int:
     return abs(a[0] - b[0]) + abs(a[1] - b[1])
 
 
 def read_layout(path: str, variant: Variant = CLASSIC) -> Layout:
-    """Read a .prob file. Raises LayoutError if it cannot be read or played."""
+    """Read a .prob file, as in read_layout("test_cases/p1/1.prob"). Raises LayoutError for a bad one."""
     try:
         with open(path, "rb") as file:
             data = file.read(_MOST_BYTES + 1)
@@ -95,7 +93,10 @@ def layout_of(rows: Iterable[str], seed: int = UNSEEDED) -> Layout:
 
 
 def parse_layout(text: str, source: str = "layout", variant: Variant = CLASSIC) -> Layout:
-    """Read a layout, ignoring blank lines and trailing spaces. Raises LayoutError if it cannot be played."""
+    """Read a layout, ignoring blank lines and trailing spaces. Raises LayoutError if it cannot be played.
+
+    For example: parse_layout("seed: 1\\n%%%%%\\n%P.W%\\n%%%%%").food == {(1, 2)}
+    """
     lines = _numbered_lines(text)
     if not lines:
         raise LayoutError(f"{source}: the file is empty")
@@ -108,45 +109,37 @@ def parse_layout(text: str, source: str = "layout", variant: Variant = CLASSIC) 
     rows = tuple(line for _, line in lines[1:])
     if (squares := sum(map(len, rows))) > MOST_SQUARES:
         raise _too_large(source, f"the board has {squares:,} squares")
-
-    def refuse(cell: Cell, cause: str) -> LayoutError:
-        return LayoutError(f"{locate(text, source, cell)}: {cause}")
-
-    actors: dict[str, Cell] = {}
-    food = set()
-    for r, row in enumerate(rows):
-        for c, mark in enumerate(row):
-            if mark in actors:
-                raise refuse((r, c), f"a second {mark}")
-            if mark in variant.actors:
-                actors[mark] = (r, c)
-            elif mark == variant.food:
-                food.add((r, c))
-            elif mark not in (variant.wall, " "):
-                known = " ".join(variant.wall + variant.actors + variant.food)
-                raise refuse((r, c), f"unknown character {mark!r}; use {known} and spaces")
-    for earlier, later in zip(variant.ghosts, variant.ghosts[1:]):
-        if later in actors and earlier not in actors:
-            raise refuse(
-                actors[later], f"ghost {later} without ghost {earlier}; add them in alphabetical order"
-            )
-    for is_present, what in (
-        (variant.pacman in actors, f"Pac-Man ({variant.pacman})"),
-        (variant.ghosts[0] in actors, f"ghost ({variant.ghosts[0]})"),
-        (food, f"food ({variant.food})"),
-    ):
-        if not is_present:
-            raise refuse((0, 0), f"the board that starts here has no {what}")
-
-    ghosts = tuple(actors[name] for name in variant.ghosts if name in actors)
-    layout = Layout(seed, rows, actors[variant.pacman], ghosts, frozenset(food), variant)
-    for r, c in sorted(reachable(layout, actors.values())):
-        neighbours = variant.neighbours((r, c)).values()
-        if not all(0 <= row < len(rows) and 0 <= column < len(rows[row]) for row, column in neighbours):
-            raise refuse((r, c), "a hole in the outer wall")
-    if not layout.exits[layout.pacman]:
-        raise refuse(layout.pacman, "Pac-Man is walled in and has no move")
+    marks = marks_on(rows)
+    for cell, cause in _wrong_marks(marks, variant):
+        raise LayoutError(f"{locate(text, source, cell)}: {cause}")
+    cells = {mark: cell for cell, mark in marks.items()}
+    pacman, *ghosts = (cells[name] for name in variant.actors if name in cells)
+    food = frozenset(cell for cell, mark in marks.items() if mark == variant.food)
+    layout = Layout(seed, rows, pacman, tuple(ghosts), food, variant)
+    for cell in sorted(reachable(layout, [pacman, *ghosts])):
+        if not all(each in marks for each in variant.neighbours(cell).values()):
+            raise LayoutError(f"{locate(text, source, cell)}: a hole in the outer wall")
+    if not layout.exits[pacman]:
+        raise LayoutError(f"{locate(text, source, pacman)}: Pac-Man is walled in and has no move")
     return layout
+
+
+def _wrong_marks(marks: Mapping[Cell, str], variant: Variant) -> Iterator[tuple[Cell, str]]:
+    """What is on the board and should not be, and then what is missing."""
+    known = variant.wall + variant.actors + variant.food
+    seen: dict[str, Cell] = {}
+    for cell, mark in marks.items():
+        if mark in seen and mark in variant.actors:
+            yield cell, f"a second {mark}"
+        if mark not in f"{known} ":
+            yield cell, f"unknown character {mark!r}; use {' '.join(known)} and spaces"
+        seen[mark] = cell
+    for earlier, later in zip(variant.ghosts, variant.ghosts[1:]):
+        if later in seen and earlier not in seen:
+            yield seen[later], f"ghost {later} without ghost {earlier}; add them in alphabetical order"
+    for mark, what in ((variant.pacman, "Pac-Man"), (variant.ghosts[0], "ghost"), (variant.food, "food")):
+        if mark not in seen:
+            yield (0, 0), f"the board that starts here has no {what} ({mark})"
 
 
 def locate(text: str, source: str, cell: Cell = (-1, 0)) -> str:

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from grader.student.pacman.layout import Layout
 from grader.student.pacman.variant import STAY, Cell, Variant
@@ -24,6 +25,11 @@ _ORDER = "Pac-Man goes first, then the ghosts in alphabetical order, then Pac-Ma
 _NO_WAITING = "Nobody may wait. Only a ghost with no legal move stays where it is."
 _WALLS = "Nobody can move into a wall."
 _ONE_GHOST_A_CELL = "Ghosts cannot share a cell."
+_ILLEGAL = {
+    "wait": ("did not move.", _NO_WAITING),
+    "wall": ("moved {} into a wall.", _WALLS),
+    "onto": ("moved {} onto another ghost.", _ONE_GHOST_A_CELL),
+}
 
 REMEDIES = {
     WINNING: "Remember any food that a ghost stands on. When you test for a win, count that food too.",
@@ -37,26 +43,25 @@ REMEDIES = {
 }
 
 
-@dataclass(frozen=True)
-class RuleBreak:
+class RuleBreak(NamedTuple):
     turn: int
     cause: str
-    board: str  # before that turn
     rule: str
-    wrong_word: str  # of its move line
+    wrong_word: str = ""  # of its move line
 
 
-@dataclass(frozen=True)
+@dataclass
 class CheckedGame:
-    moves: tuple[str, ...]  # the legal ones, one per turn; '' for a stuck ghost
-    winner: str | None  # None if the moves stop before the game ends
-    rule_break: RuleBreak | None
-    cells: tuple[Cell, ...]  # where everyone stands after the legal moves, in turn order
-    food: frozenset[Cell]
-    unwritten: tuple[int, ...]  # the turns of stuck ghosts that have no line, counted from 0
+    """A game as far as its moves are legal."""
+
+    cells: list[Cell]  # where everyone stands, in turn order
+    food: set[Cell]
+    moves: list[str] = field(default_factory=list)  # one for each turn; STAY for a stuck ghost
+    unwritten: list[int] = field(default_factory=list)  # the turns of stuck ghosts with no line, from 0
+    winner: str | None = None
+    rule_break: RuleBreak | None = None
 
     def draw(self, layout: Layout) -> str:
-        """The board after the legal moves."""
         return layout.draw(self.cells[0], self.cells[1:], self.food)
 
     def is_lost(self, layout: Layout) -> bool:
@@ -72,76 +77,48 @@ class CheckedGame:
             return WINNING
         return _GUARDED_FOOD if self.cells[0] in self.food else _CAPTURE
 
+    def play(self, layout: Layout, actor: str, move: str) -> RuleBreak | None:
+        """Make a move, unless it breaks a rule. With no actor, it is by whoever is due."""
+        names, variant = layout.actors, layout.variant
+        if self.winner:
+            who = name_of(actor, variant) if actor else "Someone"
+            return self._broken(f"{who} moved, but Pac-Man was already caught.", self.ending_rule)
+        while actor != names[due := len(self.moves) % len(names)] and not self._open_moves(layout, due):
+            self.unwritten.append(len(self.moves))  # A stuck ghost's line is often left out.
+            self.moves.append(STAY)
+        if actor and actor != names[due]:
+            cause = f"{name_of(actor, variant)} moved, but it was {names[due]}'s turn."
+            return self._broken(f"{cause} The order is {', '.join(names)}.", _ORDER, actor)
+        target = layout.exits[self.cells[due]].get(move)
+        is_taken = target in self.cells
+        if (is_taken or not target) and move not in ((options := self._open_moves(layout, due)) or [STAY]):
+            deed, rule = _ILLEGAL["onto" if target else "wall" if move else "wait"]
+            legal = f"The legal moves were: {', '.join(options) or 'none'}."
+            return self._broken(f"{name_of(names[due], variant)} {deed.format(move)} {legal}", rule, move)
+        self.moves.append(move)
+        self.cells[due] = target or self.cells[due]
+        if not is_taken:  # If it is, and the move is legal, then Pac-Man and a ghost have met.
+            self.food.discard(self.cells[0])
+        self.winner = "Ghost" if is_taken else None if self.food else "Pacman"
+        return None
+
+    def _open_moves(self, layout: Layout, actor: int) -> list[str]:
+        taken = self.cells[1:] if actor else []
+        return [move for move, cell in layout.exits[self.cells[actor]].items() if cell not in taken]
+
+    def _broken(self, cause: str, rule: str, wrong_word: str = "") -> RuleBreak:
+        return RuleBreak(len(self.moves) + 1, cause, rule, wrong_word)
+
 
 def check_moves(layout: Layout, transcript: str | Sequence[str]) -> CheckedGame:
-    """Check a transcript, or a list of the moves alone, each of which is then by whoever is due."""
-    names = layout.actors
-    pacman, ghosts = names[0], names[1:]
-    cells = dict(zip(names, (layout.pacman, *layout.ghosts)))
-    food = set(layout.food)
-    moves: list[str] = []
-    unwritten: list[int] = []
-    winner = None
-
-    def open_moves(name: str) -> list[str]:
-        taken = [] if name == pacman else [cells[ghost] for ghost in ghosts]
-        return [move for move, cell in layout.exits[cells[name]].items() if cell not in taken]
-
-    def result(winner: str | None, rule_break: RuleBreak | None = None) -> CheckedGame:
-        return CheckedGame(
-            tuple(moves), winner, rule_break, tuple(cells.values()), frozenset(food), tuple(unwritten)
-        )
-
-    def broken(cause: str, rule: str, wrong_word: str = "") -> CheckedGame:
-        return result(winner, RuleBreak(len(moves) + 1, cause, result(winner).draw(layout), rule, wrong_word))
-
-    variant = layout.variant
-    if isinstance(transcript, str):
-        written = variant.read_moves(transcript)
-    else:
-        written = (("", move) for move in map(variant.read_move, transcript) if move)
-    for actor, move in written:
-        if winner:  # what follows a win is ignored, so this is a loss
-            cause = (
-                f"{name_of(actor, variant) if actor else 'Someone'} moved, but Pac-Man was already caught."
-            )
-            return broken(cause, result(winner).ending_rule)
-        due = names[len(moves) % len(names)]
-        while actor != due and not open_moves(due):  # a stuck ghost's line is often left out
-            unwritten.append(len(moves))
-            moves.append(STAY)
-            due = names[len(moves) % len(names)]
-        if actor and actor != due:
-            cause = (
-                f"{name_of(actor, variant)} moved, but it was {due}'s turn. The order is {', '.join(names)}."
-            )
-            return broken(cause, _ORDER, actor)
-        target = layout.exits[cells[due]].get(move)
-        is_taken = target in cells.values()
-        if not target or is_taken:
-            options = open_moves(due)
-            if move not in (options or [STAY]):
-                deed, rule = _describe_illegal(move, blocked_by_wall=not target)
-                legal = f"The legal moves were: {', '.join(options) or 'none'}."
-                return broken(f"{name_of(due, variant)} {deed} {legal}", rule, move)
-        moves.append(move)
-        cells[due] = target or cells[due]
-        if is_taken:  # and the move is legal, so Pac-Man and a ghost have met
-            winner = "Ghost"
-            continue
-        food.discard(cells[pacman])
-        if not food:
-            return result("Pacman")
-    return result(winner)
-
-
-def _describe_illegal(move: str, blocked_by_wall: bool) -> tuple[str, str]:
-    """What was done, and the rule against it."""
-    if not move:
-        return "did not move.", _NO_WAITING
-    if blocked_by_wall:
-        return f"moved {move} into a wall.", _WALLS
-    return f"moved {move} onto another ghost.", _ONE_GHOST_A_CELL
+    """Check a transcript, or a list of the moves alone. What follows a win is ignored."""
+    game, variant = CheckedGame([layout.pacman, *layout.ghosts], set(layout.food)), layout.variant
+    bare = (("", move) for move in map(variant.read_move, transcript) if move)
+    for actor, move in variant.read_moves(transcript) if isinstance(transcript, str) else bare:
+        game.rule_break = game.play(layout, actor, move)
+        if game.rule_break or game.winner == "Pacman":
+            break
+    return game
 
 
 def name_of(actor: str, variant: Variant) -> str:
@@ -166,15 +143,3 @@ def written_up_to(layout: Layout, transcript: str, turn: int) -> str:
     number = turn - sum(each < turn for each in check_moves(layout, transcript).unwritten)
     line = next(islice(re.finditer(layout.variant.move_pattern, transcript), number, None), None)
     return transcript[: line.end()] if line else ""
-
-
-def draw_line(layout: Layout, moves: Sequence[str], start: int = 0) -> list[tuple[str, str]]:
-    """The move line and the board of each turn after `start`, for legal moves."""
-    actors = layout.actors
-    return [
-        (
-            layout.variant.move_line(turn + 1, actors[turn % len(actors)], moves[turn]),
-            check_moves(layout, moves[: turn + 1]).draw(layout),
-        )
-        for turn in range(start, len(moves))
-    ]

@@ -61,20 +61,17 @@ def judge_game(layout: Layout, returned: object) -> Outcome:
     ending, trouble = _ending(layout, game, text, claim)
     advice = []
     if not (isinstance(returned, (tuple, list)) and list(returned) == [text, claim]):
-        advice.append(
-            Finding("return-value", "Return a pair: the transcript as one string, then the winner.")
-        )
+        message = "Return a pair: the transcript as one string, then the winner."
+        advice.append(Finding("return-value", message))
     if not trouble and claim != game.winner:
         advice.append(_wrong_winner(layout, game, claim))
-    return Outcome(layout, ending, trouble, game.moves, text, tuple(advice))
+    return Outcome(layout, ending, trouble, tuple(game.moves), text, tuple(advice))
 
 
 def _wrong_winner(layout: Layout, game: CheckedGame, claim: object) -> Finding:
     said = repr(claim) if claim in ("", None, *_WINNERS) else "something else"
-    seen = (
-        f"Your function returned {said} as the winner, but the moves show that it was '{game.winner}'. "
-        "We use the moves."
-    )
+    seen = f"Your function returned {said} as the winner, but the moves show that it was '{game.winner}'."
+    seen += " We use the moves."
     if claim not in _WINNERS:
         return Finding("wrong-winner", seen)
     turn = len(game.moves)
@@ -91,9 +88,9 @@ def judge_opening(layout: Layout, log: object) -> Outcome:
     """Judge a game that was stopped on purpose, from its log: text, or a list of the moves alone."""
     text = log if isinstance(log, str) else ""
     game = check_moves(layout, list(map(str, log)) if isinstance(log, tuple) else text)
-    if game.rule_break or game.winner:
-        return Outcome(layout, *_ending(layout, game, text, None), game.moves, text)
-    return Outcome(layout, Ending.CUT_SHORT, None, game.moves, text)
+    is_over = game.rule_break or game.winner
+    ending, trouble = _ending(layout, game, text, None) if is_over else (Ending.CUT_SHORT, None)
+    return Outcome(layout, ending, trouble, tuple(game.moves), text)
 
 
 def _unpack(returned: object) -> tuple[str | None, object]:
@@ -112,11 +109,15 @@ def _unpack(returned: object) -> tuple[str | None, object]:
     return None, None
 
 
+def _rule_broken(seen: str, board: str, rule: str) -> tuple[Ending, Finding]:
+    details = picture(board), Part("rule", rule), Part("remedy", REMEDIES[rule])
+    return Ending.BROKE_RULE, Finding("rule-broken", seen, details=details)
+
+
 def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tuple[Ending, Finding | None]:
     if broken := game.rule_break:
         seen = f"Turn {broken.turn}: {broken.cause} The board before that turn:"
-        details = picture(broken.board), Part("rule", broken.rule), Part("remedy", REMEDIES[broken.rule])
-        return Ending.BROKE_RULE, Finding("rule-broken", seen, details=details)
+        return _rule_broken(seen, game.draw(layout), broken.rule)
     if game.winner:
         return (Ending.WON if game.winner == "Pacman" else Ending.LOST), None
     if not text and not claim:
@@ -126,17 +127,12 @@ def _ending(layout: Layout, game: CheckedGame, text: str, claim: object) -> tupl
         example = layout.variant.move_line(1, layout.variant.pacman, layout.variant.east)
         message = f"Your transcript has no move lines, such as `{example}`. So we cannot check the game."
         question = "Does the code really play, though its transcript has no moves?"
-        lines = [printable(line[:80]) for line in text[:2000].splitlines()[:_LINES_SHOWN]]
-        start = (
-            (words("It starts like this:"), picture("\n".join(lines))) if text else (words("It is empty."),)
-        )
+        lines = "\n".join(printable(line[:80]) for line in text[:2000].splitlines()[:_LINES_SHOWN])
+        start = (words("It starts like this:"), picture(lines)) if text else (words("It is empty."),)
         return Ending.FAILED, Finding("could-not-verify", message, details=start, question=question)
     if claim == "Pacman":
         hidden = " A ghost stands on food." if game.food.intersection(game.cells[1:]) else ""
         seen = f"Turn {len(game.moves)}: your code says that Pac-Man won, with {len(game.food)} food left."
-        details = picture(game.draw(layout)), Part("rule", WINNING), Part("remedy", REMEDIES[WINNING])
-        return Ending.BROKE_RULE, Finding(
-            "rule-broken", f"{seen}{hidden} The board after that turn:", details=details
-        )
+        return _rule_broken(f"{seen}{hidden} The board after that turn:", game.draw(layout), WINNING)
     message = f"Your game stops at turn {len(game.moves)}, with no winner. That is allowed, but it is no win."
     return Ending.CUT_SHORT, Finding("cut-short", message, title="Game not finished")

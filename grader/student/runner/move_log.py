@@ -11,10 +11,10 @@ import re
 import sys
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from types import FrameType
 from typing import Any
 
-from .loading import is_students
+from .recording import members_of
+from .watching import student_stack
 
 _EACH = "*"  # in a path: every item of a list
 _DEEPEST = 3
@@ -57,14 +57,11 @@ class Stopper:
     def __call__(self) -> None:
         self._passes += 1
         is_due = self._passes % (1 + self._count // _EXACT_UP_TO) == 0  # a long log is slow to read
-        frame: FrameType | None = sys._getframe(1) if is_due else None
-        while frame and self.moves is None:
+        for frame, _ in student_stack(sys._getframe(1))[::-1] if is_due else ():
             for function, is_bare, path in self._paths:
-                if function == frame.f_code.co_name and is_students(frame.f_code.co_filename):
-                    self._read(
-                        frame.f_locals if path[0] in frame.f_locals else frame.f_globals, path, is_bare
-                    )
-            frame = frame.f_back
+                if function == frame.f_code.co_name and self.moves is None:
+                    variables = frame.f_locals if path[0] in frame.f_locals else frame.f_globals
+                    self._read(variables, path, is_bare)
         if self.moves is not None:
             raise Stopped
 
@@ -72,17 +69,8 @@ class Stopper:
         texts = _texts(namespace.get(path[0]), path[1:])
         moves = texts if is_bare else "\n".join(texts)
         count = len(self._pattern.findall(moves)) if isinstance(moves, str) else len(moves)
-        if count >= self._count and self.moves is None:
+        if count >= self._count:
             self.moves = moves
-
-
-def _members(value: object) -> Mapping[Any, Any]:
-    if isinstance(value, dict):
-        return value
-    if isinstance(value, (tuple, list)):
-        return dict(enumerate(value[:8]))
-    is_own_class = is_students(getattr(sys.modules.get(type(value).__module__), "__file__", None))
-    return getattr(value, "__dict__", {}) if is_own_class else {}
 
 
 def _paths(value: object, depth: int) -> Iterator[list[Any]]:
@@ -90,11 +78,10 @@ def _paths(value: object, depth: int) -> Iterator[list[Any]]:
     if isinstance(value, (str, io.StringIO)):
         yield []
     elif isinstance(value, (list, deque)):
-        yield from (
-            [_EACH, *path] for last in list(value)[-1:] for path in _paths(last, 1) if _EACH not in path
-        )
+        inner = _paths(value[-1], 1) if value else ()
+        yield from ([_EACH, *path] for path in inner if _EACH not in path)
     elif depth:
-        for key, member in list(_members(value).items()):
+        for key, member in list(members_of(value).items()):
             if isinstance(key, (str, int)) and key != _EACH and not str(key).startswith("__"):
                 yield from ([key, *path] for path in _paths(member, depth - 1))
 
@@ -105,9 +92,6 @@ def _texts(value: object, path: Sequence[Any]) -> list[str]:
         value = value.getvalue() if isinstance(value, io.StringIO) and not value.closed else value
         return [value] if isinstance(value, str) and value else []
     if path[0] != _EACH:
-        return _texts(_members(value).get(path[0]), path[1:])
-    return (
-        [text for item in value for text in _texts(item, path[1:])]
-        if isinstance(value, (list, deque))
-        else []
-    )
+        return _texts(members_of(value).get(path[0]), path[1:])
+    items = value if isinstance(value, (list, deque)) else ()
+    return [text for item in items for text in _texts(item, path[1:])]

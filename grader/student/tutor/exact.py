@@ -10,9 +10,8 @@ import os
 from grader.student.console import prepare_console, print_verdict
 from grader.student.home.kit import StudentFunction
 from grader.student.pacman.case_files import read_expected_transcript
-from grader.student.tutor.arguments import read_arguments
 from grader.student.tutor.cases import case_path, kit_variant
-from grader.student.tutor.in_process import attempt
+from grader.student.tutor.starters import attempt, read_arguments
 
 
 def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: StudentFunction) -> None:
@@ -21,20 +20,16 @@ def grade(problem_id: int, test_case_id: int, play: StudentFunction, parse: Stud
     paths = {case: (case_path(problem_id, case), case_path(problem_id, case, ".sol")) for case in cases}
     print(f"Grading Problem {problem_id} :")
     tutor, variant = None, kit_variant()
-    for case, (layout_path, expected_path) in paths.items():
+    for case, (layout, expected_path) in paths.items():
         expected = read_expected_transcript(expected_path, variant)
-        returned, crash = _run(play, parse, layout_path)
+        returned, crash = _run(play, parse, layout)
         passed = isinstance(returned, str) and returned == expected
         print_verdict(case, passed)
         if not passed:
             from grader.student.tutor.explaining import Tutor
 
             tutor = tutor or Tutor(problem_id, variant, lambda path: _run(play, parse, path)[0])
-            print(
-                tutor.on_crash(case, crash)
-                if crash
-                else tutor.on_wrong(case, layout_path, expected, returned)
-            )
+            print(tutor.on_crash(case, crash) if crash else tutor.on_wrong(case, layout, expected, returned))
 
 
 def _run(play: StudentFunction, parse: StudentFunction, layout_path: str) -> tuple[object, str]:

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import copy
 import time
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator
 
 from grader.student.console import prepare_console, print_verdict, warn
 from grader.student.core.tracebacks import describe_value
@@ -15,9 +16,8 @@ from grader.student.home.kit import StudentFunction
 from grader.student.home.progress import Progress
 from grader.student.pacman.layout import UNSEEDED, Layout, LayoutError, read_layout
 from grader.student.pacman.outcome import Ending, Outcome, judge_game
-from grader.student.tutor.arguments import read_arguments
 from grader.student.tutor.cases import case_path, kit_variant
-from grader.student.tutor.in_process import attempt
+from grader.student.tutor.starters import attempt, read_arguments
 
 _MINIMAX_PROBLEM = 5
 # A very short game can repeat by chance, so sameness is reported once this many turns have repeated.
@@ -37,7 +37,7 @@ def run(problem_id: int, play: StudentFunction, parse: StudentFunction, takes_k:
     print("num_trials:", trials)
     print("verbose:", bool(verbose), flush=True)
 
-    review = TrialReview(path, random_ghosts=problem_id != _MINIMAX_PROBLEM)
+    review = _Review(path)
     wrong_return, crash = attempt(
         lambda: _play_trials(play, parse(path), depth, trials, bool(verbose), review),
         lambda: f"game {review.games + 1} of {trials}",
@@ -45,12 +45,12 @@ def run(problem_id: int, play: StudentFunction, parse: StudentFunction, takes_k:
     if crash or wrong_return:
         print_verdict(case, passed=False)
         print(crash or wrong_return)
-    for message in review.warnings():
+    for message in review.warnings(random_ghosts=problem_id != _MINIMAX_PROBLEM):
         warn(message)
 
 
 def _play_trials(
-    play: StudentFunction, problem: object, depth: list[int], trials: int, verbose: bool, review: TrialReview
+    play: StudentFunction, problem: object, depth: list[int], trials: int, verbose: bool, review: _Review
 ) -> str | None:
     """Print the time and the win rate, or return what stood in the way."""
     seconds, wins = 0.0, 0
@@ -61,9 +61,7 @@ def _play_trials(
             result = play(copy.deepcopy(problem), *depth)
             seconds += time.perf_counter() - started
             if not isinstance(result, (tuple, list)) or len(result) != 2:
-                return (
-                    f"Your function returned {describe_value(result)}. It must return (transcript, winner)."
-                )
+                return f"Your function returned {describe_value(result)}, not (transcript, winner)."
             transcript, winner = result
             wins += winner == "Pacman"
             review.add(transcript, winner)
@@ -75,60 +73,46 @@ def _play_trials(
     return None
 
 
-class TrialReview:
+class _Review:
     """Checks each trial's moves against the rules, and collects warnings."""
 
-    def __init__(self, layout_path: str, random_ghosts: bool) -> None:
-        self.games = 0
-        self._random_ghosts = random_ghosts
-        self._claimed_wins = self._real_wins = 0
-        self._counts: Counter[str] = Counter()
-        self._first_example: dict[str, str] = {}
-        self._first_moves: tuple[str, ...] = ()
-        self._all_the_same = True
+    def __init__(self, layout_path: str) -> None:
+        self.games = self._claimed_wins = self._real_wins = 0
+        self._complaints: dict[str, list[str]] = defaultdict(list)  # by kind, one for each game
+        self._plays: set[tuple[str, ...]] = set()  # the moves of the first two games that differ
         self._layout: Layout | None = None
         try:
             self._layout = read_layout(layout_path, kit_variant())
         except LayoutError as error:
-            self._unreadable = f"The games were not checked against the rules. {error}"
+            warn(f"The games are not checked against the rules. {error}")
 
     def add(self, transcript: object, winner: object) -> None:
         self.games += 1
-        if not self._layout:
-            return
-        outcome = judge_game(self._layout, (transcript, winner))
-        self._claimed_wins += winner == "Pacman"
-        self._real_wins += outcome.ending == Ending.WON
-        if self.games == 1:
-            self._first_moves = outcome.moves
-        self._all_the_same &= outcome.moves == self._first_moves
-        for kind, message in _complaints(outcome, winner).items():
-            self._counts[kind] += 1
-            self._first_example.setdefault(kind, f"The first was game {self.games}.\n{message}")
+        if self._layout:
+            outcome = judge_game(self._layout, (transcript, winner))
+            self._claimed_wins += winner == "Pacman"
+            self._real_wins += outcome.ending == Ending.WON
+            self._plays |= {outcome.moves} if len(self._plays) < 2 else set()
+            for kind, message in _complaints(outcome, winner).items():
+                self._complaints[kind].append(f"The first was game {self.games}.\n{message}")
 
-    def warnings(self) -> list[str]:
-        if not self._layout:
-            return [self._unreadable]
-        messages = [
-            f"{count} of {self.games} games {kind}. {self._first_example[kind]}"
-            for kind, count in self._counts.items()
-        ]
-        if self._real_wins != self._claimed_wins:
-            messages.append(
-                f"We would count {self._real_wins} of these {self.games} games as wins, "
-                f"not {self._claimed_wins}."
-            )
-        if self._all_the_same and len(self._first_moves) * (self.games - 1) >= _FEWEST_REPEATED_TURNS:
-            messages.append(f"Every trial was the same game. {self._why_the_same(self._layout)}")
-        return messages
+    def warnings(self, random_ghosts: bool) -> Iterator[str]:
+        for kind, examples in self._complaints.items():
+            yield f"{len(examples)} of {self.games} games {kind}. {examples[0]}"
+        if (wins := self._real_wins) != self._claimed_wins:
+            yield f"We would count {wins} of these {self.games} games as wins, not {self._claimed_wins}."
+        repeated = len(min(self._plays)) * (self.games - 1) if len(self._plays) == 1 else 0
+        if self._layout and repeated >= _FEWEST_REPEATED_TURNS:
+            yield f"Every trial was the same game. {_why_the_same(self._layout, random_ghosts)}"
 
-    def _why_the_same(self, layout: Layout) -> str:
-        if not self._random_ghosts:
-            return "That is fine for minimax, if ties are always broken the same way. One trial is enough."
-        unseeded = layout.variant.seed_line(UNSEEDED)
-        if layout.seed != UNSEEDED:
-            return f"This layout has the seed {layout.seed}. Use `{unseeded}` to get different games."
-        return f"`{unseeded}` means do not call random.seed at all, and the ghosts must move at random."
+
+def _why_the_same(layout: Layout, random_ghosts: bool) -> str:
+    if not random_ghosts:
+        return "That is fine for minimax, if ties are always broken the same way. One trial is enough."
+    unseeded = layout.variant.seed_line(UNSEEDED)
+    if layout.seed != UNSEEDED:
+        return f"This layout has the seed {layout.seed}. Use `{unseeded}` to get different games."
+    return f"`{unseeded}` means do not call random.seed at all, and the ghosts must move at random."
 
 
 def _complaints(outcome: Outcome, winner: object) -> dict[str, str]:

@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 import argparse
-import contextlib
-import importlib
 import os
+import random
 import re
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from grader.student.console import prepare_console
-from grader.student.core.plan import ProblemPlan
+from grader.student.core.answer import describe_failure
 from grader.student.core.tracebacks import describe_value
 from grader.student.home.commands import problem_named
-from grader.student.home.kit import StudentFunction
 from grader.student.pacman.case_files import read_expected_transcript
+from grader.student.pacman.layout import read_layout
 from grader.student.pacman.replay import record, split_games
 from grader.student.pacman.variant import Variant
 from grader.student.text import read_text
 from grader.student.tutor.cases import case_path, kit_variant
-from grader.student.tutor.in_process import attempt
 from grader.student.tutor.plan import is_exact, pacman_kit, takes_k
+from grader.student.tutor.positions import students_code
 from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
 from grader.student.watch.scene_terminal import ESCAPE_CODE
 
 DEFAULT_K = 2
+_SECONDS = 400  # for a game
 _MOST_BYTES_A_GAME = 1_000_000  # room for any real game, uncut
 _EXAMPLES = """examples:
   python -m grader watch p1 3                   your P1 on case 3, beside the expected game if they differ
@@ -35,8 +34,7 @@ _EXAMPLES = """examples:
   python -m grader watch game.txt               a transcript, such as the saved output of p2.py 1 1 1"""
 
 
-@dataclass(frozen=True)
-class Showing:
+class Showing(NamedTuple):
     """A transcript to replay, and what to show with it."""
 
     title: str
@@ -52,9 +50,8 @@ def from_file(path: str, game: int, expected_path: str | None, variant: Variant)
     except OSError as error:
         raise NothingToWatch(f"Cannot read {error.filename}: {error.strerror}.") from None
     if not games:
-        raise NothingToWatch(
-            f"There is no board in {path}. To save a game, run with VERBOSE 1: python p2.py 1 1 1 > game.txt"
-        )
+        remedy = "To save a game, run with VERBOSE 1: python p2.py 1 1 1 > game.txt"
+        raise NothingToWatch(f"There is no board in {path}. {remedy}")
     if not 1 <= game <= len(games):
         raise NothingToWatch(f"There is no game {game} in {path}, which holds {len(games)}.")
     name, transcript = os.path.basename(path), games[game - 1]
@@ -69,51 +66,22 @@ def from_case(number: int, case: int, k: int | None) -> Showing:
     problem = problem_named(f"p{number}", pacman_kit().plan)
     if k is not None and not (takes_k(problem) and k >= 1):
         raise NothingToWatch("K is for the problems that search, and must be 1 or more.")
-    title = f"Problem {number}, case {case}"
-    layout_path = case_path(number, case)
-    if takes_k(problem):
-        return Showing(f"{title}, k = {k or DEFAULT_K}", _play(problem, layout_path, k or DEFAULT_K))
+    if not os.path.isfile(file := f"{problem.id}.py"):
+        raise NothingToWatch(f"There is no {file} in {os.getcwd()}. Run this in the folder with your files.")
+    layout, k = read_layout(case_path(number, case), kit_variant()), k or DEFAULT_K
+    with students_code(problem.id, os.curdir) as (_, referee):
+        call = referee.request(layout, random.getrandbits(64), _SECONDS, k, obey_seeding=True)
+        answer = referee.link.call(call)
+    if not answer.returned:
+        raise NothingToWatch(describe_failure(answer).message)
+    has_winner = not is_exact(problem) and isinstance(answer.value, tuple) and answer.value
+    if not isinstance(actual := answer.value[0] if has_winner else answer.value, str):
+        raise NothingToWatch(f"Your function returned {describe_value(actual)} as its transcript.")
+    title = f"Problem {number}, case {case}" + f", k = {k}" * takes_k(problem)
     if not is_exact(problem):
-        return Showing(title, _play(problem, layout_path))
-    expected = read_expected_transcript(case_path(number, case, ".sol"), kit_variant())
-    actual = _play(problem, layout_path)
+        return Showing(title, actual)
+    expected = read_expected_transcript(case_path(number, case, ".sol"), layout.variant)
     return Showing(title, actual, expected, f"{title} passes." if actual == expected else "")
-
-
-def _play(problem: ProblemPlan, layout_path: str, *depth: int) -> str:
-    """Run the student's function for a transcript. What it prints is dropped, to spare the picture."""
-    with open(os.devnull, "w", encoding="utf-8") as nowhere, contextlib.redirect_stdout(nowhere):
-        play, parse = _function(problem.id, problem.functions), _function("parse", ["read_layout_problem"])
-        result = _run(lambda: play(parse(layout_path), *depth))
-    transcript = (
-        result[0] if not is_exact(problem) and isinstance(result, (tuple, list)) and result else result
-    )
-    if not isinstance(transcript, str):
-        raise NothingToWatch(f"Your function returned {describe_value(transcript)} as its transcript.")
-    return transcript
-
-
-def _run(code: StudentFunction) -> object:
-    result, crash = attempt(code, lambda: "the game")
-    if crash:
-        raise NothingToWatch(crash)
-    return result
-
-
-def _function(module_name: str, spellings: Sequence[str]) -> StudentFunction:
-    folder = os.getcwd()
-    if not os.path.isfile(f"{module_name}.py"):
-        raise NothingToWatch(
-            f"There is no {module_name}.py in {folder}. Run this in the folder with your files."
-        )
-    if folder not in sys.path:
-        sys.path.insert(0, folder)
-    module = _run(lambda: importlib.import_module(module_name))
-    for name in spellings:
-        if hasattr(module, name):
-            function: StudentFunction = getattr(module, name)
-            return function
-    raise NothingToWatch(f"{module_name}.py does not define the function {spellings[0]}.")
 
 
 def main(argv: list[str]) -> int:
@@ -121,9 +89,8 @@ def main(argv: list[str]) -> int:
     options = parser.parse_args(argv)
     prepare_console()
     try:
-        show(
-            _showing(parser, options), kit_variant(), options.page, options.start, options.speed, options.step
-        )
+        showing = _showing(parser, options)
+        show(showing, kit_variant(), options.page, options.start, options.speed, options.step)
     except NothingToWatch as error:
         print(error, file=sys.stderr)
         return 1

@@ -14,7 +14,7 @@ from grader.kits.sources import write_submission
 from grader.pacman.game.rules import play, random_player, transcript
 from grader.student.core.finding import as_text
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
-from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.mistakes import Mistake
 from grader.student.pacman.layout import read_layout
 from grader.student.pacman.variant import CLASSIC
 from grader.student.tutor.plan import pacman_kit
@@ -29,14 +29,14 @@ EXAMPLES = pacman_kit().plan.problems[2].checks[0].examples
 
 # Where one case shows a part of a mistake, that part is named.
 MAY_ALSO_NAME = {
-    TranscriptMistake.FOOD_NOT_SCORED: {TranscriptMistake.LAST_FOOD_NOT_SCORED},
-    TranscriptMistake.MOVE_IS_FREE: {TranscriptMistake.EVENTFUL_MOVE_IS_FREE},
-    TranscriptMistake.GHOST_EATS_FOOD: {TranscriptMistake.WINS_WITH_HIDDEN_FOOD},
+    Mistake.FOOD_NOT_SCORED: {Mistake.LAST_FOOD_NOT_SCORED},
+    Mistake.MOVE_IS_FREE: {Mistake.EVENTFUL_MOVE_IS_FREE},
+    Mistake.GHOST_EATS_FOOD: {Mistake.WINS_WITH_HIDDEN_FOOD},
 }
 
 
 def named_in(text):
-    return {mistake for mistake in TranscriptMistake if as_text(mistake.explain(CLASSIC)) in text}
+    return {mistake for mistake in Mistake if as_text(mistake.explain(CLASSIC)) in text}
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def run_p3(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mistake", TranscriptMistake, ids=lambda mistake: mistake.name)
+@pytest.mark.parametrize("mistake", Mistake, ids=lambda mistake: mistake.name)
 def test_each_mistake_is_named_once_and_no_other_is(run_p3, mistake):
     stdout = run_p3(submission_with(mistake))
     assert named_in(stdout) - MAY_ALSO_NAME.get(mistake, set()) == {mistake}
@@ -68,7 +68,7 @@ def test_each_mistake_is_named_once_and_no_other_is(run_p3, mistake):
 @needs_shared
 @pytest.mark.parametrize(
     "mistake",
-    [TranscriptMistake.NOT_SORTED, TranscriptMistake.GHOSTS_OVERLAP, TranscriptMistake.DRAW_WHEN_STUCK],
+    [Mistake.NOT_SORTED, Mistake.GHOSTS_OVERLAP, Mistake.DRAW_WHEN_STUCK],
 )
 def test_mistakes_are_named_on_another_courses_cases(run_p3, tmp_path, mistake):
     (tmp_path / "test_cases").symlink_to(SHARED / "course-cases")
@@ -76,29 +76,29 @@ def test_mistakes_are_named_on_another_courses_cases(run_p3, tmp_path, mistake):
 
 
 def test_a_repeat_gets_one_line(run_p3):
-    reports = run_p3(submission_with(TranscriptMistake.NUMBERING)).split("FAILED <----------\n")
+    reports = run_p3(submission_with(Mistake.NUMBERING)).split("FAILED <----------\n")
     assert [report.split("\n-----")[0].strip() for report in reports[2:]] == [
         "The same mistake as in case 1, at turn 1."
     ] * 6
 
 
 def test_a_failure_on_the_big_maze_fits_a_screen(run_p3):
-    lines = run_p3(submission_with(TranscriptMistake.NOT_SORTED), cases=7).splitlines()
+    lines = run_p3(submission_with(Mistake.NOT_SORTED), cases=7).splitlines()
     assert len(lines) <= 27
     assert max(map(len, lines)) <= 110
 
 
 def test_invisible_characters_are_shown(run_p3):
-    assert "seed: 42\\r" in run_p3(submission_with(TranscriptMistake.CARRIAGE_RETURN), cases=1)
-    assert "moving~" in run_p3(submission_with(TranscriptMistake.STUCK_LINE))
+    assert "seed: 42\\r" in run_p3(submission_with(Mistake.CARRIAGE_RETURN), cases=1)
+    assert "moving~" in run_p3(submission_with(Mistake.STUCK_LINE))
 
 
 @pytest.mark.parametrize(
     "mistakes",
     [
-        [TranscriptMistake.SEED_IS_TEXT],
-        [TranscriptMistake.NOT_SORTED],
-        [TranscriptMistake.SEED_IS_TEXT, TranscriptMistake.NOT_SORTED],
+        [Mistake.SEED_IS_TEXT],
+        [Mistake.NOT_SORTED],
+        [Mistake.SEED_IS_TEXT, Mistake.NOT_SORTED],
     ],
 )
 def test_one_short_case_names_a_wrong_draw_and_of_two_mistakes_the_seeding(tmp_path, mistakes):
@@ -137,10 +137,10 @@ def test_any_damage_to_a_transcript_is_explained_without_a_crash(data):
 @pytest.mark.parametrize(
     "mistake",
     [
-        TranscriptMistake.NOT_SEEDED,
-        TranscriptMistake.PRINTED,
-        TranscriptMistake.DRAW_WHEN_STUCK,
-        TranscriptMistake.GHOSTS_OVERLAP,
+        Mistake.NOT_SEEDED,
+        Mistake.PRINTED,
+        Mistake.DRAW_WHEN_STUCK,
+        Mistake.GHOSTS_OVERLAP,
     ],
 )
 def test_the_marker_gives_the_same_diagnosis(mistake):
@@ -157,7 +157,7 @@ def test_a_mistake_in_hidden_cases_alone_is_named_and_shown_on_another_case():
     (finding,) = [f for f in mark(files, "p1").problems["p1"].findings if f.points_lost]
     assert finding.message.startswith("Your code failed ")
     assert "public case" not in finding.message
-    assert named_in(finding.message) == {TranscriptMistake.WINS_WITH_HIDDEN_FOOD}
+    assert named_in(finding.message) == {Mistake.WINS_WITH_HIDDEN_FOOD}
     assert finding.replay["expected"]
     for case in assignment("pacman", "test", only=("p1",)).problems[0].judge.checks[0].hidden:
         assert f"seed: {case.layout.seed}" not in finding.message + str(finding.replay)

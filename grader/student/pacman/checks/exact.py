@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from typing import ClassVar, Optional
 
 from grader.student.core.answer import describe_failure
 from grader.student.core.finding import Checked, Finding, Part, picture, words
@@ -14,7 +14,7 @@ from grader.student.core.link import Allowance, Call
 from grader.student.core.plan import PUBLIC_SHARE
 from grader.student.pacman.checks.referee import Referee
 from grader.student.pacman.diagnosis.attempt import Attempt, diagnose
-from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.mistakes import Mistake
 from grader.student.pacman.diagnosis.origins import (
     lines_behind_difference,
     watcher,
@@ -65,6 +65,9 @@ class Fault:
         return with_lines(finding, lines_behind_difference(self.watch, text, attempt.difference))
 
 
+_TryExample = Callable[[ExactCase], Optional[Fault]]
+
+
 @dataclass(frozen=True)
 class ExactCheck:
     public: Mapping[int, ExactCase]
@@ -77,9 +80,8 @@ class ExactCheck:
     def run(self, referee: Referee) -> Checked:
         allowance = Allowance(referee.link, SECONDS_PER_PROBLEM)
         tried = [self._try(referee, allowance, case) for case in self.public.values()]
-        tried += [
-            self._try(referee, allowance, case, bool(self.hidden)) for case in self.hidden or self.examples
-        ]
+        is_hidden = bool(self.hidden)
+        tried += [self._try(referee, allowance, case, is_hidden) for case in self.hidden or self.examples]
         faults = _name_mistakes(tried)
         marked = {number for number, case in self.public.items() if case.layout.text not in self.unmarked}
         public = {number: fault for number, fault in zip(self.public, faults) if number in marked}
@@ -102,7 +104,8 @@ class ExactCheck:
             numbers = [number for number, fault in public.items() if fault and fault.cause == cause]
             cost = public_share * len(numbers) / max(1, len(marked))
             cost += (1 - public_share) * (len(group) - len(numbers)) / len(further)
-            findings.append(self._report(referee.link.module, group, numbers, cost, try_example))
+            finding = self._report(referee.link.module, group, numbers, try_example)
+            findings.append(replace(finding, cost=cost))
         if marked and public_passed == len(marked) and not further_passed:
             seen = f"Your code passed every public case, but no {self._kind} case. They test the same rules."
             findings.append(Finding("only-public-cases-pass", seen, question="Are the answers hard-coded?"))
@@ -133,9 +136,7 @@ class ExactCheck:
         self, referee: Referee, allowance: Allowance, case: ExactCase, hidden: bool = False
     ) -> Fault | None:
         if allowance.spent:
-            return Fault(
-                Finding("not-run", "We did not run them, because earlier cases had used up the time.")
-            )
+            return Fault(Finding("not-run", "We did not run them: earlier cases had used up the time."))
         call = call_for(referee, case, hidden)
         answer = allowance.call(call)
         if not answer.returned:
@@ -146,9 +147,8 @@ class ExactCheck:
         def rerun(number: int) -> object:
             return None if allowance.spent else allowance.call(replace(call, seed=number)).value
 
-        attempt = Attempt(
-            referee.variant, case.expected, answer.value, lambda: answer.printed_bytes > 0, rerun
-        )
+        has_printed = answer.printed_bytes > 0
+        attempt = Attempt(referee.variant, case.expected, answer.value, lambda: has_printed, rerun)
         if not attempt.difference:
             return Fault(Finding("wrong-return", "", details=tuple(attempt.what_differs())), attempt=attempt)
         rule = self.broken_rule(case, attempt.difference)
@@ -156,42 +156,29 @@ class ExactCheck:
         return Fault(Finding("wrong-transcript", ""), where, rule, attempt, watch)
 
     def _report(
-        self,
-        problem: str,
-        group: list[Fault],
-        public: list[int],
-        cost: float,
-        try_example: Callable[[ExactCase], Fault | None],
+        self, problem: str, group: list[Fault], public: list[int], try_example: _TryExample
     ) -> Finding:
         """One finding for the cases with one cause, of which those numbered `public` come first."""
         further = len(group) - len(public)
         places = [f"public case{'s' if public[1:] else ''} {', '.join(map(str, public))}"] if public else []
         places += [f"{further} {self._kind} case{'s' if further > 1 else ''}"] if further else []
-        heading = f"Your code failed {' and '.join(places)}."
-        if public:
-            finding = (
-                group[0]
-                .with_evidence()
-                .adding(Part("command", f"python -m grader show {problem} {public[0]}"))
-            )
-        else:
-            finding = self._on_example(problem, group[0], try_example)
-        return replace(finding.under(heading).adding(*_usual_rules(group)), cost=cost)
+        first = group[0]
+        name, finding = (public[0], first.with_evidence()) if public else self._on_example(first, try_example)
+        command = [Part("command", f"python -m grader show {problem} {name}")] if name else []
+        finding = finding.adding(*command, *_usual_rules(group))
+        return finding.under(f"Your code failed {' and '.join(places)}.")
 
-    def _on_example(
-        self, problem: str, fault: Fault, try_example: Callable[[ExactCase], Fault | None]
-    ) -> Finding:
-        """The same fault on a small case that can be shown; failing that, the rule played correctly."""
+    def _on_example(self, fault: Fault, try_example: _TryExample) -> tuple[str, Finding]:
+        """The same fault on a small case, with its name; failing that, the rule played correctly."""
         for number, case in enumerate(self.examples if fault.finding.code != "not-run" else (), 1):
             again = try_example(case)
             if again and again.cause == fault.cause:
                 finding = again.with_evidence()
                 where = words("The same thing happens on this small case:"), picture(case.layout.text)
-                command = Part("command", f"python -m grader show {problem} {EXAMPLE}{number}")
-                return replace(finding, details=(*where, *finding.details, command))
-        if example := self.example_of(fault.rule):
-            return fault.finding.adding(words("This small game follows the rule:"), picture(example.expected))
-        return fault.finding
+                return f"{EXAMPLE}{number}", replace(finding, details=(*where, *finding.details))
+        example = self.example_of(fault.rule)
+        shown = [words("This small game follows the rule:"), picture(example.expected)] if example else []
+        return "", fault.finding.adding(*shown)
 
 
 def call_for(referee: Referee, case: ExactCase, hidden: bool = False) -> Call:
@@ -204,7 +191,7 @@ def _name_mistakes(faults: list[Fault | None]) -> list[Fault | None]:
     """Where a mistake can be named, it becomes the fault's cause."""
     mistakes = iter(diagnose([fault.attempt for fault in faults if fault and fault.attempt]))
 
-    def named(fault: Fault, attempt: Attempt, mistake: TranscriptMistake | None) -> Fault:
+    def named(fault: Fault, attempt: Attempt, mistake: Mistake | None) -> Fault:
         if not mistake:
             return fault
         finding = replace(fault.finding, code=mistake.code, title=mistake.title)

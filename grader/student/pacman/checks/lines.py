@@ -74,10 +74,8 @@ class LineCheck:
             return Checked([Finding("line-met", seen, title="Pass line met")], summary, 1, 1, self.share)
         spoiled = [game for game in failed if game.is_spoiled]
         faulty = len(spoiled) / (played - tally[good])
-        arguments = " ".join(
-            str(each) for each in (self.case, self.k, 10 if self.win_rate else 1, 0) if each is not None
-        )
-        command = Part("command", f"python {referee.link.module}.py {arguments}")
+        depth, trials = f" {self.k}" if self.k else "", 10 if self.win_rate else 1
+        command = Part("command", f"python {referee.link.module}.py {self.case}{depth} {trials} 0")
         missed = Finding("line-missed", seen, 1 - faulty, title="Pass line missed")
         if self.win_rate and (lost := [game for game in failed if not game.is_spoiled]):
             missed = with_reasons(missed, lost, referee.signature.k)

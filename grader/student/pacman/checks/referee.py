@@ -20,24 +20,15 @@ from grader.student.pacman.replay import record
 from grader.student.pacman.variant import Variant
 
 PUBLIC_SECRET = "the positions that every student may see"  # seeds the kit's games
-PROBE = (
-    "probe"  # the label of a game that tests a search. Its seed is public, so the secret cannot move a mark
-)
+PROBE = "probe"  # labels a game that tests a search. Its seed is public, so the secret cannot move a mark
 BREAK_CIRCLES = Part(
     "remedy",
     "Pac-Man may be walking in circles. Make him take the shortest path to the nearest food when it is safe. "
     "Eating food must count for more than standing near it. Break ties at random.",
 )
 # The codes of the findings for a game that could not be played, or not by the rules.
-BREAKDOWNS = {
-    "crashed",
-    "syntax-error",
-    "rule-broken",
-    "wrong-return",
-    "could-not-verify",
-    "exited",
-    *STOPPED,
-}
+BREAKDOWNS = {"crashed", "syntax-error", "rule-broken", "wrong-return", "could-not-verify", "exited"}
+BREAKDOWNS |= STOPPED.keys()
 NOT_WRITTEN = Finding("not-written", "This function isn't written yet.")
 _SECONDS_FOR_FIRST_GAME = 1
 # Games that are soon over, however they are played. On the first, X leaves W no way back.
@@ -89,13 +80,8 @@ class Referee:
         """The call that plays a layout. The globals are those that the original starters' `__main__` sets."""
         problem, verbose = self.link.module, bool(self._verbose)
         arguments = ([k] if self.signature.k else []) + ([verbose] if self.signature.verbose else [])
-        lent = {
-            "k": k,
-            "verbose": verbose,
-            "problem_id": int(problem[1:]),
-            "test_case_id": 1,
-            "num_trials": 1,
-        }
+        lent = {"k": k, "verbose": verbose, "problem_id": int(problem[1:])}
+        lent |= {"test_case_id": 1, "num_trials": 1}
         path = f"test_cases/{problem}/1.prob"
         return Call(path, layout.text, seed, seconds, tuple(arguments), globals=lent, **options)
 
@@ -163,11 +149,8 @@ class Referee:
         """Find out with one tiny game whether the function is still blank, so that this is said once."""
         layout = ONE_MOVE_GAME.under(self.variant)
         game = self.play(Allowance(self.link), layout, 1, "first", _SECONDS_FOR_FIRST_GAME)
-        if (
-            game.lists_no_moves
-            and "Pacman" not in str(game.answer and game.answer.value)
-            and self._is_starter()
-        ):
+        claims_a_win = "Pacman" in str(game.answer and game.answer.value)
+        if game.lists_no_moves and not claims_a_win and self._is_starter():
             return NOT_WRITTEN
         may_search = self.signature.k and game.answer and game.answer.returned  # and only lack its game loop
         is_empty = game.trouble and game.trouble.code == "not-written"
@@ -201,9 +184,8 @@ def report_troubles(
     findings = []
     for _, some in sorted(by_kind.items(), key=lambda item: (-len(item[1]), item[0])):
         game = min(some, key=lambda game: (not game.again, len(game.moves)))
-        finding = explain_trouble(game).under(
-            f"This happened in {len(some)} of {played} games {consequence}:"
-        )
+        heading = f"This happened in {len(some)} of {played} games {consequence}:"
+        finding = explain_trouble(game).under(heading)
         if game.ending == Ending.BROKE_RULE:
             replay = record(game.transcript, turn=len(game.moves) + 1, variant=game.layout.variant)
             finding = replace(finding, replay=replay)

@@ -81,15 +81,13 @@ class WinCheck:
         findings += self.audit_ghosts(referee, allowance, games, earned) if earned else []
 
         # Other games would give another count, unless this one was beyond doubt.
-        least, most = (
-            test.share(rate, 1) for rate in (wilson_interval(wins, len(games)) if wins else (0, 0))
-        )
+        rates = wilson_interval(wins, len(games)) if wins else (0, 0)
+        least, most = (test.share(rate, 1) for rate in rates)
         if lawful < len(games):
             least = min(least, wilson_interval(lawful, len(games))[0])
         is_beyond_doubt = earned == 1 and is_decided and len(games) < test.max_games
-        summary = (
-            f"won {wins} of {len(games)} ({self._rate(wins, len(games))}; full marks at {test.line:.0%})"
-        )
+        rate = self._rate(wins, len(games))
+        summary = f"won {wins} of {len(games)} ({rate}; full marks at {test.line:.0%})"
         return Checked(findings, summary, most if is_beyond_doubt else least, most, self.share)
 
     def play(self, referee: Referee, allowance: Allowance, number: int, rounds: int = 0) -> Outcome:
@@ -121,21 +119,15 @@ class WinCheck:
         """Charge each trouble with the wins that it cost, and the play itself with the rest."""
         test, ended = self.test, [game for game in games if not game.trouble]
         deserved = max(earned, test.share(wins, len(ended))) if ended else 1
-        if (
-            0 < len(ended) < min(FEWEST_GAMES, len(games))
-            and wilson_interval(wins, len(ended))[1] > test.line
-        ):
+        are_few = 0 < len(ended) < min(FEWEST_GAMES, len(games))
+        if are_few and wilson_interval(wins, len(ended))[1] > test.line:
             deserved = 1  # Too few games ended to show that the play is weak.
         seen = f"You won {wins} of {len(games)} games ({self._rate(wins, len(games))}). "
         rate = Finding("win-rate", f"{seen}Full marks need {test.line:.0%}.", cost=1 - deserved)
         lost = [game for game in ended if game.ending == Ending.LOST]
-        if rate.cost and lost:
-            rate = with_reasons(rate, lost, searches)
-        if rate.cost:
-            rate = rate.adding(
-                Part("sums", f"Points rise evenly from {test.floor:.0%} of games won to {test.line:.0%}.")
-            )
-        rate = rate.adding(method(self._describe(games, wins)))
+        rate = with_reasons(rate, lost, searches) if rate.cost and lost else rate
+        sums = Part("sums", f"Points rise evenly from {test.floor:.0%} of games won to {test.line:.0%}.")
+        rate = rate.adding(*([sums] if rate.cost else []), method(self._describe(games, wins)))
         advised = list(map(_with_advice, games))
         return [rate, *report_troubles(advised, len(games), "(they do not count as wins)", deserved - earned)]
 
@@ -173,7 +165,6 @@ def _lawful_games(games: list[Outcome]) -> int:
 
 
 def _with_advice(game: Outcome) -> Outcome:
-    is_unfinished = game.ending in (Ending.CUT_SHORT, Ending.TIMED_OUT)
-    return (
-        replace(game, trouble=game.trouble.adding(BREAK_CIRCLES)) if game.trouble and is_unfinished else game
-    )
+    if game.trouble and game.ending in (Ending.CUT_SHORT, Ending.TIMED_OUT):
+        return replace(game, trouble=game.trouble.adding(BREAK_CIRCLES))
+    return game

@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from grader.student.core.finding import Part, words
 from grader.student.core.tracebacks import describe_value
-from grader.student.pacman.diagnosis.draws import RandomGame, explain_draws, read_choices
-from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.draws import RandomGame, explain_draws, game_from
+from grader.student.pacman.diagnosis.mistakes import Mistake
 from grader.student.pacman.diagnosis.slips import explain_slip
 from grader.student.pacman.difference import Difference, first_difference
 from grader.student.pacman.variant import Variant
 
 _RERUNS = 3
-_MOST_TURNS_READ = 200
 
 
 @dataclass(frozen=True)
@@ -30,33 +28,24 @@ class Attempt:
     @cached_property
     def difference(self) -> Difference | None:
         """None if what was returned is not text."""
-        return (
-            first_difference(self.expected, self.returned, self.variant)
-            if isinstance(self.returned, str)
-            else None
-        )
+        text = self.returned
+        return first_difference(self.expected, text, self.variant) if isinstance(text, str) else None
 
     def what_differs(self) -> list[Part]:
         if self.difference:
             return self.difference.explain()
-        return [
-            words(f"Your function returned {describe_value(self.returned)}, not the transcript as a string.")
-        ]
+        return [words(f"Your function returned {describe_value(self.returned)}. It must return one string.")]
 
     @cached_property
-    def slip(self) -> TranscriptMistake | None:
+    def slip(self) -> Mistake | None:
         """A mistake that this case shows by itself."""
         if self.returned in (None, ""):
-            return TranscriptMistake.PRINTED if self.printed() else None
-        if isinstance(self.returned, (tuple, list)):
-            if len(self.returned) == 2 and self.returned[1] in ("Pacman", "Ghost"):
-                return TranscriptMistake.RETURNS_PAIR
-            return (
-                TranscriptMistake.RETURNS_LINES
-                if all(isinstance(line, str) for line in self.returned)
-                else None
-            )
-        return explain_slip(self.difference) if self.difference else None
+            return Mistake.PRINTED if self.printed() else None
+        if not isinstance(self.returned, (tuple, list)):
+            return explain_slip(self.difference) if self.difference else None
+        if len(self.returned) == 2 and self.returned[1] in ("Pacman", "Ghost"):
+            return Mistake.RETURNS_PAIR
+        return Mistake.RETURNS_LINES if all(isinstance(line, str) for line in self.returned) else None
 
     @cached_property
     def wrong_draws(self) -> RandomGame | None:
@@ -68,8 +57,7 @@ class Attempt:
         seed = self.variant.read_seed(self.expected.split("\n", 1)[0])
         if not (right and theirs and right[0] == theirs[0]) or seed is None:
             return None
-        choices = read_choices(str(self.returned), self.variant)
-        return RandomGame(seed, list(islice(choices, _MOST_TURNS_READ)), difference.turn)
+        return game_from(self.returned, seed, self.variant)
 
     @cached_property
     def varies(self) -> bool:
@@ -79,25 +67,21 @@ class Attempt:
         return any(isinstance(again, str) and list(read_moves(again)) != moves for again in reruns)
 
 
-def diagnose(attempts: Sequence[Attempt]) -> list[TranscriptMistake | None]:
+def diagnose(attempts: Sequence[Attempt]) -> list[Mistake | None]:
     """A mistake for each attempt. Wrong moves are judged together, since one short game proves little."""
     with_wrong_draws = [attempt for attempt in attempts if attempt.wrong_draws]
     shared = _explain_moves(with_wrong_draws) if with_wrong_draws else None
     return [shared if attempt.wrong_draws else attempt.slip for attempt in attempts]
 
 
-def _explain_moves(attempts: list[Attempt]) -> TranscriptMistake | None:
+def _explain_moves(attempts: list[Attempt]) -> Mistake | None:
     games = [attempt.wrong_draws for attempt in attempts if attempt.wrong_draws]
     variant = attempts[0].variant
     if habit := explain_draws(games, variant):
         return habit
     if any(attempt.varies for attempt in attempts[:2]):
-        return TranscriptMistake.NOT_SEEDED
+        return Mistake.NOT_SEEDED
     choices = [choice for game in games for choice in game.choices if not choice.is_pacmans]
     entered = {choice.beside.get(choice.move) for choice in choices}
     # Ghosts that enter walls too have their directions muddled, and may not overlap at all.
-    return (
-        TranscriptMistake.GHOSTS_OVERLAP
-        if entered & set(variant.ghosts) and variant.wall not in entered
-        else None
-    )
+    return Mistake.GHOSTS_OVERLAP if entered & set(variant.ghosts) and variant.wall not in entered else None

@@ -10,13 +10,16 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import permutations
+from itertools import islice, permutations
+from typing import NamedTuple
 
-from grader.student.pacman.diagnosis.mistakes import TranscriptMistake
+from grader.student.pacman.diagnosis.mistakes import Mistake
+from grader.student.pacman.layout import marks_on
 from grader.student.pacman.variant import STAY, Variant
 
 # A habit is named only if chance alone would fit one of that mistake's habits less often than this.
 _COINCIDENCE = 1 / 100
+_MOST_TURNS_READ = 200
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,14 @@ class Choice:
         return self.open_moves("" if self.is_pacmans else self.variant.ghosts)
 
 
-@dataclass(frozen=True)
-class RandomGame:
+class RandomGame(NamedTuple):
     seed: int
     choices: list[Choice]
-    first_wrong_turn: int
+
+    @property
+    def from_first_wrong(self) -> list[Choice]:
+        """The moves before these are right, so they are no evidence for a wrong habit."""
+        return self.choices[_Habit(None).turns_fitted(self) :]
 
 
 def read_choices(transcript: str, variant: Variant) -> Iterator[Choice]:
@@ -52,13 +58,11 @@ def read_choices(transcript: str, variant: Variant) -> Iterator[Choice]:
         if line.lstrip().startswith(variant.wall):
             board.append(line)
         elif turn := turn_start.match(line):
-            marks = {(r, c): mark for r, row in enumerate(board) for c, mark in enumerate(row)}
+            marks = marks_on(board)
             cells = [cell for cell, mark in marks.items() if mark == turn["actor"]]
             if len(cells) != 1:
                 return
-            beside = {
-                move: marks.get(cell, variant.wall) for move, cell in variant.neighbours(cells[0]).items()
-            }
+            beside = {move: marks.get(at, variant.wall) for move, at in variant.neighbours(cells[0]).items()}
             move = line[turn.end() :].strip()
             yield Choice(variant, turn["actor"] == variant.pacman, beside, move if move in beside else STAY)
             board = []
@@ -72,7 +76,7 @@ def _pick(rng: random.Random, moves: Sequence[str]) -> str:
 class _Habit:
     """A way of using `random`. The defaults are the right way."""
 
-    mistake: TranscriptMistake | None
+    mistake: Mistake | None
     draw: Callable[[random.Random, Choice], str] = lambda rng, choice: _pick(rng, choice.legal)
     seed: Callable[[int], int | str] = lambda seed: seed
     seeds_again: Callable[[Choice], bool] = lambda choice: False
@@ -91,23 +95,15 @@ class _Habit:
         return len(game.choices)
 
 
-def game_from(transcript: str, seed: int, variant: Variant) -> RandomGame:
-    """A game for which there is no expected transcript."""
-    game = RandomGame(seed, list(read_choices(transcript, variant)), 1)
-    return replace(game, first_wrong_turn=_Habit(None).turns_fitted(game) + 1)
+def game_from(transcript: object, seed: int, variant: Variant) -> RandomGame:
+    return RandomGame(seed, list(islice(read_choices(str(transcript), variant), _MOST_TURNS_READ)))
 
 
 def _in_order(order: Sequence[str]) -> _Habit:
-    return _Habit(
-        TranscriptMistake.NOT_SORTED, lambda rng, choice: _pick(rng, sorted(choice.legal, key=order.index))
-    )
+    return _Habit(Mistake.NOT_SORTED, lambda rng, c: _pick(rng, sorted(c.legal, key=order.index)))
 
 
-def _seeded_with(form: str, version: int) -> _Habit:
-    return _Habit(TranscriptMistake.SEED_IS_TEXT, seed=form.format, version=version)
-
-
-def _blocked(mistake: TranscriptMistake, pacman_by: str, ghosts_by: str) -> _Habit:
+def _blocked(mistake: Mistake, pacman_by: str, ghosts_by: str) -> _Habit:
     return _Habit(mistake, lambda rng, c: _pick(rng, c.open_moves(pacman_by if c.is_pacmans else ghosts_by)))
 
 
@@ -118,40 +114,32 @@ def _draws_again(candidates: Callable[[Choice], list[str]]) -> _Habit:
             move = rng.choice(candidates(choice))
         return move
 
-    return _Habit(TranscriptMistake.DRAWS_UNTIL_LEGAL, draw)
+    return _Habit(Mistake.DRAWS_UNTIL_LEGAL, draw)
 
 
 @cache
 def _habits(variant: Variant) -> list[_Habit]:
     moves, ghosts, everyone = tuple(variant.steps), variant.ghosts, variant.actors
     flipped = {move: move for move in moves} | {variant.north: variant.south, variant.south: variant.north}
+    texts = "{}", " {}", "{}\n", " {}\n"
     return [
         *(_in_order(order) for order in permutations(moves) if order != moves),
-        *(_seeded_with(form, version) for form in ("{}", " {}", "{}\n", " {}\n") for version in (1, 2)),
-        _Habit(TranscriptMistake.SEEDED_EACH_TURN, seeds_again=lambda choice: True),
-        _Habit(TranscriptMistake.SEEDED_EACH_TURN, seeds_again=lambda choice: choice.is_pacmans),
-        _Habit(TranscriptMistake.SEED_MISREAD, seed=lambda seed: int(str(abs(seed))[0])),
-        _Habit(TranscriptMistake.SEED_MISREAD, seed=lambda seed: abs(seed) % 10),
-        _Habit(
-            TranscriptMistake.NO_DRAW_WHEN_FORCED,
-            lambda rng, c: rng.choice(c.legal) if c.legal[1:] else "".join(c.legal),
-        ),
-        _Habit(TranscriptMistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [STAY])),
-        _Habit(
-            TranscriptMistake.OTHER_RANDOM_FUNCTION,
-            lambda rng, c: rng.choices(c.legal)[0] if c.legal else STAY,
-        ),
-        _Habit(
-            TranscriptMistake.UPSIDE_DOWN,
-            lambda rng, c: _pick(rng, sorted(flipped[move] for move in c.legal)),
-        ),
+        *(_Habit(Mistake.SEED_IS_TEXT, seed=text.format, version=each) for text in texts for each in (1, 2)),
+        _Habit(Mistake.SEEDED_EACH_TURN, seeds_again=lambda choice: True),
+        _Habit(Mistake.SEEDED_EACH_TURN, seeds_again=lambda choice: choice.is_pacmans),
+        _Habit(Mistake.SEED_MISREAD, seed=lambda seed: int(str(abs(seed))[0])),
+        _Habit(Mistake.SEED_MISREAD, seed=lambda seed: abs(seed) % 10),
+        _Habit(Mistake.NO_DRAW_WHEN_FORCED, lambda r, c: r.choice(c.legal) if c.legal[1:] else "".join(c.legal)),
+        _Habit(Mistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [STAY])),
+        _Habit(Mistake.OTHER_RANDOM_FUNCTION, lambda rng, c: rng.choices(c.legal)[0] if c.legal else STAY),
+        _Habit(Mistake.UPSIDE_DOWN, lambda rng, c: _pick(rng, sorted(flipped[move] for move in c.legal))),
         _draws_again(lambda choice: list(moves)),
         _draws_again(Choice.open_moves),
-        _blocked(TranscriptMistake.GHOSTS_OVERLAP, "", ""),
-        _blocked(TranscriptMistake.FOOD_BLOCKS_GHOST, "", ghosts + variant.food),
-        _blocked(TranscriptMistake.MEETING_FORBIDDEN, ghosts, ghosts),
-        _blocked(TranscriptMistake.MEETING_FORBIDDEN, "", everyone),
-        _blocked(TranscriptMistake.MEETING_FORBIDDEN, ghosts, everyone),
+        _blocked(Mistake.GHOSTS_OVERLAP, "", ""),
+        _blocked(Mistake.FOOD_BLOCKS_GHOST, "", ghosts + variant.food),
+        _blocked(Mistake.MEETING_FORBIDDEN, ghosts, ghosts),
+        _blocked(Mistake.MEETING_FORBIDDEN, "", everyone),
+        _blocked(Mistake.MEETING_FORBIDDEN, ghosts, everyone),
     ]
 
 
@@ -163,7 +151,7 @@ def _pairs_of_habits(variant: Variant) -> list[_Habit]:
     return [replace(one, draw=other.draw) for one in seeding for other in habits if other not in seeding]
 
 
-def explain_draws(games: Sequence[RandomGame], variant: Variant) -> TranscriptMistake | None:
+def explain_draws(games: Sequence[RandomGame], variant: Variant) -> Mistake | None:
     """The one mistake that accounts for every move of all these games, if chance could hardly do so."""
     for habits in (_habits(variant), _pairs_of_habits(variant)):
         if fitting := {habit.mistake for habit in habits if all(map(habit.fits, games))}:
@@ -172,10 +160,5 @@ def explain_draws(games: Sequence[RandomGame], variant: Variant) -> TranscriptMi
         return None
     (mistake,) = fitting
     tries = sum(habit.mistake == mistake for habit in habits)
-    return mistake if tries * math.prod(map(_chance_of_fitting, games)) <= _COINCIDENCE else None
-
-
-def _chance_of_fitting(game: RandomGame) -> float:
-    """The moves before the first wrong one are right, so they are no evidence for a wrong habit."""
-    choices = game.choices[game.first_wrong_turn - 1 :]
-    return math.prod(1 / max(1, len(choice.legal)) for choice in choices)
+    chance = math.prod(1 / max(1, len(choice.legal)) for game in games for choice in game.from_first_wrong)
+    return mistake if tries * chance <= _COINCIDENCE else None

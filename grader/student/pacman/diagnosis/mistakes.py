@@ -23,7 +23,7 @@ _TITLES = {
 }
 
 
-class TranscriptMistake(Enum):
+class Mistake(Enum):
     """The value is the likely cause, then what to try."""
 
     # What is returned

@@ -36,11 +36,8 @@ def watcher(link: Link, call: Call) -> Watch:
         # A marker's link keeps each call as one of the student's games, which this is not.
         again = replace(call, record=plan, cpu_seconds=call.cpu_seconds + _SECONDS_TO_WATCH)
         found = Link.call(link, again).recording
-        places = (
-            {name: place_in(line, link.files) for name, line in found.items()}
-            if isinstance(found, dict)
-            else {}
-        )
+        lines = found if isinstance(found, dict) else {}
+        places = {name: place_in(line, link.files) for name, line in lines.items()}
         return {name: place for name, place in places.items() if place}
 
     return watch
@@ -80,11 +77,8 @@ def with_lines(finding: Finding, found: Mapping[str, Place]) -> Finding:
 def with_why_no_moves(finding: Finding, watch: Watch) -> Finding:
     """Say whether the game is not played, or is played and not written down."""
     found = watch({"text": "", "value": "", "column": None})
-    loop = found.get("loop")
-    seen, remedy = _NO_LINES if loop else _NO_LOOP
-    place = loop or found.get("end")
-    parts = [words(seen), place.part] if place else []
-    finding = replace(
-        finding.adding(*parts, Part("remedy", remedy)), place=place, title="No moves in the transcript"
-    )
-    return replace(finding, code="could-not-verify") if loop else finding
+    seen, remedy = _NO_LINES if "loop" in found else _NO_LOOP
+    place = found.get("loop") or found.get("end")
+    finding = finding.adding(*([words(seen), place.part] if place else []), Part("remedy", remedy))
+    code = "could-not-verify" if "loop" in found else finding.code
+    return replace(finding, code=code, place=place, title="No moves in the transcript")

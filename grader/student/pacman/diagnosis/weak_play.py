@@ -24,8 +24,7 @@ _ROUNDS_SHOWN = 6
 
 
 class Weakness(NamedTuple):
-    title: str
-    happened: str  # completes "In 3 of 5 lost games, ..."
+    title: str  # which also completes "In 3 of 5 lost games, ..."
     remedy: str
     remedy_in_search: str
 
@@ -43,29 +42,16 @@ _REWARD = (
     "In your evaluation, eating food must be worth more than standing near it. "
     "Then subtract the number of steps to the nearest food. Break ties at random."
 )
-ONTO_GHOST = Weakness("Pac-Man steps onto a ghost", "Pac-Man stepped onto a ghost", _AVOID, _FEAR)
-WITHIN_REACH = Weakness(
-    "Pac-Man stops next to a ghost",
-    "Pac-Man moved next to a ghost, although he had a safe move",
-    _AVOID,
-    _FEAR,
-)
+ONTO_GHOST = Weakness("Pac-Man steps onto a ghost", _AVOID, _FEAR)
+WITHIN_REACH = Weakness("Pac-Man stops next to a ghost", _AVOID, _FEAR)
 TRAPPED = Weakness(
-    "Pac-Man walks into dead ends",
-    "Pac-Man was trapped in a dead end or a corner, with no safe move left",
+    "Pac-Man gets trapped in a dead end or a corner",
     "When a ghost is three steps away or closer, prefer the cell with more ways out. "
     "Do not enter a dead end then, even for food.",
     "In your evaluation, subtract points when a ghost is near and Pac-Man has few ways out.",
 )
-DITHERS = Weakness(
-    "Pac-Man goes back and forth", "Pac-Man went back and forth, with no ghost near him", _EAT, _REWARD
-)
-IGNORES_FOOD = Weakness(
-    "Pac-Man does not go for the food",
-    "Pac-Man ignored food, so the ghosts had more time to catch him",
-    _EAT,
-    _REWARD,
-)
+DITHERS = Weakness("Pac-Man goes back and forth", _EAT, _REWARD)
+IGNORES_FOOD = Weakness("Pac-Man does not go for the food", _EAT, _REWARD)
 
 
 class _Round(NamedTuple):
@@ -139,9 +125,8 @@ def _hunger(game: Outcome, rounds: Sequence[_Round]) -> Iterator[Sighting]:
         comment = "There was safe food next to Pac-Man, and he did not eat it."
         yield Sighting(IGNORES_FOOD, game, passes[0].turn, comment)
     elif hungry:
-        yield Sighting(
-            IGNORES_FOOD, game, hungry[0].turn, f"Pac-Man then ate nothing for {_HUNGRY_ROUNDS} rounds."
-        )
+        comment = f"Pac-Man then ate nothing for {_HUNGRY_ROUNDS} rounds."
+        yield Sighting(IGNORES_FOOD, game, hungry[0].turn, comment)
 
 
 def with_reasons(finding: Finding, lost: Sequence[Outcome], searches: bool) -> Finding:
@@ -151,9 +136,7 @@ def with_reasons(finding: Finding, lost: Sequence[Outcome], searches: bool) -> F
         by_weakness[sighting.weakness].append(sighting)
     first, *others = sorted(by_weakness.values(), key=lambda some: -len(some))
     usual = [first, *(some for some in others if len(some) >= _WORTH_TELLING * len(lost))]
-    counts = [
-        words(f"In {len(some)} of {len(lost)} lost games, {some[0].weakness.happened}.") for some in usual
-    ]
+    counts = [words(f"In {len(some)} of {len(lost)} lost games, {some[0].weakness.title}.") for some in usual]
     example = min(first, key=lambda each: len(each.game.moves))
     finding = finding.adding(*counts, words(f"Here is the shortest game in which {example.weakness.title}."))
     finding = with_sighting(finding, example)
@@ -177,6 +160,5 @@ def with_sighting(finding: Finding, sighting: Sighting) -> Finding:
     found = lines_behind(game.watch, written, game.moves[turn], layout.variant) if game.watch else {}
     if found.get("set") == found.get("wrote"):
         return finding
-    return replace(
-        finding.adding(words("This line chose Pac-Man's move:"), found["set"].part), place=found["set"]
-    )
+    finding = finding.adding(words("This line chose Pac-Man's move:"), found["set"].part)
+    return replace(finding, place=found["set"])

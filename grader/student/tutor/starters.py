@@ -1,4 +1,4 @@
-"""The starters' command lines."""
+"""What the starters share: their command lines, and a call of the student's code in its own process."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable
 
+from grader.student.core.tracebacks import exit_after_interrupt, explain_exception
 from grader.student.home.kit import UsageError
 
 # For each argument: what it means, and which numbers it may be.
@@ -34,3 +35,15 @@ def _is_valid(name: str, word: str) -> bool:
         return _ARGUMENTS[name][1](int(word))
     except ValueError:
         return False
+
+
+def attempt(run: Callable[[], object], doing: Callable[[], str]) -> tuple[object, str]:
+    """What `run` returned, or else why it did not. After Ctrl-C, `doing` says what was interrupted."""
+    try:
+        return run(), ""
+    except KeyboardInterrupt as error:
+        raise exit_after_interrupt(error, doing()) from None
+    except BrokenPipeError:  # As in `python p2.py 1 10 1 | head`, which is not the student's doing.
+        raise SystemExit(0) from None
+    except (Exception, SystemExit) as error:
+        return None, explain_exception(error)
