@@ -51,10 +51,8 @@ def pacman_kit() -> Kit:
 def _marker_only(plan: Plan) -> str:
     lines = ["When we mark, we also check:"]
     for kind, what in _MARKER_ONLY.items():
-        if ids := [
-            each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)
-        ]:
-            lines.append(f"  - {', '.join(ids)}: {what}")
+        ids = [each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)]
+        lines += [f"  - {', '.join(ids)}: {what}"] if ids else []
     return "\n".join([*lines, "So an estimate below full marks is not exact."])
 
 
@@ -77,23 +75,16 @@ def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str)
 
 
 def with_public_cases(problem: ProblemPlan, folder: str, variant: Variant) -> Sequence[Check]:
-    """A problem's checks. The plan leaves out the cases that are in test_cases."""
+    """A problem's checks, with the cases of test_cases. One with no answer is the student's own."""
     if not is_exact(problem):
         return problem.checks
-    public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
+    cases, public = os.path.join(test_cases_for(folder), problem.id), {}
+    for number in case_numbers(cases):
+        layout, answer = (os.path.join(cases, f"{number}.{ending}") for ending in ("prob", "sol"))
+        if os.path.isfile(answer) and os.path.getsize(answer):
+            expected = read_expected_transcript(answer, variant)
+            public[number] = ExactCase(read_layout(layout, variant), expected)
     return [replace(problem.checks[0], public=public)]
-
-
-def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:
-    """The cases with an answer. A layout with no .sol file, or an empty one, is the student's own."""
-    stems = {number: os.path.join(folder, str(number)) for number in case_numbers(folder)}
-    return {
-        number: ExactCase(
-            read_layout(f"{stem}.prob", variant), read_expected_transcript(f"{stem}.sol", variant)
-        )
-        for number, stem in stems.items()
-        if os.path.isfile(f"{stem}.sol") and os.path.getsize(f"{stem}.sol")
-    }
 
 
 def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:

@@ -28,11 +28,11 @@ def position_parser(command: str, description: str, names: str) -> argparse.Argu
 
 
 @contextlib.contextmanager
-def students_code(options: argparse.Namespace) -> Iterator[tuple[ProblemPlan, Referee]]:
+def students_code(problem_name: str, folder: str | None) -> Iterator[tuple[ProblemPlan, Referee]]:
     """Start the code for a problem just as `check` does, so that it plays the same games."""
     kit = pacman_kit()
-    problem = problem_named(options.problem, kit.plan)
-    with kit.link_to(find_files(options.folder, kit.plan)[1], problem) as link:
+    problem = problem_named(problem_name, kit.plan)
+    with kit.link_to(find_files(folder, kit.plan)[1], problem) as link:
         referee = home_referee(link, problem, kit_variant())
         obstacle = link.choose_function(problem.functions, {})
         if obstacle := obstacle or (None if is_exact(problem) else referee.find_blank()):
@@ -80,11 +80,8 @@ def describe(trial: Trial, decision: DecisionPoint) -> list[Part]:
         [each.outcome for each in decision.prospects],
     ]
     verdicts = {Result.RIGHT: "which is right", Result.WRONG: "which is wrong"}
-    verdict = (
-        f"{name_of(actor, layout.variant)} moved {played}, {verdicts[trial.result]}."
-        if trial.result in verdicts
-        else ""
-    )
+    mover = name_of(actor, layout.variant)
+    verdict = f"{mover} moved {played}, {verdicts[trial.result]}." if trial.result in verdicts else ""
     rounds = f"{trial.probe.k} round{'s' * (trial.probe.k > 1)}"
     return [
         picture(check_moves(layout, decision.moves).draw(layout)),

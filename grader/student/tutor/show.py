@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from grader.student.core.finding import Finding, Part, as_text, picture, words
 from grader.student.core.link import Allowance
@@ -20,7 +20,7 @@ from grader.student.pacman.diagnosis.next_steps import with_remedy
 from grader.student.pacman.diagnosis.weak_play import sightings, with_sighting
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.moves import draw_line
+from grader.student.pacman.moves import check_moves
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.replay import record
 from grader.student.tutor import positions
@@ -40,7 +40,7 @@ def main(argv: list[str]) -> int:
     parser = positions.position_parser("show", description, names)
     parser.add_argument("--seed", type=_seed, help="from your feedback, to repeat a game of the marking")
     options = parser.parse_args(argv)
-    with positions.students_code(options) as (problem, referee):
+    with positions.students_code(options.problem, options.folder) as (problem, referee):
         referee.seed, name = options.seed, (options.name or "").lower()
         checks = with_public_cases(problem, options.folder or "", referee.variant)
         for check in checks if name else ():
@@ -73,31 +73,25 @@ def _show(problem: ProblemPlan, check: Check, referee: Referee, name: str, page:
     prefix, number = (re.findall(r"^(.*?)0*([1-9][0-9]{0,5})$", name) or [("?", "0")])[0]
     if isinstance(check, ExactCheck):
         cases = {"": check.public, EXAMPLE: dict(enumerate(check.examples, 1))}.get(prefix, {})
-        return _show_case(problem, check, referee, cases[int(number)], page) if int(number) in cases else None
+        return _show_case(check, referee, cases[int(number)], page) if int(number) in cases else None
     if isinstance(check, WinCheck) and prefix == GAME:
-        return _show_game(
-            f"{problem.id}, game {number}", *_counted_game(check, referee, int(number) - 1), page
-        )
+        game, shown = _counted_game(check, referee, int(number) - 1)
+        return _show_game(f"{problem.id}, game {number}", game, page, shown)
     if isinstance(check, LineCheck) and prefix == f"{check.name}.":
-        game = check.play_game(referee, int(number) - 1)
-        return _show_game(f"{problem.id}, {check.where}", game, game, page)
+        return _show_game(f"{problem.id}, {check.where}", check.play_game(referee, int(number) - 1), page)
     if check.judges_moves and prefix == SHORT and int(number) in SHORT_GAMES:
-        game = referee.play_short_game(int(number))
-        return _show_game(f"{problem.id}, a short game", game, game, page)
+        return _show_game(f"{problem.id}, a short game", referee.play_short_game(int(number)), page)
     if isinstance(check, LadderCheck) and name[0].isdigit():
         return _show_position(problem, check, referee, name, page)
     return None
 
 
-def _show_case(
-    problem: ProblemPlan, check: ExactCheck, referee: Referee, case: ExactCase, page: str | None
-) -> int:
+def _show_case(check: ExactCheck, referee: Referee, case: ExactCase, page: str | None) -> int:
     finding = check.try_alone(referee, case)
-    print(
-        case.layout.text, with_remedy(finding).message if finding else "Your transcript is right.", sep="\n"
-    )
+    print(case.layout.text)
+    print(with_remedy(finding).message if finding else "Your transcript is right.")
     if page and (recording := (finding and finding.replay) or record(case.expected, variant=referee.variant)):
-        show_scene(recording, problem.id, page)
+        show_scene(recording, referee.link.module, page)
     return 1 if finding else 0
 
 
@@ -146,19 +140,13 @@ def _counted_game(check: WinCheck, referee: Referee, number: int) -> tuple[Outco
     return game, game
 
 
-def _show_game(title: str, game: Outcome, shown: Outcome, page: str | None) -> int:
-    parts = [picture("\n".join(game.layout.rows))]
+def _show_game(title: str, game: Outcome, page: str | None, shown: Outcome | None = None) -> int:
+    parts, shown = [picture("\n".join(game.layout.rows))], shown or game
     if shown.moves:
         caption = "The last legal turns:" if shown is game else "We played it again, and stopped it here:"
         parts += [words(caption), *_strips(game.layout, shown.moves, max(0, len(shown.moves) - _LAST_TURNS))]
-    if game.trouble:
-        parts += with_remedy(explain_trouble(game)).parts
-    else:
-        parts.append(
-            words(
-                f"Pac-Man {'won' if game.ending == Ending.WON else 'was caught'} at turn {len(game.moves)}."
-            )
-        )
+    ending = f"Pac-Man {'won' if game.ending == Ending.WON else 'was caught'} at turn {len(game.moves)}."
+    parts += with_remedy(explain_trouble(game)).parts if game.trouble else [words(ending)]
     for sighting in sightings(game) if game.ending == Ending.LOST else ():
         parts += with_sighting(Finding("win-rate", f"\n{sighting.weakness.title}."), sighting).parts
     parts += [part for advice in game.advice for part in advice.parts]
@@ -167,26 +155,27 @@ def _show_game(title: str, game: Outcome, shown: Outcome, page: str | None) -> i
     return 1 if game.trouble else 0
 
 
-def _strips(layout: Layout, moves: Sequence[str], start: int) -> list[Part]:
-    """The boards after each turn from `start` on, side by side."""
-    boards = [[line, *board.split("\n")] for line, board in draw_line(layout, moves, start)]
-    widest = max((len(row) for board in boards for row in board), default=0)
-    across = max(1, _COLUMNS // (4 + widest))
-    return [
-        picture("\n".join(side_by_side(boards[at : at + across]))) for at in range(0, len(boards), across)
-    ]
+def _turns(layout: Layout, moves: Sequence[str], start: int = 0) -> Iterator[str]:
+    """The move line and the board of each turn from `start` on."""
+    for turn in range(start, len(moves)):
+        line = layout.variant.move_line(turn + 1, layout.actors[turn % len(layout.actors)], moves[turn])
+        yield f"{line}\n{check_moves(layout, moves[: turn + 1]).draw(layout)}"
 
 
-def _offer_replay(
-    title: str, layout: Layout, moves: Sequence[str], page: str | None, transcript: str = ""
-) -> None:
-    """The student's own transcript is replayed if it has boards, and otherwise the moves."""
+def _strips(layout: Layout, moves: Sequence[str], start: int) -> Iterator[Part]:
+    """Those turns, side by side."""
+    boards = [turn.split("\n") for turn in _turns(layout, moves, start)]
+    across = max(1, _COLUMNS // (4 + max((len(row) for board in boards for row in board), default=0)))
+    for first in range(0, len(boards), across):
+        yield picture("\n".join(side_by_side(boards[first : first + across])))
+
+
+def _offer_replay(title: str, layout: Layout, moves: Sequence[str], page: str | None, text: str = "") -> None:
+    """The student's own transcript, `text`, is replayed if it has boards, and otherwise the moves."""
     if page is None:
         print("For a replay in your browser, add: --page replay.html")
         return
-    recording = record(transcript, turn=len(moves), variant=layout.variant)
-    if not recording:
-        turns = ("\n".join(turn) for turn in draw_line(layout, moves[:_LONGEST_REPLAY]))
-        recording = record("\n".join([*layout.rows, *turns]), variant=layout.variant)
+    drawn = "\n".join([*layout.rows, *_turns(layout, moves[:_LONGEST_REPLAY])])
+    recording = record(text, turn=len(moves), variant=layout.variant) or record(drawn, variant=layout.variant)
     assert recording
     show_scene(recording, title, page)

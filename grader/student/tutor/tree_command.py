@@ -43,9 +43,8 @@ class _Drawing:
     def label(self, node: Node) -> tuple[str, str, str]:
         """The move, its value and a note."""
         titles = [fault.kind.title for fault in self.faults if fault.node is node]
-        ending = (
-            "Pac-Man is caught" if node.position.is_lost else "" if node.position.food else "Pac-Man has won"
-        )
+        is_won = node.position.is_over and not node.position.is_lost
+        ending = "Pac-Man is caught" * node.position.is_lost + "Pac-Man has won" * is_won
         value = "?" if node.value is None else f"{node.value:.6g}"
         return self.tree.spell(node.steps), value, "FAULT: " + "; ".join(titles) if titles else ending
 
@@ -53,9 +52,7 @@ class _Drawing:
         """As many whole layers as fit, and the way to each fault."""
         depths = sorted(len(node.line) for node in self.tree.nodes)
         deepest = max(1, depths[_MOST_LINES] - 1) if depths[_MOST_LINES:] else depths[-1]
-        shown = (
-            node for node in self.tree.nodes if len(node.line) <= deepest or self.is_open(node.parent or node)
-        )
+        shown = (each for each in self.tree.nodes if len(each.line) <= deepest or self.is_open(each.line[-2]))
         labels = ((node, *self.label(node)) for node in shown)
         return [["  " * (len(node.line) - 1) + move, value, note] for node, move, value, note in labels]
 
@@ -72,7 +69,7 @@ class _Drawing:
 
 def main(argv: list[str]) -> int:
     options = _options(argv)
-    with positions.students_code(options) as (problem, referee):
+    with positions.students_code(options.problem, options.folder) as (problem, referee):
         check = problem.checks[0]
         if not isinstance(check, LadderCheck):
             raise UsageError(f"{problem.id} has no search. Try: python -m grader tree p5")
@@ -87,15 +84,9 @@ def main(argv: list[str]) -> int:
     mover = tree.layout.actors[tree.root.position.mover]
     title = f"{problem.id}: your search for the move of {mover}, with k = {tree.k}"
     title += "" if tree.is_whole else " (only its first part)"
-    print(title, tree.draw(tree.root), "", sep="\n")
-    print(
-        *side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())]), sep="\n"
-    )
-    print(
-        f"\n{_verdict(findings)}",
-        *(f"{finding.title}.\n{finding.message}" for finding in findings),
-        sep="\n\n",
-    )
+    table = side_by_side([list(column) for column in zip(["Move", "Your value", ""], *drawing.rows())])
+    print(title, tree.draw(tree.root), "", *table, "", sep="\n")
+    print(_verdict(findings), *(f"{each.title}.\n{each.message}" for each in findings), sep="\n\n")
     if options.page is None:
         print("\nFor the whole tree, with its boards, add: --page tree.html")
     else:
@@ -108,9 +99,7 @@ def _options(argv: list[str]) -> argparse.Namespace:
     names = "a board that check names, or a position such as 2.1; by default the board of your first fault"
     parser = positions.position_parser("tree", description, names)
     parser.add_argument("--case", type=int, metavar="N", help="a case of test_cases, in place of a name")
-    parser.add_argument(
-        "--k", type=int, metavar="K", help=f"the depth (default: a position's own, or {USUAL_K})"
-    )
+    parser.add_argument("--k", type=int, metavar="K", help=f"the depth (default: the board's, or {USUAL_K})")
     options = parser.parse_args(argv)
     if options.name and options.case is not None:
         parser.error("give a name or --case, not both")
@@ -125,9 +114,8 @@ def _chosen_tree(
     """Of the searches on the chosen board, the one with a fault, or else the one that is judged."""
     auditor, actor = reading.auditor, 0
     if options.case is not None:
-        trees = auditor.trees(
-            read_layout(case_path(problem, options.case), auditor.variant), options.k or USUAL_K
-        )
+        layout = read_layout(case_path(problem, options.case), auditor.variant)
+        trees = auditor.trees(layout, options.k or USUAL_K)
     elif options.name and options.name not in BOARDS:
         probe = positions.find_position(check, options.name)
         trees = auditor.trees(probe.layout, options.k or probe.k, probe.name, probe.family.judges_ghosts)

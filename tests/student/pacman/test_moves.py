@@ -19,7 +19,7 @@ def lines(moves):
 def test_a_true_transcript_gives_its_moves_and_winner_back(layout):
     turns = seeded_game(layout, 100)
     checked = check_moves(layout, transcript(layout, turns))
-    assert checked.moves == tuple(turn.move for turn in turns)
+    assert checked.moves == [turn.move for turn in turns]
     assert (checked.winner, checked.rule_break) == (turns[-1].after.winner, None)
 
 

@@ -129,7 +129,9 @@ def _habits(variant: Variant) -> list[_Habit]:
         _Habit(Mistake.SEEDED_EACH_TURN, seeds_again=lambda choice: choice.is_pacmans),
         _Habit(Mistake.SEED_MISREAD, seed=lambda seed: int(str(abs(seed))[0])),
         _Habit(Mistake.SEED_MISREAD, seed=lambda seed: abs(seed) % 10),
-        _Habit(Mistake.NO_DRAW_WHEN_FORCED, lambda r, c: r.choice(c.legal) if c.legal[1:] else "".join(c.legal)),
+        _Habit(
+            Mistake.NO_DRAW_WHEN_FORCED, lambda r, c: r.choice(c.legal) if c.legal[1:] else "".join(c.legal)
+        ),
         _Habit(Mistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [STAY])),
         _Habit(Mistake.OTHER_RANDOM_FUNCTION, lambda rng, c: rng.choices(c.legal)[0] if c.legal else STAY),
         _Habit(Mistake.UPSIDE_DOWN, lambda rng, c: _pick(rng, sorted(flipped[move] for move in c.legal))),

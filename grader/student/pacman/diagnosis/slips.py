@@ -82,11 +82,7 @@ def _in_board(difference: Difference) -> Mistake | None:
         return on_top.get(theirs[cell])
     if cell == origin and actor != variant.pacman and (right[cell], theirs[cell]) == (variant.food, " "):
         return Mistake.GHOST_EATS_FOOD
-    return (
-        Mistake.FOOD_NOT_REMOVED
-        if actor == variant.pacman and theirs[cell] == variant.food
-        else None
-    )
+    return Mistake.FOOD_NOT_REMOVED if actor == variant.pacman and theirs[cell] == variant.food else None
 
 
 def _in_score(difference: Difference, wanted: str, given: str) -> Mistake | None:
