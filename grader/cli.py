@@ -38,7 +38,9 @@ _PANELS = {
         ("game", "appeals:game", "Play one of a student's marked games again."),
         ("watch", "appeals:watch", "Replay a transcript."),
         ("export", "desk:export", "Write out the files that were marked."),
+        ("questions", "questions:questions", "Make each student an interview about their own code."),
         ("similarity", "mark:similarity", "List the submissions whose code is most alike."),
+        ("forget", "mark:forget", "Erase one student from a results folder."),
     ],
     "For authors of assignments": [
         ("solutions", "authoring:solutions", "Write the model answer."),

@@ -79,6 +79,7 @@ class HandMarkedPart(Section):
     points: Annotated[float, Field(gt=0, le=10_000)]
     files: list[Text] = []  # names, or patterns such as "report.*"
     rubric: list[RubricItem] = []
+    questions: bool = False
 
     @property
     def is_of_code(self) -> bool:
@@ -136,7 +137,7 @@ class OwnLine(Section):
 
 
 class Settings(Section):
-    """A course's weights, limits and rules. With no arguments, the defaults."""
+    """A course's weights, limits and rules. `Settings(weights={"p6": 30})` changes one default."""
 
     format: Literal[1] = 1
     weights: dict[str, Points] = {}
@@ -188,7 +189,10 @@ class Settings(Section):
 
 
 def read_settings(path: Path | None) -> Settings:
-    """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault."""
+    """Read a settings file, or with None give the defaults. Raises SetupError, naming every fault.
+
+    For example: `read_settings(Path("course.toml")).late.percent_per_day`.
+    """
     if not path:
         return Settings()
     text = read_saved(path, most_bytes=500_000).replace("\xa0", " ")  # as pasted from a web page
@@ -292,6 +296,7 @@ no_submission = "{policy.no_submission}"
 # title = "Report"
 # points = 10
 # files = ["report.pdf"]  # which `pack` includes
+# questions = false  # true shows the interview from `pacgrade questions`, to tick off
 # rubric = [
 #   {{ id = "no-results", cost = 4, text = "It gives no win rates." }},
 # ]
