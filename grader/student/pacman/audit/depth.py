@@ -35,7 +35,7 @@ def depth_fault(one_ghost: Sequence[Tree], others: Sequence[Tree], source: Sourc
         short and all(each.layout.ghosts[1:] for each in short)
     ):
         early, on_time, unseen = _countdown(low, high, others, source)
-        lines = [*scaling, *early, *unseen] if scaling and not on_time else [*early, *unseen, *setting]
+        lines = [*scaling, *early, *unseen] if scaling and not on_time else [*early[:1], *unseen, *setting]
         fault = _wrong_length(faults.COUNTS_TURNS, [*short, high][0], lines)
         return replace(fault, twins=early if lines[0] in early else ())
     for tree in short:
@@ -147,7 +147,7 @@ def _countdown(low: Tree, high: Tree, others: Sequence[Tree], source: Source) ->
         calls = _first_calls(tree)
         for (_, before), (node, call) in zip(calls, calls[1:]):
             has_changed = any(before.integers.get(name) != call.integers.get(name) for name in counters)
-            if has_changed and (node.children or tree.is_in_order):
+            if has_changed and (node.children or tree.is_in_order or not tree.has_whole_rounds):
                 movers = node.children[0].movers if node.children else [node.position.mover]
                 line = [*source.working_with(call.site, counters)[::-1], *counting, call.site][0]
                 (on_time if movers[:1] == [PACMAN] else early).append(line)

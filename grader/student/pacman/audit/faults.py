@@ -127,8 +127,9 @@ FOOD_LOST = Kind(
     weight=0.5,
 )
 TURN_ORDER = Kind("wrong-turn-order", "The wrong player moves next", _ORDER)
+_BY_NAME = "Sort the ghosts by name. Your search must move them in that order, wherever they stand."
 GHOST_ORDER = Kind(
-    "ghosts-in-wrong-order", "The ghosts move in the wrong order", _ORDER, Proof.TREE, weight=0.5
+    "ghosts-in-wrong-order", "The ghosts move in the wrong order", _BY_NAME, Proof.TREE, weight=0.5
 )
 OVERLAP = Kind(
     "ghosts-not-blocked",

@@ -222,7 +222,7 @@ class Tree:
         turns, variant = [], self.layout.variant
         for actor, start, end in steps:
             moves = {start: STAY} | {cell: move for move, cell in variant.neighbours(start).items()}
-            move = moves.get(end, f"is put {manhattan(start, end)} cells away")
+            move = moves.get(end, f"{manhattan(start, end)} cells in one move")
             turns.append(spell_turn(self.layout.actors[actor], move, variant))
         return " ".join(turns)
 

@@ -58,8 +58,9 @@ class Values:
     @property
     def flow_up(self) -> bool:
         """Whether the value of a position is seen to come from the values of its moves. No constant does."""
-        fits = [(fork.actor == PACMAN, fork.result) for fork in self._forks if fork.ways]
-        return len(fits) >= _FEWEST_FORKS and len(set(fits)) > len(dict(fits))
+        results = {(fork.actor == PACMAN, fork.result) for fork in self._forks}
+        varies = len(results) > len({side for side, _ in results})
+        return varies and sum(bool(fork.ways) for fork in self._forks) >= _FEWEST_FORKS
 
     @property
     def see_captures(self) -> bool:
