@@ -19,7 +19,7 @@ from grader.student.text import printable
 
 _MOST_WHOLE_PROOFS, _MOST_PARTIAL_PROOFS = 4, 2  # few, so that no edit passes by luck
 _LEAST_STAKE = 0.5
-_STILL_THERE = "This fault is still there after the small change."
+_STILL_THERE = "Make the small change above first. This fault is still there after it."
 
 Judged = Callable[[Edits], list[Finding]]  # the findings of the code with some edits
 

@@ -95,9 +95,8 @@ class Values:
         if not played or not self._adds_nothing:
             return
         best = max(rated, key=rated.__getitem__)
-        seen = " ".join(
-            f"`{tree.spell(each.steps)}` is worth {each.value:g} to you." for each in (best, played)
-        )
+        first, second = (tree.spell(each.steps).rstrip(".") for each in (best, played))
+        seen = f"Your search gives `{first}` the value {best.value:g}, and `{second}` {played.value:g}."
         word, callers = tree.layout.variant.move_word, tree.start.callers if miswrites else ()
         lines = [line for caller in callers for line in self._source.writing(caller.line, word)]
         lines += [*self._source.choosing(played.site), played.site]
@@ -181,6 +180,8 @@ class Values:
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
         entries = [line for each in wrong for line in self._misrouting(each)]
+        if entries:
+            seen += " Here you call the other side's function. Choose it by the player who moves next."
         lines = [*entries[:1], *self._source.combining(site, end), end]
         return Fault(kind, seen, lines, tree, node, twins=entries)
 
