@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from grader.student.core.finding import Finding, picture
+from grader.student.home.kit import UsageError
 from grader.student.pacman.checks.probes import Result, Search, SolvedProbe, Trial
 from grader.student.pacman.checks.search import Reading, SearchCheck
 
@@ -22,6 +23,19 @@ def step_of(probe: SolvedProbe) -> str:
 
 class LadderCheck(SearchCheck):
     """Also says which fault to mend next, and how far up the ladder the search gets."""
+
+    @property
+    def listing(self) -> str:
+        steps = STEPS[self.search]
+        by_step = {step: [each.name for each in self.probes if step_of(each) == step] for step in steps}
+        return "\n".join(f"  {f'{names[0]} to {names[-1]}':14}{step}" for step, names in by_step.items())
+
+    def position(self, name: str) -> SolvedProbe:
+        """A step's number alone names its first position."""
+        for probe in self.probes:
+            if probe.name in (name, f"{name}.1"):
+                return probe
+        raise UsageError(f"There is no position {name!r}. These are the positions:\n{self.listing}")
 
     def next_step(self, reading: Reading, losses: Sequence[Finding]) -> Finding | None:
         if not losses:

@@ -1,9 +1,11 @@
-"""`python -m grader check` for Pac-Man: read plan.json back into the marker's own checks, and run them."""
+"""Read plan.json back into the marker's own checks, and start the student's code for a Pac-Man command."""
 
 from __future__ import annotations
 
+import argparse
+import contextlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +15,8 @@ from grader.student.core.link import Link
 from grader.student.core.pass_line import PassLine
 from grader.student.core.plan import Plan, ProblemPlan, read_plan
 from grader.student.home.check import Kit
+from grader.student.home.commands import command_parser, find_files, problem_named
+from grader.student.home.kit import UsageError
 from grader.student.pacman.case_files import case_numbers, read_expected_transcript
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
@@ -65,6 +69,27 @@ def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str)
     if obstacle := link.choose_function(problem.functions, {}):
         return [stopped_by(with_next_step(replace(obstacle, cost=1), problem.id))]
     return home_referee(link, problem, variant).run(with_public_cases(problem, folder, variant))
+
+
+def position_parser(command: str, description: str, names: str) -> argparse.ArgumentParser:
+    parser = command_parser(command, description)
+    parser.add_argument("problem", metavar="PROBLEM", help="such as p5")
+    parser.add_argument("name", metavar="NAME", nargs="?", help=names)
+    parser.add_argument("--page", metavar="FILE.html", help="also write a page, to open in a browser")
+    return parser
+
+
+@contextlib.contextmanager
+def students_code(problem_name: str, folder: str | None) -> Iterator[tuple[ProblemPlan, Referee]]:
+    """Start the code for a problem just as `check` does, so that it plays the same games."""
+    kit = pacman_kit()
+    problem = problem_named(problem_name, kit.plan)
+    with kit.link_to(find_files(folder, kit.plan)[1], problem) as link:
+        referee = home_referee(link, problem, kit_variant())
+        obstacle = link.choose_function(problem.functions, {})
+        if obstacle := obstacle or (None if is_exact(problem) else referee.find_blank()):
+            raise UsageError(obstacle.message)
+        yield problem, referee
 
 
 def with_public_cases(problem: ProblemPlan, folder: str, variant: Variant) -> Sequence[Check]:

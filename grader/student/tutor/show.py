@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 
 from grader.student.core.finding import Finding, Part, as_text, picture, words
 from grader.student.core.link import Allowance
-from grader.student.core.plan import ProblemPlan
 from grader.student.home.kit import UsageError
 from grader.student.pacman.checks.exact import EXAMPLE, ExactCase, ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
@@ -20,12 +19,11 @@ from grader.student.pacman.diagnosis.next_steps import with_remedy
 from grader.student.pacman.diagnosis.weak_play import sightings, with_sighting
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.layout import Layout
-from grader.student.pacman.moves import check_moves
+from grader.student.pacman.moves import check_moves, name_of
 from grader.student.pacman.outcome import Ending, Outcome
 from grader.student.pacman.replay import record
-from grader.student.tutor import positions
-from grader.student.tutor.ladder import LadderCheck
-from grader.student.tutor.plan import with_public_cases
+from grader.student.tutor.ladder import LadderCheck, step_of
+from grader.student.tutor.plan import position_parser, students_code, with_public_cases
 from grader.student.watch.command import show_scene
 
 _COLUMNS = 80
@@ -37,14 +35,14 @@ _LONGEST_REPLAY = 500  # turns, where the boards have to be drawn from the moves
 def main(argv: list[str]) -> int:
     description = "Play a case, a position or a game again, and say what went wrong."
     names = f"what your feedback printed, such as 3, 2.1 or {GAME}7; leave it out for a list"
-    parser = positions.position_parser("show", description, names)
+    parser = position_parser("show", description, names)
     parser.add_argument("--seed", type=_seed, help="from your feedback, to repeat a game of the marking")
     options = parser.parse_args(argv)
-    with positions.students_code(options.problem, options.folder) as (problem, referee):
+    with students_code(options.problem, options.folder) as (problem, referee):
         referee.seed, name = options.seed, (options.name or "").lower()
         checks = with_public_cases(problem, options.folder or "", referee.variant)
         for check in checks if name else ():
-            if (status := _show(problem, check, referee, name, options.page)) is not None:
+            if (status := _show(check, referee, name, options.page)) is not None:
                 return status
     listing = "\n".join([f"For {problem.id}, name one of these:", *filter(None, map(_names, checks))])
     if options.name:
@@ -65,24 +63,25 @@ def _names(check: Check) -> str:
         return f"  {public}: the public cases\n  {EXAMPLE}1 to {EXAMPLE}{len(check.examples)}: small cases"
     if isinstance(check, WinCheck):
         return f"  {f'{GAME}1 and on':14}the games in which wins are counted"
-    return positions.list_positions(check) if isinstance(check, LadderCheck) else ""
+    return check.listing if isinstance(check, LadderCheck) else ""
 
 
-def _show(problem: ProblemPlan, check: Check, referee: Referee, name: str, page: str | None) -> int | None:
+def _show(check: Check, referee: Referee, name: str, page: str | None) -> int | None:
     """Gives the exit status, or None if this check has nothing of that name."""
+    problem = referee.link.module
     prefix, number = (re.findall(r"^(.*?)0*([1-9][0-9]{0,5})$", name) or [("?", "0")])[0]
     if isinstance(check, ExactCheck):
         cases = {"": check.public, EXAMPLE: dict(enumerate(check.examples, 1))}.get(prefix, {})
         return _show_case(check, referee, cases[int(number)], page) if int(number) in cases else None
     if isinstance(check, WinCheck) and prefix == GAME:
         game, shown = _counted_game(check, referee, int(number) - 1)
-        return _show_game(f"{problem.id}, game {number}", game, page, shown)
+        return _show_game(f"{problem}, game {number}", game, page, shown)
     if isinstance(check, LineCheck) and prefix == f"{check.name}.":
-        return _show_game(f"{problem.id}, {check.where}", check.play_game(referee, int(number) - 1), page)
+        return _show_game(f"{problem}, {check.where}", check.play_game(referee, int(number) - 1), page)
     if check.judges_moves and prefix == SHORT and int(number) in SHORT_GAMES:
-        return _show_game(f"{problem.id}, a short game", referee.play_short_game(int(number)), page)
+        return _show_game(f"{problem}, a short game", referee.play_short_game(int(number)), page)
     if isinstance(check, LadderCheck) and name[0].isdigit():
-        return _show_position(problem, check, referee, name, page)
+        return _show_position(check, referee, name, page)
     return None
 
 
@@ -95,10 +94,8 @@ def _show_case(check: ExactCheck, referee: Referee, case: ExactCase, page: str |
     return 1 if finding else 0
 
 
-def _show_position(
-    problem: ProblemPlan, check: LadderCheck, referee: Referee, name: str, page: str | None
-) -> int:
-    probe = positions.find_position(check, name)
+def _show_position(check: LadderCheck, referee: Referee, name: str, page: str | None) -> int:
+    problem, probe = referee.link.module, check.position(name)
     referee.find_log(check.most_ghosts)
     prober = Prober(referee, Allowance(referee.link))
     (trial,) = prober.first_moves([probe])
@@ -107,26 +104,40 @@ def _show_position(
         later = prober.run(probe, rounds=ROUNDS_PLAYED_ON).game
         game = later if later and later.is_spoiled else game
     assert game
-    title, moves = positions.title_of(problem, probe), game.moves
-    parts = positions.describe(trial, decision) if decision else [picture("\n".join(probe.layout.rows))]
-    if decision and trial.result == Result.WRONG:
-        moves, caption = _telling_line(trial, decision)
-        parts += [words(caption), *_strips(probe.layout, moves, len(decision.moves))]
+    title, moves = f"{problem}, position {probe.name}: {step_of(probe)}, with k = {probe.k}", game.moves
+    parts = _prospects(trial, decision) if decision else [picture("\n".join(probe.layout.rows))]
+    if decision and (played := trial.wrong_move):
+        shown = played if played.line else decision.prospects[0]
+        moves = (*decision.moves, *shown.line)
+        parts.append(words(f"How {shown.move} {'can lose' if played.line else 'could have gone'}:"))
+        parts += _strips(probe.layout, moves, len(decision.moves))
     if game.is_spoiled or trial.result == Result.NOT_CHECKED:
         parts += explain_trouble(game).parts if game.trouble else [words("Your code did not make this move.")]
-    parts.append(words(f"See what your search did: python -m grader tree {problem.id} {probe.name}"))
+    parts.append(words(f"See what your search did: python -m grader tree {problem} {probe.name}"))
     print(title, as_text(parts), sep="\n")
     _offer_replay(title, probe.layout, moves, page)
     return 0 if trial.result == Result.RIGHT and not game.is_spoiled else 1
 
 
-def _telling_line(trial: Trial, decision: DecisionPoint) -> tuple[tuple[str, ...], str]:
-    """How the wrong move loses, or else how a better one wins."""
-    assert trial.wrong_move
-    played, best = trial.wrong_move, decision.prospects[0]
-    if played.line:
-        return (*decision.moves, *played.line), f"How {played.move} can lose:"
-    return (*decision.moves, *best.line), f"How {best.move} could have gone:"
+def _prospects(trial: Trial, decision: DecisionPoint) -> list[Part]:
+    """The board, what each legal move leads to, and which the student's code played."""
+    layout, turn = trial.probe.layout, len(decision.moves)
+    actor = layout.actors[turn % len(layout.actors)]
+    played = "".join(trial.game.moves[turn : turn + 1]) if trial.game else ""
+    columns = [
+        [f"{'>' if each.move == played else ' '} {actor} {each.move}" for each in decision.prospects],
+        ["wrong" if each.is_wrong else "ok" for each in decision.prospects],
+        [each.outcome for each in decision.prospects],
+    ]
+    verdicts = {Result.RIGHT: "which is right", Result.WRONG: "which is wrong"}
+    mover = name_of(actor, layout.variant)
+    verdict = f"{mover} moved {played}, {verdicts[trial.result]}." if trial.result in verdicts else ""
+    rounds = f"{trial.probe.k} round{'s' * (trial.probe.k > 1)}"
+    return [
+        picture(check_moves(layout, decision.moves).draw(layout)),
+        words(f"{verdict} Within {rounds}, each legal move leads to this:".lstrip()),
+        picture("\n".join(side_by_side(columns))),
+    ]
 
 
 def _counted_game(check: WinCheck, referee: Referee, number: int) -> tuple[Outcome, Outcome]:

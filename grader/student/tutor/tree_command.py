@@ -18,9 +18,9 @@ from grader.student.pacman.checks.search import Reading
 from grader.student.pacman.checks.search_findings import located
 from grader.student.pacman.difference import side_by_side
 from grader.student.pacman.layout import read_layout
-from grader.student.tutor import positions
 from grader.student.tutor.cases import case_path
 from grader.student.tutor.ladder import LadderCheck
+from grader.student.tutor.plan import position_parser, students_code
 from grader.student.watch.command import write_page
 
 _MOST_LINES = 40
@@ -69,7 +69,7 @@ class _Drawing:
 
 def main(argv: list[str]) -> int:
     options = _options(argv)
-    with positions.students_code(options.problem, options.folder) as (problem, referee):
+    with students_code(options.problem, options.folder) as (problem, referee):
         check = problem.checks[0]
         if not isinstance(check, LadderCheck):
             raise UsageError(f"{problem.id} has no search. Try: python -m grader tree p5")
@@ -97,7 +97,7 @@ def main(argv: list[str]) -> int:
 def _options(argv: list[str]) -> argparse.Namespace:
     description = "Draw what your search did for one move, with each faulty step marked."
     names = "a board that check names, or a position such as 2.1; by default the board of your first fault"
-    parser = positions.position_parser("tree", description, names)
+    parser = position_parser("tree", description, names)
     parser.add_argument("--case", type=int, metavar="N", help="a case of test_cases, in place of a name")
     parser.add_argument("--k", type=int, metavar="K", help=f"the depth (default: the board's, or {USUAL_K})")
     options = parser.parse_args(argv)
@@ -117,7 +117,7 @@ def _chosen_tree(
         layout = read_layout(case_path(problem, options.case), auditor.variant)
         trees = auditor.trees(layout, options.k or USUAL_K)
     elif options.name and options.name not in BOARDS:
-        probe = positions.find_position(check, options.name)
+        probe = check.position(options.name)
         trees = auditor.trees(probe.layout, options.k or probe.k, probe.name, probe.family.judges_ghosts)
         actor = max(trees, default=0)
     elif reading.faults and not (options.name or options.k):

@@ -19,8 +19,7 @@ from grader.student.pacman.replay import record, split_games
 from grader.student.pacman.variant import Variant
 from grader.student.text import read_text
 from grader.student.tutor.cases import case_path, kit_variant
-from grader.student.tutor.plan import is_exact, pacman_kit, takes_k
-from grader.student.tutor.positions import students_code
+from grader.student.tutor.plan import is_exact, pacman_kit, students_code, takes_k
 from grader.student.watch.command import NothingToWatch, add_viewing_options, show_scene
 from grader.student.watch.scene_terminal import ESCAPE_CODE
 

@@ -49,9 +49,8 @@ def ghost_depth_faults(tree: Tree, source: Source) -> Iterator[Fault]:
     if mover != PACMAN and tree.is_whole and tree.is_in_order and turns < tree.turns_due - mover:
         seen = f"{tree.actor_name(mover)} is choosing its move. It looks only {_turns(turns)} ahead."
         sums = [line for each in tree.start.callers for line in source.working_with(each.line, each.integers)]
-        yield Fault(
-            faults.SHALLOW_GHOSTS, seen, [*tree.own_start, *sums, tree.start.site], tree, tree.deepest
-        )
+        lines = [*tree.own_start, *sums, tree.start.site]
+        yield Fault(faults.SHALLOW_GHOSTS, seen, lines, tree, tree.deepest)
 
 
 def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
@@ -65,13 +64,12 @@ def stuck_faults(tree: Tree, quiet: Tree) -> Iterator[Fault]:
         turns_left = quiet.root.height - node.turn
         if not stuck or node.value is None or abs(node.height - turns_left) < _CLEARLY:
             continue
+        seen = f"Ghost {stuck[0]} cannot move here."
         if node.is_leaf and (is_in_order or _returns(tree, node) != _returns(quiet, quiet.deepest)):
-            seen = f"Ghost {stuck[0]} cannot move here. Your search stops, and returns {node.value:g}."
+            seen += f" Your search stops, and returns {node.value:g}."
             yield Fault(faults.STUCK_GHOST, seen, _returns(tree, node), tree, node)
         elif is_in_order and not (node.height < turns_left and _may_remember_the_rest(tree, node)):
-            seen = (
-                f"Ghost {stuck[0]} cannot move here. You then search {_turns(node.height)}, not {turns_left}."
-            )
+            seen += f" You then search {_turns(node.height)}, not {turns_left}."
             yield Fault(faults.STUCK_GHOST, seen, [node.calls[-1].site], tree, node)
 
 
@@ -87,21 +85,18 @@ def _may_remember_the_rest(tree: Tree, node: Node) -> bool:
 
 
 def _next_positions(tree: Tree, position: Position) -> Iterator[Position]:
-    cell = position.cells[position.mover]
-    return map(
-        position.after, position.steps(tree.layout, position.mover) or [Step(position.mover, cell, cell)]
-    )
+    mover, cell = position.mover, position.cells[position.mover]
+    return map(position.after, position.steps(tree.layout, mover) or [Step(mover, cell, cell)])
 
 
 def early_stops(tree: Tree, quiet: Tree) -> Iterator[Fault]:
     """Find a line that ends well before those on a quiet board, with no ending and nothing to remember."""
     for node in tree.nodes if tree.is_in_order else ():
-        if node.is_leaf and node.is_searched and node.turn <= quiet.root.height - _CLEARLY:
-            onward = list(map(node.position.after, node.position.steps(tree.layout, node.position.mover)))
-            is_known = any(tree.may_be_known(each, node) for each in (node.position, *onward))
-            if onward and not (is_known or node.is_past_the_end):
-                seen = f"Your search stops here, and returns {node.value:g}. But the game is not over."
-                yield Fault(faults.STOPS_EARLY, seen, _returns(tree, node), tree, node)
+        is_early = node.is_leaf and node.is_searched and node.turn <= quiet.root.height - _CLEARLY
+        can_move = is_early and node.position.steps(tree.layout, node.position.mover)
+        if can_move and not (tree.may_stop_at(node) or node.is_past_the_end):
+            seen = f"Your search stops here, and returns {node.value:g}. But the game is not over."
+            yield Fault(faults.STOPS_EARLY, seen, _returns(tree, node), tree, node)
 
 
 def _returns(tree: Tree, node: Node) -> list[Line]:
