@@ -83,9 +83,11 @@ class CheckedGame:
         if self.winner:
             who = name_of(actor, variant) if actor else "Someone"
             return self._broken(f"{who} moved, but Pac-Man was already caught.", self.ending_rule)
-        while actor != names[due := len(self.moves) % len(names)] and not self._open_moves(layout, due):
-            self.unwritten.append(len(self.moves))  # A stuck ghost's line is often left out.
+        due = len(self.moves) % len(names)
+        while actor != names[due] and not self._open_moves(layout, due):  # A stuck ghost may have no line.
+            self.unwritten.append(len(self.moves))
             self.moves.append(STAY)
+            due = (due + 1) % len(names)
         if actor and actor != names[due]:
             cause = f"{name_of(actor, variant)} moved, but it was {names[due]}'s turn."
             return self._broken(f"{cause} The order is {', '.join(names)}.", _ORDER, actor)
