@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from grader.marking.results import Results
-from grader.marking.writing import encoded, write_atomically
+from grader.marking.writing import encoded, replacing, write_atomically
 from grader.reports.class_page import class_page
 from grader.reports.feedback import FEEDBACK_NAMES, feedback_files
 from grader.reports.rendering import SIGNATURE
@@ -24,17 +24,18 @@ _NOT_IN_A_FILE_NAME = re.compile(
 
 def write_reports(results: Results, folder: Path) -> None:
     stems = file_stems([student.id for student in results.students])
-    lines = [_to_json(student) for student in results.students]
     heading = _to_json({key: value for key, value in vars(results).items() if key != "students"})
-    students = ",\n".join(lines)
-    write_atomically(folder / "results.json", f'{heading[:-1]}, "students": [\n{students}\n]}}\n')
+    lines = [encoded(_to_json(student)) for student in results.students]
+    with replacing(folder / "results.json") as file:
+        file.write(encoded(heading.removesuffix("}") + ', "students": [\n'))
+        file.writelines([b",\n".join(lines), b"\n]}\n"])
     _update(folder / "grades.csv", grades_csv(results))
     _remove_stale_feedback(folder / "feedback", set(stems.values()))
     _write_feedback(results, lines, folder, stems)
     _update(folder / "index.html", class_page(results, stems))
 
 
-def _write_feedback(results: Results, lines: list[str], folder: Path, stems: dict[str, str]) -> None:
+def _write_feedback(results: Results, lines: list[bytes], folder: Path, stems: dict[str, str]) -> None:
     """Feedback is slow to make. It is left if it, the result and this program are as they last were."""
     known, stamps = set(_read(folder / _STAMPS).decode(errors="replace").split()), []
     for student, line in zip(results.students, lines, strict=True):

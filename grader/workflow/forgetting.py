@@ -12,9 +12,9 @@ from grader.marking.store.database import BACKUP, Store
 from grader.marking.store.locks import locked
 from grader.marking.submission import Submission
 from grader.marking.writing import remove_drafts
+from grader.questions.kept import path_of
 from grader.reports.files import remove_reports
 from grader.reports.wording import count
-from grader.student.core.hashing import digest
 from grader.workflow.folder import Published, ResultsFolder
 from grader.workflow.forgotten import FILE, forgotten, note_forgotten, redactor
 from grader.workflow.platforms import withdraw_uploads, without_student
@@ -92,7 +92,7 @@ class Erasure:
         remove_drafts(folder)
         for path in [path for pattern in _DELETED for path in folder.glob(pattern)]:
             path.unlink()
-        (folder / "questions" / f"{digest(id)}.json").unlink(missing_ok=True)
+        path_of(folder, id).unlink(missing_ok=True)
         forget_receipts(folder, id)
         marked.journal.rewrite(staying := self._staying_decisions())
         keys = {each.key for each in staying if isinstance(each, StudentDecision)}

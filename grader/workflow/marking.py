@@ -137,7 +137,8 @@ def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool
     """Read the class, and check that it belongs with this assignment and this folder."""
     last, source = memory.last, given.source or memory.source
     remembered = last.final_settings or last.settings
-    settings = given.settings or remembered
+    # They are taken as the store will give them back, since a default of 0 and a stored 0.0 name other jobs.
+    settings = Settings.model_validate((given.settings or remembered).model_dump())
     materials = find_assignment(given.assignment or memory.assignment, settings)
     matching.refuse_other_assignment(last, materials, memory.folder)
     changed_settings |= last.changed_settings and remembered == settings
@@ -186,7 +187,7 @@ def _begin(earlier: ResultsFolder, course: _Course, built: Assignment) -> Markin
     }
     marking = replace(
         course.marking,
-        problems=[ProblemHeading(each.id, each.title, materials.points[each.id]) for each in built.problems],
+        problems=[ProblemHeading(p.id, p.title, float(materials.points[p.id])) for p in built.problems],
         partial=built.partial,
         notes=[*(note for each in built.problems for note in ledger.notes(each)), *course.intake.notes],
         materials=ledger.keep_files(own_files) if own_files else "",

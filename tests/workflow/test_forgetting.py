@@ -24,6 +24,8 @@ ID, NAME, EMAIL = "7654321", "Zoë Placeholder", "zoe@example.org"
 OWN = ("first_upload", "second_upload", "resubmitted_code", "own_report", "reason_undone", "reason_standing")
 TRACES = (ID, "Placeholder", EMAIL, *OWN)
 BY = "--by", "Staff"
+# This is long enough for `similarity` to match.
+LONG = "".join(f"def f{n}(a, b):\n    return [a[i] {op} b for i in range({n}) if i]\n" for n, op in enumerate("+-*/%&|"))
 pytestmark = pytest.mark.slow
 
 
@@ -60,7 +62,7 @@ def others(out, id=ID):
 
 
 def code(word):
-    return RIGHT | {"p2.py": f"def choose_move(*given):\n    raise ValueError('{word}')\n"}
+    return RIGHT | {"p2.py": f"def choose_move(*given):\n    raise ValueError({word!r})\n{LONG}"}
 
 
 @pytest.fixture(scope="module")
@@ -90,7 +92,8 @@ def term(tmp_path_factory):
         )
         file.write('\n[[override]]\nstudent = 12\nproblem = "p1"\npoints = 30\nreason = "Typed."\n')
     done("review", out)
-    done("similarity", "--out", out)
+    done("similarity", "--out", out, "--against", write(course / "last-term", {"old": code("old")}))
+    done("questions", out, "--out", course / "interviews")
     for id in (ID, "11"):
         Receipts(out).keep("https://example.org/1", {f"{id}/0": Receipt(time=1)})
     shutil.copy(out / "store.sqlite", out / "backup/damaged-1.sqlite")
@@ -112,6 +115,7 @@ def marked(term, tmp_path):
 def test_no_file_holds_the_student_and_the_others_marks_stand(marked):
     before = others(marked)
     assert {trace for _, trace in found(marked)} == set(TRACES)
+    assert {"questions", "backup", "moodle", "similarity.html"} <= {f.split("/")[0] for f, _ in found(marked)}
     said = done("forget", marked, ID, "--yes")
     assert (found(marked), others(marked)) == (set(), before)
     assert all(words in said for words in ("download", "Moodle", "copies", "exported", "copies stay: 11; 12"))

@@ -6,6 +6,7 @@ import stat
 
 import pytest
 
+from grader.appeals import open_results
 from grader.course_files import LABS, TEST_CASES, model_answer
 from grader.marking.settings import read_settings
 from grader.workflow import marking
@@ -171,3 +172,13 @@ def test_the_grades_end_with_what_the_platform_says_of_who_a_student_is(course, 
     first = read_csv(course / "out/grades.csv")[0]
     assert ",".join(first) == "id,name,p1,p2,report,total,out_of,review,note,student_number,email"
     assert (first["student_number"], first["email"]) == ("'=007", "a@example.com")
+
+
+@pytest.mark.slow
+def test_remembered_defaults_name_the_same_jobs_as_fresh_ones(tmp_path):
+    jobs = []
+    for source in (write(tmp_path / "s", {"p5.py": ""}), None):
+        marking.mark(source, tmp_path / "out", only=["p5"])
+        with open_results(tmp_path / "out") as marked:
+            jobs.append(marked.marking.entries[0].jobs)
+    assert jobs[0] == jobs[1] != {}
