@@ -25,7 +25,9 @@ OWN = ("first_upload", "second_upload", "resubmitted_code", "own_report", "reaso
 TRACES = (ID, "Placeholder", EMAIL, *OWN)
 BY = "--by", "Staff"
 # This is long enough for `similarity` to match.
-LONG = "".join(f"def f{n}(a, b):\n    return [a[i] {op} b for i in range({n}) if i]\n" for n, op in enumerate("+-*/%&|"))
+LONG = "".join(
+    f"def f{n}(a, b):\n    return [a[i] {op} b for i in range({n}) if i]\n" for n, op in enumerate("+-*/%&|")
+)
 pytestmark = pytest.mark.slow
 
 
