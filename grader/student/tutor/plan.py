@@ -1,9 +1,11 @@
-"""`python -m grader check` for Pac-Man: read plan.json back into the marker's own checks, and run them."""
+"""Read plan.json back into the marker's own checks, and start the student's code for a Pac-Man command."""
 
 from __future__ import annotations
 
+import argparse
+import contextlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,6 +15,8 @@ from grader.student.core.link import Link
 from grader.student.core.pass_line import PassLine
 from grader.student.core.plan import Plan, ProblemPlan, read_plan
 from grader.student.home.check import Kit
+from grader.student.home.commands import command_parser, find_files, problem_named
+from grader.student.home.kit import UsageError
 from grader.student.pacman.case_files import case_numbers, read_expected_transcript
 from grader.student.pacman.checks.exact import ExactCase, ExactCheck
 from grader.student.pacman.checks.lines import LineCheck
@@ -44,10 +48,8 @@ def pacman_kit() -> Kit:
 def _marker_only(plan: Plan) -> str:
     lines = ["When we mark, we also check:"]
     for kind, what in _MARKER_ONLY.items():
-        if ids := [
-            each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)
-        ]:
-            lines.append(f"  - {', '.join(ids)}: {what}")
+        ids = [each.id for each in plan.problems if any(isinstance(check, kind) for check in each.checks)]
+        lines += [f"  - {', '.join(ids)}: {what}"] if ids else []
     return "\n".join([*lines, "So an estimate below full marks is not exact."])
 
 
@@ -69,24 +71,38 @@ def _run_checks(variant: Variant, link: Link, problem: ProblemPlan, folder: str)
     return home_referee(link, problem, variant).run(with_public_cases(problem, folder, variant))
 
 
+def position_parser(command: str, description: str, names: str) -> argparse.ArgumentParser:
+    parser = command_parser(command, description)
+    parser.add_argument("problem", metavar="PROBLEM", help="such as p5")
+    parser.add_argument("name", metavar="NAME", nargs="?", help=names)
+    parser.add_argument("--page", metavar="FILE.html", help="also write a page, to open in a browser")
+    return parser
+
+
+@contextlib.contextmanager
+def students_code(problem_name: str, folder: str | None) -> Iterator[tuple[ProblemPlan, Referee]]:
+    """Start the code for a problem just as `check` does, so that it plays the same games."""
+    kit = pacman_kit()
+    problem = problem_named(problem_name, kit.plan)
+    with kit.link_to(find_files(folder, kit.plan)[1], problem) as link:
+        referee = home_referee(link, problem, kit_variant())
+        obstacle = link.choose_function(problem.functions, {})
+        if obstacle := obstacle or (None if is_exact(problem) else referee.find_blank()):
+            raise UsageError(obstacle.message)
+        yield problem, referee
+
+
 def with_public_cases(problem: ProblemPlan, folder: str, variant: Variant) -> Sequence[Check]:
-    """A problem's checks. The plan leaves out the cases that are in test_cases."""
+    """A problem's checks, with the cases of test_cases. One with no answer is the student's own."""
     if not is_exact(problem):
         return problem.checks
-    public = _public_cases(os.path.join(test_cases_for(folder), problem.id), variant)
+    cases, public = os.path.join(test_cases_for(folder), problem.id), {}
+    for number in case_numbers(cases):
+        layout, answer = (os.path.join(cases, f"{number}.{ending}") for ending in ("prob", "sol"))
+        if os.path.isfile(answer) and os.path.getsize(answer):
+            expected = read_expected_transcript(answer, variant)
+            public[number] = ExactCase(read_layout(layout, variant), expected)
     return [replace(problem.checks[0], public=public)]
-
-
-def _public_cases(folder: str, variant: Variant) -> dict[int, ExactCase]:
-    """The cases with an answer. A layout with no .sol file, or an empty one, is the student's own."""
-    stems = {number: os.path.join(folder, str(number)) for number in case_numbers(folder)}
-    return {
-        number: ExactCase(
-            read_layout(f"{stem}.prob", variant), read_expected_transcript(f"{stem}.sol", variant)
-        )
-        for number, stem in stems.items()
-        if os.path.isfile(f"{stem}.sol") and os.path.getsize(f"{stem}.sol")
-    }
 
 
 def _read_check(variant: Variant, data: Mapping[str, Any]) -> Check:
