@@ -170,7 +170,8 @@ class Auditor:
         """Each number of ghosts has its own. A shallow search needs a larger k to move them all."""
         if ghosts not in self.notations:
             is_shallow = ghosts > 1 and all(tree.root.height <= SURVEY_DEPTH + 1 for tree in self._one_ghost)
-            k, turns = SURVEY_DEPTH + 2 * ghosts * is_shallow, 1 + ghosts * (self.ghosts_way == "min")
+            k = SURVEY_DEPTH + 2 * ghosts if is_shallow else SURVEY_DEPTH
+            turns = 1 + ghosts if self.ghosts_way == "min" else 1
             boards = [board.under(self.variant) for board in survey_boards(ghosts)]
             surveys = [self._record(board, k, {}, turns)[1] for board in boards]
             notation = learn(boards, surveys)

@@ -35,9 +35,8 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
     seen += f", {counts[Result.WRONG]} wrong" if counts[Result.WRONG] else ""
     seen += f", {counts[Result.SPOILED]} with an error or a broken rule" if counts[Result.SPOILED] else ""
     seen += f", {counts[Result.NOT_CHECKED]} with no move in time" if counts[Result.NOT_CHECKED] else ""
-    summary = (
-        f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
-    )
+    summary = f"{found} in the search; " if is_read else ""
+    summary += f"{counts[Result.RIGHT]} of {len(trials)} positions right"
     return Finding("search-read" if is_read else "search-probes", f"{seen}.", title="Your search"), summary
 
 
@@ -115,7 +114,8 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool, search: S
     first = min(findings, key=lambda finding: bool(finding.place))
     note = "We found your search, but no game that uses it. So the search earns a third of its points."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
-    told = replace(first.adding(words(note), *[_END_CIRCLES] * (search == Search.MINIMAX)), question=question)
+    remedies = [_END_CIRCLES] if search == Search.MINIMAX else []
+    told = replace(first.adding(words(note), *remedies), question=question)
     if first.code == "not-written":
         told = replace(told, code="could-not-verify", seen="Your function returns no transcript.")
     return [told, *(each for each in findings if each is not first)]
@@ -132,5 +132,5 @@ def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -
             # The rules let only minimax end a game at a repeat.
             remedy = _END_CIRCLES if trials[0].probe.search == Search.MINIMAX else BREAK_CIRCLES
             finding = with_layout(finding.adding(*game.trouble.parts), game.layout)
-            return finding.adding(*[remedy] * (not were_stopped), *game.again)
+            return finding.adding(*([] if were_stopped else [remedy]), *game.again)
     return finding
