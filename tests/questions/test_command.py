@@ -6,7 +6,7 @@ import os
 import pytest
 
 from grader.workflow import interviews
-from tests.desk.course import SETTINGS, done, mark, refused
+from tests.desk.course import SETTINGS, done, feedback, mark, refused
 from tests.fixtures.downloads import write
 from tests.fixtures.page_samples import MARKUP
 from tests.helpers import students
@@ -103,3 +103,4 @@ def test_ticks_at_the_desk_fill_in_points_that_count_once_saved(course, out, ser
         tab.click("#save")
     tab.get_by_text("Grades up to date").wait_for()
     assert students(out)["11"]["problems"]["report"]["points"] == round(10 / len(questions), 2)
+    assert f"You got 1 of {len(questions)} questions right." in feedback(out, 11)

@@ -116,6 +116,14 @@ function fillIn(name, value) {
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
+// The ticks of an interview give the points, and the comment's first sentence.
+function countAnswers() {
+  const [right, asked] = [all("[name=answered]:checked").length, all("[name=answered]").length];
+  const rest = one("#decide textarea").value.replace(/^You got \d+ of \d+ questions right\. ?/, "");
+  fillIn("points", +((one("#decide").dataset.outOf * right) / asked).toFixed(2));
+  fillIn("reason", `You got ${right} of ${asked} questions right. ${rest}`.trim());
+}
+
 function addToReason(button) {
   dropDefaults(button);
   fillIn("reason", `${one("#decide textarea").value} ${button.dataset.say}`.trim());
@@ -234,7 +242,7 @@ addEventListener("click", (event) => {
 addEventListener("input", ({ target }) => {
   if (!(lastForm = target.form)) return;
   if (lastForm.id === "decide" && target.name !== "remember") dropDefaults(target);
-  if (target.name === "answered") fillIn("points", +(all("[name=answered]:checked").length * target.dataset.worth).toFixed(2));
+  if (target.name === "answered") countAnswers();
   if (target.matches(".filters select")) lastForm.submit();
   keepDraft(lastForm);
   showMark();
