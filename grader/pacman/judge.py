@@ -58,7 +58,7 @@ def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
 
 
 def _how_to_convert(old: ProblemSpec, new: ProblemSpec) -> str:
-    arguments = "problem" + ", k" * new.signature.k + ", verbose" * new.signature.verbose
+    arguments = ", ".join(["problem", *(name for name, is_taken in vars(new.signature).items() if is_taken)])
     remedy = f"Write `def {new.function}({arguments}):`, and change every call of it in the same way."
     if old.signature.verbose and not new.signature.verbose:
         remedy += " If your code reads `verbose`, set it to False in the function."

@@ -43,10 +43,10 @@ class _Drawing:
     def label(self, node: Node) -> tuple[str, str, str]:
         """The move, its value and a note."""
         titles = [fault.kind.title for fault in self.faults if fault.node is node]
-        is_won = node.position.is_over and not node.position.is_lost
-        ending = "Pac-Man is caught" * node.position.is_lost + "Pac-Man has won" * is_won
+        ending = "Pac-Man is caught" if node.position.is_lost else "Pac-Man has won"
         value = "?" if node.value is None else f"{node.value:.6g}"
-        return self.tree.spell(node.steps), value, "FAULT: " + "; ".join(titles) if titles else ending
+        note = "FAULT: " + "; ".join(titles) if titles else ending if node.position.is_over else ""
+        return self.tree.spell(node.steps), value, note
 
     def rows(self) -> list[list[str]]:
         """As many whole layers as fit, and the way to each fault."""

@@ -76,7 +76,7 @@ def from_case(number: int, case: int, k: int | None) -> Showing:
     has_winner = not is_exact(problem) and isinstance(answer.value, tuple) and answer.value
     if not isinstance(actual := answer.value[0] if has_winner else answer.value, str):
         raise NothingToWatch(f"Your function returned {describe_value(actual)} as its transcript.")
-    title = f"Problem {number}, case {case}" + f", k = {k}" * takes_k(problem)
+    title = f"Problem {number}, case {case}" + (f", k = {k}" if takes_k(problem) else "")
     if not is_exact(problem):
         return Showing(title, actual)
     expected = read_expected_transcript(case_path(number, case, ".sol"), layout.variant)

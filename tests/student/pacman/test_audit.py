@@ -144,6 +144,14 @@ def test_a_search_that_plays_no_game_is_still_read_and_earns_a_third(ending):
 
 
 @pytest.mark.slow
+def test_a_crash_in_a_search_that_plays_no_game_is_one_more_fault():
+    game = "return parse.play(problem, pacman=player, ghosts=player, stop_on_repeat=True)"
+    silent = "player(problem.start); assert len(problem.start.maze.rows) != 4; return '', ''"
+    result = mark(students("p5", (game, silent), ("food, k, s", "food, k - 1, s")), "p5")
+    assert (result.total, losses(result, "p5")["crashed"].points_lost) == (4.67, 3)
+
+
+@pytest.mark.slow
 def test_a_ghost_layer_that_only_evaluates_is_shown_at_its_line():
     onward = "ghost_value(maze, pacman, moved, food, depth, index + 1, average)"
     result = mark(students("p6", (onward, "evaluate(pacman, moved, food)")), "p6")

@@ -83,7 +83,7 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
             yield Fault(faults.WAITS, seen, [handing_on], tree, node)
     elif parent is tree.root and mover == PACMAN:
         seen = f"{name} is choosing its move, but its search starts as if it were Pac-Man."
-        seen += " It puts Pac-Man on the ghost's cell." * node.position.is_lost
+        seen += " It puts Pac-Man on the ghost's cell." if node.position.is_lost else ""
         yield Fault(faults.GHOSTS_SEARCH_AS_PACMAN, seen, tree.own_start, tree, node)
     elif not parent.position.steps(tree.layout, due):
         seen = f"{name} is stuck, so it stays. After that, your search moves the wrong player: {other}."

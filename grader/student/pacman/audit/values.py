@@ -103,7 +103,7 @@ class Values:
         if rated[best] > rated[played] and not math.isclose(rated[best], rated[played]):
             kind = faults.BEST_NOT_PLAYED if side == 1 else faults.GHOSTS_BEST_NOT_PLAYED
             seen += " But your transcript has the second move."
-            seen += " Your code may make one move, and write another." * miswrites
+            seen += " Your code may make one move, and write another." if miswrites else ""
             yield Fault(kind, seen, lines, tree, tree.root)
         elif best is not played and any(map(tree.untried, played.walk())):
             seen += " The second is played, but it was pruned, and is really worse."

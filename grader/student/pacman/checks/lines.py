@@ -80,7 +80,7 @@ class LineCheck:
         if self.win_rate and (lost := [game for game in failed if not game.is_spoiled]):
             missed = with_reasons(missed, lost, referee.signature.k)
         else:
-            missed = missed.adding(command, *[BREAK_CIRCLES] * (not tally["out of time"]))
+            missed = missed.adding(command) if tally["out of time"] else missed.adding(command, BREAK_CIRCLES)
         troubles = report_troubles(spoiled, played, f"on {self.where}", faulty)
         is_close = 2 * tally[good] >= played * self.needed / self.games  # other games might meet the line
         return Checked([missed, *troubles], summary, 0, float(is_close), self.share)

@@ -115,7 +115,8 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool, search: S
     first = min(findings, key=lambda finding: bool(finding.place))
     note = "We found your search, but no game that uses it. So the search earns a third of its points."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
-    told = replace(first.adding(words(note), *[_END_CIRCLES] * (search == Search.MINIMAX)), question=question)
+    advice = [_END_CIRCLES] if search == Search.MINIMAX else []
+    told = replace(first.adding(words(note), *advice), question=question)
     if first.code == "not-written":
         told = replace(told, code="could-not-verify", seen="Your function returns no transcript.")
     return [told, *(each for each in findings if each is not first)]
