@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 import os
-import random
 import re
 import sys
+import time
 from typing import NamedTuple
 
 from grader.student.console import prepare_console
@@ -69,7 +69,7 @@ def from_case(number: int, case: int, k: int | None) -> Showing:
         raise NothingToWatch(f"There is no {file} in {os.getcwd()}. Run this in the folder with your files.")
     layout, k = read_layout(case_path(number, case), kit_variant()), k or DEFAULT_K
     with students_code(problem.id, os.curdir) as (_, referee):
-        call = referee.request(layout, random.getrandbits(64), _SECONDS, k, obey_seeding=True)
+        call = referee.request(layout, time.time_ns(), _SECONDS, k, obey_seeding=True)
         answer = referee.link.call(call)
     if not answer.returned:
         raise NothingToWatch(describe_failure(answer).message)
