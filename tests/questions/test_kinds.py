@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from pydantic import ValidationError
 
 from grader.marking.limits import Limits
 from grader.questions.kinds import Interviewer
@@ -38,7 +39,7 @@ def interviewer(source):
     with SteppedLink(files, "p1", ("parse", "read"), Limits(), threading.Event()) as link:
         link.function = "play"
         run = Run(
-            link, partial(Link.call, call=Call("cases/1.prob", "4 7", 1, 2)), "The numbers are 4 and 7."
+            link, partial(Link.call, link, Call("cases/1.prob", "4 7", 1, 2)), "The numbers are 4 and 7."
         )
         yield Interviewer([run], Random(1))
 
@@ -50,7 +51,7 @@ def asked(kind, source):
 
 def test_a_search_is_followed_down_its_first_line_of_play():
     text, answer = asked("descent", SEARCH)
-    assert "first 4 calls of `search`" in text
+    assert "first 4 calls of `search`." in text
     assert answer == "Lines 14, 11, 11, 11. `depth` is 2, 1, 0, 0."
 
 
@@ -67,19 +68,21 @@ def test_a_step_of_a_search_is_given_what_its_own_calls_return():
     assert answer == f"Line 12: {first}"
 
 
-def test_only_the_change_that_is_named_gives_the_value():
-    text, answer = asked("change", SEARCH)
-    total, wanted = int(text.split("total = ")[1].split()[0]), float(text.split("`")[3])
-    values = {}
-    for option in text.split("\n")[-4:]:
-        letter, _, number, _, code = option.split(maxsplit=4)
-        lines, names = SEARCH.split("\n"), {}
-        lines[int(number) - 1] = f"    {code}"
-        exec("\n".join(lines), names)
-        values[letter[0]] = names["evaluate"](total)
-    assert [letter for letter, value in values.items() if value == pytest.approx(wanted, abs=0.01)] == [
-        answer
-    ]
+def test_a_changed_line_is_the_only_one_that_gives_the_value():
+    text, answer = asked("change", SEARCH.replace("total - 1", "total + 1"))
+    total, (_, _, _, old, _, new, _, value, _) = int(text.split("total = ")[1].split()[0]), text.split("`")
+    values = {
+        ("+", "-", "Line 4"): total * 3 + (total - 1) * 2,
+        ("+", "-", "Line 5"): total * 3 - (total + 1) * 2,
+        ("*", "+", "Line 3"): total + 3 + (total + 1) * 2,
+        ("*", "+", "Line 5"): total * 3 + (total + 1) + 2,
+    }
+    assert [key for key in values if key[0] == old and values[key] == int(value)] == [(old, new, answer)]
+
+
+def test_a_change_is_not_asked_if_two_lines_would_give_the_same():
+    source = "def work(n):\n    n = n + 5\n    n = n + 5\n    return n\n"
+    assert asked("change", f"{source}def play(numbers):\n    return str(work(30))") is None
 
 
 def test_code_with_no_functions_that_soon_crashes_is_still_asked_about():
@@ -136,3 +139,26 @@ def play(numbers):
 def test_code_that_never_ends_is_asked_nothing():
     with interviewer("def play(numbers):\n    while True:\n        pass\n") as each:
         assert each.questions() == []
+
+
+def test_a_search_with_a_cache_is_not_followed_since_the_cache_hides_calls():
+    source = SEARCH.replace("import random", "import functools, random")
+    assert asked("descent", source.replace("def search", "@functools.cache\ndef search")) is None
+    assert asked("descent", source.replace("def evaluate", "@functools.cache\ndef evaluate"))
+
+
+def test_of_a_function_that_says_yes_or_no_the_lines_are_counted():
+    source = (
+        "def is_odd(box):\n    for n in box:\n        if n > 4:\n            last = n\n    return last % 2\n"
+    )
+    text, answer = asked("count", f"{source}def play(numbers):\n    return is_odd(numbers * 3)")
+    assert text.endswith(
+        "[4, 7, 4, 7, 4, 7]\n\nIn this call, how many times does each of these lines of p1.py run: 4, 5?"
+    )
+    assert answer == "3, 1"
+
+
+def test_a_record_that_the_code_has_tampered_with_is_refused():
+    source = "import sys\ndef play(numbers):\n    sys.gettrace().__self__.calls.append('x')\n"
+    with interviewer(source) as each, pytest.raises(ValidationError):
+        each.questions()
