@@ -1,7 +1,7 @@
 """Canvas: join its bulk download to the gradebook's export, and write a gradebook to import."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -102,7 +102,8 @@ def as_uploaded(hand_in: HandIn, documents: Sequence[str]) -> HandIn:
     return hand_in._replace(folder=Folder(hand_in.id, lambda: nodes))
 
 
-def join(sent: list[tuple[Label, Submission]], book: Gradebook | None) -> Joined:
+def join(sent: list[tuple[Label, Submission]], book: Gradebook | None, erased: Collection[str]) -> Joined:
+    """`erased` are the senders whose rows were taken out of the gradebook by `pacgrade forget`."""
     notes = []
     if not book:
         rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(_ANONYMOUS)}
@@ -116,7 +117,7 @@ def join(sent: list[tuple[Label, Submission]], book: Gradebook | None) -> Joined
     names, present = book.names, {work.id for _, work in sent}
     absent = [Submission(id, "", status=Status.MISSING) for id in names if id not in present]
     # A group's files carry its name and one member's id, and the export does not say who the rest are.
-    if not all(_is_named_after(label, names) for label, _ in sent if label.id in names):
+    if not all(_is_named_after(label, names) for label, _ in sent if label.id not in erased):
         reason = "Some files are not named after a student, so this student's work may be among them"
         absent = [not_in_download(each, reason) for each in absent]
     return [_listed(work, book) for work in (*(_labelled(*each) for each in sent), *absent)], notes, book
@@ -185,7 +186,8 @@ def _listed(work: Submission, book: Gradebook) -> Submission:
         return for_review(work, "not-in-gradebook", question) if book.assignment else work
     row = dict(zip(book.header, book.rows[work.id], strict=True))
     name, login = better_name(row["Student"], work.name), row.get("SIS Login ID", "")
-    return replace(work, name=name, student_number=row.get("SIS User ID", ""), email=login * ("@" in login))
+    email = login if "@" in login else ""
+    return replace(work, name=name, student_number=row.get("SIS User ID", ""), email=email)
 
 
 def _readings(name: str) -> Iterator[Label]:

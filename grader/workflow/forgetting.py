@@ -70,8 +70,10 @@ class Erasure:
         for other in self.others:
             files = ledger.all_files(other)
             texts = (data.decode(errors="replace") for data in files)
-            sharing += [other.submission.id] * (not theirs.isdisjoint(files))
-            naming += [other.submission.id] * any(self.redact(text) != text for text in texts)
+            if not theirs.isdisjoint(files):
+                sharing.append(other.submission.id)
+            if any(self.redact(text) != text for text in texts):
+                naming.append(other.submission.id)
         if sharing:
             yield f"Some of their files were also handed in by others, whose copies stay: {named(sharing)}."
         if naming:

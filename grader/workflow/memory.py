@@ -21,6 +21,7 @@ from grader.marking.store.ledger import Entry, Ledger, Marking
 from grader.marking.submission import Status, Submission
 from grader.marking.writing import write_atomically
 from grader.student.core.hashing import digest
+from grader.workflow.forgotten import forgotten
 from grader.workflow.platforms import read_class
 
 _NEWER = "newer-than-worksheet"
@@ -67,7 +68,10 @@ class Memory:
 
     def read(self, source: Path, given: Options, files: tuple[str, ...], settings: Settings) -> Intake:
         """Read the class, with the worksheet or gradebook that was given, or else the remembered one."""
-        read = partial(read_class, source, files, self.folder, documents=settings.documents)
+        erased = partial(forgotten, self.folder)
+        read = partial(
+            read_class, source, files, self.folder, documents=settings.documents, erased_among=erased
+        )
         rows = list(self._class_list())
         if given.worksheet or given.gradebook or not rows or is_pulled(source) or not source.exists():
             return read(given.worksheet, given.gradebook)

@@ -1,5 +1,6 @@
 """From a learning platform's download to the files that it takes back."""
 
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -35,6 +36,7 @@ def read_class(
     worksheet: Path | None = None,
     gradebook: Path | None = None,
     documents: list[str] | None = None,
+    erased_among: Callable[[Iterable[str]], Collection[str]] = lambda ids: (),
 ) -> Intake:
     """Read a pull, a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
     if is_pulled(source):
@@ -44,11 +46,8 @@ def read_class(
         return Intake(submissions, notes, _stored(Platform.MOODLE_WEB, listed))
     book, guess = read_sheet(gradebook, "gradebook", canvas.parse_gradebook) if gradebook else (None, [])
     names = book.names if book else {}
-    with find_download(source, ignore, lambda name: canvas.label_of(name, names)) as (
-        platform,
-        senders,
-        loose,
-    ):
+    with find_download(source, ignore, lambda name: canvas.label_of(name, names)) as download:
+        platform, senders, loose = download
         if worksheet and platform != Platform.MOODLE:
             example = "Alex Example_48201_assignsubmission_file"
             raise SetupError(_NOT_FROM.format("--worksheet", Platform.MOODLE, source, example))
@@ -63,7 +62,10 @@ def read_class(
         hand_ins = [each if is_moodle else canvas.as_uploaded(each, documents or ()) for _, each in senders]
         sent = [*zip((label for label, _ in senders), read_all(hand_ins, expected, documents), strict=True)]
         strays = read_all(map(hand_in, filter(may_be_submission, loose)), expected, documents)
-    submissions, notes, listed = joining.join(sent, worksheet) if is_moodle else canvas.join(sent, book)
+    erased = erased_among(label.id for label, _ in sent)
+    submissions, notes, listed = (
+        joining.join(sent, worksheet) if is_moodle else canvas.join(sent, book, erased)
+    )
     message = f"{platform} did not name this item, so its owner is unknown and no grade is uploaded."
     # A stray named 48201.zip must not take that participant's place, or make their id ambiguous.
     submissions += [for_review(replace(s, id=f"stray {s.id}"), "stray-submission", message) for s in strays]

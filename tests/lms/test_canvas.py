@@ -72,10 +72,12 @@ def test_the_student_number_is_taken_and_a_login_if_it_is_an_email(tmp_path):
     assert [s.email for s in found.submissions] == ["ann@example.com", "", "", "di@example.com"]
 
 
-def test_a_student_who_has_left_the_list_is_not_taken_for_a_group(tmp_path):
+def test_an_unlisted_sender_holds_back_the_zeros_unless_they_were_erased(tmp_path):
     data = without_student(joined(tmp_path).uploads, "13")["data"]
     assert (list(data["rows"]), data["excused"]) == (["11", "12", "14"], [])
-    assert joined(tmp_path, export=[*EXPORT[:5], EXPORT[6]]).submissions[3].status == Status.MISSING
+    assert joined(tmp_path, export=[*EXPORT[:5], EXPORT[6]]).submissions[3].status == Status.NOT_RECEIVED
+    again = read(tmp_path / "submissions.zip", gradebook=tmp_path / "g.csv", erased_among=lambda ids: ["13"])
+    assert again.submissions[3].status == Status.MISSING
 
 
 def test_a_grade_in_review_is_not_in_the_gradebook(tmp_path):
