@@ -35,9 +35,8 @@ def tally(search: Search, is_read: bool, located: int, trials: Sequence[Trial]) 
     seen += f", {counts[Result.WRONG]} wrong" if counts[Result.WRONG] else ""
     seen += f", {counts[Result.SPOILED]} with an error or a broken rule" if counts[Result.SPOILED] else ""
     seen += f", {counts[Result.NOT_CHECKED]} with no move in time" if counts[Result.NOT_CHECKED] else ""
-    summary = (
-        f"{found} in the search; " * is_read + f"{counts[Result.RIGHT]} of {len(trials)} positions right"
-    )
+    summary = f"{found} in the search; " if is_read else ""
+    summary += f"{counts[Result.RIGHT]} of {len(trials)} positions right"
     return Finding("search-read" if is_read else "search-probes", f"{seen}.", title="Your search"), summary
 
 
@@ -133,5 +132,5 @@ def not_checked(trials: Sequence[Trial], were_stopped: bool, held_back: float) -
             # The rules let only minimax end a game at a repeat.
             remedy = _END_CIRCLES if trials[0].probe.search == Search.MINIMAX else BREAK_CIRCLES
             finding = with_layout(finding.adding(*game.trouble.parts), game.layout)
-            return finding.adding(*[remedy] * (not were_stopped), *game.again)
+            return finding.adding(*([] if were_stopped else [remedy]), *game.again)
     return finding
