@@ -77,7 +77,7 @@ def _pacmans_rows() -> Rows:
         "parse.py": ("python parse.py {}", "1 1", "3 7"),
         "p1.py": ("python p1.py {}", "1", "-6"),
         "p4.py": ("python p4.py {} 0", "1 1", "9 20"),
-        "p6.py": ("python p6.py {} 0", "1 2 1", "7 3 10"),
+        "p6.py": ("python p6.py {} 0", "1 2 1", "7 3 1"),
         "show": ("python -m grader show {}", "p1 4", "p4 game7 --page game.html"),
         "tree": ("python -m grader tree {}", "p6", "p5 --case 3 --k 3 --page tree.html"),
         "watch": ("python -m grader watch {}", "short.txt", "long.txt --page game.html"),

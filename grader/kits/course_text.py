@@ -54,6 +54,7 @@ def _lateness(settings: Settings) -> Iterator[str]:
     if late.percent_per_day:
         yield f"Late work loses {late.percent_per_day:g}% of the mark earned for each day or part of a day."
     if days is not None:
-        yield f"Work that is {f'more than {days} day' + 's' * (days > 1) + ' ' if days else ''}late gets 0."
+        how = {0: "", 1: "more than 1 day "}.get(days, f"more than {days} days ")
+        yield f"Work that is {how}late gets 0."
     if late.grace_minutes and (late.percent_per_day or days is not None):
         yield f"The first {late.grace_minutes} minutes are not counted."

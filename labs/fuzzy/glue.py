@@ -133,7 +133,8 @@ class Twin:
     def train(self, prices: tuple[int, int, int], seed: int) -> None:
         """The seed decides the drills, and her luck in them."""
         self._rng.seed(f"luck {seed}")
-        list(drills.play_drills(self._coach.show, Random(seed), drills.Prices(*prices)))
+        for _ in drills.play_drills(self._coach.show, Random(seed), drills.Prices(*prices)):
+            pass  # Keeping the states would only make work for the garbage collector.
 
     def quiz(self, seed: int) -> list[list[str]]:
         return drills.quiz(self._coach.show, Random(seed))

@@ -155,7 +155,7 @@ class Mean:
         return f"{number} {self.unit}".rstrip()
 
     def summary(self, scores: Sequence[float]) -> str:
-        trials = self.trial + "s" * (len(scores) > 1)
+        trials = f"{self.trial}s" if len(scores) > 1 else self.trial
         return f"a mean of {self.show(fmean(scores))} over {len(scores)} {trials}"
 
     def result(self, score: float) -> str:
