@@ -8,14 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.assignments import Materials, find_assignment
-from grader.cluster.client import case_files, connect
-from grader.cluster.worker import CourseSetup
+from grader.cluster.worker import case_files
 from grader.lms.roll import Intake
 from grader.marking.errors import SetupError
 from grader.marking.judging.assignment import Assignment, problems_to_mark
 from grader.marking.judging.jobs import Progress, Workers
 from grader.marking.kit_record import compare_kits
-from grader.marking.levels import Level
 from grader.marking.limits import Limits
 from grader.marking.marks.decisions import Override
 from grader.marking.sandbox.machine import limits_here
@@ -137,7 +135,8 @@ def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool
     """Read the class, and check that it belongs with this assignment and this folder."""
     last, source = memory.last, given.source or memory.source
     remembered = last.final_settings or last.settings
-    settings = given.settings or remembered
+    # They are taken as the store will give them back, since a default of 0 and a stored 0.0 name other jobs.
+    settings = Settings.model_validate((given.settings or remembered).model_dump())
     materials = find_assignment(given.assignment or memory.assignment, settings)
     matching.refuse_other_assignment(last, materials, memory.folder)
     changed_settings |= last.changed_settings and remembered == settings
@@ -186,7 +185,7 @@ def _begin(earlier: ResultsFolder, course: _Course, built: Assignment) -> Markin
     }
     marking = replace(
         course.marking,
-        problems=[ProblemHeading(each.id, each.title, materials.points[each.id]) for each in built.problems],
+        problems=[ProblemHeading(p.id, p.title, float(materials.points[p.id])) for p in built.problems],
         partial=built.partial,
         notes=[*(note for each in built.problems for note in ledger.notes(each)), *course.intake.notes],
         materials=ledger.keep_files(own_files) if own_files else "",
@@ -206,6 +205,9 @@ def _workers(
     if not scheduler:
         yield jobs, limits_here(settings)
         return
-    setup = CourseSetup(course.materials.key, secret, case_files(course.cases), settings)
-    with connect(scheduler, setup, Level(settings.limits.require_containment)) as cluster:
-        yield cluster, replace(settings.job_limits(cluster.containment), other_pythons=cluster.pythons)
+    try:
+        from grader.cluster.client import connect
+    except ImportError:
+        raise SetupError('--scheduler needs Dask. In the clone, run: pip install ".[cluster]"') from None
+    with connect(scheduler, course.materials.key, secret, course.cases, settings) as cluster_and_limits:
+        yield cluster_and_limits
