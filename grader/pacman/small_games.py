@@ -26,8 +26,9 @@ def small_games(link: SteppedLink, settings: Settings, rng: Random) -> Iterator[
     for k, ghosts in ((2, spec.most_ghosts), (1, 1), (1, spec.most_ghosts)):
         layout = _small_layout(rng, is_stuck=ghosts > 1).under(variant)
         call = Referee(link, variant, spec.signature, "").request(layout, rng.getrandbits(32), _SECONDS, k)
-        setting = f"Your {spec.id}.py starts a game on this board{f' with k = {k}' * spec.signature.k}."
-        setting += f" By the rules, ghost {layout.actors[1]} is stuck.\n" if ghosts > 1 else "\n"
+        depth = f" with k = {k}" if spec.signature.k else ""
+        stuck = f" By the rules, ghost {layout.actors[1]} is stuck." if ghosts > 1 else ""
+        setting = f"Your {spec.id}.py starts a game on this board{depth}.{stuck}\n"
         yield Run(link, partial(Link.call, link, call), "\n    ".join([setting, *layout.rows]))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import random
 from collections import ChainMap, Counter
 from types import CodeType, FrameType
 from typing import Any
@@ -28,7 +27,8 @@ class Stepper:
     def trace(self, frame: FrameType, event: str, argument: object) -> Any:
         code, caller = frame.f_code, frame.f_back
         frame.f_trace_lines = is_own = is_students(code.co_filename)
-        is_supplied = code.co_filename.startswith((FOLDER, "<reference>")) or frame.f_globals is vars(random)
+        is_chance = frame.f_globals.get("__name__") == "random"
+        is_supplied = is_chance or code.co_filename.startswith((FOLDER, "<reference>"))
         is_called = is_supplied and caller and is_students(caller.f_code.co_filename)
         if not (code.co_name.isidentifier() and (is_own or is_called)):
             return None
