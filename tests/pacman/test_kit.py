@@ -133,6 +133,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
         "_along",
         "_by_line",
         "_paths",
+        "_text",
         "_text_in",
         "_texts",
         "_text_only",
@@ -141,6 +142,7 @@ def test_nothing_in_the_kit_plays_or_searches(files):
         "from_json",
         "_patch",
         "_patched",
+        "_words",
     }  # which walk nested data
 
 
