@@ -26,7 +26,7 @@ from grader.marking.judging.jobs import Job, Start, Threads
 from grader.marking.limits import Limits
 
 _SECRET = "benchmark"
-_COMMAND = [sys.executable, "-c", "from grader.cli import app; app()"]
+_COMMAND = [sys.executable, "-c", "from grader.start import main; main()"]
 _BUSY = [sys.executable, "-c", "for _ in range(10**8): pass"]
 _SMALL, _LARGE = 200, 2000
 
@@ -104,10 +104,8 @@ def measure_again(originals: Originals, scratch: Path) -> None:
 
 
 def _print_size(label: str, size: int, run: Run) -> None:
-    each = 1000 * run.wall_seconds / size
-    print(
-        f"{label}, {size:,} students: {run.wall_seconds:.1f} s, {each:.1f} ms each, {run.megabytes:.0f} MB."
-    )
+    each = f"{1000 * run.cpu_seconds / size:.1f} ms each"
+    print(f"{label}, {size:,} students: {run.cpu_seconds:.1f} CPU seconds, {each}, {run.megabytes:.0f} MB.")
 
 
 @dataclass(frozen=True)
