@@ -103,7 +103,8 @@ class Interviewer:
                     others = [call.result, *(each.result for at, _, each in values if at != line)]
                     is_alone = _rough(same.result) not in map(_rough, others)
                     if is_alone and _GOOD_ANSWER.match(same.result) and same.given(again) == given:
-                        text = f"{given}\n\nWe changed one `{old}` in it into `{new}`. Now it returns "
+                        also = f", perhaps within `{old}=`" if f"{old}=" in call.code else ""
+                        text = f"{given}\n\nWe changed one `{old}` in it into `{new}`{also}. Now it returns "
                         text += f"`{same.result}`. Which line did we change?"
                         yield self._take(text, [call], _topic(run, call), call.name), f"Line {line}"
 

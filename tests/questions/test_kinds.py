@@ -162,3 +162,10 @@ def test_a_record_that_the_code_has_tampered_with_is_refused():
     source = "import sys\ndef play(numbers):\n    sys.gettrace().__self__.calls.append('x')\n"
     with interviewer(source) as each, pytest.raises(ValidationError):
         each.questions()
+
+
+def test_a_change_says_so_if_it_may_be_part_of_a_longer_operator():
+    source = "def work(n):\n    n += 5\n    n = n + 9\n    return n\n"
+    text, answer = asked("change", f"{source}def play(numbers):\n    return str(work(30))")
+    assert "one `+` in it into `-`, perhaps within `+=`." in text
+    assert answer == {"34": "Line 2", "26": "Line 3"}[text.split("`")[-2]]
