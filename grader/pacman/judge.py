@@ -35,7 +35,7 @@ class PacmanJudge:
         others = _other_editions(self.spec)
         if obstacle := link.choose_function(self.spec.spellings, others):
             if obstacle.edition and is_blank(link.files[f"{link.module}.py"], others):
-                obstacle = NOT_WRITTEN
+                obstacle = replace(NOT_WRITTEN, details=obstacle.details)
             return [with_next_step(replace(obstacle, cost=1), link.module)]
         referee = ProofreadingReferee(link, self.variant, self.spec.signature, self.secret)
         findings = [each for checked in referee.run(self.checks) for each in checked.weighted()]
@@ -59,12 +59,10 @@ def _one_for_each_cause(findings: Sequence[Finding]) -> list[Finding]:
 
 def _how_to_convert(old: ProblemSpec, new: ProblemSpec) -> str:
     arguments = ", ".join(["problem", *(name for name, is_taken in vars(new.signature).items() if is_taken)])
-    remedy = f"Write `def {new.function}({arguments}):`, and change every call of it in the same way."
-    if old.signature.verbose and not new.signature.verbose:
-        remedy += " If your code reads `verbose`, set it to False in the function."
+    heading = f"This year's function starts with `def {new.function}({arguments}):`."
     if old.title != new.title:
-        remedy += f" The task is new too. Yours is: {old.title.lower()}. It must be: {new.title.lower()}."
-    return f"{remedy} Then check your work: we could not run it, so it may have other faults."
+        return f"The task is new: {new.title.lower()}. Write it from the handout. {heading}"
+    return f"{heading} Use that name and only those arguments, also where you call it. Then check your work."
 
 
 def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
@@ -75,6 +73,7 @@ def _other_editions(spec: ProblemSpec) -> Mapping[str, Finding]:
             f"{spec.id}.py defines {function}, from another year. This year needs {spec.function}.",
             details=(Part("remedy", _how_to_convert(other, spec)),),
             question=f"Should it be marked as its own edition, {name}?",
+            title="Written for another year",
             edition=name,
         )
         for name, specs in EDITIONS.items()

@@ -87,12 +87,13 @@ def _spoils(reading: Reading) -> bool:
 
 
 def _with_diff(finding: Finding, edit: Candidate | None, is_alone: bool) -> Finding:
-    """The edit takes the place of our guesses at the line."""
+    """The edit takes the place of our guesses at the line, and of the general advice."""
     if not edit or finding.review:
         return finding
     proof = "With it, " + ("your search passes all our tests." if is_alone else "this fault is gone.")
     kept = [part for part in finding.details if part.kind != "place"]
     at = next(index for index, part in enumerate(kept) if part.kind == "remedy")
     place, diff = diff_parts(edit, proof)
-    details = (*kept[: at + 1], *diff, *(part for part in kept if part.kind == "command"))
+    why = replace(kept[at], text=edit.kind.why)
+    details = (*kept[:at], why, *diff, *(part for part in kept if part.kind == "command"))
     return replace(finding, details=details, place=place, edits=edit.changes)

@@ -167,7 +167,7 @@ def test_an_untouched_starter_of_any_edition_is_blank(edition):
 def test_work_for_another_edition_is_told_the_arguments_and_the_task():
     source = "def expectimax_single_ghost(problem, k, verbose):\n    return play(problem)\n"
     message = worst(PLAIN | {"p5.py": source}, "p5").message
-    assert "def min_max_multiple_ghosts(problem, k):" in message and "It must be: minimax" in message
+    assert "def min_max_multiple_ghosts(problem, k):" in message and "The task is new: minimax" in message
 
 
 def lost(moves, *rows):

@@ -40,6 +40,7 @@ class Fault:
     tree: Tree
     node: Node  # where it shows
     twins: Sequence[Line] = ()  # other lines that have the same fault, so that all must change
+    remedy: str = ""  # in place of its kind's, where more is known
 
 
 def share_kept(kinds: Collection[Kind]) -> float:
@@ -74,7 +75,8 @@ def _with_twins(sightings: Sequence[Fault]) -> Fault:
     first = sightings[0]
     sure = [each for each in sightings if each.kind != TURN_ORDER or each.node.is_first]
     twins = [line for each in sure for line in each.lines[:1] if first.kind in _MAY_HAVE_TWINS]
-    return replace(first, twins=[*first.twins, *twins])
+    remedy = next((each.remedy for each in sightings if each.remedy), "")
+    return replace(first, twins=[*first.twins, *twins], remedy=remedy)
 
 
 def proved(suspects: Sequence[Fault], plays_wrong_moves: bool) -> list[Fault]:
@@ -126,6 +128,10 @@ FOOD_LOST = Kind(
     "copy it for each move that you try, as you copy the board.",
     weight=0.5,
 )
+ONE_GHOST_A_CALL = (
+    "Your search tries the moves of several players in one call. Give it the number of the player to move, "
+    f"and try only that player's moves. Then change every call of it. {_ORDER}"
+)
 TURN_ORDER = Kind("wrong-turn-order", "The wrong player moves next", _ORDER)
 _BY_NAME = "Sort the ghosts by name. Your search must move them in that order, wherever they stand."
 GHOST_ORDER = Kind(
@@ -155,27 +161,27 @@ STALE_CACHE = replace(
     MISSING_MOVE,
     remedy="Do both of these. First remove the cache, unless the arguments hold the whole position: it gives "
     "one position the value of another. Then check that each move starts from the same state. In every loop "
-    "over moves, copy the state, or undo the move straight after the call.",
+    "over moves, copy the state. Or undo each move before the next, and before any `return` or `break`.",
 )
 STUCK_GHOST = Kind(
     "stuck-ghost-in-search",
     "A stuck ghost is handled wrongly",
-    "Give a stuck ghost one move: it stays. Then go on to the next player, as after any other move. If it is "
-    "the last ghost, the round is over.",
+    "Give a stuck ghost one move: it stays. Then go on to the next player, with the same depth as after any "
+    "other move of that ghost.",
     Proof.TREE,
 )
 AFTER_STUCK_GHOST = replace(STUCK_GHOST, title="The wrong player moves after a stuck ghost")
 PAST_THE_WIN = Kind(
     "food-not-eaten",
     "The search goes on after the last food",
-    "Check that your search takes the food off the board when Pac-Man steps on it. Then check your test "
-    "for a win: it must be true as soon as no food is left.",
+    "Start your search function with a test for a win: no food is left. If that test is right, check that "
+    "every move of Pac-Man takes the food off the board, for that branch only.",
     Proof.TREE,
 )
 PAST_THE_CAPTURE = Kind(
     "capture-not-seen",
     "The search goes on after a capture",
-    "After every move, test whether Pac-Man shares a cell with any ghost. If so, stop with a loss.",
+    "Start your search function with a test: does Pac-Man share a cell with any ghost? If so, return a loss.",
     Proof.TREE,
 )
 STOPS_EARLY = Kind(
@@ -208,14 +214,9 @@ TOO_DEEP = Kind("too-deep", "The search goes deeper than k", ROUND_SHORT.remedy,
 
 # Its values
 
-WIN_UNVALUED = Kind(
-    "win-has-no-value", "A win is not the best result", "Make a win worth far more than any unfinished game."
-)
-LOSS_UNVALUED = Kind(
-    "loss-has-no-value",
-    "A loss is not the worst result",
-    "Make a loss worth far less than any unfinished game.",
-)
+_ENDING = "Test for a {} first, whoever is to move. Give it a value far {} that of any unfinished game."
+WIN_UNVALUED = Kind("win-has-no-value", "A win is not the best result", _ENDING.format("win", "above"))
+LOSS_UNVALUED = Kind("loss-has-no-value", "A loss is not the worst result", _ENDING.format("loss", "below"))
 INFINITY = Kind(
     "infinite-values",
     "An infinite value is averaged",
@@ -239,6 +240,9 @@ OTHER_WAYS = {
     for taken in WAY_NAMES
     if taken != right
 }
+BY_NEXT_PLAYER = (
+    "This test calls the other side's function. Make it test who moves next, not who has just moved."
+)
 MISCOMBINED = {
     # With pruning, a right maximum or minimum may be only a bound.
     right: Kind(f"not-the-{right}", f"The {WAY_NAMES[right]} is worked out wrongly", remedy, proof)

@@ -26,7 +26,7 @@ def step_faults(tree: Tree, source: Source) -> Iterator[Fault]:
         is_finite = all(math.isfinite(child.value or 0) for child in node.children)  # or the loop may prune
         if node.is_first and is_finite and (missing := tree.untried(node)):
             call = node.children[0].calls[0]
-            seen = f"Your search never tries this legal move next. {tree.spell(missing[:1])}"
+            seen = f"Your search never tries this legal move. {tree.spell(missing[:1])}"
             if cache := source.decorator(call.definition):
                 yield Fault(faults.STALE_CACHE, seen, cache, tree, node, twins=[call.site])
             else:
@@ -72,7 +72,7 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
         return
     due, mover = parent.position.mover, node.movers[0]
     name, other = tree.actor_name(due), tree.actor_name(mover)
-    seen = f"{other} makes the last move, but it is the turn of {name}."
+    seen = f"Your search has just moved {other}, but it was the turn of {name}."
     handing_on = (node.maker or node.calls[0]).site
     if lawful := [each for each in parent.children if each.is_in_turn and each.maker is not node.maker]:
         seen = f"Your search lets {name} stay where it is, though it has a legal move."
@@ -84,7 +84,7 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
     elif parent is tree.root and mover == PACMAN:
         seen = f"{name} is choosing its move, but its search starts as if it were Pac-Man."
         seen += " It puts Pac-Man on the ghost's cell." if node.position.is_lost else ""
-        yield Fault(faults.GHOSTS_SEARCH_AS_PACMAN, seen, tree.own_start, tree, node)
+        yield Fault(faults.GHOSTS_SEARCH_AS_PACMAN, seen, tree.own_start, tree, parent)
     elif not parent.position.steps(tree.layout, due):
         seen = f"{name} is stuck, so it stays. After that, your search moves the wrong player: {other}."
         yield Fault(faults.AFTER_STUCK_GHOST, seen, [handing_on], tree, node)
@@ -93,11 +93,11 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
         yield Fault(faults.GHOST_ORDER, seen, lines, tree, node)
     else:
         # If the right player moves here as well, the call that led here is not at fault.
-        entry = (
-            [parent.site] if parent.parent and not any(each.is_in_turn for each in parent.children) else []
-        )
+        is_one_layer = any(each.is_in_turn for each in parent.children)
+        entry = [parent.site] if parent.parent and not is_one_layer else []
         inside = [*source.guard(handing_on), handing_on] if parent.calls[1:] and parent.line[1:] else []
-        yield Fault(faults.TURN_ORDER, seen, [*inside, *entry, node.site], tree, node)
+        remedy = faults.ONE_GHOST_A_CALL if is_one_layer else ""
+        yield Fault(faults.TURN_ORDER, seen, [*inside, *entry, node.site], tree, node, remedy=remedy)
 
 
 def _every_ghost_moves_once(node: Node, parent: Node) -> bool:

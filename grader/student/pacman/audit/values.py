@@ -102,7 +102,7 @@ class Values:
         lines += [*self._source.choosing(played.site), played.site]
         if rated[best] > rated[played] and not math.isclose(rated[best], rated[played]):
             kind = faults.BEST_NOT_PLAYED if side == 1 else faults.GHOSTS_BEST_NOT_PLAYED
-            seen += " But your transcript has the second move."
+            seen += f" But your transcript has `{second}`."
             seen += " Your code may make one move, and write another." if miswrites else ""
             yield Fault(kind, seen, lines, tree, tree.root)
         elif best is not played and any(map(tree.untried, played.walk())):
@@ -179,11 +179,9 @@ class Values:
         )
         site = node.children[0].site
         end = [*_origin(tree, node), site][0]
-        entries = [line for each in wrong for line in self._misrouting(each)]
-        if entries:
-            seen += " Here you call the other side's function. Choose it by the player who moves next."
-        lines = [*entries[:1], *self._source.combining(site, end), end]
-        return Fault(kind, seen, lines, tree, node, twins=entries)
+        if entries := [line for each in wrong for line in self._misrouting(each)]:
+            return Fault(kind, seen, entries[:1], tree, node, entries, faults.BY_NEXT_PLAYER)
+        return Fault(kind, seen, [*self._source.combining(site, end), end], tree, node)
 
     def _misrouting(self, fork: _Fork) -> list[Line]:
         """If one side's function was used for the other, the test that led to it may be what is wrong."""

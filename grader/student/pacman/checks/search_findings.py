@@ -51,12 +51,16 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
         lines = [f"{number}. {text}" for number, text in enumerate(rounds[:_MOST_ROUNDS_SHOWN], 1)]
         details += [words("Your search tries these moves:"), picture("\n".join(lines))]
         details += [words("The board is then:"), picture(tree.draw(node))]
-    details += [words(fault.seen), *(place.part for place in certain[:1]), Part("remedy", kind.remedy)]
+    details += [
+        words(fault.seen),
+        *(place.part for place in certain[:1]),
+        Part("remedy", fault.remedy or kind.remedy),
+    ]
     if certain[1:]:
         details += [words("One change is not enough. Make a change here too:")]
         details += [place.part for place in certain[1:]]
     if others := [place for place in places if place not in certain][:_MOST_OTHER_LINES]:
-        details += [words("If that does not fix it, look here:"), *(place.part for place in others)]
+        details += [words("Check here too, though it may be right:"), *(place.part for place in others)]
     if tree.name:
         details.append(Part("command", f"python -m grader tree {module} {tree.name} --k {tree.k}"))
     seen = f"With k = {tree.k}, it is the turn of {tree.actor_name(tree.root.position.mover)} on this board:"
@@ -112,7 +116,7 @@ def without_game(found: Sequence[Finding], cost: float, is_read: bool, search: S
     if not is_read:
         return findings
     first = min(findings, key=lambda finding: bool(finding.place))
-    note = "We found your search, but no game that uses it. So the search earns a third of its points."
+    note = "We found your search, but no moves that it chose. So the search earns a third of its points."
     question = "The search is real, but it plays no game that can be followed. Is a third of its worth fair?"
     advice = [_END_CIRCLES] if search == Search.MINIMAX else []
     told = replace(first.adding(words(note), *advice), question=question)

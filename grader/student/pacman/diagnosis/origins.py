@@ -27,7 +27,7 @@ _NO_LOOP = (
 _NO_LINES = (
     "Your game loop runs, but the moves do not reach the transcript that you return. This is the loop:",
     "After every move, add its move line, the board and the score to the transcript, as in problem 1. "
-    "Look for lines that are commented out, or that only print.",
+    "Look for lines that are commented out, that only print, or that make the text and do not keep it.",
 )
 
 

@@ -35,15 +35,16 @@ _AVOID = (
 )
 _FEAR = "In your evaluation, being caught must be worth far less than any other result."
 _EAT = (
-    "Among the safe moves, take the one with the shortest path to any food. Count steps around the walls, "
-    "with a breadth-first search. Ignore a ghost that is more than two steps away. Break ties at random."
+    "A move is safe if it does not end on or next to a ghost. Among the safe moves, take the one with the "
+    "shortest path to any food. Count steps around the walls, with a breadth-first search. "
+    "Break ties at random."
 )
 _REWARD = (
     "In your evaluation, eating food must be worth more than standing near it. "
     "Then subtract the number of steps to the nearest food. Break ties at random."
 )
 ONTO_GHOST = Weakness("Pac-Man steps onto a ghost", _AVOID, _FEAR)
-WITHIN_REACH = Weakness("Pac-Man stops next to a ghost", _AVOID, _FEAR)
+WITHIN_REACH = Weakness("Pac-Man moves next to a ghost", _AVOID, _FEAR)
 TRAPPED = Weakness(
     "Pac-Man gets trapped in a dead end or a corner",
     "When a ghost is three steps away or closer, prefer the cell with more ways out. "
@@ -99,7 +100,7 @@ def _how_it_ended(game: Outcome, rounds: Sequence[_Round]) -> Sighting:
     last = rounds[-1]
     if safe := last.safe_moves(game.layout):
         weakness = ONTO_GHOST if last.end in last.ghosts else WITHIN_REACH
-        comment = f"Pac-Man moved {game.moves[last.turn]}, and lost. {' or '.join(safe)} was safe."
+        comment = f"Pac-Man moved {game.moves[last.turn]}, and lost. A safe move was {' or '.join(safe)}."
         return Sighting(weakness, game, last.turn, comment)
     return Sighting(TRAPPED, game, rounds[-2:][0].turn, "At his last turn, Pac-Man had no safe move.")
 
