@@ -11,7 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from grader.marking.sandbox.link import ContainedLink
-from grader.repair.source import SourceFile
+from grader.repair.source import Node, SourceFile
 from grader.student.core.syntax import in_utf8
 from grader.student.runner.lab_calls import Message
 from grader.student.runner.stepping import MOST_STEPS, UNKNOWN
@@ -20,7 +20,7 @@ from grader.student.text import printable
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _SUM = re.compile(r"[\w)\]] *[-+*/]|\b(?:min|max|sum)\(")
 _MOST_GIVEN = 560  # characters
-_LONG_FUNCTION = 80  # lines
+_LONG_FUNCTION, _CONTEXT = 80, 3  # lines
 _NOT_GIVEN = re.compile(r"\b(set|open|time)\(")  # What these give, or in what order, cannot be known.
 _NOT_BY_HAND = re.compile(r"\b(random|getrandbits|exp|log|sqrt|hypot|tanh)\(")
 _source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""))
@@ -28,6 +28,8 @@ _source = lru_cache(16)(lambda name, data: SourceFile(name, in_utf8(data) or b""
 
 @dataclass
 class Called:
+    """One call, as `runner/stepping.py` recorded it."""
+
     number: int
     name: str
     file: str  # empty for a function of `random`, or of a lab's own code
@@ -54,35 +56,40 @@ class Called:
         return bool(self.file) and self.name.isidentifier() and not _NOT_BY_HAND.search(self.code)
 
     def given(self, calls: list["Called"]) -> str:
-        """All that it depends on. Empty if that is much, or if a call of its own changes a variable."""
-        made, given = [calls[at] for at in self.made], [*(self.seen or [[]])[0]]
+        """All that it depends on, as a question states it. Empty if it cannot be done by hand from that."""
+        made = [calls[at] for at in self.made]
+        values = list(self.seen[0]) if self.seen else []
         for name in dict.fromkeys(each.name for each in made):
             results = ", then ".join(each.result for each in made if each.name == name)
-            given.append(f"{name}(...) returns {results}" if name in self.code else UNKNOWN)
-        is_small = len(self.lines) + len(made) <= MOST_STEPS and 0 < len("".join(given)) <= _MOST_GIVEN
-        is_known = all(self.lines) and UNKNOWN not in "".join(given) and self.seen[1::2] == self.seen[2::2]
-        if not (self.result and is_small and is_known and self.is_by_hand()) or _NOT_GIVEN.search(self.code):
+            values.append(f"{name}(...) returns {results}" if name in self.code else UNKNOWN)
+        is_small = len(self.lines) + len(made) <= MOST_STEPS and 0 < len("".join(values)) <= _MOST_GIVEN
+        if UNKNOWN in "".join(values) or not (is_small and self._follows_from_its_values()):
             return ""
-        listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in given)
+        listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in values)
         return f"Your `{self.name}` in {printable(self.file)} is called, with these values:\n{listed}"
+
+    def _follows_from_its_values(self) -> bool:
+        """Whether it returned, met no exception, and made no call that changed one of its variables."""
+        before_calls, after_calls = self.seen[1::2], self.seen[2::2]
+        is_plain = self.is_by_hand() and not _NOT_GIVEN.search(self.code)
+        return bool(self.result) and 0 not in self.lines and before_calls == after_calls and is_plain
 
     def changed(self, old: str, new: str) -> Iterator[tuple[int, dict[str, str]]]:
         """Each place where `old` stands in a line that it ran: the line, and the file with `new` there."""
         for line in sorted(set(self.lines)):
             for found in re.finditer(re.escape(old.encode()), self.source.lines[line - 1].split(b"#")[0]):
                 start = self.source.line_start(line) + found.start()
-                yield (
-                    line,
-                    {self.file: self.source.patched([(start, start + len(old), new.encode())]).decode()},
-                )
+                edited = self.source.patched([(start, start + len(old), new.encode())])
+                yield line, {self.file: edited.decode()}
 
     def listing(self) -> set[tuple[str, int, str]]:
         """Its function, and its file's constants. Of a long function, only the parts that ran."""
         source, run = self.source, self.lines[: max(self.certain, MOST_STEPS)]
-        nodes = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno][-1:]
-        nodes += [node for node in source.tree.body if isinstance(node, ast.Assign)]
+        around = [n for n in source.every(ast.FunctionDef) if run and n.lineno <= run[0] <= n.end_lineno]
+        constants = [node for node in source.tree.body if isinstance(node, ast.Assign)]
+        nodes: list[Node] = [*around[-1:], *constants]
         spans = [range(node.lineno, node.end_lineno + 1) for node in nodes]
-        near = {line + step for line in run for step in range(-3, 4)}
+        near = {line + step for line in run for step in range(-_CONTEXT, _CONTEXT + 1)}
         shown = (n for span in spans for n in span if len(span) < _LONG_FUNCTION or n in near or n == span[0])
         return {(self.file, line, source.lines[line - 1].decode()) for line in shown}
 
@@ -91,6 +98,8 @@ _CALLS = TypeAdapter(list[Called])
 
 
 class SteppedLink(ContainedLink):
+    """Has the runner record each request, and keeps the latest recording."""
+
     extras: Mapping[str, object] = {}  # for each request
     recording: object = None
 
@@ -102,6 +111,8 @@ class SteppedLink(ContainedLink):
 
 @dataclass(eq=False)
 class Run:
+    """One small case, which can be played again with a line changed."""
+
     link: SteppedLink
     play: Callable[[], object]  # does the same each time
     setting: str = ""  # the case, in words and as a picture, if it is small enough to follow from its start
@@ -127,6 +138,10 @@ class Run:
     @cached_property
     def search(self) -> set[str]:
         """The functions that call themselves, however indirectly."""
-        places = [(call.name, call.file, call.lines[:1]) for call in self.calls]
-        stacks = ((places[call.number], [places[at] for at in call.callers]) for call in self.calls)
-        return {each[0] for place, stack in stacks if place in stack for each in stack[stack.index(place) :]}
+        functions = [(call.name, call.file, call.lines[:1]) for call in self.calls]
+        names = set()
+        for call, own in zip(self.calls, functions, strict=True):
+            running = [functions[at] for at in call.callers]
+            if own in running:
+                names |= {name for name, *_ in running[running.index(own) :]}
+        return names

@@ -12,6 +12,7 @@ from .recording import Enough, members_of, name_of
 UNKNOWN = "\0"  # stands for a value that cannot be written down
 MOST_STEPS = 36  # of a call that is asked about: a minute or so by hand
 _MOST_LINES, _MOST_SAMPLES, _MOST_ITEMS, _DEEPEST = 4000, 10, 30, 4
+_COUNTS = range(-1, 7)  # the values that a depth or a turn may have
 _BRACKETS: dict[Any, str] = {list: "[{}]", tuple: "({})", (dict, set, frozenset): "{{{}}}"}
 
 
@@ -21,7 +22,7 @@ class Stepper:
     def __init__(self, until: int) -> None:
         self._until, self._lines, self._is_certain = until, 0, True
         self._counts: Counter[CodeType] = Counter()
-        self._running: list[tuple[dict[str, Any], FrameType, set[Any]]] = []
+        self._running: list[tuple[dict[str, Any], FrameType, set[Any]]] = []  # each with its `_words`
         self.calls: list[dict[str, Any]] = []  # questions/runs.py says what each holds
 
     def trace(self, frame: FrameType, event: str, argument: object) -> Any:
@@ -36,11 +37,11 @@ class Stepper:
         self._counts[code] += 1
         call: dict[str, Any] = {"number": len(self.calls), "name": code.co_name, "lines": [], "certain": 0}
         call.update(file=relative(code.co_filename) if is_own else "", seen=[], made=[])
-        call["counters"] = {name: n for name, n in frame.f_locals.items() if type(n) is int and -2 < n < 7}
+        call["counters"] = {name: n for name, n in frame.f_locals.items() if type(n) is int and n in _COUNTS}
         call["callers"] = {each["number"]: above.f_lineno for each, above, _ in self._running}
         self.calls.append(call)
-        for parent, *_ in self._running[-1:]:
-            parent["made"].append(call["number"])
+        if self._running:
+            self._running[-1][0]["made"].append(call["number"])
         self._look()
         self._running.append((call, frame, _words(code) if self._counts[code] <= _MOST_SAMPLES else set()))
         self._look()
@@ -73,6 +74,10 @@ class Stepper:
                 call["seen"].append(_written({**frame.f_locals, **shared}, words, 0))
 
 
+def _is_character(value: object) -> bool:
+    return type(value) is str and len(value) == 1
+
+
 def _words(code: CodeType) -> set[Any]:
     """The globals, attributes and constants that a function mentions."""
     inner = (_words(each) if isinstance(each, CodeType) else {each} for each in code.co_consts)
@@ -80,6 +85,7 @@ def _words(code: CodeType) -> set[Any]:
 
 
 def _written(variables: dict[str, Any], words: set[Any], depth: int) -> list[str]:
+    """Each variable as `name = value`, but for objects of which nothing is used."""
     texts = ((name, _text(value, words, depth)) for name, value in variables.items())
     return [f"{name} = {text}" for name, text in texts if not text.endswith("<>")]
 
@@ -99,11 +105,11 @@ def _text(value: Any, words: set[Any], depth: int = 0) -> str:
     brackets = next((each for kinds, each in _BRACKETS.items() if isinstance(value, kinds)), None)
     if not brackets or len(value) > _MOST_ITEMS:
         return UNKNOWN
-    if isinstance(value, list) and value[4:] and all(type(each) is str and len(each) == 1 for each in value):
+    if isinstance(value, list) and len(value) > 4 and all(map(_is_character, value)):
         return f"list({''.join(value)!r})"
     items = [_text(each, words, depth + 1) for each in value]
     if isinstance(value, dict):
-        keys = {key for key in value if isinstance(key, str) and key[1:]}
+        keys = {key for key in value if isinstance(key, str) and len(key) > 1}
         unwanted = keys - words if keys & words else set()
         kept = ((text, key) for text, key in zip(items, value) if key not in unwanted)
         items = [f"{text}: {_text(value[key], words, depth + 1)}" for text, key in kept]
