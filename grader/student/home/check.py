@@ -171,6 +171,7 @@ def _student_as_json(name: str, reports: list[_Report], warnings: list[str]) -> 
     problems = {report.problem.id: _problem_as_json(report) for report in reports}
     return {
         **dict.fromkeys(("id", "name"), name),
+        **dict.fromkeys(("student_number", "email"), ""),
         "total": round(sum(problem["points"] for problem in problems.values()), 2),
         "out_of": sum(report.problem.points for report in reports),
         "review": [],
