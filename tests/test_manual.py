@@ -247,7 +247,7 @@ def test_a_term_by_the_guide_and_then_the_pages_that_need_a_marked_class(tmp_pat
         for (id, name, _), files in people.items()
         for file, text in files.items()
     }
-    given = {"download.zip": sent, "grades.csv": as_csv(worksheet_rows(*people)), "last-term/old": bo}
+    given = {"download.zip": sent, "moodle.csv": as_csv(worksheet_rows(*people)), "last-term/old": bo}
     given |= {"new.zip": {"p3.py": ann["p3.py"] + "# Again.\n"}, "marks.csv": "id,points\n48202,20\n"}
     write(tmp_path, given)
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from grader.marking.marks.parts import UNMARKED, subtotal, unmarked_parts
 from grader.marking.results import Explanation, Results, StudentResult
@@ -75,10 +76,11 @@ def _total(results: Results, student: StudentResult) -> str:
 def _largest_losses(student: StudentResult) -> list[tuple[str, Explanation, str]]:
     """The few findings that cost the most, each with its problem's id and the gist of it."""
     losses = [
-        (id, finding, _gist(finding))
+        (id, replace(finding, points_lost=lost), _gist(finding))
         for id, problem in student.problems.items()
         for finding in problem.findings
-        if finding.points_lost > 0 and (problem.points or 0) < problem.out_of
+        # The staff may have given some of it back.
+        if (lost := min(finding.points_lost, round(problem.out_of - (problem.points or 0), 2))) > 0
     ]
     return sorted(losses, key=lambda loss: -loss[1].points_lost)[:_MOST_LOSSES_LISTED]
 

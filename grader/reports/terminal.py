@@ -16,7 +16,7 @@ from grader.marking.calls import Calls
 from grader.marking.levels import Level, describe
 from grader.marking.results import Results, StudentResult
 from grader.marking.verdict import Rerun
-from grader.reports.wording import outcomes, partial_notice, to_review
+from grader.reports.wording import count, outcomes, partial_notice, to_review
 from grader.student.text import printable
 
 _ROWS_PER_TABLE = 100  # then the headings come again
@@ -47,7 +47,8 @@ def print_summary(results: Results, folder: Path, upload_steps: list[str]) -> No
         *results.notes,
         partial_notice(results),
         "" if level == Level.BUBBLEWRAP else describe(level),
-        f"Marked {len(results.students)}, out of {results.students[0].out_of:g}, on Python {results.python}.",
+        f"Marked {count(len(results.students), 'student')} on Python {results.python}. "
+        f"Totals are out of {results.students[0].out_of:g}.",
         f"Marks and feedback: {folder / 'index.html'}",
         *upload_steps,
         "For the final marking, choose another --out." if results.practice else queue_line(results, folder),
@@ -85,8 +86,8 @@ def _table_of_marks(students: list[StudentResult]) -> Table:
 
 def print_games(calls: Calls) -> None:
     table = Table("Game", "Arguments", "Outcome", "Input", box=SIMPLE_HEAD, pad_edge=False)
-    for count, record in enumerate(calls, 1):
-        table.add_row(str(count), record["what"], record["outcome"].partition(":")[0], record["given"][:48])
+    for number, record in enumerate(calls, 1):
+        table.add_row(str(number), record["what"], record["outcome"].partition(":")[0], record["given"][:48])
     _console().print(table)
     print_lines(*(f"{how_many:>6,}  {outcome}" for outcome, how_many in outcomes(calls)))
 

@@ -143,8 +143,9 @@ def test_blank_work_costs_no_search(monkeypatch):
         "p5.py": "def min_max_multiple_ghosts(problem, k):\n    pass\n",
         "p6.py": MODEL["p6.py"] + "def expecti_max_multiple_ghosts(problem, k):\n    return '', 'Pacman'\n",
     }
-    assert mark(MODEL | blank, "p2", "p4", "p5", "p6", limits=SEARCHING).total == 0
-    assert searches == []
+    result = mark(MODEL | blank, "p2", "p4", "p5", "p6", limits=SEARCHING)
+    assert (result.total, searches) == (0, [])
+    assert "defined-twice" in [each.code for each in result.problems["p6"].findings]
 
 
 @pytest.mark.slow

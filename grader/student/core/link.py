@@ -121,6 +121,9 @@ class Link(ABC):
         if not defined or defined[0] in others:
             return others[defined[0]] if defined else self.missing(spellings[:1])
         self.function = defined[0]
+        if len(re.findall(rb"(?m)^def %b\(" % self.function.encode(), self.files[f"{self.module}.py"])) > 1:
+            seen = f"{self.module}.py defines {self.function} more than once. Python uses only the last one."
+            self.advise("defined-twice", seen)
         if self.function != spellings[0]:
             self.advise("other-spelling", f"Your {self.function} was accepted as {spellings[0]}.")
         return None
