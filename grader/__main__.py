@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -15,6 +16,7 @@ from grader.student.core.clashes import put_standard_modules_first
 put_standard_modules_first()
 
 # ruff: noqa: E402
+from grader.student import OBJECTS_BETWEEN_COLLECTIONS
 from grader.student.console import prepare_console
 from grader.student.core.plan import DamagedFile
 from grader.student.core.tracebacks import INTERRUPTED
@@ -60,6 +62,7 @@ def play(arguments: list[str]) -> int:
 
 
 def main(argv: list[str]) -> int:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     prepare_console()
     command, *arguments = argv or [""]
     if command not in ("check", "pack", "play", *_PACMANS_OWN):

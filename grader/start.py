@@ -2,12 +2,11 @@
 
 import gc
 
-# A recorded search is many small objects. With Python's usual 700, collecting garbage took 40% of the time.
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+from grader.student import OBJECTS_BETWEEN_COLLECTIONS
 
 
 def main() -> None:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     try:
         from grader.cli import app
 
