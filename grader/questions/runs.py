@@ -57,17 +57,19 @@ class Called:
 
     def given(self, calls: list["Called"]) -> str:
         """All that it depends on, as a question states it. Empty if it cannot be done by hand from that."""
+        if len(self.lines) + len(self.made) > MOST_STEPS or not self._follows_from_its_values:
+            return ""
         made = [calls[at] for at in self.made]
         values = list(self.seen[0]) if self.seen else []
         for name in dict.fromkeys(each.name for each in made):
             results = ", then ".join(each.result for each in made if each.name == name)
             values.append(f"{name}(...) returns {results}" if name in self.code else UNKNOWN)
-        is_small = len(self.lines) + len(made) <= MOST_STEPS and 0 < len("".join(values)) <= _MOST_GIVEN
-        if UNKNOWN in "".join(values) or not (is_small and self._follows_from_its_values()):
+        if UNKNOWN in "".join(values) or not 0 < len("".join(values)) <= _MOST_GIVEN:
             return ""
         listed = "".join(f"\n    {printable(each, _MOST_GIVEN)}" for each in values)
         return f"Your `{self.name}` in {printable(self.file)} is called, with these values:\n{listed}"
 
+    @cached_property
     def _follows_from_its_values(self) -> bool:
         """Whether it returned, met no exception, and made no call that changed one of its variables."""
         before_calls, after_calls = self.seen[1::2], self.seen[2::2]
