@@ -20,7 +20,7 @@ from grader.workflow.folder import ResultsFolder
 
 
 class MarkedClass(ResultsFolder):
-    """An open results folder. After a change, `publish` writes the reports and uploads again."""
+    """An open results folder. After a change, `marked.publish()` writes the reports and uploads again."""
 
     def override(
         self, entry: Entry, problem: str | None, points: float | None, reason: str, by: str | None = None

@@ -2,7 +2,7 @@
 
 
 class SetupError(Exception):
-    """Marking cannot start. The message tells the instructor what to put right."""
+    """Marking cannot start. `except SetupError as error: print(error)` tells what to put right."""
 
 
 class ReadOnly(SetupError):

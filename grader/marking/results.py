@@ -13,7 +13,7 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Explanation:
-    """A finding as the student gets it. It has no field for the question that only the staff may read."""
+    """A finding as the student gets it, without the staff's question: `problem.findings[0].message`."""
 
     code: str
     message: str
@@ -28,7 +28,7 @@ class Explanation:
 
 @dataclass(frozen=True)
 class ReviewItem:
-    """A finding that needs a person, as the staff get it."""
+    """A finding that needs a person, as the staff get it: `student.review[0].code`."""
 
     problem: str | None  # None for the submission as a whole
     code: str
@@ -41,7 +41,7 @@ class ReviewItem:
 
 @dataclass(frozen=True)
 class ProblemResult:
-    """One student's mark on one problem, and the findings that explain it."""
+    """One student's mark on one problem, and the findings behind it: `student.problems["p1"].points`."""
 
     title: str
     points: float | None  # None if the marker failed, or a hand-marked part has no mark yet
@@ -53,7 +53,7 @@ class ProblemResult:
 
 @dataclass(frozen=True)
 class StudentResult:
-    """One student's marks, feedback and items for review."""
+    """One student's marks, feedback and items for review: `results.students[0].total`."""
 
     id: str
     name: str
@@ -68,7 +68,7 @@ class StudentResult:
 
 @dataclass(frozen=True)
 class Results:
-    """The marks of a whole class."""
+    """The marks of a whole class: `mark(source, out).results.students`."""
 
     format: int
     assignment: str

@@ -26,7 +26,11 @@ class Difficulty:
     @property
     def lesson(self) -> list[Part]:
         """The shortest of those that have a board and advice."""
-        return max(self.lessons, key=lambda p: (_has_picture(p), len({x.kind for x in p}), -len(str(p))))
+
+        def merit(parts: list[Part]) -> tuple[bool, int, int]:
+            return _has_picture(parts), len({part.kind for part in parts}), -len(str(parts))
+
+        return max(self.lessons, key=merit)
 
 
 def difficulties(students: Sequence[StudentResult]) -> list[Difficulty]:
@@ -70,14 +74,18 @@ def _lesson(finding: Explanation, student: StudentResult) -> list[Part]:
     lesson = [*(_story(finding.parts) if _texts(finding, "command") else ()), *advice]
     # Code can raise an error with any words, and a name of a letter or two is in every text.
     text = " ".join(part.text for part in lesson).casefold()
-    return [] if any(word[2:] and word.casefold() in text for word in (student.name, student.id)) else lesson
+    return (
+        []
+        if any(len(word) > 2 and word.casefold() in text for word in (student.name, student.id))
+        else lesson
+    )
 
 
 def _story(parts: Sequence[Part]) -> Iterator[Part]:
     """The first board, with the sentence that leads to it and what is then said to happen on it."""
     for index, part in enumerate(parts):
         columns, _ = compared(part.text)
-        if part.kind == "picture" and columns[1:]:  # The last column is the student's output.
+        if part.kind == "picture" and len(columns) > 1:  # The last column is the student's output.
             yield from (picture("\n".join(column)) for column in columns[:-1])
             return
         if _is_board(part):

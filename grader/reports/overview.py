@@ -8,6 +8,7 @@ from grader.marking.results import StudentResult
 from grader.reports.difficulties import difficulties
 
 _BANDS = 10
+_NO_WORK = {"no-submission", "not-due", "not-in-download"}
 
 
 class Band(NamedTuple):
@@ -30,10 +31,10 @@ class ProblemSummary:
 
 
 class Overview:
-    """The figures leave out the students who submitted nothing, and the parts that some still wait for."""
+    """The figures leave out the students whose work is not here, and the parts that some still wait for."""
 
     def __init__(self, everyone: list[StudentResult]) -> None:
-        students = [s for s in everyone if not any(each.code == "no-submission" for each in s.findings)]
+        students = [s for s in everyone if _NO_WORK.isdisjoint(_codes(s))]
         self.left_out = {part for student in everyone for part in unmarked_parts(student)}
         self.subtotals = {student.id: subtotal(student, self.left_out) for student in everyone}
         totals = {s.id: total for s in students if (total := self.subtotals[s.id].total) is not None}
@@ -49,3 +50,7 @@ class Overview:
         self.bands = [Band(edges[index], edges[index + 1], []) for index in range(_BANDS)]
         for id, total in totals.items():
             self.bands[sum(total >= edge for edge in edges[1:-1])].students.append(self.subtotals[id])
+
+
+def _codes(student: StudentResult) -> list[str]:
+    return [finding.code for finding in student.findings] + [item.code for item in student.review]

@@ -42,7 +42,8 @@ def number(points: float | None) -> str:
 def partial_notice(results: Results) -> str:
     """A warning that the marks are for practice, or for only some problems. Empty if they are final."""
     only = f"Partial marking: only {', '.join(results.students[0].problems)}. This is not the final mark."
-    return " ".join([_PRACTICE] * results.practice + [only] * results.partial)
+    notices = {_PRACTICE: results.practice, only: results.partial}
+    return " ".join(notice for notice, applies in notices.items() if applies)
 
 
 def total(student: StudentResult) -> str:

@@ -53,6 +53,7 @@ class ResultsFolder:
 
     @property
     def decisions(self) -> Decisions:
+        """What overrides.toml now holds: `marked.decisions.about("48201")`."""
         return self.journal.read()
 
     def refresh(self) -> None:
@@ -63,7 +64,7 @@ class ResultsFolder:
             self._editions = {}
 
     def publish(self) -> Published:
-        """Write the reports and the files to upload again."""
+        """Write the reports and the files to upload again: `marked.publish().results`."""
         with locked(self.folder, "reports"):
             self.refresh()
             return self.write(self.results())
@@ -81,7 +82,7 @@ class ResultsFolder:
             raise
 
     def results(self) -> Results:
-        """The results as they now stand, without writing them."""
+        """The results as they now stand, without writing them: `marked.results().students`."""
         self.check_decisions()
         results = results_of(self.ledger, self.marking, self.decisions)
         return replace(results, notes=[*results.notes, *self.journal.notes])
@@ -107,19 +108,21 @@ class ResultsFolder:
         found = [e for e in self.marking.entries if e.submission.name.casefold() == student.casefold()]
         if not found:
             raise SetupError(f"There is no student '{student}'. The ids are in {self.folder / 'grades.csv'}.")
-        if found[1:]:
+        if len(found) > 1:
             ids = ", ".join(entry.submission.id for entry in found)
             raise SetupError(f"Several students are called '{student}'. Give one of their ids: {ids}.")
         return found[0]
 
     def result(self, entry: Entry, decisions: Decisions | None = None) -> StudentResult:
+        """One student's marks as they now stand: `marked.result(entry).total`."""
         return result_of(self.ledger, self.marking, entry, decisions or self.decisions)
 
     def code(self, entry: Entry) -> dict[str, bytes]:
-        """The Python files that were marked."""
+        """The Python files that were marked: `marked.code(entry)["p1.py"]`."""
         return self.ledger.files(entry.work)
 
     def document(self, entry: Entry, name: str) -> bytes:
+        """One of the files in `entry.documents`: `marked.document(entry, "report.pdf")`."""
         return self.ledger.document(entry.documents[name])
 
     def jobs(self, entry: Entry) -> tuple[dict[str, str], str | None]:
@@ -134,6 +137,7 @@ class ResultsFolder:
         return points[problem] if problem else sum(points.values())
 
     def part(self, id: str | None) -> HandMarkedPart | None:
+        """The hand-marked part with this id, if there is one: `marked.part("report")`."""
         return next((part for part in self.marking.parts if part.id == id), None)
 
     def assignment(self, edition: str | None = None) -> Assignment:

@@ -41,7 +41,8 @@ class Erasure:
         classmates = [entry.submission for entry in self.others]
         self.redact = redactor(self.student, classmates)
         # A decision that was typed may be filed under a name.
-        self.labels = {id, self.student.name} - {label for s in classmates for label in (s.id, s.name)} | {id}
+        has_namesake = any(self.student.name in (each.id, each.name) for each in classmates)
+        self.labels = {id} if has_namesake else {id, self.student.name}
 
     def plan(self) -> Iterator[str]:
         """Say what will go, what will stay, and what cannot be reached."""
@@ -122,6 +123,8 @@ class Erasure:
 
 def forget(marked: ResultsFolder, id: str) -> Published:
     """Erase a student, and write the reports, the uploads and the backup again without them."""
+    if not forgotten(marked.folder, [id]):  # Otherwise this goes on from an erasure that was interrupted.
+        marked.check_decisions()
     with ExitStack() as stack:
         for job in ("marking", "reports", "decisions"):
             stack.enter_context(locked(marked.folder, job))

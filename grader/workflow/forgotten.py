@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 
 from grader.lms.roll import Intake
@@ -14,6 +13,7 @@ from grader.student.core.hashing import digest
 from grader.workflow.platforms import without_student
 
 FILE = "forgotten.txt"
+_HEADING = "# Format 1. A hash of the id of each student whom `pacgrade forget` erased."
 _SHORTEST_NAME = 4  # a shorter name or id cannot be told from an ordinary word or a mark
 
 
@@ -25,30 +25,33 @@ def forgotten(folder: Path, ids: Iterable[str]) -> list[str]:
 
 def note_forgotten(folder: Path, ids: Iterable[str]) -> None:
     hashes = sorted(_hashes(folder) | set(map(digest, ids)))
-    write_atomically(folder / FILE, "".join(f"{each}\n" for each in hashes), durable=True)
+    write_atomically(folder / FILE, "\n".join([_HEADING, *hashes, ""]), durable=True)
 
 
 def _hashes(folder: Path) -> set[str]:
     path = folder / FILE
-    return set(path.read_text("ascii", "replace").split()) if path.is_file() else set()
+    return set(re.findall("[0-9a-f]{32}", path.read_text("ascii", "replace"))) if path.is_file() else set()
 
 
 def refuse_forgotten(folder: Path, marking: Marking, where: Path) -> None:
     """Raises SetupError if the marking in `where` still holds someone who is to be erased from `folder`."""
-    for id in forgotten(folder, (entry.submission.id for entry in marking.entries)):
-        raise SetupError(f"{where} still holds {id}, who is to be erased. Run `pacgrade forget` on it first.")
+    if ids := forgotten(folder, [*marking.left, *(entry.submission.id for entry in marking.entries)]):
+        raise SetupError(
+            f"{where} still holds {ids[0]}, who is to be erased. Run `pacgrade forget` on it first."
+        )
 
 
 def without_forgotten(intake: Intake, folder: Path) -> Intake:
     """A class as it was read, less those who were erased."""
-    ids = forgotten(folder, (each.id for each in intake.submissions))
+    if not (ids := forgotten(folder, (each.id for each in intake.submissions))):
+        return intake
     staying, notes, uploads = [s for s in intake.submissions if s.id not in ids], intake.notes, intake.uploads
     for gone in (each for each in intake.submissions if each.id in ids):
         notes, uploads = list(map(redactor(gone, staying), notes)), without_student(uploads, gone.id)
-    if ids and not staying:
+    if not staying:
         raise SetupError(f"All of this work is from students who were erased from {folder}.")
     note = f"Left out {len(ids)} whom `pacgrade forget` erased. To mark them again, delete {FILE}."
-    return Intake(staying, [*notes, note], uploads) if ids else intake
+    return Intake(staying, [*notes, note], uploads)
 
 
 def redactor(student: Submission, others: list[Submission]) -> Callable[[str], str]:
@@ -61,4 +64,4 @@ def redactor(student: Submission, others: list[Submission]) -> Callable[[str], s
     ]
     theirs = "\n".join(f"{other.id}\n{other.name}" for other in others)
     own = [pattern for pattern in patterns if not re.search(pattern, theirs)]
-    return partial(re.compile("|".join(own)).sub, "[erased]") if own else str
+    return lambda text: re.sub("|".join(own), "[erased]", text) if own else text

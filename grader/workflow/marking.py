@@ -19,7 +19,7 @@ from grader.marking.marks.decisions import Override
 from grader.marking.sandbox.machine import limits_here
 from grader.marking.settings import Settings
 from grader.marking.store.backup import open_for_marking
-from grader.marking.store.database import FILE, is_results_folder
+from grader.marking.store.database import FILE, SECRET_FILE, was_marked
 from grader.marking.store.ledger import Marking, cost_key
 from grader.marking.store.locks import locked
 from grader.marking.store.privacy import check_readable
@@ -81,7 +81,7 @@ def mark(
     given = Options(source, assignment, cases, settings, worksheet, gradebook)
     _check_out(out, source)
     # A new folder is made only once its class has been read, so that a mistake leaves nothing behind.
-    is_new = not ((out / FILE).exists() or is_results_folder(out))
+    is_new = not ((out / FILE).exists() or (out / SECRET_FILE).exists() or was_marked(out))
     course = _read(given, Memory(out), changed_settings, bool(practice)) if is_new else None
     with open_for_marking(out) as (ledger, damage):
         earlier = ResultsFolder(out, ledger, ledger.marking() or ledger.markings.get("begun") or NEVER_MARKED)
@@ -142,7 +142,8 @@ def _read(given: Options, memory: Memory, changed_settings: bool, practice: bool
     changed_settings |= last.changed_settings and remembered == settings
     final, settings = (settings, practice_settings(settings)) if practice else (None, settings)
     if source:
-        intake = without_forgotten(memory.read(source, given, materials.files, settings), memory.folder)
+        intake = memory.read(source, given, materials.files, settings, practice)
+        intake = without_forgotten(intake, memory.folder)
         matching.refuse_other_activity(last, intake, memory.folder)
         submissions = matching.check_written_for(materials, intake.submissions)
         submissions, notes = compare_kits(submissions, materials.shaping, changed_settings)

@@ -66,12 +66,16 @@ class Memory:
         """Where the class was read from, if that is on this machine."""
         return Path(self.last.source) if os.path.exists(self.last.source) else None
 
-    def read(self, source: Path, given: Options, files: tuple[str, ...], settings: Settings) -> Intake:
+    def read(
+        self, source: Path, given: Options, files: tuple[str, ...], settings: Settings, practice: bool
+    ) -> Intake:
         """Read the class, with the worksheet or gradebook that was given, or else the remembered one."""
-        erased = partial(forgotten, self.folder)
         read = partial(
-            read_class, source, files, self.folder, documents=settings.documents, erased_among=erased
+            read_class, source, files, self.folder, documents=settings.documents, practice=practice
         )
+        # An erased sender's files may be a group's. If zeros were held back, that may be why.
+        if all(entry.original.status != Status.NOT_RECEIVED for entry in self.last.entries):
+            read = partial(read, erased_among=partial(forgotten, self.folder))
         rows = list(self._class_list())
         if given.worksheet or given.gradebook or not rows or is_pulled(source) or not source.exists():
             return read(given.worksheet, given.gradebook)

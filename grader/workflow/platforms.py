@@ -37,12 +37,13 @@ def read_class(
     gradebook: Path | None = None,
     documents: list[str] | None = None,
     erased_among: Callable[[Iterable[str]], Collection[str]] = lambda ids: (),
+    practice: bool = False,
 ) -> Intake:
     """Read a pull, a download, one submission, or a folder or zip of them. `ignore` is the results folder."""
     if is_pulled(source):
         if worksheet or gradebook:
             raise SetupError(f"{source} was pulled with its class list. Give no --worksheet or --gradebook.")
-        submissions, notes, listed = read_submissions(source, expected, documents)
+        submissions, notes, listed = read_submissions(source, expected, documents, practice)
         return Intake(submissions, notes, _stored(Platform.MOODLE_WEB, listed))
     book, guess = read_sheet(gradebook, "gradebook", canvas.parse_gradebook) if gradebook else (None, [])
     names = book.names if book else {}

@@ -18,6 +18,7 @@ from grader.marking.submission import Submission
 from grader.similarity.comparison import Comparison, compare
 from grader.similarity.report import label, write_page
 from grader.student.text import printable
+from grader.workflow.forgotten import without_forgotten
 from grader.workflow.memory import NEVER_MARKED, Memory
 from grader.workflow.platforms import read_class
 
@@ -51,7 +52,7 @@ def find_similar(
                 "Give folders that are apart."
             )
     materials = find_assignment(assignment or DEFAULT_ASSIGNMENT, settings)
-    intake = _read(source, materials.files, out)
+    intake = without_forgotten(_read(source, materials.files, out), out)
     students, notes, page = intake.submissions, list(intake.notes), out / "similarity.html"
     others = []
     for other in against:  # Each is named with its folder, since ids recur.

@@ -52,10 +52,8 @@ class Marker:
         """Judge a student's files here as these editions, or else as any that the staff chose for them."""
         choices = self.marked.decisions.in_force(entry.submission.id, EditionChoice)
         for name in editions or [choice.assignment for choice in choices]:
-            edition, other = (
-                self.marked.assignment(name),
-                replace(entry, submission=Submission("", ""), jobs={}),
-            )
+            edition = self.marked.assignment(name)
+            other = replace(entry, submission=Submission("", ""), jobs={})
             self.judge(edition, [other], limits_here(self.marked.marking.settings), {})
             self.marked.ledger.editions[digest(entry.work, edition.name)] = other.jobs
 

@@ -14,6 +14,12 @@ from tests.desk.course import refused
 from tests.fixtures.downloads import write
 
 
+@pytest.fixture(autouse=True)
+def modules_loaded():
+    """A command imports its modules when it is first given, and that is not the memory to be measured."""
+    refused("solve", "absent.prob")
+
+
 @contextmanager
 def within_megabytes(most):
     tracemalloc.start()

@@ -16,6 +16,7 @@ from grader.lms.moodle.web.receipts import Receipt, Receipts
 from grader.marking.marks.journal import Journal
 from grader.marking.store.database import Store
 from grader.workflow import forgetting
+from grader.workflow.forgotten import forgotten
 from tests.desk.course import NIM, RENAMED, RIGHT, SETTINGS, done, refused
 from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
 from tests.helpers import ROOT, students
@@ -195,6 +196,46 @@ def test_a_groups_work_stays_until_its_last_member_goes(tmp_path):
     done("mark", "--out", out)
     assert (list(students(out)), found(out)) == (["11"], set())
     assert "only student" in refused("forget", out, 11, "--yes")
+
+
+@pytest.mark.parametrize(("sender", "total"), [("redteam", None), ("cy", 0)])
+def test_a_canvas_student_gets_a_zero_afterwards_only_if_they_had_one(tmp_path, sender, total):
+    """Canvas files a group's work under one member, and does not say who the others are."""
+    rows = [["Student", "ID", "Nim (77)"], ["Points Possible", "", "20"], ["Ann", "11", ""], ["Bo", "12", ""]]
+    book, out = write(tmp_path / "book.csv", as_csv([*rows, ["Cy", ID, ""]])), tmp_path / "out"
+    work = {f"{name}_9001_{file}": RIGHT[file] for name in ("ann_11", f"{sender}_{ID}") for file in RIGHT}
+    rules = write(tmp_path / "s.toml", 'policy.no_submission = "zero"')
+    options = "--gradebook", book, "--settings", rules, "--assignment", NIM
+    done("mark", write(tmp_path / "download", work), "--out", out, *options)
+    before = others(out)
+    done("forget", out, ID, "--yes")
+    for again in ((), options):
+        done("mark", "--out", out, *again)
+        assert (others(out), before["12"]["total"]) == (before, total)
+
+
+def test_neither_a_comparison_of_the_download_nor_a_copy_that_they_left_brings_them_back(term, marked):
+    copy = shutil.copytree(marked, marked.with_name("copy"))
+    download = shutil.copytree(term / "download", marked.with_name("download"))
+    shutil.rmtree(next(download.glob(f"*{ID}*")))
+    sheet = write(copy / "s.csv", as_csv(worksheet_rows((11, "Ann", SUBMITTED), (12, "Bo", SUBMITTED))))
+    done("mark", download, "--out", copy, "--worksheet", sheet, "--drop-missing")
+    done("forget", marked, ID, "--yes")
+    assert "Run `pacgrade forget` on it first" in refused("merge", marked, copy)
+    done("similarity", term / "download", "--out", marked, "--against", term / "last-term")
+    assert found(marked) == set()
+
+
+def test_it_does_not_hide_that_an_older_folders_decisions_have_vanished(tmp_path):
+    out = shutil.copytree(ROOT / "tests/released/format2/results", tmp_path / "out")
+    (out / "overrides.toml").unlink()
+    shutil.rmtree(out / "backup")
+    assert "no longer gives the marks that were decided" in refused("forget", out, 21, "--yes")
+    assert "21" in students(out)
+
+
+def test_the_stored_note_of_an_erasure_still_names_its_student():
+    assert forgotten(ROOT / "tests/released/format3", ["11", ID]) == [ID]
 
 
 @pytest.mark.parametrize("format", ["format1", "format2", "format3"])

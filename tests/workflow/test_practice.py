@@ -69,6 +69,8 @@ def test_its_secret_is_its_own_and_cannot_serve_the_final_marking(practised, pra
     done("mark", *options, tmp_path / "other", "--practice", "--secret", "s")
     assert len({"s", secret(practice), secret(tmp_path / "other")}) == 3
     assert "practice round's" in refused("mark", *options, tmp_path / "final", "--secret", secret(practice))
+    copied = write(tmp_path / "copied", {"secret.txt": secret(practice)})
+    assert "This is a practice round" in done("mark", *options, copied)
 
 
 def test_a_nightly_run_marks_only_changed_work_and_lets_work_be_withdrawn(

@@ -3,10 +3,12 @@
 import pytest
 from typer.testing import CliRunner
 
+from grader import workflow
 from grader.cli import app
 from grader.commands.moodle import TOKEN_VARIABLE
 from grader.course_files import model_answer
 from grader.marking.errors import SetupError
+from grader.reports.overview import Overview
 from grader.workflow.platforms import pulled_class
 from tests.desk.course import NIM, RIGHT, SETTINGS
 from tests.fixtures.downloads import write
@@ -93,3 +95,28 @@ def test_a_practice_round_is_not_held_up_and_reaches_only_those_with_work(moodle
 def test_a_marking_of_a_download_cannot_be_pushed(tmp_path):
     with pytest.raises(SetupError, match="was not marked from `pacgrade moodle pull`"):
         pulled_class({"format": 1, "platform": "Moodle"}, tmp_path)
+
+
+def test_before_the_deadline_a_draft_gets_practice_feedback_but_no_grade(moodle, tmp_path):
+    pulled, token = tmp_path / "class", {TOKEN_VARIABLE: TOKEN}
+    moodle.settings["duedate"] = FAR_AHEAD
+    moodle.submit(9001, {name: text.encode() for name, text in RIGHT.items()}, status="draft")
+    moodle.submit(9002, {"work.zip": b"damaged"}, status="draft")
+    run("moodle", "pull", moodle.address, "--out", pulled, **token)
+    for kind, said in (("practice", "2 saved, 1 with no marked work."), ("final", "2 with no grade")):
+        run("mark", pulled, "--out", tmp_path / kind, "--assignment", NIM, f"--{kind}")
+        assert said in run("moodle", "push", tmp_path / kind, "--yes", status=int(kind == "final"), **token)
+    ann, bo = (moodle.grades[user, 0].files["practice-feedback.txt"] for user in (9001, 9002))
+    assert b"100 out of 100" in ann and b"Nothing" not in ann and b"could not be read" in bo
+    assert moodle.gradebook == {}
+
+
+def test_work_that_has_not_arrived_is_in_none_of_the_class_figures(moodle, tmp_path):
+    moodle.submit(9001, {name: text.encode() for name, text in RIGHT.items()})
+    moodle.submit(9002, {"lost.py": b""})
+    del moodle.served[next(path for path in moodle.served if path.endswith("lost.py"))]
+    moodle.flags[9003]["extensionduedate"] = FAR_AHEAD
+    run("moodle", "pull", moodle.address, "--out", tmp_path / "class", status=1, **{TOKEN_VARIABLE: TOKEN})
+    published = workflow.mark(tmp_path / "class", tmp_path / "out", assignment=str(NIM))
+    figures = Overview(published.results.students)
+    assert (figures.submitted, figures.mistakes, figures.problems["p1"].none) == (1, [], 0)

@@ -86,11 +86,13 @@ def read_record(path: Path, model: type[Record], remedy: str, copy: str | None =
         raise SetupError(f"{path} is damaged: {error.errors()[0]['msg']}. {remedy}") from None
 
 
-def read_submissions(folder: Path, expected: tuple[str, ...], documents: list[str] | None) -> Joined:
+def read_submissions(
+    folder: Path, expected: tuple[str, ...], documents: list[str] | None, practice: bool
+) -> Joined:
     if not (pulled := read_pulled(folder)).students:
         raise SetupError(f"The pull into {folder} has not finished. Give its command again to resume.")
     works = {work.id: work for work in read_all(_hand_ins(folder, pulled), expected, documents)}
-    return [_submission(student, works.get(student.id)) for student in pulled.students], [], pulled
+    return [_submission(each, works.get(each.id), practice) for each in pulled.students], [], pulled
 
 
 def _hand_ins(folder: Path, pulled: PulledClass) -> Iterator[HandIn]:
@@ -105,7 +107,7 @@ def _hand_ins(folder: Path, pulled: PulledClass) -> Iterator[HandIn]:
                 raise SetupError(f"{path} is missing or damaged. Pull again to fetch it.") from None
 
 
-def _submission(student: PulledStudent, sent: Submission | None) -> Submission:
+def _submission(student: PulledStudent, sent: Submission | None, practice: bool) -> Submission:
     work = sent or Submission(student.id, student.name, status=Status.MISSING)
     work = replace(work, student_number=student.student_number, email=student.email)
     if student.fault:
@@ -117,4 +119,5 @@ def _submission(student: PulledStudent, sent: Submission | None) -> Submission:
     if student.has_later_draft:
         seen = f"These marks are for attempt {student.attempt + 1}. A later attempt is still a draft."
         work = for_review(work, "later-draft", "Should the draft be submitted, and marked instead?", seen)
-    return not_due(work) if work.status != Status.SUBMITTED and student.is_open else work
+    may_yet_submit = work.status != Status.SUBMITTED and student.is_open
+    return not_due(work) if may_yet_submit and not practice else work  # Drafts are what is practised with.

@@ -173,7 +173,7 @@ class Push:
 
     def _others_change(self, receipt: Receipt, saved: Saved, wanted: Imprint) -> str:
         """Say what a person has changed in Moodle, which a push would destroy. Empty if nothing."""
-        was_cut_off, ours = receipt.sent[1:], [*receipt.sent, wanted]
+        was_cut_off, ours = len(receipt.sent) > 1, [*receipt.sent, wanted]
         if saved.is_sealed and not was_cut_off:
             return "Moodle hides this grade until its release. It may be a colleague's."
         is_changed = {
@@ -194,17 +194,14 @@ class Push:
         Once it has, the grades of the other members would no longer reach the gradebook.
         """
         activity, people = self._activity, {self._people[item.student.id] for item in members}
-        if not members[1:] or not activity.reopens_itself or activity.has_workflow or activity.group_choices:
+        if len(members) < 2 or not activity.reopens_itself or activity.has_workflow or activity.group_choices:
             return
-        first, grading = (
-            self._people[members[0].student.id],
-            self._grading(members[0].student)._replace(files={}),
-        )
-        terms = {(*self._grading(i.student)[:2], self._pulled[i.student.id].attempt) for i in members}
+        gradings = [self._grading(item.student)._replace(files={}) for item in members]
+        first, grading = self._people[members[0].student.id], gradings[0]
+        attempts = {self._pulled[person.id].attempt for person in people}
         # Asked afresh, since Moodle grades whoever is in the group now.
-        if len(terms) == 1 and people == {
-            each for each in activity.participants() if each.group == first.group
-        }:
+        group = {each for each in activity.participants() if each.group == first.group}
+        if group == people and len(attempts) == 1 and all(each == grading for each in gradings):
             for person in people:
                 self._announce(person.id, grading.imprint)
             with suppress(MoodleRefusal):  # each member's own save follows, and reports it
@@ -242,7 +239,9 @@ class Push:
         activity = self._activity
         comment = (short_comment if activity.takes_files else full_comment)(self._results, student)
         files = self._feedback(student.id) if activity.takes_files else {}
-        return Grading(grade_out_of(student, activity.maximum), comment * activity.takes_comments, files)
+        return Grading(
+            grade_out_of(student, activity.maximum), comment if activity.takes_comments else "", files
+        )
 
     def _receipt(self, id: str) -> Receipt:
         return self._receipts.get(self._activity.address, f"{id}/{self._pulled[id].attempt}")
