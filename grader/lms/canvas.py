@@ -103,7 +103,7 @@ def as_uploaded(hand_in: HandIn, documents: Sequence[str]) -> HandIn:
 
 
 def join(sent: list[tuple[Label, Submission]], book: Gradebook | None, erased: Collection[str]) -> Joined:
-    """`erased` are the senders whose rows were taken out of the gradebook by `pacgrade forget`."""
+    """`erased` are the senders whose rows `pacgrade forget` took out of the remembered gradebook."""
     notes = []
     if not book:
         rows = {w.id: [w.name, w.id, "", "", ""] for _, w in sent if not w.id.startswith(_ANONYMOUS)}
@@ -117,7 +117,8 @@ def join(sent: list[tuple[Label, Submission]], book: Gradebook | None, erased: C
     names, present = book.names, {work.id for _, work in sent}
     absent = [Submission(id, "", status=Status.MISSING) for id in names if id not in present]
     # A group's files carry its name and one member's id, and the export does not say who the rest are.
-    if not all(_is_named_after(label, names) for label, _ in sent if label.id not in erased):
+    senders = (label for label, _ in sent if label.id in names or label.id not in erased)
+    if not all(_is_named_after(label, names) for label in senders):
         reason = "Some files are not named after a student, so this student's work may be among them"
         absent = [not_in_download(each, reason) for each in absent]
     return [_listed(work, book) for work in (*(_labelled(*each) for each in sent), *absent)], notes, book

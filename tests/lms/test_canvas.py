@@ -95,6 +95,8 @@ def test_without_a_gradebook_the_grades_are_a_new_assignment(tmp_path):
 def test_a_groups_other_members_are_not_taken_to_have_sent_nothing(tmp_path):
     intake = joined(tmp_path, {"redteam_11_9001_a2.zip": zipped(work())})
     assert [codes(s) for s in intake.submissions] == [{}, *[{"not-in-download": True}] * 3]
+    again = read(tmp_path / "submissions.zip", gradebook=tmp_path / "g.csv", erased_among=lambda ids: ["11"])
+    assert again.submissions == intake.submissions
 
 
 @pytest.mark.parametrize(
