@@ -6,15 +6,15 @@ from collections.abc import Iterable
 
 from grader.marking.marks.overrides import label
 from grader.marking.results import Results, StudentResult
-from grader.reports.wording import change, partial_notice, title
+from grader.reports.wording import partial_notice
 
 
 def grades_csv(results: Results) -> str:
     """The student number and the address come last, and only if the platform gave any."""
-    students, notice = results.students, partial_notice(results)
+    students, note = results.students, partial_notice(results)
     given = [name for name in ("student_number", "email") if any(getattr(each, name) for each in students)]
     heading = ["id", "name", *students[0].problems, "total", "out_of", "review", "note", *given]
-    rows = ([*_cells(s), _note(s, notice), *(getattr(s, name) for name in given)] for s in students)
+    rows = ([*_cells(each), note, *(getattr(each, name) for name in given)] for each in students)
     return csv_text([heading, *rows])
 
 
@@ -23,12 +23,6 @@ def _cells(student: StudentResult) -> list[str]:
     points = [*(problem.points for problem in student.problems.values()), student.total, student.out_of]
     review = dict.fromkeys(map(label, student.review))
     return [student.id, student.name, *("" if p is None else f"{p:g}" for p in points), "; ".join(review)]
-
-
-def _note(student: StudentResult, notice: str) -> str:
-    """Say why a total is not the sum of its row, as after a late penalty."""
-    changes = [f"{title(each)}: {change(each.points_lost)}" for each in student.findings if each.points_lost]
-    return "; ".join(filter(None, [notice, *changes]))
 
 
 def csv_text(rows: Iterable[Iterable[str]]) -> str:

@@ -151,7 +151,7 @@ input(f"{Scratch({'a/b': b''}, 1).path}{chr(10)}")"""
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("module", ["typer", "numpy", "grader.workflow"])
+@pytest.mark.parametrize("module", ["typer", "pydantic", "grader.workflow"])
 def test_ctrl_c_during_start_up_is_quiet(module):
     start = f"""if True:
         import os, sys
@@ -161,5 +161,6 @@ def test_ctrl_c_during_start_up_is_quiet(module):
         sys.addaudithook(interrupt)
         from grader.start import main
         main()"""
-    ended = subprocess.run([sys.executable, "-c", start, "doctor"], cwd=ROOT, capture_output=True, text=True)
+    command = [sys.executable, "-c", start, "mark", "--help"]
+    ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (ended.returncode, ended.stderr) == (130, "")

@@ -17,7 +17,7 @@ from grader.appeals import open_results
 from grader.course_files import TEST_CASES
 from grader.marking.settings import read_settings
 from labs.fuzzy import saving
-from tests.fixtures.downloads import assert_same_grades, read_csv
+from tests.fixtures.downloads import read_csv
 from tests.helpers import ROOT, pacgrade, run_python, students
 
 FORMAT_1 = Path(__file__).with_name("format1")
@@ -74,12 +74,12 @@ def assert_holds(now, then):
 def test_a_results_folder_gives_the_same_results(copy_of, name):
     folder = reopened(reopened(copy_of(name)))
     assert_holds(*(json.loads((each / "results.json").read_bytes()) for each in (folder, FORMAT_1 / name)))
-    assert_same_grades(folder, FORMAT_1 / name)
+    assert read_csv(folder / "grades.csv") == read_csv(FORMAT_1 / name / "grades.csv")
 
 
 def test_a_folder_with_decisions_of_every_kind_gives_the_same_results(tmp_path):
     folder = reopened(reopened(shutil.copytree(FORMAT_2 / "results", tmp_path / "results")))
-    assert_same_grades(folder, FORMAT_2 / "results")
+    assert read_csv(folder / "grades.csv") == read_csv(FORMAT_2 / "results/grades.csv")
     now, then = students(folder), students(FORMAT_2 / "results")
     for id in ("21", "22", "24", "25", "26", "27"):  # The others' held-back points are worded anew.
         assert_holds({**now[id], "review": []}, {**then[id], "review": []})
@@ -91,7 +91,7 @@ def test_a_folder_with_decisions_of_every_kind_gives_the_same_results(tmp_path):
 def test_a_folder_of_todays_format_gives_the_same_results(tmp_path):
     stored = FORMAT_2.with_name("format3") / "results"
     folder = reopened(shutil.copytree(stored, tmp_path / "results"))
-    assert_same_grades(folder, stored)
+    assert read_csv(folder / "grades.csv") == read_csv(stored / "grades.csv")
 
 
 def test_what_only_its_wording_said_is_read_into_fields(tmp_path):

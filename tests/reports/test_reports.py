@@ -12,7 +12,6 @@ from grader.reports.class_page import class_page, review_queue
 from grader.reports.feedback import feedback_files
 from grader.reports.files import write_reports
 from grader.reports.overview import Overview
-from grader.reports.spreadsheet import grades_csv
 from grader.reports.wording import unindented
 from grader.student.core.finding import Change, Finding, Part, as_text, free_text, picture
 from grader.student.pacman.replay import record
@@ -102,12 +101,6 @@ def test_feedback_shows_gains_and_losses_and_nothing_meant_for_the_staff():
 def test_the_summary_lists_only_what_is_still_lost_after_a_decision():
     one = student("a", p4=[lost("win-rate", 30), lost("override", -20)])
     assert "What cost the most\n    -10  P4" in feedback_files(marked(one), one)["feedback.txt"]
-
-
-def test_the_grades_say_why_a_total_is_not_the_sum_of_its_row():
-    _, late, on_time = grades_csv(marked(student("a", findings=[lost("late", 5)]), student("b"))).splitlines()
-    assert late.endswith(",95,100,,Late submission: -5")
-    assert on_time.endswith(",100,100,,")
 
 
 def test_only_a_page_with_a_replay_carries_the_player():

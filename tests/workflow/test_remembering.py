@@ -11,7 +11,7 @@ from grader.course_files import LABS, TEST_CASES, model_answer
 from grader.marking.settings import read_settings
 from grader.workflow import marking
 from tests.desk.course import CLASS, NIM, RIGHT, SETTINGS, done, queue, refused, total
-from tests.fixtures.downloads import SUBMITTED, as_csv, assert_same_grades, read_csv, worksheet_rows, write
+from tests.fixtures.downloads import SUBMITTED, as_csv, read_csv, worksheet_rows, write
 from tests.helpers import ROOT, run_python, students
 
 P1 = {name: model_answer()[name] for name in ("parse.py", "p1.py")}
@@ -122,7 +122,7 @@ def test_a_canvas_gradebook_is_remembered(tmp_path):
 def test_a_folder_of_an_earlier_release_is_marked_again_with_no_options(tmp_path):
     out = shutil.copytree(ROOT / "tests/released/format2/results", tmp_path / "out")
     assert "No earlier mark changes" in done("mark", "--out", out)
-    assert_same_grades(out, ROOT / "tests/released/format2/results")
+    assert read_csv(out / "grades.csv") == read_csv(ROOT / "tests/released/format2/results/grades.csv")
 
 
 def test_another_assignment_or_activity_is_refused(course, settled):
