@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from grader.appeals import open_results
+from grader.pacman.course.small_games import small_games
 from grader.pacman.game.editions import EDITIONS
-from grader.pacman.small_games import small_games
 from grader.reports.terminal import progress_bar
 from grader.student.text import printable
 from grader.workflow.interviews import write_interviews

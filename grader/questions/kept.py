@@ -1,6 +1,7 @@
 """The copy of a student's questions that a results folder keeps for the desk."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from grader.student.core.hashing import digest
@@ -11,5 +12,7 @@ def path_of(results: Path, student: str) -> Path:
 
 
 def kept_interview(results: Path, student: str) -> object:
-    path = path_of(results, student)
-    return json.loads(path.read_bytes()) if path.is_file() else None
+    """None if there is none, or it is damaged. `pacgrade questions` makes the same one again."""
+    with suppress(OSError, ValueError):
+        return json.loads(path_of(results, student).read_bytes())
+    return None

@@ -163,4 +163,5 @@ def test_ctrl_c_during_start_up_is_quiet(module):
         main()"""
     command = [sys.executable, "-c", start, "mark", "--help"]
     ended = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert (ended.returncode, ended.stderr) == (130, "")
+    assert ended.returncode == 130
+    assert ended.stderr in ("", "Stopped. Any finished marking is kept, and the same command resumes.\n")

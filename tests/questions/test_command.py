@@ -5,11 +5,13 @@ import os
 
 import pytest
 
+from grader.questions.kept import path_of
 from grader.workflow import interviews
 from tests.desk.course import SETTINGS, done, feedback, mark, refused
+from tests.fixtures.desk import signed_in
 from tests.fixtures.downloads import write
 from tests.fixtures.page_samples import MARKUP
-from tests.helpers import students
+from tests.helpers import ROOT, students
 
 CODE = f"""\
 import random
@@ -84,6 +86,17 @@ def test_a_lab_is_asked_about_on_public_cases_alone(out, tmp_path, monkeypatch):
     assert asked["11"]["questions"]
     assert set(hidden) == {False}
     assert (asked["15"]["questions"], asked["15"]["reason"]) == ([], "No code was received.")
+
+
+@pytest.mark.slow
+def test_the_desk_shows_a_stored_interview_and_passes_over_a_damaged_one(course, out, serve):
+    write(course / "settings.toml", SETTINGS + "questions = true\n")
+    assert mark(course).exit_code == 0
+    stored = (ROOT / "tests/released/format3/interview.json").read_text("utf-8")
+    with signed_in(serve(out), "Ann") as client:
+        for text, shown in ((stored, "<b>3.5</b>"), (stored[:50], "no questions yet")):
+            write(path_of(out, "11"), text)
+            assert shown in client.get("/item?student=11&problem=report").text
 
 
 @pytest.mark.slow

@@ -3,7 +3,7 @@
 import sys
 from types import SimpleNamespace
 
-from grader.repair import expressions, odds
+from grader.repair import expressions, kinds
 from grader.repair.ranking import Clues, Ranker
 from grader.repair.search import BROKEN, RIGHT, WRONG, PracticeCase, SlipSearch
 from grader.repair.source import SourceFile, edited_files
@@ -62,6 +62,6 @@ def test_less_at_stake_means_fewer_runs():
 
 def test_only_lines_that_ran_in_a_failing_case_are_edited_and_those_that_ran_only_there_come_first():
     source = SourceFile("p.py", RIGHT_CODE.encode())
-    numbers = [edit for edit in expressions.propose(source) if edit.kind == odds.NUMBER]
+    numbers = [edit for edit in expressions.propose(source) if edit.kind == kinds.NUMBER]
     clues = Clues(failing=[{("p.py", 2), ("p.py", 4)}], passing=[{("p.py", 2), ("p.py", 3)}])
     assert [min(edit.lines)[1] for _, edit in Ranker({}, {}).rank(numbers, clues)] == [4, 4, 2, 2]
