@@ -52,8 +52,9 @@ class TableJudge:
         if not_written([attempt.stop for attempt in public]):
             return [shown.under(f"{self.plan.name}:")], []
         hidden = table.attempt_cases(link, self.plan, self._hidden, hidden=True)
-        for reason in (attempt.unjudged for attempt in public + hidden if attempt.unjudged):
-            raise MarkerFault(f"in {self._problem} '{self.plan.name}', {reason}")
+        for attempt in public + hidden:
+            if attempt.unjudged:
+                raise MarkerFault(f"in {self._problem} '{self.plan.name}', {attempt.unjudged}")
         reports = (PUBLIC_SHARE, shown), (1 - PUBLIC_SHARE, table.report_hidden(hidden, len(self._hidden)))
         passed = f"{self.plan.name}: all {len(public)} public and {len(hidden)} hidden cases passed."
         findings = [replace(finding, cost=finding.cost * share) for share, finding in reports if finding.cost]
@@ -89,11 +90,10 @@ class MatchJudge:
         findings, records = series.checked(games).findings, [_record(game, True) for game in games]
         if not_written([game.stop for game in games]):
             return [findings[0].under(f"{self.plan.title}:")], records
-        if findings[0].cost or findings[1:]:
-            count = min(_MOST_PRACTICE_GAMES, max(1, line.games // _GAMES_PER_PRACTICE_GAME))
-            example = match.worst_of(
-                self._examples(link, len(games) if match.worst_of(games).stop else count)
-            )
+        if findings[0].cost or len(findings) > 1:
+            usual = min(_MOST_PRACTICE_GAMES, max(1, line.games // _GAMES_PER_PRACTICE_GAME))
+            count = len(games) if any(game.stop for game in games) else usual
+            example = match.worst_of(self._examples(link, count))
             if findings[0].cost or example.stop:
                 findings.append(match.report_example(self._problem, example))
         return findings, records

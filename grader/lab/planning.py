@@ -82,8 +82,10 @@ def _planned(kind: type[P], problem: Problem, check: Table | Match, **given: Any
 
 def _public_names(folder: LabFolder, **functions: Callable[..., object] | None) -> dict[str, str]:
     names = {key: _name(function) for key, function in functions.items()}
-    for name in (name.replace(":", ".") for name in names.values() if name and not _is_public(folder, name)):
-        raise folder.fault(f"students need {name}, so it must stand at the top level of a public module.")
+    for name in names.values():
+        if name and not _is_public(folder, name):
+            path = name.replace(":", ".")
+            raise folder.fault(f"students need {path}, so it must stand at the top level of a public module.")
     return names
 
 

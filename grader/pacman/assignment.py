@@ -92,10 +92,8 @@ def _prepare(
         hidden = partial(
             draw_puzzles, kind, spec.most_ghosts, variant, derive_seed(secret, spec.id, "probes")
         )
-        public, shares = (
-            read_bank(kind, spec.most_ghosts, variant),
-            (usual * (1 - wins_share), usual * wins_share),
-        )
+        public = read_bank(kind, spec.most_ghosts, variant)
+        shares = usual * (1 - wins_share), usual * wins_share
         check = SearchCheck(*shares, kind, public, pruning_share=min(1, pruning / usual))
         return check if secret == PUBLIC_SECRET else replace(check, hidden=hidden)
 
@@ -127,10 +125,8 @@ def _exact_check(spec: ProblemSpec, variant: Variant, secret: str, cases: Path) 
 
 def _calibrate(spec: ProblemSpec, cases: Path, notes: list[str]) -> Calibration:
     def on(folder: Path, problem_id: str) -> Calibration | None:
-        layouts, searching = (
-            playable_layouts(folder, problem_id, spec.most_ghosts),
-            spec.task == Task.EXPECTIMAX,
-        )
+        layouts = playable_layouts(folder, problem_id, spec.most_ghosts)
+        searching = spec.task == Task.EXPECTIMAX
         return stored_calibration(layouts, searching) or calibrate(layouts, searching)
 
     if calibration := on(cases, spec.id):

@@ -132,8 +132,9 @@ class AuditedLineCheck(LineCheck):
 def _note_on_record(link: Link, outcome: str = "", **notes: object) -> None:
     """Say what the last call was for, or what its answer came to, for the staff's list of games."""
     if isinstance(link, ContainedLink) and link.record:
-        last = link.record[-1]
-        last |= notes | ({"outcome": outcome} if outcome and last["outcome"] == "returned" else {})
+        link.record[-1] |= notes
+        if outcome and link.record[-1]["outcome"] == "returned":
+            link.record[-1]["outcome"] = outcome
 
 
 def _how_it_ended(game: Outcome) -> str:

@@ -35,21 +35,18 @@ def line_checks(
         layouts = playable_layouts(cases, spec.id, spec.most_ghosts)
         if cause := next(_faults(so_far, spec, points[spec.id], layouts), None):
             raise _refusal(number, cause)
-        kind, share = AuditedLineCheck if line.win_rate else LineCheck, line.points / points[spec.id]
-        layout, games, may_repeat = layouts[line.case].under(variant), _games(line), spec.task == Task.MINIMAX
-        checks.append(
-            kind(
-                share,
-                line.case,
-                layout,
-                line.k,
-                line.win_rate,
-                line.seconds,
-                games,
-                _needed(line),
-                may_repeat,
-            )
+        check = (AuditedLineCheck if line.win_rate else LineCheck)(
+            share=line.points / points[spec.id],
+            case=line.case,
+            layout=layouts[line.case].under(variant),
+            k=line.k,
+            win_rate=line.win_rate,
+            seconds=line.seconds,
+            games=_games(line),
+            needed=_needed(line),
+            may_repeat=spec.task == Task.MINIMAX,
         )
+        checks.append(check)
     return checks
 
 

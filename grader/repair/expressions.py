@@ -207,7 +207,8 @@ def _near_misses(source: SourceFile) -> Iterator[Candidate]:
         elif node.id in _NEAR_MISSES and called(source.parents[node]) == node.id:
             yield source.replace(_NEAR_MISSES[node.id][0], node, _NEAR_MISSES[node.id][1], VERY_LIKELY)
     for node in source.every(ast.Call):
-        for value in node.args[:1] if called(node) in ("choice", "seed") else ():
+        if called(node) in ("choice", "seed") and node.args:
+            value = node.args[0]
             kind, name = (kinds.SORT, "sorted") if called(node) == "choice" else (kinds.CONVERSION, "int")
             reversal = source.code(value).removesuffix("[::-1]")
             mended = reversal if reversal != source.code(value) else f"{name}({reversal})"

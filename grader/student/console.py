@@ -25,9 +25,9 @@ def paint(text: str, colour: int, on_stderr: bool = False) -> str:
 
 
 def verdict(passed: bool, share_lost: float) -> str:
-    return paint(
-        *("PASSED", GREEN) if passed else ("PARTLY", YELLOW) if share_lost < 1 - 1e-9 else ("FAILED", RED)
-    )
+    if passed:
+        return paint("PASSED", GREEN)
+    return paint("PARTLY", YELLOW) if share_lost < 1 - 1e-9 else paint("FAILED", RED)
 
 
 def print_verdict(case: int, passed: bool) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from importlib import import_module
+from io import StringIO
 from random import Random
 from traceback import walk_tb
 from typing import Any
@@ -136,8 +137,10 @@ class Seat:
         self.memory.update(obs)
         return self.agent.move(obs, Model(obs, self.memory, self.determinise))
 
-    def heat(self) -> object:
-        """What the agent now believes, for a replay."""
+    def heat_after(self, obs: Observation) -> object:
+        """What the agent believes after this move, for a replay. What it prints was shown once already."""
+        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+            self.move(obs)
         try:
             return [heat(ghost) for ghost in self.memory.belief]
         except (AttributeError, TypeError, ValueError):  # The memory is the agent's, to fill as it likes.

@@ -31,8 +31,7 @@ def _beliefs_along(game: Game, states: list[State]) -> list[object]:
     with suppress(Stop):
         player = game.seat()
         for state in states[:-1]:
-            player.call("move", observe(state))
-            beliefs.append(player.call("heat"))
+            beliefs.append(player.call("heat_after", observe(state)))
     return beliefs
 
 

@@ -46,7 +46,7 @@ def _draw(state: State, turn: int, leaves: Iterator[int], nodes: list[str], edge
     x = sum(children.values()) / len(children)
     for move, child in children.items():
         edges.append(f'<path d="M{x:.0f} {y}L{child:.0f} {y + _LAYER}" stroke="#7b8494"/>')
-        if move[1:]:  # a word has no room beside its edge
+        if len(move) > 1:  # a word has no room beside its edge
             edges.append(_text((x + 2 * child) / 3, y + _LAYER * 0.65, move, _OVER_A_LINE))
         else:
             edges.append(_text((x + child) / 2 + (11 if child >= x else -11), y + _LAYER / 2, move))

@@ -36,7 +36,7 @@ def _small_layout(rng: Random, is_stuck: bool) -> Layout:
     """Pac-Man has a choice, and is safe for a round. A stuck ghost has a second one in its only way out."""
     while True:
         floor = random_floor(rng, rng.randint(7, 9), (2, 6), openness=0.3)
-        layout = populate(rng, floor, 1 + is_stuck, rng.randint(2, 3), seed=1)
+        layout = populate(rng, floor, 2 if is_stuck else 1, rng.randint(2, 3), seed=1)
         if layout and len(layout.exits[layout.pacman]) > 1:
             is_safe = all(manhattan(layout.pacman, ghost) > 2 for ghost in layout.ghosts)
             if is_safe and is_stuck == (set(layout.exits[layout.ghosts[0]].values()) <= set(layout.ghosts)):

@@ -52,8 +52,10 @@ def _against_random_ghosts(oracle: Oracle, state: State, k: int) -> Foreseen:
     odds = {move: oracle.odds_of(state, move, k) for move in state.moves()}
     for move in sorted(odds, key=odds.__getitem__, reverse=True):
         win, survive = odds[move]
-        tell = _likeliest_loss if survive < 1 else _forced_line
-        line = tell(oracle, state, move, turns) if survive < 1 or win == 1 else []
+        if survive < 1:
+            line = _likeliest_loss(oracle, state, move, turns)
+        else:
+            line = _forced_line(oracle, state, move, turns) if win == 1 else []
         yield move, f"he wins {win:.0%} of games, and is caught in {1 - survive:.0%}", line
 
 

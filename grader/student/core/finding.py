@@ -85,6 +85,8 @@ class Finding:
         seen = [words(self.seen)] if self.seen else []
         place = [self.place.part] if self.place and self.place.part not in self.details else []
         held_back = [HELD_BACK] if self.held_back else []
+        if self.seen.endswith(":"):  # Nothing may come between those words and what they introduce.
+            return (*held_back, *seen, *place, *self.details)
         return (*seen, *held_back, *place, *self.details)
 
     @property

@@ -181,15 +181,18 @@ class MatchSeries:
             finding = Finding(code, f"{self.check.title}: your code failed in {count} of {len(games)}.")
             if self.hidden and isinstance(stop, Illegal):  # a referee's words could describe the game
                 yield finding.adding(words("Your code gave an answer that is not allowed."))
-            else:  # at home, the example tells of the worst game
-                yield finding.adding(*stop.finding.parts) if self.hidden or stop is not stops[0] else finding
+            elif not self.hidden and stop is stops[0]:  # at home, the example tells of this game
+                yield finding
+            else:
+                yield finding.adding(*stop.finding.parts)
 
 
 def practise(link: LabLink, problem: str, check: MatchPlan, is_brief: bool = False) -> Checked:
     """Play a match at home. Unless all went well, its worst game is shown."""
     series = MatchSeries.for_practice(problem, check, is_brief)
     checked = series.checked(games := list(series.until_decided(link)))
-    if (checked.findings[0].cost or checked.findings[1:]) and not not_written([game.stop for game in games]):
+    is_flawless = len(checked.findings) == 1 and not checked.findings[0].cost
+    if not (is_flawless or not_written([game.stop for game in games])):
         checked.findings.append(report_example(problem, worst_of(games)))
     return checked
 

@@ -72,7 +72,7 @@ def _read_arguments(problem: ProblemPlan) -> tuple[Sequence[TablePlan | MatchPla
     words = [word for word in options.words if not re.fullmatch(r"-\d+", word)]  # -6 meant "all" in Pac-Man
     options.watch = bool(options.watch or options.page or options.step)
     options.number = int(words.pop()) if words and words[-1].isdecimal() else 1 if options.watch else None
-    if words[1:] or not set(words) <= set(checks) or options.number == 0:
+    if len(words) > 1 or not set(words) <= set(checks) or options.number == 0:
         parser.error(f"give one of {', '.join(checks)}, or a number from 1, or both")
     if words or options.number:
         return [checks[words[0]] if words else problem.checks[0]], options

@@ -29,7 +29,8 @@ class Difference:
     @property
     def wrong_lines(self) -> tuple[str | None, str | None]:
         """The first expected line that differs, and the actual one. None is past the end of a transcript."""
-        return next(iter(self.expected[self.line :]), None), next(iter(self.actual[self.line :]), None)
+        wanted = self.expected[self.line] if self.line < len(self.expected) else None
+        return wanted, self.actual[self.line] if self.line < len(self.actual) else None
 
     def headline(self) -> str:
         if self.part == "ending":

@@ -125,7 +125,7 @@ class Follower:
             origin = scope.returned or scope.given or _made_by(scope)
             self._found = {"wrote": _line_of(scope), "set": origin.line, "flag": origin.flag_line}
             self._stop()
-        is_cell = self._column is not None and values[1:] and isinstance(values[-1], str)
+        is_cell = self._column is not None and len(values) > 1 and isinstance(values[-1], str)
         if not self._has_value(values[-2] if is_cell and len(values[-1]) == 1 else values[-1]):
             return None
         time, inner = self._shared.get(id(values[-1]), (0, None))

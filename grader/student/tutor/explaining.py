@@ -47,8 +47,8 @@ class Tutor:
 
     def _whole_story(self, case: int, attempt: Attempt, mistake: Mistake | None) -> Iterator[str]:
         yield as_text([*attempt.what_differs(), *(mistake.explain(self.variant) if mistake else ())])
-        for choice in attempt.wrong_draws.from_first_wrong[:1] if attempt.wrong_draws and not mistake else ():
-            yield f"The legal moves at that turn are {choice.legal}."
+        if not mistake and attempt.wrong_draws and (choices := attempt.wrong_draws.from_first_wrong):
+            yield f"The legal moves at that turn are {choices[0].legal}."
         if attempt.difference and attempt.difference.turn:
             yield f"Find the line that wrote it: python -m grader show p{self.problem} {case}"
             yield f"Watch both games: python -m grader watch p{self.problem} {case}"

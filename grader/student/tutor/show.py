@@ -132,7 +132,7 @@ def _prospects(trial: Trial, decision: DecisionPoint) -> list[Part]:
     verdicts = {Result.RIGHT: "which is right", Result.WRONG: "which is wrong"}
     mover = name_of(actor, layout.variant)
     verdict = f"{mover} moved {played}, {verdicts[trial.result]}." if trial.result in verdicts else ""
-    rounds = f"{trial.probe.k} round{'s' * (trial.probe.k > 1)}"
+    rounds = f"{trial.probe.k} rounds" if trial.probe.k > 1 else "1 round"
     return [
         picture(check_moves(layout, decision.moves).draw(layout)),
         words(f"{verdict} Within {rounds}, each legal move leads to this:".lstrip()),

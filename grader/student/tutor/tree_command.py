@@ -51,7 +51,7 @@ class _Drawing:
     def rows(self) -> list[list[str]]:
         """As many whole layers as fit, and the way to each fault."""
         depths = sorted(len(node.line) for node in self.tree.nodes)
-        deepest = max(1, depths[_MOST_LINES] - 1) if depths[_MOST_LINES:] else depths[-1]
+        deepest = max(1, depths[_MOST_LINES] - 1) if len(depths) > _MOST_LINES else depths[-1]
         shown = (each for each in self.tree.nodes if len(each.line) <= deepest or self.is_open(each.line[-2]))
         labels = ((node, *self.label(node)) for node in shown)
         return [["  " * (len(node.line) - 1) + move, value, note] for node, move, value, note in labels]
@@ -60,7 +60,7 @@ class _Drawing:
         for child in node.children:
             move, value, note = map(html.escape, self.label(child))
             is_faulty = any(fault.node is child for fault in self.faults)
-            yield f"<details{' open' * self.is_open(child)}{' class=fault' * is_faulty}>"
+            yield f"<details{' open' if self.is_open(child) else ''}{' class=fault' if is_faulty else ''}>"
             yield f"<summary><b>{move}</b> <var>{value}</var> <em>{note}</em></summary>"
             yield f"<pre>{html.escape(self.tree.draw(child))}</pre>"
             yield from self.as_html(child)

@@ -92,7 +92,8 @@ class _Review:
             outcome = judge_game(self._layout, (transcript, winner))
             self._claimed_wins += winner == "Pacman"
             self._real_wins += outcome.ending == Ending.WON
-            self._plays |= {outcome.moves} if len(self._plays) < 2 else set()
+            if len(self._plays) < 2:
+                self._plays.add(outcome.moves)
             for kind, message in _complaints(outcome, winner).items():
                 self._complaints[kind].append(f"The first was game {self.games}.\n{message}")
 

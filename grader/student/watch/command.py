@@ -37,10 +37,9 @@ def show_scene(
         if page is None:
             scene_terminal.replay(upgrade(recording), start, speed, step, title)
         else:
-            opening = {} if start is None else {"turn": min(start, recording["actual"]["turns"])}
-            write_page(
-                replay_page(recording if "difference" in recording else recording | opening, title), page
-            )
+            if start is not None and "difference" not in recording:
+                recording = {**recording, "turn": min(start, recording["actual"]["turns"])}
+            write_page(replay_page(recording, title), page)
         if note:
             print(note)
         sys.stdout.flush()

@@ -28,7 +28,8 @@ class OwnCode(LabLink):
             took, doing = time.monotonic() - started, "on one move" if is_move else "getting ready"
             seen = f"Your code was stopped after {took:.0f} seconds {doing}. Look for an endless loop."
             raise Stop.because(replace(stop.finding, seen=seen)) if stop.timed_out else stop from None
-        self._thought += time.monotonic() - started if is_move else 0
+        if is_move:
+            self._thought += time.monotonic() - started
         return answer
 
     def note_on_speed(self, tick: float) -> str:

@@ -194,8 +194,9 @@ class Auditor:
         return list(dict.fromkeys([*self._one_ghost, *trees]))
 
     def _k_for_two_rounds(self, name: str) -> int:
+        quiet = "two-ghosts" if len(BOARDS[name].ghosts) > 1 else "quiet"
         for k in (USUAL_K, *_LARGER_KS):
-            tree = self.on_board("two-ghosts" if BOARDS[name].ghosts[1:] else "quiet", k).get(PACMAN)
+            tree = self.on_board(quiet, k).get(PACMAN)
             if not (tree and tree.is_whole) or tree.root.height >= 2 * len(tree.layout.actors) - 1:
                 break
         return k

@@ -31,9 +31,8 @@ def depth_fault(one_ghost: Sequence[Tree], others: Sequence[Tree], source: Sourc
         if any(node.is_searched and node.turn > tree.turns_due for node in tree.nodes):
             return _wrong_length(faults.TOO_DEEP, tree, [*setting, *_returns(tree, tree.deepest)])
     short = [tree for tree in trees if tree.is_whole and tree.root.height < tree.turns_due]
-    if high.root.height - middle.root.height == 1 or (
-        short and all(each.layout.ghosts[1:] for each in short)
-    ):
+    is_right_for_one_ghost = all(len(each.layout.ghosts) > 1 for each in short)
+    if high.root.height - middle.root.height == 1 or (short and is_right_for_one_ghost):
         early, on_time, unseen = _countdown(low, high, others, source)
         lines = [*scaling, *early, *unseen] if scaling and not on_time else [*early[:1], *unseen, *setting]
         fault = _wrong_length(faults.COUNTS_TURNS, [*short, high][0], lines)

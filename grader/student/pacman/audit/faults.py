@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -45,12 +46,17 @@ class Fault:
 
 def share_kept(kinds: Collection[Kind]) -> float:
     """The share of the problem's points that a search with these faults earns. Each mend raises it."""
-    ideas = [kind for kind in kinds if kind.is_wrong_idea][:1]
-    weight = sum(kind.weight for kind in kinds) - len(ideas)
-    whole, part = divmod(weight and max(1, weight), 1)
-    upper, lower = (SHARE_BY_FAULTS[min(int(whole) + more, len(SHARE_BY_FAULTS) - 1)] for more in (0, 1))
-    kept = upper - part * (upper - lower)
-    return WRONG_IDEA_SHARE * (1 - _AT_STAKE_BESIDE_AN_IDEA * (1 - kept)) if ideas else kept
+    weight = sum(kind.weight for kind in kinds)
+    if any(kind.is_wrong_idea for kind in kinds):
+        return WRONG_IDEA_SHARE * (1 - _AT_STAKE_BESIDE_AN_IDEA * (1 - _on_the_scale(weight - 1)))
+    return _on_the_scale(weight)
+
+
+def _on_the_scale(weight: float) -> float:
+    """A light fault alone counts as a whole one. Between two steps, the share falls evenly."""
+    count = min(max(1, weight), len(SHARE_BY_FAULTS) - 1) if weight else 0
+    upper, lower = SHARE_BY_FAULTS[math.floor(count)], SHARE_BY_FAULTS[math.ceil(count)]
+    return upper - count % 1 * (upper - lower)
 
 
 def first_of_each_kind(found: Sequence[Fault]) -> list[Fault]:
@@ -74,7 +80,7 @@ def _with_twins(sightings: Sequence[Fault]) -> Fault:
     """Past the first line of play, pruning may make a right call look as if it skipped a turn."""
     first = sightings[0]
     sure = [each for each in sightings if each.kind != TURN_ORDER or each.node.is_first]
-    twins = [line for each in sure for line in each.lines[:1] if first.kind in _MAY_HAVE_TWINS]
+    twins = [each.lines[0] for each in sure if each.lines] if first.kind in _MAY_HAVE_TWINS else []
     remedy = next((each.remedy for each in sightings if each.remedy), "")
     return replace(first, twins=[*first.twins, *twins], remedy=remedy)
 

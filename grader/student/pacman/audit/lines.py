@@ -25,10 +25,11 @@ class Source:
 
     def moves_for(self, call: Line) -> list[Line]:
         """Where the moves come from that the loop around this call tries."""
-        for loop in [node for node in self._nodes(call, ast.For) if _holds(node, call)][-1:]:
-            lists = [node for node in self._setting(call, _names(loop.iter)) if node.lineno < loop.lineno]
-            return _first(call, [*lists[-1:], loop] if isinstance(loop.iter, ast.Name) else [loop])
-        return []
+        loop = next((node for node in reversed(self._nodes(call, ast.For)) if _holds(node, call)), None)
+        if not loop:
+            return []
+        lists = [node for node in self._setting(call, _names(loop.iter)) if node.lineno < loop.lineno]
+        return _first(call, [lists[-1] if lists and isinstance(loop.iter, ast.Name) else loop])
 
     def picking(self, call: Line, integers: Collection[str]) -> list[Line]:
         """Where one of these numbers picks the player whose moves the loop around this call tries."""
@@ -115,7 +116,7 @@ class Source:
         """The nodes of these kinds in the innermost function around a line, in the order of their lines."""
         functions = self._functions(line[0])
         around = [nodes for each, nodes in functions if _holds_any([each, *each.decorator_list], line)]
-        return [node for nodes in around[-1:] for node in nodes if isinstance(node, kinds)]
+        return [node for node in around[-1] if isinstance(node, kinds)] if around else []
 
     def _read_functions(self, file: str) -> list[tuple[Any, list[Any]]]:
         def placed(root: ast.AST) -> list[Any]:

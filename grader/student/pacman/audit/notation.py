@@ -190,6 +190,6 @@ def _value_part(calls: Sequence[SeenCall]) -> int:
     sizes: dict[int, float] = defaultdict(float, {0: -1})
     for call in calls:
         for part, number in enumerate(call.result):
-            if number is not None and call.result[1:]:
+            if number is not None and len(call.result) > 1:
                 sizes[part] += 1 + abs(number) + 10 * (number % 1 != 0)
     return max(sizes, key=sizes.__getitem__)

@@ -91,12 +91,14 @@ class Pruning:
 
     def _chances_from(self, tree: Tree, node: Node) -> Iterator[Chance]:
         """A search need not cut at a tie, nor hand the values of the root's moves on to the next."""
-        side, searched = 1 if node.is_pacmans else -1, [each for each in node.children if each.is_searched]
-        rivals = [rival for each in node.others_moves if each.line[1:] for rival in each.earlier_siblings]
+        side = 1 if node.is_pacmans else -1
+        searched = [each for each in node.children if each.is_searched]
+        below_the_root = [move for move in node.others_moves if move.parent is not tree.root]
+        rivals = [rival for move in below_the_root for rival in move.earlier_siblings]
         bound = min((side * self.values.of(rival) for rival in rivals), default=math.inf)
         ends = (count for count, each in enumerate(searched, 1) if side * self.values.of(each) > bound)
         needed = next(ends, len(searched))
-        if (skipped := len(tree.untried(node))) or searched[needed:]:
+        if (skipped := len(tree.untried(node))) or needed < len(searched):
             yield Chance(tree, node, skipped, searched[needed:])
         for child in searched[:needed]:
             yield from self._chances_from(tree, child)

@@ -95,7 +95,8 @@ def _out_of_turn(tree: Tree, node: Node, parent: Node, source: Source) -> Iterat
         # If the right player moves here as well, the call that led here is not at fault.
         is_one_layer = any(each.is_in_turn for each in parent.children)
         entry = [parent.site] if parent.parent and not is_one_layer else []
-        inside = [*source.guard(handing_on), handing_on] if parent.calls[1:] and parent.line[1:] else []
+        is_handed_on = len(parent.calls) > 1 and len(parent.line) > 1
+        inside = [*source.guard(handing_on), handing_on] if is_handed_on else []
         remedy = faults.ONE_GHOST_A_CALL if is_one_layer else ""
         yield Fault(faults.TURN_ORDER, seen, [*inside, *entry, node.site], tree, node, remedy=remedy)
 

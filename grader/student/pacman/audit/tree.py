@@ -243,7 +243,7 @@ def read_trees(game: Outcome, k: int, name: str, notation: Notation, recording: 
         own = _starts_of_one_move(notation, position, starts)
         starts, root, builder = starts[len(own) :], Node(position), _Builder(layout, notation)
         builder.grow(root, own, None, 0)
-        played = Step(actor, cell, layout.exits[cell].get(moves[actor], cell)) if moves[actor:] else None
+        played = Step(actor, cell, layout.exits[cell].get(moves[actor], cell)) if actor < len(moves) else None
         if root.children and (actor == PACMAN or _is_a_ghosts_own(root, game)):
             is_whole = (bool(starts) or has_ended) and not builder.has_skipped
             lines = [

@@ -113,9 +113,9 @@ class Values:
         """Whether one player's moves all have finite values here, but for those that minimax pruned."""
         # Ghosts that move together may give their outcomes unequal chances.
         is_plain = all(len(each.steps) == len(each.movers) == 1 for each in node.children)
-        if not (node.children[1:] and is_plain and len({each.movers[0] for each in node.children}) == 1):
+        if not (len(node.children) > 1 and is_plain and len({each.movers[0] for each in node.children}) == 1):
             return False
-        if node.calls[1:] and not node.children[0].is_in_turn:  # A turn may have passed in those calls.
+        if len(node.calls) > 1 and not node.children[0].is_in_turn:  # A turn may have passed in those calls.
             return False
         pruned = tree.untried(node) if self._ghosts_way == "min" else ()
         legal = node.position.steps(tree.layout, node.children[0].movers[0])
@@ -195,7 +195,7 @@ class Values:
         for node in tree.nodes if self._ghosts_way == "mean" else ():
             if node.position.is_over and not node.children and math.isinf(self.of(node)):
                 averages = (each.parent for each in node.line if each.parent and each.movers[:1] != [PACMAN])
-                if any(each.children[1:] and not math.isfinite(each.value or 0) for each in averages):
+                if any(len(each.children) > 1 and not math.isfinite(each.value or 0) for each in averages):
                     seen = f"The game is over, and your value is {node.value:g}. It spoils any average."
                     yield Fault(faults.INFINITY, seen, _origin(tree, node), tree, node)
 
@@ -253,7 +253,7 @@ class Values:
         unseen = [move.parent] if tree.without_call(move.parent) != tree.untried(move.parent) else []
         is_played = move.parent is tree.root and move.steps[0] == tree.played
         rivals = [] if is_played else [*move.earlier_siblings, *unseen]
-        return any(not side * self.of(rival) > side * worth for rival in rivals)
+        return not all(side * self.of(rival) > side * worth for rival in rivals)
 
 
 def _mostly(answers: Sequence[bool]) -> bool:

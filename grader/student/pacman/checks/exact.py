@@ -159,8 +159,8 @@ class ExactCheck:
         self, problem: str, group: list[Fault], public: list[int], try_example: _TryExample
     ) -> Finding:
         """One finding for the cases with one cause, of which those numbered `public` come first."""
-        further = len(group) - len(public)
-        places = [f"public case{'s' if public[1:] else ''} {', '.join(map(str, public))}"] if public else []
+        further, cases = len(group) - len(public), "cases" if len(public) > 1 else "case"
+        places = [f"public {cases} {', '.join(map(str, public))}"] if public else []
         places += [f"{further} {self._kind} case{'s' if further > 1 else ''}"] if further else []
         first = group[0]
         name, finding = (public[0], first.with_evidence()) if public else self._on_example(first, try_example)

@@ -32,6 +32,7 @@ ROUNDS_PLAYED_ON = 8
 HIDDEN_PUZZLES = 24
 SHARE_WITHOUT_GAME = 1 / 3  # of what the search would earn, if no game with its moves comes back
 _SHARE_WITHOUT_VALUES = 1 / 2  # the same, if a fault of its steps hides how its values are combined
+_HIDE_THE_VALUES = (faults.LEAK, faults.STALE_CACHE, faults.TURN_ORDER)
 _SECONDS_FOR_A_TREE = 3
 _TO_SEE_A_GAME = 10  # probes. If none of them gives a move, no more are played
 _HIDDEN_IF_READ = 6
@@ -147,7 +148,7 @@ class SearchCheck:
 
     @property
     def most_ghosts(self) -> int:
-        return len(CLASSIC.ghosts) if any(probe.layout.ghosts[1:] for probe in self.probes) else 1
+        return len(CLASSIC.ghosts) if any(len(probe.layout.ghosts) > 1 for probe in self.probes) else 1
 
     @property
     def paired(self) -> list[SolvedProbe]:
@@ -214,9 +215,7 @@ def _losses(reading: Reading, module: str, search: Search) -> tuple[list[Finding
         and not reading.is_explained
         and (by_moves := _loss_by_moves(reading, troubles)).cost > 1 - kept
     ):
-        if any(
-            fault.kind in (faults.LEAK, faults.STALE_CACHE, faults.TURN_ORDER) for fault in reading.faults
-        ):
+        if any(fault.kind in _HIDE_THE_VALUES for fault in reading.faults):
             first, *rest = _sharing(found, min(by_moves.cost, 1 - kept * _SHARE_WITHOUT_VALUES))
             return [say.in_doubt(first), *rest], True
         others = [each for kind, each in found if kind not in (faults.UNEXPLAINED, faults.K_IGNORED)]
@@ -252,15 +251,15 @@ def _as_a_fault(trouble: Finding, reading: Reading, count: int) -> Kind:
     """
     if trouble.code == "rule-broken" and any(map(faults.is_in_the_choice, reading.faults)):
         return replace(faults.BREAKDOWN, weight=0)
-    for trial in [trial for trial in reading.trials if trouble.place and trial.crash == trouble.place][:1]:
-        tree = reading.auditor.trees(trial.probe.layout, trial.probe.k).get(0) if reading.faults else None
+    crashed_on = next((trial.probe for trial in reading.trials if trial.crash == trouble.place), None)
+    if trouble.place and crashed_on and reading.faults:
+        tree = reading.auditor.trees(crashed_on.layout, crashed_on.k).get(0)
         if tree and not tree.is_whole and faults.leads_to(reading.faults, tree.nodes[-1]):
             return replace(faults.BREAKDOWN, weight=0)
     may_hide = trouble.place or not reading.is_read
     hidden = int(3 * share_of(Result.SPOILED, reading.trials)) if may_hide else 0
-    return replace(
-        faults.BREAKDOWN, weight=1 + max(0, hidden - sum(each.kind.weight for each in reading.faults)) / count
-    )
+    found = sum(each.kind.weight for each in reading.faults)
+    return replace(faults.BREAKDOWN, weight=1 + max(0, hidden - found) / count)
 
 
 def _sharing(found: Sequence[tuple[Kind, Finding]], cost: float) -> list[Finding]:

@@ -56,7 +56,7 @@ def located(fault: Fault, files: Mapping[str, bytes], module: str) -> Finding:
         *(place.part for place in certain[:1]),
         Part("remedy", fault.remedy or kind.remedy),
     ]
-    if certain[1:]:
+    if len(certain) > 1:
         details += [words("One change is not enough. Make a change here too:")]
         details += [place.part for place in certain[1:]]
     if others := [place for place in places if place not in certain][:_MOST_OTHER_LINES]:
@@ -78,7 +78,7 @@ def wrong_move(kind: Kind, trial: Trial) -> Finding:
     layout, k = trial.probe.layout, trial.probe.k
     mover = name_of(layout.actors[len(before)], layout.variant)
     seen = f"With k = {k}, on this board, {mover} moved {played.move}:"
-    why = f"Look {k} round{'s' * (k > 1)} ahead. "
+    why = f"Look {k} rounds ahead. " if k > 1 else "Look 1 round ahead. "
     why += " ".join(f"After {each.move}, {each.outcome}." for each in (played, best))
     details = [picture(check_moves(layout, before).draw(layout)), words(why)]
     if line := played.line or best.line:

@@ -130,7 +130,7 @@ def _habits(variant: Variant) -> list[_Habit]:
         _Habit(Mistake.SEED_MISREAD, seed=lambda seed: int(str(abs(seed))[0])),
         _Habit(Mistake.SEED_MISREAD, seed=lambda seed: abs(seed) % 10),
         _Habit(
-            Mistake.NO_DRAW_WHEN_FORCED, lambda r, c: r.choice(c.legal) if c.legal[1:] else "".join(c.legal)
+            Mistake.NO_DRAW_WHEN_FORCED, lambda r, c: c.legal[0] if len(c.legal) == 1 else _pick(r, c.legal)
         ),
         _Habit(Mistake.DRAW_WHEN_STUCK, lambda rng, c: rng.choice(c.legal or [STAY])),
         _Habit(Mistake.OTHER_RANDOM_FUNCTION, lambda rng, c: rng.choices(c.legal)[0] if c.legal else STAY),

@@ -16,7 +16,7 @@ def explain_slip(difference: Difference) -> Mistake | None:
     if given is not None and (slip := _in_spacing(difference, wanted, given)):
         return slip
     if not difference.turn:  # One line is no transcript at all.
-        return Mistake.OPENING if difference.part == "header" and difference.actual[1:] else None
+        return Mistake.OPENING if difference.part == "header" and len(difference.actual) > 1 else None
     if difference.part == "result":
         return Mistake.PLAYS_ON if difference.variant.turn_start.match(given or "") else Mistake.WIN_LINE
     if difference.part == "board":
