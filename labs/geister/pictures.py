@@ -89,12 +89,10 @@ def _with_true_kinds(game: Game, me: int, chances: dict[int, float], caption: st
         )
         for piece in view.hidden
     ]
-    mine = {  # in words too, for a terminal with no colour
-        f"Your {kind}": " ".join(
-            str(piece) for piece in game.board.pieces_of(me) if view.is_bad[piece] == is_bad
-        )
-        for is_bad, kind in _KINDS.items()
-    }
+    mine = {}  # in words too, for a terminal with no colour
+    for is_bad, kind in _KINDS.items():
+        names = [str(piece) for piece in game.board.pieces_of(me) if view.is_bad[piece] == is_bad]
+        mine[f"Your {kind}"] = " ".join(names) or "none"
     return picture._replace(pieces=[*picture.pieces, *revealed], status={**mine, **picture.status})
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from importlib import import_module
 from io import StringIO
 from random import Random
@@ -124,13 +124,21 @@ def moves(student: Any, case: Case) -> object:
     return chosen
 
 
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """A replay shows the agent its game again. What it prints was seen the first time."""
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        yield
+
+
 class Seat:
     """The student's agent, with its memory and its budget."""
 
-    def __init__(self, student: Any, rng: Random) -> None:
+    def __init__(self, student: Any, rng: Random, is_replay: bool = False) -> None:
         self.memory = Memory(load_mazes(), student.p1.update_belief)
         self.determinise = student.p2.determinise
-        self.agent = student.p4.Agent(self.memory.maze, rng)
+        with _quietly() if is_replay else nullcontext():
+            self.agent = student.p4.Agent(self.memory.maze, rng)
 
     @_own_search()
     def move(self, obs: Observation) -> object:
@@ -138,8 +146,8 @@ class Seat:
         return self.agent.move(obs, Model(obs, self.memory, self.determinise))
 
     def heat_after(self, obs: Observation) -> object:
-        """What the agent believes after this move, for a replay. What it prints was shown once already."""
-        with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+        """What the agent believes after this move, for a replay."""
+        with _quietly():
             self.move(obs)
         try:
             return [heat(ghost) for ghost in self.memory.belief]

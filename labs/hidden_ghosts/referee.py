@@ -29,7 +29,7 @@ def _beliefs_along(game: Game, states: list[State]) -> list[object]:
     """For the replay alone. Beliefs are slow to send, so the agent is shown the game again to get them."""
     beliefs = []
     with suppress(Stop):
-        player = game.seat()
+        player = game.seat(True)  # for a replay, so it prints nothing
         for state in states[:-1]:
             beliefs.append(player.call("heat_after", observe(state)))
     return beliefs

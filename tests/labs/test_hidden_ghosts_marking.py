@@ -8,7 +8,7 @@ import pytest
 
 from grader.cli import app
 from grader.kits.sources import write_submission
-from grader.lab.trying import edited, mark, mistakes, model_answer, scores
+from grader.lab.trying import edited, mark, mistakes, model_answer, played, scores, series
 from grader.student.watch.scene_recording import read_frames
 from labs.hidden_ghosts.escapes import practice_spots
 from labs.hidden_ghosts.game import load_mazes, play
@@ -179,6 +179,22 @@ def test_a_wrong_move_is_named_with_the_same_tick_in_the_words_and_in_the_replay
     tick = finding.replay["turn"]
     assert finding.code == "flees-edible-ghosts" and f"At ['tick {tick}']" in finding.message
     assert read_frames(finding.replay)[tick].status["Game tick"] == str(tick)
+
+
+def test_a_replay_has_the_beliefs_but_does_not_repeat_what_the_agent_printed(capsys):
+    chatty = """
+class Agent:
+    def __init__(self, maze, rng):
+        print("ready")
+
+    def move(self, obs, model):
+        print("tick", obs.tick)
+        return model.memory.maze.moves[obs.pacman][0] if obs.tick < 60 else None
+"""
+    (game,) = played(NAME, series(NAME, "p4", "games", None), 1, model_answer(NAME) | {"p4.py": chatty})
+    assert capsys.readouterr().out.startswith("ready\ntick 0\ntick 1\n")
+    assert "Belief W" in [layer["name"] for layer in game.recording()["scene"]["layers"]]
+    assert capsys.readouterr().out == ""
 
 
 def test_a_replay_shades_sight_and_belief_and_leaves_out_nonsense():

@@ -14,8 +14,16 @@ from grader.marking.kit_record import compare_kits
 from grader.marking.limits import Limits
 from grader.marking.settings import Settings
 from grader.marking.submission import Submission
+from grader.student.core.finding import HELD_BACK, Finding, picture
 from grader.student.home.course import SIGNATURE, record_of
-from tests.fixtures.catalogue.pruning import CARELESS_WHEN_SAFE, RIGHT, TOO_LITTLE, UNREADABLE, UNSOUND
+from tests.fixtures.catalogue.pruning import (
+    CARELESS_WHEN_SAFE,
+    GHOSTS_AS_RIVALS,
+    RIGHT,
+    TOO_LITTLE,
+    UNREADABLE,
+    UNSOUND,
+)
 from tests.helpers import AS_IT_STANDS, ROOT, findings, mark, pacgrade, run_python
 
 
@@ -75,6 +83,18 @@ def test_without_the_setting_a_cut_that_changes_the_roots_value_is_a_fault_thoug
     found = findings(result, "p5")
     assert losses(result) == {"pruning-changes-value": 4} and "wrong" not in found["search-read"].message
     assert "alpha + 35" in found["pruning-changes-value"].place.source
+
+
+@pytest.mark.slow
+def test_without_the_setting_pruning_between_two_ghosts_is_a_fault_at_the_ghosts_cut():
+    result = mark(GHOSTS_AS_RIVALS, "p5")
+    assert losses(result) == {"pruning-changes-value": 4}
+    assert "best <= bound" in findings(result, "p5")["pruning-changes-value"].place.source
+
+
+def test_the_words_on_held_back_points_do_not_part_a_board_from_its_heading():
+    finding = Finding("cut", "On this board:", 1, (picture("%P W%"),), held_back=True)
+    assert finding.message == f"{HELD_BACK}\nOn this board:\n%P W%"
 
 
 @pytest.mark.slow

@@ -260,6 +260,7 @@ BAD_PRUNING = Kind(
     "pruning-changes-value",
     "Pruning changes a value",
     "Compare with pruning switched off. A pruned move's value is only a bound, so it must not win a tie. "
+    "The ghosts are all on one side, so only a choice of Pac-Man's can cut a ghost's moves. "
     "An average cannot be pruned with alpha and beta.",
     Proof.LAST_RESORT,
 )

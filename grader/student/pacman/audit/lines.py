@@ -25,8 +25,7 @@ class Source:
 
     def moves_for(self, call: Line) -> list[Line]:
         """Where the moves come from that the loop around this call tries."""
-        loop = next((node for node in reversed(self._nodes(call, ast.For)) if _holds(node, call)), None)
-        if not loop:
+        if not isinstance(loop := self._loop_around(call), ast.For):
             return []
         lists = [node for node in self._setting(call, _names(loop.iter)) if node.lineno < loop.lineno]
         return _first(call, [lists[-1] if lists and isinstance(loop.iter, ast.Name) else loop])
@@ -85,10 +84,13 @@ class Source:
         )
         return _first(line, (node for node in texts if node.lineno >= line[1]))
 
-    def breaking(self, call: Line) -> list[Line]:
-        """The first test after this call that leaves the loop."""
-        tests = (node for node in self._nodes(call, ast.If) if node.lineno > call[1])
-        return _first(call, (node for node in tests if isinstance(node.body[-1], (ast.Break, ast.Return))))
+    def breaking(self, call: Line, is_pacmans: bool) -> list[Line]:
+        """The tests after this call that leave its loop. Of two, Pac-Man's usually stands first."""
+        loop = self._loop_around(call)
+        last = loop.end_lineno if loop else 0
+        tests = (node for node in self._nodes(call, ast.If) if call[1] < node.lineno <= last)
+        lines = [(call[0], node.lineno) for node in tests if type(node.body[-1]) in (ast.Break, ast.Return)]
+        return lines if is_pacmans else lines[::-1]
 
     def working_with(self, line: Line, names: Collection[str]) -> list[Line]:
         """All the lines, up to this one, that set one of these variables or hand on a sum made from one."""
@@ -105,6 +107,10 @@ class Source:
         sums = (node for node in self._nodes(function, ast.BinOp, ast.AugAssign) if _names(node) & set(names))
         amounts = ((node, node.right if isinstance(node, ast.BinOp) else node.value) for node in sums)
         return [(function[0], node.lineno) for node, amount in amounts if getattr(amount, "value", 0) == 1]
+
+    def _loop_around(self, line: Line) -> Any:
+        loops = self._nodes(line, ast.For, ast.While)
+        return next((node for node in reversed(loops) if _holds(node, line)), None)
 
     def _setting(self, line: Line, names: Collection[str]) -> list[Any]:
         def targets(node: Any) -> set[str]:

@@ -237,7 +237,7 @@ class Values:
             if self._ghosts_way == "mean" or not is_avoided:
                 site, skipped = node.children[0].site, tree.spell(tree.untried(node)[:1])
                 seen = f"Your search skips this move, which could matter. {skipped}"
-                lines = [*self._source.breaking(site), *self._source.moves_for(site), site]
+                lines = [*self._source.breaking(site, node.is_pacmans), *self._source.moves_for(site), site]
                 yield Fault(faults.BAD_PRUNING, seen, lines, tree, node)
 
     def _has_better(self, tree: Tree, move: Node, cut: Node) -> bool:

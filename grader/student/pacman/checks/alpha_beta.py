@@ -106,7 +106,7 @@ def _too_little(chances: Sequence[Chance], auditor: Auditor, module: str) -> Fin
         f"Here you find a move worth {enough.value:g}. {other} already has a better choice higher up, "
         f"so the game will not come here. But you go on to search: {tree.spell(needless.steps)}"
     )
-    fault = Fault(TOO_LITTLE, seen, [*auditor.source.breaking(site), site], tree, node)
+    fault = Fault(TOO_LITTLE, seen, [*auditor.source.breaking(site, node.is_pacmans), site], tree, node)
     skipped, could = tally(chances)
     count = f"Alpha-beta pruning could skip {could} of {whose} moves. Your search skips {skipped}."
     return replace(located(fault, auditor.files, module).under(count), cost=1)
