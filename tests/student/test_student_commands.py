@@ -26,7 +26,7 @@ def kit(tmp_path):
     folder = tmp_path / "my café work"
     shutil.copytree(ROOT / "test_cases", folder / "test_cases")
     shutil.copytree(ROOT / "grader/student", folder / "grader/student")
-    for name in ("__init__.py",):
+    for name in ("__init__.py", "__main__.py"):
         shutil.copy(ROOT / "grader" / name, folder / "grader")
     return folder
 
@@ -121,6 +121,16 @@ def test_ctrl_c_says_where_the_code_was(kit, command):
         r'Stopped by Ctrl-C during (case 1|game 1 of 10).*parse.py", line \d+, in play', run.stderr, re.S
     )
     assert "grader" not in run.stderr.replace("grader.run", "")
+
+
+def test_ctrl_c_says_where_the_code_was_though_watch_runs_it_in_a_second_process(kit):
+    """A terminal interrupts both. The pause only keeps them in order."""
+    both = "os.kill(os.getppid(), SIGINT); time.sleep(0.2); raise KeyboardInterrupt"
+    interrupt = f"import os, time; from signal import SIGINT\n    {both}\n    state = problem.start"
+    write_submission(kit, model_with("parse.py", "state = problem.start", interrupt))
+    run = run_python("-m", "grader", "watch", "p2", 1, cwd=kit)
+    assert run.returncode == 130
+    assert re.search(r"Your code was at parse.py, line \d+:  os.kill", run.stderr)
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import IO
 
+from grader.student.core.answer import place_in
 from grader.student.core.link import LONGEST_REPLY, ORPHAN_CPU_SECONDS, Link, is_mid_game
 from grader.student.core.plan import Plan
 from grader.student.runner.lab_calls import Message
@@ -47,14 +48,19 @@ class HomeLink(Link):
     def _exchange(self, request: Message, cpu_seconds: float) -> Message:
         child = self._child or self._start()
         started = time.monotonic()
-        reply = self._ask(child, request, cpu_seconds * _CLOCK_ALLOWANCE)
+        try:
+            reply = self._ask(child, request, cpu_seconds * _CLOCK_ALLOWANCE)
+        except KeyboardInterrupt:  # Ctrl-C reaches the child too, whose reply has the line.
+            if place := place_in(self._last_line(), self.files):
+                print(f"\nYour code was at {place.part}", file=sys.stderr)
+            raise
         took = time.monotonic() - started
         self.seconds_used += took / _CLOCK_ALLOWANCE / self.cpu_factor
         if reply is None:
             reply = {"outcome": "out-of-time"}
             if sys.platform != "win32":  # which has no signal to interrupt the code, and get its line
                 child.send_signal(signal.SIGALRM)
-                reply["where"] = (self._receive(_LAST_WORDS_SECONDS) or {}).get("where")
+                reply["where"] = self._last_line()
         elif took > cpu_seconds and not is_mid_game(request):
             limit = f"When we mark, we stop it after {cpu_seconds:.1f} seconds."
             self.advise("slow", f"One case or game took {took:.1f} seconds here. {limit}")
@@ -96,6 +102,10 @@ class HomeLink(Link):
             child.stdin.write(json.dumps(request).encode() + b"\n")
             child.stdin.flush()
         return self._receive(seconds)
+
+    def _last_line(self) -> object:
+        """Where the code was when it was interrupted."""
+        return (self._receive(_LAST_WORDS_SECONDS) or {}).get("where")
 
     def _receive(self, seconds: float) -> Message | None:
         """The reply, or None if it does not come in time."""
