@@ -110,7 +110,7 @@ def _cpu_seconds(real: dict[str, Files], checkout: Path, settings: str, secret: 
     for edition in EDITIONS:
         with tempfile.TemporaryDirectory() as folder:
             scratch = Path(folder)
-            (scratch / "settings.toml").write_text(settings)
+            (scratch / "settings.toml").write_text(f"format = 1\n{settings}")
             for name, files in real.items():
                 for file, text in files.items() if edition_of(files) == edition else ():
                     (scratch / "class" / name).mkdir(parents=True, exist_ok=True)
