@@ -68,10 +68,12 @@ class Stepper:
 
     def _look(self) -> None:
         """Write down the variables that the running function mentions."""
-        for call, frame, words in self._running[-1:]:
-            if words and call["file"] and len(call["lines"]) <= MOST_STEPS:
-                shared = {name: value for name, value in frame.f_globals.items() if name in words}
-                call["seen"].append(_written({**frame.f_locals, **shared}, words, 0))
+        if not self._running:
+            return
+        call, frame, words = self._running[-1]
+        if words and call["file"] and len(call["lines"]) <= MOST_STEPS:
+            shared = {name: value for name, value in frame.f_globals.items() if name in words}
+            call["seen"].append(_written({**frame.f_locals, **shared}, words, 0))
 
 
 def _is_character(value: object) -> bool:

@@ -11,10 +11,6 @@ with your code, and add any functions and standard-library imports that you need
 
 from __future__ import annotations
 
-# BEGIN SOLUTION
-from functools import cache
-
-# END SOLUTION
 from random import Random
 
 import grader
@@ -34,25 +30,10 @@ def ghost_behaviour(inputs: senses.Inputs) -> str:
     # BEGIN SOLUTION
     if inputs.edible:
         return "shy"
-    return strongest_rule(
-        p1.memberships(inputs.pac, PAC_PEAKS),
-        p1.memberships(inputs.mate, MATE_PEAKS),
-        p1.memberships(inputs.skill, SKILL_PEAKS),
-        p1.memberships(inputs.pill, PILL_PEAKS),
-    )
-    # END SOLUTION
-
-
-# BEGIN SOLUTION
-Degrees = tuple[float, float, float]
-
-
-@cache  # Inputs beyond the last peak all have the same memberships, so the same ones keep coming.
-def strongest_rule(pac: Degrees, mate: Degrees, skill: Degrees, pill: Degrees) -> str:
-    pac_near, pac_med, pac_far = pac
-    mate_near, mate_med, mate_far = mate
-    skill_bad, skill_med, skill_good = skill
-    _, pill_med, pill_far = pill
+    pac_near, pac_med, pac_far = p1.memberships(inputs.pac, PAC_PEAKS)
+    mate_near, mate_med, mate_far = p1.memberships(inputs.mate, MATE_PEAKS)
+    skill_bad, skill_med, skill_good = p1.memberships(inputs.skill, SKILL_PEAKS)
+    _, pill_med, pill_far = p1.memberships(inputs.pill, PILL_PEAKS)
     rules = [
         (min(pac_near, skill_good), "hunt"),
         (min(pac_near, skill_med, pill_med), "hunt"),
@@ -71,9 +52,9 @@ def strongest_rule(pac: Degrees, mate: Degrees, skill: Degrees, pill: Degrees) -
         if strength > strongest + 1e-12:
             strongest, chosen = strength, behaviour
     return chosen
+    # END SOLUTION
 
 
-# END SOLUTION
 def ghost_move(state: State, i: int, rng: Random) -> str:
     """The move of ghost i. Its inputs are `senses.ghost_inputs(state, i)`."""
     # BEGIN SOLUTION
@@ -86,7 +67,7 @@ def ghost_move(state: State, i: int, rng: Random) -> str:
 def hunt(state: State, i: int, rng: Random) -> str:
     cell = state.ghosts[i].cell
     steps = state.maze.distance[cell]
-    queueing = [earlier for earlier in state.ghosts[:i] if steps[earlier.cell] <= 1 and not earlier.lair]
+    queueing = any(steps[earlier.cell] <= 1 and not earlier.lair for earlier in state.ghosts[:i])
     if queueing and rng.random() < QUEUE_BREAK_CHANCE:
         return wander(state, i, rng)
     return state.maze.towards(cell, state.pacman, state.ghost_moves(i))

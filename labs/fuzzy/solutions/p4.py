@@ -85,10 +85,7 @@ class Learner:
 
     # BEGIN SOLUTION
     def value(self, active: dict[int, float], action: str) -> float:
-        total = 0.0
-        for state, mu in active.items():
-            total += mu * self.q[state, action]
-        return total
+        return sum(mu * self.q[state, action] for state, mu in active.items())
 
     # END SOLUTION
 
@@ -121,8 +118,7 @@ def move_for(obs: State, action: str, rng: Random) -> str:
     """Whatever the action, she steps next to a dangerous ghost only if she must."""
     ends = obs.maze.neighbours[obs.pacman]
     threats = [obs.maze.distance[ghost.cell] for ghost in obs.ghosts if ghost.dangerous]
-    risky = [move for steps in threats if steps[obs.pacman] <= 2 for move in ends if steps[ends[move]] <= 1]
-    moves = [move for move in ends if move not in risky] or list(ends)
+    moves = [move for move in ends if all(steps[ends[move]] > 1 for steps in threats)] or list(ends)
     if action == "avoid":
         roomiest = game.best(moves, lambda move: room(obs, move, threats))
         return game.head_for(obs, obs.power_pills or obs.pills, roomiest, rng)

@@ -72,12 +72,13 @@ class Node:
             return rng.choice(untried)
         if len(actions) == 1:
             return actions[0]
-        log_visits, promises = math.log(self.visits), []
-        for action in actions:
+
+        def promise(action: str) -> float:
             visits, total = table[action]
             # Rounded, so that the order of the arithmetic cannot break a tie.
-            promises.append(round(total / visits + c * math.sqrt(log_visits / visits), 12))
-        return actions[promises.index(max(promises))]
+            return round(total / visits + c * math.sqrt(math.log(self.visits) / visits), 12)
+
+        return max(actions, key=promise)
 
     def record(self, picks: dict[int, str], values: Sequence[float]) -> None:
         self.visits += 1

@@ -30,31 +30,25 @@ ITERATIONS = 100
 EXPLORATION = 1.0
 MY_DRAW, THEIR_DRAW = 0.2, 0.5  # I play to win, but must expect an opponent who will settle for a draw
 
-# A set of cells is one integer here, with a bit for each cell in reading order. A shift moves them all at once.
-BIT = {cell: 1 << number for number, cell in enumerate(game.CELLS)}
-BOARD = sum(BIT.values())
-WEST_EDGE = sum(BIT[row, 0] for row in range(game.SIZE))
-EAST_EDGE = sum(BIT[row, game.SIZE - 1] for row in range(game.SIZE))
-ROW, ACROSS, DOWN = game.SIZE, game.SIZE - 1, game.SIZE * (game.SIZE - 1)  # the last two lead to the far edge
+BOARD = frozenset(game.CELLS)
+NEIGHBOURS = {cell: frozenset(game.NEXT[cell].values()) for cell in game.CELLS}
 
 
-def spread(frontier: int, free: int) -> int:
+def spread(frontier: frozenset[game.Cell], free: frozenset[game.Cell]) -> frozenset[game.Cell]:
     """The free cells one step beyond the frontier."""
-    west, east = frontier & WEST_EDGE, frontier & EAST_EDGE
-    sideways = (frontier ^ east) << 1 | (frontier ^ west) >> 1 | west << ACROSS | east >> ACROSS
-    return free & (sideways | frontier << ROW | frontier >> ROW | frontier << DOWN | frontier >> DOWN)
+    return free & frozenset().union(*map(NEIGHBOURS.__getitem__, frontier))
 
 
 def lead(state: game.State, me: int) -> int:
     """How many more cells I can reach first than the opponent can. A cell reached together cancels out."""
-    free = BOARD - sum(map(BIT.__getitem__, state.taken))
-    mine, theirs = BIT[state.heads[me]], BIT[state.heads[1 - me]]
-    my_land = their_land = 0
+    free = BOARD - state.taken
+    mine, theirs = frozenset([state.heads[me]]), frozenset([state.heads[1 - me]])
+    cells_ahead = 0
     while mine or theirs:
         mine, theirs = spread(mine, free), spread(theirs, free)
-        my_land, their_land = my_land | mine, their_land | theirs
-        free ^= mine | theirs
-    return bin(my_land).count("1") - bin(their_land).count("1")
+        cells_ahead += len(mine) - len(theirs)
+        free = free - mine - theirs
+    return cells_ahead
 
 
 def worth(state: game.State, me: int) -> game.Values:
@@ -88,7 +82,7 @@ def choose_move(state: game.State, me: int, model: SnakeModel, rng: Random) -> s
     moves = game.choices(state, me)
     if len(moves) == 1:
         return moves[0]
-    table = search(Territory(model, me), ITERATIONS, rng, EXPLORATION, max_depth=len(game.CELLS))[me]
+    table = search(Territory(model, me), ITERATIONS, rng, EXPLORATION, max_depth=len(BOARD))[me]
     return max(moves, key=lambda move: table[move])  # the most visited; then the larger total
     # END SOLUTION
 
