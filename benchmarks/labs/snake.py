@@ -79,7 +79,7 @@ ACCEPTANCE = (  # player, opponent, outcome, at least, at most
     ("reference", "paper", LOSS, None, 0.18),
 )
 
-CHOICE = "table = search(Territory(model, me), ITERATIONS, rng, EXPLORATION, max_depth=len(game.CELLS))[me]"
+CHOICE = "table = search(Territory(model, me), ITERATIONS, rng, EXPLORATION, max_depth=len(BOARD))[me]"
 WRONG_PLAYERS = {
     "the paper's agent": Edit(
         "p4.py",
