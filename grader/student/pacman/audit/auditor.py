@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any, Optional
 
 from grader.student.pacman.audit import depth, faults
+from grader.student.pacman.audit.building import read_trees
 from grader.student.pacman.audit.calls import Recording, read_recording
 from grader.student.pacman.audit.faults import Fault
 from grader.student.pacman.audit.lines import Source
 from grader.student.pacman.audit.notation import SURVEY_DEPTH, Notation, learn, survey_boards
 from grader.student.pacman.audit.pruning import Pruning
 from grader.student.pacman.audit.steps import step_faults
-from grader.student.pacman.audit.tree import PACMAN, Tree, read_trees
+from grader.student.pacman.audit.tree import PACMAN, Tree
 from grader.student.pacman.audit.values import Values
 from grader.student.pacman.layout import Layout, layout_of
 from grader.student.pacman.outcome import Ending, Outcome
