@@ -15,7 +15,7 @@ def grade(
     student_code_problem: StudentFunction,
     student_code_parse: StudentFunction,
 ) -> None:
-    """Compare transcripts with the expected ones. A negative id -n means cases 1 to n."""
+    """Compare transcripts with the expected ones. `grade(1, -6, play, parse)` runs P1's cases 1 to 6."""
     put_standard_modules_first()
     from grader.student.tutor import exact
 
@@ -23,7 +23,7 @@ def grade(
 
 
 def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
-    """`python p1.py CASE`"""
+    """Run `python p1.py CASE`. The starter calls `run_cases(1, play, parse)`."""
     put_standard_modules_first()
     from grader.student.tutor.starters import read_arguments
 
@@ -32,7 +32,7 @@ def run_cases(problem_id: int, play: StudentFunction, parse: StudentFunction) ->
 
 
 def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
-    """`python p2.py CASE TRIALS VERBOSE`"""
+    """Run `python p2.py CASE TRIALS VERBOSE`. The starter calls `run_trials(2, play, parse)`."""
     put_standard_modules_first()
     from grader.student.tutor import trials
 
@@ -40,7 +40,7 @@ def run_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -
 
 
 def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunction) -> None:
-    """`python p5.py CASE K TRIALS VERBOSE`"""
+    """Run `python p5.py CASE K TRIALS VERBOSE`. The starter calls `run_search_trials(5, play, parse)`."""
     put_standard_modules_first()
     from grader.student.tutor import trials
 
@@ -48,7 +48,7 @@ def run_search_trials(problem_id: int, play: StudentFunction, parse: StudentFunc
 
 
 def show_problem(parse: StudentFunction) -> None:
-    """`python parse.py PROBLEM CASE`"""
+    """Run `python parse.py PROBLEM CASE`. The starter calls `show_problem(read_layout_problem)`."""
     put_standard_modules_first()
     from grader.student.tutor import exact
 
@@ -56,7 +56,7 @@ def show_problem(parse: StudentFunction) -> None:
 
 
 def run_lab(path: str) -> None:
-    """`python p2.py [CHECK] [NUMBER]`, in a lab. `path` is that file."""
+    """Run a lab's `python p2.py [CHECK] [NUMBER]`. The starter calls `run_lab(__file__)`."""
     put_standard_modules_first()
     from grader.student.lab import running
 

@@ -120,7 +120,7 @@ def _conditions(source: SourceFile) -> Iterator[Candidate]:
 
 
 def _stray_terms(source: SourceFile) -> Iterator[Candidate]:
-    """Drop what is added, taken away or joined on. `_offsets` drops a 1."""
+    """Turn `a + b`, `a - b` or `a | b` into `a`. Where b is a 1, `_offsets` does that."""
     for node in source.every(ast.BinOp):
         if isinstance(node.op, ast.Add | ast.Sub | ast.BitOr) and not is_integer(node.right):
             yield source.replace(kinds.STRAY_TERM, node, source.operand(node.left))

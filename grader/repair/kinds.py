@@ -14,7 +14,7 @@ class SlipKind:
 COMPARISON = SlipKind("a comparison", "The test is true in the wrong cases.", prior=1)
 LOGIC = SlipKind("a condition", "The code takes the wrong branch.", prior=0.8)
 ARITHMETIC = SlipKind("an operator", "The line uses the wrong operator.", prior=0.8)
-STRAY_TERM = SlipKind("a part too many", "The line adds or takes away too much.", prior=0.5)
+STRAY_TERM = SlipKind("an extra + or -", "The line adds or subtracts a value that it should not.", prior=0.5)
 NUMBER = SlipKind("a number", "The number is wrong.", prior=0.6)
 OFF_BY_ONE = SlipKind("off by one", "The count is one too high or too low.", prior=0.8)
 INDEX = SlipKind("an index", "The line picks the wrong item. Python counts from 0.", prior=0.9)

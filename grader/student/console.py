@@ -10,7 +10,7 @@ GREEN, RED, YELLOW = 32, 31, 33
 
 
 def prepare_console() -> None:
-    """Make stdout and stderr escape any character that the console lacks, so that printing cannot fail."""
+    """Make printing escape any character that the console lacks. Call `prepare_console()` once, first."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper) and stream.errors != "backslashreplace":
             stream.reconfigure(errors="backslashreplace")

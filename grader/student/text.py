@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 
 def read_text(path: str) -> str:
-    """Read one of the kit's text files, in UTF-8, UTF-16 or UTF-32, with LF line ends."""
+    """Read a file in UTF-8, UTF-16 or UTF-32, with LF line ends: `read_text("test_cases/p1/1.sol")`."""
     with open(path, "rb") as file:
         return decode_text(file.read())
 

@@ -70,7 +70,7 @@ def _proved_edit(
 
 
 def _is_mended(fault: Fault, before: Reading, after: Auditor, read_after: Callable[[], Reading]) -> bool:
-    """Whether the fault is gone and nothing else is wrong anew. If it was alone, every move must be right."""
+    """Whether the fault is gone and no new one has come. If it was alone, every move must now be right."""
     was, left = (
         {each.kind for each in first_of_each_kind(auditor.suspects)} for auditor in (before.auditor, after)
     )

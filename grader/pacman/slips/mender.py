@@ -42,7 +42,7 @@ _WEAK_PLAY = {"win-rate", "cut-short", "line-missed", *alpha_beta.REFUSALS}
 _SPEAKS_FOR_ITSELF = {*NO_SLIPS, *_WEAK_PLAY, "no-search"}
 _MOST_KEPT_BY_WEAK_PLAY = 0.5  # above this share of the points, a better win rate would be tuning
 _BREAKDOWNS_LEFT = 0.4  # a second fault may cause some
-_HIDES_FAULTS = 0.5  # the share of the points that a breakdown must cost
+_HIDES_FAULTS = 0.5  # A breakdown that costs this share of the points may be hiding other faults.
 _STAKE_BESIDE_OTHER_FAULTS = 0.15
 _NEAR_ZERO = 0.15
 

@@ -48,6 +48,8 @@ def record(
 
     The page opens at the first difference, or else at `turn`. A game that packs into more than `most_bytes`
     keeps its start, its end and the turns round that one.
+
+        page = replay_page(record(transcript), "Game 1")
     """
     recording = new_recording(_scene(variant))
     games = {"actual": read_game(actual, variant)}
