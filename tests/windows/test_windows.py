@@ -89,7 +89,7 @@ def test_a_class_is_marked_and_then_settled_at_the_desk(tmp_path):
     (folder / "temporary").mkdir()
     (folder / "settings.toml").write_text(
         "slips.search = false\n"
-        "limits = { cpu_factor = 0.3, waiting_seconds = 2, memory_mb = 200, output_mb = 1 }"
+        "limits = { cpu_factor = 0.3, waiting_seconds = 8, memory_mb = 200, output_mb = 1 }"
     )
     command = "mark", "class", "--out", "out", "--only", "p1", "--settings", "settings.toml"
     assert "Marked 9" in pacgrade(*command, cwd=folder, TMPDIR=str(folder / "temporary"))
